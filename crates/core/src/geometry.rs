@@ -43,9 +43,13 @@ impl Window {
 pub enum SizeError {
     #[error("{name} must be in 1..{max}, but is {value}")]
     OutOfRange { name: &'static str, value: u64, max: u64 },
-    #[error("{height} × {width} cells are more than the limit of {limit}; ask for a smaller window")]
+    #[error(
+        "{height} × {width} cells are more than the limit of {limit}; ask for a smaller window"
+    )]
     TooManyCells { height: u64, width: u64, limit: u64 },
-    #[error("a row of {width} cells is longer than the limit of {limit}; ask for a narrower window")]
+    #[error(
+        "a row of {width} cells is longer than the limit of {limit}; ask for a narrower window"
+    )]
     TooWide { width: u64, limit: u64 },
     #[error("a window needs at least one row and one column")]
     EmptyWindow,

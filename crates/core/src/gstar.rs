@@ -47,8 +47,13 @@ impl Edge {
 fn square(level: u64) -> Result<[Edge; 4], SizeError> {
     let length = (side(level)? as i64 + 1) / 2;
     let (near, far) = (length / 2 - 1, length / 2 - 1 + length);
-    Ok([((near, near), (0, 1)), ((near, far), (1, 0)), ((far, far), (0, -1)), ((far, near), (-1, 0))]
-        .map(|(start, direction)| Edge { start, direction, length }))
+    Ok([
+        ((near, near), (0, 1)),
+        ((near, far), (1, 0)),
+        ((far, far), (0, -1)),
+        ((far, near), (-1, 0)),
+    ]
+    .map(|(start, direction)| Edge { start, direction, length }))
 }
 
 /// The picture's width and height in characters: 4·3^(level−1) − 1.

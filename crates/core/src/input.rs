@@ -25,7 +25,11 @@ impl<'a> Numbers<'a> {
         Self { input, offset: 0 }
     }
 
-    pub(crate) fn read(&mut self, name: &str, range: RangeInclusive<u64>) -> Result<u64, InputError> {
+    pub(crate) fn read(
+        &mut self,
+        name: &str,
+        range: RangeInclusive<u64>,
+    ) -> Result<u64, InputError> {
         let token = self.peek();
         let wanted = || format!("{name} must be an integer in {}..{}", range.start(), range.end());
         match String::from_utf8_lossy(token).parse() {

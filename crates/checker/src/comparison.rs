@@ -1,0 +1,140 @@
+//! The rules by which two outputs count as the same.
+
+use std::str::FromStr;
+
+use crate::number::Tolerance;
+
+/// What must agree besides the tokens.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Mode {
+    /// The lines, apart from trailing blanks, CRLF and empty lines at the end.
+    #[default]
+    Lines,
+    /// As `Lines`, but a blank is a cell, so another layout is another answer.
+    Grid,
+    /// Nothing.
+    Tokens,
+    /// Every byte.
+    Exact,
+}
+
+impl Mode {
+    /// The name used in flags and files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lines => "lines",
+            Self::Grid => "grid",
+            Self::Tokens => "tokens",
+            Self::Exact => "exact",
+        }
+    }
+}
+
+impl FromStr for Mode {
+    type Err = SettingError;
+
+    fn from_str(name: &str) -> Result<Self, SettingError> {
+        [Self::Lines, Self::Grid, Self::Tokens, Self::Exact]
+            .into_iter()
+            .find(|mode| mode.name().eq_ignore_ascii_case(name))
+            .ok_or_else(|| SettingError::UnknownMode(name.to_owned()))
+    }
+}
+
+/// A comparison setting that makes no sense.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum SettingError {
+    #[error("unknown mode `{0}`; the modes are lines, grid, tokens and exact")]
+    UnknownMode(String),
+    #[error("a tolerance is a finite number that is not negative, such as 1e-6, not `{0}`")]
+    BadTolerance(String),
+    #[error("mode exact compares bytes, so it cannot have a tolerance")]
+    ExactWithTolerance,
+    #[error("`{0}` is not a flag of the default output validator")]
+    UnknownFlag(String),
+    #[error("`{0}` sets a tolerance that is already set")]
+    RepeatedTolerance(String),
+}
+
+/// A mode with its tolerance, or the rules of the ICPC default output validator.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Comparison {
+    pub(crate) mode: Mode,
+    pub(crate) tolerance: Tolerance,
+    pub(crate) ignore_case: bool,
+    /// Whitespace must be identical, though tokens need not be.
+    pub(crate) same_spacing: bool,
+    /// The ICPC format's rule: the tolerance covers expected integers too.
+    pub(crate) icpc: bool,
+}
+
+impl Comparison {
+    /// A mode without a tolerance.
+    pub fn new(mode: Mode) -> Self {
+        Self { mode, ..Self::default() }
+    }
+
+    /// Also accepts an absolute or relative error up to `error`, inclusive. Expected integers stay
+    /// exact, except under [`Comparison::icpc`].
+    pub fn with_tolerance(self, error: f64) -> Result<Self, SettingError> {
+        if self.mode == Mode::Exact {
+            return Err(SettingError::ExactWithTolerance);
+        }
+        let error = Some(valid_tolerance(error)?);
+        Ok(Self { tolerance: Tolerance { absolute: error, relative: error }, ..self })
+    }
+
+    /// Another mode with the same tolerance, in place of any ICPC rules. `Exact` drops the
+    /// tolerance.
+    pub fn with_mode(self, mode: Mode) -> Self {
+        let tolerance = if mode == Mode::Exact { Tolerance::default() } else { self.tolerance };
+        Self { tolerance, ..Self::new(mode) }
+    }
+
+    /// The ICPC default output validator with these arguments, such as `float_tolerance 1e-6`.
+    pub fn icpc(flags: &[impl AsRef<str>]) -> Result<Self, SettingError> {
+        let mut rules = Self { icpc: true, ignore_case: true, ..Self::new(Mode::Tokens) };
+        let mut flags = flags.iter().map(AsRef::as_ref);
+        while let Some(flag) = flags.next() {
+            let Tolerance { absolute, relative } = &mut rules.tolerance;
+            let bounds = match flag {
+                "case_sensitive" => {
+                    rules.ignore_case = false;
+                    continue;
+                }
+                "space_change_sensitive" => {
+                    rules.same_spacing = true;
+                    continue;
+                }
+                "float_absolute_tolerance" => vec![absolute],
+                "float_relative_tolerance" => vec![relative],
+                "float_tolerance" => vec![absolute, relative],
+                _ => return Err(SettingError::UnknownFlag(flag.to_owned())),
+            };
+            let text = flags.next().unwrap_or_default();
+            let error = text.parse().map_err(|_| SettingError::BadTolerance(text.to_owned()))?;
+            for bound in bounds {
+                if bound.replace(valid_tolerance(error)?).is_some() {
+                    return Err(SettingError::RepeatedTolerance(flag.to_owned()));
+                }
+            }
+        }
+        Ok(rules)
+    }
+
+    /// The mode; `Tokens` under the ICPC rules.
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+}
+
+fn valid_tolerance(error: f64) -> Result<f64, SettingError> {
+    if error.is_finite() && error >= 0.0 {
+        Ok(error.abs())
+    } else {
+        Err(SettingError::BadTolerance(error.to_string()))
+    }
+}

@@ -1,0 +1,25 @@
+//! Compares two outputs, and describes and shows the mismatch. Nothing here starts a process.
+//!
+//! ```
+//! use whorl_checker::{Comparison, Mode, Outcome, View, compare};
+//!
+//! let report = compare(b"#  #\n", b"# #\n", &Comparison::new(Mode::Grid));
+//! assert_eq!(report.outcome(), Outcome::Different);
+//! let diff = report.diff(&View::default()).expect("a mismatch has a diff");
+//! assert_eq!((diff.line, diff.column), (1, 3));
+//! println!("{diff}");
+//! ```
+
+mod comparison;
+mod diff;
+mod number;
+mod report;
+mod scan;
+mod text;
+mod visible;
+
+pub use comparison::{Comparison, Mode, SettingError};
+pub use diff::{Diff, Focus, Role, Span, View};
+pub use report::{Outcome, Report, compare};
+pub use text::{decode, normalise};
+pub use visible::{excerpt, printable};
