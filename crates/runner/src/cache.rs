@@ -1,0 +1,192 @@
+//! A folder of results by content, bounded in size and shared between processes.
+//!
+//! An entry is filled under another name and then renamed, so it is whole or absent. Its users
+//! hold a shared lock on it, and eviction passes over whatever is locked.
+
+use std::fmt::Debug;
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, SystemTime};
+
+use tempfile::TempDir;
+
+use crate::Error;
+
+const STAGING_PREFIX: &str = "staging-";
+/// A staging folder this old belongs to no running build.
+const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
+const NOTE_FILE: &str = "note";
+
+/// The name of a cache entry: a hash of all that the entry depends on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key(blake3::Hash);
+
+impl Key {
+    /// Starts a key for one kind of entry. Each version of Whorl has keys of its own.
+    pub fn new(kind: &str) -> Self {
+        Self(blake3::hash(env!("CARGO_PKG_VERSION").as_bytes())).with_bytes(kind.as_bytes())
+    }
+
+    /// A key that also depends on these bytes.
+    pub fn with_bytes(self, bytes: &[u8]) -> Self {
+        Self(blake3::keyed_hash(self.0.as_bytes(), bytes))
+    }
+
+    /// A key that also depends on all that `value` shows of itself.
+    pub fn with(self, value: &impl Debug) -> Self {
+        self.with_bytes(format!("{value:?}").as_bytes())
+    }
+
+    fn name(self) -> String {
+        self.0.to_hex()[..32].to_owned()
+    }
+}
+
+/// The cache folder.
+#[derive(Debug)]
+pub struct Cache {
+    folder: PathBuf,
+    limit_bytes: u64,
+    /// Added since the last eviction; the first addition always causes one.
+    added_bytes: AtomicU64,
+    _temporary: Option<TempDir>,
+}
+
+/// A finished entry, safe from eviction while this value lives.
+#[derive(Debug)]
+pub struct CacheEntry {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl CacheEntry {
+    /// The entry's folder.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl Cache {
+    /// Where `folder` is absent or cannot be written, the cache lasts as long as this value.
+    pub(crate) fn open(folder: Option<&Path>, limit_mib: u64) -> io::Result<Self> {
+        let usable = folder.and_then(|folder| {
+            fs::DirBuilder::new().recursive(true).mode(0o700).create(folder).ok()?;
+            rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).ok()?;
+            fs::canonicalize(folder).ok()
+        });
+        let (folder, temporary) = match usable {
+            Some(folder) => (folder, None),
+            None => {
+                let temporary = tempfile::Builder::new().prefix("whorl-cache-").tempdir()?;
+                (fs::canonicalize(&temporary)?, Some(temporary))
+            }
+        };
+        let limit_bytes = limit_mib.saturating_mul(1 << 20);
+        Ok(Self {
+            folder,
+            limit_bytes,
+            added_bytes: AtomicU64::new(limit_bytes),
+            _temporary: temporary,
+        })
+    }
+
+    /// The folder in use.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The entry for `key`, which `fill` makes in an empty folder if it is missing.
+    pub fn entry<E: From<Error>>(
+        &self,
+        key: Key,
+        fill: impl FnOnce(&Path) -> Result<(), E>,
+    ) -> Result<CacheEntry, E> {
+        if let Some(entry) = self.get(key) {
+            return Ok(entry);
+        }
+        let staging = tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(&self.folder);
+        let staging = staging.map_err(Error::at(&self.folder))?;
+        let lock = File::open(&staging).and_then(|lock| lock.lock_shared().map(|()| lock));
+        let lock = lock.map_err(Error::at(staging.path()))?;
+        fill(staging.path())?;
+        let path = self.folder.join(key.name());
+        if let Err(cause) = fs::rename(&staging, &path) {
+            // Another process may have finished the same entry first.
+            return self.get(key).ok_or_else(|| Error::File { path, cause }.into());
+        }
+        let size = size_of_folder(&path);
+        if self.added_bytes.fetch_add(size, Ordering::Relaxed).saturating_add(size)
+            > self.limit_bytes / 16
+        {
+            self.added_bytes.store(0, Ordering::Relaxed);
+            self.evict();
+        }
+        Ok(CacheEntry { path, _lock: lock })
+    }
+
+    /// The bytes last stored under `key`.
+    pub fn note(&self, key: Key) -> Option<Vec<u8>> {
+        fs::read(self.get(key)?.path.join(NOTE_FILE)).ok()
+    }
+
+    /// Stores bytes under `key`, in place of earlier ones.
+    pub fn set_note(&self, key: Key, bytes: &[u8]) -> Result<(), Error> {
+        let entry = self.entry(key, |_| Ok::<_, Error>(()))?;
+        let write = || {
+            let file = tempfile::NamedTempFile::new_in(&entry.path)?;
+            fs::write(&file, bytes)?;
+            file.persist(entry.path.join(NOTE_FILE)).map_err(|failed| failed.error)
+        };
+        self.added_bytes.fetch_add(bytes.len() as u64, Ordering::Relaxed);
+        write().map(drop).map_err(Error::at(&entry.path))
+    }
+
+    pub(crate) fn get(&self, key: Key) -> Option<CacheEntry> {
+        let path = self.folder.join(key.name());
+        let lock = File::open(&path).ok()?;
+        lock.lock_shared().ok()?;
+        // It may have been evicted while this process waited for the lock.
+        (fs::metadata(&path).ok()?.ino() == lock.metadata().ok()?.ino()).then_some(())?;
+        let _ = lock.set_modified(SystemTime::now());
+        Some(CacheEntry { path, _lock: lock })
+    }
+
+    /// Deletes the entries that were used longest ago. Files of other names are not ours.
+    fn evict(&self) {
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let Ok(used) = entry.metadata().and_then(|folder| folder.modified()) else { continue };
+            if name.len() == 32 && name.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+                entries.push((used, size_of_folder(&entry.path()), entry.path()));
+            } else if name.starts_with(STAGING_PREFIX)
+                && used.elapsed().is_ok_and(|age| age > ABANDONED_AFTER)
+            {
+                self.remove_if_unused(&entry.path());
+            }
+        }
+        entries.sort();
+        let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
+        for (_, size, path) in entries {
+            if total > self.limit_bytes && self.remove_if_unused(&path).is_some() {
+                total -= size;
+            }
+        }
+    }
+
+    fn remove_if_unused(&self, path: &Path) -> Option<()> {
+        let lock = File::open(path).ok()?;
+        lock.try_lock().ok()?;
+        // Renamed first, so that an interrupted deletion leaves no half entry.
+        let bin = tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(&self.folder).ok()?;
+        fs::rename(path, bin.path().join("evicted")).ok()
+    }
+}
+
+fn size_of_folder(folder: &Path) -> u64 {
+    let files = walkdir::WalkDir::new(folder).into_iter().flatten();
+    files.filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum()
+}

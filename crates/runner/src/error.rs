@@ -1,0 +1,39 @@
+//! What can keep a program from being built or run.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// A failure to build or run. Only [`Error::Compilation`] is the program's own fault.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum Error {
+    #[error("{}: {cause}", path.display())]
+    File { path: PathBuf, cause: io::Error },
+    #[error("{}: no language is known for this file; the known extensions are {known}", path.display())]
+    UnknownExtension { path: PathBuf, known: String },
+    #[error("{}: the folder holds no source in a known language", path.display())]
+    NoProgram { path: PathBuf },
+    #[error("unknown language `{name}`; the known ones are {known}")]
+    UnknownLanguage { name: String, known: String },
+    #[error(
+        "{language} needs `{tool}`, which {problem}; install it, or name another in the configuration"
+    )]
+    MissingTool { language: String, tool: String, problem: String },
+    #[error("language `{language}`: {reason}")]
+    Configuration { language: String, reason: String },
+    #[error("{} does not compile:\n{message}", path.display())]
+    Compilation { path: PathBuf, message: String },
+    #[error("cannot start `{program}`: {reason}")]
+    Start { program: String, reason: String },
+    #[error("cannot run programs: {0}")]
+    System(#[from] io::Error),
+    #[error("interrupted")]
+    Cancelled,
+}
+
+impl Error {
+    pub(crate) fn at(path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::File { path: path.to_owned(), cause }
+    }
+}

@@ -1,0 +1,182 @@
+//! A built program: how it is started, and how its language tells of a crash.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::launcher::{Confinement, Launch, Report};
+use crate::template::Placeholders;
+use crate::toolchain::Toolchain;
+use crate::warm::Server;
+use crate::{CacheEntry, Ending, Error, Exhausted, Key, Language, Limits, Trust};
+
+/// The most that Java takes for a thread's stack.
+const MAX_RUNTIME_STACK_KIB: u64 = 1 << 20;
+/// A runtime that guards its own stack must stop short of the kernel's limit.
+const STACK_MARGIN_KIB: u64 = 512;
+/// Global arrays of this size keep a program from being loaded at all.
+const UNLOADABLE_BYTES: u64 = 4 << 30;
+/// As `warm/shim.c` and the sanitizers write them.
+const STACK_MESSAGES: [&str; 2] = ["whorl: stack overflow", "AddressSanitizer: stack-overflow"];
+const MEMORY_MESSAGES: [&str; 3] = [
+    "whorl: allocation failed",
+    "AddressSanitizer: allocation-size-too-big",
+    "AddressSanitizer: out-of-memory",
+];
+const SANITIZER_OPTIONS: [(&str, &str); 2] = [
+    // Leaks are no fault in a contest. `handle_abort` gives a failed library assertion a trace.
+    ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:quarantine_size_mb=32:print_legend=0"),
+    ("UBSAN_OPTIONS", "print_stacktrace=1"),
+];
+
+/// A program that is ready to run.
+#[derive(Debug)]
+pub struct Executable {
+    pub(crate) language: Language,
+    pub(crate) toolchain: Arc<Toolchain>,
+    pub(crate) placeholders: Placeholders,
+    pub(crate) built: CacheEntry,
+    pub(crate) key: Key,
+    pub(crate) source_names: Vec<PathBuf>,
+    pub(crate) trust: Trust,
+    pub(crate) confined: bool,
+    pub(crate) sanitized: bool,
+    pub(crate) server: Option<Server>,
+}
+
+impl Executable {
+    /// Its language.
+    pub fn language(&self) -> &Language {
+        &self.language
+    }
+
+    /// A hash of its sources, compiler, flags and confinement.
+    pub fn key(&self) -> Key {
+        self.key.with(&self.confined)
+    }
+
+    /// The names of its source files, as its error messages give them.
+    pub fn source_names(&self) -> &[PathBuf] {
+        &self.source_names
+    }
+
+    /// Whether it was built with sanitizers, which cost time and memory.
+    pub fn is_sanitized(&self) -> bool {
+        self.sanitized
+    }
+
+    /// Whether [`crate::Runner::warm`] is worth trying.
+    pub fn has_fork_server(&self) -> bool {
+        self.server.is_some()
+    }
+
+    /// The memory that its language's runtime may use above the limit.
+    pub fn extra_memory_mib(&self) -> u64 {
+        self.language.extra_memory.into()
+    }
+
+    pub(crate) fn launch(&self, limits: Limits, folder: &Path) -> Result<Launch, Error> {
+        let stack_kib =
+            limits.memory_kib().min(MAX_RUNTIME_STACK_KIB).saturating_sub(STACK_MARGIN_KIB);
+        let placeholders = self
+            .placeholders
+            .clone()
+            .text("memory", limits.memory_mib)
+            .text("stack_kib", stack_kib);
+        let mut environment =
+            environment(&self.language, &self.toolchain, &placeholders, folder, self.trust);
+        if self.sanitized {
+            environment.extend(SANITIZER_OPTIONS.map(|(name, value)| (name.into(), value.into())));
+        }
+        let readable = || {
+            self.toolchain.readable.iter().cloned().chain([self.built.path().to_owned()]).collect()
+        };
+        Ok(Launch {
+            command: command(&self.language, placeholders.fill_all(&self.language.run))?,
+            environment,
+            folder: folder.to_owned(),
+            limits,
+            extra_memory_mib: self.extra_memory_mib(),
+            placed_bytes: 0,
+            confinement: self.confined.then(|| Confinement {
+                readable: readable(),
+                processes: false,
+                is_compiler: false,
+            }),
+        })
+    }
+
+    pub(crate) fn exhausted(&self, report: &Report, limits: Limits) -> Option<Exhausted> {
+        if !matches!(report.ending, Ending::Exited(1..) | Ending::Signalled(_)) {
+            return None;
+        }
+        let errors = String::from_utf8_lossy(&report.errors);
+        let says = |own: &[String], common: &[&str]| {
+            own.iter()
+                .map(String::as_str)
+                .chain(common.iter().copied())
+                .any(|message| errors.contains(message))
+        };
+        let segmentation_fault = report.ending == Ending::Signalled(libc::SIGSEGV);
+        let deep = report.stack_kib > limits.memory_kib() / 2
+            && report.usage.memory_kib >= limits.memory_kib();
+        if says(&self.language.stack_overflow, &STACK_MESSAGES) || (segmentation_fault && deep) {
+            Some(Exhausted::Stack)
+        } else if says(&self.language.out_of_memory, &MEMORY_MESSAGES)
+            || (segmentation_fault
+                && self.loaded_bytes().is_some_and(|bytes| bytes >= UNLOADABLE_BYTES))
+        {
+            Some(Exhausted::Memory)
+        } else {
+            None
+        }
+    }
+
+    /// The largest segment of a compiled ELF program, global arrays included; see elf(5).
+    fn loaded_bytes(&self) -> Option<u64> {
+        let image =
+            crate::FileBytes::open(&self.built.path().join(crate::build::PROGRAM), u64::MAX)
+                .ok()?;
+        let field = |at: usize| Some(u64::from_le_bytes(*image.get(at..)?.first_chunk()?));
+        image.starts_with(b"\x7FELF\x02\x01").then_some(())?;
+        let (headers, count) = (field(0x20)? as usize, usize::from(field(0x38)? as u16));
+        (0..count).filter_map(|index| field(headers.checked_add(index * 0x38 + 0x28)?)).max()
+    }
+}
+
+/// Makes the first word of a command absolute.
+pub(crate) fn command(language: &Language, words: Vec<String>) -> Result<Vec<OsString>, Error> {
+    let mut words: Vec<OsString> = words.into_iter().map(Into::into).collect();
+    let unusable = |reason: String| Error::Configuration { language: language.id.clone(), reason };
+    let program = words.first_mut().ok_or_else(|| unusable("a command is empty".to_owned()))?;
+    if !Path::new(program).is_absolute() {
+        let found = which::which(&program)
+            .map_err(|_| unusable(format!("{program:?} is not on the PATH")))?;
+        *program = found.into();
+    }
+    Ok(words)
+}
+
+/// A trusted program has the user's environment; any other, only what its language needs.
+pub(crate) fn environment(
+    language: &Language,
+    toolchain: &Toolchain,
+    placeholders: &Placeholders,
+    folder: &Path,
+    trust: Trust,
+) -> Vec<(OsString, OsString)> {
+    let mut variables: Vec<(OsString, OsString)> = match trust {
+        Trust::Trusted => std::env::vars_os().collect(),
+        Trust::Confined => vec![
+            ("PATH".into(), toolchain.search_path.clone().into()),
+            ("HOME".into(), folder.into()),
+            ("TMPDIR".into(), folder.into()),
+            ("LANG".into(), "C.UTF-8".into()),
+        ],
+    };
+    for (name, value) in &language.environment {
+        variables.retain(|(known, _)| known != name.as_str());
+        variables.push((name.into(), placeholders.fill(value).into()));
+    }
+    variables
+}

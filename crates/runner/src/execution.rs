@@ -1,0 +1,120 @@
+//! The limits of a run, and the facts of how it went.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// Where a run is stopped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Limits {
+    /// User and system time of all threads.
+    pub cpu: Duration,
+    /// Elapsed time, not counting time spent waiting for a free core.
+    pub wall: Duration,
+    /// Resident memory, and the size of the stack.
+    pub memory_mib: u64,
+    /// The size of the standard output, and of the files that a confined program writes.
+    pub output_bytes: u64,
+}
+
+impl Limits {
+    /// Limits with 64 MiB of output and a wall-clock backstop of twice the CPU time and a second.
+    pub fn new(cpu: Duration, memory_mib: u64) -> Self {
+        let wall = cpu.saturating_mul(2).saturating_add(Duration::from_secs(1));
+        Self { cpu, wall, memory_mib, output_bytes: 64 << 20 }
+    }
+
+    /// Limits for a tool such as a compiler or a checker, which has `time` by either clock.
+    pub fn for_tool(time: Duration) -> Self {
+        Self { cpu: time, wall: time, memory_mib: 2048, output_bytes: 512 << 20 }
+    }
+
+    /// The same limits with another CPU time, and the backstop that goes with it.
+    pub fn with_time(self, cpu: Duration) -> Self {
+        Self { output_bytes: self.output_bytes, ..Self::new(cpu, self.memory_mib) }
+    }
+
+    /// The memory limit in the unit of [`Usage`].
+    pub fn memory_kib(self) -> u64 {
+        self.memory_mib.saturating_mul(1024)
+    }
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self::new(Duration::from_secs(2), 256)
+    }
+}
+
+/// The limit at which a program was stopped.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Exceeded {
+    /// [`Limits::cpu`].
+    Cpu,
+    /// [`Limits::wall`].
+    Wall,
+    /// [`Limits::memory_mib`].
+    Memory,
+    /// [`Limits::output_bytes`], on the standard output.
+    Output,
+    /// The size or number of files written.
+    Disk,
+    /// The number of threads and processes.
+    Tasks,
+}
+
+/// How a run ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Ending {
+    /// By itself, with this exit code.
+    Exited(i32),
+    /// By this signal.
+    Signalled(i32),
+    /// At a limit.
+    Stopped(Exceeded),
+    /// Because its result was no longer needed.
+    Dismissed,
+}
+
+/// What a run used.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Usage {
+    /// User and system time.
+    pub cpu: Duration,
+    /// Elapsed time.
+    pub wall: Duration,
+    /// Peak resident memory.
+    pub memory_kib: u64,
+}
+
+/// What a crashed program had run out of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Exhausted {
+    /// The stack overflowed.
+    Stack,
+    /// An allocation failed.
+    Memory,
+}
+
+/// One finished run.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Execution {
+    /// How it ended.
+    pub ending: Ending,
+    /// What it used.
+    pub usage: Usage,
+    /// The cause of a crash, where that is a lack of stack or memory.
+    pub exhausted: Option<Exhausted>,
+    /// The standard output, up to the limit.
+    pub output: Vec<u8>,
+    /// The start and the end of the standard error.
+    pub errors: Vec<u8>,
+    /// The files named in [`crate::Run::collect`], where they were written.
+    pub collected: Vec<Option<Vec<u8>>>,
+}

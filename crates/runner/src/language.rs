@@ -1,0 +1,158 @@
+//! The table of languages, and which one a file is written in.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::Error;
+
+/// The row for files that can be run as they are.
+pub(crate) const EXECUTABLE: &str = "executable";
+
+/// Handling that cannot be said as a command line.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Family {
+    /// Headers, static linking, a precompiled header and a fork server.
+    C,
+    /// A fork server.
+    Python,
+    /// File and class names that depend on the source.
+    Java,
+}
+
+/// How to build and run programs of one language.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    #[serde(skip)]
+    pub(crate) id: String,
+    pub(crate) name: String,
+    pub(crate) extensions: Vec<String>,
+    pub(crate) tools: Vec<String>,
+    pub(crate) locate: Vec<String>,
+    pub(crate) runtime: Option<String>,
+    pub(crate) family: Option<Family>,
+    pub(crate) flags: Vec<String>,
+    pub(crate) compile: Vec<String>,
+    pub(crate) compile_time: Option<u32>,
+    pub(crate) run: Vec<String>,
+    pub(crate) sanitize: Vec<String>,
+    pub(crate) main: Option<String>,
+    pub(crate) extra_memory: u32,
+    pub(crate) read: Vec<String>,
+    pub(crate) libraries: Vec<String>,
+    pub(crate) environment: BTreeMap<String, String>,
+    pub(crate) out_of_memory: Vec<String>,
+    pub(crate) stack_overflow: Vec<String>,
+}
+
+impl Language {
+    /// Its key in the table, such as `cpp`.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Its name for people, such as `C++`.
+    pub fn name(&self) -> &str {
+        if self.name.is_empty() { &self.id } else { &self.name }
+    }
+
+    /// The file extensions that choose it, without the point.
+    pub fn extensions(&self) -> &[String] {
+        &self.extensions
+    }
+}
+
+/// The built-in languages with the user's changes.
+#[derive(Debug, Clone)]
+pub struct Languages {
+    /// Later rows win an extension.
+    rows: Vec<(toml::Table, Language)>,
+}
+
+impl Default for Languages {
+    fn default() -> Self {
+        let mut languages = Self { rows: Vec::new() };
+        let table = include_str!("languages.toml").parse().expect("the built-in table is TOML");
+        languages.extend(&table).expect("the built-in rows are valid");
+        languages
+    }
+}
+
+impl Languages {
+    /// Adds rows, or replaces single keys of existing ones.
+    pub fn extend(&mut self, table: &toml::Table) -> Result<(), Error> {
+        for (id, changes) in table {
+            let invalid = |reason: &str| Error::Configuration {
+                language: id.clone(),
+                reason: reason.to_owned(),
+            };
+            let changes = changes.as_table().ok_or_else(|| invalid("must be a table of keys"))?;
+            let old = self.rows.iter().position(|(_, language)| language.id == *id);
+            let mut row = old.map(|index| self.rows[index].0.clone()).unwrap_or_default();
+            row.extend(changes.clone());
+            let mut language: Language = row
+                .clone()
+                .try_into()
+                .map_err(|error: toml::de::Error| invalid(error.message()))?;
+            language.id.clone_from(id);
+            if language.run.is_empty() {
+                return Err(invalid("needs `run`, the command that starts a program"));
+            }
+            match old {
+                Some(index) if !changes.contains_key("extensions") => {
+                    self.rows[index] = (row, language)
+                }
+                _ => {
+                    self.rows.retain(|(_, other)| other.id != *id);
+                    self.rows.push((row, language));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Every language.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Language> {
+        self.rows.iter().map(|(_, language)| language)
+    }
+
+    /// The language with this id.
+    pub fn named(&self, id: &str) -> Result<&Language, Error> {
+        self.iter().find(|language| language.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
+            let known = self.iter().map(Language::id).collect::<Vec<_>>().join(", ");
+            Error::UnknownLanguage { name: id.to_owned(), known }
+        })
+    }
+
+    /// The language of a file: by its extension in any letter case, or as a ready executable.
+    pub fn of_file(&self, path: &Path) -> Result<&Language, Error> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let with = |extension: &str| {
+            self.iter()
+                .rev()
+                .find(|language| language.extensions.iter().any(|known| known == extension))
+        };
+        if let Some(language) = with(&extension).or_else(|| with(&extension.to_lowercase())) {
+            return Ok(language);
+        }
+        let mut magic = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(4).read_to_end(&mut magic))
+            .map_err(Error::at(path))?;
+        let is_script = magic.starts_with(b"#!") && ["", "sh", "bash"].contains(&&*extension);
+        if is_script || magic == b"\x7FELF" || magic == b"\xCF\xFA\xED\xFE" {
+            return self.named(EXECUTABLE);
+        }
+        let known: Vec<_> = self
+            .iter()
+            .flat_map(|language| &language.extensions)
+            .map(|known| format!(".{known}"))
+            .collect();
+        Err(Error::UnknownExtension { path: path.to_owned(), known: known.join(" ") })
+    }
+}

@@ -1,0 +1,114 @@
+//! The helper process's own life: its start before `main`, and its loop.
+
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use rustix::process::Pid;
+use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
+
+use super::protocol::{self, Launch, Reply, Report, Request};
+use super::watch::Watch;
+use crate::platform::{self, Confiner, unix};
+
+const SCRATCH_VARIABLE: &str = "WHORL_LAUNCHER_SCRATCH";
+
+/// Runs before `main` in whatever executable links this crate, so that none has to call it.
+#[used]
+// SAFETY: the loader calls each entry of this section as a C function, which this is.
+#[cfg_attr(target_vendor = "apple", unsafe(link_section = "__DATA,__mod_init_func"))]
+#[cfg_attr(not(target_vendor = "apple"), unsafe(link_section = ".init_array"))]
+static BEFORE_MAIN: extern "C" fn() = become_helper_if_asked;
+
+/// The variable that turns the executable into a helper.
+pub(super) fn scratch_variable() -> &'static str {
+    // Using the entry keeps the linker from leaving it out.
+    std::hint::black_box(&BEFORE_MAIN);
+    SCRATCH_VARIABLE
+}
+
+extern "C" fn become_helper_if_asked() {
+    let Some(scratch) = std::env::var_os(SCRATCH_VARIABLE) else { return };
+    // A fork leaves behind the pages that loading touched. What is left is less than any program
+    // needs, so a program's peak memory is its own.
+    // SAFETY: there is one thread before `main`.
+    if let Some(helper) = Pid::from_raw(unsafe { libc::fork() }.max(0)) {
+        let _ = unix::reap(helper);
+    } else {
+        let mut folders = [PathBuf::from(&scratch), PathBuf::from(scratch)];
+        // The loop ends only by an error, which normally is that the runner has gone.
+        let _ = Helper::new().and_then(|mut helper| helper.serve(&mut folders[0]));
+        for folder in folders {
+            let _ = std::fs::remove_dir_all(folder);
+        }
+    }
+    // SAFETY: ends the process without running the host program's exit handlers.
+    unsafe { libc::_exit(0) }
+}
+
+struct Helper {
+    runner: UnixStream,
+    /// Readable after a signal.
+    wakeups: UnixStream,
+    errors: (PipeReader, PipeWriter),
+    confiner: Confiner,
+}
+
+impl Helper {
+    fn new() -> io::Result<Self> {
+        close_inherited_descriptors()?;
+        // SAFETY: the runner made the socket this process's standard input; nothing else uses it.
+        let runner = unsafe { UnixStream::from_raw_fd(0) };
+        let (wakeups, waker) = UnixStream::pair()?;
+        wakeups.set_nonblocking(true)?;
+        // Handling the others, unlike ignoring them, is not passed on to programs. The helper
+        // leaves when the runner does.
+        for signal in [SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM] {
+            signal_hook::low_level::pipe::register(signal, waker.try_clone()?)?;
+        }
+        let errors = io::pipe()?;
+        rustix::io::ioctl_fionbio(&errors.0, true)?;
+        platform::enlarge_pipe(errors.0.as_fd());
+        platform::adopt_orphans();
+        Ok(Self { runner, wakeups, errors, confiner: Confiner::default() })
+    }
+
+    fn serve(&mut self, last_folder: &mut PathBuf) -> io::Result<()> {
+        loop {
+            if let (Request::Start(launch), streams) = protocol::receive(&self.runner)? {
+                last_folder.clone_from(&launch.folder);
+                let reply: Reply = self.run(&launch, &streams).map_err(|error| error.to_string());
+                // The streams close only now, so a peer sees their end after the report is in.
+                protocol::send(&self.runner, &reply, &[])?;
+            }
+        }
+    }
+
+    fn run(&mut self, launch: &Launch, streams: &[OwnedFd]) -> io::Result<Report> {
+        if streams.len() < 2 {
+            return Err(io::Error::other("too many open files"));
+        }
+        let mut descriptors: Vec<_> = streams.iter().map(AsFd::as_fd).collect();
+        descriptors.insert(2, self.errors.1.as_fd());
+        let started = Instant::now();
+        let pid = match &launch.confinement {
+            Some(confinement) => self.confiner.spawn(launch, confinement, &descriptors)?,
+            None => unix::spawn(launch, &descriptors)?,
+        };
+        Watch::new(launch, pid, started, descriptors[1], &self.errors.0)
+            .until_end(&self.runner, &self.wakeups)
+    }
+}
+
+/// What the runner's own parent left open must not reach a program.
+fn close_inherited_descriptors() -> io::Result<()> {
+    let names = std::fs::read_dir("/dev/fd")?.flatten().map(|entry| entry.file_name());
+    let open: Vec<i32> = names.filter_map(|name| name.to_str()?.parse().ok()).collect();
+    for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
+        // SAFETY: before `main`, no Rust value owns a descriptor.
+        unsafe { libc::close(descriptor) };
+    }
+    Ok(())
+}

@@ -1,0 +1,198 @@
+//! Watching one program against its limits, and ending all that it started.
+
+use std::io::{self, PipeReader, Read};
+use std::os::fd::BorrowedFd;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::ExitStatusExt;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags};
+use rustix::process::{
+    Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
+};
+
+use super::protocol::{self, Launch, Report, Request};
+use super::wait_for;
+use crate::execution::{Ending, Exceeded, Usage};
+use crate::platform::{self, Sample, unix};
+
+const TICK: Duration = Duration::from_millis(5);
+/// For a fork server, whose results count only when they are far from any limit.
+const SERVER_TICK: Duration = Duration::from_millis(20);
+/// How soon the standard error is emptied again while it is being written.
+const BUSY_TICK: Duration = Duration::from_micros(500);
+const MAX_TASKS: u64 = 512;
+const MAX_FILES: usize = 1000;
+/// However busy the machine is, a run ends after this many times its wall-clock limit.
+const MAX_WALL_STRETCH: u32 = 10;
+/// How much is kept from each end of the standard error.
+const KEPT_ERROR_BYTES: usize = 8 << 10;
+
+pub(super) struct Watch<'a> {
+    launch: &'a Launch,
+    pid: Pid,
+    started: Instant,
+    output: BorrowedFd<'a>,
+    error_pipe: &'a PipeReader,
+    errors: Vec<u8>,
+    peak: Sample,
+}
+
+impl<'a> Watch<'a> {
+    pub(super) fn new(
+        launch: &'a Launch,
+        pid: Pid,
+        started: Instant,
+        output: BorrowedFd<'a>,
+        error_pipe: &'a PipeReader,
+    ) -> Self {
+        Self {
+            launch,
+            pid,
+            started,
+            output,
+            error_pipe,
+            errors: Vec::new(),
+            peak: Sample::default(),
+        }
+    }
+
+    pub(super) fn until_end(
+        mut self,
+        runner: &UnixStream,
+        wakeups: &UnixStream,
+    ) -> io::Result<Report> {
+        let forced = self.wait(runner, wakeups);
+        let wall = self.started.elapsed();
+        // Until the leader is reaped, its id cannot name anyone else's group.
+        let _ = kill_process_group(self.pid, Signal::KILL);
+        let leader = unix::reap(self.pid)?;
+        let mut usage = Usage { cpu: leader.cpu, wall, memory_kib: leader.memory_kib };
+        end_orphans(&mut usage)?;
+        while self.drain_errors() {}
+        let ending = match (forced?, leader.status.signal()) {
+            (Some(ending), _) => ending,
+            _ if self.output_is_full() => Ending::Stopped(Exceeded::Output),
+            (_, Some(libc::SIGXFSZ)) => Ending::Stopped(Exceeded::Disk),
+            _ if self.disk_is_full() => Ending::Stopped(Exceeded::Disk),
+            (_, Some(libc::SIGXCPU)) => Ending::Stopped(Exceeded::Cpu),
+            (_, Some(signal)) => Ending::Signalled(signal),
+            (_, None) => Ending::Exited(leader.status.code().unwrap_or(-1)),
+        };
+        if ending == Ending::Stopped(Exceeded::Memory) {
+            usage.memory_kib = usage.memory_kib.max(self.peak.resident_kib);
+        }
+        Ok(Report { ending, usage, stack_kib: self.peak.stack_kib, errors: self.errors })
+    }
+
+    /// Returns why the program must be stopped, or `None` once it has ended by itself.
+    fn wait(
+        &mut self,
+        runner: &UnixStream,
+        mut wakeups: &UnixStream,
+    ) -> io::Result<Option<Ending>> {
+        let tick = if self.launch.limits.wall == Duration::MAX { SERVER_TICK } else { TICK };
+        let (mut pause, mut sampled) = (TICK, self.started);
+        loop {
+            let mut events =
+                [PollFd::new(runner, PollFlags::IN), PollFd::new(wakeups, PollFlags::IN)];
+            wait_for(&mut events, pause)?;
+            if !events[0].revents().is_empty() {
+                protocol::receive::<Request>(runner)?;
+                return Ok(Some(Ending::Dismissed));
+            }
+            let _ = wakeups.read(&mut [0; 64]);
+            let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+            if waitid(WaitId::Pid(self.pid), peek)?.is_some() {
+                return Ok(None);
+            }
+            pause = if self.drain_errors() { BUSY_TICK } else { tick };
+            if sampled.elapsed() >= tick {
+                sampled = Instant::now();
+                if let Some(limit) = self.exceeded() {
+                    return Ok(Some(Ending::Stopped(limit)));
+                }
+            }
+        }
+    }
+
+    fn exceeded(&mut self) -> Option<Exceeded> {
+        let (now, limits) = (platform::sample(), self.launch.limits);
+        self.peak.resident_kib = self.peak.resident_kib.max(now.resident_kib);
+        self.peak.stack_kib = self.peak.stack_kib.max(now.stack_kib);
+        let memory_kib = limits.memory_kib().saturating_add(self.launch.extra_memory_mib << 10);
+        let elapsed = self.started.elapsed();
+        let waited = elapsed.saturating_sub(now.queued).max(elapsed / MAX_WALL_STRETCH);
+        [
+            // The stack has a limit of its own. Letting it get there makes endless recursion a
+            // stack overflow every time, not a race between two verdicts.
+            (now.resident_kib.saturating_sub(now.stack_kib) > memory_kib, Exceeded::Memory),
+            (now.tasks > MAX_TASKS, Exceeded::Tasks),
+            (self.output_is_full(), Exceeded::Output),
+            (self.disk_is_full(), Exceeded::Disk),
+            (now.cpu > limits.cpu, Exceeded::Cpu),
+            (waited > limits.wall, Exceeded::Wall),
+        ]
+        .into_iter()
+        .find_map(|(passed, limit)| passed.then_some(limit))
+    }
+
+    fn output_is_full(&self) -> bool {
+        rustix::fs::fstat(self.output)
+            .is_ok_and(|file| file.st_size as u64 > self.launch.limits.output_bytes)
+    }
+
+    fn disk_is_full(&self) -> bool {
+        if self.launch.confinement.as_ref().is_none_or(|confinement| confinement.is_compiler) {
+            return false;
+        }
+        let files = walkdir::WalkDir::new(&self.launch.folder).min_depth(1).into_iter().flatten();
+        let sizes: Vec<_> = files
+            .take(MAX_FILES + 1)
+            .map(|file| file.metadata().map_or(0, |file| file.len()))
+            .collect();
+        // Only a program that has run for a while can have written much.
+        let unlinked =
+            if self.started.elapsed() > TICK { platform::unlinked_bytes(self.pid) } else { 0 };
+        let allowed = self.launch.limits.output_bytes.saturating_add(self.launch.placed_bytes);
+        sizes.len() > MAX_FILES || sizes.iter().sum::<u64>() + unlinked > allowed
+    }
+
+    /// Reads at most a pipeful, keeping both ends of all that came. Returns whether any did.
+    fn drain_errors(&mut self) -> bool {
+        let mut any = false;
+        let mut chunk = [0; 32 << 10];
+        for _ in 0..32 {
+            let Ok(length @ 1..) = self.error_pipe.read(&mut chunk) else { break };
+            any = true;
+            self.errors.extend(&chunk[..length]);
+            if self.errors.len() > 2 * KEPT_ERROR_BYTES {
+                self.errors.splice(
+                    KEPT_ERROR_BYTES..self.errors.len() - KEPT_ERROR_BYTES,
+                    "\n…\n".bytes(),
+                );
+            }
+        }
+        any
+    }
+}
+
+/// Ends and charges the processes that outlived their parents.
+fn end_orphans(usage: &mut Usage) -> io::Result<()> {
+    let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    while waitid(WaitId::All, peek).is_ok() {
+        let orphans = platform::orphans();
+        if orphans.is_empty() {
+            break;
+        }
+        for &orphan in &orphans {
+            let _ = kill_process(orphan, Signal::KILL);
+        }
+        for orphan in orphans {
+            let reaped = unix::reap(orphan)?;
+            usage.cpu += reaped.cpu;
+            usage.memory_kib = usage.memory_kib.max(reaped.memory_kib);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,54 @@
+//! Compiles, confines, runs and measures programs. It knows no verdicts.
+//!
+//! ```
+//! use whorl_runner::{Ending, Limits, Run, Runner, Settings, Source, Trust};
+//!
+//! let folder = tempfile::tempdir()?;
+//! let path = folder.path().join("hello.rs");
+//! std::fs::write(&path, r#"fn main() { println!("hello"); }"#)?;
+//!
+//! let mut settings = Settings::default();
+//! settings.cache_folder = Some(folder.path().join("cache"));
+//! let runner = Runner::new(settings)?;
+//! let program = runner.build(&Source::new(&path, Trust::Confined))?;
+//! let execution = runner.run(&program, &Run::new(b"", Limits::default()))?;
+//! assert_eq!(execution.ending, Ending::Exited(0));
+//! assert_eq!(execution.output, b"hello\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Programs are started by a helper process: the current executable run again, and diverted
+//! before its `main`. So this crate must be linked into the executable, not loaded as a plug-in.
+
+#![allow(unsafe_code, reason = "the one crate that talks to the kernel")]
+
+mod build;
+mod cache;
+mod cancel;
+mod dialogue;
+mod error;
+mod executable;
+mod execution;
+mod file_bytes;
+mod language;
+mod launcher;
+mod platform;
+mod run;
+mod runner;
+mod template;
+mod toolchain;
+mod warm;
+
+pub use build::{Source, Trust};
+pub use cache::{Cache, CacheEntry, Key};
+pub use cancel::Cancel;
+pub use dialogue::{Dialogue, Speaker, Transcript};
+pub use error::Error;
+pub use executable::Executable;
+pub use execution::{Ending, Exceeded, Execution, Exhausted, Limits, Usage};
+pub use file_bytes::FileBytes;
+pub use language::{Language, Languages};
+pub use platform::{Guard, keep_on_core};
+pub use run::{Argument, Run};
+pub use runner::{Runner, Settings};
+pub use warm::Warm;

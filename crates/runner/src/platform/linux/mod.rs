@@ -1,0 +1,57 @@
+//! What only Linux has: Landlock, seccomp, `/proc`, memory files and subreapers.
+
+mod calls;
+mod files;
+mod probe;
+mod spawn;
+
+use std::fs::File;
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::path::PathBuf;
+
+pub(crate) use probe::{orphans, sample, unlinked_bytes};
+use rustix::fs::{MemfdFlags, memfd_create};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+pub(crate) use spawn::Confiner;
+
+use super::Guard;
+
+pub(crate) fn guards() -> Vec<Guard> {
+    Guard::all(files::landlock_version() > 0, calls::is_available())
+}
+
+pub(crate) fn memory_file() -> io::Result<File> {
+    Ok(memfd_create("whorl", MemfdFlags::CLOEXEC)?.into())
+}
+
+/// Still the running program after an upgrade has replaced its file.
+pub(crate) fn own_executable() -> io::Result<PathBuf> {
+    std::fs::read_link("/proc/self/exe").map(|_| "/proc/self/exe".into())
+}
+
+/// Makes processes whose parent has ended children of this one, so that none escapes.
+pub(crate) fn adopt_orphans() {
+    let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
+}
+
+/// A refusal only means that the pipe is emptied more often.
+pub(crate) fn enlarge_pipe(pipe: BorrowedFd) {
+    let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+}
+
+/// Keeps the calling thread, and the [`crate::Warm`] programs that it starts, on one core.
+///
+/// They only ever take turns, and waking another core costs more than a small case does. This
+/// does nothing unless there are as many workers as cores, so that none is left idle.
+pub fn keep_on_core(worker: usize, workers: usize) {
+    let Ok(allowed) = sched_getaffinity(None) else { return };
+    let mut cores = (0..CpuSet::MAX_CPU).filter(|&core| allowed.is_set(core));
+    if allowed.count() as usize == workers
+        && let Some(core) = cores.nth(worker)
+    {
+        let mut only = CpuSet::new();
+        only.set(core);
+        let _ = sched_setaffinity(None, &only);
+    }
+}

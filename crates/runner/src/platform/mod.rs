@@ -1,0 +1,59 @@
+//! The one seam between systems. What only Linux has is in `linux`; `unix` is the plain way, which
+//! other systems use throughout and Linux uses to start programs that are not confined.
+
+#[cfg(target_os = "linux")]
+mod linux;
+pub(crate) mod unix;
+
+use std::time::Duration;
+
+#[cfg(target_os = "linux")]
+use linux as native;
+pub use native::keep_on_core;
+pub(crate) use native::{
+    Confiner, adopt_orphans, enlarge_pipe, guards, memory_file, orphans, own_executable, sample,
+    unlinked_bytes,
+};
+#[cfg(not(target_os = "linux"))]
+use unix::plain as native;
+
+/// One part of the confinement, and whether this system has it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Guard {
+    /// Its name.
+    pub name: &'static str,
+    /// What it keeps a submission from.
+    pub stops: &'static str,
+    /// Whether it works here.
+    pub available: bool,
+}
+
+impl Guard {
+    fn all(landlock: bool, seccomp: bool) -> Vec<Self> {
+        vec![
+            Self {
+                name: "Landlock",
+                stops: "reading and writing files outside its runtime and scratch folder",
+                available: landlock,
+            },
+            Self {
+                name: "seccomp",
+                stops: "sockets, new processes, and signalling or tracing other processes",
+                available: seccomp,
+            },
+        ]
+    }
+}
+
+/// What the processes of a run are using at one moment.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Sample {
+    pub cpu: Duration,
+    /// Time spent ready to run while no core was free.
+    pub queued: Duration,
+    pub resident_kib: u64,
+    /// The main thread's stack.
+    pub stack_kib: u64,
+    pub tasks: u64,
+}

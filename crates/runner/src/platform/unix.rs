@@ -1,0 +1,153 @@
+//! Starting and reaping programs with what every Unix has.
+
+use std::io;
+use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+
+use crate::launcher::Launch;
+
+const MAX_OPEN_FILES: u64 = 256;
+
+/// The resource limits of a run. Polling decides first; these hold if it cannot.
+pub(crate) fn resource_limits(launch: &Launch) -> Vec<(Resource, Rlimit)> {
+    let limits = launch.limits;
+    let mut wanted = vec![
+        (Resource::Core, 0, 0),
+        (Resource::Stack, limits.memory_mib.saturating_mul(1 << 20), 0),
+        // One byte more than the limit shows that it was passed.
+        (Resource::Fsize, limits.output_bytes.saturating_add(1), 0),
+        // SIGXCPU comes first, and SIGKILL a second later.
+        (Resource::Cpu, limits.cpu.as_secs().min(u32::MAX.into()) + 2, 1),
+    ];
+    if launch.confinement.as_ref().is_some_and(|confinement| !confinement.is_compiler) {
+        wanted.push((Resource::Nofile, MAX_OPEN_FILES, 0));
+    }
+    let within_hard_limit = |(resource, soft, grace): (Resource, u64, u64)| {
+        let ceiling = getrlimit(resource).maximum.unwrap_or(i64::MAX as u64);
+        let [current, maximum] =
+            [soft, soft.saturating_add(grace)].map(|value| Some(value.min(ceiling)));
+        (resource, Rlimit { current, maximum })
+    };
+    wanted.into_iter().map(within_hard_limit).collect()
+}
+
+/// Runs in a new process before `exec`: it allocates nothing and takes no lock.
+pub(crate) fn prepare_child(
+    descriptors: &[RawFd],
+    limits: &[(Resource, Rlimit)],
+) -> io::Result<()> {
+    rustix::process::setsid()?;
+    for (target, &source) in (0..).zip(descriptors) {
+        // SAFETY: plain descriptor numbers. The launcher keeps 0 to 3 occupied, so no source is
+        // overwritten by an earlier target.
+        if unsafe { libc::dup2(source, target) } < 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    limits.iter().try_for_each(|&(resource, limit)| Ok(setrlimit(resource, limit)?))
+}
+
+/// Starts a program in its own session, with `descriptors` as its 0, 1, 2 and so on.
+pub(crate) fn spawn(launch: &Launch, descriptors: &[BorrowedFd]) -> io::Result<Pid> {
+    let descriptors: Vec<_> = descriptors.iter().map(AsRawFd::as_raw_fd).collect();
+    let limits = resource_limits(launch);
+    let mut command = Command::new(&launch.command[0]);
+    command.args(&launch.command[1..]).current_dir(&launch.folder);
+    command.env_clear().envs(launch.environment.iter().cloned());
+    // SAFETY: `prepare_child` only makes system calls, which is allowed between fork and exec.
+    unsafe { command.pre_exec(move || prepare_child(&descriptors, &limits)) };
+    Ok(Pid::from_child(&command.spawn()?))
+}
+
+/// A process that has ended, with all that it waited for.
+pub(crate) struct Reaped {
+    pub status: ExitStatus,
+    pub cpu: Duration,
+    pub memory_kib: u64,
+}
+
+pub(crate) fn reap(pid: Pid) -> io::Result<Reaped> {
+    let mut status = 0;
+    // SAFETY: all zeros is a valid `rusage`.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to live values of the right types.
+    while unsafe { libc::wait4(pid.as_raw_pid(), &mut status, 0, &mut usage) } < 0 {
+        let error = io::Error::last_os_error();
+        if error.kind() != io::ErrorKind::Interrupted {
+            return Err(error);
+        }
+    }
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let units_per_kib = if cfg!(target_vendor = "apple") { 1024 } else { 1 };
+    Ok(Reaped {
+        status: ExitStatus::from_raw(status),
+        cpu: time(usage.ru_utime) + time(usage.ru_stime),
+        memory_kib: usage.ru_maxrss as u64 / units_per_kib,
+    })
+}
+
+/// What stands in for `linux` elsewhere: no guards, and usage that is known only at the end.
+#[cfg_attr(
+    target_os = "linux",
+    allow(dead_code, unreachable_pub, reason = "type-checked here too")
+)]
+pub(crate) mod plain {
+    use std::fs::File;
+    use std::io;
+    use std::os::fd::BorrowedFd;
+    use std::path::PathBuf;
+
+    use rustix::process::Pid;
+
+    use crate::launcher::{Confinement, Launch};
+    use crate::platform::{Guard, Sample};
+
+    #[derive(Default)]
+    pub(crate) struct Confiner;
+
+    impl Confiner {
+        pub(crate) fn spawn(
+            &mut self,
+            launch: &Launch,
+            _: &Confinement,
+            descriptors: &[BorrowedFd],
+        ) -> io::Result<Pid> {
+            super::spawn(launch, descriptors)
+        }
+    }
+
+    pub(crate) fn guards() -> Vec<Guard> {
+        Guard::all(false, false)
+    }
+
+    pub(crate) fn memory_file() -> io::Result<File> {
+        tempfile::tempfile()
+    }
+
+    pub(crate) fn own_executable() -> io::Result<PathBuf> {
+        std::env::current_exe()
+    }
+
+    pub(crate) fn sample() -> Sample {
+        Sample::default()
+    }
+
+    pub(crate) fn orphans() -> Vec<Pid> {
+        Vec::new()
+    }
+
+    pub(crate) fn unlinked_bytes(_: Pid) -> u64 {
+        0
+    }
+
+    pub(crate) fn adopt_orphans() {}
+
+    pub(crate) fn enlarge_pipe(_: BorrowedFd) {}
+
+    /// Does nothing on this system.
+    pub fn keep_on_core(_worker: usize, _workers: usize) {}
+}

@@ -1,0 +1,144 @@
+//! Running a program once, in a fresh process.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+
+use crate::launcher::{Launch, Launcher, Report};
+use crate::{Error, Executable, Execution, Limits, Runner, platform};
+
+/// One argument of a run.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Argument {
+    /// Passed as it is.
+    Text(String),
+    /// A name in the run's scratch folder, passed as an absolute path.
+    Scratch(&'static str),
+}
+
+/// What a program is given for one run.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Run<'a> {
+    /// The standard input.
+    pub input: &'a [u8],
+    /// Where it is stopped.
+    pub limits: Limits,
+    /// Its arguments.
+    pub arguments: Vec<Argument>,
+    /// Files to put into its scratch folder. A name that ends in `/` makes a folder.
+    pub files: Vec<(&'a str, &'a [u8])>,
+    /// Files to read from that folder afterwards.
+    pub collect: Vec<&'a str>,
+    /// Asked now and then whether to give up with [`Error::Cancelled`].
+    pub unwanted: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl<'a> Run<'a> {
+    /// A run with no arguments and no files.
+    pub fn new(input: &'a [u8], limits: Limits) -> Self {
+        Self {
+            input,
+            limits,
+            arguments: Vec::new(),
+            files: Vec::new(),
+            collect: Vec::new(),
+            unwanted: &|| false,
+        }
+    }
+
+    /// Puts the files in place and completes the command.
+    pub(crate) fn prepare(
+        &self,
+        program: &Executable,
+        launcher: &Launcher,
+    ) -> Result<Launch, Error> {
+        let scratch = launcher.scratch();
+        let mut launch = program.launch(self.limits, scratch)?;
+        for &(name, bytes) in &self.files {
+            let path = scratch.join(name);
+            let place = || match name.rsplit_once('/') {
+                Some((_, "")) => fs::create_dir_all(&path),
+                Some((folder, _)) => {
+                    fs::create_dir_all(scratch.join(folder)).and_then(|()| fs::write(&path, bytes))
+                }
+                None => fs::write(&path, bytes),
+            };
+            place().map_err(Error::at(&path))?;
+            launch.placed_bytes += bytes.len() as u64;
+        }
+        launch.command.extend(self.arguments.iter().map(|argument| match argument {
+            Argument::Text(text) => text.into(),
+            Argument::Scratch(name) => scratch.join(name).into_os_string(),
+        }));
+        Ok(launch)
+    }
+
+    pub(crate) fn conclude(
+        &self,
+        program: &Executable,
+        launcher: &Launcher,
+        report: Report,
+        output: Vec<u8>,
+    ) -> Execution {
+        let collect = |name: &&str| read_plain_file(&launcher.scratch().join(name));
+        Execution {
+            ending: report.ending,
+            usage: report.usage,
+            exhausted: program.exhausted(&report, self.limits),
+            output,
+            errors: report.errors,
+            collected: self.collect.iter().map(collect).collect(),
+        }
+    }
+}
+
+impl Runner {
+    /// Runs a program in a fresh process. Nothing that it started is left when this returns.
+    pub fn run(&self, program: &Executable, run: &Run) -> Result<Execution, Error> {
+        let mut launcher = self.take_launcher()?;
+        let launch = run.prepare(program, &launcher)?;
+        let (report, output) = self.capture(&mut launcher, launch, run.input, run.unwanted)?;
+        let execution = run.conclude(program, &launcher, report, output);
+        self.keep_launcher(launcher);
+        Ok(execution)
+    }
+
+    pub(crate) fn capture(
+        &self,
+        launcher: &mut Launcher,
+        launch: Launch,
+        input: &[u8],
+        unwanted: &dyn Fn() -> bool,
+    ) -> Result<(Report, Vec<u8>), Error> {
+        let limit = launch.limits.output_bytes;
+        let (input_file, output_file) = (self.stream_file()?, self.stream_file()?);
+        input_file.write_all_at(input, 0)?;
+        launcher.launch(launch, &[input_file.as_fd(), output_file.as_fd()])?;
+        let report = launcher.wait(|| self.settings.cancel.is_set() || unwanted())?;
+        Ok((report, read_from_start(&output_file, limit)?))
+    }
+
+    /// A nameless file for a standard stream. Unlike a pipe, it needs no one at the other end.
+    pub(crate) fn stream_file(&self) -> io::Result<File> {
+        if self.settings.sandbox {
+            platform::memory_file()
+        } else {
+            platform::unix::plain::memory_file()
+        }
+    }
+}
+
+pub(crate) fn read_from_start(file: &File, limit: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; file.metadata()?.len().min(limit) as usize];
+    file.read_exact_at(&mut bytes, 0)?;
+    Ok(bytes)
+}
+
+/// A link that the program left could lead to the answers.
+fn read_plain_file(path: &Path) -> Option<Vec<u8>> {
+    fs::symlink_metadata(path).ok()?.is_file().then(|| fs::read(path).ok())?
+}

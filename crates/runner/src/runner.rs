@@ -1,0 +1,116 @@
+//! The state that all builds and runs share.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::launcher::Launcher;
+use crate::toolchain::Toolchain;
+use crate::{Cache, Cancel, Error, Guard, Language, Languages, platform};
+
+/// How a [`Runner`] works.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The languages that it knows.
+    pub languages: Languages,
+    /// Where builds are kept. With `None` they are kept until the runner is dropped.
+    pub cache_folder: Option<PathBuf>,
+    /// The size to which the cache is cut back.
+    pub cache_limit_mib: u64,
+    /// Whether programs that are not trusted are confined.
+    pub sandbox: bool,
+    /// Whether those programs are built with their language's sanitizers.
+    pub sanitize: bool,
+    /// Whether static linking, precompiled headers and fork servers are used. Results are the same.
+    pub shortcuts: bool,
+    /// Stops all work when it is set.
+    pub cancel: Cancel,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            languages: Languages::default(),
+            cache_folder: None,
+            cache_limit_mib: 1024,
+            sandbox: true,
+            sanitize: false,
+            shortcuts: true,
+            cancel: Cancel::default(),
+        }
+    }
+}
+
+/// Builds and runs programs. Any number of threads may use one at the same time.
+pub struct Runner {
+    pub(crate) settings: Settings,
+    // Declared before the cache, so that every program has ended when a temporary one is deleted.
+    idle: Mutex<Vec<Launcher>>,
+    pub(crate) cache: Cache,
+    toolchains: Mutex<HashMap<String, Arc<Toolchain>>>,
+    /// Held while a file that many builds share is made, so that it is made once.
+    pub(crate) shared_build: Mutex<()>,
+}
+
+impl Runner {
+    /// Opens the cache. No process is started yet.
+    pub fn new(settings: Settings) -> Result<Self, Error> {
+        let cache = Cache::open(settings.cache_folder.as_deref(), settings.cache_limit_mib)?;
+        Ok(Self {
+            settings,
+            cache,
+            idle: Mutex::default(),
+            toolchains: Mutex::default(),
+            shared_build: Mutex::default(),
+        })
+    }
+
+    /// The settings that it was made with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The cache, for other results that are worth keeping.
+    pub fn cache(&self) -> &Cache {
+        &self.cache
+    }
+
+    /// The parts of the confinement, and whether this system has them.
+    pub fn guards() -> Vec<Guard> {
+        platform::guards()
+    }
+
+    /// The compiler or interpreter that a language would use, if it needs one.
+    pub fn tool(&self, language: &Language) -> Result<Option<PathBuf>, Error> {
+        Ok(self.toolchain(language)?.tool.clone())
+    }
+
+    pub(crate) fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>, Error> {
+        let mut known = lock(&self.toolchains);
+        if !known.contains_key(&language.id) {
+            known.insert(language.id.clone(), Arc::new(Toolchain::find(language)?));
+        }
+        Ok(Arc::clone(&known[&language.id]))
+    }
+
+    /// A launcher with an empty scratch folder.
+    pub(crate) fn take_launcher(&self) -> Result<Launcher, Error> {
+        if self.settings.cancel.is_set() {
+            return Err(Error::Cancelled);
+        }
+        let idle = lock(&self.idle).pop();
+        idle.map_or_else(Launcher::start, Ok)
+    }
+
+    /// Only for a launcher whose report has been read; any other is dropped, which ends it.
+    pub(crate) fn keep_launcher(&self, launcher: Launcher) {
+        if launcher.clear_scratch() {
+            lock(&self.idle).push(launcher);
+        }
+    }
+}
+
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

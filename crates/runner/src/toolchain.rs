@@ -1,0 +1,136 @@
+//! Finding a language's real tools, and the files that they need.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::SystemTime;
+
+use crate::template::Placeholders;
+use crate::{Error, Language};
+
+/// What a tool may read under its prefix. Not the prefix itself, which may be a home folder.
+const INSTALLED_FOLDERS: [&str; 5] = ["bin", "include", "lib", "lib64", "libexec"];
+
+#[derive(Debug, Default)]
+pub(crate) struct Toolchain {
+    pub tool: Option<PathBuf>,
+    pub placeholders: Placeholders,
+    pub readable: Vec<PathBuf>,
+    /// The `PATH` of its programs.
+    pub search_path: String,
+    /// Changes when a tool or a library does.
+    pub stamp: Vec<(PathBuf, u64, Option<SystemTime>)>,
+}
+
+impl Toolchain {
+    pub(crate) fn find(language: &Language) -> Result<Self, Error> {
+        let mut toolchain = Self::default();
+        if !language.tools.is_empty() {
+            let tool = toolchain.locate(language, on_path(language, &language.tools)?)?;
+            let prefix = toolchain.add(language, &tool)?;
+            toolchain.placeholders =
+                toolchain.placeholders.path("tool", &tool).path("prefix", &prefix);
+            toolchain.tool = Some(tool);
+        }
+        if let Some(name) = &language.runtime {
+            let runtime = fs::canonicalize(on_path(language, std::slice::from_ref(name))?)?;
+            toolchain.add(language, &runtime)?;
+            toolchain.placeholders = toolchain.placeholders.path("runtime", &runtime);
+        }
+        for library in language.libraries.iter().map(Path::new) {
+            if !library.is_absolute() || !library.is_dir() {
+                let reason = format!(
+                    "the library `{}` is not the absolute path of a folder",
+                    library.display()
+                );
+                return Err(Error::Configuration { language: language.id.clone(), reason });
+            }
+            toolchain.readable.push(library.to_owned());
+            let files = walkdir::WalkDir::new(library).sort_by_file_name().into_iter().flatten();
+            files.for_each(|file| toolchain.add_stamp(file.path()));
+        }
+        toolchain.search_path += "/usr/local/bin:/usr/bin:/bin";
+        toolchain.readable.retain(|path| path.exists());
+        toolchain.readable.dedup();
+        Ok(toolchain)
+    }
+
+    /// Asks a version manager's shim, which could not work confined, for the tool behind it.
+    fn locate(&mut self, language: &Language, shim: PathBuf) -> Result<PathBuf, Error> {
+        if language.locate.is_empty() {
+            return Ok(shim);
+        }
+        let answer = Command::new(&shim).args(&language.locate).stdin(Stdio::null()).output();
+        let answer = answer.map_err(Error::at(&shim))?;
+        let text = String::from_utf8_lossy(&answer.stdout);
+        let mut paths = text.lines().map(PathBuf::from);
+        let Some(found) = paths.next().filter(|path| answer.status.success() && path.exists())
+        else {
+            let errors = String::from_utf8_lossy(&answer.stderr);
+            return Err(Error::MissingTool {
+                language: language.name().to_owned(),
+                tool: shim.display().to_string(),
+                problem: format!(
+                    "does not work ({})",
+                    errors.lines().next().unwrap_or("no answer")
+                ),
+            });
+        };
+        self.readable.extend(paths);
+        if !found.is_dir() {
+            return Ok(found);
+        }
+        let tool = found.join("bin").join(shim.file_name().unwrap_or_default());
+        // A home such as /usr holds more than the toolchain.
+        if found.components().count() > 3 || found.ends_with(&language.id) {
+            self.readable.push(found);
+        }
+        Ok(tool)
+    }
+
+    /// Returns the folder above the tool's `bin`.
+    fn add(&mut self, language: &Language, tool: &Path) -> Result<PathBuf, Error> {
+        let real = fs::canonicalize(tool).map_err(Error::at(tool))?;
+        self.add_stamp(&real);
+        self.search_path += &format!("{}:", tool.parent().unwrap_or(tool).display());
+        let prefix_of = |tool: &Path| tool.ancestors().nth(2).unwrap_or(Path::new("/")).to_owned();
+        for prefix in [prefix_of(tool), prefix_of(&real)] {
+            self.readable.extend(INSTALLED_FOLDERS.map(|folder| prefix.join(folder)));
+            let placeholders = Placeholders::default().path("prefix", &prefix);
+            self.readable.extend(
+                language.read.iter().flat_map(|pattern| matching(&placeholders.fill(pattern))),
+            );
+        }
+        let prefix = prefix_of(&real);
+        self.readable.push(real);
+        Ok(prefix)
+    }
+
+    fn add_stamp(&mut self, path: &Path) {
+        if let Ok(file) = fs::metadata(path) {
+            self.stamp.push((path.to_owned(), file.len(), file.modified().ok()));
+        }
+    }
+}
+
+fn on_path(language: &Language, names: &[String]) -> Result<PathBuf, Error> {
+    let found = names.iter().find_map(|name| std::path::absolute(which::which(name).ok()?).ok());
+    found.ok_or_else(|| Error::MissingTool {
+        language: language.name().to_owned(),
+        tool: names.join("` or `"),
+        problem: "is not on the PATH".to_owned(),
+    })
+}
+
+/// The paths that a pattern names; a final `*` stands for the rest of a name.
+fn matching(pattern: &str) -> Vec<PathBuf> {
+    let Some((folder, start)) = pattern.strip_suffix('*').and_then(|start| start.rsplit_once('/'))
+    else {
+        return vec![pattern.into()];
+    };
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(start))
+        .map(|entry| entry.path())
+        .collect()
+}

@@ -1,0 +1,142 @@
+//! Fork servers: a program is started and confined once, and forked for each case.
+//!
+//! The server has a socket as descriptor 3. It writes three 64-bit numbers when it is ready and
+//! after each case: wait status, CPU microseconds and peak KiB. It reads 16 bytes to start a case:
+//! the first argument, padded with zeros.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::FileExt;
+use std::os::unix::net::UnixStream;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags};
+
+use crate::launcher::{ATTENTION, Launcher, wait_for};
+use crate::run::read_from_start;
+use crate::{Cancel, Error, Executable, Limits, Runner, Usage};
+
+pub(crate) const SHIM: &str = include_str!("shim.c");
+const PYTHON_SERVER: &str = include_str!("server.py");
+const ARGUMENT_BYTES: usize = 16;
+const START_TIME: Duration = Duration::from_secs(5);
+
+/// Where a program's fork server comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Server {
+    LinkedIn,
+    Python,
+}
+
+/// A running fork server.
+///
+/// It answers only for runs that end well. A fresh process must decide everything else, and give
+/// every figure that is reported.
+pub struct Warm {
+    launcher: Launcher,
+    socket: UnixStream,
+    input: File,
+    output: File,
+    output_limit: u64,
+    cancel: Cancel,
+    alive: bool,
+}
+
+impl Runner {
+    /// Starts a program's fork server, or returns `None` if it has none that works.
+    pub fn warm(
+        &self,
+        program: &Executable,
+        limits: Limits,
+        takes_argument: bool,
+    ) -> Result<Option<Warm>, Error> {
+        let Some(server) = program.server else { return Ok(None) };
+        // A launcher of its own inherits the core that this thread is kept on.
+        let mut launcher = Launcher::start()?;
+        let mut launch = program.launch(limits, launcher.scratch())?;
+        // Time is limited for each case, by the caller.
+        (launch.limits.cpu, launch.limits.wall) = (Duration::MAX, Duration::MAX);
+        launch.environment.push(("WHORL_FORK_SERVER".into(), "1".into()));
+        if let Some(confinement) = &mut launch.confinement {
+            confinement.processes = true;
+        }
+        if server == Server::Python {
+            let script = launch.command.len() - 1;
+            launch.command.splice(script..script, ["-c".into(), PYTHON_SERVER.into()]);
+        }
+        launch.command.extend(takes_argument.then(|| "0".repeat(ARGUMENT_BYTES - 1).into()));
+        let (input, output) = (self.stream_file()?, self.stream_file()?);
+        let (socket, far_end) = UnixStream::pair()?;
+        launcher.launch(launch, &[input.as_fd(), output.as_fd(), far_end.as_fd()])?;
+        drop(far_end);
+        let cancel = self.settings.cancel.clone();
+        let mut warm = Warm {
+            launcher,
+            socket,
+            input,
+            output,
+            output_limit: limits.output_bytes,
+            cancel,
+            alive: true,
+        };
+        Ok(warm.reply(START_TIME).map(|_| warm))
+    }
+}
+
+impl Warm {
+    /// Runs one case, and returns its output and usage if it exits with 0 within `patience`.
+    ///
+    /// `argument` is at most 15 bytes long.
+    pub fn run(
+        &mut self,
+        argument: &str,
+        input: &[u8],
+        patience: Duration,
+    ) -> Option<(Vec<u8>, Usage)> {
+        let started = Instant::now();
+        let mut request = [0; ARGUMENT_BYTES];
+        request[..ARGUMENT_BYTES - 1]
+            .get_mut(..argument.len())?
+            .copy_from_slice(argument.as_bytes());
+        self.alive = self.alive && self.start(&request, input).is_ok();
+        let reply = self.alive.then(|| self.reply(patience)).flatten();
+        self.alive = reply.is_some() && self.launcher.clear_scratch();
+        let [0, cpu_microseconds, memory_kib] = reply? else { return None };
+        let output = read_from_start(&self.output, self.output_limit.saturating_add(1)).ok()?;
+        let usage = Usage {
+            cpu: Duration::from_micros(cpu_microseconds),
+            wall: started.elapsed(),
+            memory_kib,
+        };
+        (output.len() as u64 <= self.output_limit).then_some((output, usage))
+    }
+
+    /// Whether it can take another case. One that cannot should be dropped, which ends it.
+    pub fn is_alive(&self) -> bool {
+        self.alive
+    }
+
+    fn start(&mut self, request: &[u8], input: &[u8]) -> io::Result<()> {
+        // The server shares these files' positions.
+        self.input.write_all_at(input, 0)?;
+        self.input.set_len(input.len() as u64)?;
+        self.input.rewind()?;
+        self.output.set_len(0)?;
+        self.output.rewind()?;
+        self.socket.write_all(request)
+    }
+
+    fn reply(&mut self, patience: Duration) -> Option<[u64; 3]> {
+        let started = Instant::now();
+        while !wait_for(&mut [PollFd::new(&self.socket, PollFlags::IN)], ATTENTION).ok()? {
+            if started.elapsed() > patience || self.cancel.is_set() {
+                return None;
+            }
+        }
+        // One read: a server that sends less must not be waited for.
+        let mut reply = [[0; 8]; 3];
+        let length = self.socket.read(reply.as_flattened_mut()).ok()?;
+        (length == size_of_val(&reply)).then(|| reply.map(u64::from_ne_bytes))
+    }
+}

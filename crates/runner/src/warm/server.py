@@ -1,0 +1,87 @@
+"""A fork server for one Python program; mod.rs has the protocol."""
+
+import _ast
+import atexit
+import gc
+import os
+import struct
+import sys
+import types
+
+SOCKET = 3
+ARGUMENT_BYTES = 16
+# Importing these early changes nothing: they keep no state, or renew it after a fork.
+PRELOADED = frozenset(
+    "array bisect cmath collections copy dataclasses decimal enum fractions functools heapq io "
+    "itertools math operator queue random re statistics string threading typing".split()
+)
+
+
+def preload(source: bytes, folder: str) -> None:
+    for statement in compile(source, "", "exec", _ast.PyCF_ONLY_AST).body:
+        names: list[str] = []
+        if isinstance(statement, _ast.Import):
+            names = [alias.name for alias in statement.names]
+        elif isinstance(statement, _ast.ImportFrom) and statement.module:
+            names = [statement.module]
+        for name in PRELOADED.intersection(names):
+            if not os.path.exists(os.path.join(folder, name + ".py")):
+                __import__(name)
+
+
+def run_as_main(code: types.CodeType, path: str) -> int:
+    """Runs the program and the steps of a normal exit that can write output."""
+    module = types.ModuleType("__main__")
+    module.__file__ = path
+    sys.modules["__main__"] = module
+    status = 0
+    try:
+        exec(code, module.__dict__)
+    except SystemExit as stop:
+        status = 0 if stop.code is None or stop.code == 0 else 1
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    for stream in (sys.stdout, sys.__stdout__):
+        if stream is not None and not getattr(stream, "closed", False):
+            stream.flush()
+    # Files that the program opened are flushed, and finalisers run, as its globals go.
+    module.__dict__.clear()
+    gc.collect()
+    if sys.__stdout__ is not None and not sys.__stdout__.closed:
+        sys.__stdout__.flush()
+    return status
+
+
+def serve() -> None:
+    del sys.argv[0]
+    path = sys.argv[0]
+    sys.path[0] = os.path.dirname(path)
+    del os.environ["WHORL_FORK_SERVER"]
+    with open(path, "rb") as file:
+        source = file.read()
+    code = compile(source, path, "exec", dont_inherit=True)
+    preload(source, sys.path[0])
+    # A collection in a child would otherwise copy every page that holds an object.
+    gc.freeze()
+    reply = (0, 0, 0)
+    while True:
+        os.write(SOCKET, struct.pack("3q", *reply))
+        request = os.read(SOCKET, ARGUMENT_BYTES)
+        if not request:
+            return
+        child = os.fork()
+        if child == 0:
+            status = 1
+            try:
+                os.close(SOCKET)
+                if len(sys.argv) > 1:
+                    sys.argv[1] = request.rstrip(b"\0").decode()
+                status = run_as_main(code, path)
+            finally:
+                os._exit(status)
+        _, status, usage = os.wait4(child, 0)
+        reply = (status, int((usage.ru_utime + usage.ru_stime) * 1e6), usage.ru_maxrss)
+
+
+serve()
