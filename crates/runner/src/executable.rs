@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bstr::ByteSlice;
+
 use crate::launcher::{Confinement, Launch, Report};
 use crate::template::Placeholders;
 use crate::toolchain::Toolchain;
@@ -130,6 +132,15 @@ impl Executable {
         } else {
             None
         }
+    }
+
+    /// Tracebacks name the copy of a source in the cache, where its plain name says more.
+    pub(crate) fn without_cache_paths(&self, errors: &[u8]) -> Vec<u8> {
+        let cache = self.built.path().with_file_name("");
+        let mut parts = errors.split_str(cache.as_os_str().as_encoded_bytes());
+        let first = parts.next().unwrap_or_default();
+        let within_entry = |part| <[u8]>::split_once_str(part, "/").map_or(part, |(_, rest)| rest);
+        bstr::concat([first].into_iter().chain(parts.map(within_entry)))
     }
 
     /// The largest segment of a compiled ELF program, global arrays included; see elf(5).

@@ -90,7 +90,7 @@ impl<'a> Run<'a> {
             usage: report.usage,
             exhausted: program.exhausted(&report, self.limits),
             output,
-            errors: report.errors,
+            errors: program.without_cache_paths(&report.errors),
             collected: self.collect.iter().map(collect).collect(),
         }
     }

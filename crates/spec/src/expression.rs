@@ -1,0 +1,156 @@
+//! Checked arithmetic over the values read so far. Decimals are integers here, scaled by the parser.
+
+/// An index into [`crate::Spec::variables`].
+pub(crate) type Var = usize;
+
+/// What an expression can know of a variable.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Aspect {
+    /// A number's value, or the length of a string or an array.
+    Value,
+    Sum,
+    Least,
+    Greatest,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Min,
+    Max,
+    Less,
+    AtMost,
+    Equal,
+    Unequal,
+    And,
+    Or,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Expr {
+    Constant(i128),
+    Of(Var, Aspect),
+    Abs(Box<Expr>),
+    Binary(Operator, Box<Expr>, Box<Expr>),
+}
+
+/// The latest value of each variable. `None` where it is unset or overflowed.
+#[derive(Debug, Clone)]
+pub(crate) struct Scope(Vec<[Option<i128>; 4]>);
+
+impl Scope {
+    pub(crate) fn new(variables: usize) -> Self {
+        Self(vec![[None; 4]; variables])
+    }
+
+    pub(crate) fn set(&mut self, var: Var, value: i128) {
+        self.0[var][Aspect::Value as usize] = Some(value);
+    }
+
+    pub(crate) fn set_array(&mut self, var: Var, values: &[i128]) {
+        let sum = values.iter().try_fold(0i128, |sum, &value| sum.checked_add(value));
+        let [least, greatest] =
+            [values.iter().min(), values.iter().max()].map(|end| Some(end.copied().unwrap_or(0)));
+        self.0[var] = [Some(values.len() as i128), sum, least, greatest];
+    }
+}
+
+impl Expr {
+    pub(crate) fn value_of(var: Var) -> Self {
+        Self::Of(var, Aspect::Value)
+    }
+
+    pub(crate) fn apply(self, operator: Operator, right: Self) -> Self {
+        Self::Binary(operator, Box::new(self), Box::new(right))
+    }
+
+    pub(crate) fn plus(self, constant: i128) -> Self {
+        self.apply(Operator::Add, Self::Constant(constant))
+    }
+
+    /// `None` on overflow or division by zero. Conditions are 1 or 0.
+    pub(crate) fn evaluate(&self, scope: &Scope) -> Option<i128> {
+        let (operator, left, right) = match self {
+            Self::Constant(value) => return Some(*value),
+            Self::Of(var, aspect) => return scope.0.get(*var)?[*aspect as usize],
+            Self::Abs(inner) => return inner.evaluate(scope)?.checked_abs(),
+            Self::Binary(operator, left, right) => (operator, left.evaluate(scope)?, right),
+        };
+        let right = match (operator, left != 0) {
+            (Operator::And, false) => return Some(0),
+            (Operator::Or, true) => return Some(1),
+            _ => right.evaluate(scope)?,
+        };
+        match operator {
+            Operator::Add => left.checked_add(right),
+            Operator::Subtract => left.checked_sub(right),
+            Operator::Multiply => left.checked_mul(right),
+            Operator::Divide => left.checked_div_euclid(right),
+            Operator::Remainder => left.checked_rem_euclid(right),
+            Operator::Power => left.checked_pow(right.try_into().ok()?),
+            Operator::Min => Some(left.min(right)),
+            Operator::Max => Some(left.max(right)),
+            Operator::Less => Some((left < right).into()),
+            Operator::AtMost => Some((left <= right).into()),
+            Operator::Equal => Some((left == right).into()),
+            Operator::Unequal => Some((left != right).into()),
+            Operator::And | Operator::Or => Some((right != 0).into()),
+        }
+    }
+
+    pub(crate) fn holds(&self, scope: &Scope) -> bool {
+        self.evaluate(scope).is_some_and(|truth| truth != 0)
+    }
+
+    /// The number of things that this counts, if it can be one.
+    pub(crate) fn count(&self, scope: &Scope) -> Option<usize> {
+        self.evaluate(scope)?.try_into().ok()
+    }
+
+    /// Every use of a variable, in order.
+    pub(crate) fn uses(&self) -> Vec<(Var, Aspect)> {
+        match self {
+            Self::Constant(_) => Vec::new(),
+            Self::Of(var, aspect) => vec![(*var, *aspect)],
+            Self::Abs(inner) => inner.uses(),
+            Self::Binary(_, left, right) => [left.uses(), right.uses()].concat(),
+        }
+    }
+
+    pub(crate) fn mentions(&self, var: Var) -> bool {
+        match self {
+            Self::Constant(_) => false,
+            Self::Of(own, _) => *own == var,
+            Self::Abs(inner) => inner.mentions(var),
+            Self::Binary(_, left, right) => left.mentions(var) || right.mentions(var),
+        }
+    }
+
+    pub(crate) fn substitute(&self, var: Var, value: &Self) -> Self {
+        match self {
+            Self::Of(own, _) if *own == var => value.clone(),
+            Self::Constant(_) | Self::Of(..) => self.clone(),
+            Self::Abs(inner) => Self::Abs(Box::new(inner.substitute(var, value))),
+            Self::Binary(operator, left, right) => {
+                left.substitute(var, value).apply(*operator, right.substitute(var, value))
+            }
+        }
+    }
+
+    /// `(slope, offset)` if this is a rising straight line in `var` alone, such as `2*n-1`.
+    pub(crate) fn line_in(&self, var: Var) -> Option<(usize, i128)> {
+        let mut scope = Scope::new(var + 1);
+        let mut at = |value| {
+            scope.set(var, value);
+            self.evaluate(&scope)
+        };
+        let (offset, slope) = (at(0)?, at(1)?.checked_sub(at(0)?)?);
+        (slope > 0 && at(7)? == offset.checked_add(slope.checked_mul(7)?)?)
+            .then_some((slope.try_into().ok()?, offset))
+    }
+}

@@ -1,0 +1,86 @@
+//! Checking a graph's properties as its edges come.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::model::Graph;
+
+pub(super) struct GraphCheck<'a> {
+    graph: &'a Graph,
+    /// Only the nodes that occur, since there may be far more than edges.
+    indices: HashMap<i128, usize>,
+    leaders: Vec<usize>,
+    joins: usize,
+    seen: HashSet<(usize, usize)>,
+}
+
+impl<'a> GraphCheck<'a> {
+    pub(super) fn new(graph: &'a Graph) -> Self {
+        Self { graph, indices: HashMap::new(), leaders: Vec::new(), joins: 0, seen: HashSet::new() }
+    }
+
+    pub(super) fn add(&mut self, (from, to): (i128, i128)) -> Result<(), &'static str> {
+        let graph = self.graph;
+        if graph.loopless && from == to {
+            return Err("is a loop");
+        }
+        if graph.ordered && from > to {
+            return Err("names its larger end first");
+        }
+        let (from, to) = (self.index(from), self.index(to));
+        if (graph.no_repeats || graph.acyclic)
+            && !self.seen.insert(graph.identity(from, to))
+            && graph.no_repeats
+        {
+            return Err("repeats an earlier one");
+        }
+        let (from, to) = (self.leader(from), self.leader(to));
+        if from == to && graph.is_forest() {
+            return Err("closes a cycle");
+        }
+        self.joins += usize::from(from != to);
+        self.leaders[from] = to;
+        Ok(())
+    }
+
+    pub(super) fn finish(self, nodes: i128) -> Result<(), &'static str> {
+        if self.graph.connected && (self.joins as i128) + 1 < nodes {
+            return Err("is not connected");
+        }
+        if self.graph.acyclic && self.graph.directed && self.has_directed_cycle() {
+            return Err("has a cycle");
+        }
+        Ok(())
+    }
+
+    fn has_directed_cycle(&self) -> bool {
+        let count = self.leaders.len();
+        let (mut successors, mut incoming) = (vec![Vec::new(); count], vec![0; count]);
+        for &(from, to) in &self.seen {
+            successors[from].push(to);
+            incoming[to] += 1;
+        }
+        let mut free: Vec<_> = (0..count).filter(|&node| incoming[node] == 0).collect();
+        while let Some(node) = free.pop() {
+            for &next in &successors[node] {
+                incoming[next] -= 1;
+                free.extend((incoming[next] == 0).then_some(next));
+            }
+        }
+        incoming.iter().any(|&left| left > 0)
+    }
+
+    fn index(&mut self, node: i128) -> usize {
+        *self.indices.entry(node).or_insert_with(|| {
+            self.leaders.push(self.leaders.len());
+            self.leaders.len() - 1
+        })
+    }
+
+    fn leader(&mut self, mut node: usize) -> usize {
+        while self.leaders[node] != node {
+            self.leaders[node] = self.leaders[self.leaders[node]];
+            node = self.leaders[node];
+        }
+        node
+    }
+}
