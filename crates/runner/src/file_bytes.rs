@@ -40,6 +40,14 @@ impl FileBytes {
         }
         Ok(Self(Storage::Read(bytes)))
     }
+
+    /// The bytes, owned.
+    pub fn into_vec(self) -> Vec<u8> {
+        match self.0 {
+            Storage::Mapped(map) => map.to_vec(),
+            Storage::Read(bytes) => bytes,
+        }
+    }
 }
 
 impl Deref for FileBytes {

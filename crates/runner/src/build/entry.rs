@@ -12,7 +12,6 @@ use crate::{Error, Language, Languages};
 impl Languages {
     /// The files of a folder at which a program starts.
     ///
-    /// One that is called `main` wins. More than one means that the folder holds several programs.
     /// Where no file looks like a start, the first source stands in, for the compiler to reject.
     pub fn entry_points(&self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
         let mut sources = Vec::new();
@@ -32,13 +31,19 @@ impl Languages {
                 starts.push(path.clone());
             }
         }
-        let is_main = |path: &&PathBuf| ["main", "__main__"].contains(&&*stem(path).to_lowercase());
-        let mains: Vec<_> = starts.iter().filter(is_main).cloned().collect();
-        Ok(match (mains.len(), starts.len()) {
-            (1, _) => mains,
-            (_, 0) => sources.into_iter().map(|(_, path, _)| path).take(1).collect(),
-            _ => starts,
-        })
+        if starts.is_empty() {
+            starts.extend(sources.into_iter().map(|(_, path, _)| path).take(1));
+        }
+        Ok(starts)
+    }
+}
+
+/// The only one, or the only one that is called `main`.
+pub(super) fn chief(starts: &[PathBuf]) -> Option<&PathBuf> {
+    let is_main = |path: &&PathBuf| ["main", "__main__"].contains(&&*stem(path).to_lowercase());
+    match (starts, &starts.iter().filter(is_main).collect::<Vec<_>>()[..]) {
+        ([only], _) | (_, &[only]) => Some(only),
+        _ => None,
     }
 }
 

@@ -91,12 +91,15 @@ impl Runner {
         } else if let Some(entry) = &source.entry {
             source.path.join(entry)
         } else {
-            match &languages.entry_points(&source.path)?[..] {
-                [entry] => entry.clone(),
-                [] => return Err(Error::NoProgram { path: source.path.clone() }),
-                several => {
+            let starts = languages.entry_points(&source.path)?;
+            match entry::chief(&starts) {
+                Some(entry) => entry.clone(),
+                None if starts.is_empty() => {
+                    return Err(Error::NoProgram { path: source.path.clone() });
+                }
+                None => {
                     let names: Vec<_> =
-                        several.iter().map(|path| path.display().to_string()).collect();
+                        starts.iter().map(|path| path.display().to_string()).collect();
                     return Err(
                         source.rejected(format!("it holds several programs: {}", names.join(", ")))
                     );

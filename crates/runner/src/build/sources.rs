@@ -101,6 +101,11 @@ impl Sources {
             .filter(|path| **path == entry || is_unit(path))
             .cloned()
             .collect();
+        if is_folder && language.main.is_some() && source.overlay.is_none() {
+            // An earlier attempt that lies beside the program would bring a second `main`.
+            let starts = languages.entry_points(&home)?;
+            units.retain(|unit| *unit == entry || !starts.contains(unit));
+        }
         if language.family == Some(Family::C) {
             let included = gatherer.follow_includes(units.clone(), &source.header_folders)?;
             units.retain(|unit| *unit == entry || !included.contains(unit));

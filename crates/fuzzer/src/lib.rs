@@ -1,0 +1,35 @@
+//! The randomized tester: the search for a failing input, and the search for its smallest form.
+//!
+//! ```
+//! use whorl_fuzzer::{Budget, Inputs, Reference, Tester};
+//! use whorl_judge::{Judge, Program, Rules};
+//! use whorl_runner::{Runner, Settings};
+//!
+//! let sum_below = |name, modulus: u64| {
+//!     Program::function(name, move |_, input| {
+//!         let text = String::from_utf8_lossy(input);
+//!         let sum: u64 = text.split_whitespace().filter_map(|word| word.parse::<u64>().ok()).sum();
+//!         Ok((sum % modulus).to_string().into_bytes())
+//!     })
+//! };
+//! let (solution, brute) = (sum_below("solution", 256), sum_below("brute", u64::MAX));
+//! let spec = "a b: 0..255".parse()?;
+//!
+//! let runner = Runner::new(Settings::default())?;
+//! let judge = Judge::new(&runner, Rules::default(), 2);
+//! let tester = Tester::new(&judge, &solution, Reference::Brute(&brute), Some(&spec));
+//! let summary = tester.stress(Inputs::Spec(&spec), 1, Budget::default(), &|_| {})?;
+//! assert_eq!(summary.failure.expect("the sum overflows").input, b"1 255\n");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod inputs;
+mod pace;
+mod schedule;
+mod search;
+mod shrink;
+mod tester;
+
+pub use inputs::Inputs;
+pub use search::{Budget, Summary};
+pub use tester::{Error, Failure, Progress, Reference, Tester};

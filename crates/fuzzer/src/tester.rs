@@ -1,0 +1,176 @@
+//! Trying a solution on one input.
+
+use std::time::Duration;
+
+use whorl_judge::{Case, Fault, Judge, Judgement, Program, Session};
+use whorl_spec::{GenerateError, InputError, Spec};
+
+/// What a reference may take on an input that matters, if the time limit is not longer.
+const FULL_PATIENCE: Duration = Duration::from_secs(10);
+
+/// Where the right answers come from.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum Reference<'a> {
+    /// Nowhere: only crashes and limits can fail.
+    Absent,
+    /// A program that is right on small inputs. It never sees the largest.
+    Brute(&'a Program),
+    /// A program that is fast enough for any input.
+    Full(&'a Program),
+}
+
+/// A solution under test.
+pub struct Tester<'a> {
+    pub(crate) judge: &'a Judge<'a>,
+    pub(crate) solution: &'a Program,
+    pub(crate) reference: Reference<'a>,
+    pub(crate) spec: Option<&'a Spec>,
+}
+
+/// An input on which the solution was rejected, in a fresh process.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The input.
+    pub input: Vec<u8>,
+    /// The reference's answer, if it gave one.
+    pub answer: Option<Vec<u8>>,
+    /// The rejection, with the solution's output.
+    pub judgement: Judgement,
+    /// The size of the input before shrinking.
+    pub original_bytes: usize,
+}
+
+/// How far a search has come.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum Progress {
+    /// This many cases have passed.
+    Searching(u64),
+    /// The best failing input has this many bytes.
+    Shrinking(usize),
+}
+
+/// Why a search could not go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum Error {
+    #[error(transparent)]
+    Judge(#[from] whorl_judge::Error),
+    #[error(transparent)]
+    Spec(#[from] GenerateError),
+    #[error(transparent)]
+    Input(#[from] InputError),
+    /// The input is here to be kept.
+    #[error("{fault}")]
+    Jury { fault: Fault, input: Vec<u8> },
+    #[error("with seed {seed}, the generator's input breaks the spec at {cause}")]
+    Generator { seed: u32, cause: InputError, input: Vec<u8> },
+    #[error("with seed {seed}, {cause}")]
+    GeneratorFailed { seed: u32, cause: Fault },
+    #[error("shrinking needs a spec, to know which inputs are valid")]
+    NoSpec,
+}
+
+impl Error {
+    pub(crate) fn is_cancelled(&self) -> bool {
+        matches!(self, Self::Judge(error) if error.is_cancelled())
+    }
+
+    pub(crate) fn is_overload(&self) -> bool {
+        matches!(self, Self::Jury { fault, .. } if fault.overloaded)
+    }
+
+    /// The input on which the jury failed.
+    pub fn input(&self) -> Option<&[u8]> {
+        match self {
+            Self::Jury { input, .. } | Self::Generator { input, .. } => Some(input),
+            _ => None,
+        }
+    }
+
+    fn on(input: &[u8]) -> impl FnOnce(whorl_judge::Error) -> Self {
+        move |error| match error {
+            whorl_judge::Error::Jury(fault) => Self::Jury { fault, input: input.to_vec() },
+            other => other.into(),
+        }
+    }
+}
+
+impl<'a> Tester<'a> {
+    /// Without a spec, failures are not shrunk.
+    pub fn new(
+        judge: &'a Judge<'a>,
+        solution: &'a Program,
+        reference: Reference<'a>,
+        spec: Option<&'a Spec>,
+    ) -> Self {
+        Self { judge, solution, reference, spec }
+    }
+
+    pub(crate) fn reference(&self) -> Option<&'a Program> {
+        match self.reference {
+            Reference::Absent => None,
+            Reference::Brute(program) | Reference::Full(program) => Some(program),
+        }
+    }
+
+    pub(crate) fn full_patience(&self) -> Duration {
+        FULL_PATIENCE.max(self.judge.rules().limits.cpu)
+    }
+
+    /// Whether thousands of small cases take about a second.
+    pub(crate) fn is_quick(&self) -> bool {
+        let rules = self.judge.rules();
+        [self.solution].into_iter().chain(self.reference()).all(Program::starts_quickly)
+            && rules.checkers.is_empty()
+            && rules.interactor.is_none()
+    }
+
+    pub(crate) fn answer(
+        &self,
+        session: &mut Session,
+        case: &Case,
+        patience: Duration,
+    ) -> Result<Option<Vec<u8>>, Error> {
+        let mut case = *case;
+        case.time_limit = Some(patience);
+        self.reference()
+            .map(|reference| session.answer(reference, &case))
+            .transpose()
+            .map_err(Error::on(case.input))
+    }
+
+    /// `None` if the solution passes.
+    pub(crate) fn evaluate(
+        &self,
+        session: &mut Session,
+        case: &Case,
+    ) -> Result<Option<Failure>, Error> {
+        let judgement = session.evaluate(self.solution, case).map_err(Error::on(case.input))?;
+        Ok((!judgement.verdict.is_accepted()).then(|| Failure {
+            input: case.input.to_vec(),
+            answer: case.answer.map(<[u8]>::to_vec),
+            judgement,
+            original_bytes: case.input.len(),
+        }))
+    }
+
+    /// A failure stands only if a fresh run of the reference gives the same answer, or one that the
+    /// solution fails against too.
+    pub(crate) fn confirm(&self, failure: Failure) -> Result<Option<Failure>, Error> {
+        if failure.answer.is_none() {
+            return Ok(Some(failure));
+        }
+        let mut session = self.judge.session();
+        let answer =
+            self.answer(&mut session, &Case::new(&failure.input, None), self.full_patience())?;
+        if answer == failure.answer {
+            Ok(Some(failure))
+        } else {
+            self.evaluate(&mut session, &Case::new(&failure.input, answer.as_deref()))
+        }
+    }
+}

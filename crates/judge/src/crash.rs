@@ -1,0 +1,123 @@
+//! Plain words for a crash, from its signal and its standard error.
+
+use std::path::PathBuf;
+
+use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGKILL, SIGSEGV, SIGTRAP};
+use whorl_checker::excerpt;
+use whorl_runner::Ending;
+
+const SHOWN_LINES: usize = 8;
+const LINE_WIDTH: usize = 200;
+const SANITIZER_SIGNS: [&str; 2] = [": runtime error: ", "ERROR: AddressSanitizer: "];
+
+pub(crate) fn describe(ending: Ending, errors: &[u8], sources: &[PathBuf]) -> String {
+    let errors = String::from_utf8_lossy(errors);
+    let (how, usual_cause) = match ending {
+        Ending::Signalled(signal) => {
+            let name = signal_hook::low_level::signal_name(signal)
+                .map_or_else(|| format!("signal {signal}"), str::to_owned);
+            (name, meaning(signal))
+        }
+        Ending::Exited(code) => (format!("exit code {code}"), None),
+        _ => ("stopped".to_owned(), None),
+    };
+    let told = || sanitizer_finding(&errors, sources).or_else(|| cause(&errors));
+    let reason = match told().or(usual_cause.map(str::to_owned)) {
+        Some(cause) => format!("{cause} ({how})"),
+        None => format!("it ended with {how}"),
+    };
+    excerpt(reason, 1, LINE_WIDTH).concat()
+}
+
+fn meaning(signal: i32) -> Option<&'static str> {
+    Some(match signal {
+        SIGSEGV | SIGBUS => "segmentation fault: an index out of bounds or a bad pointer",
+        SIGFPE => "division by zero, or of the least integer by -1",
+        SIGABRT => "it aborted",
+        SIGILL | SIGTRAP => {
+            "illegal instruction: a function that ends without `return`, a division by zero, or another CPU's instructions"
+        }
+        SIGKILL => "it was killed",
+        _ => return None,
+    })
+}
+
+fn cause(errors: &str) -> Option<String> {
+    let says = |signs: &[&str]| signs.iter().any(|sign| errors.contains(sign));
+    if says(&["ZeroDivisionError", "/ by zero", "divide by zero", "divisor of zero"]) {
+        Some("division by zero".to_owned())
+    } else if says(&[
+        "Assertion `",
+        "Assertion '",
+        "Assertion failed",
+        "AssertionError",
+        "assertion failed",
+        "assertion `",
+    ]) {
+        Some("failed assertion".to_owned())
+    } else {
+        uncaught_exception(errors)
+    }
+}
+
+/// Most runtimes then exit with 1 or 2, which from a checker would otherwise pass for a verdict.
+pub(crate) fn uncaught_exception(errors: &str) -> Option<String> {
+    let after = |start: &str| errors.lines().find_map(|line| line.strip_prefix(start));
+    let exception = if after("Traceback (most recent call last)").is_some() {
+        errors.lines().rfind(|line| !line.is_empty())?
+    } else if let Some(rest) = after("Exception in thread \"") {
+        rest.split_once("\" ")?.1
+    } else if let Some(name) = after("terminate called after throwing an instance of ") {
+        name.trim_matches('\'')
+    } else if after("Node.js v").is_some() {
+        errors
+            .lines()
+            .find(|line| line.split(':').next().is_some_and(|name| name.ends_with("Error")))?
+    } else {
+        let mut rust = errors
+            .lines()
+            .skip_while(|line| !(line.starts_with("thread '") && line.contains("panicked at")));
+        return rust.nth(1).or_else(|| after("panic: ")).map(|message| format!("panic: {message}"));
+    };
+    Some(format!("uncaught exception {exception}"))
+}
+
+fn sanitizer_finding(errors: &str, sources: &[PathBuf]) -> Option<String> {
+    let (sign, at) = SANITIZER_SIGNS.iter().find_map(|sign| Some((sign, errors.find(sign)?)))?;
+    let finding = errors[at + sign.len()..].lines().next()?;
+    let finding = finding.split(" on address").next()?.split(" on unknown").next()?;
+    let finding = if finding == "ABRT" {
+        cause(errors).unwrap_or_else(|| "it aborted".to_owned())
+    } else {
+        finding.to_owned()
+    };
+    // The first line of the report that is in the program's own source, not in a library's.
+    let place = errors[errors[..at].rfind('\n').unwrap_or(0)..].lines().find_map(|line| {
+        sources.iter().filter_map(|source| source.to_str()).find_map(|source| {
+            let (before, after) = line.split_once(&format!("{source}:"))?;
+            let number: String = after.chars().take_while(char::is_ascii_digit).collect();
+            (!number.is_empty() && (before.is_empty() || before.ends_with([' ', '/'])))
+                .then(|| format!("{source}:{number}: "))
+        })
+    });
+    Some(place.unwrap_or_default() + &finding)
+}
+
+/// The end of the standard error, or the start of a report whose end says nothing.
+pub(crate) fn telling_lines(errors: &[u8]) -> Vec<String> {
+    let lines: Vec<_> = errors.trim_ascii_end().split(|&byte| byte == b'\n').collect();
+    let starts_report = |line: &&[u8]| {
+        let line = String::from_utf8_lossy(line);
+        SANITIZER_SIGNS
+            .iter()
+            .chain(&["Exception in thread \"", "fatal error: "])
+            .any(|sign| line.contains(sign))
+    };
+    let first =
+        lines.iter().position(starts_report).unwrap_or(lines.len().saturating_sub(SHOWN_LINES));
+    excerpt(
+        lines[first..lines.len().min(first + SHOWN_LINES)].join(&b'\n'),
+        SHOWN_LINES,
+        LINE_WIDTH,
+    )
+}

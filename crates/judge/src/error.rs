@@ -1,0 +1,56 @@
+//! Why no verdict could be given.
+
+use std::fmt;
+use std::path::PathBuf;
+
+/// A failure that is not the submission's.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum Error {
+    #[error(transparent)]
+    Runner(#[from] whorl_runner::Error),
+    #[error(transparent)]
+    Jury(#[from] Fault),
+    #[error("{}: {cause}", path.display())]
+    Data { path: PathBuf, cause: std::io::Error },
+    #[error("on test {test}, {cause}")]
+    OnTest { test: String, cause: Box<Error> },
+}
+
+impl Error {
+    /// Whether the work was cancelled and did not fail.
+    pub fn is_cancelled(&self) -> bool {
+        matches!(self, Self::Runner(whorl_runner::Error::Cancelled))
+    }
+
+    /// The same error, saying which test it happened on.
+    pub fn on_test(self, test: &str) -> Self {
+        if self.is_cancelled() {
+            self
+        } else {
+            Self::OnTest { test: test.to_owned(), cause: Box::new(self) }
+        }
+    }
+}
+
+/// A program of the jury has failed.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub struct Fault {
+    /// Such as `the checker check.cpp`.
+    pub program: String,
+    /// What it did.
+    pub reason: String,
+    /// The end of its standard error, safe to print.
+    pub errors: Vec<String>,
+    /// Whether it only ran out of time or memory, as a brute force does on a large input.
+    pub overloaded: bool,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} failed: {}", self.program, self.reason)?;
+        self.errors.iter().try_for_each(|line| write!(out, "\n  {line}"))
+    }
+}

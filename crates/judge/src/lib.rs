@@ -1,0 +1,44 @@
+//! The only place where a verdict is decided.
+//!
+//! Judging, stress tests, shrinking and golden data all come down to two calls on a [`Session`]:
+//! answer this input, and evaluate this program on it.
+//!
+//! ```
+//! use whorl_judge::{Case, Judge, Program, Rules, Verdict};
+//! use whorl_runner::{Runner, Settings};
+//!
+//! let runner = Runner::new(Settings::default())?;
+//! let judge = Judge::new(&runner, Rules::default(), 1);
+//! let echo = Program::function("echo", |_, input| Ok(input.to_vec()));
+//!
+//! let judgement = judge.session().evaluate(&echo, &Case::new(b"1 2\n", Some(b"1\n2\n")))?;
+//! assert_eq!(judgement.verdict, Verdict::PresentationError);
+//! # Ok::<(), whorl_judge::Error>(())
+//! ```
+
+mod crash;
+mod ending;
+mod error;
+mod grade;
+mod interaction;
+mod judgement;
+mod jury;
+mod parallel;
+mod program;
+mod rules;
+mod session;
+mod suite;
+mod suite_run;
+mod verdict;
+mod warm;
+
+pub use error::{Error, Fault};
+pub use grade::{Aggregate, Grade, Group, Member, Policy, VerdictRule};
+pub use judgement::{Award, Evidence, Judgement};
+pub use parallel::{Shard, ShardError, in_parallel};
+pub use program::Program;
+pub use rules::{Case, Convention, Rules, TestOptions};
+pub use session::{Judge, Session};
+pub use suite::{Data, Suite, Test};
+pub use suite_run::{Coverage, Outcome, Results};
+pub use verdict::Verdict;
