@@ -1,5 +1,6 @@
 //! The rules by which two outputs count as the same.
 
+use std::fmt;
 use std::str::FromStr;
 
 use crate::number::Tolerance;
@@ -128,6 +129,18 @@ impl Comparison {
     /// The mode; `Tokens` under the ICPC rules.
     pub fn mode(&self) -> Mode {
         self.mode
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.icpc {
+            out.write_str("ICPC default validator")
+        } else {
+            write!(out, "mode {}", self.mode.name())
+        }?;
+        let Tolerance { absolute, relative } = self.tolerance;
+        absolute.or(relative).map_or(Ok(()), |error| write!(out, ", tolerance {error:e}"))
     }
 }
 

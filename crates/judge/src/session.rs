@@ -290,7 +290,9 @@ impl Session<'_> {
     ) -> Result<Vec<u8>, Error> {
         let program = match &generator.body {
             Body::Function(function) => {
-                return Ok(function(arguments, b"").map_err(|reason| blame(generator, reason, b""))?);
+                return Ok(
+                    function(arguments, b"").map_err(|reason| blame(generator, reason, b""))?
+                );
             }
             Body::Built(program) => program,
         };

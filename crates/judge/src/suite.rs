@@ -76,6 +76,12 @@ pub struct Suite {
 }
 
 impl Suite {
+    /// The score of a submission that passes every test, if there are scores.
+    pub fn best_score(&self) -> Option<f64> {
+        let root = self.scoring.as_ref()?;
+        Some(root.grade(root, &self.tests, &vec![None; self.tests.len()]).maximum)
+    }
+
     /// A hash of every test's content and settings. It reads all the files.
     pub fn key(&self) -> Result<Key, Error> {
         self.tests.iter().try_fold(Key::new("suite").with(&self.scoring), |key, test| {

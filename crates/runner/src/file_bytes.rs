@@ -23,20 +23,20 @@ enum Storage {
 impl FileBytes {
     /// Opens a file or a pipe, and refuses one with more than `limit` bytes.
     pub fn open(path: &Path, limit: u64) -> io::Result<Self> {
-        let too_large =
-            || io::Error::other(format!("larger than the limit of {} MiB", limit >> 20));
         let file = File::open(path)?;
-        let length = file.metadata()?.len();
-        if length > limit {
-            return Err(too_large());
-        }
-        if length >= MAP_FROM_BYTES {
+        match file.metadata()?.len() {
+            length if length > limit => Err(too_large(limit)),
             // SAFETY: the mapping is read-only, and the type's contract excludes a writer.
-            return Ok(Self(Storage::Mapped(unsafe { Mmap::map(&file)? })));
+            MAP_FROM_BYTES.. => Ok(Self(Storage::Mapped(unsafe { Mmap::map(&file)? }))),
+            _ => Self::read(file, limit),
         }
-        let mut bytes = Vec::with_capacity(length as usize);
-        if file.take(limit.saturating_add(1)).read_to_end(&mut bytes)? as u64 > limit {
-            return Err(too_large());
+    }
+
+    /// Reads a stream to its end, with the same refusal.
+    pub fn read(stream: impl Read, limit: u64) -> io::Result<Self> {
+        let mut bytes = Vec::with_capacity(1024);
+        if stream.take(limit.saturating_add(1)).read_to_end(&mut bytes)? as u64 > limit {
+            return Err(too_large(limit));
         }
         Ok(Self(Storage::Read(bytes)))
     }
@@ -48,6 +48,10 @@ impl FileBytes {
             Storage::Read(bytes) => bytes,
         }
     }
+}
+
+fn too_large(limit: u64) -> io::Error {
+    io::Error::other(format!("larger than the limit of {} MiB", limit >> 20))
 }
 
 impl Deref for FileBytes {

@@ -1,0 +1,68 @@
+//! What can be wrong with a problem.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+/// A problem that cannot be opened or used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum Error {
+    #[error("`{0}` is neither a built-in problem (coil, snake, gstar) nor a folder or zip file")]
+    UnknownProblem(String),
+    /// A file that cannot be read, or says something that cannot be.
+    #[error("{}: {reason}", path.display())]
+    File { path: PathBuf, reason: String },
+    #[error("{} uses {feature}, which Whorl does not support", path.display())]
+    Unsupported { path: PathBuf, feature: &'static str },
+    #[error("{problem} has no {wanted}; {advice}")]
+    Lacks { problem: String, wanted: &'static str, advice: String },
+    #[error("test {test}: {reason}")]
+    Test { test: String, reason: String },
+    #[error(transparent)]
+    Setting(#[from] whorl_checker::SettingError),
+    #[error(transparent)]
+    Judge(#[from] whorl_judge::Error),
+}
+
+impl Error {
+    /// Whether the work was cancelled and did not fail.
+    pub fn is_cancelled(&self) -> bool {
+        matches!(self, Self::Judge(error) if error.is_cancelled())
+    }
+
+    /// What the compiler said, if the error is that a program does not compile.
+    pub fn compiler_messages(&self) -> Option<&str> {
+        match self {
+            Self::Judge(whorl_judge::Error::Runner(whorl_runner::Error::Compilation {
+                message,
+                ..
+            })) => Some(message),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn at<E: Display>(path: &Path) -> impl FnOnce(E) -> Self {
+        move |reason| Self::File { path: path.to_owned(), reason: reason.to_string() }
+    }
+
+    /// Whether a program cannot be run only because this machine lacks its language.
+    pub(crate) fn is_missing_language(&self) -> bool {
+        use whorl_runner::Error::{MissingTool, NoProgram, UnknownExtension, UnknownLanguage};
+        matches!(
+            self,
+            Self::Judge(whorl_judge::Error::Runner(
+                MissingTool { .. }
+                    | UnknownExtension { .. }
+                    | UnknownLanguage { .. }
+                    | NoProgram { .. }
+            ))
+        )
+    }
+}
+
+impl From<whorl_runner::Error> for Error {
+    fn from(error: whorl_runner::Error) -> Self {
+        Self::Judge(error.into())
+    }
+}

@@ -1,0 +1,81 @@
+//! Reading a package's small files and folders.
+
+use std::path::{Component, Path, PathBuf};
+
+use whorl_runner::FileBytes;
+
+use crate::Error;
+
+const MAX_TEXT_BYTES: u64 = 8 << 20;
+
+/// A configuration file, however an editor saved it.
+pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
+    let bytes = FileBytes::open(path, MAX_TEXT_BYTES).map_err(Error::at(path))?;
+    Ok(String::from_utf8_lossy(&whorl_checker::normalise(bytes.into_vec())).into_owned())
+}
+
+/// What systems and editors leave behind.
+pub(crate) fn is_clutter(name: &str) -> bool {
+    let known = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
+    name.starts_with(['.', '#'])
+        || name.ends_with('~')
+        || known.iter().any(|known| name.eq_ignore_ascii_case(known))
+}
+
+pub(crate) fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// A path below `root`, for people.
+pub(crate) fn relative(root: &Path, path: &Path) -> String {
+    path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned()
+}
+
+/// What a folder holds apart from clutter, by name. A folder that is not there holds nothing.
+pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let listed = std::fs::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = listed.map_err(Error::at(folder))?;
+    paths.retain(|path| !is_clutter(&name_of(path)));
+    paths.sort();
+    Ok(paths)
+}
+
+/// The entry of a folder that has this name in any letter case.
+pub(crate) fn find(folder: &Path, name: &str) -> Option<PathBuf> {
+    let exact = Some(folder.join(name)).filter(|path| path.exists());
+    exact.or_else(|| {
+        std::fs::read_dir(folder)
+            .ok()?
+            .flatten()
+            .find(|entry| entry.file_name().eq_ignore_ascii_case(name))
+            .map(|entry| entry.path())
+    })
+}
+
+/// `root` joined with a path that a file names, unless that leads out of `root`.
+pub(crate) fn inside(root: &Path, path: &str) -> Result<PathBuf, Error> {
+    let stays = Path::new(path)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    if stays && !path.is_empty() {
+        Ok(root.join(path))
+    } else {
+        Err(Error::at(root)(format!("`{path}` is not a path within the folder")))
+    }
+}
+
+/// `path` with `.extension` added, whatever points its name already has.
+pub(crate) fn with_suffix(path: &Path, extension: &str) -> PathBuf {
+    let mut text = path.as_os_str().to_owned();
+    text.push(format!(".{extension}"));
+    text.into()
+}
+
+/// Words split as a shell would, though no shell ever sees them.
+pub(crate) fn split_words(path: &Path, text: &str) -> Result<Vec<String>, Error> {
+    shlex::split(text).ok_or_else(|| Error::at(path)(format!("a quote is not closed in `{text}`")))
+}

@@ -1,0 +1,145 @@
+//! How each golden test is made: the `[[tests]]` of `whorl.toml`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use whorl_judge::TestOptions;
+use whorl_runner::Trust;
+use whorl_spec::Scale;
+
+use crate::problem::{Format, Tool};
+use crate::{Error, Problem, files};
+
+const MAX_TESTS: usize = 100_000;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Recipe {
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: PathBuf,
+    pub origin: Origin,
+    pub options: TestOptions,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Origin {
+    /// The input file is someone's own work, and is never written.
+    Written,
+    Text(String),
+    Seed(u64, Scale),
+    /// `file` is where a generator that writes several tests puts this one.
+    Generator {
+        tool: Tool,
+        arguments: Vec<String>,
+        file: Option<String>,
+    },
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TestConfig {
+    name: String,
+    /// A range such as `1..20`; `{n}` stands for each of its numbers.
+    each: Option<String>,
+    input: Option<String>,
+    generator: Option<String>,
+    seed: Option<u64>,
+    size: Option<u64>,
+    #[serde(default)]
+    max: bool,
+}
+
+/// The folder that holds a problem's listed tests.
+pub(super) fn tests_folder(problem: &Problem) -> PathBuf {
+    problem.root.join(if matches!(problem.format, Format::Icpc(_)) { "data" } else { "tests" })
+}
+
+impl TestConfig {
+    pub(crate) fn recipes(
+        listed: &[Self],
+        problem: &Problem,
+        file: &Path,
+    ) -> Result<Vec<Recipe>, Error> {
+        if matches!(problem.format, Format::Polygon(_)) {
+            return Err(Error::at(file)(
+                "a Polygon package lists its tests in problem.xml, not here",
+            ));
+        }
+        let (mut recipes, mut names) = (Vec::new(), HashSet::new());
+        for test in listed {
+            let invalid = |reason: &str| Error::at(file)(format!("test `{}`: {reason}", test.name));
+            let (first, last) = test
+                .each
+                .as_deref()
+                .map_or(Some((0, 0)), range)
+                .ok_or_else(|| invalid("`each` is a range such as \"1..20\""))?;
+            if last - first >= (MAX_TESTS - recipes.len()) as u64 {
+                return Err(invalid(&format!("the limit is {MAX_TESTS} tests")));
+            }
+            for number in first..=last {
+                // Equal widths keep the names in order.
+                let name = test
+                    .name
+                    .replace("{n}", &format!("{number:0width$}", width = last.to_string().len()));
+                if !names.insert(name.to_lowercase()) {
+                    return Err(invalid("two tests have this name; with `each`, put {n} into it"));
+                }
+                let stem = files::inside(&tests_folder(problem), &name)?;
+                let origin = test.origin(number, problem, file)?.ok_or_else(|| invalid("give only one of `input`, `generator` and `seed`; `size` or `max` goes with `seed`"))?;
+                let (input, answer) =
+                    (files::with_suffix(&stem, "in"), files::with_suffix(&stem, "ans"));
+                recipes.push(Recipe {
+                    name,
+                    input,
+                    answer,
+                    origin,
+                    options: TestOptions::default(),
+                });
+            }
+        }
+        Ok(recipes)
+    }
+
+    /// `None` if the keys contradict one another.
+    fn origin(&self, number: u64, problem: &Problem, file: &Path) -> Result<Option<Origin>, Error> {
+        let fill = |text: &str| {
+            if self.each.is_some() {
+                text.replace("{n}", &number.to_string())
+            } else {
+                text.to_owned()
+            }
+        };
+        let scale = match (self.size, self.max) {
+            (None, false) => None,
+            (None, true) => Some(Scale::Largest),
+            (Some(size), false) => Some(Scale::Within { size, magnitude: u64::MAX }),
+            (Some(_), true) => return Ok(None),
+        };
+        Ok(Some(match (&self.input, &self.generator, self.seed, scale) {
+            (None, None, None, None) => Origin::Written,
+            (Some(text), None, None, None) => {
+                Origin::Text(fill(text.strip_suffix('\n').unwrap_or(text)) + "\n")
+            }
+            (None, Some(command), None, None) => {
+                let words = files::split_words(file, &fill(command))?;
+                let Some((program, arguments)) = words.split_first() else { return Ok(None) };
+                Origin::Generator {
+                    tool: problem.named_tool(file, program, Trust::Trusted)?,
+                    arguments: arguments.to_vec(),
+                    file: None,
+                }
+            }
+            (None, None, Some(seed), scale) => {
+                Origin::Seed(seed.wrapping_add(number), scale.unwrap_or(Scale::Modest))
+            }
+            _ => return Ok(None),
+        }))
+    }
+}
+
+fn range(text: &str) -> Option<(u64, u64)> {
+    let (first, last) = text.split_once("..")?;
+    Some((first.trim().parse().ok()?, last.trim().parse().ok()?))
+        .filter(|(first, last)| first <= last)
+}

@@ -1,0 +1,141 @@
+//! Telling inputs from answers by their names, in the ways that judges and contestants use.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    Input,
+    /// The lowest rank wins: beside `1.ans`, `1.out` is usually some program's output.
+    Answer(usize),
+}
+
+const INPUT_WORDS: [&str; 5] = ["in", "inp", "input", "inputs", "i"];
+const ANSWER_WORDS: [&str; 13] = [
+    "ans", "answer", "answers", "expected", "exp", "sol", "ok", "a", "out", "ou", "output",
+    "outputs", "o",
+];
+/// Extensions that say nothing about the role.
+const NEUTRAL: [&str; 2] = ["txt", "dat"];
+
+fn role_of(word: &str) -> Option<Role> {
+    let is_word = |known: &&str| known.eq_ignore_ascii_case(word);
+    if INPUT_WORDS.iter().any(is_word) {
+        Some(Role::Input)
+    } else {
+        ANSWER_WORDS.iter().position(is_word).map(Role::Answer)
+    }
+}
+
+/// Words too short or too common to mean a role in a folder's or a file's own name.
+fn role_in_name(word: &str) -> Option<Role> {
+    role_of(word)
+        .filter(|_| !["a", "i", "o", "ok", "ou", "sol", "exp"].contains(&&*word.to_lowercase()))
+}
+
+/// The role of a file at a relative path, and its test's name: the path without the role's words.
+pub(crate) fn classify(path: &str) -> Option<(Role, String)> {
+    let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
+    let by_folder = folders.rsplit('/').find_map(role_in_name);
+    let (stem, is_neutral) = match file.rsplit_once('.') {
+        Some((stem, extension))
+            if NEUTRAL.iter().any(|neutral| extension.eq_ignore_ascii_case(neutral)) =>
+        {
+            (stem, true)
+        }
+        other => (file, other.is_none()),
+    };
+    let (role, name) = by_extension(stem).or_else(|| {
+        let by_name = by_word(stem).filter(|_| is_neutral);
+        match by_folder.filter(|_| is_neutral) {
+            // `input/input01.txt` loses its word, and `in/all_out.txt` keeps its name.
+            Some(role) => Some(
+                by_name
+                    .filter(|(named, _)| is_same_side(*named, role) && starts_with_long_word(stem))
+                    .map_or((role, stem.to_owned()), |(_, name)| (role, name)),
+            ),
+            None => by_name,
+        }
+    })?;
+    let kept =
+        folders.split('/').filter(|folder| !folder.is_empty() && role_in_name(folder).is_none());
+    Some((role, kept.chain([&*name]).collect::<Vec<_>>().join("/")))
+}
+
+fn is_same_side(left: Role, right: Role) -> bool {
+    (left == Role::Input) == (right == Role::Input)
+}
+
+fn starts_with_long_word(stem: &str) -> bool {
+    let word =
+        stem.split(|character: char| !character.is_ascii_alphabetic()).next().unwrap_or_default();
+    role_in_name(word).is_some()
+        && stem[word.len()..].chars().all(|character| !character.is_alphabetic())
+}
+
+/// `1.in`, `a.ou1`, `task.in.3` and `I.1`.
+fn by_extension(file: &str) -> Option<(Role, String)> {
+    let (stem, extension) = file.rsplit_once('.')?;
+    let word = extension.trim_end_matches(|character: char| character.is_ascii_digit());
+    let number = &extension[word.len()..];
+    if word.is_empty() {
+        return match stem.rsplit_once('.') {
+            Some((task, word)) => Some((role_in_name(word)?, format!("{task}.{number}"))),
+            None => Some((
+                role_of(stem).filter(|_| !stem.eq_ignore_ascii_case("a"))?,
+                number.to_owned(),
+            )),
+        };
+    }
+    // `.o` and `.i` are a compiler's.
+    let role = role_of(word).filter(|_| !["i", "o"].contains(&&*word.to_lowercase()))?;
+    let stem = by_word(stem)
+        .filter(|(named, _)| is_same_side(*named, role) && starts_with_long_word(stem))
+        .map_or(stem.to_owned(), |(_, name)| name);
+    Some((role, format!("{stem}{number}")))
+}
+
+/// `input1`, `out_2` and `3-ans`.
+fn by_word(stem: &str) -> Option<(Role, String)> {
+    let mut words = stem.split(|character: char| !character.is_ascii_alphabetic());
+    let (first, last) = (words.next()?, words.next_back().unwrap_or_default());
+    let (role, rest) = role_in_name(last)
+        .map(|role| (role, &stem[..stem.len() - last.len()]))
+        .or_else(|| Some((role_in_name(first)?, &stem[first.len()..])))?;
+    let name = rest.trim_matches(['_', '-', '.', ' ']);
+    Some((role, if name.is_empty() { "test" } else { name }.to_owned()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_naming_gives_both_files_one_name() {
+        for (input, answer, name) in [
+            ("test/sample-1.in", "test/sample-1.out", "test/sample-1"),
+            ("GAME001.IN", "GAME001.Ans", "GAME001"),
+            ("in/all_out.txt", "out/all_out.txt", "all_out"),
+            ("input/input01.txt", "output/output01.txt", "01"),
+            ("in/1.in", "out/1.out", "1"),
+            ("input1.txt", "OUTPUT1.TXT", "1"),
+            ("input1.in", "output1.out", "1"),
+            ("a1.in.txt", "a1.out.txt", "a1"),
+            ("a.in1", "a.ou1", "a1"),
+            ("a2-3.in", "a2-3.out", "a2-3"),
+            ("task.g1-1.in", "task.g1-1.sol", "task.g1-1"),
+            ("task.in.3", "task.out.3", "task.3"),
+            ("I.1", "O.1", "1"),
+            ("2_in.txt", "2_ans.txt", "2"),
+            ("input.txt", "expected.txt", "test"),
+        ] {
+            assert_eq!(classify(input), Some((Role::Input, name.to_owned())));
+            assert!(
+                matches!(classify(answer), Some((Role::Answer(_), own)) if own == name),
+                "{answer}"
+            );
+        }
+        for other in
+            ["input.cpp", "main.o", "README", "notes.txt", "in/gen.py", "1.actual", "input.spec"]
+        {
+            assert_eq!(classify(other), None, "{other}");
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! A folder of test files, with no configuration.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use whorl_judge::{Data, Test};
+
+use crate::config::stream_name;
+use crate::pairing::{Role, classify};
+use crate::{Error, Problem, expectation, files, found};
+
+const MAX_DEPTH: usize = 6;
+const MAX_ENTRIES: usize = 500_000;
+const NOT_TEST_FOLDERS: [&str; 6] =
+    ["submissions", "found", "target", "node_modules", "build", "venv"];
+const PROBLEM_FILES: [&str; 3] = ["whorl.toml", "problem.yaml", "problem.xml"];
+
+pub(crate) fn read(problem: &mut Problem) -> Result<(), Error> {
+    let root = problem.root.clone();
+    // Luogu's convention. Any other file of this name may be anything, so it is only mentioned.
+    for path in ["checker.cpp", "spj.cpp", "spj.cc", "spj"]
+        .iter()
+        .filter_map(|name| files::find(&root, name))
+        .filter(|path| path.is_file())
+    {
+        if files::name_of(&path).eq_ignore_ascii_case("checker.cpp")
+            && files::read_text(&path)?.contains("registerTestlibCmd")
+        {
+            problem.checkers.push(problem.tool(path));
+        } else {
+            problem.warnings.push(format!("{} is not used; if it should decide, name it with --checker or as `checker` in whorl.toml", path.display()));
+        }
+    }
+    if let Some(path) = files::find(&root, "config.yml")
+        .filter(|_| files::find(&root, crate::config::FILE).is_none())
+    {
+        problem
+            .warnings
+            .push(format!("{} is not read; limits and points go into whorl.toml", path.display()));
+    }
+    // HUSTOJ's convention.
+    let named = |file: &str| {
+        files::find(&root, file)
+            .map(|path| stream_name(&path, Some(files::read_text(&path)?)))
+            .transpose()
+    };
+    (problem.rules.input_file, problem.rules.output_file) =
+        (named("input.name")?.flatten(), named("output.name")?.flatten());
+    problem.submissions = expectation::by_folder(&root, false)?;
+    Ok(())
+}
+
+/// An input, and its answer if it has one.
+pub(crate) struct Pair {
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+}
+
+/// The inputs under a folder, in natural order. Files that are left over are named in `warnings`.
+pub(crate) fn pairs(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Pair>, Error> {
+    let mut by_name: BTreeMap<String, Vec<(Role, String, PathBuf)>> = BTreeMap::new();
+    for path in candidate_files(root, warnings)? {
+        let mut found = Vec::from_iter(
+            classify(&files::relative(root, &path)).map(|(role, name)| (role, name, path.clone())),
+        );
+        if path.extension().is_some_and(|extension| extension == "a") {
+            // Polygon's `01` and `01.a`; otherwise this is a library.
+            let input = path.with_extension("");
+            found.retain(|_| input.is_file() || files::with_suffix(&input, "in").is_file());
+            found.extend(
+                found
+                    .first()
+                    .filter(|_| input.is_file())
+                    .map(|(_, name, _)| (Role::Input, name.clone(), input)),
+            );
+        }
+        found
+            .into_iter()
+            .for_each(|file| by_name.entry(file.1.to_lowercase()).or_default().push(file));
+    }
+    let mut pairs = Vec::new();
+    for mut group in by_name.into_values() {
+        group.sort();
+        let (inputs, mut answers): (Vec<_>, Vec<_>) =
+            group.into_iter().partition(|(role, ..)| *role == Role::Input);
+        if let Some([first, second]) = inputs.windows(2).find(|two| two[0].1 == two[1].1) {
+            return Err(Error::at(&first.2)(format!(
+                "this and {} are both the input of test {}; rename one",
+                second.2.display(),
+                first.1
+            )));
+        }
+        let is_alone = inputs.len() == 1;
+        for (_, name, input) in inputs {
+            // Letter case matters only where it tells two inputs apart.
+            let mut own = answers
+                .extract_if(.., |(_, other, _)| is_alone || *other == name)
+                .map(|(.., path)| path);
+            let answer = own.next();
+            warnings.extend(own.map(|other| {
+                format!("{} is ignored, since test {name} has another answer file", other.display())
+            }));
+            pairs.push(Pair { name, input, answer });
+        }
+        // `a.out` is what a compiler leaves.
+        let lone = answers.iter().map(|(.., path)| path).filter(|path| !path.ends_with("a.out"));
+        warnings.extend(
+            lone.map(|path| format!("{} has no input, so it is not a test", path.display())),
+        );
+    }
+    pairs.sort_by(|left, right| {
+        natord::compare_ignore_case(&left.name, &right.name)
+            .then_with(|| left.name.cmp(&right.name))
+    });
+    Ok(pairs)
+}
+
+pub(crate) fn tests(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Test>, Error> {
+    let mut tests = Vec::new();
+    for Pair { name, input, answer } in pairs(root, warnings)? {
+        if answer.is_some() || found::is_saved_case(&input) {
+            tests.push(Test::new(name, Data::File(input), answer.map(Data::File)));
+        } else {
+            warnings.push(format!("{} has no answer, so it is not a test", input.display()));
+        }
+    }
+    Ok(tests)
+}
+
+fn candidate_files(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>, Error> {
+    let mut other_problems = Vec::new();
+    let wanted = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        if entry.depth() == 0 || !entry.file_type().is_dir() {
+            return entry.depth() == 0 || !files::is_clutter(&name);
+        }
+        let is_problem = PROBLEM_FILES.iter().any(|file| entry.path().join(file).exists());
+        other_problems.extend(is_problem.then(|| entry.path().to_owned()));
+        !(is_problem
+            || files::is_clutter(&name)
+            || NOT_TEST_FOLDERS.contains(&&*name)
+            || name.starts_with("found-"))
+    };
+    let mut paths = Vec::new();
+    for (count, entry) in walkdir::WalkDir::new(root)
+        .follow_links(true)
+        .max_depth(MAX_DEPTH)
+        .into_iter()
+        .filter_entry(wanted)
+        .enumerate()
+    {
+        match entry {
+            _ if count == MAX_ENTRIES => {
+                return Err(Error::at(root)(format!(
+                    "it holds more than {MAX_ENTRIES} files; name the problem's own folder with -p"
+                )));
+            }
+            Ok(entry) if entry.file_type().is_file() => paths.push(entry.into_path()),
+            Ok(entry) if entry.depth() == MAX_DEPTH => warnings
+                .push(format!("{} is too deep to be searched for tests", entry.path().display())),
+            Ok(_) => {}
+            Err(error) => warnings.push(format!("not searched for tests: {error}")),
+        }
+    }
+    warnings.extend(
+        other_problems
+            .iter()
+            .map(|path| format!("{} is a problem of its own; choose it with -p", path.display())),
+    );
+    Ok(paths)
+}

@@ -1,0 +1,6 @@
+def main() -> None:
+    input()
+    print(sum(map(int, input().split())))
+
+
+main()
