@@ -1,0 +1,108 @@
+//! `check`, for people and as another judge's checker.
+
+use std::io::Write;
+use std::path::Path;
+
+use anyhow::{Context, bail};
+use serde_json::json;
+use whorl_checker::{Comparison, Diff, View, compare};
+use whorl_judge::Verdict;
+
+use crate::arguments::{Check, Comparing, ConventionName};
+use crate::setup::read_file;
+use crate::terminal::{self, print_json, say};
+use crate::{Status, report};
+
+const TESTLIB_FAIL: u8 = 3;
+
+pub(crate) fn check(arguments: &Check) -> anyhow::Result<Status> {
+    match (arguments.stand_in, &arguments.files[..]) {
+        (None, [expected, actual]) => for_people(expected, actual, arguments),
+        (None, _) => bail!("give two files: the expected output and then the actual one"),
+        (Some(ConventionName::Icpc), [_, answer, feedback, flags @ ..]) => {
+            let flags: Vec<_> = flags.iter().map(|flag| flag.to_string_lossy()).collect();
+            let (verdict, diff, _) =
+                decide(answer, "-".as_ref(), Comparison::icpc(&flags)?, &arguments.comparing)?;
+            if let Some(diff) = diff {
+                let path = feedback.join("judgemessage.txt");
+                std::fs::write(&path, diff.to_string())
+                    .with_context(|| path.display().to_string())?;
+            }
+            Ok(Status::Foreign(if verdict.is_accepted() { 42 } else { 43 }))
+        }
+        (Some(ConventionName::Icpc), _) => {
+            bail!("an ICPC validator takes INPUT ANSWER FEEDBACK_DIR")
+        }
+        (Some(ConventionName::Testlib), [_, output, answer, report @ ..]) if report.len() <= 1 => {
+            let (verdict, diff, _) =
+                decide(answer, output, Comparison::default(), &arguments.comparing)?;
+            let (code, start) = match verdict {
+                Verdict::Accepted => (0, "ok"),
+                Verdict::PresentationError => (2, "wrong output format"),
+                _ => (1, "wrong answer"),
+            };
+            let message = format!(
+                "{start} {}",
+                diff.map_or("the outputs agree\n".to_owned(), |diff| diff.to_string())
+            );
+            report.iter().try_for_each(|path| {
+                std::fs::write(path, &message).with_context(|| path.display().to_string())
+            })?;
+            let _ = std::io::stderr().write_all(message.as_bytes());
+            Ok(Status::Foreign(code))
+        }
+        (Some(ConventionName::Testlib), _) => {
+            bail!("a testlib checker takes INPUT OUTPUT ANSWER [REPORT]")
+        }
+    }
+}
+
+/// To testlib's callers, our status for a fault would mean a presentation error. The arguments are
+/// read again here, since the fault may be that they could not be parsed.
+pub(crate) fn for_caller(status: Status) -> Status {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let is_testlib =
+        arguments.windows(2).any(|pair| pair == ["--as", "testlib"] || pair[1] == "--as=testlib");
+    if status == Status::Fault && is_testlib { Status::Foreign(TESTLIB_FAIL) } else { status }
+}
+
+fn for_people(expected: &Path, actual: &Path, arguments: &Check) -> anyhow::Result<Status> {
+    if expected == "-" && actual == "-" {
+        bail!("only one of the two files can be the standard input");
+    }
+    let (verdict, diff, note) =
+        decide(expected, actual, Comparison::default(), &arguments.comparing)?;
+    if arguments.json {
+        let diff = diff.as_ref();
+        print_json(&json!({
+            "verdict": verdict.code(),
+            "line": diff.map(|diff| diff.line),
+            "column": diff.map(|diff| diff.column),
+            "reason": diff.map(|diff| &diff.summary).or(note.as_ref()),
+            "hints": diff.map_or(&[][..], |diff| &diff.hints),
+        }))?;
+    } else if let Some(diff) = diff {
+        say!("{} at {}", terminal::verdict(verdict), diff.summary);
+        report::print_diff(&diff)?;
+    } else {
+        say!("{}", terminal::verdict(verdict));
+        note.iter().try_for_each(|note| report::print_remark("note", note))?;
+    }
+    Ok(Status::fine_if(verdict.is_accepted()))
+}
+
+fn decide(
+    expected: &Path,
+    actual: &Path,
+    usual: Comparison,
+    flags: &Comparing,
+) -> anyhow::Result<(Verdict, Option<Diff>, Option<String>)> {
+    let comparison = flags.mode.map_or(usual, |mode| usual.with_mode(mode));
+    let comparison =
+        flags.tolerance.map_or(Ok(comparison), |error| comparison.with_tolerance(error))?;
+    let (expected, actual) = (read_file(expected)?, read_file(actual)?);
+    let report = compare(&expected, &actual, &comparison);
+    let mut view = View::default();
+    view.width = terminal::width();
+    Ok((report.outcome().into(), report.diff(&view), report.note()))
+}

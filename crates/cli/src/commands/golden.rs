@@ -1,0 +1,78 @@
+//! `golden` and `new`.
+
+use whorl_checker::printable;
+use whorl_package::{Change, ChangeKind, Regeneration};
+
+use crate::arguments::{Golden, New, Running};
+use crate::setup::{Setup, check_sandbox, working};
+use crate::terminal::{self, BOLD, CAUTION, GOOD, counted, paint, say};
+use crate::{Status, report};
+
+/// More diffs than this would push the first off the screen, and are mostly alike.
+const MAX_DIFFS: usize = 3;
+
+pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
+    check_sandbox(&arguments.running)?;
+    let setup = Setup::new(&arguments.problem.place, &arguments.running, None)?;
+    let Regeneration { tests, changes, .. } = regenerate(&setup, !arguments.check)?;
+    let mut diffs = 0;
+    for Change { path, kind, .. } in &changes {
+        let word = match (kind, arguments.check) {
+            (ChangeKind::New, true) => "missing",
+            (ChangeKind::New, false) => "added",
+            (ChangeKind::Changed(_), _) => "changed",
+            (ChangeKind::Obsolete, false) => "removed",
+            _ => "stray",
+        };
+        say!("{} {}", paint(CAUTION, format!("{word:7}")), printable(path));
+        if let ChangeKind::Changed(diff) = kind
+            && diffs < MAX_DIFFS
+        {
+            diffs += 1;
+            say!("stored (expected) against regenerated (actual), {}", diff.summary);
+            report::print_diff(diff)?;
+        }
+    }
+    let strays = changes.iter().filter(|change| matches!(change.kind, ChangeKind::Stray)).count();
+    let result = match (changes.len(), arguments.check) {
+        (0, _) => paint(GOOD, "up to date"),
+        (count, true) => format!("{} out of date; nothing was written", counted(count, "file")),
+        (count, false) => format!("{} updated", counted(count - strays, "file")),
+    };
+    say!("{}: {}, {result}", paint(BOLD, printable(setup.problem.name())), counted(tests, "test"));
+    if strays > 0 {
+        report::print_remark(
+            "note",
+            "stray files are never deleted: list them under [[tests]] in whorl.toml, or remove them",
+        )?;
+    }
+    Ok(Status::fine_if(!arguments.check || changes.is_empty()))
+}
+
+fn regenerate(setup: &Setup, write: bool) -> anyhow::Result<Regeneration> {
+    let bench = setup.bench();
+    Ok(working(&bench, "building", |progress| {
+        bench.golden(write, &|test| progress.set(|| format!("making {test}")))
+    })?)
+}
+
+pub(crate) fn new(arguments: &New) -> anyhow::Result<Status> {
+    whorl_package::scaffold(&arguments.folder)?;
+    // The folder, even if it has a built-in problem's name.
+    let place = arguments.folder.join(".");
+    match Setup::new(&place, &Running::default(), None).and_then(|setup| regenerate(&setup, true)) {
+        Ok(made) => say!(
+            "Made {} with {}. In that folder:",
+            terminal::path(&arguments.folder),
+            counted(made.tests, "test")
+        ),
+        Err(error) => {
+            terminal::warn(format!("its tests could not be made yet: {error:#}"));
+            say!("Made {}. In that folder:", terminal::path(&arguments.folder));
+        }
+    }
+    say!("  edit whorl.toml, input.spec and submissions/");
+    say!("  whorl golden    makes the tests again");
+    say!("  whorl verify    checks the tests and the submissions against each other");
+    Ok(Status::Fine)
+}

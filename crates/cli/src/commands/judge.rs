@@ -1,0 +1,134 @@
+//! `judge`: one submission in detail, or a class in a table.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::{Context, bail};
+use whorl_judge::{Coverage, Suite};
+use whorl_package::{Batch, Class, Entry, Judged, Step};
+
+use crate::arguments::Judge;
+use crate::progress::Progress;
+use crate::report::{self, HtmlReport, JsonReport, Row};
+use crate::setup::{Setup, check_sandbox, was_interrupted, working};
+use crate::{Status, terminal};
+
+pub(crate) fn judge(arguments: &Judge) -> anyhow::Result<Status> {
+    check_sandbox(&arguments.running)?;
+    arguments.csv.iter().chain(&arguments.html).try_for_each(|path| require_writable(path))?;
+    let setup = Setup::new(&arguments.problem.place, &arguments.running, None)?;
+    let class = find_class(arguments, &setup)?;
+    let is_class = class.has_folders || class.entries.len() > 1;
+    let bench = setup.bench();
+    let (suite, judge) =
+        working(&bench, "preparing the problem", |_| anyhow::Ok((bench.suite()?, bench.judge()?)))?;
+    let heading = report::heading(setup.problem.name(), suite, judge.rules());
+
+    let mut batch = Batch::default();
+    batch.coverage = if arguments.all { Coverage::All } else { Coverage::UntilRejection };
+    batch.shard = arguments.shard.unwrap_or_default();
+    (batch.remember, batch.reuse) = (is_class, is_class && !arguments.fresh);
+    let mut json = arguments.json.then(JsonReport::default);
+    let mut html = arguments.html.as_ref().map(|_| HtmlReport::new()).transpose()?;
+    let (mut rows, mut only) = (Vec::new(), None);
+    let outcome = working(&bench, "compiling", |progress| {
+        let tested = AtomicUsize::new(0);
+        let show = |step| show_step(progress, step, &class.entries, suite, &tested);
+        bench.judge_all(&class.entries, batch, &show, |index, judged: Judged| {
+            tested.store(0, Ordering::Relaxed);
+            let (entry, outcome) = (&class.entries[index], judged.outcome);
+            let outcome = if is_class { outcome } else { Ok(outcome?) };
+            let row = Row::new(entry, &outcome, judged.reused, suite);
+            json.iter_mut().try_for_each(|json| json.add(&row, outcome.as_ref().ok(), suite))?;
+            html.iter_mut().try_for_each(|html| html.add(&row, outcome.as_ref().ok(), suite))?;
+            rows.push(row);
+            only = outcome.ok().filter(|_| !is_class);
+            anyhow::Ok(())
+        })
+    });
+    if outcome.is_err() && is_class && was_interrupted() {
+        terminal::note(&format!(
+            "{} of {} submissions are judged; the same command goes on from there",
+            rows.len(),
+            class.entries.len()
+        ));
+    }
+    outcome?;
+
+    if let Some(path) = &arguments.csv {
+        report::write_csv(path, &rows).with_context(|| path.display().to_string())?;
+    }
+    if let Some((html, path)) = html.zip(arguments.html.as_ref()) {
+        html.write(path, &heading, suite, judge.rules(), &class.passed_over)
+            .with_context(|| path.display().to_string())?;
+    }
+    match (json, only) {
+        (Some(json), _) => json.print(&class.passed_over)?,
+        (None, Some(outcome)) => report::print_submission(&heading, &rows[0], &outcome, suite)?,
+        (None, None) => report::print_class(&heading, &rows, &class.passed_over)?,
+    }
+    let status_of = |row: &Row| {
+        row.verdict.map_or(Status::Fault, |verdict| Status::fine_if(verdict.is_accepted()))
+    };
+    Ok(rows.iter().map(status_of).max().unwrap_or(Status::Fine))
+}
+
+fn find_class(arguments: &Judge, setup: &Setup) -> anyhow::Result<Class> {
+    let mut class = Class::find(&arguments.sources, &setup.runner)?;
+    if class.entries.is_empty() {
+        class
+            .passed_over
+            .iter()
+            .for_each(|(path, reason)| terminal::warn(format!("{path}: {reason}")));
+        bail!("no submission was found; `whorl doctor` lists the known extensions");
+    }
+    if class.has_folders && arguments.language.is_some() {
+        bail!(
+            "--language is for single files; for a folder, give that language the extension in the configuration"
+        );
+    }
+    for entry in &mut class.entries {
+        entry.source.language.clone_from(&arguments.language);
+        if !class.has_folders {
+            // A slip in a name should not wait until the problem is prepared.
+            setup.runner.identify(&entry.source)?;
+        }
+    }
+    Ok(class)
+}
+
+/// Finds out now, and not after an hour of judging.
+fn require_writable(path: &Path) -> anyhow::Result<()> {
+    let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+    let probe = if path.exists() {
+        std::fs::File::options().append(true).open(path)
+    } else {
+        tempfile::tempfile_in(folder)
+    };
+    probe.map(drop).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn show_step(
+    progress: &Progress,
+    step: Step,
+    entries: &[Entry],
+    suite: &Suite,
+    tested: &AtomicUsize,
+) {
+    let name = |index: usize| match entries.len() {
+        1 => entries[index].name.clone(),
+        all => format!("[{}/{all}] {}", index + 1, entries[index].name),
+    };
+    match step {
+        Step::Compiling(index) => progress.set(|| format!("compiling {}", name(index))),
+        Step::Tested(index) => progress.set(|| {
+            format!(
+                "{}: test {} of {}",
+                name(index),
+                tested.fetch_add(1, Ordering::Relaxed) + 1,
+                suite.tests.len()
+            )
+        }),
+        _ => {}
+    }
+}

@@ -1,0 +1,93 @@
+//! `verify`.
+
+use std::path::Path;
+
+use anyhow::Context;
+use serde_json::{Value, json};
+use whorl_package::Verification;
+
+use crate::arguments::Verify;
+use crate::setup::{Setup, check_sandbox, was_interrupted, working};
+use crate::terminal::{self, print_json, say};
+use crate::{Status, report};
+
+pub(crate) fn verify(arguments: &Verify) -> anyhow::Result<Status> {
+    check_sandbox(&arguments.running)?;
+    let (mut status, mut documents) = (Status::Fine, Vec::new());
+    for (index, place) in arguments.problems.iter().enumerate() {
+        if index > 0 && !arguments.json {
+            say!();
+        }
+        let mut document = match verify_one(place, arguments)
+            .with_context(|| format!("cannot verify {}", place.display()))
+        {
+            Err(error) if was_interrupted() => return Err(error),
+            Err(error) => {
+                terminal::error(&error);
+                status = Status::Fault;
+                json!({"ok": false, "error": format!("{error:#}"), "submissions": []})
+            }
+            Ok(verification) => {
+                status = status.max(Status::fine_if(verification.is_ok()));
+                to_json(&verification)
+            }
+        };
+        document["path"] = place.to_string_lossy().into();
+        documents.push(document);
+    }
+    if arguments.json {
+        print_json(&json!({"problems": documents}))?;
+    }
+    Ok(status)
+}
+
+fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> {
+    // A built-in problem has no submissions, so a folder of its name is what must be meant.
+    let setup = Setup::new(
+        &if place.is_dir() && place.components().count() == 1 {
+            Path::new(".").join(place)
+        } else {
+            place.to_owned()
+        },
+        &arguments.running,
+        None,
+    )?;
+    let bench = setup.bench();
+    let (suite, judge) =
+        working(&bench, "preparing the problem", |_| anyhow::Ok((bench.suite()?, bench.judge()?)))?;
+    let verification = working(&bench, "verifying", |progress| {
+        bench.verify(arguments.all, &|what| progress.set(|| format!("checking {what}")))
+    })?;
+    if !arguments.json {
+        report::print_verification(
+            &report::heading(setup.problem.name(), suite, judge.rules()),
+            &verification,
+            suite,
+            judge.rules(),
+        )?;
+    }
+    Ok(verification)
+}
+
+fn to_json(verification: &Verification) -> Value {
+    let (mut submissions, mut not_run) = (Vec::new(), Vec::new());
+    for checked in &verification.submissions {
+        match &checked.outcome {
+            Err(reason) => not_run.push(json!({"path": checked.entry.path, "reason": reason})),
+            Ok(outcome) => submissions.push(json!({
+                "path": checked.entry.path,
+                "verdict": outcome.verdict().code(),
+                "as_expected": checked.breach.is_none(),
+                "reason": checked.breach,
+                "score": outcome.results().and_then(|results| Some(results.grade.as_ref()?.score)),
+                "cpu_ms": outcome.results().map(|results| results.peak().cpu.as_millis() as u64),
+            })),
+        }
+    }
+    let invalid: Vec<_> = verification
+        .invalid_inputs
+        .iter()
+        .map(|(test, reason)| json!({"test": test, "reason": reason}))
+        .collect();
+    json!({"ok": verification.is_ok(), "submissions": submissions, "not_run": not_run, "invalid_inputs": invalid})
+}

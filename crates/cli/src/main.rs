@@ -1,0 +1,79 @@
+//! The `whorl` command: arguments and presentation.
+
+mod arguments;
+mod commands;
+mod progress;
+mod report;
+mod setup;
+mod terminal;
+
+use std::process::ExitCode;
+
+use arguments::{Cli, Command};
+use clap::Parser;
+
+/// The exit statuses, which scripts rely on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Fine,
+    /// A solution, an output or an input was rejected, or golden data differs.
+    Rejected,
+    /// Wrong usage, or a fault of the jury.
+    Fault,
+    Interrupted,
+    /// What another judge expects of a checker.
+    Foreign(u8),
+}
+
+impl Status {
+    fn fine_if(is_fine: bool) -> Self {
+        if is_fine { Self::Fine } else { Self::Rejected }
+    }
+
+    fn code(self) -> u8 {
+        match self {
+            Self::Fine => 0,
+            Self::Rejected => 1,
+            Self::Fault => 2,
+            Self::Interrupted => 130,
+            Self::Foreign(code) => code,
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let status = match Cli::try_parse() {
+        Ok(cli) => run(cli.command).unwrap_or_else(|error| {
+            if setup::was_interrupted() {
+                terminal::note("interrupted");
+                return Status::Interrupted;
+            }
+            terminal::error(&error);
+            Status::Fault
+        }),
+        Err(message) => {
+            let _ = message.print();
+            if message.use_stderr() { Status::Fault } else { Status::Fine }
+        }
+    };
+    ExitCode::from(commands::check::for_caller(status).code())
+}
+
+fn run(command: Command) -> anyhow::Result<Status> {
+    match command {
+        Command::Problems => commands::builtin::problems(),
+        Command::Draw(arguments) => commands::builtin::draw(&arguments),
+        Command::Solve(arguments) => commands::inputs::solve(&arguments),
+        Command::Gen(arguments) => commands::inputs::generate(&arguments),
+        Command::Validate(arguments) => commands::inputs::validate(&arguments),
+        Command::Check(arguments) => commands::check::check(&arguments),
+        Command::Judge(arguments) => commands::judge::judge(&arguments),
+        Command::Stress(arguments) => commands::stress::stress(&arguments),
+        Command::Shrink(arguments) => commands::stress::shrink(&arguments),
+        Command::Verify(arguments) => commands::verify::verify(&arguments),
+        Command::Golden(arguments) => commands::golden::golden(&arguments),
+        Command::New(arguments) => commands::golden::new(&arguments),
+        Command::Doctor => commands::doctor::doctor(),
+        Command::Completions { shell } => commands::doctor::completions(shell),
+    }
+}

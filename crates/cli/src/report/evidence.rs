@@ -1,0 +1,68 @@
+//! Showing why one run was rejected.
+
+use anstyle::{AnsiColor, Style};
+use whorl_checker::{Diff, Role, excerpt, printable};
+use whorl_judge::Evidence;
+use whorl_runner::{Speaker, Transcript};
+
+use crate::terminal::{self, BAD, BOLD, DIM, counted, paint, say};
+
+const COMPILER_LINES: usize = 25;
+
+/// The picture and the hints, without the summary.
+pub(crate) fn print_diff(diff: &Diff) -> anyhow::Result<()> {
+    let style = |role| match role {
+        Role::Frame => DIM,
+        Role::Expected => AnsiColor::Green.on_default().bold().invert(),
+        Role::Actual => BAD.invert(),
+        Role::Marker => BAD,
+        _ => Style::new(),
+    };
+    for row in &diff.rows {
+        say!("{}", row.iter().map(|span| paint(style(span.role), &span.text)).collect::<String>());
+    }
+    diff.hints.iter().try_for_each(|hint| print_remark("hint", hint))
+}
+
+pub(crate) fn print_remark(label: &str, text: &str) -> anyhow::Result<()> {
+    say!("{} {text}", paint(BOLD, format!("{label}:")));
+    Ok(())
+}
+
+pub(super) fn print_block(label: &str, lines: &[String]) -> anyhow::Result<()> {
+    if !lines.is_empty() {
+        say!("{}", paint(BOLD, format!("{label}:")));
+    }
+    lines.iter().try_for_each(|line| terminal::print_line(&format!("  {line}")))
+}
+
+/// All but the input, which the caller places.
+pub(super) fn print_evidence(evidence: &Evidence) -> anyhow::Result<()> {
+    evidence.diff.iter().try_for_each(print_diff)?;
+    print_block("output", &evidence.output)?;
+    print_block(
+        "conversation",
+        &evidence.transcript.iter().flat_map(conversation).collect::<Vec<_>>(),
+    )?;
+    print_block("stderr", &evidence.errors)
+}
+
+pub(super) fn conversation(transcript: &Transcript) -> Vec<String> {
+    let earlier = (transcript.earlier > 0)
+        .then(|| format!("… {} before", counted(transcript.earlier, "line")));
+    let silence = transcript.lines.is_empty().then(|| "(neither side said anything)".to_owned());
+    let lines = transcript.lines.iter().map(|(speaker, line)| {
+        format!(
+            "{} {}",
+            if *speaker == Speaker::Solution { "solution >" } else { "    jury <" },
+            printable(line)
+        )
+    });
+    earlier.into_iter().chain(silence).chain(lines).collect()
+}
+
+pub(super) fn print_compiler_messages(messages: &str) -> anyhow::Result<()> {
+    excerpt(messages.trim_end(), COMPILER_LINES, 300)
+        .iter()
+        .try_for_each(|line| terminal::print_line(line))
+}

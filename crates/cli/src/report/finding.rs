@@ -1,0 +1,154 @@
+//! The result of `stress` and `shrink`.
+
+use std::time::Duration;
+
+use serde_json::json;
+use whorl_checker::excerpt;
+use whorl_fuzzer::{Failure, Summary};
+use whorl_judge::Verdict;
+use whorl_package::SavedCase;
+
+use super::evidence::{print_block, print_compiler_messages, print_evidence};
+use super::print_remark;
+use crate::Status;
+use crate::arguments::Testing;
+use crate::terminal::{self, GOOD, counted, paint, print_json, say};
+
+pub(crate) struct Finding {
+    /// `None` for `shrink`.
+    pub seed: Option<u64>,
+    pub elapsed: Duration,
+    /// Whether anything could have found a wrong answer.
+    pub compared: bool,
+    pub can_shrink: bool,
+    pub command: Option<String>,
+    pub saved: Option<SavedCase>,
+}
+
+impl Finding {
+    pub(crate) fn print(&self, summary: &Summary) -> anyhow::Result<()> {
+        match (&summary.failure, self.seed) {
+            (Some(failure), _) => return self.print_failure(failure, summary),
+            (None, None) => say!(
+                "{}: the solution passes this input, so there is nothing to shrink",
+                terminal::verdict(Verdict::Accepted)
+            ),
+            (None, Some(seed)) => {
+                let largest = if summary.largest > 0 {
+                    format!(", {} of them of the largest size", summary.largest)
+                } else {
+                    String::new()
+                };
+                let start = if summary.interrupted {
+                    "Interrupted: no failure".to_owned()
+                } else {
+                    paint(GOOD, "No failure")
+                };
+                say!(
+                    "{start} in {}{largest} ({:.1} s, seed {seed})",
+                    counted(summary.cases, "case"),
+                    self.elapsed.as_secs_f64()
+                );
+            }
+        }
+        if summary.skipped > 0 {
+            print_remark(
+                "note",
+                &format!(
+                    "{} left out, where the reference was too slow or the spec too hard to meet",
+                    counted(summary.skipped, "case")
+                ),
+            )?;
+        }
+        if !self.compared {
+            print_remark(
+                "note",
+                "only crashes and limits were checked; to find wrong answers, add --brute",
+            )?;
+        }
+        Ok(())
+    }
+
+    fn print_failure(&self, failure: &Failure, summary: &Summary) -> anyhow::Result<()> {
+        let judgement = &failure.judgement;
+        let origin = summary
+            .failed_case
+            .zip(self.seed)
+            .map_or("on the given input".to_owned(), |(case, seed)| {
+                format!("on case {case} of seed {seed}")
+            });
+        let shrunk = match (failure.original_bytes, failure.input.len()) {
+            (before, after) if after < before => {
+                format!(", reduced from {before} to {}", counted(after, "byte"))
+            }
+            _ => String::new(),
+        };
+        say!(
+            "{} {origin}{shrunk} ({:.1} s)",
+            terminal::verdict(judgement.verdict),
+            self.elapsed.as_secs_f64()
+        );
+        print_block("input", &excerpt(&failure.input, 20, terminal::width() - 4))?;
+        say!("{}", judgement.reason.as_deref().unwrap_or_default());
+        judgement.evidence.iter().try_for_each(|evidence| print_evidence(evidence))?;
+        say!();
+        if summary.interrupted {
+            print_remark("note", "interrupted; this is the smallest input so far")?;
+        } else if !self.can_shrink {
+            print_remark(
+                "note",
+                "this is the shortest failure that the generator gave; with --spec it is shrunk fully",
+            )?;
+        }
+        if let Some(saved) = &self.saved {
+            let paths: Vec<_> = [&saved.input]
+                .into_iter()
+                .chain(&saved.answer)
+                .chain([&saved.actual])
+                .map(|path| terminal::path(path))
+                .collect();
+            print_remark("saved", &paths.join(" "))?;
+        }
+        self.command.iter().try_for_each(|command| {
+            print_remark("reproduce", &excerpt(command, usize::MAX, usize::MAX).join("\n"))
+        })
+    }
+
+    pub(crate) fn print_json(&self, summary: &Summary) -> anyhow::Result<()> {
+        let saved = self.saved.as_ref();
+        let failure = summary.failure.as_ref().map(|failure| {
+            json!({
+                "verdict": failure.judgement.verdict.code(),
+                "reason": failure.judgement.reason,
+                "case": summary.failed_case,
+                "input_path": saved.map(|saved| saved.input.to_string_lossy()),
+                "expected_path": saved.and_then(|saved| Some(saved.answer.as_ref()?.to_string_lossy())),
+                "actual_path": saved.map(|saved| saved.actual.to_string_lossy()),
+                "command": self.command,
+            })
+        });
+        print_json(
+            &json!({"cases": summary.cases, "seed": self.seed, "skipped": summary.skipped, "interrupted": summary.interrupted, "failure": failure}),
+        )
+    }
+}
+
+pub(crate) fn print_not_compiled(
+    testing: &Testing,
+    seed: Option<u64>,
+    messages: &str,
+) -> anyhow::Result<Status> {
+    if testing.json {
+        print_json(
+            &json!({"cases": 0, "seed": seed, "failure": {"verdict": Verdict::CompileError.code(), "reason": messages, "input_path": null}}),
+        )?;
+    } else {
+        print_compiler_messages(messages)?;
+        say!(
+            "{} {}: it does not compile",
+            terminal::verdict(Verdict::CompileError),
+            terminal::path(&testing.source)
+        );
+    }
+    Ok(Status::Rejected)
+}

@@ -1,0 +1,80 @@
+//! One submission's results in brief, as every report has them.
+
+use whorl_checker::{excerpt, printable};
+use whorl_judge::{Outcome, Suite, Verdict};
+use whorl_package::{Entry, Error};
+use whorl_runner::Usage;
+
+use crate::terminal::points;
+
+#[derive(Default)]
+pub(crate) struct Row {
+    /// As it is, so not printable.
+    pub name: String,
+    /// As it is, so not printable.
+    pub path: String,
+    /// `None` if it could not be judged.
+    pub verdict: Option<Verdict>,
+    pub passed: usize,
+    pub run: usize,
+    pub tests: usize,
+    /// With the best score.
+    pub score: Option<(f64, f64)>,
+    /// `None` if no test was run.
+    pub peak: Option<Usage>,
+    pub failed_test: Option<String>,
+    pub reason: Option<String>,
+    pub reused: bool,
+}
+
+impl Row {
+    pub(crate) fn new(
+        entry: &Entry,
+        outcome: &Result<Outcome, Error>,
+        reused: bool,
+        suite: &Suite,
+    ) -> Self {
+        let verdict = outcome.as_ref().ok().map(Outcome::verdict);
+        let row = Self {
+            name: entry.name.clone(),
+            path: entry.path.clone(),
+            tests: suite.tests.len(),
+            verdict,
+            reused,
+            ..Self::default()
+        };
+        match outcome {
+            Err(error) => {
+                Self { reason: Some(excerpt(error.to_string(), 3, 300).join(" ")), ..row }
+            }
+            Ok(Outcome::NotCompiled(messages)) => {
+                let first_error = messages
+                    .lines()
+                    .find(|line| line.to_lowercase().contains("error"))
+                    .unwrap_or(messages);
+                Self {
+                    reason: excerpt(first_error.trim(), 1, 200).into_iter().next(),
+                    score: suite.best_score().map(|best| (0.0, best)),
+                    ..row
+                }
+            }
+            Ok(Outcome::Judged(results)) => Self {
+                passed: results.passed(),
+                run: results.judged().count(),
+                score: results.grade.as_ref().map(|grade| (grade.score, grade.maximum)),
+                peak: results.judged().next().map(|_| results.peak()),
+                failed_test: results
+                    .first_rejected
+                    .map(|index| printable(&suite.tests[index].name)),
+                reason: results
+                    .first_rejected
+                    .and_then(|index| results.judgements[index].as_ref()?.reason.clone()),
+                ..row
+            },
+        }
+    }
+
+    pub(super) fn score_text(&self) -> Option<String> {
+        self.score.map(|(score, best)| format!("{}/{}", points(score), points(best)))
+    }
+}
