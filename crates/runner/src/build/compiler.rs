@@ -55,6 +55,14 @@ impl Compiler<'_> {
         self.runner.keep_launcher(launcher);
         let reason = match report.ending {
             Ending::Exited(0) => return Ok(None),
+            // A wrapper or the loader could not start the compiler, which is no fault of the source.
+            Ending::Exited(126 | 127) => {
+                let reason = String::from_utf8_lossy(&report.errors).trim().to_owned();
+                return Err(Error::Start {
+                    program: format!("the {} compiler", self.language.name()),
+                    reason,
+                });
+            }
             Ending::Stopped(Exceeded::Cpu | Exceeded::Wall) => {
                 format!("the compiler did not finish in {seconds} s\n")
             }

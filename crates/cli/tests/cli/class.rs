@@ -1,0 +1,137 @@
+//! Many submissions at once, and the reports.
+
+use crate::desk::{ADD, Desk, Ran, column, needs};
+
+fn class() -> Desk {
+    let desk = Desk::new();
+    desk.write("p/1.in", "1 2\n")
+        .write("p/1.ans", "3\n")
+        .write("p/2.in", "2 2\n")
+        .write("p/2.ans", "4\n")
+        .write("p/whorl.toml", "time_limit = 0.3\noutput_limit = 1");
+    desk.c("class/王小明.c", ADD)
+        .c("class/=1+1.c", "puts(\"</script><b id=planted>\");")
+        .c("class/10-typo.c", "oops");
+    desk.c("class/2-hangs.c", "for (volatile int i;;) i = 0;")
+        .c("class/floods.c", "for (;;) puts(\"x\");");
+    desk.write("class/<i>bo/src/add.c", "long add(long a, long b) { return a + b; }")
+        .write("class/<i>bo/notes.pdf", "");
+    desk.c_with(
+        "class/<i>bo/src/main.c",
+        "long add(long, long);",
+        &ADD.replace("a + b", "add(a, b)"),
+    )
+    .c("class/<i>bo/src/old.c", "");
+    desk.write("class/.DS_Store", "").write("class/essay.docx", "");
+    desk
+}
+
+#[test]
+fn no_submission_stops_the_others_and_strays_are_listed() {
+    needs!("gcc");
+    let desk = class();
+    let report = desk.run("judge -p p class --json").says(1, &[]).json();
+    assert_eq!(column(&report["submissions"], "verdict"), ["TLE", "CE", "AC", "WA", "OLE", "AC"]);
+    assert_eq!(
+        column(&report["not_judged"], "path"),
+        ["class/<i>bo/src/old.c", "class/<i>bo/notes.pdf", "class/essay.docx"]
+    );
+    desk.run("judge -p p class").says(
+        1,
+        &[
+            "王小明.c   AC",
+            "class/essay.docx: not in a known language",
+            "2 of 6 submissions accepted",
+        ],
+    );
+    desk.zip(
+        "class.zip",
+        &[
+            ("week 1/ann.c", &desk.read("class/王小明.c")),
+            ("week 1/bob/b.c", &desk.read("class/王小明.c")),
+        ],
+    );
+    assert_eq!(
+        column(&desk.run("judge -p p class.zip --json").says(0, &[]).json()["submissions"], "path"),
+        ["class.zip/ann.c", "class.zip/bob"]
+    );
+}
+
+#[test]
+fn a_rerun_judges_only_what_changed() {
+    needs!("gcc");
+    let desk = class();
+    let run = |flags: &str| {
+        Ran::from(
+            desk.command(&format!("judge -p p class {flags}"))
+                .env("WHORL_CACHE", desk.path("cache"))
+                .output()
+                .unwrap(),
+        )
+    };
+    assert!(!run("").out.contains("unchanged"));
+    desk.c("class/floods.c", &format!("{ADD} /* corrected */"));
+    run("").says(1, &["5 unchanged", "1 judged now", "3 of 6 submissions accepted"]);
+    assert!(!run("--fresh").out.contains("unchanged"));
+    assert!(!run("--memory-limit 99").out.contains("5 unchanged"));
+    desk.write("p/2.ans", "5\n");
+    run("").says(1, &["0 of 6 submissions accepted"]);
+}
+
+#[test]
+fn the_csv_file_opens_in_a_spreadsheet_as_text() {
+    needs!("gcc");
+    let desk = class();
+    desk.run("judge -p p class --all --csv marks.csv").says(1, &[]);
+    let text = desk.read("marks.csv");
+    assert!(text.starts_with("\u{feff}\"submission\",\"verdict\",") && text.ends_with("\r\n"));
+    let rows: Vec<_> =
+        csv::Reader::from_reader(text.as_bytes()).into_records().map(Result::unwrap).collect();
+    assert_eq!(rows.len(), 6);
+    assert_eq!(rows[3].iter().take(5).collect::<Vec<_>>(), ["'=1+1.c", "WA", "0", "2", "2"]);
+    assert_eq!(rows[5].iter().take(3).collect::<Vec<_>>(), ["王小明.c", "AC", "2"]);
+    desk.run("judge -p p class --csv nowhere/marks.csv")
+        .says(2, &["cannot write nowhere/marks.csv"]);
+}
+
+#[test]
+fn the_page_works_by_mouse_and_keyboard_and_keeps_text_as_text() {
+    needs!("gcc", "chromium");
+    let desk = class();
+    desk.run("judge -p p class --all --html report.html").says(1, &[]);
+    let page = desk.read("report.html");
+    assert!(!page.contains("http") || !page.contains("src="));
+    let user = r#"<script>
+        const seen = [], look = () => seen.push(document.querySelector('#details').textContent);
+        const press = key => document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));
+        document.querySelector('td.test.WA').click(); look();
+        press('ArrowRight'); look();
+        seen.push(`bars ${document.querySelectorAll('#plot rect').length}, planted ${document.querySelectorAll('#planted, i').length}`);
+        document.querySelector('td.CE').click(); look();
+        document.body.textContent = seen.join('\n');
+    </script>"#;
+    desk.write("used.html", page + user);
+    let mut browser = desk.program("chromium");
+    browser.args([
+        "--headless",
+        "--disable-gpu",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--no-first-run",
+        "--dump-dom",
+    ]);
+    browser
+        .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
+        .arg(format!("--user-data-dir={}", desk.path("profile").display()));
+    Ran::from(browser.arg(desk.path("used.html")).output().unwrap()).says(
+        0,
+        &[
+            "=1+1.c on 1: WA",
+            "&lt;/script&gt;&lt;b id=planted&gt;",
+            "Input1 2",
+            "=1+1.c on 2: WA",
+            "bars 2, planted 0",
+            "Compiler messages",
+        ],
+    );
+}

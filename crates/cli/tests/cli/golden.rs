@@ -1,0 +1,125 @@
+//! `golden` and `new`.
+
+use crate::desk::{ADD, Desk, needs};
+
+const CONFIG: &str = r#"
+spec = "a b: 0..99"
+reference = "ref.c"
+[[tests]]
+name = "hand"
+[[tests]]
+name = "typed"
+input = "1 2"
+[[tests]]
+name = "made-{n}"
+each = "9..10"
+generator = "gen.c {n}"
+[[tests]]
+name = "seeded"
+seed = 7
+"#;
+
+fn problem() -> Desk {
+    let desk = Desk::new();
+    desk.write("whorl.toml", CONFIG)
+        .write("tests/hand.in", "5 5\r\n")
+        .c("ref.c", ADD)
+        .c("gen.c", r#"printf("%s 1\n", argv[1]);"#);
+    desk.run("golden").says(0, &["added   tests/made-09.in", "5 tests, 9 files updated"]);
+    desk
+}
+
+#[test]
+fn check_reports_changed_missing_and_stray_files_and_writes_nothing() {
+    needs!("gcc");
+    let desk = problem();
+    let clean = desk.snapshot("");
+    assert_eq!(
+        [desk.read("tests/made-10.ans"), desk.read("tests/hand.in"), desk.read("tests/hand.ans")],
+        ["11\n", "5 5\r\n", "10\n"]
+    );
+    desk.run("golden --check").says(0, &["up to date"]);
+    desk.write("tests/typed.in", "1 3\n").write("tests/extra.in", "");
+    std::fs::remove_file(desk.path("tests/seeded.ans")).unwrap();
+    let damaged = desk.snapshot("");
+    desk.run("golden --check").says(
+        1,
+        &[
+            "changed tests/typed.in",
+            "expected `3`, got `2`",
+            "missing tests/seeded.ans",
+            "stray   tests/extra.in",
+        ],
+    );
+    assert_eq!(desk.snapshot(""), damaged);
+    desk.run("golden").says(0, &["never deleted"]);
+    std::fs::remove_file(desk.path("tests/extra.in")).unwrap();
+    assert_eq!(desk.snapshot(""), clean);
+}
+
+#[test]
+fn a_changed_reference_shows_the_diff() {
+    needs!("gcc");
+    let desk = problem();
+    desk.c("ref.c", &ADD.replace("a + b", "a * b"))
+        .run("golden")
+        .says(0, &["changed tests/hand.ans", r"-  1 │ 10\n", r"+  1 │ 25\n"]);
+}
+
+#[test]
+fn any_failure_leaves_the_old_data_whole() {
+    needs!("gcc");
+    let desk = problem();
+    let before = desk.snapshot("tests");
+    let product = ADD.replace("a + b", "a * b");
+    for (file, body, message) in [
+        (
+            "ref.c",
+            &*format!("{product} return a == 10;"),
+            "on test made-10, the reference ref.c failed: it ended with exit code 1",
+        ),
+        ("ref.c", "printf(\"%ld\\n\", time(0));", "the reference is not deterministic"),
+        ("gen.c", "puts(\"100 1\");", "test made-09: the input is not valid: line 1, column 1"),
+        ("gen.c", "printf(\"%ld 1\\n\", time(0) % 100);", "the generator is not deterministic"),
+    ] {
+        desk.c("ref.c", &product).c(file, body).run("golden").says(2, &[message]);
+        assert_eq!(desk.snapshot("tests"), before);
+    }
+}
+
+#[test]
+fn only_generated_files_are_deleted_or_replaced() {
+    needs!("gcc");
+    let desk = problem();
+    desk.write("tests/made-10.in", "7 7\n").write("whorl.toml", CONFIG.replace("9..10", "1..1"));
+    desk.run("golden").says(0, &["removed tests/made-09.in", "stray   tests/made-10.in"]);
+    assert!(!desk.path("tests/made-09.in").exists() && desk.read("tests/made-10.in") == "7 7\n");
+    desk.write("whorl.toml", CONFIG.replace("\"hand\"", "\"hand\"\ninput = \"0 0\""))
+        .run("golden")
+        .says(2, &["hand.in: this input was not generated"]);
+    desk.write("whorl.toml", CONFIG.replace("\"typed\"", "\"../../out\""))
+        .run("golden")
+        .says(2, &["not a path within the folder"]);
+}
+
+#[test]
+fn without_a_list_the_inputs_that_are_there_get_answers() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.write("input1.txt", "1 2\n")
+        .write("t/2.in", "2 2\n")
+        .write("t/2.out", "0\n")
+        .c("submissions/accepted/a.c", ADD);
+    desk.run("golden").says(0, &["added   1.ans", "changed t/2.out", "not validated"]);
+    desk.run("verify").says(0, &["2 tests", "1 of 1 submission as expected"]);
+}
+
+#[test]
+fn a_new_problem_works_as_it_is() {
+    needs!("g++", "python3");
+    let desk = Desk::new();
+    desk.run("new sum").says(0, &["8 tests"]);
+    desk.run("golden -p sum --check").says(0, &["up to date"]);
+    desk.run("verify sum").says(0, &["all inputs valid, 2 of 2 submissions as expected"]);
+    desk.run("new sum").says(2, &["not empty"]);
+}

@@ -1,0 +1,93 @@
+//! Custom checkers and interactors.
+
+use crate::desk::{ADD, Desk, needs};
+
+#[test]
+fn a_checker_decides_by_either_convention() {
+    needs!("gcc");
+    let desk = Desk::with_sum();
+    desk.c("odd.c", "puts(\"5\");").c("even.c", "puts(\"4\");");
+    let read = "int number(FILE *file) { int n = 0; fscanf(file, \"%d\", &n); return n; }";
+    desk.c_with("testlib.c", read, r#"assert(number(fopen(argv[1], "r")) == 1 && number(fopen(argv[3], "r")) == 3); if (number(fopen(argv[2], "r")) % 2) return 0; fputs("wrong answer it is even", stderr); return 1;"#);
+    desk.c_with("icpc.c", read, r#"assert(number(fopen(argv[2], "r")) == 3); if (number(stdin) % 2) return 42; char name[999]; sprintf(name, "%sjudgemessage.txt", argv[3]); fputs("it is even", fopen(name, "w")); return 43;"#);
+    for flags in ["--checker testlib.c", "--checker icpc.c --convention icpc"] {
+        desk.expect(&format!("odd.c {flags}"), "AC", "");
+        desk.expect(&format!("even.c {flags}"), "WA", "it is even");
+    }
+    desk.run("judge odd.c --checker icpc.c").says(2, &["the checker icpc.c failed"]);
+    desk.c("layout.c", "return 2;").expect("odd.c --checker layout.c", "PE", "");
+    desk.c("half.c", "fputs(\"points 0.5 half\", stderr); return 7;").expect(
+        "odd.c --checker half.c",
+        "WA",
+        "points 0.5",
+    );
+}
+
+#[test]
+fn a_checker_that_fails_is_the_jurys_fault() {
+    needs!("gcc", "python3");
+    let desk = Desk::with_sum();
+    desk.c("a.c", ADD).write("whorl.toml", "checker_time_limit = 1\n");
+    for (body, message) in [
+        ("abort();", "SIGABRT"),
+        ("sleep(100);", "wall clock"),
+        ("return 3;", "fault of the jury"),
+        ("return 42;", "ICPC convention"),
+        ("broken", "does not compile"),
+    ] {
+        let ran = desk.c("check.c", body).run("judge a.c --checker check.c --json");
+        assert!(ran.says(2, &["check.c", message]).out.is_empty());
+    }
+    // Python exits with 1 after an exception, which testlib would read as WA.
+    desk.write("check.py", "int('x')")
+        .run("judge a.c --checker check.py")
+        .says(2, &["uncaught exception ValueError"]);
+    desk.c("check.c", "")
+        .run("judge a.c --checker check.c --convention icpc")
+        .says(2, &["exit code 0 is not a verdict"]);
+}
+
+#[test]
+fn interaction_blames_whoever_failed_first() {
+    needs!("gcc");
+    let desk = Desk::with_sum();
+    let ask = |yes, no| {
+        format!(
+            r#"int got; puts("1 2"); fflush(stdout); if (scanf("%d", &got) == 1 && got == 3) return {yes}; fputs("not the sum", stderr); return {no};"#
+        )
+    };
+    desk.c("testlib.c", &ask(0, 1)).c("icpc.c", &ask(42, 43));
+    let until_end = "while (getchar() != EOF);";
+    for (body, verdict, reason) in [
+        (ADD.to_owned(), "AC", ""),
+        (format!("puts(\"4\"); fflush(stdout); {until_end} abort();"), "WA", "not the sum"),
+        ("abort();".to_owned(), "RTE", "SIGABRT"),
+        (format!("{ADD} fflush(stdout); {until_end} return 5;"), "RTE", "exit code 5"),
+        (format!("{ADD} {until_end}"), "TLE", "is the output flushed?"),
+        ("for (;;) puts(\"4\");".to_owned(), "WA", "not the sum"),
+        (String::new(), "WA", "not the sum"),
+    ] {
+        desk.c("a.c", &body);
+        desk.expect("a.c --interactor testlib.c --time-limit 0.3", verdict, reason);
+        desk.expect("a.c --interactor icpc.c --convention icpc --time-limit 0.3", verdict, reason);
+    }
+    desk.c("a.c", "getchar(); puts(\"4\");")
+        .run("judge a.c --interactor testlib.c")
+        .says(1, &["    jury < 1 2\n  solution > 4"]);
+}
+
+#[test]
+fn interaction_never_deadlocks() {
+    needs!("gcc");
+    let desk = Desk::with_sum();
+    // Both write far more than a pipe holds before either reads.
+    let flood = "for (int i = 0; i < 300000; i++) puts(\"123456\"); fflush(stdout); int n; for (int i = 0; i < 300000; i++) assert(scanf(\"%d\", &n) == 1);";
+    desk.c("a.c", flood).expect("a.c --interactor a.c", "AC", "");
+    desk.write("whorl.toml", "checker_time_limit = 0.5\n").c("a.c", ADD);
+    desk.c("stuck.c", "sleep(100);")
+        .run("judge a.c --interactor stuck.c --time-limit 0.1")
+        .says(2, &["the interactor stuck.c failed"]);
+    desk.c("crash.c", "abort();")
+        .run("judge a.c --interactor crash.c")
+        .says(2, &["the interactor crash.c failed"]);
+}

@@ -1,0 +1,79 @@
+//! Polygon packages.
+
+use crate::desk::{ADD, Desk, needs};
+
+const XML: &str = r#"<?xml version="1.0" encoding="utf-8"?>
+<problem short-name="sum">
+  <judging input-file="" output-file="">
+    <testset name="tests">
+      <time-limit>500</time-limit><memory-limit>67108864</memory-limit><test-count>3</test-count>
+      <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+      <tests>
+        <test method="manual" sample="true" group="1" points="40"/>
+        <test method="generated" cmd="gen 2 1" group="2" points="30"/>
+        <test method="generated" cmd="gen 5 5" group="2" points="30"/>
+      </tests>
+      <groups>
+        <group name="1" points-policy="each-test"/>
+        <group name="2" points-policy="complete-group"><dependencies><dependency group="1"/></dependencies></group>
+      </groups>
+    </testset>
+  </judging>
+  <files><executables><executable><source path="files/gen.c" type="c.gcc"/></executable></executables></files>
+  <assets>
+    <checker type="testlib"><source path="check.c" type="c.gcc"/><testset><tests><test verdict="ok"/></tests></testset></checker>
+    <validators><validator><source path="files/val.c" type="c.gcc"/></validator></validators>
+    <solutions>
+      <solution tag="main"><source path="solutions/main.c" type="c.gcc"/></solution>
+      <solution tag="wrong-answer"><source path="solutions/three.c" type="c.gcc"/></solution>
+    </solutions>
+  </assets>
+</problem>"#;
+
+fn package() -> Desk {
+    let desk = Desk::new();
+    desk.write("problem.xml", XML.replace('\n', "\r\n")).write("tests/01", "1 2\r\n");
+    desk.write(
+        "files/lib.h",
+        "int number(char *name) { int n = -1; fscanf(fopen(name, \"r\"), \"%d\", &n); return n; }",
+    );
+    desk.c_with("check.c", "#include \"lib.h\"", "return number(argv[2]) != number(argv[3]);");
+    desk.c("files/gen.c", r#"printf("%s %s\n", argv[1], argv[2]);"#)
+        .c("files/val.c", r#"return strcmp(argv[3], "--group") ? 3 : 0;"#);
+    desk.c("solutions/main.c", ADD).c("solutions/three.c", "puts(\"3\");");
+    desk
+}
+
+#[test]
+fn missing_tests_are_generated_without_touching_the_package() {
+    needs!("gcc");
+    let desk = package();
+    let before = desk.snapshot("");
+    desk.run("judge solutions/three.c")
+        .says(1, &["0.5 s, 64 MiB, the checker check.c", "WA on tests/03", "score 40/100"]);
+    desk.run("verify").says(0, &["all inputs valid, 2 of 2 submissions as expected"]);
+    assert_eq!(desk.snapshot(""), before);
+    desk.run("golden").says(0, &["5 files updated"]);
+    assert_eq!([desk.read("tests/03"), desk.read("tests/03.a")], ["5 5\n", "10\n"]);
+}
+
+#[test]
+fn the_checker_judges_what_the_interactor_wrote() {
+    needs!("gcc");
+    let desk = package();
+    desk.write(
+        "problem.xml",
+        XML.replace(
+            "<validators>",
+            "<interactor><source path=\"files/talk.c\"/></interactor><validators>",
+        ),
+    );
+    desk.c("files/talk.c", r#"char line[99]; fputs(fgets(line, 99, fopen(argv[1], "r")), stdout); fflush(stdout); fputs(fgets(line, 99, stdin), fopen(argv[2], "w"));"#);
+    desk.run("verify").says(0, &["the interactor talk.c", "2 of 2 submissions as expected"]);
+    desk.write("problem.xml", XML.replace("input-file=\"\"", "run-count=\"2\""))
+        .run("verify")
+        .says(2, &["multi-pass"]);
+    desk.write("problem.xml", XML.replace("tests/%02d.a", "../%02d"))
+        .run("golden")
+        .says(2, &["not a path within the folder"]);
+}

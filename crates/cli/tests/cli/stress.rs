@@ -1,0 +1,195 @@
+//! `stress` and `shrink` on a user's own programs.
+
+use std::collections::BTreeSet;
+
+use crate::desk::{Desk, Ran, needs, repository, text};
+
+const SPEC: &str = "--spec 'n: 1..1e5; a[n]: 1..1e9'";
+
+fn sum(then: &str) -> String {
+    format!(
+        r#"long n, value, sum = 0; scanf("%ld", &n); for (long i = 0; i < n; i++) scanf("%ld", &value), sum += value; {then} printf("%ld\n", sum);"#
+    )
+}
+
+fn overflowing() -> Desk {
+    let desk = Desk::new();
+    desk.c("sol.c", &sum("sum = (int)sum;")).c("brute.c", &sum(""));
+    desk
+}
+
+fn failing_input(desk: &Desk, ran: &Ran, verdict: &str) -> String {
+    let failure = &ran.says(1, &[]).json()["failure"];
+    assert_eq!(failure["verdict"], verdict, "{failure}");
+    desk.read(&text(&failure["input_path"]))
+}
+
+#[test]
+fn a_seed_gives_one_failure_however_it_is_run() {
+    needs!("gcc");
+    let desk = overflowing();
+    let outcomes = ["-j 1", "-j 2", "-j 7", "--no-sandbox", "--cases 5000"].map(|flags| {
+        let ran = desk.run(&format!("stress sol.c --brute brute.c {SPEC} --seed 3 --json {flags}"));
+        (ran.json()["cases"].as_u64(), failing_input(&desk, &ran, "WA"))
+    });
+    assert!(outcomes.iter().all(|outcome| *outcome == outcomes[0]), "{outcomes:?}");
+    let values: Vec<u64> =
+        outcomes[0].1.split_whitespace().map(|value| value.parse().unwrap()).collect();
+    assert_eq!((values[0], values[1..].iter().sum()), (3, 1 << 31));
+    let plain =
+        desk.run(&format!("stress sol.c --brute brute.c {SPEC} --seed 3 --json --no-shortcuts"));
+    assert_eq!(plain.json()["cases"].as_u64(), outcomes[0].0);
+}
+
+#[test]
+fn a_found_case_is_saved_reproduced_and_judged() {
+    needs!("gcc");
+    let desk = overflowing();
+    let first = desk.run(&format!("stress sol.c --brute brute.c {SPEC} --time=60"));
+    first.says(
+        1,
+        &[
+            "expected `2147483648`, got `-2147483648`",
+            "saved: found/001.in found/001.ans found/001.actual",
+        ],
+    );
+    let command = first.out.lines().last().unwrap().strip_prefix("reproduce: whorl ").unwrap();
+    desk.run(command).says(1, &["found/002.in"]);
+    assert_eq!(desk.read("found/001.in"), desk.read("found/002.in"));
+    desk.run("judge sol.c").says(1, &["WA on found/001"]);
+    desk.run("judge brute.c").says(0, &["2 of 2 tests passed"]);
+}
+
+#[test]
+fn planted_bugs_shrink_to_their_fewest_tokens() {
+    needs!("g++");
+    let desk = Desk::new();
+    for (name, fewest) in
+        [("greedy-coins", 4), ("disconnected", 8), ("second-block", 102), ("second-update", 12)]
+    {
+        let read = |extension| {
+            std::fs::read_to_string(repository().join(format!("xtask/bugs/{name}.{extension}")))
+                .unwrap()
+        };
+        desk.write("in.spec", read("spec"));
+        desk.write("sol.cpp", read("cpp").replace("BUG", "1"))
+            .write("brute.cpp", read("cpp").replace("BUG", "0"));
+        let ran = desk
+            .run("stress sol.cpp --brute brute.cpp --spec in.spec --seed 1 --cases 20000 --json");
+        assert_eq!(failing_input(&desk, &ran, "WA").split_whitespace().count(), fewest, "{name}");
+    }
+}
+
+#[test]
+fn the_largest_inputs_are_tried_on_the_solution_alone() {
+    needs!("gcc");
+    let desk = overflowing();
+    desk.c("sol.c", &sum("assert(n < 50000);")).c("brute.c", &sum("assert(n < 4000);"));
+    for brute in ["--brute brute.c", ""] {
+        let ran = desk.run(&format!("stress sol.c {brute} {SPEC} --seed 1 --cases 100 --json"));
+        assert!(failing_input(&desk, &ran, "RTE").starts_with("50000\n1 1 1 "));
+    }
+    desk.run("judge sol.c").says(1, &["RTE on found/001"]);
+    desk.run(&format!("stress brute.c {SPEC} --cases 20"))
+        .says(0, &["No failure in 20 cases", "add --brute"]);
+}
+
+#[test]
+fn a_slow_brute_force_is_spared_and_a_broken_one_is_blamed() {
+    needs!("gcc");
+    let desk = overflowing();
+    desk.c("slow.c", &sum("while (n > 20) sleep(1);"));
+    let report = desk
+        .run(&format!("stress brute.c --brute slow.c {SPEC} --seed 1 --cases 600 --json"))
+        .says(0, &[])
+        .json();
+    assert!(
+        report["skipped"].as_u64() > Some(0) && report["cases"].as_u64() > Some(300),
+        "{report}"
+    );
+    desk.c("broken.c", &sum("assert(n != 1);"));
+    desk.run(&format!("stress sol.c --brute broken.c {SPEC} --seed 9")).says(
+        2,
+        &[
+            "the brute force broken.c failed: failed assertion",
+            "seed 9",
+            "found/jury-fault-001.txt",
+        ],
+    );
+    assert!(desk.read("found/jury-fault-001.txt").starts_with("1\n"));
+    desk.c("typo.c", "oops")
+        .run(&format!("stress typo.c --brute brute.c {SPEC}"))
+        .says(1, &["CE typo.c"]);
+    desk.run(&format!("stress sol.c --brute typo.c {SPEC}")).says(2, &["typo.c does not compile"]);
+}
+
+#[test]
+fn a_users_generator_works_with_and_without_a_spec() {
+    needs!("gcc");
+    let desk = overflowing();
+    let generator = |seed: &str| {
+        format!(
+            r#"srand({seed}); int n = 1 + rand() % 30; printf("%d\n", n); while (n--) printf("%d ", 1 + rand() % 1000000000);"#
+        )
+    };
+    desk.c("gen.c", &format!("assert(atoi(argv[1]) > 0); {}", generator("atoi(argv[1])")));
+    let run = |flags: &str| {
+        desk.run(&format!("stress sol.c --brute brute.c --gen gen.c --seed 2 --json {flags}"))
+    };
+    assert!(failing_input(&desk, &run(""), "WA").starts_with("3\n"));
+    assert_eq!(
+        failing_input(&desk, &run(SPEC), "WA").len(),
+        "3\n147483648 1000000000 1000000000\n".len()
+    );
+    run("--spec 'n: 1..1e5; a[n]: 1..9'")
+        .says(2, &["the generator's input breaks the spec at line 2"]);
+    for (seed, warning) in [
+        ("1", "ignores its seed"),
+        ("getpid()", "ignores its seed"),
+        ("atoi(argv[1]) % 5", "repeats itself"),
+    ] {
+        desk.c("gen.c", &generator(seed))
+            .run("stress brute.c --brute brute.c --gen gen.c --cases 60")
+            .says(0, &[warning]);
+    }
+}
+
+#[test]
+fn shrink_reduces_a_large_file_as_it_was_saved() {
+    needs!("gcc");
+    let desk = overflowing();
+    desk.write("big.txt", format!("100000\r\n{}\r\n\r\n", "1000000000 ".repeat(100_000)));
+    let ran = desk.run(&format!("shrink sol.c big.txt --brute brute.c {SPEC} --json --out small"));
+    assert_eq!(failing_input(&desk, &ran, "WA"), "3\n147483648 1000000000 1000000000\n");
+    desk.run(&format!("shrink brute.c big.txt --brute brute.c {SPEC}"))
+        .says(0, &["nothing to shrink"]);
+    desk.run("shrink sol.c big.txt --brute brute.c").says(2, &["--spec"]);
+    desk.run("shrink sol.c big.txt --brute brute.c --spec 'n: 1..9'")
+        .says(2, &["big.txt does not fit the spec: line 1"]);
+}
+
+#[test]
+fn shards_share_out_the_same_cases() {
+    needs!("gcc");
+    let desk = overflowing();
+    let log = desk.path("seeds").display().to_string();
+    desk.c(
+        "gen.c",
+        &format!(r#"fprintf(fopen("{log}", "a"), "%s\n", argv[1]); printf("1\n%s\n", argv[1]);"#),
+    );
+    let seeds_of = |flags: &str| {
+        desk.write("seeds", "");
+        let cases = desk
+            .run(&format!(
+                "stress brute.c --brute brute.c --gen gen.c --cases 50 --seed 4 --json {flags}"
+            ))
+            .json()["cases"]
+            .as_u64()
+            .unwrap();
+        (cases, desk.read("seeds").lines().map(str::to_owned).collect::<BTreeSet<_>>())
+    };
+    let (counts, seeds): (Vec<_>, Vec<_>) =
+        (1..=3).map(|part| seeds_of(&format!("--shard {part}/3"))).unzip();
+    assert_eq!(counts, [17, 17, 16]);
+    assert_eq!((50, seeds.into_iter().flatten().collect()), seeds_of(""));
+}

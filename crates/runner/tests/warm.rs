@@ -1,0 +1,116 @@
+//! A forked case behaves as a fresh process does.
+#![cfg(all(target_os = "linux", target_env = "gnu"))]
+
+use std::io::Write;
+use std::time::Duration;
+
+use whorl_runner::{Argument, Ending, Executable, Limits, Run, Runner, Settings, Source, Trust};
+
+const PATIENCE: Duration = Duration::from_secs(20);
+
+fn build(tool: &str, name: &str, source: &str) -> Option<(Runner, Executable)> {
+    if which::which(tool).is_err() {
+        assert!(std::env::var("CI").as_deref() != Ok("true"), "{tool} is not installed");
+        writeln!(std::io::stderr(), "skipped: {tool} is not installed").unwrap();
+        return None;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), source).unwrap();
+    let mut settings = Settings::default();
+    settings.cache_folder = Some(std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    let runner = Runner::new(settings).unwrap();
+    let program = runner.build(&Source::new(folder.path().join(name), Trust::Confined)).unwrap();
+    Some((runner, program))
+}
+
+/// The program does what its argument names. `clock` must differ each time, and the rest agree.
+fn compare_paths(runner: &Runner, program: &Executable, behaviours: &[&str]) {
+    let mut warm =
+        runner.warm(program, Limits::default(), true).unwrap().expect("it has a fork server");
+    let long_input = format!("first\n{}", "unread\n".repeat(5000));
+    for behaviour in behaviours {
+        for input in [long_input.as_bytes(), b"second\n"] {
+            let mut run = Run::new(input, Limits::default());
+            run.arguments = vec![Argument::Text((*behaviour).to_owned())];
+            let fresh = runner.run(program, &run).unwrap();
+            let fresh = (fresh.ending == Ending::Exited(0)).then_some(fresh.output);
+            assert_eq!(fresh.is_some(), !["crash", "fail"].contains(behaviour), "{behaviour}");
+            assert_eq!(
+                warm.run(behaviour, input, PATIENCE).map(|(output, _)| output),
+                fresh,
+                "{behaviour}"
+            );
+        }
+    }
+    assert_ne!(
+        warm.run("clock", b"\n", PATIENCE).unwrap().0,
+        warm.run("clock", b"\n", PATIENCE).unwrap().0
+    );
+    assert!(warm.run("hang", b"\n", Duration::from_millis(50)).is_none() && !warm.is_alive());
+}
+
+#[test]
+fn cpp_cases_behave_the_same_on_both_paths() {
+    let source = r#"
+#include <chrono>
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+#include <thread>
+int counter;
+auto seed = std::chrono::steady_clock::now().time_since_epoch().count();
+struct Early { Early() { std::getline(std::cin, line); } ~Early() { std::cout << "destroyed\n"; } std::string line; };
+Early early __attribute__((init_priority(101)));
+int main(int, char **arguments) {
+    std::string what = arguments[1];
+    std::cout << ++counter << early.line << !std::getenv("WHORL_FORK_SERVER") << std::ifstream("left").good() << '\n';
+    std::ofstream("left") << 1;
+    if (what == "clock") std::cout << seed;
+    if (what == "exit") std::exit(0);
+    if (what == "fail") return 1;
+    if (what == "crash") std::abort();
+    if (what == "thread") std::thread([] { std::cout << "threaded\n"; }).join();
+    while (what == "hang") std::this_thread::yield();
+}"#;
+    let source = source.replace("struct Early {", "struct Early { std::ios_base::Init streams;");
+    if let Some((runner, program)) = build("g++", "a.cpp", &source) {
+        compare_paths(&runner, &program, &["plain", "exit", "fail", "crash", "thread", "plain"]);
+    }
+}
+
+#[test]
+fn python_cases_behave_the_same_on_both_paths() {
+    let source = r#"
+import atexit, math, os, random, sys, threading, time
+what = sys.argv[1]
+math.counter = getattr(math, "counter", 0) + 1
+print(math.counter, input(), __name__, os.path.exists("left"), list({"a", "b", "c"}), len(sys.argv))
+open("left", "w").close()
+atexit.register(print, "at exit")
+if what == "clock": print(random.random())
+if what == "exit": sys.exit()
+if what == "fail": sys.exit("message")
+if what == "crash": [][0]
+if what == "thread": threading.Thread(target=lambda: (time.sleep(0.02), print("threaded"))).start()
+if what == "unflushed":
+    own = open(1, "w", closefd=False)
+    own.write("buffered\n")
+while what == "hang": pass
+"#;
+    if let Some((runner, program)) = build("python3", "a.py", source) {
+        compare_paths(
+            &runner,
+            &program,
+            &["plain", "exit", "fail", "crash", "thread", "unflushed", "plain"],
+        );
+    }
+}
+
+#[test]
+fn a_program_that_starts_processes_always_runs_fresh() {
+    if let Some((_, program)) =
+        build("gcc", "a.c", "#include <unistd.h>\nint main(void) { return fork() < 0; }")
+    {
+        assert!(!program.has_fork_server());
+    }
+}

@@ -1,0 +1,52 @@
+//! Any configuration file opens or is refused with a message, and opening writes nothing.
+#![no_main]
+
+use std::fs;
+
+use libfuzzer_sys::fuzz_target;
+use whorl_package::{Problem, Workbench};
+use whorl_runner::{Runner, Settings};
+
+const FILES: [&str; 7] = [
+    "whorl.toml",
+    "problem.xml",
+    "problem.yaml",
+    "data/secret/testdata.yaml",
+    "data/secret/test_group.yaml",
+    "submissions/submissions.yaml",
+    "domjudge-problem.ini",
+];
+
+fuzz_target!(|data: &[u8]| {
+    let Some((&choice, content)) = data.split_first() else { return };
+    let name = FILES[usize::from(choice) % FILES.len()];
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, content: &[u8]| {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    };
+    let is_polygon = name.ends_with(".xml");
+    if !is_polygon {
+        write("problem.yaml", b"problem_format_version: 2025-09\ntype: scoring\n");
+        for file in ["data/secret/1.in", "data/secret/1.ans", "submissions/accepted/a.py"] {
+            write(file, b"1\n");
+        }
+    }
+    write(name, content);
+    let entries = || fs::read_dir(folder.path()).unwrap().count();
+    let before = entries();
+    match Problem::open(folder.path()) {
+        Err(error) => assert!(!error.to_string().is_empty()),
+        // A Polygon suite would run the package's generators.
+        Ok(problem) if is_polygon => assert!(!problem.rules().limits.cpu.is_zero()),
+        Ok(problem) => {
+            let runner = Runner::new(Settings::default()).unwrap();
+            if let Ok(suite) = Workbench::new(&problem, &runner, 1).suite() {
+                assert_eq!(suite.tests.len(), 1);
+                suite.best_score();
+            }
+        }
+    }
+    assert_eq!(entries(), before);
+});

@@ -1,0 +1,35 @@
+//! Reading inverts writing, and shrinking tries only valid inputs.
+#![no_main]
+
+use std::sync::LazyLock;
+
+use libfuzzer_sys::fuzz_target;
+use whorl_spec::{Effort, Spec, Trial};
+
+static SPECS: LazyLock<[Spec; 6]> = LazyLock::new(|| {
+    [
+        "t: 1..9; repeat t, sum n <= 20 { n: 1..20, k: 1..n; a[n]: -9..1e30 sorted distinct; p[n]: perm }",
+        "h w: 1..9; grid h w: [.#] once [S]; s: [LR ]{0..h*w}",
+        "n: 1..1e18, m: 0..9; graph n m simple directed acyclic { u v, w: -1.00..1 }",
+        "n q: 1..9; tree n from 0 { u v }; repeat q { | 1, v: 0..n-1 | ask, l: 1..n, r: l..n }",
+        "n: 1..9; p[n-1]: parents; a[n][2]: 0..n; require sum(p) < 20",
+        "n: 0..1e18; w[n]: [a-z]{1..3}; op: \"+\" | \"-\"",
+    ]
+    .map(|text| text.parse().unwrap())
+});
+
+fuzz_target!(|input: &[u8]| {
+    for spec in SPECS.iter() {
+        let Ok(tidy) = spec.tidy(input) else {
+            assert!(spec.validate(input).is_err());
+            continue;
+        };
+        assert_eq!(spec.validate(&tidy), Ok(()));
+        assert_eq!(spec.tidy(&tidy).as_ref(), Ok(&tidy));
+        let shrunk = spec.shrink(input, Effort::Least, |candidate| {
+            assert_eq!(spec.validate(candidate), Ok(()));
+            if candidate.len() % 3 == input.len() % 3 { Trial::Fails } else { Trial::Passes }
+        });
+        assert!(spec.tidy(&shrunk.unwrap()).is_ok());
+    }
+});

@@ -1,0 +1,3 @@
+# Fewest tokens: 11
+n: 1..2e5
+tree n { u v }

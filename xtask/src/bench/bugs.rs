@@ -1,0 +1,89 @@
+//! The planted-bug suite. Each program in `xtask/bugs` has its bug where `BUG` is 1, and its spec
+//! starts with the fewest tokens that can show it.
+
+use std::fs;
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use serde_json::Value;
+
+use super::lab::{Lab, duration, median, seconds};
+use crate::{entries, stem, workspace};
+
+const SEEDS: usize = 10;
+
+pub(super) fn run(lab: &Lab) -> anyhow::Result<()> {
+    println!(
+        "\n| planted bug | found | median case | slowest run | fewest tokens | reached |\n|---|--:|--:|--:|--:|--:|"
+    );
+    let (mut runs, mut all_found, mut all_smallest) = (0, 0, 0);
+    for path in entries(&workspace().join("xtask/bugs"))?
+        .iter()
+        .filter(|path| path.extension().is_some_and(|extension| extension == "spec"))
+    {
+        let (spec, source) =
+            (fs::read_to_string(path)?, fs::read_to_string(path.with_extension("cpp"))?);
+        let fewest: usize = spec
+            .lines()
+            .next()
+            .and_then(|line| line.strip_prefix("# Fewest tokens: ")?.parse().ok())
+            .context("a spec starts with its fewest tokens")?;
+        // After the include, so that the precompiled header is used.
+        let with_bug = |on: u8| source.replacen('\n', &format!("\n#define BUG {on}\n"), 1);
+        lab.write("planted.cpp", with_bug(1))?;
+        lab.write("right.cpp", with_bug(0))?;
+        let stress = |solution: &str, flag: &str| {
+            lab.whorl(&[
+                "stress",
+                solution,
+                "--brute=right.cpp",
+                "--spec",
+                &spec,
+                "--out=found",
+                "--json",
+                flag,
+            ])
+        };
+        // Compiles both, and shows that the program without its bug passes.
+        seconds(stress("right.cpp", "--cases=40"), 0)?;
+        stress("planted.cpp", "--cases=1").output()?;
+
+        let (mut cases, mut slowest, mut smallest) = (Vec::new(), 0f64, 0);
+        for seed in 1..=SEEDS {
+            let started = Instant::now();
+            let report: Value = serde_json::from_slice(
+                &stress("planted.cpp", &format!("--seed={seed}")).output()?.stdout,
+            )?;
+            slowest = slowest.max(started.elapsed().as_secs_f64());
+            if let Some(input) = report["failure"]["input_path"].as_str() {
+                let tokens = count_tokens(&fs::read_to_string(lab.path(input))?);
+                ensure!(
+                    tokens >= fewest,
+                    "{} fails on {tokens} tokens, fewer than its spec says",
+                    stem(path)
+                );
+                smallest += usize::from(tokens == fewest);
+                cases.extend(report["cases"].as_f64());
+            }
+        }
+        let found = cases.len();
+        let typical = if found > 0 { median(cases).to_string() } else { String::new() };
+        println!(
+            "| {} | {found}/{SEEDS} | {typical} | {} | {fewest} | {smallest}/{SEEDS} |",
+            stem(path),
+            duration(slowest)
+        );
+        (runs, all_found, all_smallest) =
+            (runs + SEEDS, all_found + found, all_smallest + smallest);
+    }
+    println!("| all | {all_found}/{runs} | | | | {all_smallest}/{runs} |");
+    Ok(())
+}
+
+/// A number is one token, and so is each character of a string or a grid.
+fn count_tokens(input: &str) -> usize {
+    input
+        .split_whitespace()
+        .map(|word| if word.ends_with(|last: char| last.is_ascii_digit()) { 1 } else { word.len() })
+        .sum()
+}

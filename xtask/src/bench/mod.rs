@@ -1,0 +1,50 @@
+//! The benchmarks. Each prints a Markdown table.
+
+mod bugs;
+mod check;
+mod judge;
+mod lab;
+mod stress;
+
+use clap::ValueEnum;
+use lab::Lab;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Part {
+    Stress,
+    Judge,
+    Check,
+    Scaling,
+    Bugs,
+}
+
+pub(crate) fn run(rounds: usize, parts: &[Part]) -> anyhow::Result<()> {
+    let lab = Lab::new(crate::build_whorl("release")?, rounds)?;
+    let wanted = |part| parts.is_empty() || parts.contains(&part);
+    if [Part::Stress, Part::Judge, Part::Check].into_iter().any(wanted) {
+        println!(
+            "| work | Whorl | compared with | its time | Whorl is faster by |\n|---|--:|---|--:|--:|"
+        );
+    }
+    let comparisons: [(Part, fn(&Lab) -> anyhow::Result<()>); 3] = [
+        (Part::Stress, stress::compare),
+        (Part::Judge, judge::compare),
+        (Part::Check, check::compare),
+    ];
+    comparisons
+        .into_iter()
+        .filter(|(part, _)| wanted(*part))
+        .try_for_each(|(_, compare)| compare(&lab))?;
+    if wanted(Part::Scaling) {
+        println!(
+            "\n| work | time | at 10× the work | growth | peak memory | at 10× the work |\n|---|--:|--:|--:|--:|--:|"
+        );
+        stress::scale(&lab)?;
+        judge::scale(&lab)?;
+        check::scale(&lab)?;
+    }
+    if wanted(Part::Bugs) {
+        bugs::run(&lab)?;
+    }
+    Ok(())
+}
