@@ -175,10 +175,10 @@ impl Group {
         let (verdicts, scores): (Vec<_>, Vec<_>) = counted.into_iter().unzip();
         let score = if unlocked { self.policy.aggregate.of(&scores) } else { 0.0 };
         let maximum = self.policy.maximum.unwrap_or_else(|| self.policy.aggregate.of(&best));
-        let scaled = |points: f64| match self.policy.worth {
-            Some(worth) if maximum > 0.0 => points / maximum * worth,
-            _ => points,
-        };
+        let scale =
+            self.policy.worth.filter(|_| maximum > 0.0).map_or(1.0, |worth| worth / maximum);
+        // Shares such as 100 / 3 must add up to the whole again.
+        let scaled = |points: f64| (points * scale * 1e9).round() / 1e9;
         Grade {
             name: self.name.clone(),
             verdict: self.policy.combine(&verdicts),
@@ -211,11 +211,9 @@ impl Aggregate {
             Self::Min => left.min(right),
             Self::Max => left.max(right),
         });
-        let combined = combined.map_or(0.0, |total| {
+        combined.map_or(0.0, |total| {
             if self == Self::Average { total / scores.len() as f64 } else { total }
-        });
-        // Shares such as 100 / 3 must add up to the whole again.
-        (combined * 1e9).round() / 1e9
+        })
     }
 }
 

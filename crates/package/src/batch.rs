@@ -65,6 +65,12 @@ pub struct Judged {
     pub reused: bool,
 }
 
+enum Prepared {
+    Known(Outcome),
+    /// With the key to store its outcome under.
+    New(Result<Program, Error>, Option<Key>),
+}
+
 impl Workbench<'_> {
     /// Judges the entries in order, and hands each result to `done` with its index.
     pub fn judge_all<E: From<Error>>(
@@ -83,58 +89,69 @@ impl Workbench<'_> {
         let round = self.jobs * COMPILED_AHEAD_PER_JOB;
         for start in (0..entries.len()).step_by(round) {
             progress(Step::Compiling(start));
-            let built = in_parallel(self.jobs, round.min(entries.len() - start), |index| {
-                self.build("submission", &entries[start + index].source)
+            let prepared = in_parallel(self.jobs, round.min(entries.len() - start), |index| {
+                self.prepare(&entries[start + index].source, circumstances, batch.reuse)
             });
-            for (index, program) in (start..).zip(built) {
-                let judged = match program {
-                    Ok(program) => self.judge_one(&program, batch, circumstances, &|| {
-                        progress(Step::Tested(index))
-                    }),
-                    Err(error) => {
-                        let not_compiled = error
-                            .compiler_messages()
-                            .map(|messages| Outcome::NotCompiled(messages.to_owned()));
-                        Judged { outcome: not_compiled.ok_or(error), reused: false }
-                    }
-                };
-                match judged.outcome {
+            for (index, prepared) in (start..).zip(prepared) {
+                let reused = matches!(prepared, Ok(Prepared::Known(_)));
+                match prepared.and_then(|prepared| {
+                    self.conclude(prepared, batch, &|| progress(Step::Tested(index)))
+                }) {
                     Err(error) if error.is_cancelled() => return Err(error.into()),
-                    _ => done(index, judged)?,
+                    outcome => done(index, Judged { outcome, reused })?,
                 }
             }
         }
         Ok(())
     }
 
-    fn judge_one(
+    fn prepare(
         &self,
-        program: &Program,
-        batch: Batch,
+        source: &Source,
         circumstances: Option<Key>,
-        progress: &(dyn Fn() + Sync),
-    ) -> Judged {
-        let (cache, key) = (self.runner.cache(), circumstances.map(|key| key.with(program)));
-        if let Some(outcome) =
-            key.filter(|_| batch.reuse).and_then(|key| postcard::from_bytes(&cache.note(key)?).ok())
-        {
-            return Judged { outcome: Ok(outcome), reused: true };
-        }
-        let judge = || {
-            let outcome = Outcome::Judged(self.judge()?.run_suite(
-                program,
-                self.suite()?,
-                batch.coverage,
-                batch.shard,
-                progress,
-            )?);
-            if let Some((key, bytes)) =
-                key.and_then(|key| Some((key, postcard::to_stdvec(&outcome).ok()?)))
-            {
-                cache.set_note(key, &bytes)?;
+        reuse: bool,
+    ) -> Result<Prepared, Error> {
+        let key = match circumstances {
+            Some(circumstances) => {
+                Some(circumstances.with(&self.runner.key_of(&self.equipped(source)?)?))
             }
-            Ok(outcome)
+            None => None,
         };
-        Judged { outcome: judge(), reused: false }
+        let stored = key.filter(|_| reuse).and_then(|key| self.runner.cache().note(key));
+        Ok(match stored.and_then(|note| postcard::from_bytes(&note).ok()) {
+            Some(outcome) => Prepared::Known(outcome),
+            None => Prepared::New(self.build("submission", source), key),
+        })
+    }
+
+    fn conclude(
+        &self,
+        prepared: Prepared,
+        batch: Batch,
+        progress: &(dyn Fn() + Sync),
+    ) -> Result<Outcome, Error> {
+        let (outcome, key) = match prepared {
+            Prepared::Known(outcome) => return Ok(outcome),
+            Prepared::New(Ok(program), key) => {
+                let results = self.judge()?.run_suite(
+                    &program,
+                    self.suite()?,
+                    batch.coverage,
+                    batch.shard,
+                    progress,
+                )?;
+                (Outcome::Judged(results), key)
+            }
+            Prepared::New(Err(error), key) => match error.compiler_messages() {
+                Some(messages) => (Outcome::NotCompiled(messages.to_owned()), key),
+                None => return Err(error),
+            },
+        };
+        if let Some((key, note)) =
+            key.and_then(|key| Some((key, postcard::to_stdvec(&outcome).ok()?)))
+        {
+            self.runner.cache().set_note(key, &note)?;
+        }
+        Ok(outcome)
     }
 }

@@ -111,6 +111,11 @@ impl<'a> Workbench<'a> {
     /// Builds a program, which messages call by its `role`. A solution gets the code that the
     /// package includes in solutions.
     pub fn build(&self, role: &str, source: &Source) -> Result<Program, Error> {
+        let name = format!("the {role} {}", files::name_of(&source.path));
+        Ok(Program::built(name, self.runner.build(&self.equipped(source)?)?))
+    }
+
+    pub(crate) fn equipped(&self, source: &Source) -> Result<Source, Error> {
         let mut source = source.clone();
         if let (Format::Icpc(package), whorl_runner::Trust::Confined) =
             (&self.problem.format, source.trust)
@@ -118,10 +123,7 @@ impl<'a> Workbench<'a> {
             let language = self.runner.identify(&source)?.0.id().to_owned();
             package.equip(&self.problem.root, &mut source, &language)?;
         }
-        Ok(Program::built(
-            format!("the {role} {}", files::name_of(&source.path)),
-            self.runner.build(&source)?,
-        ))
+        Ok(source)
     }
 
     /// The solution that gives the answers: the one that the problem names, or else an accepted

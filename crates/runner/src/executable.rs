@@ -54,7 +54,7 @@ impl Executable {
 
     /// A hash of its sources, compiler, flags and confinement.
     pub fn key(&self) -> Key {
-        self.key.with(&self.confined)
+        self.key
     }
 
     /// The names of its source files, as its error messages give them.

@@ -51,6 +51,7 @@ impl Toolchain {
         }
         toolchain.search_path += "/usr/local/bin:/usr/bin:/bin";
         toolchain.readable.retain(|path| path.exists());
+        toolchain.readable.sort();
         toolchain.readable.dedup();
         Ok(toolchain)
     }

@@ -11,7 +11,7 @@ const PATIENCE: Duration = Duration::from_secs(20);
 fn build(tool: &str, name: &str, source: &str) -> Option<(Runner, Executable)> {
     if which::which(tool).is_err() {
         assert!(std::env::var("CI").as_deref() != Ok("true"), "{tool} is not installed");
-        writeln!(std::io::stderr(), "skipped: {tool} is not installed").unwrap();
+        let _ = writeln!(std::io::stderr(), "skipped: {tool} is not installed");
         return None;
     }
     let folder = tempfile::tempdir().unwrap();

@@ -26,15 +26,15 @@ pub(crate) fn run(rounds: usize, parts: &[Part]) -> anyhow::Result<()> {
             "| work | Whorl | compared with | its time | Whorl is faster by |\n|---|--:|---|--:|--:|"
         );
     }
-    let comparisons: [(Part, fn(&Lab) -> anyhow::Result<()>); 3] = [
-        (Part::Stress, stress::compare),
-        (Part::Judge, judge::compare),
-        (Part::Check, check::compare),
-    ];
-    comparisons
-        .into_iter()
-        .filter(|(part, _)| wanted(*part))
-        .try_for_each(|(_, compare)| compare(&lab))?;
+    if wanted(Part::Stress) {
+        stress::compare(&lab)?;
+    }
+    if wanted(Part::Judge) {
+        judge::compare(&lab)?;
+    }
+    if wanted(Part::Check) {
+        check::compare(&lab)?;
+    }
     if wanted(Part::Scaling) {
         println!(
             "\n| work | time | at 10× the work | growth | peak memory | at 10× the work |\n|---|--:|--:|--:|--:|--:|"

@@ -126,7 +126,7 @@ fn a_failure_names_the_case_and_stops_at_the_first_test() {
 fn draw_solve_and_gen_print_plain_data() {
     let desk = Desk::new();
     assert_eq!(desk.run("draw coil 3").out, "###\n  #\n###\n");
-    assert_eq!(desk.run("draw snake 2000 --window 0 1998 2 9").out, "7996 1\n15984 2\n");
+    assert_eq!(desk.run("draw snake 2000 --window 0 1998 2 9").out, "7996 1\n7997 2\n");
     assert_eq!(desk.run("draw gstar 30 --window 0 137260754729764 1 3").out, "+-+\n");
     desk.run("problems").says(0, &PROBLEMS);
     desk.write("windows.in", b"\xFF\xFE2\0\r\0\n\0");

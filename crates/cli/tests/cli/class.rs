@@ -39,7 +39,7 @@ fn no_submission_stops_the_others_and_strays_are_listed() {
     desk.run("judge -p p class").says(
         1,
         &[
-            "王小明.c   AC",
+            "王小明.c    AC",
             "class/essay.docx: not in a known language",
             "2 of 6 submissions accepted",
         ],
@@ -100,7 +100,7 @@ fn the_page_works_by_mouse_and_keyboard_and_keeps_text_as_text() {
     let desk = class();
     desk.run("judge -p p class --all --html report.html").says(1, &[]);
     let page = desk.read("report.html");
-    assert!(!page.contains("http") || !page.contains("src="));
+    assert!(!page.contains("http:") && !page.contains("https:") && !page.contains(" src="));
     let user = r#"<script>
         const seen = [], look = () => seen.push(document.querySelector('#details').textContent);
         const press = key => document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {key, bubbles: true}));

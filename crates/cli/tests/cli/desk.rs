@@ -25,8 +25,8 @@ pub(crate) fn has_tools(tools: &[&str]) -> bool {
 pub(crate) fn skip(reason: &str) -> bool {
     assert!(std::env::var("CI").as_deref() != Ok("true"), "{reason}");
     // Past the test runner's capture, which would hide it.
-    writeln!(std::io::stderr(), "skipped {}: {reason}", std::thread::current().name().unwrap())
-        .unwrap();
+    let _ =
+        writeln!(std::io::stderr(), "skipped {}: {reason}", std::thread::current().name().unwrap());
     false
 }
 

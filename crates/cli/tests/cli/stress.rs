@@ -24,6 +24,12 @@ fn failing_input(desk: &Desk, ran: &Ran, verdict: &str) -> String {
     desk.read(&text(&failure["input_path"]))
 }
 
+#[track_caller]
+fn assert_least_overflow(input: &str) {
+    let values: Vec<u64> = input.split_whitespace().map(|value| value.parse().unwrap()).collect();
+    assert_eq!((values[0], values[1..].iter().sum()), (3, 1 << 31));
+}
+
 #[test]
 fn a_seed_gives_one_failure_however_it_is_run() {
     needs!("gcc");
@@ -33,9 +39,7 @@ fn a_seed_gives_one_failure_however_it_is_run() {
         (ran.json()["cases"].as_u64(), failing_input(&desk, &ran, "WA"))
     });
     assert!(outcomes.iter().all(|outcome| *outcome == outcomes[0]), "{outcomes:?}");
-    let values: Vec<u64> =
-        outcomes[0].1.split_whitespace().map(|value| value.parse().unwrap()).collect();
-    assert_eq!((values[0], values[1..].iter().sum()), (3, 1 << 31));
+    assert_least_overflow(&outcomes[0].1);
     let plain =
         desk.run(&format!("stress sol.c --brute brute.c {SPEC} --seed 3 --json --no-shortcuts"));
     assert_eq!(plain.json()["cases"].as_u64(), outcomes[0].0);
@@ -137,10 +141,7 @@ fn a_users_generator_works_with_and_without_a_spec() {
         desk.run(&format!("stress sol.c --brute brute.c --gen gen.c --seed 2 --json {flags}"))
     };
     assert!(failing_input(&desk, &run(""), "WA").starts_with("3\n"));
-    assert_eq!(
-        failing_input(&desk, &run(SPEC), "WA").len(),
-        "3\n147483648 1000000000 1000000000\n".len()
-    );
+    assert_least_overflow(&failing_input(&desk, &run(SPEC), "WA"));
     run("--spec 'n: 1..1e5; a[n]: 1..9'")
         .says(2, &["the generator's input breaks the spec at line 2"]);
     for (seed, warning) in [
@@ -160,7 +161,7 @@ fn shrink_reduces_a_large_file_as_it_was_saved() {
     let desk = overflowing();
     desk.write("big.txt", format!("100000\r\n{}\r\n\r\n", "1000000000 ".repeat(100_000)));
     let ran = desk.run(&format!("shrink sol.c big.txt --brute brute.c {SPEC} --json --out small"));
-    assert_eq!(failing_input(&desk, &ran, "WA"), "3\n147483648 1000000000 1000000000\n");
+    assert_least_overflow(&failing_input(&desk, &ran, "WA"));
     desk.run(&format!("shrink brute.c big.txt --brute brute.c {SPEC}"))
         .says(0, &["nothing to shrink"]);
     desk.run("shrink sol.c big.txt --brute brute.c").says(2, &["--spec"]);

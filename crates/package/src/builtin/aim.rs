@@ -75,9 +75,7 @@ fn window(dice: &mut Dice, target: Target, level: u64) -> String {
 }
 
 fn point(dice: &mut Dice, target: Target, level: u64) -> (u64, u64) {
-    if target == Target::Borders && level == MAX_LEVEL
-        || target == Target::Borders && dice.chance(30)
-    {
+    if target == Target::Borders && (level == MAX_LEVEL || dice.chance(30)) {
         let side = gstar::side(level).unwrap_or(0).min(MAX_COORDINATE);
         let [row, column] =
             [(); 2].map(|()| [0, side - 1, side + 4, MAX_COORDINATE + VIEW - 1][dice.below(4)]);

@@ -8,12 +8,14 @@ mod sources;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use compiler::Compiler;
 use sources::Sources;
 
 use crate::language::{EXECUTABLE, Family};
 use crate::template::Placeholders;
+use crate::toolchain::Toolchain;
 use crate::warm::{SHIM, Server};
 use crate::{Error, Executable, Key, Language, Runner};
 
@@ -80,6 +82,19 @@ impl Source {
     }
 }
 
+/// All that a build depends on.
+struct Plan<'a> {
+    language: &'a Language,
+    entry: PathBuf,
+    toolchain: Arc<Toolchain>,
+    sources: Sources,
+    flags: Vec<String>,
+    confined: bool,
+    sanitized: bool,
+    shortcuts: bool,
+    key: Key,
+}
+
 impl Runner {
     /// The language of a source, and the file at which it starts.
     pub fn identify(&self, source: &Source) -> Result<(&Language, PathBuf), Error> {
@@ -113,8 +128,12 @@ impl Runner {
         Ok((language, entry))
     }
 
-    /// Compiles a program, or finds it in the cache by its content, compiler and flags.
-    pub fn build(&self, source: &Source) -> Result<Executable, Error> {
+    /// Changes when the program would, without building it.
+    pub fn key_of(&self, source: &Source) -> Result<Key, Error> {
+        Ok(self.plan(source)?.key)
+    }
+
+    fn plan(&self, source: &Source) -> Result<Plan<'_>, Error> {
         let (language, entry) = self.identify(source)?;
         let toolchain = self.toolchain(language)?;
         let confined = self.settings.sandbox && source.trust == Trust::Confined;
@@ -136,6 +155,22 @@ impl Runner {
             sources.files.iter().fold(Key::new("build").with(&settings), |key, (name, bytes)| {
                 key.with(name).with_bytes(bytes)
             });
+        Ok(Plan { language, entry, toolchain, sources, flags, confined, sanitized, shortcuts, key })
+    }
+
+    /// Compiles a program, or finds it in the cache by its content, compiler and flags.
+    pub fn build(&self, source: &Source) -> Result<Executable, Error> {
+        let Plan {
+            language,
+            entry,
+            toolchain,
+            sources,
+            flags,
+            confined,
+            sanitized,
+            shortcuts,
+            key,
+        } = self.plan(source)?;
         let compiler =
             Compiler { runner: self, language, toolchain: &toolchain, trust: source.trust };
         let built = self.cache.entry(key, |folder| {

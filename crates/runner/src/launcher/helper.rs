@@ -6,7 +6,6 @@ use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use rustix::process::Pid;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 
 use super::protocol::{self, Launch, Reply, Report, Request};
@@ -31,18 +30,11 @@ pub(super) fn scratch_variable() -> &'static str {
 
 extern "C" fn become_helper_if_asked() {
     let Some(scratch) = std::env::var_os(SCRATCH_VARIABLE) else { return };
-    // A fork leaves behind the pages that loading touched. What is left is less than any program
-    // needs, so a program's peak memory is its own.
-    // SAFETY: there is one thread before `main`.
-    if let Some(helper) = Pid::from_raw(unsafe { libc::fork() }.max(0)) {
-        let _ = unix::reap(helper);
-    } else {
-        let mut folders = [PathBuf::from(&scratch), PathBuf::from(scratch)];
-        // The loop ends only by an error, which normally is that the runner has gone.
-        let _ = Helper::new().and_then(|mut helper| helper.serve(&mut folders[0]));
-        for folder in folders {
-            let _ = std::fs::remove_dir_all(folder);
-        }
+    let mut folders = [PathBuf::from(&scratch), PathBuf::from(scratch)];
+    // The loop ends only by an error, which normally is that the runner has gone.
+    let _ = Helper::new().and_then(|mut helper| helper.serve(&mut folders[0]));
+    for folder in folders {
+        let _ = std::fs::remove_dir_all(folder);
     }
     // SAFETY: ends the process without running the host program's exit handlers.
     unsafe { libc::_exit(0) }

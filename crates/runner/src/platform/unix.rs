@@ -13,7 +13,7 @@ use crate::launcher::Launch;
 const MAX_OPEN_FILES: u64 = 256;
 
 /// The resource limits of a run. Polling decides first; these hold if it cannot.
-pub(crate) fn resource_limits(launch: &Launch) -> Vec<(Resource, Rlimit)> {
+fn resource_limits(launch: &Launch) -> Vec<(Resource, Rlimit)> {
     let limits = launch.limits;
     let mut wanted = vec![
         (Resource::Core, 0, 0),
@@ -36,10 +36,7 @@ pub(crate) fn resource_limits(launch: &Launch) -> Vec<(Resource, Rlimit)> {
 }
 
 /// Runs in a new process before `exec`: it allocates nothing and takes no lock.
-pub(crate) fn prepare_child(
-    descriptors: &[RawFd],
-    limits: &[(Resource, Rlimit)],
-) -> io::Result<()> {
+fn prepare_child(descriptors: &[RawFd], limits: &[(Resource, Rlimit)]) -> io::Result<()> {
     rustix::process::setsid()?;
     for (target, &source) in (0..).zip(descriptors) {
         // SAFETY: plain descriptor numbers. The launcher keeps 0 to 3 occupied, so no source is
@@ -51,8 +48,15 @@ pub(crate) fn prepare_child(
     limits.iter().try_for_each(|&(resource, limit)| Ok(setrlimit(resource, limit)?))
 }
 
-/// Starts a program in its own session, with `descriptors` as its 0, 1, 2 and so on.
 pub(crate) fn spawn(launch: &Launch, descriptors: &[BorrowedFd]) -> io::Result<Pid> {
+    Ok(Pid::from_child(&command(launch, descriptors).spawn()?))
+}
+
+/// Starts a program in its own session, with `descriptors` as its 0, 1, 2 and so on.
+///
+/// It forks. With vfork the program's peak memory would start at the launcher's 3 MiB, while a
+/// fork leaves the pages of the launcher's code behind.
+pub(crate) fn command(launch: &Launch, descriptors: &[BorrowedFd]) -> Command {
     let descriptors: Vec<_> = descriptors.iter().map(AsRawFd::as_raw_fd).collect();
     let limits = resource_limits(launch);
     let mut command = Command::new(&launch.command[0]);
@@ -60,7 +64,7 @@ pub(crate) fn spawn(launch: &Launch, descriptors: &[BorrowedFd]) -> io::Result<P
     command.env_clear().envs(launch.environment.iter().cloned());
     // SAFETY: `prepare_child` only makes system calls, which is allowed between fork and exec.
     unsafe { command.pre_exec(move || prepare_child(&descriptors, &limits)) };
-    Ok(Pid::from_child(&command.spawn()?))
+    command
 }
 
 /// A process that has ended, with all that it waited for.

@@ -7,7 +7,7 @@ mod values;
 use values::{Flavour, near_zero};
 
 use crate::expression::{Expr, Scope};
-use crate::model::{Array, Block, Content, Grid, Item, Kind, Repeat, extreme_term};
+use crate::model::{Array, Block, Content, Grid, Item, Kind, Repeat, Sum, extreme_term};
 use crate::writer::Writer;
 use crate::{Dice, GenerateError, Spec};
 
@@ -286,8 +286,8 @@ impl Generator<'_> {
                     generator.dice.below(repeat.bodies.len())
                 };
                 generator.record(repeat, &repeat.bodies[body], edges.get(index))?;
-                let fits = |(sum, budget): &(&crate::model::Sum, _)| {
-                    sum.term.evaluate(&generator.scope).is_some_and(|term| term <= most(*budget))
+                let fits = |(sum, budget): &(&Sum, &(i128, i128))| {
+                    sum.term.evaluate(&generator.scope).is_some_and(|term| term <= most(budget))
                 };
                 repeat
                     .sums

@@ -27,10 +27,9 @@ impl<'a> GraphCheck<'a> {
             return Err("names its larger end first");
         }
         let (from, to) = (self.index(from), self.index(to));
-        if (graph.no_repeats || graph.acyclic)
-            && !self.seen.insert(graph.identity(from, to))
-            && graph.no_repeats
-        {
+        let needs_edges = graph.no_repeats || graph.acyclic;
+        let is_repeat = needs_edges && !self.seen.insert(graph.identity(from, to));
+        if is_repeat && graph.no_repeats {
             return Err("repeats an earlier one");
         }
         let (from, to) = (self.leader(from), self.leader(to));

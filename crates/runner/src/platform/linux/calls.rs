@@ -3,17 +3,10 @@
 //! All others fail with ENOSYS, on which runtimes fall back as they would on an old kernel. That
 //! also turns `clone3`, whose flags a filter cannot see, into `clone`.
 
-use std::collections::BTreeMap;
-use std::io;
-
 use libc::*;
-use seccompiler::{
-    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
-    SeccompFilter, SeccompRule, TargetArch,
-};
 
-/// Stands for the process's own id until the process exists. No real id is as large.
-const OWN_PID: u32 = 0x7A5A_5A5A;
+use super::filter::{Filter, OWN_PID, Rule};
+use crate::launcher::Confinement;
 
 #[rustfmt::skip]
 const ALLOWED: &[c_long] = &[
@@ -46,45 +39,21 @@ const ALLOWED_HERE: &[c_long] = &[
 #[cfg(not(target_arch = "x86_64"))]
 const ALLOWED_HERE: &[c_long] = &[];
 
-/// Which filter a program gets.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Needs {
-    pub processes: bool,
-    pub is_compiler: bool,
-}
-
-pub(super) fn is_available() -> bool {
-    // SAFETY: a kernel with filters rejects the null pointer as EFAULT and installs nothing.
-    let result = unsafe { prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER as c_ulong, 0usize) };
-    result < 0
-        && io::Error::last_os_error().raw_os_error() == Some(EFAULT)
-        && architecture().is_ok()
-}
-
-fn architecture() -> Result<TargetArch, BackendError> {
-    std::env::consts::ARCH.try_into()
-}
-
-pub(super) fn filter(needs: Needs) -> Result<BpfProgram, BackendError> {
-    let masked = |index: u8, mask: c_int, value: c_int| {
-        let test = SeccompCmpOp::MaskedEq(mask as u32 as u64);
-        SeccompRule::new(vec![SeccompCondition::new(
-            index,
-            SeccompCmpArgLen::Dword,
-            test,
-            value as u32 as u64,
-        )?])
-    };
-    let one_of = |index: u8, values: &[c_int]| -> Result<Vec<_>, _> {
-        values.iter().map(|&value| masked(index, !0, value)).collect()
+pub(super) fn filter(confinement: &Confinement) -> Filter {
+    let one_of = |call, argument, values: &[c_int]| Rule {
+        call,
+        argument,
+        mask: !0,
+        values: values.to_vec(),
     };
     // No nameless files, and no O_TRUNC on a read-only open, which Landlock misses before Linux 6.2.
-    let open_flags = |index: u8| -> Result<Vec<_>, _> {
-        let nameless = O_TMPFILE & !O_DIRECTORY;
-        [(O_TRUNC, 0), (O_ACCMODE, O_WRONLY), (O_ACCMODE, O_RDWR)]
-            .map(|(mask, value)| masked(index, mask | nameless, value))
-            .into_iter()
-            .collect()
+    let open = |call, argument| Rule {
+        mask: O_ACCMODE | O_TRUNC | (O_TMPFILE & !O_DIRECTORY),
+        ..one_of(
+            call,
+            argument,
+            &[O_RDONLY, O_WRONLY, O_RDWR, O_WRONLY | O_TRUNC, O_RDWR | O_TRUNC],
+        )
     };
     let namespaces = CLONE_NEWUSER
         | CLONE_NEWNS
@@ -93,32 +62,32 @@ pub(super) fn filter(needs: Needs) -> Result<BpfProgram, BackendError> {
         | CLONE_NEWIPC
         | CLONE_NEWUTS
         | CLONE_NEWCGROUP;
-    let thread = if needs.processes { 0 } else { CLONE_THREAD };
+    let thread = if confinement.processes { 0 } else { CLONE_THREAD };
     let requests =
         [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
-    // Not F_SETOWN, which aims signals at any process.
-    let controls = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL];
-
-    let mut rules = BTreeMap::from([
-        (SYS_clone, vec![masked(0, namespaces | CLONE_PARENT | thread, thread)?]),
-        (SYS_openat, open_flags(2)?),
+    let mut rules = vec![
+        Rule { mask: namespaces | CLONE_PARENT | thread, ..one_of(SYS_clone, 0, &[thread]) },
+        open(SYS_openat, 2),
         #[cfg(target_arch = "x86_64")]
-        (SYS_open, open_flags(1)?),
-        (SYS_ioctl, one_of(1, &requests)?),
-        (SYS_fcntl, one_of(1, &controls)?),
-        (SYS_prctl, one_of(0, &[PR_SET_NAME, PR_GET_NAME])?),
-        (SYS_prlimit64, one_of(0, &[0])?),
-    ]);
-    let own_signals_only = !(needs.processes && super::files::scopes_signals());
-    for call in [SYS_kill, SYS_tkill, SYS_tgkill] {
-        rules.insert(call, if own_signals_only { one_of(0, &[OWN_PID as c_int])? } else { vec![] });
-    }
+        open(SYS_open, 1),
+        one_of(SYS_ioctl, 1, &requests),
+        // Not F_SETOWN, which aims signals at any process.
+        one_of(SYS_fcntl, 1, &[F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL]),
+        one_of(SYS_prctl, 0, &[PR_SET_NAME, PR_GET_NAME]),
+        one_of(SYS_prlimit64, 0, &[0]),
+    ];
     let mut allowed = [ALLOWED, ALLOWED_HERE].concat();
+    let signals = [SYS_kill, SYS_tkill, SYS_tgkill];
+    if confinement.processes && super::files::scopes_signals() {
+        allowed.extend(signals);
+    } else {
+        rules.extend(signals.map(|call| one_of(call, 0, &[OWN_PID])));
+    }
     #[cfg(target_arch = "x86_64")]
-    if needs.processes {
+    if confinement.processes {
         allowed.extend([SYS_fork, SYS_vfork]);
     }
-    if needs.is_compiler {
+    if confinement.is_compiler {
         allowed.extend([
             SYS_mkdirat,
             SYS_fchmod,
@@ -131,19 +100,5 @@ pub(super) fn filter(needs: Needs) -> Result<BpfProgram, BackendError> {
         #[cfg(target_arch = "x86_64")]
         allowed.extend([SYS_mkdir, SYS_rmdir, SYS_chmod]);
     }
-    rules.extend(allowed.into_iter().map(|call| (call, vec![])));
-    SeccompFilter::new(
-        rules,
-        SeccompAction::Errno(ENOSYS as u32),
-        SeccompAction::Allow,
-        architecture()?,
-    )?
-    .try_into()
-}
-
-/// Runs in the new process before `exec`.
-pub(super) fn enforce(filter: &mut BpfProgram) -> io::Result<()> {
-    let pid = rustix::process::getpid().as_raw_pid() as u32;
-    filter.iter_mut().filter(|step| step.k == OWN_PID).for_each(|step| step.k = pid);
-    seccompiler::apply_filter(filter).map_err(|_| io::Error::last_os_error())
+    Filter::new(allowed, &rules)
 }

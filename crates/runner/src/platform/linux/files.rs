@@ -2,7 +2,7 @@
 
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use landlock::{
     ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
@@ -72,12 +72,13 @@ pub(super) fn ruleset(
     if confinement.is_compiler {
         own |= AccessFs::MakeDir | AccessFs::RemoveDir | AccessFs::Refer;
     }
+    let is_extra = |path: &&PathBuf| !SYSTEM.iter().any(|system| path.as_os_str() == *system);
     let ruleset = Ruleset::default()
         .handle_access(AccessFs::from_all(WANTED))?
         .scope(Scope::from_all(WANTED))?
         .create()?
         .add_rules(path_beneath_rules(SYSTEM, read))?
-        .add_rules(path_beneath_rules(&confinement.readable, read))?
+        .add_rules(path_beneath_rules(confinement.readable.iter().filter(is_extra), read))?
         .add_rules(path_beneath_rules(["/dev/null"], write))?
         .add_rules(path_beneath_rules([scratch], own))?;
     Ok(ruleset.into())

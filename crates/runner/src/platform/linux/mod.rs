@@ -2,6 +2,7 @@
 
 mod calls;
 mod files;
+mod filter;
 mod probe;
 mod spawn;
 
@@ -18,7 +19,7 @@ pub(crate) use spawn::Confiner;
 use super::Guard;
 
 pub(crate) fn guards() -> Vec<Guard> {
-    Guard::all(files::landlock_version() > 0, calls::is_available())
+    Guard::all(files::landlock_version() > 0, filter::is_available())
 }
 
 pub(crate) fn memory_file() -> io::Result<File> {
