@@ -43,6 +43,8 @@ pub struct Summary {
     pub cases: u64,
     /// How many of them were of the largest size.
     pub largest: u64,
+    /// How many of them had no answer, and were checked only for crashes and limits.
+    pub uncompared: u64,
     /// Cases that were left out because the reference was too slow for them.
     pub skipped: u64,
     /// The smallest failure.
@@ -56,7 +58,7 @@ pub struct Summary {
 }
 
 enum Outcome {
-    Passed(Scale),
+    Passed { scale: Scale, compared: bool },
     Skipped(Option<Error>),
     Failed(Box<Failure>),
 }
@@ -180,7 +182,8 @@ impl Search<'_> {
         const REMEMBERED: usize = 1 << 16;
         let mut state = self.state();
         let bad = match outcome {
-            Ok(Outcome::Passed(scale)) => {
+            Ok(Outcome::Passed { scale, compared }) => {
+                state.summary.uncompared += u64::from(!compared);
                 state.summary.cases += 1;
                 state.summary.largest += u64::from(scale == Scale::Largest);
                 if state.recent.len() == REMEMBERED {
@@ -255,11 +258,12 @@ impl Search<'_> {
         };
         self.state().pace.record(plan.scale, Some(started.elapsed()));
         case.answer = answer.as_deref();
+        let compared = answer.is_some() || tester.judge.rules().interactor.is_some();
         let failure =
             tester.evaluate(session, &case)?.map(|failure| tester.confirm(failure)).transpose()?;
-        Ok(failure
-            .flatten()
-            .map_or(Outcome::Passed(plan.scale), |failure| Outcome::Failed(Box::new(failure))))
+        Ok(failure.flatten().map_or(Outcome::Passed { scale: plan.scale, compared }, |failure| {
+            Outcome::Failed(Box::new(failure))
+        }))
     }
 
     fn generator_is_unsteady(&self) -> Result<bool, Error> {

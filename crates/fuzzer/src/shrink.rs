@@ -12,6 +12,9 @@ const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// a few are then held to the real one.
 const TIMEOUT_SEARCH_TIME: Duration = Duration::from_secs(3);
 const TIMEOUT_CONFIRMATIONS: usize = 3;
+/// A thorough search counts on quick programs. One with large global arrays is not.
+const STALL_TIME: Duration = Duration::from_secs(5);
+const SMALL_BYTES: usize = 1000;
 const REFERENCE_PATIENCE: Duration = Duration::from_secs(2);
 
 impl Tester<'_> {
@@ -65,13 +68,14 @@ impl Tester<'_> {
         };
         let time = time.unwrap_or(if is_timeout { TIMEOUT_SEARCH_TIME } else { DEFAULT_TIME });
         let (started, mut session, mut trials) = (Instant::now(), self.judge.warm_session(), 0);
-        let mut steps = Vec::new();
+        let (mut steps, mut improved) = (Vec::new(), started);
+        let may_stall = effort == Effort::Thorough;
         progress(Progress::Shrinking(original_bytes));
         spec.shrink(&found.input, effort, |input| {
             trials += 1;
             let mut case = Case::new(input, None);
             let patience =
-                if input.len() < 1000 { REFERENCE_PATIENCE } else { self.full_patience() };
+                if input.len() < SMALL_BYTES { REFERENCE_PATIENCE } else { self.full_patience() };
             let outcome =
                 (if needs_answer { self.answer(&mut session, &case, patience) } else { Ok(None) })
                     .and_then(|answer| {
@@ -88,7 +92,11 @@ impl Tester<'_> {
                     // Other verdicts need only the last step. A timeout needs some spread over all.
                     steps.truncate(if is_timeout { 64 } else { 0 });
                     steps.push(failure);
+                    improved = Instant::now();
                     Trial::Fails
+                }
+                _ if may_stall && input.len() < SMALL_BYTES && improved.elapsed() > STALL_TIME => {
+                    Trial::Stop
                 }
                 // An input that the jury's programs fail on is of no use as a test.
                 _ => Trial::Passes,

@@ -83,6 +83,10 @@ pub(crate) fn uncaught_exception(errors: &str) -> Option<String> {
 }
 
 fn sanitizer_finding(errors: &str, sources: &[PathBuf]) -> Option<String> {
+    // Go's panics say "runtime error" too.
+    if errors.contains("\ngoroutine ") {
+        return None;
+    }
     let (sign, at) = SANITIZER_SIGNS.iter().find_map(|sign| Some((sign, errors.find(sign)?)))?;
     let finding = errors[at + sign.len()..].lines().next()?;
     let finding = finding.split(" on address").next()?.split(" on unknown").next()?;

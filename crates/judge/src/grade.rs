@@ -165,7 +165,12 @@ impl Group {
             best.push(maximum);
             counted.extend(result.filter(|_| !stopped));
             stopped |= self.policy.stop_at_rejection
-                && result.is_some_and(|(verdict, _)| !verdict.is_accepted());
+                && match member {
+                    Member::Test(index) => {
+                        judgements[*index].as_ref().is_some_and(Judgement::settles_group)
+                    }
+                    Member::Group(_) => result.is_some_and(|(verdict, _)| !verdict.is_accepted()),
+                };
         }
         let passed = |index: usize| {
             judgements[index].as_ref().is_some_and(|judgement| judgement.verdict.is_accepted())

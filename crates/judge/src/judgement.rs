@@ -63,6 +63,12 @@ impl Judgement {
         }
     }
 
+    /// A rejection that earns some points leaves its group's score open.
+    pub(crate) fn settles_group(&self) -> bool {
+        !self.verdict.is_accepted()
+            && !matches!(self.award, Some(Award::Points(points)) if points > 0.0)
+    }
+
     pub(crate) fn evidence(&mut self) -> &mut Evidence {
         self.evidence.get_or_insert_default()
     }

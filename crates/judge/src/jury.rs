@@ -102,7 +102,11 @@ impl Judge<'_> {
         if convention.accepts(execution.ending) || script_passed {
             return Ok(None);
         }
-        if matches!(execution.ending, Ending::Stopped(_)) {
+        // A failed assertion is a common way to reject; any other signal is the validator's own bug.
+        if !matches!(
+            execution.ending,
+            Ending::Exited(_) | Ending::Signalled(signal_hook::consts::SIGABRT)
+        ) {
             return Err(self.crashed(validator, &execution).into());
         }
         let said = crash::telling_lines(if execution.errors.is_empty() {
@@ -160,6 +164,9 @@ fn testlib_decision(code: i32, execution: &Execution, case: &Case) -> Result<Jud
                 "it exited with 7, but its message does not start with `points` and a number",
             )?;
             let full = case.options.and_then(|options| options.points).unwrap_or(1.0);
+            if points < 0.0 || (full > 0.0 && points > full) {
+                return Err(format!("it gives {points} points, but the test is worth {full}"));
+            }
             let verdict = if points >= full { Verdict::Accepted } else { Verdict::WrongAnswer };
             return Ok(Judgement {
                 award: Some(Award::Points(points)),

@@ -165,7 +165,8 @@ impl Judge<'_> {
                     {
                         judgement.evidence = None;
                     }
-                    coverage == Coverage::UntilRejection
+                    (coverage == Coverage::UntilRejection
+                        && (suite.scoring.is_none() || judgement.settles_group()))
                         || (coverage == Coverage::UntilTimeout
                             && judgement.verdict == Verdict::TimeLimitExceeded)
                 }

@@ -29,7 +29,13 @@ impl Class {
         for path in paths {
             let unpacked = archive::is_archive(path).then(|| archive::unpack(path)).transpose()?;
             let root = unpacked.as_ref().map_or(path, |unpacked| &unpacked.root);
-            if root.is_dir() {
+            // The one folder in a zip is usually a wrapper, but one student's if it is one program.
+            let is_one_program = unpacked.is_some()
+                && {
+                    let starts = runner.settings().languages.entry_points(root).unwrap_or_default();
+                    matches!(&starts[..], [only] if only.with_extension("").ends_with("main") && only.parent() == Some(root))
+                };
+            if root.is_dir() && !is_one_program {
                 let mut members = files::entries(root)?;
                 members.sort_by(|left, right| {
                     natord::compare_ignore_case(&files::name_of(left), &files::name_of(right))
@@ -42,7 +48,7 @@ impl Class {
                 class.entries.push(Entry {
                     name: shown.clone(),
                     path: shown,
-                    source: Source::new(path, Trust::Confined),
+                    source: Source::new(root, Trust::Confined),
                 });
             }
             class.unpacked.extend(unpacked);

@@ -17,7 +17,8 @@ pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
 /// What systems and editors leave behind.
 pub(crate) fn is_clutter(name: &str) -> bool {
     let known = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
-    name.starts_with(['.', '#'])
+    name.starts_with('.')
+        || (name.starts_with('#') && name.ends_with('#'))
         || name.ends_with('~')
         || known.iter().any(|known| name.eq_ignore_ascii_case(known))
 }

@@ -11,8 +11,7 @@ use crate::{Error, Problem, expectation, files, found};
 
 const MAX_DEPTH: usize = 6;
 const MAX_ENTRIES: usize = 500_000;
-const NOT_TEST_FOLDERS: [&str; 6] =
-    ["submissions", "found", "target", "node_modules", "build", "venv"];
+const NOT_TEST_FOLDERS: [&str; 5] = ["submissions", "found", "target", "node_modules", "venv"];
 const PROBLEM_FILES: [&str; 3] = ["whorl.toml", "problem.yaml", "problem.xml"];
 
 pub(crate) fn read(problem: &mut Problem) -> Result<(), Error> {
@@ -103,8 +102,7 @@ pub(crate) fn pairs(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Pair>
             }));
             pairs.push(Pair { name, input, answer });
         }
-        // `a.out` is what a compiler leaves.
-        let lone = answers.iter().map(|(.., path)| path).filter(|path| !path.ends_with("a.out"));
+        let lone = answers.iter().map(|(.., path)| path);
         warnings.extend(
             lone.map(|path| format!("{} has no input, so it is not a test", path.display())),
         );
@@ -126,6 +124,15 @@ pub(crate) fn tests(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Test>
         }
     }
     Ok(tests)
+}
+
+/// `a.out` is a compiler's output more often than an answer.
+fn is_compiled(path: &Path) -> bool {
+    let is_binary = || {
+        whorl_runner::FileBytes::open(path, u64::MAX)
+            .is_ok_and(|bytes| bytes.starts_with(b"\x7FELF"))
+    };
+    path.ends_with("a.out") && (!path.with_extension("in").exists() || is_binary())
 }
 
 fn candidate_files(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>, Error> {
@@ -156,6 +163,7 @@ fn candidate_files(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBu
                     "it holds more than {MAX_ENTRIES} files; name the problem's own folder with -p"
                 )));
             }
+            Ok(entry) if is_compiled(entry.path()) => {}
             Ok(entry) if entry.file_type().is_file() => paths.push(entry.into_path()),
             Ok(entry) if entry.depth() == MAX_DEPTH => warnings
                 .push(format!("{} is too deep to be searched for tests", entry.path().display())),

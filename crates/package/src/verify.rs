@@ -62,6 +62,11 @@ impl Workbench<'_> {
         filed.sort_by_key(|filed| !filed.must_pass());
         let runnable: Vec<_> =
             filed.iter().filter(|filed| !filed.expectations.is_empty()).collect();
+        if runnable.is_empty() && !filed.is_empty() {
+            let advice =
+                format!("`{}` lies in no folder such as accepted/ or wrong_answer/", filed[0].name);
+            return Err(self.problem.lacks("submission of which anything is expected", advice));
+        }
         // Compiles on all cores; what fails here fails again below, where it is reported.
         in_parallel(self.jobs, runnable.len(), |index| {
             progress(&runnable[index].name);

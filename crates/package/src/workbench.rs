@@ -199,6 +199,12 @@ impl<'a> Workbench<'a> {
         let mut folders = problem.found_folders().to_vec();
         folders.dedup();
         for folder in folders.iter().filter(|folder| folder.is_dir()) {
+            if suite.scoring.is_some() {
+                warnings.push(format!(
+                    "the cases in {} count for the verdict, but earn no points",
+                    folder.display()
+                ));
+            }
             for mut test in plain::tests(folder, warnings)? {
                 test.name = format!("{}/{}", files::name_of(folder), test.name);
                 suite.tests.push(test);

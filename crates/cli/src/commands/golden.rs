@@ -16,7 +16,7 @@ pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
     let setup = Setup::new(&arguments.problem.place, &arguments.running, None)?;
     let Regeneration { tests, changes, .. } = regenerate(&setup, !arguments.check)?;
     let mut diffs = 0;
-    for Change { path, kind, .. } in &changes {
+    for Change { path, kind, backup, .. } in &changes {
         let word = match (kind, arguments.check) {
             (ChangeKind::New, true) => "missing",
             (ChangeKind::New, false) => "added",
@@ -25,6 +25,9 @@ pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
             _ => "stray",
         };
         say!("{} {}", paint(CAUTION, format!("{word:7}")), printable(path));
+        if let Some(backup) = backup {
+            say!("  it was not generated as it stood; a copy is in {}", terminal::path(backup));
+        }
         if let ChangeKind::Changed(diff) = kind
             && diffs < MAX_DIFFS
         {

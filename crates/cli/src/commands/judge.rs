@@ -17,6 +17,7 @@ pub(crate) fn judge(arguments: &Judge) -> anyhow::Result<Status> {
     check_sandbox(&arguments.running)?;
     arguments.csv.iter().chain(&arguments.html).try_for_each(|path| require_writable(path))?;
     let setup = Setup::new(&arguments.problem.place, &arguments.running, None)?;
+    require_own_files(arguments, &setup)?;
     let class = find_class(arguments, &setup)?;
     let is_class = class.has_folders || class.entries.len() > 1;
     let bench = setup.bench();
@@ -27,6 +28,9 @@ pub(crate) fn judge(arguments: &Judge) -> anyhow::Result<Status> {
     let mut batch = Batch::default();
     batch.coverage = if arguments.all { Coverage::All } else { Coverage::UntilRejection };
     batch.shard = arguments.shard.unwrap_or_default();
+    if batch.shard.index(0) >= suite.tests.len() as u64 {
+        terminal::warn("this shard has no tests, so it only compiles");
+    }
     (batch.remember, batch.reuse) = (is_class, is_class && !arguments.fresh);
     let mut json = arguments.json.then(JsonReport::default);
     let mut html = arguments.html.as_ref().map(|_| HtmlReport::new()).transpose()?;
@@ -95,6 +99,24 @@ fn find_class(arguments: &Judge, setup: &Setup) -> anyhow::Result<Class> {
         }
     }
     Ok(class)
+}
+
+/// `--csv *.c`, with the report's name forgotten, must not cost a source file.
+fn require_own_files(arguments: &Judge, setup: &Setup) -> anyhow::Result<()> {
+    if arguments.csv.is_some() && arguments.csv == arguments.html {
+        bail!("--csv and --html name the same file");
+    }
+    let is_source = |path: &&std::path::PathBuf| {
+        arguments.sources.contains(path)
+            || (path.is_file() && setup.runner.settings().languages.of_file(path).is_ok())
+    };
+    match arguments.csv.iter().chain(&arguments.html).find(is_source) {
+        Some(path) => bail!(
+            "a report would replace {}; give it a name such as marks.csv or report.html",
+            path.display()
+        ),
+        None => Ok(()),
+    }
 }
 
 /// Finds out now, and not after an hour of judging.

@@ -60,6 +60,12 @@ impl Finding {
                 ),
             )?;
         }
+        if self.compared && summary.uncompared > 0 {
+            print_remark(
+                "note",
+                "the largest inputs were checked only for crashes and limits, not against an answer",
+            )?;
+        }
         if !self.compared {
             print_remark(
                 "note",

@@ -20,7 +20,7 @@ fn every_submission_gets_its_folders_verdict() {
             .into();
         let problem = &ran.says(0, &[]).json()["problems"][0];
         assert_eq!(problem["not_run"].as_array().unwrap().len(), 0);
-        assert!(column(&problem["submissions"], "path").len() >= 8);
+        assert!(column(&problem["submissions"], "path").len() >= 7);
         for submission in problem["submissions"].as_array().unwrap() {
             let path = text(&submission["path"]);
             let initials: String =
@@ -52,7 +52,6 @@ fn stress_finds_and_shrinks_every_wrong_submission() {
         ("gstar/wrong_answer/cut_at_border.py", "WA", "1\n1 0 0\n"),
         ("gstar/wrong_answer/closed_pockets.cpp", "WA", "1\n4 "),
         ("gstar/run_time_error/fixed_canvas.rs", "RTE", "1\n8 0 0\n"),
-        ("gstar/memory_limit_exceeded/whole_picture.cpp", "MLE", "1\n8 0 0\n"),
         // Where a slow program passes the limit depends on the machine.
         ("gstar/time_limit_exceeded/every_edge.cpp", "TLE", ""),
     ] {

@@ -135,3 +135,21 @@ fn the_page_works_by_mouse_and_keyboard_and_keeps_text_as_text() {
         ],
     );
 }
+
+#[test]
+fn no_student_is_split_hidden_or_overwritten() {
+    needs!("gcc");
+    let desk = class();
+    let [main, add] = ["main.c", "add.c"].map(|name| desk.read(&format!("class/<i>bo/src/{name}")));
+    desk.zip("bo.zip", &[("bo/main.c", &main), ("bo/add.c", &add)]);
+    desk.run("judge -p p bo.zip").says(0, &["AC bo.zip"]);
+    desk.c("more/#2 bob.c", ADD).c("a.c", ADD).run("judge -p p more").says(0, &["#2 bob.c"]);
+    desk.run("judge -p p --csv a.c more").says(2, &["a report would replace a.c"]);
+    desk.write("p/a.in", "1 2\n")
+        .write("p/a.out", "\x7FELF")
+        .run("judge -p p a.c")
+        .says(0, &["a.in has no answer"]);
+    desk.c("p/submissions/acepted/a.c", ADD)
+        .run("verify p")
+        .says(2, &["`acepted/a.c` lies in no folder"]);
+}

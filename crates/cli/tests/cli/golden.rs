@@ -123,3 +123,20 @@ fn a_new_problem_works_as_it_is() {
     desk.run("verify sum").says(0, &["all inputs valid, 2 of 2 submissions as expected"]);
     desk.run("new sum").says(2, &["not empty"]);
 }
+
+#[test]
+fn an_edit_by_hand_is_backed_up_and_saved_cases_follow_the_reference() {
+    needs!("gcc");
+    let desk = problem();
+    desk.write("tests/typed.ans", "my own\n")
+        .write("found/001.in", "4 4\n")
+        .write("found/001.ans", "0\n");
+    let ran = desk.run("golden");
+    let copies: Vec<_> = ran
+        .out
+        .lines()
+        .filter_map(|line| Some(desk.read(line.split_once("a copy is in ")?.1)))
+        .collect();
+    assert_eq!(copies, ["0\n", "my own\n"]);
+    assert_eq!(desk.read("found/001.ans"), "8\n");
+}

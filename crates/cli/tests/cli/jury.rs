@@ -91,3 +91,34 @@ fn interaction_never_deadlocks() {
         .run("judge a.c --interactor crash.c")
         .says(2, &["the interactor crash.c failed"]);
 }
+
+#[test]
+fn partial_points_never_hide_a_later_failure_or_pass_the_maximum() {
+    needs!("gcc");
+    let desk = Desk::with_sum();
+    desk.c("a.c", ADD).write("2.in", "2 2\n").write("2.ans", "4\n");
+    desk.write(
+        "whorl.toml",
+        "checker = \"check.c\"\n[[groups]]\nname = \"all\"\ntests = [\"*\"]\npoints = 100\n",
+    );
+    let checker = |points| {
+        format!(
+            r#"if (fgetc(fopen(argv[1], "r")) == '2') return 1; fputs("points {points}", stderr); return 7;"#
+        )
+    };
+    desk.c("check.c", &checker(0.8)).run("judge a.c").says(1, &["score 0/100"]);
+    desk.c("check.c", &checker(50.0))
+        .run("judge a.c")
+        .says(2, &["gives 50 points, but the test is worth 1"]);
+}
+
+#[test]
+fn an_input_validator_that_crashes_is_the_jurys_fault() {
+    needs!("gcc");
+    let desk = Desk::with_sum();
+    desk.write("whorl.toml", "validator = \"v.c\"");
+    desk.c("v.c", "assert(argc == 9);").run("validate 1.in").says(1, &["failed assertion"]);
+    desk.c("v.c", "raise(SIGSEGV);")
+        .run("validate 1.in")
+        .says(2, &["the input validator v.c failed"]);
+}

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{Error, files};
 
-pub(super) const FILE: &str = ".whorl-golden";
+pub(super) const FILE: &str = "whorl.lock";
 
 #[derive(Default, PartialEq, Eq)]
 pub(super) struct Manifest(pub BTreeMap<PathBuf, blake3::Hash>);

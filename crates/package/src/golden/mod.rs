@@ -1,11 +1,11 @@
 //! Regenerating a problem's test data, or checking that it is current.
 
+mod inventory;
 mod manifest;
 mod pending;
 mod producer;
 mod recipe;
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
@@ -16,16 +16,11 @@ use pending::Pending;
 pub(crate) use producer::Producer;
 pub(crate) use recipe::{Origin, Recipe, TestConfig};
 use whorl_checker::{Comparison, Diff, Mode, View, compare};
-use whorl_judge::{Data, TestOptions, in_parallel};
+use whorl_judge::{Data, in_parallel};
+use whorl_runner::Key;
 
-use crate::plain::Pair;
 use crate::problem::Format;
-use crate::{Error, Validators, Workbench, files, icpc, plain};
-
-/// Files that may lie beside a test, and in a group's folder.
-const COMPANION_EXTENSIONS: [&str; 9] =
-    ["yaml", "desc", "hint", "png", "jpg", "jpeg", "svg", "interaction", "out"];
-const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
+use crate::{Error, Validators, Workbench, files};
 
 /// What [`Workbench::golden`] found.
 #[derive(Debug)]
@@ -45,6 +40,8 @@ pub struct Change {
     pub path: String,
     /// How it differs.
     pub kind: ChangeKind,
+    /// A copy of the replaced file, if that was someone's own work.
+    pub backup: Option<PathBuf>,
 }
 
 /// How a stored file differs.
@@ -121,6 +118,7 @@ impl Workbench<'_> {
                 std::fs::read(&path).is_ok_and(|bytes| blake3::hash(&bytes) == *hash)
             });
             changes.push(Change {
+                backup: None,
                 path: files::relative(&problem.root, &path),
                 kind: if is_ours { ChangeKind::Obsolete } else { ChangeKind::Stray },
             });
@@ -158,44 +156,6 @@ impl Workbench<'_> {
         outcomes.into_iter().flatten().collect()
     }
 
-    /// The listed tests; with no list, every input that is there counts as written by hand.
-    fn recipes(&self) -> Result<Vec<Recipe>, Error> {
-        let problem = self.problem;
-        let present = match &problem.format {
-            Format::Icpc(package) => icpc::inputs(problem, package)?,
-            Format::Plain if problem.recipes.is_empty() => {
-                plain::pairs(&problem.root, &mut Vec::new())?
-                    .into_iter()
-                    .map(|pair| (pair, TestOptions::default()))
-                    .collect()
-            }
-            _ => Vec::new(),
-        };
-        let recipes: Vec<_> = if problem.recipes.is_empty() {
-            let written = |(Pair { name, input, answer }, options)| {
-                let answer = answer.unwrap_or_else(|| answer_beside(&input));
-                Recipe { name, input, answer, origin: Origin::Written, options }
-            };
-            present.into_iter().map(written).collect()
-        } else {
-            let options: HashMap<_, _> =
-                present.into_iter().map(|(pair, options)| (pair.input, options)).collect();
-            problem
-                .recipes
-                .iter()
-                .map(|recipe| Recipe {
-                    options: options.get(&recipe.input).unwrap_or(&recipe.options).clone(),
-                    ..recipe.clone()
-                })
-                .collect()
-        };
-        if recipes.is_empty() {
-            Err(problem.lacks("tests", "list them as [[tests]] in whorl.toml"))
-        } else {
-            Ok(recipes)
-        }
-    }
-
     fn enter(
         &self,
         ledger: &Mutex<Ledger>,
@@ -223,6 +183,7 @@ impl Workbench<'_> {
         let mut ledger = ledger.lock().unwrap_or_else(PoisonError::into_inner);
         ledger.manifest.0.insert(path.to_owned(), blake3::hash(bytes));
         let Some(kind) = kind else { return Ok(()) };
+        let mut backup = None;
         if let Some(pending) = &mut ledger.pending {
             let is_foreign = path == recipe.input
                 && stored.is_some()
@@ -234,42 +195,25 @@ impl Workbench<'_> {
                 ));
             }
             pending.add(path, bytes)?;
+            let own_work = stored.filter(|stored| known.0.get(path) != Some(&blake3::hash(stored)));
+            backup = own_work.map(|stored| self.back_up(path, &stored)).transpose()?;
         }
-        ledger.changes.push(Change { path: files::relative(&self.problem.root, path), kind });
+        ledger.changes.push(Change {
+            path: files::relative(&self.problem.root, path),
+            kind,
+            backup,
+        });
         Ok(())
     }
 
-    fn unlisted_files(&self, recipes: &[Recipe], known: &Manifest) -> Vec<PathBuf> {
-        let listed: HashSet<_> =
-            recipes.iter().flat_map(|recipe| [&recipe.input, &recipe.answer]).collect();
-        let is_companion = |path: &Path| {
-            let extension = path.extension().unwrap_or_default();
-            let beside_test =
-                listed.contains(&path.with_extension("in")) || extension == "interaction";
-            GROUP_FILES.iter().any(|name| path.ends_with(name))
-                || (beside_test && COMPANION_EXTENSIONS.iter().any(|known| extension == *known))
-        };
-        let is_searched = |entry: &walkdir::DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            !(files::is_clutter(&name)
-                || entry.file_type().is_dir()
-                    && (name.ends_with(".files") || name.contains("valid_")))
-        };
-        let mut paths: Vec<_> = known.0.keys().filter(|path| path.is_file()).cloned().collect();
-        if !self.problem.recipes.is_empty() {
-            let walk = walkdir::WalkDir::new(recipe::tests_folder(self.problem))
-                .into_iter()
-                .filter_entry(is_searched);
-            paths.extend(
-                walk.flatten()
-                    .map(walkdir::DirEntry::into_path)
-                    .filter(|path| !path.is_dir() && !is_companion(path)),
-            );
-        }
-        paths.retain(|path| !listed.contains(path));
-        paths.sort();
-        paths.dedup();
-        paths
+    /// Into the cache, so that the problem's folder holds nothing but what is listed.
+    fn back_up(&self, path: &Path, bytes: &[u8]) -> Result<PathBuf, Error> {
+        let name = files::name_of(path);
+        let save =
+            |folder: &Path| std::fs::write(folder.join(&name), bytes).map_err(Error::at(folder));
+        let entry =
+            self.runner.cache().entry(Key::new("replaced").with(&name).with_bytes(bytes), save)?;
+        Ok(entry.path().join(name))
     }
 }
 
@@ -316,15 +260,4 @@ fn require_repeatable(
 fn wait_for_next_second() {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     std::thread::sleep(Duration::from_millis(1020 - u64::from(now.subsec_millis())));
-}
-
-/// `1.in` and `input1.txt` both get `1.ans`, which pairs up with either.
-fn answer_beside(input: &Path) -> PathBuf {
-    let name = files::name_of(input);
-    match crate::pairing::classify(&name)
-        .or_else(|| crate::pairing::classify(&format!("in/{name}")))
-    {
-        Some((_, test)) => input.with_file_name(format!("{test}.ans")),
-        None => input.with_extension("ans"),
-    }
 }

@@ -18,7 +18,9 @@ PRELOADED = frozenset(
 
 
 def preload(source: bytes, folder: str) -> None:
-    for statement in compile(source, "", "exec", _ast.PyCF_ONLY_AST).body:
+    tree = compile(source, "", "exec", _ast.PyCF_ONLY_AST)
+    assert isinstance(tree, _ast.Module)
+    for statement in tree.body:
         names: list[str] = []
         if isinstance(statement, _ast.Import):
             names = [alias.name for alias in statement.names]

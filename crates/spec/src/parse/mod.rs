@@ -50,6 +50,15 @@ impl FromStr for Spec {
         if text.len() > MAX_BYTES {
             return parser.cursor.error(format!("a spec has at most {} KiB", MAX_BYTES >> 10));
         }
+        if let Some((offset, _)) =
+            text.match_indices('\r').find(|(at, _)| !text[at + 1..].starts_with('\n'))
+        {
+            return Err(SpecError::new(
+                text,
+                offset,
+                "a line ends in a lone carriage return; save it with LF or CRLF".to_owned(),
+            ));
+        }
         let block = parser.block()?;
         if parser.cursor.rest().starts_with('|') {
             return parser.cursor.error(

@@ -43,7 +43,7 @@ pub enum Effort {
     Least,
     /// Some dozens, for tests that start a heavy runtime.
     Light,
-    /// Thousands.
+    /// Over a thousand.
     Thorough,
 }
 
@@ -72,7 +72,7 @@ impl Spec {
         shrinker.run(match effort {
             Effort::Least => 0,
             Effort::Light => 40,
-            Effort::Thorough => 2500,
+            Effort::Thorough => 1500,
         });
         Ok(if shrinker.improvements == 0 { input.to_vec() } else { shrinker.weight.bytes })
     }

@@ -13,7 +13,7 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const body = /** @type {HTMLTableSectionElement} */ (document.querySelector("tbody"));
 /** @type {{limit: number, inputs: Record<string, string[]>}} */
 const shared = JSON.parse(byId("shared").textContent ?? "");
-const testNames = [...document.querySelectorAll("th.test")].map((heading) => heading.textContent);
+const testNames = [...document.querySelectorAll("th.test")].map((heading) => heading.getAttribute("title"));
 const firstTestColumn = document.querySelectorAll("thead th:not(.test)").length;
 const FAILURES = "td.test:not(.AC, .skipped), td.summary:is(.CE, .none)";
 // A fallback font seldom makes these exactly two columns wide.
