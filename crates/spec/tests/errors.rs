@@ -22,6 +22,7 @@ fn a_spec_error_points_at_the_place_and_says_what_to_write() {
         ("n: 1..2^200", 7, "overflows"),
         ("s: [z-a]", 4, "rising ranges"),
         ("", 1, "empty"),
+        ("a b: [x ]{3}", 1, "cannot hold blanks"),
         ("n: 1..9\rm: 1..9", 8, "carriage return"),
     ] {
         let error = text.parse::<Spec>().unwrap_err();

@@ -130,7 +130,7 @@ fn bapctools(lab: &Lab) -> anyhow::Result<f64> {
     }
     let mut command = lab.command("bt", &["fuzz", "-j", "2", "-B", "-v", "--time=60"]);
     command.current_dir(lab.path("bapc")).env("TMPDIR", lab.path(""));
-    seconds_between_lines(command, "accepted/solution.cpp ACCEPTED", 40)
+    seconds_between_lines(command, "Fuzz: accepted/solution.cpp", 40)
 }
 
 /// Times a tool by the line that it prints for each case, and then ends it.

@@ -106,6 +106,11 @@ impl<'a> Parser<'a> {
         if is_matrix && (names.len() > 1 || names[0].1.len() > 2) {
             return start.error("a matrix has one name and two sizes, as in `a[h][w]: 0..9`");
         }
+        let shares_line =
+            names.len() > 1 || names.iter().any(|(_, lengths, _)| !lengths.is_empty());
+        if shares_line && matches!(&domain, Domain::Text(alphabet, _) if alphabet.contains(&b' ')) {
+            return start.error("strings that share a line cannot hold blanks");
+        }
         for (name, mut lengths, place) in names {
             let kind = self.field(name, lengths.pop(), domain.clone(), place, &rule)?;
             let item = Item { kind, rule: rule.clone() };
@@ -162,9 +167,6 @@ impl<'a> Parser<'a> {
             }
             (Domain::Text(alphabet, bounds), None) => {
                 Kind::Text(self.declare(name, Shape::Text, 0, place)?, alphabet, bounds)
-            }
-            (Domain::Text(alphabet, _), Some(_)) if alphabet.contains(&b' ') => {
-                return place.error("strings that share a line cannot hold blanks");
             }
             (words, Some(length)) => {
                 let kind = self.field(name, None, words, place, rule)?;
