@@ -33,6 +33,7 @@ fn follow(page: &str) {
                 desk.program("bash")
                     .args(["-c", command])
                     .env("PATH", &search_path)
+                    .env("WHORL_CACHE", desk.path(".cache"))
                     .output()
                     .unwrap(),
             );

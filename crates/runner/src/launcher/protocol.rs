@@ -42,9 +42,9 @@ pub(crate) struct Launch {
     pub confinement: Option<Confinement>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Confinement {
-    /// Besides the system's own libraries.
+    /// Besides the system's own libraries. A program's own build comes last.
     pub readable: Vec<PathBuf>,
     pub processes: bool,
     pub is_compiler: bool,
