@@ -4,7 +4,7 @@ use whorl_spec::{Scale, Spec};
 
 #[test]
 fn stored_seeds_give_the_inputs_that_they_always_gave() {
-    let records: Vec<_> = include_str!("seeds.txt").split("== ").skip(1).collect();
+    let records: Vec<_> = include_str!("seeds.txt").split("@ ").skip(1).collect();
     assert_eq!(records.len(), 20);
     for record in records {
         let (heading, stored) = record.split_once('\n').unwrap();
