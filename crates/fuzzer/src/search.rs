@@ -209,8 +209,7 @@ impl Search<'_> {
 
     fn try_case(&self, session: &mut Session, index: u64) -> Result<Outcome, Error> {
         let tester = self.tester;
-        let has_judge = tester.reference().is_some() || tester.judge.rules().interactor.is_some();
-        let mut plan = plan(self.seed, index, !has_judge);
+        let mut plan = plan(self.seed, index, !tester.checks_answers());
         if matches!(self.inputs, Inputs::Generator(_)) {
             plan.scale = Scale::Modest;
         }

@@ -110,6 +110,11 @@ impl<'a> Tester<'a> {
         Self { judge, solution, reference, spec }
     }
 
+    /// Whether anything can find a wrong answer: a reference or an interactor.
+    pub fn checks_answers(&self) -> bool {
+        self.reference().is_some() || self.judge.rules().interactor.is_some()
+    }
+
     pub(crate) fn reference(&self) -> Option<&'a Program> {
         match self.reference {
             Reference::Absent => None,

@@ -79,8 +79,7 @@ pub(crate) fn rejection(
 /// The same, where the program is the jury's.
 pub(crate) fn fault(program: &Program, execution: &Execution, limits: Limits) -> Option<Fault> {
     let (verdict, reason) = rejection(program.executable()?, execution, limits)?;
-    let overloaded = matches!(verdict, Verdict::TimeLimitExceeded | Verdict::MemoryLimitExceeded);
-    Some(Fault { overloaded, ..blame(program, reason, &execution.errors) })
+    Some(Fault { overloaded: verdict.is_overload(), ..blame(program, reason, &execution.errors) })
 }
 
 pub(crate) fn blame(program: &Program, reason: String, errors: &[u8]) -> Fault {

@@ -1,6 +1,6 @@
 //! The two calls that everything goes through: answer an input, and evaluate a program on one.
 
-use std::sync::{PoisonError, RwLock};
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use std::time::{Duration, Instant};
 
 use whorl_checker::{View, compare, excerpt};
@@ -71,6 +71,10 @@ impl<'r> Judge<'r> {
         Session { judge: self, servers: is_plain.then(Servers::default) }
     }
 
+    fn share_floor(&self) -> RwLockReadGuard<'_, ()> {
+        self.floor.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn limits_for(&self, program: &Executable, time_limit: Option<Duration>) -> Limits {
         let mut limits =
             time_limit.map_or(self.rules.limits, |time| self.rules.limits.with_time(time));
@@ -137,7 +141,7 @@ impl<'r> Judge<'r> {
         limits: Limits,
     ) -> Result<Judgement, Error> {
         if self.jobs > 1 {
-            let shared = self.floor.read().unwrap_or_else(PoisonError::into_inner);
+            let shared = self.share_floor();
             let mut stop_at = limits;
             stop_at.cpu = limits.cpu.saturating_mul(CROWDING);
             let (judgement, ending) = self.execute(program, case, limits, stop_at)?;
@@ -166,7 +170,7 @@ impl<'r> Judge<'r> {
         let mut checked = if self.rules.checkers.is_empty() {
             self.compare(answer, &run.output, case)
         } else {
-            let _shared = self.floor.read().unwrap_or_else(PoisonError::into_inner);
+            let _shared = self.share_floor();
             self.ask_checkers(case, &run.output)?
         };
         if let Some(evidence) = run.evidence {
@@ -264,7 +268,7 @@ impl Session<'_> {
         {
             return Ok(output);
         }
-        let _shared = self.judge.floor.read().unwrap_or_else(PoisonError::into_inner);
+        let _shared = self.judge.share_floor();
         let (judgement, _) =
             self.judge.execute(program, &Case { answer: None, ..*case }, limits, limits)?;
         match judgement.verdict {
@@ -273,10 +277,7 @@ impl Session<'_> {
                 program: reference.name().to_owned(),
                 reason: judgement.reason.unwrap_or_default(),
                 errors: judgement.evidence.unwrap_or_default().errors,
-                overloaded: matches!(
-                    verdict,
-                    Verdict::TimeLimitExceeded | Verdict::MemoryLimitExceeded
-                ),
+                overloaded: verdict.is_overload(),
             })),
         }
     }
@@ -303,7 +304,7 @@ impl Session<'_> {
         let mut run = Run::new(b"", limits);
         run.arguments = arguments.iter().cloned().map(Argument::Text).collect();
         run.collect.extend(file);
-        let _shared = self.judge.floor.read().unwrap_or_else(PoisonError::into_inner);
+        let _shared = self.judge.share_floor();
         let mut execution = self.judge.runner.run(program, &run)?;
         match fault(generator, &execution, limits) {
             Some(fault) => Err(fault.into()),
@@ -319,7 +320,7 @@ impl Session<'_> {
         limits: Limits,
     ) -> Result<Option<(Vec<u8>, whorl_runner::Usage)>, Error> {
         let Some(servers) = &mut self.servers else { return Ok(None) };
-        let _shared = self.judge.floor.read().unwrap_or_else(PoisonError::into_inner);
+        let _shared = self.judge.share_floor();
         Ok(servers.run(self.judge.runner, program, arguments, input, limits)?)
     }
 }

@@ -39,6 +39,11 @@ impl Verdict {
     pub fn is_accepted(self) -> bool {
         self == Self::Accepted
     }
+
+    /// Whether the program only ran out of time or memory.
+    pub(crate) fn is_overload(self) -> bool {
+        matches!(self, Self::TimeLimitExceeded | Self::MemoryLimitExceeded)
+    }
 }
 
 impl From<Outcome> for Verdict {

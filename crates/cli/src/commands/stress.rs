@@ -112,8 +112,7 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     let finding = Finding {
         seed: Some(seed),
         elapsed: started.elapsed(),
-        compared: !matches!(cast.reference(), Reference::Absent)
-            || judge.rules().interactor.is_some(),
+        compared: tester.checks_answers(),
         can_shrink: spec.is_some(),
         command: summary.failed_case.map(|case| reproducing_command(seed, case)),
         saved: None,
@@ -142,14 +141,12 @@ pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
     let summary = working(&bench, "running", |progress| {
         tester.shrink(&input, arguments.time, &|stage| show(progress, stage, started))
     })?;
-    let compared =
-        !matches!(cast.reference(), Reference::Absent) || judge.rules().interactor.is_some();
     conclude(
         &summary,
         Finding {
             seed: None,
             elapsed: started.elapsed(),
-            compared,
+            compared: tester.checks_answers(),
             can_shrink: true,
             command: None,
             saved: None,
