@@ -93,6 +93,16 @@ impl Desk {
             .collect()
     }
 
+    pub(crate) fn copy_in(&self, folder: &Path, name: &str) -> &Self {
+        for (path, content) in self.snapshot(folder.to_str().unwrap()) {
+            self.write(
+                &format!("{name}/{}", path.strip_prefix(folder).unwrap().display()),
+                content,
+            );
+        }
+        self
+    }
+
     pub(crate) fn zip(&self, name: &str, files: &[(&str, &str)]) {
         let mut zip = zip::ZipWriter::new(fs::File::create(self.path(name)).unwrap());
         for (name, content) in files {

@@ -13,5 +13,6 @@ mod jury;
 mod languages;
 mod manual;
 mod polygon;
+mod released;
 mod stress;
 mod verdicts;
