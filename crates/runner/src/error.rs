@@ -26,6 +26,16 @@ pub enum Error {
     Compilation { path: PathBuf, message: String },
     #[error("cannot start `{program}`: {reason}")]
     Start { program: String, reason: String },
+    #[error("the disk that holds {} is full", path.display())]
+    DiskFull { path: PathBuf },
+    #[error("the machine is too busy to time a program: it ran for less than a tenth of the time")]
+    TooBusy,
+    #[error(
+        "the machine ran out of memory, and the kernel ended a program that was within its limit"
+    )]
+    OutOfMemory,
+    #[error("{} changed while it was in use; run the command again", path.display())]
+    Changed { path: PathBuf },
     #[error("cannot run programs: {0}")]
     System(#[from] io::Error),
     #[error("interrupted")]

@@ -1,12 +1,14 @@
 //! A built program: how it is started, and how its language tells of a crash.
 
 use std::ffi::OsString;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bstr::ByteSlice;
 
 use crate::launcher::{Confinement, Launch, Report};
+use crate::stamp::Unchanged;
 use crate::template::Placeholders;
 use crate::toolchain::Toolchain;
 use crate::warm::Server;
@@ -38,6 +40,10 @@ pub struct Executable {
     pub(crate) toolchain: Arc<Toolchain>,
     pub(crate) placeholders: Placeholders,
     pub(crate) built: CacheEntry,
+    /// Those that it runs from. A run during which one changes says nothing about the program.
+    pub(crate) files: Unchanged,
+    /// Files of the build that each run finds in its working folder.
+    pub(crate) files_at_hand: Vec<PathBuf>,
     pub(crate) key: Key,
     pub(crate) source_names: Vec<PathBuf>,
     pub(crate) trust: Trust,
@@ -52,7 +58,8 @@ impl Executable {
         &self.language
     }
 
-    /// A hash of its sources, compiler, flags and confinement.
+    /// A hash of its sources, compiler, flags and confinement, and of the files that a trusted
+    /// program names.
     pub fn key(&self) -> Key {
         self.key
     }
@@ -60,6 +67,11 @@ impl Executable {
     /// The names of its source files, as its error messages give them.
     pub fn source_names(&self) -> &[PathBuf] {
         &self.source_names
+    }
+
+    /// Whether it runs in the sandbox.
+    pub fn is_confined(&self) -> bool {
+        self.confined
     }
 
     /// Whether it was built with sanitizers, which cost time and memory.
@@ -100,10 +112,13 @@ impl Executable {
             limits,
             extra_memory_mib: self.extra_memory_mib(),
             placed_bytes: 0,
+            placed_files: 0,
+            is_server: false,
             confinement: self.confined.then(|| Confinement {
                 readable: readable(),
                 processes: false,
                 is_compiler: false,
+                read_only: limits.read_only,
             }),
         })
     }
@@ -145,9 +160,10 @@ impl Executable {
 
     /// The largest segment of a compiled ELF program, global arrays included; see elf(5).
     fn loaded_bytes(&self) -> Option<u64> {
-        let image =
-            crate::FileBytes::open(&self.built.path().join(crate::build::PROGRAM), u64::MAX)
-                .ok()?;
+        const HEADER_BYTES: u64 = 64 << 10;
+        let mut image = Vec::new();
+        let file = std::fs::File::open(self.built.path().join(crate::build::PROGRAM)).ok()?;
+        file.take(HEADER_BYTES).read_to_end(&mut image).ok()?;
         let field = |at: usize| Some(u64::from_le_bytes(*image.get(at..)?.first_chunk()?));
         image.starts_with(b"\x7FELF\x02\x01").then_some(())?;
         let (headers, count) = (field(0x20)? as usize, usize::from(field(0x38)? as u16));
@@ -185,6 +201,10 @@ pub(crate) fn environment(
             ("LANG".into(), "C.UTF-8".into()),
         ],
     };
+    if trust == Trust::Confined {
+        variables
+            .extend(toolchain.environment.iter().map(|(name, value)| (name.into(), value.into())));
+    }
     for (name, value) in &language.environment {
         variables.retain(|(known, _)| known != name.as_str());
         variables.push((name.into(), placeholders.fill(value).into()));

@@ -10,29 +10,42 @@ use serde::{Deserialize, Serialize};
 pub struct Limits {
     /// User and system time of all threads.
     pub cpu: Duration,
-    /// Elapsed time, not counting time spent waiting for a free core.
+    /// CPU time and time asleep. Waiting for a free core or for the disk does not count.
     pub wall: Duration,
     /// Resident memory, and the size of the stack.
     pub memory_mib: u64,
     /// The size of the standard output, and of the files that a confined program writes.
     pub output_bytes: u64,
+    /// Whether the standard error counts towards [`Self::output_bytes`].
+    #[serde(default)]
+    pub errors_are_output: bool,
+    /// Whether a confined program may only read its scratch folder.
+    #[serde(default)]
+    pub read_only: bool,
 }
 
 impl Limits {
     /// Limits with 64 MiB of output and a wall-clock backstop of twice the CPU time and a second.
     pub fn new(cpu: Duration, memory_mib: u64) -> Self {
         let wall = cpu.saturating_mul(2).saturating_add(Duration::from_secs(1));
-        Self { cpu, wall, memory_mib, output_bytes: 64 << 20 }
+        Self {
+            cpu,
+            wall,
+            memory_mib,
+            output_bytes: 64 << 20,
+            errors_are_output: false,
+            read_only: false,
+        }
     }
 
     /// Limits for a tool such as a compiler or a checker, which has `time` by either clock.
     pub fn for_tool(time: Duration) -> Self {
-        Self { cpu: time, wall: time, memory_mib: 2048, output_bytes: 512 << 20 }
+        Self { wall: time, output_bytes: 512 << 20, ..Self::new(time, 2048) }
     }
 
     /// The same limits with another CPU time, and the backstop that goes with it.
     pub fn with_time(self, cpu: Duration) -> Self {
-        Self { output_bytes: self.output_bytes, ..Self::new(cpu, self.memory_mib) }
+        Self { cpu, wall: Self::new(cpu, self.memory_mib).wall, ..self }
     }
 
     /// The memory limit in the unit of [`Usage`].

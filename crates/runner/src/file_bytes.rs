@@ -1,52 +1,51 @@
-//! Reading a file without copying it.
+//! Reading a whole file, within a limit.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Deref;
 use std::path::Path;
 
-use memmap2::Mmap;
+use crate::stamp::Stamp;
 
-/// Smaller files are read, which is as fast and works for pipes too.
-const MAP_FROM_BYTES: u64 = 1 << 20;
-
-/// A file's bytes, mapped if it is large. The file must not be changed while they are in use.
+/// A copy of a file's bytes. A mapping would be quicker, but ends the process with SIGBUS when
+/// someone truncates the file.
 #[derive(Debug)]
-pub struct FileBytes(Storage);
-
-#[derive(Debug)]
-enum Storage {
-    Mapped(Mmap),
-    Read(Vec<u8>),
-}
+pub struct FileBytes(Vec<u8>);
 
 impl FileBytes {
-    /// Opens a file or a pipe, and refuses one with more than `limit` bytes.
+    /// Reads a file or a pipe. It is an error if that has more than `limit` bytes, or changes while
+    /// it is read.
     pub fn open(path: &Path, limit: u64) -> io::Result<Self> {
         let file = File::open(path)?;
-        match file.metadata()?.len() {
-            length if length > limit => Err(too_large(limit)),
-            // SAFETY: the mapping is read-only, and the type's contract excludes a writer.
-            MAP_FROM_BYTES.. => Ok(Self(Storage::Mapped(unsafe { Mmap::map(&file)? }))),
-            _ => Self::read(file, limit),
+        let before = file.metadata()?;
+        if before.len() > limit {
+            return Err(too_large(limit));
         }
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(before.len() as usize + 1)?;
+        crate::platform::prefer_huge_pages(bytes.spare_capacity_mut());
+        let read = Self::read_into(bytes, &file, limit)?;
+        if before.is_file() && Stamp::of(&file.metadata()?) != Stamp::of(&before) {
+            return Err(io::Error::other("it changed while it was read"));
+        }
+        Ok(read)
     }
 
     /// Reads a stream to its end, with the same refusal.
     pub fn read(stream: impl Read, limit: u64) -> io::Result<Self> {
-        let mut bytes = Vec::with_capacity(1024);
+        Self::read_into(Vec::new(), stream, limit)
+    }
+
+    fn read_into(mut bytes: Vec<u8>, stream: impl Read, limit: u64) -> io::Result<Self> {
         if stream.take(limit.saturating_add(1)).read_to_end(&mut bytes)? as u64 > limit {
             return Err(too_large(limit));
         }
-        Ok(Self(Storage::Read(bytes)))
+        Ok(Self(bytes))
     }
 
     /// The bytes, owned.
     pub fn into_vec(self) -> Vec<u8> {
-        match self.0 {
-            Storage::Mapped(map) => map.to_vec(),
-            Storage::Read(bytes) => bytes,
-        }
+        self.0
     }
 }
 
@@ -58,9 +57,6 @@ impl Deref for FileBytes {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        match &self.0 {
-            Storage::Mapped(map) => map,
-            Storage::Read(bytes) => bytes,
-        }
+        &self.0
     }
 }

@@ -65,6 +65,17 @@ impl Language {
     pub fn extensions(&self) -> &[String] {
         &self.extensions
     }
+
+    /// Whether [`crate::Settings::sanitize`] changes its builds.
+    pub fn has_sanitizers(&self) -> bool {
+        !self.sanitize.is_empty()
+    }
+
+    pub(crate) fn has_extension_of(&self, path: &Path) -> bool {
+        self.extensions
+            .iter()
+            .any(|known| path.extension().is_some_and(|own| own == known.as_str()))
+    }
 }
 
 /// The built-in languages with the user's changes.

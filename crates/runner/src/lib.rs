@@ -35,11 +35,12 @@ mod launcher;
 mod platform;
 mod run;
 mod runner;
+mod stamp;
 mod template;
 mod toolchain;
 mod warm;
 
-pub use build::{Source, Trust};
+pub use build::{Source, Trust, fill_constants, is_header};
 pub use cache::{Cache, CacheEntry, Key};
 pub use cancel::Cancel;
 pub use dialogue::{Dialogue, Speaker, Transcript};

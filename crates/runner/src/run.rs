@@ -58,17 +58,25 @@ impl<'a> Run<'a> {
     ) -> Result<Launch, Error> {
         let scratch = launcher.scratch();
         let mut launch = program.launch(self.limits, scratch)?;
+        // The run's files come last, and replace the program's own.
+        for name in &program.files_at_hand {
+            let (original, path) = (program.built.path().join(name), scratch.join(name));
+            let copied = make_parent(&path).and_then(|()| fs::copy(original, &path));
+            launch.placed_bytes += copied.map_err(Error::at(&path))?;
+            launch.placed_files += name.components().count();
+        }
         for &(name, bytes) in &self.files {
             let path = scratch.join(name);
-            let place = || match name.rsplit_once('/') {
-                Some((_, "")) => fs::create_dir_all(&path),
-                Some((folder, _)) => {
-                    fs::create_dir_all(scratch.join(folder)).and_then(|()| fs::write(&path, bytes))
-                }
-                None => fs::write(&path, bytes),
+            let placed = if name.ends_with('/') {
+                fs::create_dir_all(&path)
+            } else if name.contains('/') {
+                make_parent(&path).and_then(|()| fs::write(&path, bytes))
+            } else {
+                fs::write(&path, bytes)
             };
-            place().map_err(Error::at(&path))?;
+            placed.map_err(Error::at(&path))?;
             launch.placed_bytes += bytes.len() as u64;
+            launch.placed_files += name.split('/').count();
         }
         launch.command.extend(self.arguments.iter().map(|argument| match argument {
             Argument::Text(text) => text.into(),
@@ -83,16 +91,17 @@ impl<'a> Run<'a> {
         launcher: &Launcher,
         report: Report,
         output: Vec<u8>,
-    ) -> Execution {
+    ) -> Result<Execution, Error> {
+        program.files.require()?;
         let collect = |name: &&str| read_plain_file(&launcher.scratch().join(name));
-        Execution {
+        Ok(Execution {
             ending: report.ending,
             usage: report.usage,
             exhausted: program.exhausted(&report, self.limits),
             output,
             errors: program.without_cache_paths(&report.errors),
             collected: self.collect.iter().map(collect).collect(),
-        }
+        })
     }
 }
 
@@ -104,7 +113,7 @@ impl Runner {
         let (report, output) = self.capture(&mut launcher, launch, run.input, run.unwanted)?;
         let execution = run.conclude(program, &launcher, report, output);
         self.keep_launcher(launcher);
-        Ok(execution)
+        execution
     }
 
     pub(crate) fn capture(
@@ -130,6 +139,10 @@ impl Runner {
             platform::unix::plain::memory_file()
         }
     }
+}
+
+fn make_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
 }
 
 pub(crate) fn read_from_start(file: &File, limit: u64) -> io::Result<Vec<u8>> {

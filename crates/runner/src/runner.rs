@@ -81,6 +81,13 @@ impl Runner {
         platform::guards()
     }
 
+    /// The most stack that the system lets a program have, in MiB, if it sets a bound.
+    pub fn stack_ceiling_mib() -> Option<u64> {
+        rustix::process::getrlimit(rustix::process::Resource::Stack)
+            .maximum
+            .map(|bytes| bytes >> 20)
+    }
+
     /// The compiler or interpreter that a language would use, if it needs one.
     pub fn tool(&self, language: &Language) -> Result<Option<PathBuf>, Error> {
         Ok(self.toolchain(language)?.tool.clone())

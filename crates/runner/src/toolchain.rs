@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
+use crate::language::Family;
 use crate::template::Placeholders;
 use crate::{Error, Language};
 
@@ -18,6 +19,8 @@ pub(crate) struct Toolchain {
     pub readable: Vec<PathBuf>,
     /// The `PATH` of its programs.
     pub search_path: String,
+    /// What confined programs need of the user's environment.
+    pub environment: Vec<(String, String)>,
     /// Changes when a tool or a library does.
     pub stamp: Vec<(PathBuf, u64, Option<SystemTime>)>,
 }
@@ -49,6 +52,9 @@ impl Toolchain {
             let files = walkdir::WalkDir::new(library).sort_by_file_name().into_iter().flatten();
             files.for_each(|file| toolchain.add_stamp(file.path()));
         }
+        if language.family == Some(Family::Python) && !language.libraries.is_empty() {
+            toolchain.environment.push(("PYTHONPATH".to_owned(), language.libraries.join(":")));
+        }
         toolchain.search_path += "/usr/local/bin:/usr/bin:/bin";
         toolchain.readable.retain(|path| path.exists());
         toolchain.readable.sort();
@@ -64,9 +70,9 @@ impl Toolchain {
         let answer = Command::new(&shim).args(&language.locate).stdin(Stdio::null()).output();
         let answer = answer.map_err(Error::at(&shim))?;
         let text = String::from_utf8_lossy(&answer.stdout);
-        let mut paths = text.lines().map(PathBuf::from);
-        let Some(found) = paths.next().filter(|path| answer.status.success() && path.exists())
-        else {
+        let mut lines = text.lines();
+        let found = lines.next().map(PathBuf::from);
+        let Some(found) = found.filter(|path| answer.status.success() && path.exists()) else {
             let errors = String::from_utf8_lossy(&answer.stderr);
             return Err(Error::MissingTool {
                 language: language.name().to_owned(),
@@ -77,7 +83,18 @@ impl Toolchain {
                 ),
             });
         };
-        self.readable.extend(paths);
+        for line in lines {
+            match line.split_once('=') {
+                Some((name, value)) if !line.starts_with('/') => {
+                    self.environment.push((name.to_owned(), value.to_owned()));
+                }
+                _ => {
+                    // A folder of modules changes when one is installed, and with it the verdicts.
+                    self.add_stamp(Path::new(line));
+                    self.readable.push(line.into());
+                }
+            }
+        }
         if !found.is_dir() {
             return Ok(found);
         }

@@ -70,14 +70,22 @@ fn a_killed_compilation_leaves_no_cache_entry() {
     )
     .c_with("a.c", "#include \"twice.h\"", "");
     let cache = desk.path(".cache");
-    let mut child =
-        desk.command("judge a.c --no-shortcuts").env("WHORL_CACHE", &cache).spawn().unwrap();
+    let judge = |name| {
+        let mut command = desk.command(&format!("judge {name}"));
+        command.env("WHORL_CACHE", &cache).stdout(Stdio::null()).spawn().unwrap()
+    };
+    // What all C programs share is built first.
+    desk.c("b.c", ADD);
+    assert!(judge("b.c").wait().unwrap().success());
+    let before = desk.snapshot(".cache");
+    let mut child = judge("a.c");
     eventually("the compiler starts", || processes_in(&cache) > 0);
     signal(&child, Signal::KILL);
     child.wait().unwrap();
-    eventually("the cache is empty", || {
-        processes_in(&cache) == 0 && std::fs::read_dir(&cache).unwrap().count() == 0
+    eventually("only the earlier entries are left", || {
+        processes_in(&cache) == 0 && std::fs::read_dir(&cache).unwrap().count() == 2
     });
+    assert!(desk.snapshot(".cache") == before);
 }
 
 #[test]

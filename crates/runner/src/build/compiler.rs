@@ -6,18 +6,27 @@ use std::time::Duration;
 use crate::executable::{command, environment};
 use crate::launcher::{Confinement, Launch};
 use crate::toolchain::Toolchain;
-use crate::{Ending, Error, Exceeded, Language, Limits, Runner, Trust};
+use crate::{Ending, Error, Exceeded, Language, Limits, Runner, Source, Trust};
 
-const DEFAULT_SECONDS: u32 = 30;
+const DEFAULT_TIME: Duration = Duration::from_secs(30);
 
 pub(super) struct Compiler<'a> {
     pub runner: &'a Runner,
     pub language: &'a Language,
     pub toolchain: &'a Toolchain,
-    pub trust: Trust,
+    pub source: &'a Source,
 }
 
 impl Compiler<'_> {
+    fn limits(&self) -> Limits {
+        let of_language =
+            self.language.compile_time.map(|seconds| Duration::from_secs(seconds.into()));
+        let time = of_language.max(self.source.compile_time).unwrap_or(DEFAULT_TIME);
+        let mut limits = Limits::for_tool(time);
+        limits.memory_mib = self.source.compile_memory_mib.unwrap_or(limits.memory_mib);
+        limits
+    }
+
     /// Runs one command in `folder`, and returns its messages if it fails.
     pub(super) fn run(
         &self,
@@ -25,29 +34,30 @@ impl Compiler<'_> {
         folder: &Path,
         also_readable: &[PathBuf],
     ) -> Result<Option<String>, Error> {
-        let seconds = self.language.compile_time.unwrap_or(DEFAULT_SECONDS);
-        let limits = Limits::for_tool(Duration::from_secs(seconds.into()));
+        let (limits, trust) = (self.limits(), self.source.trust);
         let placeholders = self.toolchain.placeholders.clone().text("memory", limits.memory_mib);
         // Whatever a compiler caches or leaves in its home goes away with this folder.
         let home = tempfile::tempdir_in(folder).map_err(Error::at(folder))?;
-        let confined = self.runner.settings.sandbox && self.trust == Trust::Confined;
+        let confined = self.runner.settings.sandbox && trust == Trust::Confined;
+        let mut environment =
+            environment(self.language, self.toolchain, &placeholders, home.path(), trust);
+        // So that a full disk is that of `folder`, and is named in words that we know.
+        environment
+            .extend([("TMPDIR".into(), home.path().into()), ("LANGUAGE".into(), "C".into())]);
         let launch = Launch {
             command: command(self.language, words)?,
-            environment: environment(
-                self.language,
-                self.toolchain,
-                &placeholders,
-                home.path(),
-                self.trust,
-            ),
+            environment,
             folder: folder.to_owned(),
             limits,
             extra_memory_mib: 0,
             placed_bytes: 0,
+            placed_files: 0,
+            is_server: false,
             confinement: confined.then(|| Confinement {
                 readable: [&self.toolchain.readable, also_readable].concat(),
                 processes: true,
                 is_compiler: true,
+                read_only: false,
             }),
         };
         let mut launcher = self.runner.take_launcher()?;
@@ -63,9 +73,11 @@ impl Compiler<'_> {
                     reason,
                 });
             }
-            Ending::Stopped(Exceeded::Cpu | Exceeded::Wall) => {
-                format!("the compiler did not finish in {seconds} s\n")
-            }
+            Ending::Stopped(Exceeded::Cpu | Exceeded::Wall) => format!(
+                "the compiler did not finish in {} s of its own time; `compile_time` under [languages.{}] allows more\n",
+                limits.cpu.as_secs_f64(),
+                self.language.id
+            ),
             Ending::Stopped(Exceeded::Memory) => {
                 format!("the compiler needed more than {} MiB\n", limits.memory_mib)
             }

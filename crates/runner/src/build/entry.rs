@@ -1,13 +1,41 @@
 //! Finding where a program of several files starts.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use regex::bytes::{Captures, Regex};
 
 use super::sources::files_under;
-use crate::language::EXECUTABLE;
+use crate::language::{EXECUTABLE, Family};
 use crate::{Error, Language, Languages};
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
+
+/// Comments and string literals, in the languages that follow C and in Python.
+static C_PROSE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"(?-u)//[^\n]*|/\*(?s:.)*?\*/|(?<text>"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])')"#)
+});
+static PYTHON_PROSE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"(?-u)#[^\n]*|"""(?s:.)*?"""|'''(?s:.)*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#)
+});
+static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"(?m-u)(?:^|[;:])[ \t]*(?:import|from)\b[^\n;]*|\b(?:require|import|from)[ (]*["'][^"'\n]*"#,
+    )
+});
+static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\w-]+"));
+static JAVA_STATIC_MAIN: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\bstatic\b[\w\s]*\bvoid\s+main\s*\(\s*(?:final\s+)?String\b"));
+
+struct Candidate<'a> {
+    path: PathBuf,
+    language: &'a Language,
+    text: Vec<u8>,
+}
 
 impl Languages {
     /// The files of a folder at which a program starts.
@@ -17,54 +45,84 @@ impl Languages {
         let mut sources = Vec::new();
         for path in files_under(folder)? {
             // A binary beside the sources is only what they were compiled to.
-            if let Some(language) =
-                self.of_file(&path).ok().filter(|language| language.id != EXECUTABLE)
+            if let Ok(language) = self.of_file(&path)
+                && language.id != EXECUTABLE
             {
-                sources.push((fs::read(&path).map_err(Error::at(&path))?, path, language));
+                let text = fs::read(&path).map_err(Error::at(&path))?;
+                sources.push(Candidate { path, language, text });
             }
+        }
+        let mut imported = HashSet::new();
+        for Candidate { path, language, text } in &sources {
+            imported.extend(
+                imported_names(text, language).into_iter().filter(|name| *name != stem(path)),
+            );
         }
         let mut starts = Vec::new();
-        for (text, path, language) in &sources {
-            let others =
-                sources.iter().filter(|(_, other, _)| other != path).map(|(text, ..)| &text[..]);
-            if is_start(language, path, text, others)? {
-                starts.push(path.clone());
+        for source in &sources {
+            let is_start = if source.language.main.is_some() {
+                defines_main(&source.text, source.language)?
+            } else {
+                let name = stem(&source.path);
+                is_called_main(&source.path) || !(name == "__init__" || imported.contains(&name))
+            };
+            if is_start {
+                starts.push(source);
             }
         }
-        if starts.is_empty() {
-            starts.extend(sources.into_iter().map(|(_, path, _)| path).take(1));
+        // Beside Java's classic `main`, another method of that name is a helper's.
+        let is_java = |source: &Candidate| source.language.family == Some(Family::Java);
+        let is_classic = |source: &Candidate| JAVA_STATIC_MAIN.is_match(&code_of(&source.text));
+        if starts.iter().any(|start| is_java(start) && is_classic(start)) {
+            starts.retain(|start| !is_java(start) || is_classic(start));
         }
-        Ok(starts)
+        if starts.is_empty() {
+            starts.extend(sources.first());
+        }
+        Ok(starts.into_iter().map(|start| start.path.clone()).collect())
     }
 }
 
 /// The only one, or the only one that is called `main`.
 pub(super) fn chief(starts: &[PathBuf]) -> Option<&PathBuf> {
-    let is_main = |path: &&PathBuf| ["main", "__main__"].contains(&&*stem(path).to_lowercase());
-    match (starts, &starts.iter().filter(is_main).collect::<Vec<_>>()[..]) {
+    let called_main: Vec<_> = starts.iter().filter(|path| is_called_main(path)).collect();
+    match (starts, &called_main[..]) {
         ([only], _) | (_, &[only]) => Some(only),
         _ => None,
     }
 }
 
-fn is_start<'a>(
-    language: &Language,
-    path: &Path,
-    text: &[u8],
-    mut others: impl Iterator<Item = &'a [u8]>,
-) -> Result<bool, Error> {
-    let compile = |pattern: &str| {
-        Regex::new(pattern).map_err(|error| Error::Configuration {
-            language: language.id.clone(),
-            reason: error.to_string(),
+pub(super) fn is_called_main(path: &Path) -> bool {
+    ["main", "__main__"].contains(&&*stem(path).to_lowercase())
+}
+
+pub(super) fn defines_main(text: &[u8], language: &Language) -> Result<bool, Error> {
+    let Some(main) = &language.main else { return Ok(false) };
+    let main = Regex::new(main).map_err(|error| Error::Configuration {
+        language: language.id.clone(),
+        reason: error.to_string(),
+    })?;
+    Ok(main.is_match(&code_of(text)))
+}
+
+fn code_of(text: &[u8]) -> Vec<u8> {
+    C_PROSE.replace_all(text, b" ").into_owned()
+}
+
+/// Every word of a script's imports. A language with a `main` function has no scripts.
+pub(super) fn imported_names(text: &[u8], language: &Language) -> Vec<String> {
+    let code = if language.main.is_some() {
+        return Vec::new();
+    } else if language.id.starts_with("py") || language.family == Some(Family::Python) {
+        PYTHON_PROSE.replace_all(text, b" ")
+    } else {
+        // Here a module is named by a string.
+        C_PROSE.replace_all(text, |prose: &Captures| {
+            prose.name("text").map_or(Vec::new(), |text| text.as_bytes().to_vec())
         })
     };
-    if let Some(main) = &language.main {
-        return Ok(compile(main)?.is_match(text));
-    }
-    let import =
-        compile(&format!(r"\b(import|from|require)\b[^\n]*\b{}\b", regex::escape(&stem(path))))?;
-    Ok(stem(path) != "__init__" && !others.any(|other| import.is_match(other)))
+    let words = IMPORT.find_iter(&code).flat_map(|import| WORD.find_iter(import.as_bytes()));
+    words.map(|word| String::from_utf8_lossy(word.as_bytes()).into_owned()).collect()
 }
 
 fn stem(path: &Path) -> String {

@@ -4,9 +4,13 @@ use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 
+use cafebabe::{MethodAccessFlags, ParseOptions, parse_class_with_options};
 use regex::bytes::Regex;
 
 use super::sources::Sources;
+
+/// The class file version of Java 25, from which on `main` needs neither `static` nor arguments.
+const FIRST_WITH_INSTANCE_MAIN: u16 = 69;
 
 /// Comments and literals, which are skipped; braces; and a public type with its name.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
@@ -15,12 +19,19 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("{skipped}|[{{}}]|{public_type}")).expect("the pattern is valid")
 });
 
-/// A public top-level class must be in a file of its own name.
+/// A public top-level class must be in a file of its own name, and a file with no class at all
+/// gives its name to one.
 pub(super) fn name_files_after_classes(sources: &mut Sources) {
     for unit in sources.units.clone() {
-        if let Some(class) = public_class(&sources.files[&unit]) {
-            sources.rename(&unit, &unit.with_file_name(format!("{class}.java")));
-        }
+        let stem = unit.file_stem().unwrap_or_default().to_string_lossy();
+        let is_identifier = !stem.starts_with(|first: char| first.is_numeric())
+            && stem.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+        let class = match public_class(&sources.files[&unit]) {
+            Some(class) => class,
+            None if unit == sources.entry && !is_identifier => "Main".to_owned(),
+            None => continue,
+        };
+        sources.rename(&unit, &unit.with_file_name(format!("{class}.java")));
     }
 }
 
@@ -39,19 +50,40 @@ fn public_class(text: &[u8]) -> Option<String> {
     None
 }
 
-/// The compiled class that has `main`; of several, the one named like the entry file, or `Main`.
-pub(super) fn main_class(classes: &Path, entry: &Path) -> Option<String> {
-    // In a class file, each name and each type stands after its length.
-    let has_main = |class: &[u8]| {
-        let holds = |part: &[u8]| class.windows(part.len()).any(|window| window == part);
-        holds(b"\x00\x04main") && holds(b"\x00\x16([Ljava/lang/String;)V")
-    };
+/// The kinds of `main` method, in the order in which they are chosen.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Main {
+    Classic,
+    SinceJava25,
+}
+
+/// The compiled class that has `main`; of several, the one called `preferred`, or `Main`.
+pub(super) fn main_class(classes: &Path, preferred: &str) -> Option<String> {
     let files = walkdir::WalkDir::new(classes).sort_by_file_name().into_iter().flatten();
-    let class = files
-        .map(walkdir::DirEntry::into_path)
-        .filter(|path| fs::read(path).is_ok_and(|class| has_main(&class)))
-        .min_by_key(|path| {
-            (path.file_stem() != entry.file_stem(), !path.ends_with("Main.class"))
-        })?;
-    Some(class.strip_prefix(classes).ok()?.with_extension("").to_string_lossy().replace('/', "."))
+    let starts = files.filter_map(|file| start_of(&fs::read(file.path()).ok()?));
+    let (_, class) = starts.min_by_key(|(main, class)| {
+        let is_called = |name: &str| class == name || class.rsplit('.').next() == Some(name);
+        (*main != Main::Classic, !is_called(preferred), !is_called("Main"))
+    })?;
+    Some(class)
+}
+
+/// A class file's best `main`, and the name of its class.
+fn start_of(bytes: &[u8]) -> Option<(Main, String)> {
+    let mut options = ParseOptions::default();
+    options.parse_bytecode(false);
+    let class = parse_class_with_options(bytes, &options).ok()?;
+    let kinds = class.methods.iter().filter(|method| method.name == "main").filter_map(|method| {
+        let flags = method.access_flags;
+        let is_public_static =
+            flags.contains(MethodAccessFlags::PUBLIC | MethodAccessFlags::STATIC);
+        let may_start = class.major_version >= FIRST_WITH_INSTANCE_MAIN
+            && !flags.contains(MethodAccessFlags::PRIVATE);
+        match &*method.descriptor.to_string() {
+            "([Ljava/lang/String;)V" if is_public_static => Some(Main::Classic),
+            "([Ljava/lang/String;)V" | "()V" if may_start => Some(Main::SinceJava25),
+            _ => None,
+        }
+    });
+    Some((kinds.min()?, class.this_class.replace('/', ".")))
 }

@@ -1,86 +1,38 @@
 //! From a source to an [`Executable`], through the cache.
 
+mod companions;
+mod compile;
 mod compiler;
+mod constants;
 mod entry;
 mod java;
 mod shortcuts;
+mod source;
 mod sources;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use companions::Companions;
+use compile::HAS_SHIM;
 use compiler::Compiler;
+pub use constants::fill_constants;
+pub use source::{Source, Trust};
 use sources::Sources;
+pub use sources::is_header;
 
 use crate::language::{EXECUTABLE, Family};
-use crate::template::Placeholders;
+use crate::stamp::Unchanged;
 use crate::toolchain::Toolchain;
 use crate::warm::{SHIM, Server};
 use crate::{Error, Executable, Key, Language, Runner};
 
 /// What a compiler's output is called in the build folder.
 pub(crate) const PROGRAM: &str = "whorl-program";
-/// Present if the program was linked with the shim.
-const HAS_SHIM: &str = "whorl-shim";
 /// A forked case could start processes where a fresh one cannot, so these run fresh.
 const PROCESS_WORDS: [&str; 6] =
     ["fork", "system(", "popen", "spawn", "subprocess", "multiprocessing"];
-
-/// Whose program it is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Trust {
-    /// A solution: compiled and run in the sandbox, with a clean environment.
-    Confined,
-    /// A tool of the jury, such as a checker: limited and cleaned up after, but not confined.
-    Trusted,
-}
-
-/// A program to build: one file, or a folder of them.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Source {
-    /// The file or folder.
-    pub path: PathBuf,
-    /// Whether it is confined.
-    pub trust: Trust,
-    /// The id of its language, where the extension is not to decide.
-    pub language: Option<String>,
-    /// The file in a folder at which it starts, where that is not to be found out.
-    pub entry: Option<PathBuf>,
-    /// A folder whose files are laid over the program's own.
-    pub overlay: Option<PathBuf>,
-    /// Where a trusted program's missing headers are looked for.
-    pub header_folders: Vec<PathBuf>,
-    /// Names and values: `{{name}}` in a source becomes the value.
-    pub constants: Vec<(String, String)>,
-}
-
-impl Source {
-    /// A program whose language and entry point are found out from its files.
-    pub fn new(path: impl Into<PathBuf>, trust: Trust) -> Self {
-        let path = path.into();
-        Self {
-            path,
-            trust,
-            language: None,
-            entry: None,
-            overlay: None,
-            header_folders: Vec::new(),
-            constants: Vec::new(),
-        }
-    }
-
-    fn rejected(&self, message: impl Into<String>) -> Error {
-        Error::Compilation { path: self.path.clone(), message: message.into() }
-    }
-
-    /// The ICPC format lets a validator's folder bring its own `build` and `run` scripts.
-    fn has_scripts(&self) -> bool {
-        self.trust == Trust::Trusted
-            && ["build", "run"].iter().any(|script| self.path.join(script).is_file())
-    }
-}
 
 /// All that a build depends on.
 struct Plan<'a> {
@@ -92,6 +44,8 @@ struct Plan<'a> {
     confined: bool,
     sanitized: bool,
     shortcuts: bool,
+    companions: Companions,
+    /// That of the cache entry.
     key: Key,
 }
 
@@ -130,7 +84,7 @@ impl Runner {
 
     /// Changes when the program would, without building it.
     pub fn key_of(&self, source: &Source) -> Result<Key, Error> {
-        Ok(self.plan(source)?.key)
+        Ok(self.plan(source)?.program_key(source))
     }
 
     fn plan(&self, source: &Source) -> Result<Plan<'_>, Error> {
@@ -142,25 +96,24 @@ impl Runner {
         if language.family == Some(Family::Java) {
             java::name_files_after_classes(&mut sources);
         }
-        let sanitized = self.settings.sanitize
-            && source.trust == Trust::Confined
-            && !language.sanitize.is_empty();
-        let flags =
-            [&language.flags[..], if sanitized { &language.sanitize } else { &[] }].concat();
+        let sanitized =
+            self.settings.sanitize && source.trust == Trust::Confined && language.has_sanitizers();
+        let sanitizer_flags = if sanitized { &language.sanitize[..] } else { &[] };
+        let flags = [&language.flags, &source.flags, sanitizer_flags].concat();
         let shortcuts = self.settings.shortcuts && !sanitized;
+        let companions = match source.trust {
+            Trust::Trusted => Companions::of(&entry, language),
+            Trust::Confined => Companions::default(),
+        };
 
         let settings =
             (language, &toolchain.stamp, &flags, shortcuts, confined, &sources.entry, SHIM);
-        let key =
-            sources.files.iter().fold(Key::new("build").with(&settings), |key, (name, bytes)| {
-                key.with(name).with_bytes(bytes)
-            });
-        Ok(Plan { language, entry, toolchain, sources, flags, confined, sanitized, shortcuts, key })
-    }
-
-    /// Compiles a program, or finds it in the cache by its content, compiler and flags.
-    pub fn build(&self, source: &Source) -> Result<Executable, Error> {
-        let Plan {
+        let limits = (source.compile_time, source.compile_memory_mib, source.max_code_bytes);
+        let mut key = Key::new("program").with(&settings).with(&limits);
+        for (name, bytes) in &sources.files {
+            key = key.with(name).with_bytes(bytes);
+        }
+        Ok(Plan {
             language,
             entry,
             toolchain,
@@ -169,111 +122,95 @@ impl Runner {
             confined,
             sanitized,
             shortcuts,
+            companions,
             key,
-        } = self.plan(source)?;
-        let compiler =
-            Compiler { runner: self, language, toolchain: &toolchain, trust: source.trust };
-        let built = self.cache.entry(key, |folder| {
+        })
+    }
+
+    /// Compiles a program, or finds it in the cache by its content, compiler and flags.
+    pub fn build(&self, source: &Source) -> Result<Executable, Error> {
+        let plan = self.plan(source)?;
+        let Plan { language, sources, .. } = &plan;
+        if let Some(limit) = source.max_code_bytes
+            && sources.own_bytes > limit
+        {
+            let sizes = format!("{} bytes; the limit is {limit}", sources.own_bytes);
+            return Err(source.rejected(format!("error: the code has {sizes}\n")));
+        }
+        let compiler = Compiler { runner: self, language, toolchain: &plan.toolchain, source };
+        let built = self.cache.entry(plan.key, |folder| {
             sources.write_to(folder)?;
-            match compile(&compiler, source, &sources, &flags, shortcuts, folder)? {
-                Some(message) => Err(source.rejected(explain(message, &sources))),
+            match compile::compile(&compiler, &plan, folder)? {
+                Some(message) => Err(source.rejected(explain(message, sources))),
                 None => Ok(()),
             }
         })?;
 
         // A trusted script runs where it is, and finds the modules and files beside it.
-        let in_place = source.trust == Trust::Trusted
+        let runs_in_place = source.trust == Trust::Trusted
             && language.id != EXECUTABLE
+            && language.run.iter().any(|word| word.contains("{entry}"))
             && source.constants.is_empty();
-        let entry =
-            if in_place { std::path::absolute(entry)? } else { built.path().join(&sources.entry) };
-        let mut placeholders = (toolchain.placeholders.clone().list("flags", flags))
+        let (entry, used_files) = if runs_in_place {
+            (std::path::absolute(&plan.entry)?, plan.companions.code.clone())
+        } else if source.has_scripts() {
+            // Such a script may keep files of its own beside it.
+            let script = built.path().join(&sources.entry);
+            (script.clone(), vec![script])
+        } else {
+            let all = built.files.iter().map(|name| built.path().join(name));
+            (built.path().join(&sources.entry), all.collect())
+        };
+        let mut placeholders = (plan.toolchain.placeholders.clone())
+            .list("flags", plan.flags.clone())
             .path("folder", built.path())
             .path("program", &built.path().join(PROGRAM))
             .path("entry", &entry);
         if language.family == Some(Family::Java) {
-            let class = java::main_class(&built.path().join("classes"), &sources.entry);
-            placeholders = placeholders.text(
-                "class",
-                class.ok_or_else(|| source.rejected("no class has a `main` method"))?,
-            );
+            let entry_stem = sources.entry.file_stem().unwrap_or_default().to_string_lossy();
+            let preferred = source.entry_class.as_deref().unwrap_or(&entry_stem);
+            let class = java::main_class(&built.path().join("classes"), preferred)
+                .ok_or_else(|| source.rejected("no class has a `main` method"))?;
+            placeholders = placeholders.text("class", class);
         }
+        let files_at_hand = plan.files_at_hand(source, &built.files);
+        let may_fork = plan.shortcuts && files_at_hand.is_empty();
         Ok(Executable {
-            server: fork_server(language, &sources, built.path()).filter(|_| shortcuts),
-            language: language.clone(),
-            source_names: sources.files.into_keys().collect(),
+            server: if may_fork { fork_server(language, sources, built.path()) } else { None },
+            language: (*language).clone(),
+            source_names: sources.files.keys().cloned().collect(),
             trust: source.trust,
-            toolchain,
+            key: plan.program_key(source),
+            files: Unchanged::since_now(used_files),
+            files_at_hand,
             placeholders,
             built,
-            key,
-            confined,
-            sanitized,
+            confined: plan.confined,
+            sanitized: plan.sanitized,
+            toolchain: plan.toolchain,
         })
     }
 }
 
-/// Returns the compiler's messages if it fails.
-fn compile(
-    compiler: &Compiler,
-    source: &Source,
-    sources: &Sources,
-    flags: &[String],
-    shortcuts: bool,
-    folder: &Path,
-) -> Result<Option<String>, Error> {
-    let language = compiler.language;
-    if source.has_scripts() && folder.join("build").is_file() {
-        let failure =
-            compiler.run(vec![folder.join("build").display().to_string()], folder, &[])?;
-        return Ok(failure.or_else(|| {
-            (!folder.join("run").is_file()).then(|| "`build` made no `run`".to_owned())
-        }));
+impl Plan<'_> {
+    /// Besides the build, all that changes what the program does.
+    fn program_key(&self, source: &Source) -> Key {
+        let settings = (&source.entry_class, source.has_files_at_hand, &self.toolchain.environment);
+        self.companions.add_to(self.key.with(&settings))
     }
-    if language.compile.is_empty() {
-        return Ok(None);
-    }
-    // With `./`, no file name can be taken for an option.
-    let argument = |path: &PathBuf| format!("./{}", path.display());
-    let command = |extra: &[String]| {
-        let headers = (language.family == Some(Family::C)).then(|| vec!["-I.".to_owned()]);
-        let libraries = language
-            .libraries
-            .iter()
-            .filter(|_| headers.is_some())
-            .map(|library| format!("-I{library}"));
-        let all_flags: Vec<_> = flags
-            .iter()
-            .cloned()
-            .chain(libraries)
-            .chain(extra.iter().cloned())
-            .chain(headers.clone().unwrap_or_default())
-            .collect();
-        let placeholders: Placeholders =
-            compiler.toolchain.placeholders.clone().list("flags", all_flags);
-        (placeholders.list("sources", sources.units.iter().map(argument)))
-            .text("entry", argument(&sources.entry))
-            .text("program", PROGRAM)
-            .text("folder", ".")
-            .fill_all(&language.compile)
-    };
-    if shortcuts && language.family == Some(Family::C) {
-        let shim = compiler.static_shim()?;
-        let header = compiler.precompiled_header(&sources.files[&sources.entry], flags)?;
-        let used = || shim.iter().chain(&header);
-        let arguments: Vec<_> = used().flat_map(|shortcut| shortcut.arguments.clone()).collect();
-        let readable: Vec<_> = used().map(|shortcut| shortcut.files.path().to_owned()).collect();
-        match compiler.run(command(&arguments), folder, &readable)? {
-            None if shim.is_some() => {
-                return Ok(fs::write(folder.join(HAS_SHIM), "").map(|()| None)?);
-            }
-            // A name may clash, or an array be too large, only in a static program.
-            Some(message)
-                if ["collect2", "linker", "PCH"].iter().any(|sign| message.contains(sign)) => {}
-            outcome => return Ok(outcome),
+
+    /// Sources are left out unless a driver may read them: with no file to copy, a run starts sooner.
+    fn files_at_hand(&self, source: &Source, built: &[PathBuf]) -> Vec<PathBuf> {
+        if !source.has_files_at_hand {
+            return Vec::new();
         }
+        if source.has_scripts() {
+            return built.to_vec();
+        }
+        let is_code = |name: &PathBuf| self.sources.units.contains(name) || is_header(name);
+        let names = self.sources.files.keys();
+        names.filter(|name| source.overlay.is_some() || !is_code(name)).cloned().collect()
     }
-    compiler.run(command(&[]), folder, &[])
 }
 
 fn explain(message: String, sources: &Sources) -> String {
@@ -291,7 +228,10 @@ fn fork_server(language: &Language, sources: &Sources, built: &Path) -> Option<S
         let text = String::from_utf8_lossy(bytes);
         PROCESS_WORDS.iter().any(|word| text.contains(word))
     });
-    match language.family.filter(|_| !starts_processes)? {
+    if starts_processes {
+        return None;
+    }
+    match language.family? {
         Family::C => built.join(HAS_SHIM).exists().then_some(Server::LinkedIn),
         Family::Python => {
             language.run.last().is_some_and(|last| last == "{entry}").then_some(Server::Python)

@@ -8,7 +8,8 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::Source;
+use super::entry::{defines_main, is_called_main};
+use super::{Source, fill_constants};
 use crate::language::{EXECUTABLE, Family};
 use crate::{Error, FileBytes, Language, Languages};
 
@@ -28,6 +29,14 @@ pub(super) struct Sources {
     pub entry: PathBuf,
     /// Includes that exist, but that the program may not have.
     pub withheld: Vec<String>,
+    /// The size of the files, without those that were laid over them.
+    pub own_bytes: u64,
+}
+
+/// Whether a file's extension is that of a C or C++ header.
+pub fn is_header(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    HEADER_EXTENSIONS.iter().any(|header| extension.eq_ignore_ascii_case(header))
 }
 
 /// Every file of a folder that is not hidden.
@@ -54,13 +63,13 @@ pub(super) fn files_under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 }
 
 impl Sources {
-    /// `roams` lets the program have any file that it includes or links to, wherever that is.
+    /// A program that `is_unconfined` may have any file that it includes or links to, wherever that is.
     pub(super) fn gather(
         source: &Source,
         entry: &Path,
         language: &Language,
         languages: &Languages,
-        roams: bool,
+        is_unconfined: bool,
     ) -> Result<Self, Error> {
         let real = |path: &Path| fs::canonicalize(path).map_err(Error::at(path));
         let is_folder = source.path.is_dir();
@@ -69,16 +78,21 @@ impl Sources {
         let own = if is_folder { files_under(&home)? } else { vec![real(&source.path)?] };
         let is_unit =
             |path: &Path| languages.of_file(path).is_ok_and(|found| found.id == language.id);
-        let entry = if is_folder {
+        let mut entry = if is_folder {
             home.join(entry.strip_prefix(&source.path).unwrap_or(entry))
         } else {
             own[0].clone()
         };
 
-        let mut gatherer =
-            Gatherer { home: &home, roams, files: BTreeMap::new(), withheld: Vec::new(), bytes: 0 };
+        let mut gatherer = Gatherer {
+            home: &home,
+            is_unconfined,
+            files: BTreeMap::new(),
+            withheld: Vec::new(),
+            bytes: 0,
+        };
         for path in &own {
-            if roams || real(path)?.starts_with(&home) {
+            if is_unconfined || real(path)?.starts_with(&home) {
                 gatherer.add(
                     path.clone(),
                     path,
@@ -86,19 +100,29 @@ impl Sources {
                 )?;
             }
         }
-        for (folder, path) in source.overlay.iter().flat_map(|folder| {
-            files_under(folder).into_iter().flatten().map(move |path| (folder, path))
-        }) {
-            gatherer.add(
-                home.join(path.strip_prefix(folder).unwrap_or(&path)),
-                &path,
-                is_unit(&path),
-            )?;
+        let own_bytes = gatherer.bytes;
+        let mut drivers = Vec::new();
+        if let Some(overlay) = &source.overlay {
+            for path in files_under(overlay)? {
+                let place = home.join(path.strip_prefix(overlay).unwrap_or(&path));
+                gatherer.add(place.clone(), &path, is_unit(&path))?;
+                let has_main = language.family == Some(Family::C)
+                    && defines_main(&gatherer.files[&place], language)?;
+                if is_unit(&path) && (is_called_main(&path) || has_main) {
+                    drivers.push(place);
+                }
+            }
+        }
+        let own_entry = entry.clone();
+        if source.entry.is_none()
+            && let Some(driver) = drivers.into_iter().min_by_key(|path| path.components().count())
+        {
+            entry = driver;
         }
         let mut units: Vec<_> = gatherer
             .files
             .keys()
-            .filter(|path| **path == entry || is_unit(path))
+            .filter(|path| **path == own_entry || is_unit(path))
             .cloned()
             .collect();
         if is_folder && language.main.is_some() && source.overlay.is_none() {
@@ -124,15 +148,21 @@ impl Sources {
             units: units.iter().map(|unit| relative(unit)).collect(),
             entry: relative(&entry),
             withheld,
+            own_bytes,
         };
-        sources.substitute(&source.constants);
+        if !source.constants.is_empty() {
+            for bytes in sources.files.values_mut().filter(|bytes| str::from_utf8(bytes).is_ok()) {
+                *bytes =
+                    fill_constants(bytes, &source.constants).map_err(Error::at(&source.path))?;
+            }
+        }
         sources.settle_extensions(language);
         Ok(sources)
     }
 
     pub(super) fn rename(&mut self, from: &Path, to: &Path) {
-        if let Some(bytes) =
-            (!self.files.contains_key(to)).then(|| self.files.remove(from)).flatten()
+        if !self.files.contains_key(to)
+            && let Some(bytes) = self.files.remove(from)
         {
             self.files.insert(to.to_owned(), bytes);
             for path in self.units.iter_mut().chain([&mut self.entry]).filter(|path| *path == from)
@@ -146,22 +176,8 @@ impl Sources {
     fn settle_extensions(&mut self, language: &Language) {
         let Some(usual) = language.extensions.first() else { return };
         for unit in self.units.clone() {
-            if !language
-                .extensions
-                .iter()
-                .any(|known| unit.extension().is_some_and(|own| own == known.as_str()))
-            {
+            if !language.has_extension_of(&unit) {
                 self.rename(&unit, &unit.with_extension(usual));
-            }
-        }
-    }
-
-    fn substitute(&mut self, constants: &[(String, String)]) {
-        for (name, value) in constants {
-            for bytes in self.files.values_mut() {
-                if let Ok(text) = str::from_utf8(bytes) {
-                    *bytes = text.replace(&format!("{{{{{name}}}}}"), value).into_bytes();
-                }
             }
         }
     }
@@ -180,7 +196,7 @@ impl Sources {
 
 struct Gatherer<'a> {
     home: &'a Path,
-    roams: bool,
+    is_unconfined: bool,
     files: BTreeMap<PathBuf, Vec<u8>>,
     withheld: Vec<String>,
     bytes: u64,
@@ -225,7 +241,9 @@ impl Gatherer<'_> {
                 } else if self.files.contains_key(&place) {
                 } else if place.is_file() && self.may_have(&place) {
                     self.add(place.clone(), &place, true)?;
-                } else if let Some(path) = offered.filter(|_| self.roams) {
+                } else if self.is_unconfined
+                    && let Some(path) = offered
+                {
                     self.add(place.clone(), &path, true)?;
                 } else {
                     self.withheld.extend(place.is_file().then_some(name));
@@ -240,12 +258,9 @@ impl Gatherer<'_> {
 
     /// A header in the program's own folder. Test data and other submissions are no headers.
     fn may_have(&self, path: &Path) -> bool {
-        self.roams
-            || fs::canonicalize(path).is_ok_and(|real| {
-                let extension = real.extension().unwrap_or_default().to_ascii_lowercase();
-                real.starts_with(self.home)
-                    && HEADER_EXTENSIONS.iter().any(|header| extension == *header)
-            })
+        self.is_unconfined
+            || fs::canonicalize(path)
+                .is_ok_and(|real| real.starts_with(self.home) && is_header(&real))
     }
 }
 

@@ -1,18 +1,23 @@
 //! The helper process's own life: its start before `main`, and its loop.
 
+use std::ffi::OsString;
 use std::io::{self, PipeReader, PipeWriter};
-use std::os::fd::{AsFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use rustix::fs::FileType;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 
-use super::protocol::{self, Launch, Reply, Report, Request};
+use super::machine::Machine;
+use super::protocol::{self, Launch, Reply, Request};
 use super::watch::Watch;
 use crate::platform::{self, Confiner, unix};
 
-const SCRATCH_VARIABLE: &str = "WHORL_LAUNCHER_SCRATCH";
+/// Names the socket that is the standard input, which only the process that made it can do. So a
+/// variable that someone sets or inherits starts no helper.
+const SOCKET_VARIABLE: &str = "WHORL_LAUNCHER_SOCKET";
 
 /// Runs before `main` in whatever executable links this crate, so that none has to call it.
 #[used]
@@ -21,18 +26,27 @@ const SCRATCH_VARIABLE: &str = "WHORL_LAUNCHER_SCRATCH";
 #[cfg_attr(not(target_vendor = "apple"), unsafe(link_section = ".init_array"))]
 static BEFORE_MAIN: extern "C" fn() = become_helper_if_asked;
 
-/// The variable that turns the executable into a helper.
-pub(super) fn scratch_variable() -> &'static str {
+/// The variable that turns the executable into a helper, if it has `socket` as its standard input.
+pub(super) fn variable_for(socket: BorrowedFd) -> (&'static str, OsString) {
     // Using the entry keeps the linker from leaving it out.
     std::hint::black_box(&BEFORE_MAIN);
-    SCRATCH_VARIABLE
+    (SOCKET_VARIABLE, socket_name(socket).unwrap_or_default())
+}
+
+fn socket_name(descriptor: BorrowedFd) -> Option<OsString> {
+    let file = rustix::fs::fstat(descriptor).ok()?;
+    let is_socket = FileType::from_raw_mode(file.st_mode) == FileType::Socket;
+    is_socket.then(|| file.st_ino.to_string().into())
 }
 
 extern "C" fn become_helper_if_asked() {
-    let Some(scratch) = std::env::var_os(SCRATCH_VARIABLE) else { return };
-    let mut folders = [PathBuf::from(&scratch), PathBuf::from(scratch)];
+    let asked = std::env::var_os(SOCKET_VARIABLE);
+    if asked.is_none() || asked != socket_name(io::stdin().as_fd()) {
+        return;
+    }
+    let mut folders = Vec::new();
     // The loop ends only by an error, which normally is that the runner has gone.
-    let _ = Helper::new().and_then(|mut helper| helper.serve(&mut folders[0]));
+    let _ = Helper::new().and_then(|mut helper| helper.serve(&mut folders));
     for folder in folders {
         let _ = std::fs::remove_dir_all(folder);
     }
@@ -46,6 +60,7 @@ struct Helper {
     wakeups: UnixStream,
     errors: (PipeReader, PipeWriter),
     confiner: Confiner,
+    machine: Machine,
 }
 
 impl Helper {
@@ -64,23 +79,27 @@ impl Helper {
         rustix::io::ioctl_fionbio(&errors.0, true)?;
         platform::enlarge_pipe(errors.0.as_fd());
         platform::adopt_orphans();
-        Ok(Self { runner, wakeups, errors, confiner: Confiner::default() })
+        Ok(Self { runner, wakeups, errors, confiner: Confiner::default(), machine: Machine::new() })
     }
 
-    fn serve(&mut self, last_folder: &mut PathBuf) -> io::Result<()> {
+    /// Leaves in `folders` the scratch folder, and the one that the last program worked in.
+    fn serve(&mut self, folders: &mut Vec<PathBuf>) -> io::Result<()> {
+        let (scratch, _) = protocol::receive::<OsString>(&self.runner)?;
+        folders.push(scratch.into());
         loop {
             if let (Request::Start(launch), streams) = protocol::receive(&self.runner)? {
-                last_folder.clone_from(&launch.folder);
-                let reply: Reply = self.run(&launch, &streams).map_err(|error| error.to_string());
+                folders.truncate(1);
+                folders.push(launch.folder.clone());
+                let reply = self.run(&launch, &streams);
                 // The streams close only now, so a peer sees their end after the report is in.
                 protocol::send(&self.runner, &reply, &[])?;
             }
         }
     }
 
-    fn run(&mut self, launch: &Launch, streams: &[OwnedFd]) -> io::Result<Report> {
+    fn run(&mut self, launch: &Launch, streams: &[OwnedFd]) -> Reply {
         if streams.len() < 2 {
-            return Err(io::Error::other("too many open files"));
+            return Err(io::Error::other("too many open files").into());
         }
         let mut descriptors: Vec<_> = streams.iter().map(AsFd::as_fd).collect();
         descriptors.insert(2, self.errors.1.as_fd());
@@ -89,8 +108,11 @@ impl Helper {
             Some(confinement) => self.confiner.spawn(launch, confinement, &descriptors)?,
             None => unix::spawn(launch, &descriptors)?,
         };
-        Watch::new(launch, pid, started, descriptors[1], &self.errors.0)
-            .until_end(&self.runner, &self.wakeups)
+        Watch::new(launch, pid, started, descriptors[1], &self.errors.0).until_end(
+            &self.runner,
+            &self.wakeups,
+            &mut self.machine,
+        )
     }
 }
 

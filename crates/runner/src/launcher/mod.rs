@@ -4,6 +4,7 @@
 //! the parent. The helper also outlives a killed runner just long enough to clean up after it.
 
 mod helper;
+mod machine;
 mod protocol;
 mod watch;
 
@@ -17,14 +18,20 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 pub(crate) use protocol::{Confinement, Launch, Report};
-use protocol::{Reply, Request};
+use protocol::{Reply, Request, Trouble};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::Pid;
 use tempfile::TempDir;
 
-use crate::{Error, platform};
+use crate::Error;
+use crate::platform::{self, Activity};
 
 /// How soon a waiting runner notices that it should stop.
 pub(crate) const ATTENTION: Duration = Duration::from_millis(20);
+/// However busy the machine is, a run is given up after this many times its wall-clock limit.
+pub(crate) const MAX_WALL_STRETCH: u32 = 10;
+/// A longer gap between two looks at a program means that the watcher itself was held up.
+pub(crate) const MAX_COUNTED_GAP: Duration = Duration::from_millis(100);
 
 /// The runner's end of one helper.
 pub(crate) struct Launcher {
@@ -40,9 +47,10 @@ impl Launcher {
         let scratch = tempfile::Builder::new().prefix("whorl-").tempdir_in(&temporary);
         let scratch = scratch.map_err(Error::at(&temporary))?;
         let (socket, far_end) = UnixStream::pair()?;
+        protocol::send(&socket, &scratch.path().as_os_str(), &[])?;
         let process = Command::new(platform::own_executable()?)
             .arg0("whorl-launcher")
-            .env(helper::scratch_variable(), scratch.path())
+            .envs([helper::variable_for(far_end.as_fd())])
             .stdin(OwnedFd::from(far_end))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
@@ -80,7 +88,20 @@ impl Launcher {
     pub(crate) fn report(&self) -> Result<Report, Error> {
         let lost = |cause| io::Error::other(format!("the helper process has gone ({cause})"));
         let (reply, _) = protocol::receive::<Reply>(&self.socket).map_err(lost)?;
-        reply.map_err(|reason| Error::Start { program: self.program.clone(), reason })
+        reply.map_err(|trouble| match trouble {
+            Trouble::NotStarted(reason) => Error::Start { program: self.program.clone(), reason },
+            // The run's own folder is gone by the time that anyone reads the message.
+            Trouble::DiskFull(folder) => {
+                Error::DiskFull { path: Path::new(&folder).with_file_name("") }
+            }
+            Trouble::TooBusy => Error::TooBusy,
+            Trouble::OutOfMemory => Error::OutOfMemory,
+        })
+    }
+
+    /// What the running program is doing.
+    pub(crate) fn activity(&self) -> Activity {
+        platform::activity(Pid::from_child(&self.process))
     }
 
     /// As [`Self::report`], but stops the program once `unwanted` says so.

@@ -1,4 +1,5 @@
-//! The messages between the runner and a launcher: one `Report` answers each `Start`.
+//! The messages between the runner and a launcher: the scratch folder comes first, and then one
+//! `Reply` answers each `Start`.
 
 use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
@@ -37,8 +38,11 @@ pub(crate) struct Launch {
     pub limits: Limits,
     /// Resident memory allowed above the limit, for a language's runtime.
     pub extra_memory_mib: u64,
-    /// The size of the files that the runner put into the folder.
+    /// The size and number of the files that the runner put into the folder.
     pub placed_bytes: u64,
+    pub placed_files: usize,
+    /// A fork server is watched less closely: its results count only far from any limit.
+    pub is_server: bool,
     pub confinement: Option<Confinement>,
 }
 
@@ -48,6 +52,7 @@ pub(crate) struct Confinement {
     pub readable: Vec<PathBuf>,
     pub processes: bool,
     pub is_compiler: bool,
+    pub read_only: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -59,8 +64,22 @@ pub(crate) struct Report {
     pub errors: Vec<u8>,
 }
 
-/// A report, or why the program could not be started.
-pub(crate) type Reply = Result<Report, String>;
+/// Why a run says nothing about its program.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Trouble {
+    NotStarted(String),
+    DiskFull(OsString),
+    TooBusy,
+    OutOfMemory,
+}
+
+impl From<io::Error> for Trouble {
+    fn from(error: io::Error) -> Self {
+        Self::NotStarted(error.to_string())
+    }
+}
+
+pub(crate) type Reply = Result<Report, Trouble>;
 
 pub(crate) fn send(
     mut socket: &UnixStream,

@@ -11,20 +11,18 @@ use rustix::process::{
     Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid,
 };
 
-use super::protocol::{self, Launch, Report, Request};
-use super::wait_for;
+use super::machine::{self, Machine};
+use super::protocol::{self, Launch, Reply, Report, Request, Trouble};
+use super::{MAX_COUNTED_GAP, MAX_WALL_STRETCH, wait_for};
 use crate::execution::{Ending, Exceeded, Usage};
 use crate::platform::{self, Sample, unix};
 
 const TICK: Duration = Duration::from_millis(5);
-/// For a fork server, whose results count only when they are far from any limit.
 const SERVER_TICK: Duration = Duration::from_millis(20);
 /// How soon the standard error is emptied again while it is being written.
 const BUSY_TICK: Duration = Duration::from_micros(500);
 const MAX_TASKS: u64 = 512;
 const MAX_FILES: usize = 1000;
-/// However busy the machine is, a run ends after this many times its wall-clock limit.
-const MAX_WALL_STRETCH: u32 = 10;
 /// How much is kept from each end of the standard error.
 const KEPT_ERROR_BYTES: usize = 8 << 10;
 
@@ -35,7 +33,12 @@ pub(super) struct Watch<'a> {
     output: BorrowedFd<'a>,
     error_pipe: &'a PipeReader,
     errors: Vec<u8>,
+    /// Of all that came, kept or not.
+    error_bytes: u64,
     peak: Sample,
+    /// The time in which none of its threads wanted a core or the disk.
+    asleep: Duration,
+    disk_was_full: bool,
 }
 
 impl<'a> Watch<'a> {
@@ -53,7 +56,10 @@ impl<'a> Watch<'a> {
             output,
             error_pipe,
             errors: Vec::new(),
+            error_bytes: 0,
             peak: Sample::default(),
+            asleep: Duration::ZERO,
+            disk_was_full: false,
         }
     }
 
@@ -61,7 +67,8 @@ impl<'a> Watch<'a> {
         mut self,
         runner: &UnixStream,
         wakeups: &UnixStream,
-    ) -> io::Result<Report> {
+        machine: &mut Machine,
+    ) -> Reply {
         let forced = self.wait(runner, wakeups);
         let wall = self.started.elapsed();
         // Until the leader is reaped, its id cannot name anyone else's group.
@@ -74,7 +81,7 @@ impl<'a> Watch<'a> {
             (Some(ending), _) => ending,
             _ if self.output_is_full() => Ending::Stopped(Exceeded::Output),
             (_, Some(libc::SIGXFSZ)) => Ending::Stopped(Exceeded::Disk),
-            _ if self.disk_is_full() => Ending::Stopped(Exceeded::Disk),
+            _ if self.files_pass_limit() => Ending::Stopped(Exceeded::Disk),
             (_, Some(libc::SIGXCPU)) => Ending::Stopped(Exceeded::Cpu),
             (_, Some(signal)) => Ending::Signalled(signal),
             (_, None) => Ending::Exited(leader.status.code().unwrap_or(-1)),
@@ -82,7 +89,8 @@ impl<'a> Watch<'a> {
         if ending == Ending::Stopped(Exceeded::Memory) {
             usage.memory_kib = usage.memory_kib.max(self.peak.resident_kib);
         }
-        Ok(Report { ending, usage, stack_kib: self.peak.stack_kib, errors: self.errors })
+        let report = Report { ending, usage, stack_kib: self.peak.stack_kib, errors: self.errors };
+        machine.trouble(self.launch, &report, self.disk_was_full).map_or(Ok(report), Err)
     }
 
     /// Returns why the program must be stopped, or `None` once it has ended by itself.
@@ -90,8 +98,8 @@ impl<'a> Watch<'a> {
         &mut self,
         runner: &UnixStream,
         mut wakeups: &UnixStream,
-    ) -> io::Result<Option<Ending>> {
-        let tick = if self.launch.limits.wall == Duration::MAX { SERVER_TICK } else { TICK };
+    ) -> Result<Option<Ending>, Trouble> {
+        let tick = if self.launch.is_server { SERVER_TICK } else { TICK };
         let (mut pause, mut sampled) = (TICK, self.started);
         loop {
             let mut events =
@@ -103,59 +111,75 @@ impl<'a> Watch<'a> {
             }
             let _ = wakeups.read(&mut [0; 64]);
             let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-            if waitid(WaitId::Pid(self.pid), peek)?.is_some() {
+            if waitid(WaitId::Pid(self.pid), peek).map_err(io::Error::from)?.is_some() {
                 return Ok(None);
             }
-            pause = if self.drain_errors() { BUSY_TICK } else { tick };
-            if sampled.elapsed() >= tick {
+            let wrote_errors = self.drain_errors();
+            if wrote_errors && self.output_is_full() {
+                return Ok(Some(Ending::Stopped(Exceeded::Output)));
+            }
+            pause = if wrote_errors { BUSY_TICK } else { tick };
+            let gap = sampled.elapsed();
+            if gap >= tick {
                 sampled = Instant::now();
-                if let Some(limit) = self.exceeded() {
+                if let Some(limit) = self.exceeded(gap) {
                     return Ok(Some(Ending::Stopped(limit)));
+                }
+                if self.started.elapsed() / MAX_WALL_STRETCH > self.launch.limits.wall {
+                    return Err(Trouble::TooBusy);
                 }
             }
         }
     }
 
-    fn exceeded(&mut self) -> Option<Exceeded> {
+    /// `gap` is the time since the last call.
+    fn exceeded(&mut self, gap: Duration) -> Option<Exceeded> {
         let (now, limits) = (platform::sample(), self.launch.limits);
         self.peak.resident_kib = self.peak.resident_kib.max(now.resident_kib);
         self.peak.stack_kib = self.peak.stack_kib.max(now.stack_kib);
+        self.disk_was_full |= machine::disk_is_full(&self.launch.folder);
+        if !now.is_runnable {
+            self.asleep += gap.min(MAX_COUNTED_GAP);
+        }
+        let own_wall = self.started.elapsed().min(self.asleep + now.cpu);
         let memory_kib = limits.memory_kib().saturating_add(self.launch.extra_memory_mib << 10);
-        let elapsed = self.started.elapsed();
-        let waited = elapsed.saturating_sub(now.queued).max(elapsed / MAX_WALL_STRETCH);
+        // The stack has a limit of its own, unless the program lifts it. Letting it get there makes
+        // endless recursion a stack overflow every time, not a race between two verdicts.
+        let allowed_stack_kib = now.stack_kib.min(limits.memory_kib());
         [
-            // The stack has a limit of its own. Letting it get there makes endless recursion a
-            // stack overflow every time, not a race between two verdicts.
-            (now.resident_kib.saturating_sub(now.stack_kib) > memory_kib, Exceeded::Memory),
+            (now.resident_kib.saturating_sub(allowed_stack_kib) > memory_kib, Exceeded::Memory),
             (now.tasks > MAX_TASKS, Exceeded::Tasks),
             (self.output_is_full(), Exceeded::Output),
-            (self.disk_is_full(), Exceeded::Disk),
+            (self.files_pass_limit(), Exceeded::Disk),
             (now.cpu > limits.cpu, Exceeded::Cpu),
-            (waited > limits.wall, Exceeded::Wall),
+            (own_wall > limits.wall, Exceeded::Wall),
         ]
         .into_iter()
         .find_map(|(passed, limit)| passed.then_some(limit))
     }
 
     fn output_is_full(&self) -> bool {
-        rustix::fs::fstat(self.output)
-            .is_ok_and(|file| file.st_size as u64 > self.launch.limits.output_bytes)
+        let limits = self.launch.limits;
+        let errors = if limits.errors_are_output { self.error_bytes } else { 0 };
+        let output = rustix::fs::fstat(self.output).map_or(0, |file| file.st_size as u64);
+        output + errors > limits.output_bytes
     }
 
-    fn disk_is_full(&self) -> bool {
+    fn files_pass_limit(&self) -> bool {
         if self.launch.confinement.as_ref().is_none_or(|confinement| confinement.is_compiler) {
             return false;
         }
+        let max_files = MAX_FILES + self.launch.placed_files;
         let files = walkdir::WalkDir::new(&self.launch.folder).min_depth(1).into_iter().flatten();
         let sizes: Vec<_> = files
-            .take(MAX_FILES + 1)
+            .take(max_files + 1)
             .map(|file| file.metadata().map_or(0, |file| file.len()))
             .collect();
         // Only a program that has run for a while can have written much.
         let unlinked =
             if self.started.elapsed() > TICK { platform::unlinked_bytes(self.pid) } else { 0 };
         let allowed = self.launch.limits.output_bytes.saturating_add(self.launch.placed_bytes);
-        sizes.len() > MAX_FILES || sizes.iter().sum::<u64>() + unlinked > allowed
+        sizes.len() > max_files || sizes.iter().sum::<u64>() + unlinked > allowed
     }
 
     /// Reads at most a pipeful, keeping both ends of all that came. Returns whether any did.
@@ -165,6 +189,7 @@ impl<'a> Watch<'a> {
         for _ in 0..32 {
             let Ok(length @ 1..) = self.error_pipe.read(&mut chunk) else { break };
             any = true;
+            self.error_bytes += length as u64;
             self.errors.extend(&chunk[..length]);
             if self.errors.len() > 2 * KEPT_ERROR_BYTES {
                 self.errors.splice(

@@ -11,8 +11,8 @@ use std::time::Duration;
 use linux as native;
 pub use native::keep_on_core;
 pub(crate) use native::{
-    Confiner, adopt_orphans, enlarge_pipe, guards, memory_file, orphans, own_executable, sample,
-    unlinked_bytes,
+    Confiner, activity, adopt_orphans, enlarge_pipe, guards, killed_for_memory, memory_file,
+    orphans, own_executable, prefer_huge_pages, sample, unlinked_bytes,
 };
 #[cfg(not(target_os = "linux"))]
 use unix::plain as native;
@@ -50,10 +50,18 @@ impl Guard {
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Sample {
     pub cpu: Duration,
-    /// Time spent ready to run while no core was free.
-    pub queued: Duration,
+    /// Some thread is on a core, or waits for one or for the disk.
+    pub is_runnable: bool,
     pub resident_kib: u64,
     /// The main thread's stack.
     pub stack_kib: u64,
     pub tasks: u64,
+}
+
+/// What one side of a conversation is doing at one moment.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Activity {
+    Working,
+    WaitingForPeer,
+    Asleep,
 }

@@ -17,7 +17,8 @@ fn resource_limits(launch: &Launch) -> Vec<(Resource, Rlimit)> {
     let limits = launch.limits;
     let mut wanted = vec![
         (Resource::Core, 0, 0),
-        (Resource::Stack, limits.memory_mib.saturating_mul(1 << 20), 0),
+        // Contestants lift this one themselves. The memory limit still holds then.
+        (Resource::Stack, limits.memory_mib.saturating_mul(1 << 20), u64::MAX),
         // One byte more than the limit shows that it was passed.
         (Resource::Fsize, limits.output_bytes.saturating_add(1), 0),
         // SIGXCPU comes first, and SIGKILL a second later.
@@ -27,10 +28,12 @@ fn resource_limits(launch: &Launch) -> Vec<(Resource, Rlimit)> {
         wanted.push((Resource::Nofile, MAX_OPEN_FILES, 0));
     }
     let within_hard_limit = |(resource, soft, grace): (Resource, u64, u64)| {
-        let ceiling = getrlimit(resource).maximum.unwrap_or(i64::MAX as u64);
-        let [current, maximum] =
-            [soft, soft.saturating_add(grace)].map(|value| Some(value.min(ceiling)));
-        (resource, Rlimit { current, maximum })
+        let ceiling = getrlimit(resource).maximum;
+        let capped = |value: u64| match ceiling {
+            Some(ceiling) => Some(value.min(ceiling)),
+            None => (value < i64::MAX as u64).then_some(value),
+        };
+        (resource, Rlimit { current: capped(soft), maximum: capped(soft.saturating_add(grace)) })
     };
     wanted.into_iter().map(within_hard_limit).collect()
 }
@@ -102,13 +105,14 @@ pub(crate) fn reap(pid: Pid) -> io::Result<Reaped> {
 pub(crate) mod plain {
     use std::fs::File;
     use std::io;
+    use std::mem::MaybeUninit;
     use std::os::fd::BorrowedFd;
     use std::path::PathBuf;
 
     use rustix::process::Pid;
 
     use crate::launcher::{Confinement, Launch};
-    use crate::platform::{Guard, Sample};
+    use crate::platform::{Activity, Guard, Sample};
 
     #[derive(Default)]
     pub(crate) struct Confiner;
@@ -139,6 +143,16 @@ pub(crate) mod plain {
     pub(crate) fn sample() -> Sample {
         Sample::default()
     }
+
+    pub(crate) fn activity(_: Pid) -> Activity {
+        Activity::WaitingForPeer
+    }
+
+    pub(crate) fn killed_for_memory() -> u64 {
+        0
+    }
+
+    pub(crate) fn prefer_huge_pages(_: &mut [MaybeUninit<u8>]) {}
 
     pub(crate) fn orphans() -> Vec<Pid> {
         Vec::new()

@@ -2,13 +2,15 @@
 //!
 //! The server has a socket as descriptor 3. It writes three 64-bit numbers when it is ready and
 //! after each case: wait status, CPU microseconds and peak KiB. It reads 16 bytes to start a case:
-//! the first argument, padded with zeros.
+//! the first argument, padded with zeros, or all zeros to leave the arguments as they are.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags};
@@ -51,12 +53,26 @@ impl Runner {
         limits: Limits,
         takes_argument: bool,
     ) -> Result<Option<Warm>, Error> {
+        let room = Vec::from_iter(takes_argument.then(|| "0".repeat(ARGUMENT_BYTES - 1)));
+        self.warm_with_arguments(program, limits, &room)
+    }
+
+    /// As [`Self::warm`], for a program whose arguments are the same in every case. Its cases are
+    /// run with an empty `argument`.
+    pub fn warm_with_arguments(
+        &self,
+        program: &Executable,
+        limits: Limits,
+        arguments: &[String],
+    ) -> Result<Option<Warm>, Error> {
         let Some(server) = program.server else { return Ok(None) };
         // A launcher of its own inherits the core that this thread is kept on.
         let mut launcher = Launcher::start()?;
         let mut launch = program.launch(limits, launcher.scratch())?;
         // Time is limited for each case, by the caller.
-        (launch.limits.cpu, launch.limits.wall) = (Duration::MAX, Duration::MAX);
+        launch.limits.cpu = Duration::MAX;
+        launch.limits.wall = Duration::MAX;
+        launch.is_server = true;
         launch.environment.push(("WHORL_FORK_SERVER".into(), "1".into()));
         if let Some(confinement) = &mut launch.confinement {
             confinement.processes = true;
@@ -65,7 +81,7 @@ impl Runner {
             let script = launch.command.len() - 1;
             launch.command.splice(script..script, ["-c".into(), PYTHON_SERVER.into()]);
         }
-        launch.command.extend(takes_argument.then(|| "0".repeat(ARGUMENT_BYTES - 1).into()));
+        launch.command.extend(arguments.iter().map(Into::into));
         let (input, output) = (self.stream_file()?, self.stream_file()?);
         let (socket, far_end) = UnixStream::pair()?;
         launcher.launch(launch, &[input.as_fd(), output.as_fd(), far_end.as_fd()])?;
@@ -94,6 +110,17 @@ impl Warm {
         input: &[u8],
         patience: Duration,
     ) -> Option<(Vec<u8>, Usage)> {
+        self.run_expecting(0, argument, input, patience)
+    }
+
+    /// As [`Self::run`], for a program that tells of success by another exit code.
+    pub fn run_expecting(
+        &mut self,
+        exit_code: i32,
+        argument: &str,
+        input: &[u8],
+        patience: Duration,
+    ) -> Option<(Vec<u8>, Usage)> {
         let started = Instant::now();
         let mut request = [0; ARGUMENT_BYTES];
         request[..ARGUMENT_BYTES - 1]
@@ -102,7 +129,10 @@ impl Warm {
         self.alive = self.alive && self.start(&request, input).is_ok();
         let reply = self.alive.then(|| self.reply(patience)).flatten();
         self.alive = reply.is_some() && self.launcher.clear_scratch();
-        let [0, cpu_microseconds, memory_kib] = reply? else { return None };
+        let [status, cpu_microseconds, memory_kib] = reply?;
+        if ExitStatus::from_raw(status as i32).code() != Some(exit_code) {
+            return None;
+        }
         let output = read_from_start(&self.output, self.output_limit.saturating_add(1)).ok()?;
         let usage = Usage {
             cpu: Duration::from_micros(cpu_microseconds),

@@ -40,11 +40,15 @@ def run_as_main(code: types.CodeType, path: str) -> int:
     try:
         exec(code, module.__dict__)
     except SystemExit as stop:
-        status = 0 if stop.code is None or stop.code == 0 else 1
+        # The interpreter prints any other value, also 0.0, and exits with 1.
+        if isinstance(stop.code, int):
+            status = stop.code & 0xFF
+        elif stop.code is not None:
+            status = 1
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
-    for stream in (sys.stdout, sys.__stdout__):
+    for stream in (sys.stdout, sys.__stdout__, sys.stderr):
         if stream is not None and not getattr(stream, "closed", False):
             stream.flush()
     # Files that the program opened are flushed, and finalisers run, as its globals go.
@@ -77,7 +81,7 @@ def serve() -> None:
             status = 1
             try:
                 os.close(SOCKET)
-                if len(sys.argv) > 1:
+                if request[0] and len(sys.argv) > 1:
                     sys.argv[1] = request.rstrip(b"\0").decode()
                 status = run_as_main(code, path)
             finally:

@@ -66,7 +66,7 @@ static void serve(char *argument) {
         if (syscall(SYS_write, SOCKET, reply, sizeof reply) != sizeof reply ||
             syscall(SYS_read, SOCKET, request, sizeof request) != sizeof request)
             syscall(SYS_exit_group, 0);
-        for (int at = 0; argument && at < ARGUMENT_BYTES; at++) argument[at] = request[at];
+        for (int at = 0; argument && request[0] && at < ARGUMENT_BYTES; at++) argument[at] = request[at];
         pid_t child = __fork();
         if (child == 0) {
             syscall(SYS_close, SOCKET);

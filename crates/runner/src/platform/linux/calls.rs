@@ -15,7 +15,7 @@ const ALLOWED: &[c_long] = &[
     SYS_copy_file_range, SYS_ftruncate, SYS_fsync, SYS_fdatasync,
     SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2,
     SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_unlinkat, SYS_renameat2,
-    SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_mincore, SYS_msync, SYS_brk,
+    SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_mincore, SYS_msync, SYS_brk,
     SYS_futex, SYS_membarrier, SYS_rseq, SYS_set_robust_list, SYS_set_tid_address,
     SYS_sched_yield, SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler, SYS_getcpu,
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigtimedwait,
@@ -37,7 +37,12 @@ const ALLOWED_HERE: &[c_long] = &[
     SYS_alarm, SYS_pause, SYS_time, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit, SYS_sendfile,
 ];
 #[cfg(not(target_arch = "x86_64"))]
-const ALLOWED_HERE: &[c_long] = &[];
+const ALLOWED_HERE: &[c_long] = GENERIC_FORMS;
+
+/// `renameat`, `sendfile`, `getrlimit` and `setrlimit` in asm-generic/unistd.h, which 64-bit Arm
+/// uses. glibc's `rename` is the first; the `libc` crate does not name them all there.
+#[cfg(any(test, not(target_arch = "x86_64")))]
+const GENERIC_FORMS: &[c_long] = &[38, 71, 163, 164];
 
 pub(super) fn filter(confinement: &Confinement) -> Filter {
     let one_of = |call, argument, values: &[c_int]| Rule {
@@ -67,6 +72,11 @@ pub(super) fn filter(confinement: &Confinement) -> Filter {
         [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
     let mut rules = vec![
         Rule { mask: namespaces | CLONE_PARENT | thread, ..one_of(SYS_clone, 0, &[thread]) },
+        // Shared memory that no file backs can be dropped from the resident size and still be kept.
+        Rule {
+            mask: MAP_SHARED | MAP_ANONYMOUS,
+            ..one_of(SYS_mmap, 3, &[0, MAP_SHARED, MAP_ANONYMOUS])
+        },
         open(SYS_openat, 2),
         #[cfg(target_arch = "x86_64")]
         open(SYS_open, 1),
@@ -101,4 +111,22 @@ pub(super) fn filter(confinement: &Confinement) -> Filter {
         allowed.extend([SYS_mkdir, SYS_rmdir, SYS_chmod]);
     }
     Filter::new(allowed, &rules)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_generic_numbers_are_those_of_the_kernels_header() {
+        let header = std::fs::read_to_string("/usr/include/asm-generic/unistd.h");
+        let Ok(header) = header else {
+            assert!(std::env::var("CI").as_deref() != Ok("true"), "no kernel headers");
+            return;
+        };
+        let number = |name: &str| {
+            let (_, rest) = header.split_once(&format!("#define __NR{name} ")).unwrap();
+            rest.lines().next().unwrap().trim().parse::<libc::c_long>().unwrap()
+        };
+        let names = ["_renameat", "3264_sendfile", "_getrlimit", "_setrlimit"];
+        assert_eq!(names.map(number), super::GENERIC_FORMS);
+    }
 }

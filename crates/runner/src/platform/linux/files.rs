@@ -71,6 +71,8 @@ pub(super) fn ruleset(
     let mut own = write | AccessFs::ReadDir | AccessFs::MakeReg | AccessFs::RemoveFile;
     if confinement.is_compiler {
         own |= AccessFs::MakeDir | AccessFs::RemoveDir | AccessFs::Refer;
+    } else if confinement.read_only {
+        own = AccessFs::ReadFile | AccessFs::ReadDir;
     }
     let is_extra = |path: &&PathBuf| !SYSTEM.iter().any(|system| path.as_os_str() == *system);
     let ruleset = Ruleset::default()

@@ -8,10 +8,11 @@ mod spawn;
 
 use std::fs::File;
 use std::io;
+use std::mem::MaybeUninit;
 use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
 
-pub(crate) use probe::{orphans, sample, unlinked_bytes};
+pub(crate) use probe::{activity, killed_for_memory, orphans, sample, unlinked_bytes};
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 pub(crate) use spawn::Confiner;
@@ -39,6 +40,17 @@ pub(crate) fn adopt_orphans() {
 /// A refusal only means that the pipe is emptied more often.
 pub(crate) fn enlarge_pipe(pipe: BorrowedFd) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+}
+
+/// Filling a large buffer is mostly page faults, and huge pages need few.
+pub(crate) fn prefer_huge_pages(buffer: &mut [MaybeUninit<u8>]) {
+    const HUGE_PAGE_BYTES: usize = 2 << 20;
+    let unaligned = buffer.as_ptr().align_offset(HUGE_PAGE_BYTES);
+    if let Some(pages) = buffer.get_mut(unaligned..) {
+        let advice = rustix::mm::Advice::LinuxHugepage;
+        // SAFETY: the range lies within the buffer, and this advice changes no content.
+        let _ = unsafe { rustix::mm::madvise(pages.as_mut_ptr().cast(), pages.len(), advice) };
+    }
 }
 
 /// Keeps the calling thread, and the [`crate::Warm`] programs that it starts, on one core.

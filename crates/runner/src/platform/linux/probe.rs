@@ -7,62 +7,162 @@ use std::time::Duration;
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::{Pid, getpid};
 
-use crate::platform::Sample;
+use crate::platform::{Activity, Sample};
 
 /// A sample stops at this many tasks, far past any limit, so that it always ends.
-const MAX_SAMPLED_TASKS: u64 = 4096;
+const MAX_SAMPLED_TASKS: usize = 4096;
 /// Below this much resident memory the stack is not worth another read.
 const LARGE_KIB: u64 = 4096;
 /// The number that the manual gives to the field after the program's name.
 const FIRST_STAT_FIELD: usize = 3;
 
+const TRANSFERS: &[libc::c_long] = &[
+    libc::SYS_read,
+    libc::SYS_readv,
+    libc::SYS_write,
+    libc::SYS_writev,
+    libc::SYS_epoll_pwait,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_epoll_wait,
+];
+/// With 0 as their first argument, these are a way to sleep.
+const SELECTIONS: &[libc::c_long] = &[
+    libc::SYS_pselect6,
+    libc::SYS_ppoll,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_select,
+    #[cfg(target_arch = "x86_64")]
+    libc::SYS_poll,
+];
+
+/// Whether a thread that is blocked in this call waits to read or write.
+fn waits_for_descriptor(call: libc::c_long, first_argument: Option<&str>) -> bool {
+    TRANSFERS.contains(&call) || (SELECTIONS.contains(&call) && first_argument != Some("0x0"))
+}
+
+/// The fields of a process's or thread's `stat` file.
+struct Stat {
+    /// On a core, waiting for one, or waiting for the disk.
+    is_runnable: bool,
+    fields: Vec<u64>,
+}
+
+impl Stat {
+    fn read(pid: Pid, name: &str) -> Option<Self> {
+        let text = read(pid, name);
+        // The program's name, in brackets, may itself hold blanks and brackets.
+        let (_, fields) = text.rsplit_once(") ")?;
+        Some(Self {
+            is_runnable: fields.starts_with(['R', 'D']),
+            fields: fields.split(' ').map(|field| field.parse().unwrap_or(0)).collect(),
+        })
+    }
+
+    fn field(&self, number: usize) -> u64 {
+        self.fields.get(number - FIRST_STAT_FIELD).copied().unwrap_or(0)
+    }
+}
+
+struct Process {
+    pid: Pid,
+    stat: Stat,
+    threads: Vec<String>,
+}
+
+impl Process {
+    fn read(pid: Pid) -> Option<Self> {
+        let stat = Stat::read(pid, "stat")?;
+        let threads = if stat.field(20) == 1 {
+            vec![pid.as_raw_pid().to_string()]
+        } else {
+            let tasks = fs::read_dir(format!("/proc/{}/task", pid.as_raw_pid())).ok()?;
+            tasks.flatten().filter_map(|task| task.file_name().into_string().ok()).collect()
+        };
+        Some(Self { pid, stat, threads })
+    }
+
+    /// The process's own state is only that of its main thread.
+    fn is_runnable(&self) -> bool {
+        let is_runnable = |thread: &String| {
+            Stat::read(self.pid, &format!("task/{thread}/stat")).is_some_and(|own| own.is_runnable)
+        };
+        self.stat.is_runnable || self.threads.iter().skip(1).any(is_runnable)
+    }
+
+    /// Where the kernel does not tell, a pipe is the likely cause; see proc_pid_syscall(5).
+    fn waits_for_pipe(&self) -> bool {
+        self.threads.iter().any(|thread| {
+            let call = read(self.pid, &format!("task/{thread}/syscall"));
+            let mut words = call.split(' ');
+            let number = words.next().and_then(|number| number.parse().ok());
+            number.is_none_or(|number| waits_for_descriptor(number, words.next()))
+        })
+    }
+}
+
+/// The processes below a helper, which has one thread.
+fn descendants(helper: Pid) -> Vec<Process> {
+    let mut pending = children(helper, &[helper.as_raw_pid().to_string()]);
+    let mut found = Vec::new();
+    let mut tasks = 0;
+    while tasks < MAX_SAMPLED_TASKS
+        && let Some(pid) = pending.pop()
+    {
+        if let Some(process) = Process::read(pid) {
+            tasks += process.threads.len();
+            pending.extend(children(pid, &process.threads));
+            found.push(process);
+        }
+    }
+    found
+}
+
 /// The sum over all descendants of this process.
 pub(crate) fn sample() -> Sample {
     let mut total = Sample::default();
-    let mut pending = orphans();
-    while let Some(pid) = pending.pop().filter(|_| total.tasks < MAX_SAMPLED_TASKS) {
-        let stat = read(pid, "stat");
-        // The program's name, in brackets, may itself hold blanks and brackets.
-        let Some((_, fields)) = stat.rsplit_once(") ") else { continue };
-        let fields: Vec<u64> = fields.split(' ').map(|field| field.parse().unwrap_or(0)).collect();
-        let field = |number: usize| fields.get(number - FIRST_STAT_FIELD).copied().unwrap_or(0);
-        let (ticks, threads) = ((14..=17).map(field).sum::<u64>(), field(20));
-        let resident_kib = field(24) * page_size() as u64 / 1024;
+    for process in descendants(getpid()) {
+        let ticks: u64 = (14..=17).map(|number| process.stat.field(number)).sum();
+        let resident_kib = process.stat.field(24) * page_size() as u64 / 1024;
         total.cpu += Duration::from_millis(ticks * 1000 / clock_ticks_per_second());
-        total.tasks += threads;
+        total.tasks += process.threads.len() as u64;
         total.resident_kib += resident_kib;
         if resident_kib > LARGE_KIB {
-            let stack = number_after(&read(pid, "status"), "\nVmStk:");
+            let stack = number_after(&read(process.pid, "status"), "\nVmStk:");
             total.stack_kib = total.stack_kib.max(stack.min(resident_kib));
         }
-        total.queued =
-            total.queued.max(Duration::from_nanos(number_after(&read(pid, "schedstat"), " ")));
-        pending.extend(children(pid, threads));
+        total.is_runnable = total.is_runnable || process.is_runnable();
     }
     total
 }
 
+/// What the program of a helper is doing.
+pub(crate) fn activity(helper: Pid) -> Activity {
+    let processes = descendants(helper);
+    // With no process, it is the helper that has yet to start or to report.
+    if processes.is_empty() || processes.iter().any(Process::is_runnable) {
+        Activity::Working
+    } else if processes.iter().any(Process::waits_for_pipe) {
+        Activity::WaitingForPeer
+    } else {
+        Activity::Asleep
+    }
+}
+
 /// The children of this process, which has one thread.
 pub(crate) fn orphans() -> Vec<Pid> {
-    children(getpid(), 1)
+    children(getpid(), &[getpid().as_raw_pid().to_string()])
 }
 
 /// Each thread lists the children that it started itself.
-fn children(process: Pid, thread_count: u64) -> Vec<Pid> {
-    let threads: Vec<String> = if thread_count == 1 {
-        vec![process.as_raw_pid().to_string()]
-    } else {
-        let tasks = fs::read_dir(format!("/proc/{}/task", process.as_raw_pid()));
-        tasks
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter_map(|task| task.file_name().into_string().ok())
-            .collect()
-    };
+fn children(process: Pid, threads: &[String]) -> Vec<Pid> {
     let lists: String =
         threads.iter().map(|thread| read(process, &format!("task/{thread}/children"))).collect();
     lists.split(' ').filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect()
+}
+
+/// How many processes the kernel has ended for lack of memory since it started.
+pub(crate) fn killed_for_memory() -> u64 {
+    number_after(&fs::read_to_string("/proc/vmstat").unwrap_or_default(), "\noom_kill ")
 }
 
 /// The disk space that a process holds in files which it has deleted but keeps open.

@@ -1,9 +1,12 @@
 //! A folder of results by content, bounded in size and shared between processes.
 //!
-//! An entry is filled under another name and then renamed, so it is whole or absent. Its users
-//! hold a shared lock on it, and eviction passes over whatever is locked.
+//! An entry is filled under another name and then renamed, so it is whole or absent. One that
+//! has been damaged since counts as absent. Its users hold a shared lock on it, and eviction passes
+//! over whatever is locked.
 
-use std::fmt::Debug;
+mod contents;
+mod key;
+
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
@@ -11,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
 
+pub use key::Key;
 use tempfile::TempDir;
 
 use crate::Error;
@@ -19,31 +23,6 @@ const STAGING_PREFIX: &str = "staging-";
 /// A staging folder this old belongs to no running build.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 const NOTE_FILE: &str = "note";
-
-/// The name of a cache entry: a hash of all that the entry depends on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Key(blake3::Hash);
-
-impl Key {
-    /// Starts a key for one kind of entry. Each version of Whorl has keys of its own.
-    pub fn new(kind: &str) -> Self {
-        Self(blake3::hash(env!("CARGO_PKG_VERSION").as_bytes())).with_bytes(kind.as_bytes())
-    }
-
-    /// A key that also depends on these bytes.
-    pub fn with_bytes(self, bytes: &[u8]) -> Self {
-        Self(blake3::keyed_hash(self.0.as_bytes(), bytes))
-    }
-
-    /// A key that also depends on all that `value` shows of itself.
-    pub fn with(self, value: &impl Debug) -> Self {
-        self.with_bytes(format!("{value:?}").as_bytes())
-    }
-
-    fn name(self) -> String {
-        self.0.to_hex()[..32].to_owned()
-    }
-}
 
 /// The cache folder.
 #[derive(Debug)]
@@ -59,6 +38,8 @@ pub struct Cache {
 #[derive(Debug)]
 pub struct CacheEntry {
     path: PathBuf,
+    /// From its folder.
+    pub(crate) files: Vec<PathBuf>,
     _lock: File,
 }
 
@@ -112,10 +93,17 @@ impl Cache {
         let lock = File::open(&staging).and_then(|lock| lock.lock_shared().map(|()| lock));
         let lock = lock.map_err(Error::at(staging.path()))?;
         fill(staging.path())?;
+        let files = contents::record(staging.path()).map_err(Error::at(&self.folder))?;
         let path = self.folder.join(key.name());
-        if let Err(cause) = fs::rename(&staging, &path) {
-            // Another process may have finished the same entry first.
-            return self.get(key).ok_or_else(|| Error::File { path, cause }.into());
+        if fs::rename(&staging, &path).is_err() {
+            // Another process has finished the same entry first, or a damaged one is in the way.
+            if let Some(entry) = self.get(key) {
+                return Ok(entry);
+            }
+            self.remove(&path);
+            if let Err(cause) = fs::rename(&staging, &path) {
+                return self.get(key).ok_or_else(|| Error::File { path, cause }.into());
+            }
         }
         let size = size_of_folder(&path);
         if self.added_bytes.fetch_add(size, Ordering::Relaxed).saturating_add(size)
@@ -124,12 +112,12 @@ impl Cache {
             self.added_bytes.store(0, Ordering::Relaxed);
             self.evict();
         }
-        Ok(CacheEntry { path, _lock: lock })
+        Ok(CacheEntry { path, files, _lock: lock })
     }
 
     /// The bytes last stored under `key`.
     pub fn note(&self, key: Key) -> Option<Vec<u8>> {
-        fs::read(self.get(key)?.path.join(NOTE_FILE)).ok()
+        contents::without_checksum(fs::read(self.get(key)?.path.join(NOTE_FILE)).ok()?)
     }
 
     /// Stores bytes under `key`, in place of earlier ones.
@@ -137,7 +125,7 @@ impl Cache {
         let entry = self.entry(key, |_| Ok::<_, Error>(()))?;
         let write = || {
             let file = tempfile::NamedTempFile::new_in(&entry.path)?;
-            fs::write(&file, bytes)?;
+            fs::write(&file, contents::with_checksum(bytes))?;
             file.persist(entry.path.join(NOTE_FILE)).map_err(|failed| failed.error)
         };
         self.added_bytes.fetch_add(bytes.len() as u64, Ordering::Relaxed);
@@ -149,9 +137,12 @@ impl Cache {
         let lock = File::open(&path).ok()?;
         lock.lock_shared().ok()?;
         // It may have been evicted while this process waited for the lock.
-        (fs::metadata(&path).ok()?.ino() == lock.metadata().ok()?.ino()).then_some(())?;
+        if fs::metadata(&path).ok()?.ino() != lock.metadata().ok()?.ino() {
+            return None;
+        }
+        let files = contents::verify(&path)?;
         let _ = lock.set_modified(SystemTime::now());
-        Some(CacheEntry { path, _lock: lock })
+        Some(CacheEntry { path, files, _lock: lock })
     }
 
     /// Deletes the entries that were used longest ago. Files of other names are not ours.
@@ -180,6 +171,10 @@ impl Cache {
     fn remove_if_unused(&self, path: &Path) -> Option<()> {
         let lock = File::open(path).ok()?;
         lock.try_lock().ok()?;
+        self.remove(path)
+    }
+
+    fn remove(&self, path: &Path) -> Option<()> {
         // Renamed first, so that an interrupted deletion leaves no half entry.
         let bin = tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(&self.folder).ok()?;
         fs::rename(path, bin.path().join("evicted")).ok()

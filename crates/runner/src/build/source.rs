@@ -1,0 +1,80 @@
+//! What there is to know about a program before it is built.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::Error;
+
+/// Whose program it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    /// A solution: compiled and run in the sandbox, with a clean environment.
+    Confined,
+    /// A tool of the jury, such as a checker: limited and cleaned up after, but not confined.
+    Trusted,
+}
+
+/// A program to build: one file, or a folder of them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Source {
+    /// The file or folder.
+    pub path: PathBuf,
+    /// Whether it is confined.
+    pub trust: Trust,
+    /// The id of its language, where the extension is not to decide.
+    pub language: Option<String>,
+    /// The file in a folder at which it starts, where that is not to be found out.
+    pub entry: Option<PathBuf>,
+    /// A folder whose files are laid over the program's own. One called `main` is its start.
+    pub overlay: Option<PathBuf>,
+    /// Where a trusted program's missing headers are looked for.
+    pub header_folders: Vec<PathBuf>,
+    /// Names and values: `{{name}}` in a source becomes the value.
+    pub constants: Vec<(String, String)>,
+    /// The Java class at which it starts, where that is not to be found out.
+    pub entry_class: Option<String>,
+    /// Follow its language's flags, such as the standard that it is written to.
+    pub flags: Vec<String>,
+    /// The compiler's CPU time, unless its language states a longer one.
+    pub compile_time: Option<Duration>,
+    /// The compiler's memory, in place of 2048 MiB.
+    pub compile_memory_mib: Option<u64>,
+    /// With more than this in its own files, it does not compile.
+    pub max_code_bytes: Option<u64>,
+    /// Whether each run finds the program's data files, and all that is laid over it, in its
+    /// working folder.
+    pub has_files_at_hand: bool,
+}
+
+impl Source {
+    /// A program whose language and entry point are found out from its files.
+    pub fn new(path: impl Into<PathBuf>, trust: Trust) -> Self {
+        let path = path.into();
+        Self {
+            path,
+            trust,
+            language: None,
+            entry: None,
+            overlay: None,
+            header_folders: Vec::new(),
+            constants: Vec::new(),
+            entry_class: None,
+            flags: Vec::new(),
+            compile_time: None,
+            compile_memory_mib: None,
+            max_code_bytes: None,
+            has_files_at_hand: false,
+        }
+    }
+
+    pub(super) fn rejected(&self, message: impl Into<String>) -> Error {
+        Error::Compilation { path: self.path.clone(), message: message.into() }
+    }
+
+    /// The ICPC format lets a validator's folder bring its own `build` and `run` scripts.
+    pub(super) fn has_scripts(&self) -> bool {
+        self.trust == Trust::Trusted
+            && ["build", "run"].iter().any(|script| self.path.join(script).is_file())
+    }
+}

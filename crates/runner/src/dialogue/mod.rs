@@ -1,0 +1,139 @@
+//! Two programs that talk to each other through the runner.
+//!
+//! The runner relays every byte. So it knows what was said, neither side can block the other by
+//! not reading, and neither sees the other's end before that end has been recorded.
+
+mod party;
+mod transcript;
+
+use std::io;
+use std::time::{Duration, Instant};
+
+use party::Party;
+use rustix::event::{PollFd, PollFlags};
+pub use transcript::{Speaker, Transcript};
+
+use crate::launcher::{ATTENTION, MAX_COUNTED_GAP, MAX_WALL_STRETCH, wait_for};
+use crate::platform::Activity;
+use crate::{Ending, Error, Exceeded, Executable, Execution, Run, Runner};
+
+/// A finished conversation.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Dialogue {
+    /// The solution's run, without output.
+    pub solution: Execution,
+    /// The interactor's run, without output.
+    pub interactor: Execution,
+    /// Who ended first.
+    pub first_to_end: Speaker,
+    /// What was said last.
+    pub transcript: Transcript,
+}
+
+impl Runner {
+    /// Runs a solution against an interactor, each reading what the other writes.
+    ///
+    /// Waiting for the other side to work counts against neither wall-clock limit; when each waits
+    /// for the other, it counts against the solution's. If the interactor ends first and `is_final`
+    /// says so of its ending, the solution is dismissed.
+    pub fn converse(
+        &self,
+        (solution, solution_run): (&Executable, &Run),
+        (interactor, interactor_run): (&Executable, &Run),
+        is_final: impl Fn(Ending) -> bool,
+    ) -> Result<Dialogue, Error> {
+        let mut jury = Party::start(self, Speaker::Interactor, interactor, interactor_run)?;
+        let mut tested = Party::start(self, Speaker::Solution, solution, solution_run)?;
+        let both_walls = solution_run.limits.wall.saturating_add(interactor_run.limits.wall);
+        let limit = solution_run.limits.output_bytes as usize;
+        let mut transcript = Transcript::default();
+        let mut first_to_end = None;
+        let started = Instant::now();
+        let mut last_look = started;
+        let mut was_quiet = true;
+        while tested.report.is_none() || jury.report.is_none() {
+            let ended = wait([&jury, &tested], limit)?;
+            if self.settings.cancel.is_set() || (solution_run.unwanted)() {
+                return Err(Error::Cancelled);
+            }
+            if started.elapsed() / MAX_WALL_STRETCH > both_walls {
+                return Err(Error::TooBusy);
+            }
+            for (party, has_ended) in [&mut jury, &mut tested].into_iter().zip(ended) {
+                if has_ended {
+                    party.take_report()?;
+                    first_to_end.get_or_insert(party.speaker);
+                }
+            }
+            was_quiet &= !tested.relay_to(&mut jury, limit, &mut transcript);
+            was_quiet &= !jury.relay_to(&mut tested, limit, &mut transcript);
+            if tested.undelivered.len() > limit {
+                tested.stop(Ending::Stopped(Exceeded::Output))?;
+            }
+            if jury.report.as_ref().is_some_and(|report| is_final(report.ending)) {
+                tested.stop(Ending::Dismissed)?;
+            }
+            let gap = last_look.elapsed();
+            if gap >= ATTENTION {
+                charge_idleness(&mut tested, &mut jury, gap.min(MAX_COUNTED_GAP), was_quiet)?;
+                last_look = Instant::now();
+                was_quiet = true;
+            }
+        }
+        let conclude = |party: Party, program, run: &Run| {
+            let report = party.report.expect("the loop ends when both have reported");
+            let execution = run.conclude(program, &party.launcher, report, Vec::new());
+            self.keep_launcher(party.launcher);
+            execution
+        };
+        Ok(Dialogue {
+            solution: conclude(tested, solution, solution_run)?,
+            interactor: conclude(jury, interactor, interactor_run)?,
+            first_to_end: first_to_end.unwrap_or(Speaker::Solution),
+            transcript,
+        })
+    }
+}
+
+/// Charges `gap` to whoever keeps the conversation waiting. Unless it `was_quiet`, two sides that
+/// wait may be waiting for the relay.
+fn charge_idleness(
+    tested: &mut Party,
+    jury: &mut Party,
+    gap: Duration,
+    was_quiet: bool,
+) -> io::Result<()> {
+    use Activity::{Asleep, WaitingForPeer};
+    let (solution, interactor) = (tested.activity(), jury.activity());
+    let waits_in_vain = solution == Some(WaitingForPeer)
+        && matches!(interactor, None | Some(WaitingForPeer))
+        && was_quiet;
+    if solution == Some(Asleep) || waits_in_vain {
+        tested.charge(gap)?;
+    }
+    let waits_alone = interactor == Some(WaitingForPeer) && solution.is_none() && was_quiet;
+    if interactor == Some(Asleep) || waits_alone {
+        jury.charge(gap)?;
+    }
+    Ok(())
+}
+
+/// Waits until there is something to do, and says whose report has come.
+fn wait(parties: [&Party; 2], limit: usize) -> io::Result<[bool; 2]> {
+    let mut events = parties.map(|party| PollFd::new(&party.launcher, PollFlags::IN)).to_vec();
+    for (party, other) in [(parties[0], parties[1]), (parties[1], parties[0])] {
+        if let Some(output) = &party.output
+            && party.undelivered.len() <= limit
+        {
+            events.push(PollFd::new(output, PollFlags::IN));
+        }
+        if let Some(input) = &other.input
+            && !party.undelivered.is_empty()
+        {
+            events.push(PollFd::new(input, PollFlags::OUT));
+        }
+    }
+    wait_for(&mut events, ATTENTION)?;
+    Ok([0, 1].map(|index| !events[index].revents().is_empty()))
+}

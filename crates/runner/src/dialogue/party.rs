@@ -1,0 +1,126 @@
+//! One side of a conversation.
+
+use std::collections::VecDeque;
+use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::AsFd;
+use std::time::Duration;
+
+use super::{Speaker, Transcript};
+use crate::launcher::{Launcher, Report};
+use crate::platform::Activity;
+use crate::{Ending, Error, Exceeded, Executable, Run, Runner};
+
+pub(super) struct Party {
+    pub speaker: Speaker,
+    pub launcher: Launcher,
+    /// Its standard output, until that ends.
+    pub output: Option<PipeReader>,
+    /// Its standard input, until the other side has ended and all is delivered.
+    pub input: Option<PipeWriter>,
+    /// What it has said that the other side has not taken.
+    pub undelivered: VecDeque<u8>,
+    pub report: Option<Report>,
+    stopped_for: Option<Ending>,
+    /// How much longer it may keep the other side waiting.
+    idle_allowance: Duration,
+}
+
+impl Party {
+    pub(super) fn start(
+        runner: &Runner,
+        speaker: Speaker,
+        program: &Executable,
+        run: &Run,
+    ) -> Result<Self, Error> {
+        let mut launcher = runner.take_launcher()?;
+        let mut launch = run.prepare(program, &launcher)?;
+        // Its helper cannot know whom it waits for.
+        launch.limits.wall = Duration::MAX;
+        let (far_input, input) = io::pipe()?;
+        let (output, far_output) = io::pipe()?;
+        for own_end in [input.as_fd(), output.as_fd()] {
+            rustix::io::ioctl_fionbio(own_end, true).map_err(io::Error::from)?;
+        }
+        launcher.launch(launch, &[far_input.as_fd(), far_output.as_fd()])?;
+        Ok(Self {
+            speaker,
+            launcher,
+            output: Some(output),
+            input: Some(input),
+            undelivered: VecDeque::new(),
+            report: None,
+            stopped_for: None,
+            idle_allowance: run.limits.wall,
+        })
+    }
+
+    /// `None` once it has ended.
+    pub(super) fn activity(&self) -> Option<Activity> {
+        self.report.is_none().then(|| self.launcher.activity())
+    }
+
+    pub(super) fn charge(&mut self, idle: Duration) -> io::Result<()> {
+        self.idle_allowance = self.idle_allowance.saturating_sub(idle);
+        if self.idle_allowance.is_zero() {
+            self.stop(Ending::Stopped(Exceeded::Wall))?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn stop(&mut self, reason: Ending) -> io::Result<()> {
+        if self.report.is_some() || self.stopped_for.is_some() {
+            return Ok(());
+        }
+        self.stopped_for = Some(reason);
+        self.launcher.stop()
+    }
+
+    pub(super) fn take_report(&mut self) -> Result<(), Error> {
+        let mut report = self.launcher.report()?;
+        if let (Ending::Dismissed, Some(reason)) = (report.ending, self.stopped_for) {
+            report.ending = reason;
+        }
+        self.report = Some(report);
+        Ok(())
+    }
+
+    /// Holds back at most about `limit` bytes. Returns whether any were read or written.
+    pub(super) fn relay_to(
+        &mut self,
+        other: &mut Self,
+        limit: usize,
+        transcript: &mut Transcript,
+    ) -> bool {
+        let mut has_moved = false;
+        if let Some(output) = &mut self.output
+            && self.undelivered.len() <= limit
+        {
+            let mut chunk = [0; 16 << 10];
+            match output.read(&mut chunk) {
+                Ok(0) => self.output = None,
+                Ok(length) => {
+                    transcript.record(self.speaker, &chunk[..length]);
+                    self.undelivered.extend(&chunk[..length]);
+                    has_moved = true;
+                }
+                Err(_) => {}
+            }
+        }
+        if let Some(input) = &mut other.input
+            && !self.undelivered.is_empty()
+        {
+            match input.write(self.undelivered.as_slices().0) {
+                Ok(length) => {
+                    self.undelivered.drain(..length);
+                    has_moved = true;
+                }
+                Err(error) if error.kind() == ErrorKind::BrokenPipe => other.input = None,
+                Err(_) => {}
+            }
+        }
+        if self.report.is_some() && self.output.is_none() && self.undelivered.is_empty() {
+            other.input = None;
+        }
+        has_moved
+    }
+}

@@ -1,0 +1,47 @@
+//! The last lines of a conversation.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+const KEPT_LINES: usize = 14;
+const KEPT_LINE_BYTES: usize = 200;
+
+/// A side of a [`crate::Dialogue`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Speaker {
+    /// The program under test.
+    Solution,
+    /// The jury's program.
+    Interactor,
+}
+
+/// The end of a conversation.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Transcript {
+    /// The last lines, each cut to 200 bytes.
+    pub lines: VecDeque<(Speaker, Vec<u8>)>,
+    /// How many lines came before them.
+    pub earlier: u64,
+    line_is_open: bool,
+}
+
+impl Transcript {
+    pub(super) fn record(&mut self, speaker: Speaker, bytes: &[u8]) {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            if !self.line_is_open || self.lines.back().is_none_or(|(last, _)| *last != speaker) {
+                self.lines.push_back((speaker, Vec::new()));
+            }
+            if self.lines.len() > KEPT_LINES {
+                self.lines.pop_front();
+                self.earlier += 1;
+            }
+            let text = piece.strip_suffix(b"\n").unwrap_or(piece);
+            self.line_is_open = text.len() == piece.len();
+            if let Some((_, line)) = self.lines.back_mut() {
+                line.extend(text.iter().take(KEPT_LINE_BYTES - line.len()));
+            }
+        }
+    }
+}
