@@ -3,10 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::number::Tolerance;
 
 /// What must agree besides the tokens.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Mode {
     /// The lines, apart from trailing blanks, CRLF and empty lines at the end.
@@ -61,7 +63,7 @@ pub enum SettingError {
 }
 
 /// A mode with its tolerance, or the rules of the ICPC default output validator.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize, Deserialize)]
 pub struct Comparison {
     pub(crate) mode: Mode,
     pub(crate) tolerance: Tolerance,
@@ -78,8 +80,8 @@ impl Comparison {
         Self { mode, ..Self::default() }
     }
 
-    /// Also accepts an absolute or relative error up to `error`, inclusive. Expected integers stay
-    /// exact, except under [`Comparison::icpc`].
+    /// Also accepts an absolute or relative error up to `error`, inclusive. Two integers are
+    /// still compared exactly, except under [`Comparison::icpc`].
     pub fn with_tolerance(self, error: f64) -> Result<Self, SettingError> {
         if self.mode == Mode::Exact {
             return Err(SettingError::ExactWithTolerance);
@@ -97,6 +99,15 @@ impl Comparison {
 
     /// The ICPC default output validator with these arguments, such as `float_tolerance 1e-6`.
     pub fn icpc(flags: &[impl AsRef<str>]) -> Result<Self, SettingError> {
+        Self::from_flags(flags, false)
+    }
+
+    /// As [`Self::icpc`], but a later tolerance replaces an earlier one, as in legacy packages.
+    pub fn icpc_legacy(flags: &[impl AsRef<str>]) -> Result<Self, SettingError> {
+        Self::from_flags(flags, true)
+    }
+
+    fn from_flags(flags: &[impl AsRef<str>], may_repeat: bool) -> Result<Self, SettingError> {
         let mut rules = Self { icpc: true, ignore_case: true, ..Self::new(Mode::Tokens) };
         let mut flags = flags.iter().map(AsRef::as_ref);
         while let Some(flag) = flags.next() {
@@ -118,7 +129,7 @@ impl Comparison {
             let text = flags.next().unwrap_or_default();
             let error = text.parse().map_err(|_| SettingError::BadTolerance(text.to_owned()))?;
             for bound in bounds {
-                if bound.replace(valid_tolerance(error)?).is_some() {
+                if bound.replace(valid_tolerance(error)?).is_some() && !may_repeat {
                     return Err(SettingError::RepeatedTolerance(flag.to_owned()));
                 }
             }
@@ -129,6 +140,14 @@ impl Comparison {
     /// The mode; `Tokens` under the ICPC rules.
     pub fn mode(&self) -> Mode {
         self.mode
+    }
+
+    /// Names a setting that is allowed, but is most likely a slip.
+    pub fn caution(&self) -> Option<String> {
+        let share = self.tolerance.relative.filter(|&share| share >= 1.0)?;
+        let guess =
+            if share >= 10.0 { format!("{:e}", 1.0 / share) } else { format!("1e-{share}") };
+        Some(format!("a tolerance of {share:e} accepts nearly any number; did you mean {guess}?"))
     }
 }
 

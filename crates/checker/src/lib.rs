@@ -20,6 +20,6 @@ mod visible;
 
 pub use comparison::{Comparison, Mode, SettingError};
 pub use diff::{Diff, Focus, Role, Span, View};
-pub use report::{Outcome, Report, compare};
-pub use text::{decode, normalise};
+pub use report::{Outcome, Report, compare, compare_with_answer};
+pub use text::{decode, is_plain, normalise};
 pub use visible::{excerpt, printable};

@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 /// Exact arithmetic is bounded by this many digits and this size of exponent.
 const MAX_EXACT_DIGITS: usize = 5000;
 
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Tolerance {
     pub absolute: Option<f64>,
     pub relative: Option<f64>,

@@ -28,6 +28,7 @@ pub struct Report<'a> {
     pub(crate) rules: Comparison,
     pub(crate) mismatch: Option<Mismatch>,
     findings: Findings,
+    answer_was_normalised: bool,
 }
 
 /// The first difference that counts.
@@ -44,25 +45,73 @@ pub(crate) struct Mismatch {
 /// output, as it is to other judges.
 pub fn compare<'a>(expected: &'a [u8], actual: &'a [u8], rules: &Comparison) -> Report<'a> {
     if rules.mode == Mode::Exact {
-        let equal = common_prefix(expected, actual);
-        let mismatch = (equal < expected.len().max(actual.len())).then(|| {
-            let offset = character_start(expected, equal).min(character_start(actual, equal));
-            Mismatch { at: Offsets { expected: offset, actual: offset }, tokens: None }
-        });
-        let (expected, actual) = (expected.into(), actual.into());
-        return Report { expected, actual, rules: *rules, mismatch, findings: Findings::default() };
+        return compare_texts(expected.into(), actual.into(), rules);
     }
     let actual = if text::has_bom(expected) { text::decode(actual) } else { actual.into() };
-    let expected = text::decode(expected);
-    let findings = scan(&expected, &actual, rules);
+    compare_texts(text::decode(expected), actual, rules)
+}
+
+/// Compares an output with an answer file, which an editor or git may have given CRLF or a byte
+/// order mark. The output may agree with the file as it is, or with its plain form.
+///
+/// ```
+/// use whorl_checker::{Comparison, Mode, Outcome, compare_with_answer};
+///
+/// let outcome = |answer, output| compare_with_answer(answer, output, &Comparison::new(Mode::Exact)).outcome();
+/// assert_eq!(outcome(b"1\r\n", b"1\r\n"), Outcome::Same);
+/// assert_eq!(outcome(b"1\r\n", b"1\n"), Outcome::Same);
+/// assert_eq!(outcome(b"1\n", b"1\r\n"), Outcome::Different);
+/// ```
+pub fn compare_with_answer<'a>(
+    answer: &'a [u8],
+    output: &'a [u8],
+    rules: &Comparison,
+) -> Report<'a> {
+    let as_saved = compare(answer, output, rules);
+    if as_saved.mismatch.is_none() || text::is_plain(answer) {
+        return as_saved;
+    }
+    // An output with a byte order mark is shown decoded where the answer has one too.
+    let plain = compare_texts(text::normalise(answer.to_vec()).into(), as_saved.actual, rules);
+    Report { answer_was_normalised: true, ..plain }
+}
+
+fn compare_texts<'a>(
+    expected: Cow<'a, [u8]>,
+    actual: Cow<'a, [u8]>,
+    rules: &Comparison,
+) -> Report<'a> {
+    let (mismatch, findings) = if rules.mode == Mode::Exact {
+        (first_other_byte(&expected, &actual), Findings::default())
+    } else {
+        first_mismatch(&expected, &actual, rules)
+    };
+    Report { expected, actual, rules: *rules, mismatch, findings, answer_was_normalised: false }
+}
+
+fn first_other_byte(expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
+    let equal = common_prefix(expected, actual);
+    if equal == expected.len().max(actual.len()) {
+        return None;
+    }
+    let offset = character_start(expected, equal).min(character_start(actual, equal));
+    Some(Mismatch { at: Offsets { expected: offset, actual: offset }, tokens: None })
+}
+
+fn first_mismatch(
+    expected: &[u8],
+    actual: &[u8],
+    rules: &Comparison,
+) -> (Option<Mismatch>, Findings) {
+    let findings = scan(expected, actual, rules);
     let in_layout = findings.layout.map(|at| Mismatch { at, tokens: None });
-    let in_tokens = findings.tokens.clone().map(|pair| locate(&expected, &actual, pair));
+    let in_tokens = findings.tokens.clone().map(|pair| locate(expected, actual, pair));
     let mismatch = match rules.mode {
         Mode::Grid => in_layout.or(in_tokens),
         Mode::Tokens if !rules.same_spacing => in_tokens,
         _ => in_tokens.or(in_layout),
     };
-    Report { expected, actual, rules: *rules, mismatch, findings }
+    (mismatch, findings)
 }
 
 /// A wrong number is wrong as a whole; other tokens, from their first wrong character.
@@ -118,6 +167,11 @@ impl Report<'_> {
     pub fn note(&self) -> Option<String> {
         if self.mismatch.is_some() {
             return None;
+        }
+        if self.answer_was_normalised {
+            return Some(
+                "the answer file has CRLF or a byte order mark, and was read without".to_owned(),
+            );
         }
         if let Some(pair) = &self.findings.loose_integer {
             return Some(format!(

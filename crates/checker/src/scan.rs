@@ -70,7 +70,8 @@ pub(crate) fn scan(expected: &[u8], actual: &[u8], rules: &Comparison) -> Findin
 pub(crate) fn tokens_agree(wanted: &[u8], got: &[u8], rules: &Comparison) -> bool {
     wanted == got
         || (rules.tolerance.is_set()
-            && (rules.icpc || !number::is_integer(wanted))
+            // A reference that prints with `cout` writes 1.0 as `1`, so either side may be the decimal.
+            && (rules.icpc || !(number::is_integer(wanted) && number::is_integer(got)))
             && rules.tolerance.accepts(wanted, got))
         || (rules.ignore_case && wanted.eq_ignore_ascii_case(got))
 }

@@ -42,6 +42,11 @@ pub fn normalise(bytes: Vec<u8>) -> Vec<u8> {
     }
 }
 
+/// Whether [`normalise`] would leave the text as it is.
+pub fn is_plain(text: &[u8]) -> bool {
+    !has_bom(text) && !text.contains_str("\r\n")
+}
+
 /// Whether a byte separates tokens.
 pub(crate) fn is_space(byte: u8) -> bool {
     byte == b' ' || (b'\t'..=b'\r').contains(&byte)

@@ -14,7 +14,7 @@ fn icpc(flags: &str) -> Comparison {
 }
 
 #[test]
-fn tolerance_is_inclusive_and_only_for_decimals() {
+fn tolerance_is_inclusive_and_never_between_two_integers() {
     let rules = Comparison::default().with_tolerance(1e-6).unwrap();
     for (expected, actual, wanted) in [
         ("1.5", "nan", Different),
@@ -34,7 +34,10 @@ fn tolerance_is_inclusive_and_only_for_decimals() {
         ("0.5 5.0", ".5 +5.", Same),
         ("0.0", ".", Different),
         ("1.0", "1e", Different),
-        ("5", "5.0", Different),
+        ("5", "5.0", Same),
+        ("1", "1.000000400", Same),
+        ("1", "1.00001", Different),
+        ("5", "05", Different),
         ("1.0 2.0", "1.0000001\n2.0", OtherLayout),
     ] {
         assert_eq!(outcome(expected, actual, rules), wanted, "{expected} against {actual}");

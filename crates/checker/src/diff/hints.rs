@@ -66,19 +66,19 @@ fn length(expected: &[u8], actual: &[u8], pair: &TokenPair) -> Option<String> {
 fn numbers(wanted: &[u8], got: &[u8], rules: &Comparison) -> Option<String> {
     let (expected, actual) = (number::parse(wanted)?, number::parse(got)?);
     let error = Some((expected - actual).abs()).filter(|error| error.is_finite())?;
-    let exact_integer = number::is_integer(wanted) && !rules.icpc;
+    let are_integers = number::is_integer(wanted) && number::is_integer(got);
     if !rules.tolerance.is_set() {
         let close = error <= 1e-3 * expected.abs().max(1.0);
-        (close && !(number::is_integer(wanted) && number::is_integer(got))).then(|| {
+        (close && !are_integers).then(|| {
             if error == 0.0 {
                 "the value is right but written another way, and tokens are compared as text".into()
             } else {
                 format!("the numbers differ by {error:.2e}, and no tolerance is set")
             }
         })
-    } else if exact_integer {
+    } else if are_integers && !rules.icpc {
         rules.tolerance.accepts(wanted, got).then(|| {
-            "the expected token is an integer, and the tolerance does not cover integers".to_owned()
+            "both tokens are integers, and the tolerance does not cover integers".to_owned()
         })
     } else {
         let allowed = rules.tolerance.around(expected);
