@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGKILL, SIGSEGV, SIGTRAP};
 use whorl_checker::excerpt;
-use whorl_runner::Ending;
+use whorl_runner::{Ending, Limits};
 
 const SHOWN_LINES: usize = 8;
 const LINE_WIDTH: usize = 200;
@@ -27,6 +27,22 @@ pub(crate) fn describe(ending: Ending, errors: &[u8], sources: &[PathBuf]) -> St
         None => format!("it ended with {how}"),
     };
     excerpt(reason, 1, LINE_WIDTH).concat()
+}
+
+/// Where the crash may come from the confinement, which the program would not meet in a shell.
+pub(crate) fn sandbox_hint(errors: &[u8], limits: Limits) -> Option<&'static str> {
+    let errors = String::from_utf8_lossy(errors);
+    if errors.contains("ModuleNotFoundError") {
+        Some(
+            "; PYTHONPATH does not reach a confined program, but `libraries` under [languages.python] does",
+        )
+    } else if errors.contains("Function not implemented") {
+        Some("; the sandbox refused a system call, which --no-sandbox allows")
+    } else if errors.contains("Permission denied") && limits.read_only {
+        Some("; this package does not set `allow_file_writing`")
+    } else {
+        None
+    }
 }
 
 fn meaning(signal: i32) -> Option<&'static str> {

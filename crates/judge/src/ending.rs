@@ -20,9 +20,10 @@ pub(crate) fn rejection(
     let too_slow = usage.cpu > limits.cpu || stopped(Exceeded::Cpu);
     let overflowed = *exhausted == Some(Exhausted::Stack);
     Some(if stopped(Exceeded::Output) {
+        let counted = if limits.errors_are_output { ", stderr included" } else { "" };
         (
             Verdict::OutputLimitExceeded,
-            format!("it printed more than the limit of {output_limit} MiB"),
+            format!("it printed more than the limit of {output_limit} MiB{counted}"),
         )
     } else if stopped(Exceeded::Disk) {
         (
@@ -72,7 +73,11 @@ pub(crate) fn rejection(
     } else if *ending == Ending::Exited(0) {
         return None;
     } else {
-        (Verdict::RunTimeError, crash::describe(*ending, &execution.errors, program.source_names()))
+        let mut reason = crash::describe(*ending, &execution.errors, program.source_names());
+        if program.is_confined() {
+            reason.extend(crash::sandbox_hint(&execution.errors, limits));
+        }
+        (Verdict::RunTimeError, reason)
     })
 }
 

@@ -14,6 +14,8 @@ pub enum Error {
     Jury(#[from] Fault),
     #[error("{}: {cause}", path.display())]
     Data { path: PathBuf, cause: std::io::Error },
+    #[error("{group} scores {score}, but the problem allows only {low} to {high}")]
+    Score { group: String, score: f64, low: f64, high: f64 },
     #[error("on test {test}, {cause}")]
     OnTest { test: String, cause: Box<Error> },
 }

@@ -3,8 +3,8 @@
 use whorl_runner::{Ending, Exceeded, Executable, Limits, Run, Speaker};
 
 use crate::ending::rejection;
-use crate::jury::{OUTPUT, built};
-use crate::{Case, Convention, Error, Judge, Judgement, Program, Verdict, crash};
+use crate::jury::{OUTPUT, as_plain_text, built};
+use crate::{Case, Convention, Error, Judge, Judgement, Program, crash};
 
 impl Judge<'_> {
     /// The judgement's output is the file that a testlib interactor writes. `limits` are those that
@@ -17,50 +17,37 @@ impl Judge<'_> {
         case: &Case,
     ) -> Result<(Judgement, Ending), Error> {
         let convention = self.rules().convention;
-        let mut jury_run = self.jury_run(case, b"");
+        let answer = as_plain_text(case.answer.unwrap_or_default());
+        let mut jury_run = self.jury_run(case, &answer, b"");
         if convention == Convention::Testlib {
             jury_run.collect.push(OUTPUT);
         }
-        let mut run = run.clone();
-        // The solution also waits while the interactor thinks and while lines are relayed.
-        run.limits.wall = run.limits.wall.saturating_add(limits.cpu.saturating_mul(2));
-        let is_final = |ending| !convention.accepts(ending) && ending != Ending::Exited(7);
+        let is_final = |ending| convention.is_final(ending);
         let mut dialogue =
-            self.runner().converse((solution, &run), (built(interactor)?, &jury_run), is_final)?;
+            self.runner().converse((solution, run), (built(interactor)?, &jury_run), is_final)?;
 
-        let decision = self.read_decision(interactor, &dialogue.interactor, case)?;
         // Whoever fails second may only be failing because the other has gone.
-        let rejected_first =
-            dialogue.first_to_end == Speaker::Interactor && !decision.verdict.is_accepted();
-        let mut judgement =
-            match rejection(solution, &dialogue.solution, limits).filter(|_| !rejected_first) {
-                Some((verdict, mut reason)) => {
-                    if dialogue.solution.ending == Ending::Stopped(Exceeded::Wall) {
-                        reason += "; is the output flushed?";
-                    }
-                    let mut judgement = Judgement::new(verdict, Some(reason));
-                    judgement.evidence().errors = crash::telling_lines(&dialogue.solution.errors);
-                    judgement
+        let decision = self.read_decision(interactor, &dialogue.interactor, case);
+        let interactor_failed_first = dialogue.first_to_end == Speaker::Interactor
+            && !decision.as_ref().is_ok_and(|decision| decision.verdict.is_accepted());
+        let interactor_decides =
+            interactor_failed_first || convention.admits_fault(dialogue.interactor.ending);
+        let mut judgement = match rejection(solution, &dialogue.solution, limits) {
+            Some((verdict, mut reason)) if !interactor_decides => {
+                if dialogue.solution.ending == Ending::Stopped(Exceeded::Wall) {
+                    reason += "; is the output flushed?";
                 }
-                None => decision,
-            };
+                Judgement::new(verdict, Some(reason))
+            }
+            _ => decision?,
+        };
         if convention == Convention::Testlib {
             judgement.output = dialogue.interactor.collected.pop().flatten().unwrap_or_default();
         }
-        if judgement.verdict == Verdict::Accepted
-            && case.answer.is_some()
-            && !self.rules().checkers.is_empty()
-        {
-            let checked = self.ask_checkers(case, &judgement.output)?;
-            judgement = Judgement {
-                award: checked.award.or(judgement.award),
-                output: judgement.output,
-                ..checked
-            };
+        if !dialogue.solution.errors.is_empty() {
+            judgement.evidence().errors = crash::telling_lines(&dialogue.solution.errors);
         }
-        if !judgement.verdict.is_accepted() {
-            judgement.evidence().transcript = Some(dialogue.transcript);
-        }
+        judgement.evidence().transcript = Some(dialogue.transcript);
         judgement.usage = dialogue.solution.usage;
         Ok((judgement, dialogue.solution.ending))
     }

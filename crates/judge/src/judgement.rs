@@ -1,10 +1,9 @@
 //! A verdict with its reasons.
 
 use serde::{Deserialize, Serialize};
-use whorl_checker::Diff;
-use whorl_runner::{Transcript, Usage};
+use whorl_runner::Usage;
 
-use crate::Verdict;
+use crate::{Evidence, Verdict};
 
 /// The result of one program on one input. Its strings are safe to print.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -35,22 +34,6 @@ pub enum Award {
     Share(f64),
 }
 
-/// What shows why a program was rejected. Each part is about a screen at most.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Evidence {
-    /// The start of the input.
-    pub input: Vec<String>,
-    /// The mismatch, where outputs were compared.
-    pub diff: Option<Diff>,
-    /// The start of the output, where a checker rejected it.
-    pub output: Vec<String>,
-    /// The telling part of the standard error.
-    pub errors: Vec<String>,
-    /// The end of the conversation with an interactor.
-    pub transcript: Option<Transcript>,
-}
-
 impl Judgement {
     pub(crate) fn new(verdict: Verdict, reason: Option<String>) -> Self {
         Self {
@@ -63,10 +46,14 @@ impl Judgement {
         }
     }
 
+    pub(crate) fn accepted() -> Self {
+        Self::new(Verdict::Accepted, None)
+    }
+
     /// A rejection that earns some points leaves its group's score open.
     pub(crate) fn settles_group(&self) -> bool {
-        !self.verdict.is_accepted()
-            && !matches!(self.award, Some(Award::Points(points)) if points > 0.0)
+        let earns_some = matches!(self.award, Some(Award::Points(amount) | Award::Share(amount)) if amount > 0.0);
+        !self.verdict.is_accepted() && !earns_some
     }
 
     pub(crate) fn evidence(&mut self) -> &mut Evidence {

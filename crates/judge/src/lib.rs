@@ -1,7 +1,7 @@
 //! The only place where a verdict is decided.
 //!
-//! Judging, stress tests, shrinking and golden data all come down to two calls on a [`Session`]:
-//! answer this input, and evaluate this program on it.
+//! Judging, stress tests, shrinking and golden data all come down to three calls on a [`Session`]:
+//! validate this input, answer it, and evaluate this program on it.
 //!
 //! ```
 //! use whorl_judge::{Case, Judge, Program, Rules, Verdict};
@@ -19,8 +19,11 @@
 mod crash;
 mod ending;
 mod error;
+mod evidence;
 mod grade;
+mod group;
 mod interaction;
+mod judge;
 mod judgement;
 mod jury;
 mod parallel;
@@ -33,12 +36,16 @@ mod verdict;
 mod warm;
 
 pub use error::{Error, Fault};
-pub use grade::{Aggregate, Grade, Group, Member, Policy, VerdictRule};
-pub use judgement::{Award, Evidence, Judgement};
+pub use evidence::{Evidence, Presentation};
+pub use grade::Grade;
+pub use group::{Aggregate, Group, Member, Policy, VerdictRule};
+pub use judge::Judge;
+pub use judgement::{Award, Judgement};
+pub use jury::Validator;
 pub use parallel::{Shard, ShardError, in_parallel};
 pub use program::Program;
-pub use rules::{Case, Convention, Rules, TestOptions};
-pub use session::{Judge, Session};
+pub use rules::{Case, Convention, Rules, ScoreFiles, TestOptions};
+pub use session::{REFERENCE_MEMORY_MIB, Session};
 pub use suite::{Data, Suite, Test};
 pub use suite_run::{Coverage, Outcome, Results};
 pub use verdict::Verdict;

@@ -1,11 +1,13 @@
 //! What a program is judged by.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
-use whorl_checker::{Comparison, Focus};
-use whorl_runner::Limits;
+use whorl_checker::Comparison;
+use whorl_runner::{Key, Limits};
 
-use crate::{Data, Program};
+use crate::evidence::CaseFinder;
+use crate::{Data, Error, Program};
 
 /// How a checker, an interactor or an input validator is called, and what its exit code means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -17,9 +19,6 @@ pub enum Convention {
     /// `check INPUT ANSWER FEEDBACK/ < OUTPUT`; 42 accepts and 43 rejects.
     Icpc,
 }
-
-/// Finds the case of an input to which a line of its answer belongs.
-type CaseFinder = fn(&[u8], usize) -> Option<Focus>;
 
 /// What holds for all tests of a problem.
 #[derive(Debug, Clone)]
@@ -37,16 +36,48 @@ pub struct Rules {
     pub convention: Convention,
     /// The time that a checker or an input validator has.
     pub checker_time: Duration,
+    /// The memory that each of them has, in MiB.
+    pub checker_memory_mib: u64,
     /// A file that holds the input, besides the standard input.
     pub input_file: Option<String>,
     /// A file that takes the place of the standard output.
     pub output_file: Option<String>,
     /// Lets a diff name the case within a test.
+    #[deprecated(note = "give the judge a `Presentation`")]
     pub case_finder: Option<CaseFinder>,
     /// The width of diffs.
+    #[deprecated(note = "give the judge a `Presentation`")]
     pub width: usize,
 }
 
+#[allow(deprecated, reason = "the fields stay for released callers")]
+impl Rules {
+    /// A hash of all that can change a verdict.
+    pub fn key(&self) -> Key {
+        let Self {
+            limits,
+            comparison,
+            checkers,
+            interactor,
+            convention,
+            checker_time,
+            checker_memory_mib,
+            input_file,
+            output_file,
+            case_finder: _,
+            width: _,
+        } = self;
+        Key::new("rules").with(&(limits, comparison, input_file, output_file)).with(&(
+            checkers,
+            interactor,
+            convention,
+            checker_time,
+            checker_memory_mib,
+        ))
+    }
+}
+
+#[allow(deprecated, reason = "the fields stay for released callers")]
 impl Default for Rules {
     fn default() -> Self {
         Self {
@@ -56,6 +87,7 @@ impl Default for Rules {
             interactor: None,
             convention: Convention::default(),
             checker_time: Duration::from_secs(10),
+            checker_memory_mib: 2048,
             input_file: None,
             output_file: None,
             case_finder: None,
@@ -72,16 +104,43 @@ pub struct TestOptions {
     pub arguments: Vec<String>,
     /// For the checkers and the interactor.
     pub checker_arguments: Vec<String>,
+    /// For the checkers alone: testlib's interactors refuse `--testset` and `--group`.
+    pub checker_only_arguments: Vec<String>,
+    /// The index of the one checker that is asked, where not all are.
+    pub only_checker: Option<usize>,
     /// For the input validators, by name; the name `""` stands for all of them.
     pub validator_arguments: Vec<(String, Vec<String>)>,
     /// In place of [`Rules::comparison`].
     pub comparison: Option<Comparison>,
-    /// Put into the solution's folder.
+    /// Put into the folder of the solution, and of the input validators.
     pub files: Vec<(String, Data)>,
     /// What the test scores when it is accepted, where the problem has scores.
     pub points: Option<f64>,
     /// What it scores otherwise.
     pub points_if_rejected: f64,
+    /// What a testlib checker gives a wholly right output, where that is not [`Self::points`].
+    pub full_marks: Option<f64>,
+    /// What an ICPC checker may say of the score.
+    pub score_files: ScoreFiles,
+}
+
+/// What `score.txt` and `score_multiplier.txt` may hold. Anything else is a fault of the jury.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum ScoreFiles {
+    /// At most the test's points. After a rejection they are not read.
+    #[default]
+    UpToPoints,
+    /// The same, and they must not come with a rejection.
+    UpToPointsIfAccepted,
+    /// `score.txt` comes with every acceptance and no rejection, and has no upper bound.
+    Unbounded,
+    /// `score.txt` may hold any number.
+    AnyNumber,
+    /// They must not be written.
+    Forbidden,
+    /// They are not read.
+    Ignored,
 }
 
 /// One input to evaluate a program on.
@@ -90,8 +149,10 @@ pub struct TestOptions {
 pub struct Case<'a> {
     /// The input.
     pub input: &'a [u8],
-    /// Without an answer, only crashes, limits and an interactor can reject.
+    /// Without an answer, checkers get the output in its place, and nothing is compared.
     pub answer: Option<&'a [u8]>,
+    /// Whether the output is judged. If not, only crashes, limits and an interactor can reject.
+    pub output_matters: bool,
     /// The test's own settings.
     pub options: Option<&'a TestOptions>,
     /// In place of the problem's time limit.
@@ -103,10 +164,29 @@ pub struct Case<'a> {
 impl<'a> Case<'a> {
     /// A case with no settings of its own.
     pub fn new(input: &'a [u8], answer: Option<&'a [u8]>) -> Self {
-        Self { input, answer, options: None, time_limit: None, unwanted: &|| false }
+        Self {
+            input,
+            answer,
+            output_matters: true,
+            options: None,
+            time_limit: None,
+            unwanted: &|| false,
+        }
     }
 
-    pub(crate) fn checker_arguments(&self) -> &'a [String] {
-        self.options.map_or(&[], |options| &options.checker_arguments)
+    /// The same case with a test's settings.
+    pub fn with_options(self, options: &'a TestOptions) -> Self {
+        Self { options: Some(options), ..self }
+    }
+
+    pub(crate) fn options(&self) -> &'a TestOptions {
+        static NONE: LazyLock<TestOptions> = LazyLock::new(TestOptions::default);
+        self.options.unwrap_or(&NONE)
+    }
+}
+
+impl TestOptions {
+    pub(crate) fn load_files(&self) -> Result<Vec<(&str, Vec<u8>)>, Error> {
+        self.files.iter().map(|(name, data)| Ok((name.as_str(), data.load_raw()?))).collect()
     }
 }

@@ -1,34 +1,22 @@
-//! The two calls that everything goes through: answer an input, and evaluate a program on one.
+//! The calls that every command goes through: validate an input, answer it, and evaluate a program
+//! on it.
 
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use std::time::{Duration, Instant};
 
-use whorl_checker::{View, compare, excerpt};
-use whorl_runner::{Argument, Ending, Exceeded, Executable, Limits, Run, Runner};
+use whorl_checker::printable;
+use whorl_runner::{Argument, Executable, Limits, Run, Usage};
 
-use crate::ending::{blame, fault, rejection};
+use crate::ending::{blame, fault};
+use crate::evidence::Whole;
 use crate::program::Body;
-use crate::warm::Servers;
-use crate::{Case, Error, Fault, Judgement, Program, Rules, Verdict, crash};
+use crate::warm::{Call, Servers};
+use crate::{Case, Error, Fault, Judge, Judgement, Program, Validator, Verdict};
 
-/// A busy neighbouring core can slow a program by nearly this factor, so in a parallel run only
-/// one that goes past it has certainly passed the limit.
-const CROWDING: u32 = 2;
-/// What sanitizers cost at most, so that they alone never break a limit.
-const SANITIZED_TIME: u32 = 5;
-const SANITIZED_MEMORY: (u64, u64) = (3, 128);
-/// A reference may need more than a contestant gets.
-const REFERENCE_MEMORY_MIB: u64 = 2048;
-const SHOWN_INPUT_LINES: usize = 12;
-
-/// A problem's rules, ready to be applied by any number of threads.
-pub struct Judge<'r> {
-    runner: &'r Runner,
-    rules: Rules,
-    jobs: usize,
-    /// Every run shares this, except one that is timed alone.
-    floor: RwLock<()>,
-}
+/// The least memory that a reference gets, which may need more than a contestant does.
+pub const REFERENCE_MEMORY_MIB: u64 = 2048;
+/// A fork server that fails on more input than this, or later, may only have run out of patience.
+const SMALL_INPUT_BYTES: usize = 1000;
+const QUICK_FAILURE: Duration = Duration::from_millis(100);
 
 /// One thread's use of a [`Judge`].
 pub struct Session<'j> {
@@ -36,27 +24,7 @@ pub struct Session<'j> {
     servers: Option<Servers>,
 }
 
-impl<'r> Judge<'r> {
-    /// `jobs` is how many programs may run at the same time.
-    pub fn new(runner: &'r Runner, rules: Rules, jobs: usize) -> Self {
-        Self { runner, rules, jobs: jobs.max(1), floor: RwLock::new(()) }
-    }
-
-    /// The runner.
-    pub fn runner(&self) -> &'r Runner {
-        self.runner
-    }
-
-    /// The rules.
-    pub fn rules(&self) -> &Rules {
-        &self.rules
-    }
-
-    /// How many programs may run at the same time.
-    pub fn jobs(&self) -> usize {
-        self.jobs
-    }
-
+impl Judge<'_> {
     /// A session in which every run is a fresh process.
     pub fn session(&self) -> Session<'_> {
         Session { judge: self, servers: None }
@@ -65,134 +33,7 @@ impl<'r> Judge<'r> {
     /// A session for many small cases. Acceptance may come from a fork server, whose usage figures
     /// are too low; every rejection still comes from a fresh process.
     pub fn warm_session(&self) -> Session<'_> {
-        let rules = &self.rules;
-        let is_plain =
-            rules.interactor.is_none() && rules.input_file.is_none() && rules.output_file.is_none();
-        Session { judge: self, servers: is_plain.then(Servers::default) }
-    }
-
-    fn share_floor(&self) -> RwLockReadGuard<'_, ()> {
-        self.floor.read().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn limits_for(&self, program: &Executable, time_limit: Option<Duration>) -> Limits {
-        let mut limits =
-            time_limit.map_or(self.rules.limits, |time| self.rules.limits.with_time(time));
-        if program.is_sanitized() {
-            limits = limits.with_time(limits.cpu.saturating_mul(SANITIZED_TIME));
-            limits.memory_mib = limits.memory_mib * SANITIZED_MEMORY.0 + SANITIZED_MEMORY.1;
-        }
-        limits
-    }
-
-    /// Runs a solution in a fresh process, and judges all but its output. It is stopped at
-    /// `stop_at` and held to `limits`.
-    fn execute(
-        &self,
-        program: &Executable,
-        case: &Case,
-        limits: Limits,
-        stop_at: Limits,
-    ) -> Result<(Judgement, Ending), Error> {
-        let files = case.options.iter().flat_map(|options| &options.files);
-        let files: Vec<_> =
-            files.map(|(name, data)| Ok((name, data.load_raw()?))).collect::<Result<_, Error>>()?;
-        let mut run = Run::new(case.input, stop_at);
-        run.unwanted = case.unwanted;
-        run.arguments = case
-            .options
-            .iter()
-            .flat_map(|options| &options.arguments)
-            .cloned()
-            .map(Argument::Text)
-            .collect();
-        run.files = files.iter().map(|(name, bytes)| (name.as_str(), &bytes[..])).collect();
-        if let Some(interactor) = &self.rules.interactor {
-            return self.converse(interactor, (program, &run), limits, case);
-        }
-        run.files.extend(self.rules.input_file.as_deref().map(|name| (name, case.input)));
-        run.collect.extend(self.rules.output_file.as_deref());
-        let mut execution = self.runner.run(program, &run)?;
-        let mut refusal = rejection(program, &execution, limits);
-        match (execution.collected.pop(), &self.rules.output_file) {
-            (Some(Some(written)), _) => execution.output = written,
-            (_, Some(name)) => {
-                refusal = refusal.or(Some((
-                    Verdict::WrongAnswer,
-                    format!("it did not write the file {}", whorl_checker::printable(name)),
-                )))
-            }
-            _ => {}
-        }
-        let (verdict, reason) = refusal.unzip();
-        let mut judgement = Judgement::new(verdict.unwrap_or(Verdict::Accepted), reason);
-        if !execution.errors.is_empty() {
-            judgement.evidence().errors = crash::telling_lines(&execution.errors);
-        }
-        (judgement.usage, judgement.output) = (execution.usage, execution.output);
-        Ok((judgement, execution.ending))
-    }
-
-    /// As [`Self::execute`], and again alone if other runs may have pushed it past the time limit.
-    fn execute_fairly(
-        &self,
-        program: &Executable,
-        case: &Case,
-        limits: Limits,
-    ) -> Result<Judgement, Error> {
-        if self.jobs > 1 {
-            let shared = self.share_floor();
-            let mut stop_at = limits;
-            stop_at.cpu = limits.cpu.saturating_mul(CROWDING);
-            let (judgement, ending) = self.execute(program, case, limits, stop_at)?;
-            drop(shared);
-            let usage = judgement.usage;
-            let in_doubt = match ending {
-                Ending::Stopped(Exceeded::Cpu) => false,
-                Ending::Stopped(Exceeded::Wall) => usage.cpu > limits.cpu / 10,
-                _ => usage.cpu > limits.cpu,
-            };
-            if !in_doubt {
-                return Ok(judgement);
-            }
-        }
-        let _alone = self.floor.write().unwrap_or_else(PoisonError::into_inner);
-        Ok(self.execute(program, case, limits, limits)?.0)
-    }
-
-    /// Judges the output of a run that was otherwise fine.
-    fn check(&self, run: Judgement, case: &Case) -> Result<Judgement, Error> {
-        let Some(answer) =
-            case.answer.filter(|_| run.verdict.is_accepted() && self.rules.interactor.is_none())
-        else {
-            return Ok(run);
-        };
-        let mut checked = if self.rules.checkers.is_empty() {
-            self.compare(answer, &run.output, case)
-        } else {
-            let _shared = self.share_floor();
-            self.ask_checkers(case, &run.output)?
-        };
-        if let Some(evidence) = run.evidence {
-            checked.evidence().errors = evidence.errors;
-        }
-        Ok(Judgement { usage: run.usage, output: run.output, ..checked })
-    }
-
-    fn compare(&self, answer: &[u8], output: &[u8], case: &Case) -> Judgement {
-        let comparison =
-            case.options.and_then(|options| options.comparison).unwrap_or(self.rules.comparison);
-        let report = compare(answer, output, &comparison);
-        let mut judgement = Judgement::new(report.outcome().into(), report.note());
-        let mut view = View::default();
-        view.width = self.rules.width;
-        view.focus =
-            self.rules.case_finder.and_then(|find| find(case.input, report.expected_line()?));
-        if let Some(diff) = report.diff(&view) {
-            judgement.reason = Some(diff.summary.clone());
-            judgement.evidence().diff = Some(diff);
-        }
-        judgement
+        Session { judge: self, servers: Some(Servers::default()) }
     }
 }
 
@@ -203,11 +44,8 @@ impl Session<'_> {
             Body::Function(function) => {
                 let started = Instant::now();
                 let mut run = match function(&[], case.input) {
-                    Ok(output) => Judgement { output, ..Judgement::new(Verdict::Accepted, None) },
-                    Err(reason) => Judgement::new(
-                        Verdict::RunTimeError,
-                        Some(whorl_checker::printable(reason)),
-                    ),
+                    Ok(output) => Judgement { output, ..Judgement::accepted() },
+                    Err(reason) => Judgement::new(Verdict::RunTimeError, Some(printable(reason))),
                 };
                 run.usage.wall = started.elapsed();
                 self.judge.check(run, case)?
@@ -217,62 +55,67 @@ impl Session<'_> {
         if judgement.verdict.is_accepted() {
             judgement.evidence = None;
         } else {
-            judgement.evidence().input =
-                excerpt(case.input, SHOWN_INPUT_LINES, self.judge.rules.width.saturating_sub(4));
+            judgement.evidence().input = self.judge.presentation().input(case.input);
+            judgement.evidence().whole.input = Whole::keep(case.input);
         }
         Ok(judgement)
     }
 
     fn evaluate_built(&mut self, program: &Executable, case: &Case) -> Result<Judgement, Error> {
-        let (judge, limits) = (self.judge, self.judge.limits_for(program, case.time_limit));
-        let is_plain = case
-            .options
-            .is_none_or(|options| options.arguments.is_empty() && options.files.is_empty());
+        let judge = self.judge;
+        let limits = judge.limits_for(program, case.time_limit);
         let started = Instant::now();
-        if is_plain
-            && let Some((output, usage)) = self.run_warm(program, &[], case.input, limits)?
-        {
-            let judgement = judge.check(
-                Judgement { output, usage, ..Judgement::new(Verdict::Accepted, None) },
-                case,
-            )?;
-            if judgement.verdict.is_accepted() {
+        if let Some((output, usage)) = self.solve_warm(program, case, limits)? {
+            // Whatever else the checkers say, they say again of a fresh process's output.
+            let checked = judge.check(Judgement { output, usage, ..Judgement::accepted() }, case);
+            if let Ok(judgement) = checked
+                && judgement.verdict.is_accepted()
+            {
                 return Ok(judgement);
             }
         }
-        let failed_quickly = started.elapsed() < Duration::from_millis(100);
+        let server_failed_outright =
+            started.elapsed() < QUICK_FAILURE && case.input.len() < SMALL_INPUT_BYTES;
         let judgement = judge.check(judge.execute_fairly(program, case, limits)?, case)?;
-        if let Some(servers) = self.servers.as_mut().filter(|_| {
-            judgement.verdict.is_accepted() && failed_quickly && case.input.len() < 1000
-        }) {
-            servers.note_disagreement(program, limits);
+        if judgement.verdict.is_accepted()
+            && server_failed_outright
+            && let Some(servers) = &mut self.servers
+        {
+            servers.note_disagreement(&Call::new(program, &case.options().arguments, limits));
         }
         Ok(judgement)
     }
 
     /// The answer of a reference solution, which has the case's time limit. Any failure of it is a
-    /// [`Fault`].
+    /// [`Fault`]. The case's own answer goes only to an interactor.
     pub fn answer(&mut self, reference: &Program, case: &Case) -> Result<Vec<u8>, Error> {
+        Ok(self.timed_answer(reference, case)?.0)
+    }
+
+    /// As [`Self::answer`], with the reference's CPU time, which a busy machine does not stretch.
+    pub fn timed_answer(
+        &mut self,
+        reference: &Program,
+        case: &Case,
+    ) -> Result<(Vec<u8>, Duration), Error> {
         let program = match &reference.body {
             Body::Function(function) => {
-                return Ok(
-                    function(&[], case.input).map_err(|reason| blame(reference, reason, b""))?
-                );
+                let started = Instant::now();
+                let answer =
+                    function(&[], case.input).map_err(|reason| blame(reference, reason, b""))?;
+                return Ok((answer, started.elapsed()));
             }
             Body::Built(program) => program,
         };
         let mut limits = self.judge.limits_for(program, case.time_limit);
         limits.memory_mib = limits.memory_mib.max(REFERENCE_MEMORY_MIB);
-        if case.options.is_none()
-            && let Some((output, _)) = self.run_warm(program, &[], case.input, limits)?
-        {
-            return Ok(output);
+        if let Some((output, usage)) = self.solve_warm(program, case, limits)? {
+            return Ok((output, usage.cpu));
         }
-        let _shared = self.judge.share_floor();
-        let (judgement, _) =
-            self.judge.execute(program, &Case { answer: None, ..*case }, limits, limits)?;
+        let _shared = self.judge.share_cores();
+        let (judgement, _) = self.judge.execute(program, case, limits, limits)?;
         match judgement.verdict {
-            Verdict::Accepted => Ok(judgement.output),
+            Verdict::Accepted => Ok((judgement.output, judgement.usage.cpu)),
             verdict => Err(Error::Jury(Fault {
                 program: reference.name().to_owned(),
                 reason: judgement.reason.unwrap_or_default(),
@@ -282,7 +125,45 @@ impl Session<'_> {
         }
     }
 
-    /// What a generator prints, or else the file that it writes as `file`.
+    /// As [`Self::answer`], for an answer that is kept or shown: it is a [`Fault`] too if the
+    /// checkers reject it. Part of the points is enough, since a reference need not be the best.
+    pub fn checked_answer(&mut self, reference: &Program, case: &Case) -> Result<Vec<u8>, Error> {
+        let answer = self.answer(reference, case)?;
+        let checked = self.judge.ask_checkers(&Case { answer: Some(&answer), ..*case }, &answer)?;
+        if checked.settles_group() {
+            let reason = checked.reason.unwrap_or_default();
+            let reason = format!("the problem's checker rejects its answer: {reason}");
+            return Err(blame(reference, reason, b"").into());
+        }
+        Ok(answer)
+    }
+
+    /// Why one of the validators rejects a case's input, or `None` if it is valid.
+    pub fn objection(
+        &mut self,
+        validators: &[Validator],
+        case: &Case,
+    ) -> Result<Option<String>, Error> {
+        for validator in validators {
+            let arguments = validator.arguments(case.options());
+            if let Some(program) = validator.program.executable()
+                && case.options().files.is_empty()
+            {
+                let mut call = Call::new(program, &arguments, self.judge.jury_limits());
+                call.exit_code = validator.convention.accepting_code();
+                if self.run_warm(&call, case.input)?.is_some() {
+                    continue;
+                }
+            }
+            let _shared = self.judge.share_cores();
+            if let Some(objection) = self.judge.ask_validator(validator, &arguments, case)? {
+                return Ok(Some(objection));
+            }
+        }
+        Ok(None)
+    }
+
+    /// What a generator prints, or with `file` what it writes under that name.
     pub fn generate(
         &mut self,
         generator: &Program,
@@ -297,30 +178,50 @@ impl Session<'_> {
             }
             Body::Built(program) => program,
         };
-        let limits = Limits::for_tool(self.judge.rules.checker_time.saturating_mul(3));
-        if let Some((output, _)) = self.run_warm(program, arguments, b"", limits)? {
-            return Ok(output);
+        let limits = Limits::for_tool(self.judge.rules().checker_time.saturating_mul(3));
+        if let ([seed], None) = (arguments, file)
+            && !seed.is_empty()
+        {
+            let call = Call { seed: Some(seed), ..Call::new(program, &[], limits) };
+            if let Some((output, _)) = self.run_warm(&call, b"")? {
+                return Ok(output);
+            }
         }
         let mut run = Run::new(b"", limits);
         run.arguments = arguments.iter().cloned().map(Argument::Text).collect();
         run.collect.extend(file);
-        let _shared = self.judge.share_floor();
-        let mut execution = self.judge.runner.run(program, &run)?;
-        match fault(generator, &execution, limits) {
-            Some(fault) => Err(fault.into()),
-            None => Ok(execution.collected.pop().flatten().unwrap_or(execution.output)),
+        let _shared = self.judge.share_cores();
+        let mut execution = self.judge.runner().run(program, &run)?;
+        if let Some(fault) = fault(generator, &execution, limits) {
+            return Err(fault.into());
         }
+        let Some(name) = file else { return Ok(execution.output) };
+        execution.collected.pop().flatten().ok_or_else(|| {
+            let reason = format!("it did not write the file {}", printable(name));
+            blame(generator, reason, &execution.errors).into()
+        })
     }
 
-    fn run_warm(
+    /// A fork server knows only the standard streams.
+    fn solve_warm(
         &mut self,
         program: &Executable,
-        arguments: &[String],
-        input: &[u8],
+        case: &Case,
         limits: Limits,
-    ) -> Result<Option<(Vec<u8>, whorl_runner::Usage)>, Error> {
+    ) -> Result<Option<(Vec<u8>, Usage)>, Error> {
+        let rules = self.judge.rules();
+        let uses_files = rules.input_file.is_some()
+            || rules.output_file.is_some()
+            || !case.options().files.is_empty();
+        if uses_files || rules.interactor.is_some() {
+            return Ok(None);
+        }
+        self.run_warm(&Call::new(program, &case.options().arguments, limits), case.input)
+    }
+
+    fn run_warm(&mut self, call: &Call, input: &[u8]) -> Result<Option<(Vec<u8>, Usage)>, Error> {
         let Some(servers) = &mut self.servers else { return Ok(None) };
-        let _shared = self.judge.share_floor();
-        Ok(servers.run(self.judge.runner, program, arguments, input, limits)?)
+        let _shared = self.judge.share_cores();
+        Ok(servers.run(self.judge.runner(), call, input)?)
     }
 }

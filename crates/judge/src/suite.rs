@@ -1,7 +1,7 @@
 //! A problem's tests.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use whorl_runner::{FileBytes, Key};
@@ -16,6 +16,8 @@ const MAX_FILE_BYTES: u64 = 1 << 30;
 pub enum Data {
     /// In a file of at most 1 GiB.
     File(PathBuf),
+    /// In a file that had this hash. Loading it is an error once it has another.
+    Sealed(PathBuf, Key),
     /// In memory.
     Bytes(Arc<[u8]>),
 }
@@ -28,13 +30,37 @@ impl Data {
 
     /// The bytes as they are.
     pub fn load_raw(&self) -> Result<Vec<u8>, Error> {
+        let (path, seal) = match self {
+            Self::Bytes(bytes) => return Ok(bytes.to_vec()),
+            Self::File(path) => (path, None),
+            Self::Sealed(path, seal) => (path, Some(*seal)),
+        };
+        let bytes = FileBytes::open(path, MAX_FILE_BYTES)
+            .map_err(|cause| Error::Data { path: path.clone(), cause })?;
+        if seal.is_some_and(|seal| seal != hash(&bytes)) {
+            return Err(whorl_runner::Error::Changed { path: path.clone() }.into());
+        }
+        Ok(bytes.into_vec())
+    }
+
+    /// Its file, if it is in one.
+    pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::Bytes(bytes) => Ok(bytes.to_vec()),
-            Self::File(path) => FileBytes::open(path, MAX_FILE_BYTES)
-                .map(FileBytes::into_vec)
-                .map_err(|cause| Error::Data { path: path.clone(), cause }),
+            Self::File(path) | Self::Sealed(path, _) => Some(path),
+            Self::Bytes(_) => None,
         }
     }
+
+    fn key(&self) -> Result<Key, Error> {
+        match self {
+            Self::Sealed(_, seal) => Ok(*seal),
+            _ => Ok(hash(&self.load_raw()?)),
+        }
+    }
+}
+
+fn hash(bytes: &[u8]) -> Key {
+    Key::new("data").with_bytes(bytes)
 }
 
 /// Shows no path, so that keys do not depend on where a package was unpacked.
@@ -76,20 +102,36 @@ pub struct Suite {
 }
 
 impl Suite {
-    /// The score of a submission that passes every test, if there are scores.
+    /// The best score, if there are scores. It is infinite where they have no bound.
     pub fn best_score(&self) -> Option<f64> {
-        let root = self.scoring.as_ref()?;
-        Some(root.grade(root, &self.tests, &vec![None; self.tests.len()]).maximum)
+        Some(self.scoring.as_ref()?.best_score(&self.tests))
     }
 
-    /// A hash of every test's content and settings. It reads all the files.
+    /// The same suite, whose files must stay as they are now. What is stored under its
+    /// [`Self::key`] then comes from the contents that the key stands for.
+    pub fn sealed(&self) -> Result<Self, Error> {
+        let mut suite = self.clone();
+        for test in &mut suite.tests {
+            let files = test.options.files.iter_mut().map(|(_, data)| data);
+            for data in [&mut test.input].into_iter().chain(&mut test.answer).chain(files) {
+                if let Data::File(path) = &data {
+                    *data = Data::Sealed(path.clone(), data.key()?);
+                }
+            }
+        }
+        Ok(suite)
+    }
+
+    /// A hash of every test's content and settings. It reads the files that are not sealed.
     pub fn key(&self) -> Result<Key, Error> {
-        self.tests.iter().try_fold(Key::new("suite").with(&self.scoring), |key, test| {
-            let mut data = [&test.input]
-                .into_iter()
-                .chain(&test.answer)
-                .chain(test.options.files.iter().map(|(_, data)| data));
-            data.try_fold(key.with(test), |key, data| Ok(key.with_bytes(&data.load_raw()?)))
-        })
+        let mut key = Key::new("suite").with(&self.scoring);
+        for test in &self.tests {
+            key = key.with(test);
+            let files = test.options.files.iter().map(|(_, data)| data);
+            for data in [&test.input].into_iter().chain(&test.answer).chain(files) {
+                key = key.with(&data.key()?);
+            }
+        }
+        Ok(key)
     }
 }

@@ -6,12 +6,16 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde::{Deserialize, Serialize};
 use whorl_runner::Usage;
 
+use crate::evidence::Whole;
+use crate::grade::Grader;
 use crate::{
-    Case, Error, Grade, Judge, Judgement, Program, Shard, Suite, Test, Verdict, in_parallel,
+    Case, Data, Error, Grade, Judge, Judgement, Program, Shard, Suite, Test, Verdict, in_parallel,
 };
 
 /// Later rejections keep their reason only, so that memory does not grow with the tests.
 const MAX_WITH_EVIDENCE: usize = 500;
+/// After this much of whole texts, evidence is kept only as it was cut.
+const MAX_WHOLE_BYTES: usize = 1 << 20;
 
 /// Which tests are run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -19,7 +23,7 @@ const MAX_WITH_EVIDENCE: usize = 500;
 pub enum Coverage {
     /// Up to the first rejection; with scores, all that can still change the score.
     UntilRejection,
-    /// Up to the first TLE, which makes further tests dear.
+    /// Up to the first TLE, after which further tests would be slow too.
     UntilTimeout,
     /// All.
     All,
@@ -102,9 +106,9 @@ struct Cutoffs {
 
 impl Cutoffs {
     fn new(suite: &Suite, coverage: Coverage) -> Self {
-        let sets = match suite.scoring.as_ref().filter(|_| coverage == Coverage::UntilRejection) {
-            Some(root) => root.runs_that_stop(),
-            None => vec![(0..suite.tests.len()).collect()],
+        let sets = match &suite.scoring {
+            Some(root) if coverage == Coverage::UntilRejection => root.runs_that_stop(),
+            _ => vec![(0..suite.tests.len()).collect()],
         };
         let mut set_of_test = vec![None; suite.tests.len()];
         let mut memberships = vec![0; suite.tests.len()];
@@ -150,57 +154,37 @@ impl Judge<'_> {
         progress: &(dyn Fn() + Sync),
     ) -> Result<Results, Error> {
         let cutoffs = Cutoffs::new(suite, coverage);
-        let rejections = AtomicUsize::new(0);
+        let allowance = EvidenceAllowance::default();
         let outcomes = in_parallel(self.jobs(), suite.tests.len(), |index| {
             let unwanted = || cutoffs.is_needless(index);
-            let outcome = (shard.holds(index as u64) && !unwanted())
-                .then(|| self.run_test(program, &suite.tests[index], &unwanted));
+            if !shard.holds(index as u64) || unwanted() {
+                progress();
+                return None;
+            }
+            let mut outcome = self.run_test(program, &suite.tests[index], &unwanted);
             progress();
-            let mut outcome = outcome?;
-            let is_last = match (&mut outcome, coverage) {
-                (Err(_), _) => true,
-                (Ok(judgement), _) if judgement.verdict.is_accepted() => false,
-                (Ok(judgement), coverage) => {
-                    if rejections.fetch_add(1, Ordering::Relaxed) > MAX_WITH_EVIDENCE + self.jobs()
-                    {
-                        judgement.evidence = None;
-                    }
-                    (coverage == Coverage::UntilRejection
-                        && (suite.scoring.is_none() || judgement.settles_group()))
-                        || (coverage == Coverage::UntilTimeout
-                            && judgement.verdict == Verdict::TimeLimitExceeded)
-                }
-            };
-            if is_last {
+            if outcome.as_ref().map_or(true, |judgement| coverage.ends_at(judgement, suite)) {
                 cutoffs.cut_after(index);
+            }
+            if let Ok(judgement) = &mut outcome {
+                allowance.trim(judgement, self.jobs());
             }
             Some(outcome)
         });
-        let needed = outcomes.into_iter().enumerate().map(|(index, outcome)| {
-            outcome
-                .filter(|_| !cutoffs.is_needless(index))
-                .transpose()
-                .map_err(|error| error.on_test(&suite.tests[index].name))
-        });
-        let judgements: Vec<_> = needed.collect::<Result<_, _>>()?;
-
-        let mut counts = vec![true; judgements.len()];
-        if let Some(root) = &suite.scoring {
-            root.tests(false).into_iter().for_each(|index| counts[index] = false);
-            root.tests(true).into_iter().for_each(|index| counts[index] = true);
+        let mut judgements = Vec::new();
+        for (index, outcome) in outcomes.into_iter().enumerate() {
+            let needed = if cutoffs.is_needless(index) { None } else { outcome };
+            judgements
+                .push(needed.transpose().map_err(|error| error.on_test(&suite.tests[index].name))?);
         }
-        let is_rejected = |index: &usize| {
-            judgements[*index].as_ref().is_some_and(|judgement| !judgement.verdict.is_accepted())
-        };
-        Ok(Results {
-            first_rejected: (0..judgements.len()).filter(|&index| counts[index]).find(is_rejected),
-            grade: suite
-                .scoring
-                .as_ref()
-                .filter(|_| shard.is_whole())
-                .map(|root| root.grade(root, &suite.tests, &judgements)),
-            judgements,
-        })
+
+        let mut grade = None;
+        if let Some(root) = &suite.scoring
+            && shard.is_whole()
+        {
+            grade = Some(Grader { root, tests: &suite.tests, judgements: &judgements }.grade()?);
+        }
+        Ok(Results { first_rejected: first_rejected(suite, &judgements), grade, judgements })
     }
 
     fn run_test(
@@ -209,10 +193,53 @@ impl Judge<'_> {
         test: &Test,
         unwanted: &(dyn Fn() -> bool + Sync),
     ) -> Result<Judgement, Error> {
-        let (input, answer) =
-            (test.input.load()?, test.answer.as_ref().map(crate::Data::load).transpose()?);
-        let case =
-            Case { options: Some(&test.options), unwanted, ..Case::new(&input, answer.as_deref()) };
+        let input = test.input.load()?;
+        let answer = test.answer.as_ref().map(Data::load_raw).transpose()?;
+        let mut case = Case::new(&input, answer.as_deref()).with_options(&test.options);
+        case.unwanted = unwanted;
         Ok(Judgement { output: Vec::new(), ..self.session().evaluate(program, &case)? })
     }
+}
+
+impl Coverage {
+    fn ends_at(self, judgement: &Judgement, suite: &Suite) -> bool {
+        match self {
+            Self::UntilRejection if suite.scoring.is_some() => judgement.settles_group(),
+            Self::UntilRejection => !judgement.verdict.is_accepted(),
+            Self::UntilTimeout => judgement.verdict == Verdict::TimeLimitExceeded,
+            Self::All => false,
+        }
+    }
+}
+
+/// How much evidence one submission has kept so far.
+#[derive(Default)]
+struct EvidenceAllowance {
+    pieces: AtomicUsize,
+    whole_bytes: AtomicUsize,
+}
+
+impl EvidenceAllowance {
+    /// Up to `jobs` later tests may have finished first.
+    fn trim(&self, judgement: &mut Judgement, jobs: usize) {
+        let Some(evidence) = &mut judgement.evidence else { return };
+        if self.whole_bytes.fetch_add(evidence.whole.bytes(), Ordering::Relaxed) > MAX_WHOLE_BYTES {
+            evidence.whole = Whole::default();
+        }
+        if self.pieces.fetch_add(1, Ordering::Relaxed) > MAX_WITH_EVIDENCE + jobs {
+            judgement.evidence = None;
+        }
+    }
+}
+
+/// A test counts unless it is only in groups that are ignored.
+fn first_rejected(suite: &Suite, judgements: &[Option<Judgement>]) -> Option<usize> {
+    let mut counts = vec![true; judgements.len()];
+    if let Some(root) = &suite.scoring {
+        root.tests(false).into_iter().for_each(|index| counts[index] = false);
+        root.tests(true).into_iter().for_each(|index| counts[index] = true);
+    }
+    judgements.iter().zip(counts).position(|(judgement, counts)| {
+        counts && judgement.as_ref().is_some_and(|judgement| !judgement.verdict.is_accepted())
+    })
 }

@@ -1,0 +1,106 @@
+//! What shows why a program was rejected, and how it is cut to a screen. Nothing here decides a
+//! verdict.
+
+use serde::{Deserialize, Serialize};
+use whorl_checker::{Comparison, Diff, Focus, Report, View, compare_with_answer, excerpt};
+use whorl_runner::Transcript;
+
+/// A longer text is kept only as the judge's own [`Presentation`] cuts it.
+const MAX_WHOLE_BYTES: usize = 64 << 10;
+
+/// Finds the case of an input to which a line of its answer belongs.
+pub(crate) type CaseFinder = fn(&[u8], usize) -> Option<Focus>;
+
+/// How much of the evidence a report has room for.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Presentation {
+    /// In columns.
+    pub width: usize,
+    /// The most lines of the input.
+    pub input_lines: usize,
+    /// The most lines of an output that a checker rejected.
+    pub output_lines: usize,
+    /// Lets a diff name the case within a test.
+    pub case_finder: Option<CaseFinder>,
+}
+
+impl Default for Presentation {
+    fn default() -> Self {
+        Self { width: 100, input_lines: 12, output_lines: 6, case_finder: None }
+    }
+}
+
+impl Presentation {
+    pub(crate) fn diff(&self, report: &Report, input: &[u8]) -> Option<Diff> {
+        let mut view = View::default();
+        view.width = self.width;
+        view.focus = self.case_finder.and_then(|find| find(input, report.expected_line()?));
+        report.diff(&view)
+    }
+
+    pub(crate) fn input(&self, input: &[u8]) -> Vec<String> {
+        excerpt(input, self.input_lines, self.width.saturating_sub(4))
+    }
+
+    pub(crate) fn output(&self, output: &[u8]) -> Vec<String> {
+        excerpt(output, self.output_lines, self.width)
+    }
+}
+
+/// What shows why a program was rejected. Each part is about a screen at most.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The start of the input.
+    pub input: Vec<String>,
+    /// The mismatch, where outputs were compared.
+    pub diff: Option<Diff>,
+    /// The start of the output, where a checker rejected it.
+    pub output: Vec<String>,
+    /// The telling part of the standard error.
+    pub errors: Vec<String>,
+    /// The end of the conversation with an interactor.
+    pub transcript: Option<Transcript>,
+    #[serde(default)]
+    pub(crate) whole: Whole,
+}
+
+/// The texts that the evidence was cut from, where they are short enough to keep.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Whole {
+    pub input: Option<Vec<u8>>,
+    pub output: Option<Vec<u8>>,
+    pub answer: Option<(Vec<u8>, Comparison)>,
+}
+
+impl Whole {
+    pub(crate) fn keep(text: &[u8]) -> Option<Vec<u8>> {
+        (text.len() <= MAX_WHOLE_BYTES).then(|| text.to_vec())
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let answer = self.answer.as_ref().map(|(answer, _)| answer);
+        self.input.iter().chain(&self.output).chain(answer).map(Vec::len).sum()
+    }
+}
+
+impl Evidence {
+    /// The evidence cut anew for one report. A part whose text was too long to keep stays as it is.
+    pub fn cut_for(&self, presentation: &Presentation) -> Self {
+        let mut cut = self.clone();
+        let Whole { input, output, answer } = &self.whole;
+        if let Some(input) = input {
+            cut.input = presentation.input(input);
+        }
+        match (output, answer) {
+            (Some(output), Some((answer, comparison))) => {
+                let report = compare_with_answer(answer, output, comparison);
+                cut.diff = presentation.diff(&report, input.as_deref().unwrap_or_default());
+            }
+            (Some(output), None) if self.diff.is_none() => cut.output = presentation.output(output),
+            _ => {}
+        }
+        cut
+    }
+}

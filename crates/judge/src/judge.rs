@@ -1,0 +1,197 @@
+//! Running a solution in a fresh process, and judging its output.
+
+use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+use std::time::Duration;
+
+use whorl_checker::{compare_with_answer, printable};
+use whorl_runner::{Argument, Ending, Exceeded, Executable, Limits, Run, Runner};
+
+use crate::ending::rejection;
+use crate::evidence::Whole;
+use crate::{Case, Error, Judgement, Presentation, Rules, Verdict, crash};
+
+/// A busy neighbouring core can slow a program by nearly this factor, so in a parallel run only
+/// one that goes past it has certainly passed the limit.
+const PARALLEL_SLOWDOWN: u32 = 2;
+/// What sanitizers cost at most, so that they alone never break a limit.
+const SANITIZED_TIME_FACTOR: u32 = 5;
+const SANITIZED_MEMORY_FACTOR: u64 = 3;
+const SANITIZED_EXTRA_MIB: u64 = 128;
+
+/// A problem's rules, ready to be applied by any number of threads.
+pub struct Judge<'r> {
+    runner: &'r Runner,
+    rules: Rules,
+    presentation: Presentation,
+    jobs: usize,
+    /// Every run holds this for reading, and one that is timed alone for writing.
+    cores: RwLock<()>,
+}
+
+impl<'r> Judge<'r> {
+    /// `jobs` is how many programs may run at the same time.
+    pub fn new(runner: &'r Runner, rules: Rules, jobs: usize) -> Self {
+        #[allow(deprecated, reason = "released callers set these")]
+        let presentation = Presentation {
+            width: rules.width,
+            case_finder: rules.case_finder,
+            ..Default::default()
+        };
+        Self { runner, rules, presentation, jobs: jobs.max(1), cores: RwLock::new(()) }
+    }
+
+    /// The same judge, with its evidence cut in another way.
+    pub fn presenting(self, presentation: Presentation) -> Self {
+        Self { presentation, ..self }
+    }
+
+    /// The runner.
+    pub fn runner(&self) -> &'r Runner {
+        self.runner
+    }
+
+    /// The rules.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// How its evidence is cut.
+    pub fn presentation(&self) -> Presentation {
+        self.presentation
+    }
+
+    /// How many programs may run at the same time.
+    pub fn jobs(&self) -> usize {
+        self.jobs
+    }
+
+    pub(crate) fn share_cores(&self) -> RwLockReadGuard<'_, ()> {
+        self.cores.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn limits_for(&self, program: &Executable, time_limit: Option<Duration>) -> Limits {
+        let mut limits = self.rules.limits;
+        if let Some(time) = time_limit {
+            limits = limits.with_time(time);
+        }
+        if program.is_sanitized() {
+            limits = limits.with_time(limits.cpu.saturating_mul(SANITIZED_TIME_FACTOR));
+            limits.memory_mib = limits.memory_mib * SANITIZED_MEMORY_FACTOR + SANITIZED_EXTRA_MIB;
+        }
+        limits.read_only &= self.rules.output_file.is_none();
+        limits
+    }
+
+    /// Runs a solution in a fresh process, and judges all but its output. It is stopped at
+    /// `stop_at` and held to `limits`.
+    pub(crate) fn execute(
+        &self,
+        program: &Executable,
+        case: &Case,
+        limits: Limits,
+        stop_at: Limits,
+    ) -> Result<(Judgement, Ending), Error> {
+        let files = case.options().load_files()?;
+        let mut run = Run::new(case.input, stop_at);
+        run.unwanted = case.unwanted;
+        run.arguments = case.options().arguments.iter().cloned().map(Argument::Text).collect();
+        run.files = files.iter().map(|(name, bytes)| (*name, &bytes[..])).collect();
+        if let Some(interactor) = &self.rules.interactor {
+            return self.converse(interactor, (program, &run), limits, case);
+        }
+        run.files.extend(self.rules.input_file.as_deref().map(|name| (name, case.input)));
+        run.collect.extend(self.rules.output_file.as_deref());
+        let mut execution = self.runner.run(program, &run)?;
+
+        let mut judgement = match rejection(program, &execution, limits) {
+            Some((verdict, reason)) => Judgement::new(verdict, Some(reason)),
+            None => Judgement::accepted(),
+        };
+        if let Some(name) = &self.rules.output_file {
+            match execution.collected.pop().flatten() {
+                Some(written) => execution.output = written,
+                None if judgement.verdict.is_accepted() => {
+                    let reason = format!("it did not write the file {}", printable(name));
+                    judgement = Judgement::new(Verdict::WrongAnswer, Some(reason));
+                }
+                None => {}
+            }
+        }
+        if !execution.errors.is_empty() {
+            judgement.evidence().errors = crash::telling_lines(&execution.errors);
+        }
+        judgement.usage = execution.usage;
+        judgement.output = execution.output;
+        Ok((judgement, execution.ending))
+    }
+
+    /// As [`Self::execute`], and again alone if other runs may have pushed it past the time limit.
+    pub(crate) fn execute_fairly(
+        &self,
+        program: &Executable,
+        case: &Case,
+        limits: Limits,
+    ) -> Result<Judgement, Error> {
+        if self.jobs > 1 {
+            let _shared = self.share_cores();
+            let mut stop_at = limits;
+            stop_at.cpu = limits.cpu.saturating_mul(PARALLEL_SLOWDOWN);
+            let (judgement, ending) = self.execute(program, case, limits, stop_at)?;
+            let usage = judgement.usage;
+            let is_in_doubt = match ending {
+                Ending::Stopped(Exceeded::Cpu) => false,
+                Ending::Stopped(Exceeded::Wall) => usage.cpu > limits.cpu / 10,
+                _ => usage.cpu > limits.cpu,
+            };
+            if !is_in_doubt {
+                return Ok(judgement);
+            }
+        }
+        let _alone = self.cores.write().unwrap_or_else(PoisonError::into_inner);
+        Ok(self.execute(program, case, limits, limits)?.0)
+    }
+
+    /// Judges the output of a run that was otherwise fine.
+    pub(crate) fn check(&self, run: Judgement, case: &Case) -> Result<Judgement, Error> {
+        if !run.verdict.is_accepted() || !case.output_matters {
+            return Ok(run);
+        }
+        let mut checked = if !self.rules.checkers.is_empty() {
+            self.ask_checkers(case, &run.output)?
+        } else if let Some(answer) = case.answer
+            && self.rules.interactor.is_none()
+        {
+            self.compare(answer, &run.output, case)
+        } else {
+            return Ok(run);
+        };
+        if !checked.verdict.is_accepted() {
+            let evidence = checked.evidence();
+            if evidence.diff.is_none() {
+                evidence.output = self.presentation.output(&run.output);
+            }
+            evidence.whole.output = Whole::keep(&run.output);
+            if let Some(of_run) = run.evidence {
+                evidence.errors = of_run.errors;
+                evidence.transcript = of_run.transcript;
+            }
+        }
+        // An interactor's score stands only if the checkers accept what it wrote.
+        if checked.verdict.is_accepted() {
+            checked.award = checked.award.or(run.award);
+        }
+        Ok(Judgement { usage: run.usage, output: run.output, ..checked })
+    }
+
+    fn compare(&self, answer: &[u8], output: &[u8], case: &Case) -> Judgement {
+        let comparison = case.options().comparison.unwrap_or(self.rules.comparison);
+        let report = compare_with_answer(answer, output, &comparison);
+        let mut judgement = Judgement::new(report.outcome().into(), report.note());
+        if let Some(diff) = self.presentation.diff(&report, case.input) {
+            judgement.reason = Some(diff.summary.clone());
+            judgement.evidence().diff = Some(diff);
+            judgement.evidence().whole.answer = Whole::keep(answer).map(|kept| (kept, comparison));
+        }
+        judgement
+    }
+}

@@ -1,0 +1,154 @@
+//! Calling checkers and interactors. `testlib` and `icpc` read what they say.
+
+mod icpc;
+mod testlib;
+mod validator;
+
+use std::borrow::Cow;
+
+pub use validator::Validator;
+use whorl_checker::{excerpt, is_plain, normalise};
+use whorl_runner::{Argument, Ending, Executable, Execution, Limits, Run};
+
+use crate::ending::{blame, fault};
+use crate::{Case, Convention, Error, Fault, Judge, Judgement, Program};
+
+const INPUT: &str = "input";
+pub(crate) const OUTPUT: &str = "output";
+const ANSWER: &str = "answer";
+const WITHOUT_ANSWER: &str = "with no reference, the output itself stood in for the answer";
+
+impl Convention {
+    pub(crate) fn accepting_code(self) -> i32 {
+        match self {
+            Self::Testlib => testlib::ACCEPTS,
+            Self::Icpc => icpc::ACCEPTS,
+        }
+    }
+
+    /// Whether an interactor that ends so has nothing more to learn of the solution.
+    pub(crate) fn is_final(self, ending: Ending) -> bool {
+        ![self.accepting_code(), testlib::GIVES_POINTS].map(Ending::Exited).contains(&ending)
+    }
+
+    /// Whether a program that ends so has said itself that the jury is at fault.
+    pub(crate) fn admits_fault(self, ending: Ending) -> bool {
+        self == Self::Testlib && ending == Ending::Exited(testlib::FAILS)
+    }
+}
+
+impl Judge<'_> {
+    pub(crate) fn jury_limits(&self) -> Limits {
+        let mut limits = Limits::for_tool(self.rules().checker_time);
+        limits.memory_mib = self.rules().checker_memory_mib;
+        limits
+    }
+
+    /// The call of a checker, or with an empty `output` that of an interactor.
+    pub(crate) fn jury_run<'a>(
+        &self,
+        case: &Case<'a>,
+        answer: &'a [u8],
+        output: &'a [u8],
+    ) -> Run<'a> {
+        let mut run = Run::new(b"", self.jury_limits());
+        run.unwanted = case.unwanted;
+        run.files = vec![(INPUT, case.input), (ANSWER, answer)];
+        let names = match self.rules().convention {
+            Convention::Testlib => {
+                run.files.push((OUTPUT, output));
+                [INPUT, OUTPUT, ANSWER]
+            }
+            Convention::Icpc => {
+                run.input = output;
+                run.files.push((icpc::FEEDBACK, b""));
+                run.collect = icpc::FEEDBACK_FILES.to_vec();
+                [INPUT, ANSWER, icpc::FEEDBACK]
+            }
+        };
+        run.arguments = names.map(Argument::Scratch).to_vec();
+        run.arguments.extend(case.options().checker_arguments.iter().cloned().map(Argument::Text));
+        run
+    }
+
+    pub(crate) fn ask_checkers(&self, case: &Case, output: &[u8]) -> Result<Judgement, Error> {
+        let _shared = self.share_cores();
+        let options = case.options();
+        let answer = as_plain_text(case.answer.unwrap_or(output));
+        let mut run = self.jury_run(case, &answer, output);
+        run.arguments.extend(options.checker_only_arguments.iter().cloned().map(Argument::Text));
+        let mut award = None;
+        for (index, checker) in self.rules().checkers.iter().enumerate() {
+            if options.only_checker.is_some_and(|only| only != index) {
+                continue;
+            }
+            let execution = self.runner().run(built(checker)?, &run)?;
+            let mut decision = self.read_decision(checker, &execution, case);
+            if case.answer.is_none() {
+                mention_missing_answer(&mut decision);
+            }
+            let decision = decision?;
+            if !decision.verdict.is_accepted() {
+                return Ok(decision);
+            }
+            award = decision.award.or(award);
+        }
+        Ok(Judgement { award, ..Judgement::accepted() })
+    }
+
+    pub(crate) fn read_decision(
+        &self,
+        program: &Program,
+        execution: &Execution,
+        case: &Case,
+    ) -> Result<Judgement, Fault> {
+        let Ending::Exited(code) = execution.ending else {
+            return Err(self.crashed(program, execution));
+        };
+        let decision = match self.rules().convention {
+            Convention::Testlib => testlib::decision(code, execution, case.options()),
+            Convention::Icpc => icpc::decision(code, execution, case.options()),
+        };
+        decision.map_err(|reason| blame(program, reason, &execution.errors))
+    }
+
+    fn crashed(&self, program: &Program, execution: &Execution) -> Fault {
+        fault(program, execution, self.jury_limits())
+            .unwrap_or_else(|| blame(program, "it was stopped".to_owned(), b""))
+    }
+}
+
+/// A checker finds fault with the jury when the answer is malformed, which here is the solution's doing.
+fn mention_missing_answer(decision: &mut Result<Judgement, Fault>) {
+    if let Err(fault) = decision
+        && !fault.overloaded
+    {
+        fault.reason += &format!("; {WITHOUT_ANSWER}, so the solution may be the one at fault");
+    }
+}
+
+/// An answer file as if it had been saved as plain UTF-8 with LF.
+pub(crate) fn as_plain_text(text: &[u8]) -> Cow<'_, [u8]> {
+    if is_plain(text) { text.into() } else { normalise(text.to_vec()).into() }
+}
+
+pub(crate) fn built(program: &Program) -> Result<&Executable, Fault> {
+    program
+        .executable()
+        .ok_or_else(|| blame(program, "this needs a process, not a function".to_owned(), b""))
+}
+
+fn one_line(message: &[u8]) -> Option<String> {
+    let line = excerpt(message.trim_ascii(), 3, 300).join(" / ");
+    (!line.is_empty()).then_some(line)
+}
+
+fn number(text: &[u8]) -> Option<f64> {
+    let number: f64 = str::from_utf8(text).ok()?.trim().parse().ok()?;
+    number.is_finite().then_some(number)
+}
+
+/// A checker prints a few digits of a share such as 100 / 3, and may round them up.
+fn exceeds(score: f64, bound: f64) -> bool {
+    score > bound + 1e-6 * bound.abs().max(1.0)
+}

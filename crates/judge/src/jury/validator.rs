@@ -1,0 +1,88 @@
+//! Asking an input validator whether an input is valid.
+
+use signal_hook::consts::SIGABRT;
+use whorl_runner::{Argument, Ending, Run};
+
+use super::built;
+use crate::{Case, Convention, Error, Judge, Program, TestOptions, crash};
+
+/// An input validator.
+#[derive(Debug, Clone)]
+pub struct Validator {
+    name: String,
+    pub(crate) program: Program,
+    pub(crate) convention: Convention,
+}
+
+impl Validator {
+    /// `name` is that of its file or folder, by which [`TestOptions::validator_arguments`] address it.
+    pub fn new(name: impl Into<String>, program: Program, convention: Convention) -> Self {
+        Self { name: name.into(), program, convention }
+    }
+
+    /// The program.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// Its own, and then those of the solution.
+    pub(crate) fn arguments(&self, options: &TestOptions) -> Vec<String> {
+        if self.is_checktestdata() {
+            return Vec::new();
+        }
+        let stem = self.name.rsplit_once('.').map_or(&*self.name, |(stem, _)| stem);
+        let is_meant = |meant: &str| ["", &self.name, stem].contains(&meant);
+        let own = options.validator_arguments.iter().find(|(meant, _)| is_meant(meant));
+        let own = own.into_iter().flat_map(|(_, arguments)| arguments);
+        own.chain(&options.arguments).cloned().collect()
+    }
+
+    /// Such a script takes no arguments, and implementations differ in their exit code.
+    fn is_checktestdata(&self) -> bool {
+        self.program.executable().is_some_and(|built| built.language().id() == "checktestdata")
+    }
+}
+
+impl Judge<'_> {
+    /// Why an input validator rejects an input, or `None` if it is valid.
+    pub fn validate(
+        &self,
+        validator: &Program,
+        convention: Convention,
+        arguments: &[String],
+        input: &[u8],
+    ) -> Result<Option<String>, Error> {
+        let validator = Validator::new("", validator.clone(), convention);
+        self.ask_validator(&validator, arguments, &Case::new(input, None))
+    }
+
+    pub(crate) fn ask_validator(
+        &self,
+        validator: &Validator,
+        arguments: &[String],
+        case: &Case,
+    ) -> Result<Option<String>, Error> {
+        let files = case.options().load_files()?;
+        let mut run = Run::new(case.input, self.jury_limits());
+        run.unwanted = case.unwanted;
+        run.arguments = arguments.iter().cloned().map(Argument::Text).collect();
+        run.files = files.iter().map(|(name, bytes)| (*name, &bytes[..])).collect();
+        let execution = self.runner().run(built(&validator.program)?, &run)?;
+        let how = match execution.ending {
+            Ending::Exited(code) if code == validator.convention.accepting_code() => {
+                return Ok(None);
+            }
+            Ending::Exited(0) if validator.is_checktestdata() => return Ok(None),
+            Ending::Exited(0) => "it exited with 0, but 42 means valid".to_owned(),
+            // A failed assertion is a common way to reject; any other signal is the validator's own bug.
+            Ending::Exited(_) | Ending::Signalled(SIGABRT) => {
+                crash::describe(execution.ending, &execution.errors, &[])
+            }
+            _ => return Err(self.crashed(&validator.program, &execution).into()),
+        };
+        let said = if execution.errors.is_empty() { &execution.output } else { &execution.errors };
+        let mut lines = vec![format!("{} rejects it: {how}", validator.program.name())];
+        lines.extend(crash::telling_lines(said));
+        Ok(Some(lines.join("\n  ")))
+    }
+}
