@@ -23,6 +23,8 @@ pub enum Error {
     Setting(#[from] whorl_checker::SettingError),
     #[error(transparent)]
     Judge(#[from] whorl_judge::Error),
+    #[error(transparent)]
+    Generate(#[from] whorl_spec::GenerateError),
 }
 
 impl Error {
@@ -39,6 +41,14 @@ impl Error {
                 ..
             })) => Some(message),
             _ => None,
+        }
+    }
+
+    /// The same error, saying which test it happened on.
+    pub(crate) fn on_test(self, test: &str) -> Self {
+        match self {
+            Self::Judge(error) => error.on_test(test).into(),
+            other => other,
         }
     }
 

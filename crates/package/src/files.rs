@@ -1,7 +1,11 @@
 //! Reading a package's small files and folders.
 
+use std::fs::Permissions;
+use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 
+use tempfile::NamedTempFile;
 use whorl_runner::FileBytes;
 
 use crate::Error;
@@ -55,6 +59,22 @@ pub(crate) fn find(folder: &Path, name: &str) -> Option<PathBuf> {
             .find(|entry| entry.file_name().eq_ignore_ascii_case(name))
             .map(|entry| entry.path())
     })
+}
+
+/// Whether two paths lead to one existing file or folder.
+pub(crate) fn is_same(left: &Path, right: &Path) -> bool {
+    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+    identity(left).is_some_and(|left| Some(left) == identity(right))
+}
+
+/// A finished file in `folder` that is deleted unless it is given a name.
+pub(crate) fn staged(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let as_any_new_file = Permissions::from_mode(0o666);
+    let mut file = tempfile::Builder::new().permissions(as_any_new_file).tempfile_in(folder)?;
+    // Past the wrapper, whose errors name the temporary file.
+    file.as_file_mut().write_all(bytes)?;
+    file.as_file().sync_all()?;
+    Ok(file)
 }
 
 /// `root` joined with a path that a file names, unless that leads out of `root`.

@@ -1,6 +1,7 @@
 //! Built-in problems, test folders, ICPC packages and Polygon packages, all as one [`Problem`].
 //!
 //! A [`Workbench`] joins a problem to a runner, to judge on it, verify it and regenerate its data.
+//! Its [`Rulebook`] says how the problem treats an input that it has not seen.
 //!
 //! ```
 //! use whorl_judge::{Coverage, Program, Shard, Verdict};
@@ -18,36 +19,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// `read` turns files into a `description`, and `work` runs programs on one. Imports go only from
+// `work` to `read` to `description`.
 mod archive;
-mod batch;
 mod builtin;
-mod class;
-mod config;
+mod description;
 mod error;
-mod expectation;
 mod files;
-mod found;
-mod golden;
-mod groups;
-mod icpc;
-mod pairing;
-mod plain;
-mod polygon;
-mod problem;
-mod scaffold;
-mod time_limit;
-mod validators;
-mod verify;
-mod workbench;
+mod read;
+mod work;
 
-pub use batch::{Batch, Entry, Judged, Step};
-pub use class::Class;
-pub use config::{Overrides, read_languages, read_spec};
+pub use description::{Overrides, Problem};
 pub use error::Error;
-pub use found::{SavedCase, save_case, save_jury_input};
-pub use golden::{Change, ChangeKind, Regeneration};
-pub use problem::Problem;
-pub use scaffold::scaffold;
-pub use validators::Validators;
-pub use verify::{Checked, Verification};
-pub use workbench::{Generator, Workbench};
+pub use read::{read_languages, read_spec};
+pub use work::{
+    Batch, Change, ChangeKind, Checked, Class, Entry, GOLDEN_PATIENCE, Generator, Judged, Model,
+    Regeneration, Rulebook, SavedCase, Step, Validators, Verification, Workbench, save_case,
+    save_jury_input, scaffold,
+};

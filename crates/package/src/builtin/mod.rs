@@ -2,27 +2,18 @@
 
 mod aim;
 
-use std::path::Path;
-
 pub(crate) use aim::aimed_gstar;
 use whorl_checker::Focus;
 use whorl_core::Puzzle;
 use whorl_judge::Program;
 
-use crate::problem::Format;
-use crate::{Error, Problem, config};
-
-pub(crate) fn problem(puzzle: Puzzle) -> Result<Problem, Error> {
+pub(crate) fn config_text(puzzle: Puzzle) -> &'static str {
     // A published crate cannot reach `testdata/`; `cargo xtask golden` keeps these copies current.
-    let text = match puzzle {
+    match puzzle {
         Puzzle::Coil => include_str!("coil.toml"),
         Puzzle::Snake => include_str!("snake.toml"),
         _ => include_str!("gstar.toml"),
-    };
-    let mut problem =
-        Problem { name: puzzle.name().to_owned(), format: Format::Builtin, ..Problem::default() };
-    config::read(&mut problem, Path::new(puzzle.name()), text)?;
-    Ok(problem)
+    }
 }
 
 pub(crate) fn reference(puzzle: Puzzle) -> Program {

@@ -5,9 +5,7 @@ use std::path::Path;
 use globset::GlobMatcher;
 use whorl_judge::Verdict::{self, *};
 use whorl_judge::{Outcome, Results, Suite};
-use whorl_runner::{Source, Trust};
-
-use crate::{Error, files};
+use whorl_runner::Source;
 
 pub(crate) const AC: &[Verdict] = &[Accepted];
 pub(crate) const WA: &[Verdict] = &[WrongAnswer, PresentationError];
@@ -31,7 +29,6 @@ pub(crate) struct Filed {
     pub source: Source,
     /// All must hold. With none, nothing is known of it.
     pub expectations: Vec<Expectation>,
-    pub sets_time_limit: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -45,6 +42,17 @@ pub(crate) struct Expectation {
     pub score: Option<(f64, f64)>,
     /// Accepted by the grader, with less than the best score.
     pub partial: bool,
+    /// Whether the runs on its tests are timed to derive the time limit.
+    pub sets_time_limit: bool,
+    /// Whether the required verdict, given first, excuses others after it.
+    pub first_verdict_suffices: bool,
+}
+
+/// How an outcome differs from what is expected.
+pub(crate) enum Breach {
+    Plain(String),
+    /// The format forbids it, but problemtools does not look that far.
+    Tolerated(String),
 }
 
 impl Expectation {
@@ -74,35 +82,42 @@ impl Expectation {
         })
     }
 
+    pub(crate) fn covers(&self, test: &str) -> bool {
+        let matches =
+            |scope: &GlobMatcher| Path::new(test).ancestors().any(|part| scope.is_match(part));
+        self.scope.as_ref().is_none_or(matches)
+    }
+
     /// How an outcome differs from this, if it does.
-    pub(crate) fn breach(&self, outcome: &Outcome, suite: &Suite) -> Option<String> {
+    pub(crate) fn breach(&self, outcome: &Outcome, suite: &Suite) -> Option<Breach> {
         let Some(results) = outcome.results() else {
-            return (!self.required.contains(&CompileError))
-                .then(|| "it does not compile".to_owned());
-        };
-        let in_scope = |name: &str| {
-            self.scope
-                .as_ref()
-                .is_none_or(|scope| Path::new(name).ancestors().any(|part| scope.is_match(part)))
+            let must_compile = !self.required.contains(&CompileError);
+            return must_compile.then(|| Breach::Plain("it does not compile".to_owned()));
         };
         let tests = || {
             results
                 .judged()
                 .map(|(index, judgement)| (&suite.tests[index].name, judgement.verdict))
-                .filter(|(name, _)| in_scope(name))
+                .filter(|(name, _)| self.covers(name))
         };
-        if let Some((name, verdict)) = tests()
-            .find(|(_, verdict)| !self.permitted.is_empty() && !self.permitted.contains(verdict))
-        {
-            return Some(format!("it gets {verdict} on {name}"));
+        let is_permitted = |verdict| self.permitted.is_empty() || self.permitted.contains(&verdict);
+        if let Some((name, verdict)) = tests().find(|(_, verdict)| !is_permitted(*verdict)) {
+            let overall = results.grade.as_ref().map_or(results.verdict(), |grade| grade.verdict);
+            return Some(if self.first_verdict_suffices && self.required.contains(&overall) {
+                Breach::Tolerated(format!(
+                    "besides {overall} it gets {verdict} on {name}, which the format forbids and problemtools passes"
+                ))
+            } else {
+                Breach::Plain(format!("it gets {verdict} on {name}"))
+            });
         }
         if !self.required.is_empty()
             && !tests().any(|(_, verdict)| self.required.contains(&verdict))
         {
             let wanted: Vec<_> = self.required.iter().map(|verdict| verdict.code()).collect();
-            return Some(format!("no test gives it {}", wanted.join(" or ")));
+            return Some(Breach::Plain(format!("no test gives it {}", wanted.join(" or "))));
         }
-        self.breach_of_score(results)
+        self.breach_of_score(results).map(Breach::Plain)
     }
 
     fn breach_of_score(&self, results: &Results) -> Option<String> {
@@ -115,7 +130,7 @@ impl Expectation {
                 pending.extend(&grade.groups);
             } else if self.partial && !grade.verdict.is_accepted() {
                 return Some(format!("the grader gives it {}", grade.verdict));
-            } else if self.partial && grade.score >= grade.maximum {
+            } else if self.partial && grade.is_best() {
                 return Some("it gets the best score".to_owned());
             } else if let Some((low, high)) =
                 self.score.filter(|(low, high)| !(low - 1e-6..=high + 1e-6).contains(&grade.score))
@@ -137,34 +152,4 @@ impl Filed {
             .iter()
             .any(|expectation| expectation.scope.is_none() && expectation.permitted == AC)
     }
-}
-
-/// The programs in `submissions/`, each with what its folder's name asks for.
-pub(crate) fn by_folder(root: &Path, modern: bool) -> Result<Vec<Filed>, Error> {
-    let Some(top) = files::find(root, "submissions") else { return Ok(Vec::new()) };
-    let mut filed = Vec::new();
-    for folder in files::entries(&top)? {
-        for path in files::entries(&folder)? {
-            let expectations =
-                Vec::from_iter(Expectation::of_folder(&files::name_of(&folder), modern));
-            let mut source = Source::new(&path, Trust::Confined);
-            source.language = (!modern && asks_for_python2(&path)).then(|| "python2".to_owned());
-            filed.push(Filed {
-                name: files::relative(&top, &path),
-                source,
-                expectations,
-                sets_time_limit: false,
-            });
-        }
-    }
-    Ok(filed)
-}
-
-pub(crate) fn asks_for_python2(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "py")
-        && files::read_text(path).is_ok_and(|text| {
-            text.lines()
-                .next()
-                .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
-        })
 }

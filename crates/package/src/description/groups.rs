@@ -1,8 +1,10 @@
 //! The `[[groups]]` of `whorl.toml`.
 
+use std::collections::HashSet;
+
 use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
-use whorl_judge::{Aggregate, Group, Member, Policy, Suite};
+use whorl_judge::{Aggregate, Group, Member, Policy, ScoreFiles, Suite, TestOptions};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -64,8 +66,20 @@ impl GroupConfig {
     }
 }
 
-/// The suite has at least one test.
-pub(crate) fn score_by(groups: &[GroupConfig], suite: &mut Suite) -> Result<(), String> {
+/// Under `[[groups]]`, a test is worth 1 before its group is scaled to its points.
+pub(crate) fn count_as_one(options: &mut TestOptions) {
+    // A package's checker still gives the marks that it gave.
+    options.full_marks = options.full_marks.or(options.points);
+    options.points = Some(1.0);
+    options.points_if_rejected = 0.0;
+    options.score_files = ScoreFiles::UpToPoints;
+}
+
+/// The suite has at least one test. Returns a warning if some are in no group.
+pub(crate) fn score_by(
+    groups: &[GroupConfig],
+    suite: &mut Suite,
+) -> Result<Option<String>, String> {
     let mut members = Vec::new();
     for group in groups {
         let mut policy = Policy::default();
@@ -75,7 +89,15 @@ pub(crate) fn score_by(groups: &[GroupConfig], suite: &mut Suite) -> Result<(), 
         policy.requires.clone_from(&group.requires);
         members.push(Member::Group(Group::new(&group.name, group.members(suite)?, policy)));
     }
-    suite.tests.iter_mut().for_each(|test| test.options.points = Some(1.0));
-    suite.scoring = Some(Group::new("", members, Policy::default()));
-    Ok(())
+    suite.tests.iter_mut().for_each(|test| count_as_one(&mut test.options));
+    let root = suite.scoring.insert(Group::new("", members, Policy::default()));
+    let grouped: HashSet<_> = root.tests(false).into_iter().collect();
+    let mut others = (0..suite.tests.len()).filter(|index| !grouped.contains(index));
+    Ok(others.next().map(|first| {
+        let tests = match others.count() {
+            0 => format!("test {} is", suite.tests[first].name),
+            more => format!("test {} and {more} more are", suite.tests[first].name),
+        };
+        format!("{tests} in no [[groups]]: a failure there changes the verdict, but not the score")
+    }))
 }

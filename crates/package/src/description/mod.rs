@@ -1,20 +1,29 @@
 //! One description of a problem, whatever format it came in.
 
+mod expectation;
+mod groups;
+mod icpc;
+mod overrides;
+mod recipe;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub(crate) use expectation::{AC, Breach, Expectation, Filed, REJECTED, RTE, TLE, WA};
+pub(crate) use groups::{GroupConfig, count_as_one, score_by};
+pub(crate) use icpc::IcpcPackage;
+pub use overrides::Overrides;
+pub(crate) use recipe::{Origin, Recipe};
 use whorl_checker::Mode;
 use whorl_core::Puzzle;
-use whorl_judge::{Convention, Rules};
+use whorl_judge::{Convention, Presentation, Rules, Suite};
 use whorl_runner::{Source, Trust};
 use whorl_spec::Spec;
 
-use crate::archive::{self, Unpacked};
-use crate::expectation::Filed;
-use crate::golden::Recipe;
-use crate::groups::GroupConfig;
-use crate::time_limit::Derivation;
-use crate::{Error, builtin, config, files, icpc, plain, polygon};
+use crate::Error;
+use crate::archive::Unpacked;
+
+pub(crate) const CONFIG_FILE: &str = "whorl.toml";
 
 /// A problem: its limits, its tools and where its tests are. Opening one runs nothing.
 #[derive(Debug, Default)]
@@ -25,22 +34,36 @@ pub struct Problem {
     pub(crate) format: Format,
     /// Without the programs, which a workbench builds.
     pub(crate) rules: Rules,
+    pub(crate) presentation: Presentation,
     /// Present while the time limit is still to be measured.
     pub(crate) derivation: Option<Derivation>,
     /// The user's word on comparing, which also holds for tests that have rules of their own.
     pub(crate) mode: Option<Mode>,
     pub(crate) tolerance: Option<f64>,
+    /// Whether the user has said how checkers and interactors are called.
+    pub(crate) names_convention: bool,
+    /// Whether the user's checker or interactor has replaced the package's.
+    pub(crate) has_other_checker: bool,
     pub(crate) checkers: Vec<Source>,
     pub(crate) interactor: Option<Source>,
     pub(crate) validators: Vec<(Source, Convention)>,
     pub(crate) spec: Option<Spec>,
     pub(crate) reference: Option<Tool>,
+    /// The user's stand-in for the reference, which is right but may be slow.
+    pub(crate) brute_force: Option<Source>,
     pub(crate) generator: Option<Tool>,
+    /// Whether new inputs come from the spec even though there is a generator.
+    pub(crate) prefers_spec: bool,
     pub(crate) submissions: Vec<Filed>,
     pub(crate) recipes: Vec<Recipe>,
     pub(crate) groups: Vec<GroupConfig>,
     pub(crate) languages: toml::Table,
+    /// What a reader passed over that could change a verdict.
     pub(crate) warnings: Vec<String>,
+    /// What it passed over that matters only to `verify`.
+    pub(crate) unverified: Vec<String>,
+    /// Files whose names suggest a checker or an interactor.
+    pub(crate) possible_checkers: Vec<PathBuf>,
     pub(crate) unpacked: Option<Unpacked>,
 }
 
@@ -49,46 +72,25 @@ pub(crate) enum Format {
     #[default]
     Plain,
     Builtin,
-    Icpc(icpc::Package),
-    Polygon(whorl_judge::Suite),
+    Icpc(IcpcPackage),
+    Polygon(Suite),
+}
+
+/// The time limit is the slowest run times the multiplier, rounded up to the resolution.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Derivation {
+    pub multiplier: f64,
+    pub resolution: Duration,
 }
 
 /// A reference or a generator.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Tool {
     Builtin(Puzzle),
-    Source(Source),
+    Source(Box<Source>),
 }
 
 impl Problem {
-    /// Opens a built-in problem by its name, or a folder or zip file. A built-in name wins over a
-    /// folder of that name, which `./coil` reaches.
-    pub fn open(place: &Path) -> Result<Self, Error> {
-        if let Some(puzzle) = place.to_str().and_then(Puzzle::from_name) {
-            return builtin::problem(puzzle);
-        }
-        let unpacked = archive::is_archive(place).then(|| archive::unpack(place)).transpose()?;
-        let root = unpacked.as_ref().map_or(place, |unpacked| &unpacked.root).to_owned();
-        if !root.is_dir() {
-            return Err(Error::UnknownProblem(place.display().to_string()));
-        }
-        let real = std::fs::canonicalize(place).map_err(Error::at(place))?;
-        let name = files::name_of(&if unpacked.is_some() { real.with_extension("") } else { real });
-        let mut problem = Self { name, root, unpacked, ..Self::default() };
-        let root = problem.root.clone();
-        if icpc::is_package(&root) {
-            icpc::read(&mut problem)?;
-        } else if let Some(path) = files::find(&root, "problem.xml") {
-            polygon::read(&mut problem, &path)?;
-        } else {
-            plain::read(&mut problem)?;
-        }
-        if let Some(path) = files::find(&root, config::FILE) {
-            config::read(&mut problem, &path, &files::read_text(&path)?)?;
-        }
-        Ok(problem)
-    }
-
     /// Its name.
     pub fn name(&self) -> &str {
         &self.name
@@ -143,7 +145,13 @@ impl Problem {
     }
 
     pub(crate) fn set_time_limit(&mut self, limit: Duration) {
-        (self.rules.limits, self.derivation) = (self.rules.limits.with_time(limit), None);
+        self.rules.limits = self.rules.limits.with_time(limit);
+        self.derivation = None;
+    }
+
+    /// Whether a checker or an interactor decides, so that outputs are not compared.
+    pub fn has_checker(&self) -> bool {
+        !self.checkers.is_empty() || self.interactor.is_some()
     }
 
     pub(crate) fn lacks(&self, wanted: &'static str, advice: impl Into<String>) -> Error {
@@ -154,20 +162,4 @@ impl Problem {
         };
         Error::Lacks { problem, wanted, advice: advice.into() }
     }
-}
-
-/// A time from a file, which must be above zero and at most an hour.
-pub(crate) fn seconds(path: &Path, key: &str, value: f64) -> Result<Duration, Error> {
-    if (0.001..=3600.0).contains(&value) {
-        return Ok(Duration::from_secs_f64(value));
-    }
-    Err(Error::at(path)(format!("`{key}` is {value} s, but must be from 0.001 to 3600")))
-}
-
-/// A size from a file, which must be from 1 MiB to 1 TiB.
-pub(crate) fn mebibytes(path: &Path, key: &str, value: f64) -> Result<u64, Error> {
-    if (1.0..=f64::from(1 << 20)).contains(&value) {
-        return Ok(value.ceil() as u64);
-    }
-    Err(Error::at(path)(format!("`{key}` is {value} MiB, but must be from 1 to 1048576")))
 }

@@ -1,22 +1,19 @@
-//! `whorl.toml`, and the flags that override it.
+//! `whorl.toml`, and the user's own configuration.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use whorl_checker::{Comparison, Mode};
 use whorl_core::Puzzle;
 use whorl_judge::Convention;
 use whorl_runner::{Languages, Source, Trust};
 use whorl_spec::Spec;
 
-use crate::golden::TestConfig;
-use crate::groups::GroupConfig;
-use crate::problem::{Tool, mebibytes, seconds};
-use crate::{Error, Problem, files};
+use super::recipes::TestConfig;
+use super::values::{mebibytes, seconds, stream_name};
+use crate::description::{GroupConfig, Tool};
+use crate::{Error, Overrides, Problem, files};
 
-pub(crate) const FILE: &str = "whorl.toml";
 const BUILTIN_PREFIX: &str = "builtin:";
 
 #[derive(Deserialize, Default)]
@@ -43,92 +40,31 @@ struct Config {
     languages: toml::Table,
 }
 
-/// Settings that take the place of a problem's own.
-#[derive(Debug, Clone, Default)]
-#[non_exhaustive]
-pub struct Overrides {
-    /// CPU time for each test.
-    pub time_limit: Option<Duration>,
-    /// In MiB.
-    pub memory_limit: Option<u64>,
-    /// In MiB.
-    pub output_limit: Option<u64>,
-    /// How outputs are compared.
-    pub mode: Option<Mode>,
-    /// The error allowed in decimals.
-    pub tolerance: Option<f64>,
-    /// A checker's source.
-    pub checker: Option<PathBuf>,
-    /// An interactor's source.
-    pub interactor: Option<PathBuf>,
-    /// That of the checker and the interactor; testlib's if they are given here and this is not.
-    pub convention: Option<Convention>,
-    /// The input's spec.
-    pub spec: Option<Spec>,
-    /// The width of diffs.
-    pub width: Option<usize>,
+/// The program that a key of `file` names, as a path or as `builtin:NAME`.
+pub(super) fn named_tool(
+    problem: &Problem,
+    file: &Path,
+    name: &str,
+    trust: Trust,
+) -> Result<Tool, Error> {
+    if let Some(name) = name.strip_prefix(BUILTIN_PREFIX) {
+        return Puzzle::from_name(name)
+            .map(Tool::Builtin)
+            .ok_or_else(|| Error::at(file)(format!("`{name}` is not a built-in problem")));
+    }
+    let path = named_file(problem, file, name)?;
+    Ok(Tool::Source(Box::new(match trust {
+        Trust::Trusted => problem.tool(path),
+        Trust::Confined => Source::new(path, trust),
+    })))
 }
 
-impl Problem {
-    /// Changes the settings that `overrides` has.
-    pub fn apply(&mut self, overrides: Overrides) -> Result<(), Error> {
-        overrides.time_limit.into_iter().for_each(|limit| self.set_time_limit(limit));
-        let limits = &mut self.rules.limits;
-        limits.memory_mib = overrides.memory_limit.unwrap_or(limits.memory_mib);
-        limits.output_bytes = overrides
-            .output_limit
-            .map_or(limits.output_bytes, |limit| limit.saturating_mul(1 << 20));
-        if overrides.checker.is_some() || overrides.interactor.is_some() {
-            let keeps_tool = overrides.interactor.is_none() && self.interactor.is_some();
-            if !keeps_tool {
-                self.rules.convention = Convention::default();
-            }
-            self.checkers = overrides.checker.map(|path| self.tool(path)).into_iter().collect();
-            self.interactor =
-                overrides.interactor.map(|path| self.tool(path)).or(self.interactor.take());
-        }
-        self.rules.convention = overrides.convention.unwrap_or(self.rules.convention);
-        if (overrides.mode.is_some() || overrides.tolerance.is_some())
-            && (!self.checkers.is_empty() || self.interactor.is_some())
-        {
-            self.warnings.push("the mode and the tolerance have no effect, since a checker or an interactor decides".to_owned());
-        }
-        self.mode = overrides.mode.or(self.mode);
-        self.tolerance =
-            overrides.tolerance.or(self.tolerance.filter(|_| overrides.mode != Some(Mode::Exact)));
-        self.rules.comparison = self.overridden(self.rules.comparison)?;
-        self.rules.width = overrides.width.unwrap_or(self.rules.width);
-        self.spec = overrides.spec.or(self.spec.take());
-        Ok(())
+fn named_file(problem: &Problem, file: &Path, name: &str) -> Result<PathBuf, Error> {
+    let path = problem.root.join(name);
+    if !path.exists() {
+        return Err(Error::at(file)(format!("it names `{name}`, which does not exist")));
     }
-
-    pub(crate) fn overridden(&self, comparison: Comparison) -> Result<Comparison, Error> {
-        let comparison = self.mode.map_or(comparison, |mode| comparison.with_mode(mode));
-        Ok(self
-            .tolerance
-            .map_or(Ok(comparison), |tolerance| comparison.with_tolerance(tolerance))?)
-    }
-
-    /// The program that a key of `file` names, as a path or as `builtin:NAME`.
-    pub(crate) fn named_tool(&self, file: &Path, name: &str, trust: Trust) -> Result<Tool, Error> {
-        if let Some(name) = name.strip_prefix(BUILTIN_PREFIX) {
-            return Puzzle::from_name(name)
-                .map(Tool::Builtin)
-                .ok_or_else(|| Error::at(file)(format!("`{name}` is not a built-in problem")));
-        }
-        let path = self.named_file(file, name)?;
-        Ok(Tool::Source(if trust == Trust::Trusted {
-            self.tool(path)
-        } else {
-            Source::new(path, trust)
-        }))
-    }
-
-    fn named_file(&self, file: &Path, name: &str) -> Result<PathBuf, Error> {
-        Some(self.root.join(name))
-            .filter(|path| path.exists())
-            .ok_or_else(|| Error::at(file)(format!("it names `{name}`, which does not exist")))
-    }
+    Ok(path)
 }
 
 pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(), Error> {
@@ -158,28 +94,27 @@ pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
             .transpose()?,
         mode: config.mode.map(|mode| mode.parse()).transpose().map_err(Error::at(path))?,
         tolerance: config.tolerance,
-        checker: config.checker.map(|name| problem.named_file(path, &name)).transpose()?,
-        interactor: config.interactor.map(|name| problem.named_file(path, &name)).transpose()?,
+        checker: config.checker.map(|name| named_file(problem, path, &name)).transpose()?,
+        interactor: config.interactor.map(|name| named_file(problem, path, &name)).transpose()?,
         spec: config.spec.map(|spec| spec_from(&problem.root, &spec, path)).transpose()?,
         convention,
-        width: None,
+        ..Overrides::default()
     };
-    if overrides.checker.is_some() {
-        problem.warnings.retain(|warning| !warning.contains("`checker`"));
-    }
-    problem.apply(overrides).map_err(Error::at(path))?;
+    problem.apply_settings(overrides).map_err(Error::at(path))?;
     if let Some(limit) = config.checker_time_limit {
         problem.rules.checker_time = seconds(path, "checker_time_limit", limit)?;
     }
     if let Some(name) = config.validator {
-        let validator = problem.tool(problem.named_file(path, &name)?);
+        let validator = problem.tool(named_file(problem, path, &name)?);
         problem.validators.push((validator, convention.unwrap_or_default()));
     }
     if let Some(name) = config.reference {
-        problem.reference = Some(problem.named_tool(path, &name, Trust::Confined)?);
+        problem.reference = Some(named_tool(problem, path, &name, Trust::Confined)?);
     }
-    problem.generator =
-        config.generator.map(|name| problem.named_tool(path, &name, Trust::Trusted)).transpose()?;
+    problem.generator = config
+        .generator
+        .map(|name| named_tool(problem, path, &name, Trust::Trusted))
+        .transpose()?;
     let rules = &mut problem.rules;
     rules.input_file = stream_name(path, config.input_file)?.or(rules.input_file.take());
     rules.output_file = stream_name(path, config.output_file)?.or(rules.output_file.take());
@@ -193,20 +128,10 @@ pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
     Languages::default()
         .extend(&config.languages)
         .map_err(|error| Error::at(path)(with_suggestion(error.to_string())))?;
-    (problem.groups, problem.languages) = (config.groups, config.languages);
+    problem.groups = config.groups;
+    problem.languages = config.languages;
     problem.name = config.name.unwrap_or(std::mem::take(&mut problem.name));
     Ok(())
-}
-
-/// The name of a file that a solution reads or writes in its scratch folder.
-pub(crate) fn stream_name(file: &Path, name: Option<String>) -> Result<Option<String>, Error> {
-    match name.as_deref().map(str::trim) {
-        None | Some("") => Ok(None),
-        Some(name) if name.contains(['/', '\0']) || name.starts_with('.') => {
-            Err(Error::at(file)(format!("`{name}` must be a plain file name")))
-        }
-        Some(name) => Ok(Some(name.to_owned())),
-    }
 }
 
 /// Reads a spec from a file, or from the argument itself if that has a colon and names no file.

@@ -1,41 +1,64 @@
 //! A folder of test files, with no configuration.
 
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use whorl_judge::{Data, Test};
 
-use crate::config::stream_name;
-use crate::pairing::{Role, classify};
-use crate::{Error, Problem, expectation, files, found};
+use super::pairing::{Role, classify};
+use super::values::stream_name;
+use super::{Unanswered, submissions};
+use crate::{Error, Problem, files};
 
+/// The extension of what a solution printed on a saved case.
+pub(crate) const ACTUAL: &str = "actual";
 const MAX_DEPTH: usize = 6;
 const MAX_ENTRIES: usize = 500_000;
 const NOT_TEST_FOLDERS: [&str; 5] = ["submissions", "found", "target", "node_modules", "venv"];
 const PROBLEM_FILES: [&str; 3] = ["whorl.toml", "problem.yaml", "problem.xml"];
 
-pub(crate) fn read(problem: &mut Problem) -> Result<(), Error> {
+/// Files in which other judges keep limits, points and checkers.
+const FOREIGN_SETTINGS: [(&str, &str); 9] = [
+    ("config.yaml", "Hydro"),
+    ("testdata/config.yaml", "Hydro"),
+    ("config.yml", "Luogu"),
+    ("config.ini", "Vijos"),
+    ("data.yml", "SYZOJ"),
+    ("problem.conf", "UOJ"),
+    ("init.yml", "DMOJ"),
+    ("task.yaml", "CMS"),
+    ("info.toml", "Library Checker"),
+];
+const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "interactor"];
+const CHECKER_EXTENSIONS: [&str; 7] = ["", "c", "cc", "cpp", "py", "java", "pas"];
+
+pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
     let root = problem.root.clone();
-    // Luogu's convention. Any other file of this name may be anything, so it is only mentioned.
-    for path in ["checker.cpp", "spj.cpp", "spj.cc", "spj"]
-        .iter()
-        .filter_map(|name| files::find(&root, name))
-        .filter(|path| path.is_file())
-    {
-        if files::name_of(&path).eq_ignore_ascii_case("checker.cpp")
-            && files::read_text(&path)?.contains("registerTestlibCmd")
+    for path in [files::entries(&root)?, files::entries(&root.join("testdata"))?].concat() {
+        let name = files::name_of(&path).to_lowercase();
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+        if !(CHECKER_NAMES.contains(&stem)
+            && CHECKER_EXTENSIONS.contains(&extension)
+            && path.is_file())
         {
+            continue;
+        }
+        // Luogu's convention. Any other file of such a name may be anything, so it is only mentioned.
+        let is_luogus = name == "checker.cpp" && path.parent() == Some(&root);
+        if is_luogus && files::read_text(&path)?.contains("registerTestlibCmd") {
             problem.checkers.push(problem.tool(path));
         } else {
-            problem.warnings.push(format!("{} is not used; if it should decide, name it with --checker or as `checker` in whorl.toml", path.display()));
+            problem.possible_checkers.push(path);
         }
     }
-    if let Some(path) = files::find(&root, "config.yml")
-        .filter(|_| files::find(&root, crate::config::FILE).is_none())
-    {
-        problem
-            .warnings
-            .push(format!("{} is not read; limits and points go into whorl.toml", path.display()));
+    for (name, judge) in FOREIGN_SETTINGS {
+        if let Some(path) = files::find(&root, name) {
+            problem.warnings.push(format!(
+                "{} is not read; if it holds {judge}'s limits, points or checker, they count only in whorl.toml",
+                path.display()
+            ));
+        }
     }
     // HUSTOJ's convention.
     let named = |file: &str| {
@@ -43,40 +66,37 @@ pub(crate) fn read(problem: &mut Problem) -> Result<(), Error> {
             .map(|path| stream_name(&path, Some(files::read_text(&path)?)))
             .transpose()
     };
-    (problem.rules.input_file, problem.rules.output_file) =
-        (named("input.name")?.flatten(), named("output.name")?.flatten());
-    problem.submissions = expectation::by_folder(&root, false)?;
+    problem.rules.input_file = named("input.name")?.flatten();
+    problem.rules.output_file = named("output.name")?.flatten();
+    problem.submissions = submissions::by_folder(&root, false)?;
     Ok(())
 }
 
 /// An input, and its answer if it has one.
-pub(crate) struct Pair {
-    pub name: String,
-    pub input: PathBuf,
-    pub answer: Option<PathBuf>,
+struct Pair {
+    name: String,
+    input: PathBuf,
+    answer: Option<PathBuf>,
 }
 
 /// The inputs under a folder, in natural order. Files that are left over are named in `warnings`.
-pub(crate) fn pairs(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Pair>, Error> {
+fn pairs(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Pair>, Error> {
     let mut by_name: BTreeMap<String, Vec<(Role, String, PathBuf)>> = BTreeMap::new();
     for path in candidate_files(root, warnings)? {
-        let mut found = Vec::from_iter(
-            classify(&files::relative(root, &path)).map(|(role, name)| (role, name, path.clone())),
-        );
+        let Some((role, name)) = classify(&files::relative(root, &path)) else { continue };
+        let mut add = |role, path| {
+            by_name.entry(name.to_lowercase()).or_default().push((role, name.clone(), path))
+        };
         if path.extension().is_some_and(|extension| extension == "a") {
             // Polygon's `01` and `01.a`; otherwise this is a library.
             let input = path.with_extension("");
-            found.retain(|_| input.is_file() || files::with_suffix(&input, "in").is_file());
-            found.extend(
-                found
-                    .first()
-                    .filter(|_| input.is_file())
-                    .map(|(_, name, _)| (Role::Input, name.clone(), input)),
-            );
+            if input.is_file() {
+                add(Role::Input, input);
+            } else if !files::with_suffix(&input, "in").is_file() {
+                continue;
+            }
         }
-        found
-            .into_iter()
-            .for_each(|file| by_name.entry(file.1.to_lowercase()).or_default().push(file));
+        add(role, path);
     }
     let mut pairs = Vec::new();
     for mut group in by_name.into_values() {
@@ -114,10 +134,18 @@ pub(crate) fn pairs(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Pair>
     Ok(pairs)
 }
 
-pub(crate) fn tests(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Test>, Error> {
+pub(crate) fn tests(
+    root: &Path,
+    unanswered: Unanswered,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Test>, Error> {
     let mut tests = Vec::new();
     for Pair { name, input, answer } in pairs(root, warnings)? {
-        if answer.is_some() || found::is_saved_case(&input) {
+        // A saved case is a test even without an answer: it must not crash or pass a limit.
+        if answer.is_some()
+            || unanswered == Unanswered::Kept
+            || input.with_extension(ACTUAL).exists()
+        {
             tests.push(Test::new(name, Data::File(input), answer.map(Data::File)));
         } else {
             warnings.push(format!("{} has no answer, so it is not a test", input.display()));
@@ -129,8 +157,9 @@ pub(crate) fn tests(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Test>
 /// `a.out` is a compiler's output more often than an answer.
 fn is_compiled(path: &Path) -> bool {
     let is_binary = || {
-        whorl_runner::FileBytes::open(path, u64::MAX)
-            .is_ok_and(|bytes| bytes.starts_with(b"\x7FELF"))
+        let mut magic = [0; 4];
+        let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut magic));
+        read.is_ok() && magic == *b"\x7FELF"
     };
     path.ends_with("a.out") && (!path.with_extension("in").exists() || is_binary())
 }

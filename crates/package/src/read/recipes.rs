@@ -1,40 +1,17 @@
-//! How each golden test is made: the `[[tests]]` of `whorl.toml`.
+//! The `[[tests]]` of `whorl.toml`.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Deserialize;
-use whorl_judge::TestOptions;
 use whorl_runner::Trust;
 use whorl_spec::Scale;
 
-use crate::problem::{Format, Tool};
+use super::config::named_tool;
+use crate::description::{Format, Origin, Recipe};
 use crate::{Error, Problem, files};
 
 const MAX_TESTS: usize = 100_000;
-
-#[derive(Debug, Clone)]
-pub(crate) struct Recipe {
-    pub name: String,
-    pub input: PathBuf,
-    pub answer: PathBuf,
-    pub origin: Origin,
-    pub options: TestOptions,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) enum Origin {
-    /// The input file is someone's own work, and is never written.
-    Written,
-    Text(String),
-    Seed(u64, Scale),
-    /// `file` is where a generator that writes several tests puts this one.
-    Generator {
-        tool: Tool,
-        arguments: Vec<String>,
-        file: Option<String>,
-    },
-}
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -48,11 +25,6 @@ pub(crate) struct TestConfig {
     size: Option<u64>,
     #[serde(default)]
     max: bool,
-}
-
-/// The folder that holds a problem's listed tests.
-pub(super) fn tests_folder(problem: &Problem) -> PathBuf {
-    problem.root.join(if matches!(problem.format, Format::Icpc(_)) { "data" } else { "tests" })
 }
 
 impl TestConfig {
@@ -85,17 +57,11 @@ impl TestConfig {
                 if !names.insert(name.to_lowercase()) {
                     return Err(invalid("two tests have this name; with `each`, put {n} into it"));
                 }
-                let stem = files::inside(&tests_folder(problem), &name)?;
+                let stem = files::inside(&problem.tests_folder(), &name)?;
                 let origin = test.origin(number, problem, file)?.ok_or_else(|| invalid("give only one of `input`, `generator` and `seed`; `size` or `max` goes with `seed`"))?;
                 let (input, answer) =
                     (files::with_suffix(&stem, "in"), files::with_suffix(&stem, "ans"));
-                recipes.push(Recipe {
-                    name,
-                    input,
-                    answer,
-                    origin,
-                    options: TestOptions::default(),
-                });
+                recipes.push(Recipe { name, input, answer, origin });
             }
         }
         Ok(recipes)
@@ -125,7 +91,7 @@ impl TestConfig {
                 let words = files::split_words(file, &fill(command))?;
                 let Some((program, arguments)) = words.split_first() else { return Ok(None) };
                 Origin::Generator {
-                    tool: problem.named_tool(file, program, Trust::Trusted)?,
+                    tool: named_tool(problem, file, program, Trust::Trusted)?,
                     arguments: arguments.to_vec(),
                     file: None,
                 }

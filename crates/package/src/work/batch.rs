@@ -1,9 +1,10 @@
 //! Judging submissions one after another, in flat memory, without redoing what is known.
 
-use whorl_judge::{Coverage, Outcome, Program, Shard, in_parallel};
-use whorl_runner::{Key, Source};
+use whorl_judge::{Coverage, Outcome, Program, Shard, Suite, in_parallel};
+use whorl_runner::{Key, Runner, Source};
 
-use crate::{Error, Workbench};
+use super::workbench::Workbench;
+use crate::Error;
 
 /// Compiling ahead keeps the cores busy; doing it in rounds keeps few programs open.
 const COMPILED_AHEAD_PER_JOB: usize = 4;
@@ -67,91 +68,102 @@ pub struct Judged {
 
 enum Prepared {
     Known(Outcome),
-    /// With the key to store its outcome under.
-    New(Result<Program, Error>, Option<Key>),
+    Built(Program),
+    /// The compiler's messages, and the key of the source where that is certain.
+    NotCompiled(String, Option<Key>),
 }
 
-impl Workbench<'_> {
-    /// Judges the entries in order, and hands each result to `done` with its index.
-    pub fn judge_all<E: From<Error>>(
-        &self,
-        entries: &[Entry],
-        batch: Batch,
-        progress: &(dyn Fn(Step) + Sync),
-        mut done: impl FnMut(usize, Judged) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let suite = self.suite()?;
-        let mut rules = self.judge()?.rules().clone();
-        (rules.width, rules.case_finder) = (0, None);
-        let circumstances = batch.remember.then(|| suite.key()).transpose().map_err(Error::from)?;
-        let circumstances = circumstances
-            .map(|tests| Key::new("results").with(&(tests, rules, batch.coverage, batch.shard)));
-        let round = self.jobs * COMPILED_AHEAD_PER_JOB;
-        for start in (0..entries.len()).step_by(round) {
-            progress(Step::Compiling(start));
-            let prepared = in_parallel(self.jobs, round.min(entries.len() - start), |index| {
-                self.prepare(&entries[start + index].source, circumstances, batch.reuse)
-            });
-            for (index, prepared) in (start..).zip(prepared) {
-                let reused = matches!(prepared, Ok(Prepared::Known(_)));
-                match prepared.and_then(|prepared| {
-                    self.conclude(prepared, batch, &|| progress(Step::Tested(index)))
-                }) {
-                    Err(error) if error.is_cancelled() => return Err(error.into()),
-                    outcome => done(index, Judged { outcome, reused })?,
-                }
+struct Run<'r, 'a> {
+    bench: &'r Workbench<'a>,
+    suite: &'r Suite,
+    batch: Batch,
+    /// All that an outcome depends on besides its submission. Absent if none is stored.
+    circumstances: Option<Key>,
+}
+
+pub(super) fn judge_all<E: From<Error>>(
+    bench: &Workbench,
+    entries: &[Entry],
+    batch: Batch,
+    progress: &(dyn Fn(Step) + Sync),
+    mut done: impl FnMut(usize, Judged) -> Result<(), E>,
+) -> Result<(), E> {
+    let rules = bench.judge()?.rules();
+    let mut run = Run { bench, suite: bench.suite()?, batch, circumstances: None };
+    let sealed;
+    if batch.remember {
+        sealed = run.suite.sealed().map_err(Error::from)?;
+        let settings = (rules.key(), batch.coverage, batch.shard, Runner::stack_ceiling_mib());
+        let tests = sealed.key().map_err(Error::from)?;
+        run.circumstances = Some(Key::of_this_build("results").with(&(tests, settings)));
+        run.suite = &sealed;
+    }
+    let round = bench.jobs() * COMPILED_AHEAD_PER_JOB;
+    for start in (0..entries.len()).step_by(round) {
+        progress(Step::Compiling(start));
+        let count = round.min(entries.len() - start);
+        let prepared =
+            in_parallel(bench.jobs(), count, |index| run.prepare(&entries[start + index].source));
+        for (index, prepared) in (start..).zip(prepared) {
+            let reused = matches!(prepared, Ok(Prepared::Known(_)));
+            let tested = || progress(Step::Tested(index));
+            match prepared.and_then(|prepared| run.conclude(prepared, &tested)) {
+                Err(error) if error.is_cancelled() => return Err(error.into()),
+                outcome => done(index, Judged { outcome, reused })?,
             }
         }
-        Ok(())
+    }
+    Ok(())
+}
+
+impl Run<'_, '_> {
+    /// `None` if outcomes are not stored, or the source has no key since it cannot be built.
+    fn key_of(&self, source: &Source) -> Option<Key> {
+        self.circumstances?;
+        let builder = self.bench.builder();
+        builder.runner.key_of(&builder.equipped(source).ok()?).ok()
     }
 
-    fn prepare(
-        &self,
-        source: &Source,
-        circumstances: Option<Key>,
-        reuse: bool,
-    ) -> Result<Prepared, Error> {
-        let key = match circumstances {
-            Some(circumstances) => {
-                Some(circumstances.with(&self.runner.key_of(&self.equipped(source)?)?))
-            }
-            None => None,
+    fn prepare(&self, source: &Source) -> Result<Prepared, Error> {
+        let key = self.key_of(source);
+        if self.batch.reuse
+            && let Some(outcome) = key.and_then(|key| self.stored(key))
+        {
+            return Ok(Prepared::Known(outcome));
+        }
+        let error = match self.bench.build("submission", source) {
+            Ok(program) => return Ok(Prepared::Built(program)),
+            Err(error) => error,
         };
-        let stored = key.filter(|_| reuse).and_then(|key| self.runner.cache().note(key));
-        Ok(match stored.and_then(|note| postcard::from_bytes(&note).ok()) {
-            Some(outcome) => Prepared::Known(outcome),
-            None => Prepared::New(self.build("submission", source), key),
-        })
+        let Some(messages) = error.compiler_messages() else { return Err(error) };
+        let is_unchanged = self.key_of(source) == key;
+        Ok(Prepared::NotCompiled(messages.to_owned(), if is_unchanged { key } else { None }))
     }
 
-    fn conclude(
-        &self,
-        prepared: Prepared,
-        batch: Batch,
-        progress: &(dyn Fn() + Sync),
-    ) -> Result<Outcome, Error> {
+    fn conclude(&self, prepared: Prepared, progress: &(dyn Fn() + Sync)) -> Result<Outcome, Error> {
         let (outcome, key) = match prepared {
             Prepared::Known(outcome) => return Ok(outcome),
-            Prepared::New(Ok(program), key) => {
-                let results = self.judge()?.run_suite(
-                    &program,
-                    self.suite()?,
-                    batch.coverage,
-                    batch.shard,
-                    progress,
-                )?;
-                (Outcome::Judged(results), key)
+            Prepared::NotCompiled(messages, key) => (Outcome::NotCompiled(messages), key),
+            Prepared::Built(program) => {
+                let Batch { coverage, shard, .. } = self.batch;
+                let results = self
+                    .bench
+                    .judge()?
+                    .run_suite(&program, self.suite, coverage, shard, progress)?;
+                (Outcome::Judged(results), Some(program.key()))
             }
-            Prepared::New(Err(error), key) => match error.compiler_messages() {
-                Some(messages) => (Outcome::NotCompiled(messages.to_owned()), key),
-                None => return Err(error),
-            },
         };
-        if let Some((key, note)) =
-            key.and_then(|key| Some((key, postcard::to_stdvec(&outcome).ok()?)))
+        if let (Some(circumstances), Some(key)) = (self.circumstances, key)
+            && let Ok(note) = postcard::to_stdvec(&outcome)
         {
-            self.runner.cache().set_note(key, &note)?;
+            self.bench.builder().runner.cache().set_note(circumstances.with(&key), &note)?;
         }
         Ok(outcome)
+    }
+
+    fn stored(&self, submission: Key) -> Option<Outcome> {
+        let note =
+            self.bench.builder().runner.cache().note(self.circumstances?.with(&submission))?;
+        postcard::from_bytes(&note).ok()
     }
 }

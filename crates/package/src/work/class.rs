@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use whorl_runner::{Runner, Source, Trust};
+use whorl_runner::{Runner, Source, Trust, is_header};
 
+use super::batch::Entry;
 use crate::archive::{self, Unpacked};
-use crate::{Entry, Error, files};
-
-const HEADER_EXTENSIONS: [&str; 3] = ["h", "hpp", "hh"];
+use crate::{Error, files};
 
 /// The submissions under some paths. Unpacked files last as long as this value.
 #[derive(Debug, Default)]
@@ -103,11 +102,8 @@ impl Finder<'_> {
             .flatten()
         {
             let file = file.path();
-            let is_header = file.extension().is_some_and(|extension| {
-                HEADER_EXTENSIONS.iter().any(|header| extension == *header)
-            });
-            let is_part =
-                is_header || languages.of_file(file).is_ok_and(|own| Some(own.id()) == language);
+            let is_part = is_header(file)
+                || languages.of_file(file).is_ok_and(|own| Some(own.id()) == language);
             if file.is_file() && !is_part && !starts.iter().any(|start| start == file) {
                 self.pass_over(file, "not a part of the program");
             }

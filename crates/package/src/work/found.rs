@@ -1,12 +1,16 @@
 //! Saving the cases that a stress test finds, as ordinary tests.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use crate::Error;
+use tempfile::NamedTempFile;
 
-const ACTUAL: &str = "actual";
+use crate::read::ACTUAL;
+use crate::{Error, files};
+
+/// The extension of a file that names the test whose settings a saved case has.
+const LIKE: &str = "like";
 
 /// The files of a saved case.
 #[derive(Debug, Clone)]
@@ -20,55 +24,78 @@ pub struct SavedCase {
     pub actual: PathBuf,
 }
 
-/// Saves a case under the first number that is free. No file is ever replaced.
+impl SavedCase {
+    /// Has the case judged with the settings of the problem's test of this name.
+    pub fn treat_like(&self, test: &str) -> Result<(), Error> {
+        let path = self.input.with_extension(LIKE);
+        let file = stage(&path.with_file_name(""), format!("{test}\n").as_bytes())?;
+        name(file, path).map(drop)
+    }
+}
+
+/// The file in which [`SavedCase::treat_like`] named a test, and that name.
+pub(super) fn model_name(input: &Path) -> Result<Option<(PathBuf, String)>, Error> {
+    let path = input.with_extension(LIKE);
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let name = files::read_text(&path)?.trim().to_owned();
+    Ok(Some((path, name)))
+}
+
+/// Saves a case under the first number that is free. No file is ever replaced, and none appears
+/// unless all could be written.
 pub fn save_case(
     folder: &Path,
     input: &[u8],
     answer: Option<&[u8]>,
     actual: &[u8],
 ) -> Result<SavedCase, Error> {
-    let input = claim(folder, "", "in", input)?;
-    let write = |extension: &str, bytes: &[u8]| {
-        let path = input.with_extension(extension);
-        create(&path, bytes).map_err(Error::at(&path)).map(|()| path)
-    };
+    let answer = answer.map(|answer| stage(folder, answer)).transpose()?;
+    let actual = stage(folder, actual)?;
+    let input = claim(folder, "", "in", stage(folder, input)?)?;
     Ok(SavedCase {
-        answer: answer.map(|answer| write("ans", answer)).transpose()?,
-        actual: write(ACTUAL, actual)?,
+        answer: answer.map(|answer| name(answer, input.with_extension("ans"))).transpose()?,
+        actual: name(actual, input.with_extension(ACTUAL))?,
         input,
     })
 }
 
 /// Saves an input that a program of the jury failed on, under a name that is not a test's.
 pub fn save_jury_input(folder: &Path, input: &[u8]) -> Result<PathBuf, Error> {
-    claim(folder, "jury-fault-", "txt", input)
+    claim(folder, "jury-fault-", "txt", stage(folder, input)?)
 }
 
-/// Such an input is a test even without an answer: it must not crash or pass a limit.
-pub(crate) fn is_saved_case(input: &Path) -> bool {
-    input.with_extension(ACTUAL).exists()
+fn stage(folder: &Path, bytes: &[u8]) -> Result<NamedTempFile, Error> {
+    fs::create_dir_all(folder)
+        .and_then(|()| files::staged(folder, bytes))
+        .map_err(Error::at(folder))
 }
 
-fn claim(folder: &Path, prefix: &str, extension: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
-    fs::create_dir_all(folder).map_err(Error::at(folder))?;
+fn name(file: NamedTempFile, path: PathBuf) -> Result<PathBuf, Error> {
+    file.persist_noclobber(&path).map_err(|failed| Error::at(&path)(failed.error))?;
+    Ok(path)
+}
+
+fn claim(
+    folder: &Path,
+    prefix: &str,
+    extension: &str,
+    mut file: NamedTempFile,
+) -> Result<PathBuf, Error> {
     let mut number = 0;
     loop {
         number += 1;
         let path = folder.join(format!("{prefix}{number:03}.{extension}"));
-        if [extension, "ans", "out", ACTUAL]
-            .iter()
-            .any(|sibling| path.with_extension(sibling).exists())
-        {
+        let siblings = [extension, "ans", "out", ACTUAL, LIKE];
+        if siblings.iter().any(|sibling| path.with_extension(sibling).exists()) {
             continue;
         }
-        match create(&path, bytes) {
+        match file.persist_noclobber(&path) {
+            Ok(_) => return Ok(path),
             // Another shard was quicker.
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
-            outcome => return outcome.map_err(Error::at(&path)).map(|()| path),
+            Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => file = failed.file,
+            Err(failed) => return Err(Error::at(&path)(failed.error)),
         }
     }
-}
-
-fn create(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
-    fs::File::create_new(path)?.write_all(bytes)
 }

@@ -3,25 +3,24 @@
 use std::time::Duration;
 
 use whorl_core::Puzzle;
-use whorl_judge::{Case, Data, Judge, Program, in_parallel};
+use whorl_judge::{Data, Program, TestOptions, in_parallel};
 use whorl_runner::Key;
 
-use super::{Origin, Recipe};
-use crate::problem::Tool;
-use crate::{Error, Problem, Workbench, builtin};
+use super::rulebook::Rulebook;
+use crate::description::{Origin, Recipe, Tool};
+use crate::{Error, builtin};
 
-/// A reference is given time to spare: its speed is for `verify` to judge.
-const LEAST_PATIENCE: Duration = Duration::from_secs(30);
+/// The least time that the reference has for a golden test. Its speed is for `verify` to judge.
+pub const GOLDEN_PATIENCE: Duration = Duration::from_secs(30);
 
-pub(crate) struct Producer<'a> {
-    problem: &'a Problem,
-    judge: Judge<'a>,
-    reference: Program,
+pub(super) struct Producer<'r, 'a> {
+    rulebook: &'r Rulebook<'a>,
+    reference: &'r Program,
     generators: Vec<(Tool, Program)>,
 }
 
-impl<'a> Producer<'a> {
-    pub(crate) fn new(bench: &Workbench<'a>, recipes: &[Recipe]) -> Result<Self, Error> {
+impl<'r, 'a> Producer<'r, 'a> {
+    pub(super) fn new(rulebook: &'r Rulebook<'a>, recipes: &[Recipe]) -> Result<Self, Error> {
         let mut tools = Vec::new();
         for recipe in recipes {
             if let Origin::Generator { tool, .. } = &recipe.origin
@@ -30,30 +29,22 @@ impl<'a> Producer<'a> {
                 tools.push(tool.clone());
             }
         }
-        let built = in_parallel(bench.jobs, tools.len(), |index| match &tools[index] {
+        let builder = &rulebook.builder;
+        let built = in_parallel(builder.jobs, tools.len(), |index| match &tools[index] {
             Tool::Builtin(puzzle) => Ok(builtin::generator(*puzzle)),
-            Tool::Source(source) => bench.build("generator", source),
+            Tool::Source(source) => builder.build("generator", source),
         });
-        let generators = tools
-            .into_iter()
-            .zip(built)
-            .map(|(tool, program)| Ok((tool, program?)))
-            .collect::<Result<_, Error>>()?;
-        Ok(Self {
-            problem: bench.problem,
-            judge: bench.untimed_judge()?,
-            reference: bench.required_reference()?,
-            generators,
-        })
+        let programs: Vec<_> = built.into_iter().collect::<Result<_, _>>()?;
+        // Built now, and not by each of the threads that answer.
+        rulebook.untimed_judge()?;
+        let generators = tools.into_iter().zip(programs).collect();
+        Ok(Self { rulebook, reference: rulebook.required_reference()?, generators })
     }
 
     /// Whether anything runs that could read the clock.
     pub(super) fn runs_programs(&self) -> bool {
-        self.generators
-            .iter()
-            .map(|(_, program)| program)
-            .chain([&self.reference])
-            .any(|program| program.executable().is_some())
+        let generators = self.generators.iter().map(|(_, program)| program);
+        generators.chain([self.reference]).any(|program| program.executable().is_some())
     }
 
     fn generator(&self, tool: &Tool) -> &Program {
@@ -65,12 +56,18 @@ impl<'a> Producer<'a> {
         program
     }
 
-    pub(crate) fn input(&self, recipe: &Recipe) -> Result<Vec<u8>, Error> {
+    pub(super) fn options(&self, recipe: &Recipe) -> Result<TestOptions, Error> {
+        self.rulebook.options_of_test(&recipe.input)
+    }
+
+    pub(super) fn input(&self, recipe: &Recipe) -> Result<Vec<u8>, Error> {
+        let problem = self.rulebook.builder.problem;
         let failed = |reason: String| Error::Test { test: recipe.name.clone(), reason };
         match &recipe.origin {
             Origin::Written => Ok(Data::File(recipe.input.clone()).load()?),
             Origin::Text(text) => Ok(text.clone().into_bytes()),
-            Origin::Seed(seed, scale) => match (&self.problem.generator, &self.problem.spec) {
+            // Stored seeds never go to a generator program, as those of `gen` do.
+            Origin::Seed(seed, scale) => match (&problem.generator, &problem.spec) {
                 (Some(Tool::Builtin(Puzzle::Gstar)), _) => Ok(builtin::aimed_gstar(*seed, *scale)),
                 (_, Some(spec)) => {
                     spec.generate(*seed, *scale).map_err(|error| failed(error.to_string()))
@@ -78,27 +75,29 @@ impl<'a> Producer<'a> {
                 _ => Err(failed("a test with a `seed` needs the problem's `spec`".to_owned())),
             },
             Origin::Generator { tool, arguments, file } => {
-                let input =
-                    self.judge.session().generate(self.generator(tool), arguments, file.as_deref());
+                let mut session = self.rulebook.untimed_judge()?.session();
+                let input = session.generate(self.generator(tool), arguments, file.as_deref());
                 Ok(whorl_checker::normalise(input.map_err(|error| error.on_test(&recipe.name))?))
             }
         }
     }
 
-    pub(crate) fn answer(&self, recipe: &Recipe, input: &[u8]) -> Result<Vec<u8>, Error> {
-        let mut case = Case::new(input, None);
-        case.options = Some(&recipe.options);
-        case.time_limit = Some(LEAST_PATIENCE.max(self.judge.rules().limits.cpu));
-        Ok(self
-            .judge
-            .session()
-            .answer(&self.reference, &case)
-            .map_err(|error| error.on_test(&recipe.name))?)
+    pub(super) fn answer(&self, recipe: &Recipe, input: &[u8]) -> Result<Vec<u8>, Error> {
+        let problem = self.rulebook.builder.problem;
+        let mut stored = None;
+        if problem.interactor.is_some() && recipe.answer.is_file() {
+            stored = Some(Data::File(recipe.answer.clone()).load_raw()?);
+        }
+        let patience = GOLDEN_PATIENCE.max(problem.rules.limits.cpu);
+        let answer =
+            self.rulebook.answer(input, &self.options(recipe)?, stored.as_deref(), patience);
+        answer.map_err(|error| error.on_test(&recipe.name))
     }
 
     /// Adds all that a test's files depend on.
-    pub(crate) fn key(&self, key: Key, recipe: &Recipe) -> Result<Key, Error> {
-        let key = key.with(&(&recipe.name, &self.reference, &self.judge.rules().interactor));
+    pub(super) fn key(&self, key: Key, recipe: &Recipe) -> Result<Key, Error> {
+        let rules = self.rulebook.untimed_judge()?.rules();
+        let key = key.with(&(&recipe.name, self.reference, &rules.interactor, &rules.output_file));
         Ok(match &recipe.origin {
             Origin::Generator { tool, arguments, file } => {
                 key.with(&(self.generator(tool), arguments, file))

@@ -1,45 +1,44 @@
 //! Everything that says whether an input is valid: the spec and the package's validators.
 
-use whorl_judge::{Convention, Judge, Program, TestOptions, in_parallel};
+use whorl_judge::{Case, Judge, TestOptions, Validator, in_parallel};
 use whorl_spec::Spec;
 
-use crate::{Error, Workbench, files};
+use super::builder::Builder;
+use crate::{Error, files};
 
 /// A problem's spec and input validators, ready to run.
 pub struct Validators<'a> {
     judge: Judge<'a>,
     spec: Option<&'a Spec>,
-    /// Each with the name by which a test's settings address it.
-    programs: Vec<(String, Program, Convention)>,
+    programs: Vec<Validator>,
 }
 
-impl<'a> Workbench<'a> {
-    /// Builds the validators. One whose language is missing here is left out, with a warning.
-    pub fn validators(&self) -> Result<Validators<'a>, Error> {
-        let sources = &self.problem.validators;
+impl<'a> Validators<'a> {
+    /// One whose language is missing here is left out, with a warning.
+    pub(super) fn build(builder: &Builder<'a>) -> Result<Self, Error> {
+        let problem = builder.problem;
+        let sources = &problem.validators;
+        let build = |index: usize| builder.build("input validator", &sources[index].0);
         let mut programs = Vec::new();
         for ((source, convention), built) in
-            sources.iter().zip(in_parallel(self.jobs, sources.len(), |index| {
-                self.build("input validator", &sources[index].0)
-            }))
+            sources.iter().zip(in_parallel(builder.jobs, sources.len(), build))
         {
+            let name = files::name_of(&source.path);
             match built {
-                Err(error) if error.is_missing_language() => self.warn([format!(
-                    "the input validator {} was not run: {error}",
-                    files::name_of(&source.path)
-                )]),
-                built => programs.push((files::name_of(&source.path), built?, *convention)),
+                Err(error) if error.is_missing_language() => {
+                    builder.warn([format!("the input validator {name} was not run: {error}")]);
+                }
+                built => programs.push(Validator::new(name, built?, *convention)),
             }
         }
-        Ok(Validators {
-            judge: Judge::new(self.runner, self.problem.rules.clone(), self.jobs),
-            spec: self.problem.spec.as_ref(),
-            programs,
-        })
+        Ok(Self { judge: builder.judge_by(problem.rules.clone()), spec: problem.spec(), programs })
     }
-}
 
-impl Validators<'_> {
+    /// The input validators, without the spec.
+    pub fn programs(&self) -> &[Validator] {
+        &self.programs
+    }
+
     /// Whether there is nothing to validate with.
     pub fn is_empty(&self) -> bool {
         self.spec.is_none() && self.programs.is_empty()
@@ -59,26 +58,7 @@ impl Validators<'_> {
         input: &[u8],
         options: &TestOptions,
     ) -> Result<Option<String>, Error> {
-        for (name, program, convention) in &self.programs {
-            let is_meant = |meant: &str| {
-                meant.is_empty()
-                    || meant == name
-                    || name.rsplit_once('.').is_some_and(|(stem, _)| stem == meant)
-            };
-            // Such a script takes no arguments.
-            let arguments = options
-                .validator_arguments
-                .iter()
-                .find(|(meant, _)| is_meant(meant) && !name.ends_with(".ctd"));
-            if let Some(objection) = self.judge.validate(
-                program,
-                *convention,
-                arguments.map_or(&[], |(_, arguments)| arguments),
-                input,
-            )? {
-                return Ok(Some(objection));
-            }
-        }
-        Ok(None)
+        let case = Case::new(input, None).with_options(options);
+        Ok(self.judge.session().objection(&self.programs, &case)?)
     }
 }

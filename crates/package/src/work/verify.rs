@@ -2,8 +2,10 @@
 
 use whorl_judge::{Coverage, Outcome, in_parallel};
 
-use crate::expectation::Filed;
-use crate::{Batch, Entry, Error, Step, Workbench};
+use super::batch::{self, Batch, Entry, Step};
+use super::workbench::Workbench;
+use crate::description::{Breach, Filed};
+use crate::{Error, files};
 
 /// What [`Workbench::verify`] found.
 #[derive(Debug)]
@@ -37,88 +39,87 @@ impl Verification {
     }
 }
 
-impl Workbench<'_> {
-    /// Validates every input, and judges every submission against its folder or tag.
-    ///
-    /// Unless `all` is set, a submission stops at its first TLE, and under scoring each group stops
-    /// at its first rejection.
-    pub fn verify(
-        &self,
-        all: bool,
-        progress: &(dyn Fn(&str) + Sync),
-    ) -> Result<Verification, Error> {
-        let (suite, validators) = (self.suite()?, self.validators()?);
-        let objections = in_parallel(self.jobs, suite.tests.len(), |index| {
-            let test = &suite.tests[index];
-            progress(&test.name);
-            Ok(validators
-                .objection(&test.input.load()?, &test.options)?
-                .map(|objection| (test.name.clone(), objection)))
-        });
-        let invalid_inputs =
-            objections.into_iter().filter_map(Result::transpose).collect::<Result<_, Error>>()?;
+pub(super) fn verify(
+    bench: &Workbench,
+    all: bool,
+    progress: &(dyn Fn(&str) + Sync),
+) -> Result<Verification, Error> {
+    let problem = bench.problem();
+    let (suite, validators) = (bench.suite()?, bench.rulebook().validators()?);
+    bench.builder().warn(problem.unverified.iter().cloned());
+    let objections = in_parallel(bench.jobs(), suite.tests.len(), |index| {
+        let test = &suite.tests[index];
+        progress(&test.name);
+        let objection = validators.objection(&test.input.load()?, &test.options);
+        let objection = objection.map_err(|error| error.on_test(&test.name))?;
+        Ok(objection.map(|objection| (test.name.clone(), objection)))
+    });
+    let invalid_inputs =
+        objections.into_iter().filter_map(Result::transpose).collect::<Result<_, Error>>()?;
 
-        let mut filed: Vec<_> = self.problem.submissions.iter().collect();
-        filed.sort_by_key(|filed| !filed.must_pass());
-        let runnable: Vec<_> =
-            filed.iter().filter(|filed| !filed.expectations.is_empty()).collect();
-        if runnable.is_empty() && !filed.is_empty() {
-            let advice =
-                format!("`{}` lies in no folder such as accepted/ or wrong_answer/", filed[0].name);
-            return Err(self.problem.lacks("submission of which anything is expected", advice));
-        }
-        // Compiles on all cores; what fails here fails again below, where it is reported.
-        in_parallel(self.jobs, runnable.len(), |index| {
-            progress(&runnable[index].name);
-            self.build("submission", &runnable[index].source).is_ok()
-        });
-        let submissions = filed
-            .into_iter()
-            .map(|filed| self.check(filed, all, progress))
-            .collect::<Result<_, _>>()?;
-        Ok(Verification { validated: !validators.is_empty(), invalid_inputs, submissions })
+    let mut filed: Vec<_> = problem.submissions.iter().collect();
+    filed.sort_by_key(|filed| !filed.must_pass());
+    let runnable: Vec<_> = filed.iter().filter(|filed| !filed.expectations.is_empty()).collect();
+    if runnable.is_empty() && !filed.is_empty() {
+        let advice =
+            format!("`{}` lies in no folder such as accepted/ or wrong_answer/", filed[0].name);
+        return Err(problem.lacks("submission of which anything is expected", advice));
     }
+    // Compiles on all cores; what fails here fails again below, where it is reported.
+    in_parallel(bench.jobs(), runnable.len(), |index| {
+        progress(&runnable[index].name);
+        bench.build("submission", &runnable[index].source).is_ok()
+    });
+    let submissions = filed
+        .into_iter()
+        .map(|filed| check(bench, filed, all, progress))
+        .collect::<Result<_, _>>()?;
+    Ok(Verification { validated: !validators.is_empty(), invalid_inputs, submissions })
+}
 
-    fn check(
-        &self,
-        filed: &Filed,
-        all: bool,
-        progress: &(dyn Fn(&str) + Sync),
-    ) -> Result<Checked, Error> {
-        let suite = self.suite()?;
-        let path = match &self.problem.unpacked {
-            Some(unpacked) => crate::files::relative(&unpacked.root, &filed.source.path),
-            None => filed.source.path.display().to_string(),
-        };
-        let entry = Entry { name: filed.name.clone(), path, source: filed.source.clone() };
-        let coverage =
-            if all || filed.expectations.iter().any(|expectation| expectation.scope.is_some()) {
-                Coverage::All
-            } else if suite.scoring.is_some() {
-                Coverage::UntilRejection
-            } else {
-                Coverage::UntilTimeout
+fn check(
+    bench: &Workbench,
+    filed: &Filed,
+    all: bool,
+    progress: &(dyn Fn(&str) + Sync),
+) -> Result<Checked, Error> {
+    let suite = bench.suite()?;
+    let path = match &bench.problem().unpacked {
+        Some(unpacked) => files::relative(&unpacked.root, &filed.source.path),
+        None => filed.source.path.display().to_string(),
+    };
+    let entry = Entry { name: filed.name.clone(), path, source: filed.source.clone() };
+    let has_scopes = filed.expectations.iter().any(|expectation| expectation.scope.is_some());
+    let coverage = if all || has_scopes {
+        Coverage::All
+    } else if suite.scoring.is_some() {
+        Coverage::UntilRejection
+    } else {
+        Coverage::UntilTimeout
+    };
+    let mut outcome = Err("nothing is expected of its folder or tag".to_owned());
+    if !filed.expectations.is_empty() {
+        let batch = Batch { coverage, ..Batch::default() };
+        let show = |_: Step| progress(&filed.name);
+        batch::judge_all(bench, std::slice::from_ref(&entry), batch, &show, |_, judged| {
+            outcome = match judged.outcome {
+                Err(error) if error.is_missing_language() => Err(why_not_run(&error)),
+                other => Ok(other?),
             };
-        let mut outcome = Err("nothing is expected of its folder or tag".to_owned());
-        if !filed.expectations.is_empty() {
-            self.judge_all(
-                std::slice::from_ref(&entry),
-                Batch { coverage, ..Batch::default() },
-                &|_: Step| progress(&filed.name),
-                |_, judged| {
-                    outcome = match judged.outcome {
-                        Err(error) if error.is_missing_language() => Err(why_not_run(&error)),
-                        other => Ok(other?),
-                    };
-                    Ok::<_, Error>(())
-                },
-            )?;
-        }
-        let breach = outcome.as_ref().ok().and_then(|outcome| {
-            filed.expectations.iter().find_map(|expectation| expectation.breach(outcome, suite))
-        });
-        Ok(Checked { entry, outcome, breach })
+            Ok::<_, Error>(())
+        })?;
     }
+    let mut breach = None;
+    for expectation in &filed.expectations {
+        match outcome.as_ref().ok().and_then(|outcome| expectation.breach(outcome, suite)) {
+            Some(Breach::Plain(reason)) => breach = breach.or(Some(reason)),
+            Some(Breach::Tolerated(reason)) => {
+                bench.builder().warn([format!("{}: {reason}", filed.name)])
+            }
+            None => {}
+        }
+    }
+    Ok(Checked { entry, outcome, breach })
 }
 
 fn why_not_run(error: &Error) -> String {

@@ -2,97 +2,90 @@
 //! read together, since real packages mix them.
 
 mod data;
-mod scoring;
+mod legacy_scoring;
+mod limits;
+mod modern_scoring;
+mod settings;
 mod submissions;
 mod yaml;
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-pub(crate) use data::{inputs, suite};
-use whorl_checker::Comparison;
+pub(crate) use data::options_at;
+pub(super) use data::suite;
 use whorl_judge::Convention;
-use whorl_runner::Source;
+use whorl_runner::{Source, is_header};
 use yaml::Yaml;
 
-use crate::problem::{Format, mebibytes, seconds};
-use crate::time_limit::Derivation;
-use crate::{Error, Problem, expectation, files};
+use super::submissions::asks_for_python2;
+use crate::description::{Format, IcpcPackage};
+use crate::{Error, Problem, files};
 
-/// What is needed later, to read the tests and to prepare submissions.
-#[derive(Debug, Default)]
-pub(crate) struct Package {
-    pub constants: Vec<(String, String)>,
-    modern: bool,
-    scored: bool,
-    /// Legacy flags for every test.
-    validator_flags: Vec<String>,
-    /// Empty allows all.
-    languages: Vec<String>,
+const KEYS: &str = "problem_format_version type name uuid version credits author source source_url
+    license rights_owner embargo_until keywords limits languages allow_file_writing constants
+    validation validator_flags grading scoring";
+const KINDS: [&str; 6] = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
+/// Parts of a package that are not read, and what follows from that.
+const NOT_READ: [(&str, &str); 2] = [
+    (
+        "static_validator",
+        "is not run: a submission that it would reject passes, and none earns its points",
+    ),
+    (
+        "generators/generators.yaml",
+        "is not read: a test that it lists counts only once it is in data/",
+    ),
+];
+
+pub(super) fn is_package(root: &Path) -> bool {
+    let has = |name: &str| root.join(name).exists();
+    let has_other_sign = ["domjudge-problem.ini", ".timelimit", "data/secret"].into_iter().any(has);
+    root.join("problem.yaml").is_file() || (has_other_sign && root.join("data").is_dir())
 }
 
-pub(crate) fn is_package(root: &Path) -> bool {
-    ["problem.yaml", "domjudge-problem.ini", ".timelimit", "data/secret"]
-        .iter()
-        .any(|sign| root.join(sign).exists())
-        && root.join("data").is_dir()
-        || root.join("problem.yaml").is_file()
-}
-
-pub(crate) fn read(problem: &mut Problem) -> Result<(), Error> {
+pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
     let root = problem.root.clone();
-    let yaml = Yaml::read(&root.join("problem.yaml"))?;
-    let version =
-        yaml.get("problem_format_version").and_then(|version| version.text()).unwrap_or_default();
-    let modern = !(version.is_empty() || version.starts_with("legacy"));
-    if modern && !version.starts_with("2023-07") && !version.starts_with("2025-09") {
+    let yaml = Yaml::read(&root.join("problem.yaml"), &[])?;
+    problem.warnings.extend(yaml.unknown_keys(KEYS));
+    let version = yaml.text_at("problem_format_version").unwrap_or_default();
+    let is_modern = !(version.is_empty() || version.starts_with("legacy"));
+    let is_final = version.starts_with("2025-09");
+    if is_modern && !is_final && !version.starts_with("2023-07") {
         return Err(Error::at(yaml.file())(format!(
             "format version `{version}` is not known; legacy and 2025-09 are"
         )));
     }
-    let kinds =
-        [yaml.words_at("type")?, yaml.words_at("validation")?].concat().join(" ").to_lowercase();
-    let is = |kind: &str| kinds.split(' ').any(|word| word == kind);
-    for (kind, feature) in
-        [("multi-pass", "multi-pass judging"), ("submit-answer", "the submit-answer type")]
-    {
-        if is(kind) {
-            return Err(Error::Unsupported { path: yaml.file().to_owned(), feature });
-        }
-    }
-    let known = ["", "pass-fail", "scoring", "interactive", "default", "custom", "score"];
-    if let Some(unknown) = kinds.split(' ').find(|word| !known.contains(word)) {
-        return Err(Error::at(yaml.file())(format!(
-            "`{unknown}` is not a known type or kind of validation"
-        )));
-    }
-    let constant =
-        |(name, value): (String, Yaml)| Some((name, value.get("value").unwrap_or(value).text()?));
-    let mut languages = yaml.words_at("languages")?;
-    languages.retain(|language| language != "all");
-    let package = Package {
-        constants: yaml
-            .get("constants")
-            .iter()
-            .flat_map(Yaml::entries)
-            .filter_map(constant)
-            .collect(),
-        scored: is("scoring"),
-        validator_flags: yaml.words_at("validator_flags")?,
-        modern,
-        languages,
-    };
-    let custom = is("custom")
+    let kinds = kinds(&yaml)?;
+    let is = |kind: &str| kinds.iter().any(|word| word == kind);
+    let has_own_validator = is("custom")
         || is("interactive")
         || root.join("output_validator").is_dir()
-        || (modern && root.join("output_validators").is_dir());
-    if !custom {
-        problem.rules.comparison =
-            Comparison::icpc(&package.validator_flags).map_err(Error::at(yaml.file()))?;
+        || (is_modern && root.join("output_validators").is_dir());
+    let mut package = IcpcPackage {
+        constants: constants(&yaml)?,
+        is_modern,
+        is_scored: is("scoring"),
+        validator_scores: has_own_validator && (is("score") || is_modern),
+        lower_is_better: lower_is_better(&yaml)?,
+        validator_flags: yaml.words_at("validator_flags")?,
+        languages: yaml.words_at("languages")?,
+        ..IcpcPackage::default()
+    };
+    package.languages.retain(|language| language != "all");
+    limits::read(problem, &mut package, &yaml)?;
+    problem.rules.limits.errors_are_output = is_final;
+    problem.rules.limits.read_only = match yaml.get("allow_file_writing") {
+        Some(allowed) => allowed.one_of(&["false", "true"])? == 0,
+        None => is_final,
+    };
+    problem.rules.convention = Convention::Icpc;
+    if !has_own_validator {
+        problem.rules.comparison = settings::comparison(&package, &package.validator_flags)
+            .map_err(Error::at(yaml.file()))?;
     }
     problem.format = Format::Icpc(package);
-    problem.rules.convention = Convention::Icpc;
-    if custom {
+
+    if has_own_validator {
         read_output_validators(problem, is("interactive"))?;
     } else if !files::entries(&root.join("output_validators"))?.is_empty() {
         problem.warnings.push(
@@ -100,125 +93,101 @@ pub(crate) fn read(problem: &mut Problem) -> Result<(), Error> {
                 .to_owned(),
         );
     }
-    for path in [
-        files::entries(&root.join("input_validators"))?,
-        files::entries(&root.join("input_format_validators"))?,
-    ]
-    .concat()
-    {
-        if !is_header(&path) {
-            problem.validators.push((tool(problem, path), Convention::Icpc));
+    for folder in ["input_validators", "input_format_validators"] {
+        for mut validator in programs_in(problem, folder)? {
+            validator.has_files_at_hand = true;
+            problem.validators.push((validator, Convention::Icpc));
         }
     }
-    read_limits(problem, &yaml, modern)?;
-    problem.submissions = submissions::read(&root, modern)?;
+    submissions::read(problem, is_modern)?;
+    for (name, consequence) in NOT_READ.iter().filter(|(name, _)| root.join(name).exists()) {
+        problem.warnings.push(format!("{} {consequence}", root.join(name).display()));
+    }
+    for name in data::NOT_TESTS.iter().filter(|name| root.join("data").join(name).is_dir()) {
+        problem.unverified.push(format!("data/{name}, which tests the validators, is not checked"));
+    }
     Ok(())
 }
 
-fn is_header(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "h" || extension == "hpp")
+/// The words of `type` and `validation`.
+fn kinds(yaml: &Yaml) -> Result<Vec<String>, Error> {
+    let text = [yaml.words_at("type")?, yaml.words_at("validation")?].concat().join(" ");
+    let unsupported = |feature| Err(Error::Unsupported { path: yaml.file().to_owned(), feature });
+    let checked = |word: &str| match word {
+        "multi-pass" => unsupported("multi-pass judging"),
+        "submit-answer" => unsupported("the submit-answer type"),
+        _ if KINDS.contains(&word) => Ok(word.to_owned()),
+        _ => Err(Error::at(yaml.file())(format!(
+            "`{word}` is not a known type or kind of validation"
+        ))),
+    };
+    text.to_lowercase().split_whitespace().map(checked).collect()
+}
+
+fn constants(yaml: &Yaml) -> Result<Vec<(String, String)>, Error> {
+    let mut constants = Vec::new();
+    for (name, constant) in yaml.get("constants").unwrap_or_default().entries() {
+        let value = constant.text().or(constant.text_at("value"));
+        let value =
+            value.ok_or_else(|| constant.error("must be a number, a string, or have a `value`"))?;
+        for (variant, form) in constant.entries() {
+            constants.extend(form.text().map(|text| (format!("{name}.{variant}"), text)));
+        }
+        constants.extend([(format!("{name}.value"), value.clone()), (name, value)]);
+    }
+    Ok(constants)
+}
+
+/// Drafts of the format called the key `scoring`.
+fn lower_is_better(yaml: &Yaml) -> Result<bool, Error> {
+    let objective = ["grading", "scoring"].iter().find_map(|key| yaml.get(key)?.get("objective"));
+    objective.map_or(Ok(false), |objective| Ok(objective.one_of(&["max", "min"])? == 1))
+}
+
+/// Whether the format allows a name. It has a judge act as if other files were not there.
+fn is_allowed_name(path: &Path, warnings: &mut Vec<String>) -> bool {
+    let name = files::name_of(path);
+    // The format's own table of languages lists this extension.
+    let mut letters = name.strip_suffix(".c++").unwrap_or(&name).chars();
+    let is_allowed = !name.starts_with('-')
+        && letters.all(|letter| letter.is_ascii_alphanumeric() || "_.-".contains(letter));
+    if !is_allowed {
+        warnings.push(format!(
+            "{} is ignored: the format allows only letters, digits and _.- in a name, and no - at its start",
+            path.display()
+        ));
+    }
+    is_allowed
 }
 
 fn tool(problem: &Problem, path: PathBuf) -> Source {
     let mut source = problem.tool(path);
-    source.language = expectation::asks_for_python2(&source.path).then(|| "python2".to_owned());
+    source.language = asks_for_python2(&source.path).then(|| "python2".to_owned());
     source
 }
 
-fn read_output_validators(problem: &mut Problem, interactive: bool) -> Result<(), Error> {
+fn programs_in(problem: &mut Problem, folder: &str) -> Result<Vec<Source>, Error> {
+    let mut paths = files::entries(&problem.root.join(folder))?;
+    paths.retain(|path| !is_header(path) && is_allowed_name(path, &mut problem.warnings));
+    Ok(paths.into_iter().map(|path| tool(problem, path)).collect())
+}
+
+fn read_output_validators(problem: &mut Problem, is_interactive: bool) -> Result<(), Error> {
     let single = problem.root.join("output_validator");
-    let mut paths = match &files::entries(&single)?[..] {
-        [] => files::entries(&problem.root.join("output_validators"))?,
-        [only] => vec![if only.is_dir() { only.clone() } else { single }],
-        _ => vec![single],
+    let mut programs = match &files::entries(&single)?[..] {
+        [] => programs_in(problem, "output_validators")?,
+        [only] if only.is_dir() => vec![tool(problem, only.clone())],
+        _ => vec![tool(problem, single)],
     };
-    paths.retain(|path| !is_header(path));
-    let mut programs: Vec<_> = paths.into_iter().map(|path| tool(problem, path)).collect();
-    if programs.is_empty() || (interactive && programs.len() > 1) {
+    if programs.is_empty() || (is_interactive && programs.len() > 1) {
         return Err(Error::at(&problem.root)(format!(
             "problem.yaml calls for an output validator, and the package has {}",
             programs.len()
         )));
     }
-    problem.interactor = programs.pop_if(|_| interactive);
+    if is_interactive {
+        problem.interactor = programs.pop();
+    }
     problem.checkers = programs;
     Ok(())
-}
-
-fn read_limits(problem: &mut Problem, yaml: &Yaml, modern: bool) -> Result<(), Error> {
-    let (file, limits) = (yaml.file(), yaml.get("limits").unwrap_or_default());
-    let number =
-        |key: &str, usual: f64| limits.number_at(key).map(|number| number.unwrap_or(usual));
-    problem.rules.limits.memory_mib = mebibytes(file, "memory", number("memory", 2048.0)?)?;
-    problem.rules.limits.output_bytes = mebibytes(file, "output", number("output", 8.0)?)? << 20;
-    problem.rules.checker_time =
-        seconds(file, "validation_time", number("validation_time", 60.0)?)?;
-    let multiplier =
-        limits.get("time_multipliers").unwrap_or_default().number_at("ac_to_time_limit")?;
-    problem.derivation = Some(Derivation {
-        multiplier: multiplier
-            .unwrap_or(number("time_multiplier", if modern { 2.0 } else { 5.0 })?)
-            .clamp(1.0, 1000.0),
-        resolution: seconds(file, "time_resolution", number("time_resolution", 1.0)?)?,
-    });
-    let stated = limits
-        .number_at("time_limit")?
-        .map(|limit| seconds(file, "time_limit", limit))
-        .transpose()?;
-    stated
-        .or(domjudge_time_limit(&problem.root)?)
-        .into_iter()
-        .for_each(|limit| problem.set_time_limit(limit));
-    Ok(())
-}
-
-/// In DOMjudge's own order: its ini file, then `.timelimit`.
-fn domjudge_time_limit(root: &Path) -> Result<Option<Duration>, Error> {
-    for path in ["domjudge-problem.ini", ".timelimit"]
-        .map(|name| root.join(name))
-        .iter()
-        .filter(|path| path.is_file())
-    {
-        let text = files::read_text(path)?;
-        let in_ini = text
-            .lines()
-            .filter_map(|line| line.split_once('='))
-            .find(|(key, _)| key.trim().eq_ignore_ascii_case("timelimit"));
-        if let Some(value) =
-            if path.ends_with(".timelimit") { Some(&*text) } else { in_ini.map(|(_, value)| value) }
-        {
-            let value = value.trim().trim_matches(['\'', '"']);
-            let limit = value.parse().map_err(|_| {
-                Error::at(path)(format!(
-                    "the time limit `{value}` is not a number of seconds, such as 1.5"
-                ))
-            })?;
-            return seconds(path, "timelimit", limit).map(Some);
-        }
-    }
-    Ok(None)
-}
-
-impl Package {
-    /// Gives a submission the package's included code and constants.
-    pub(crate) fn equip(
-        &self,
-        root: &Path,
-        source: &mut Source,
-        language: &str,
-    ) -> Result<(), Error> {
-        let code = if language == "python" || language == "pypy" { "python3" } else { language };
-        if !self.languages.is_empty() && !self.languages.iter().any(|allowed| allowed == code) {
-            return Err(Error::at(&source.path)(format!(
-                "the problem allows only these languages: {}",
-                self.languages.join(", ")
-            )));
-        }
-        source.overlay = [code, "default"]
-            .map(|name| root.join("include").join(name))
-            .into_iter()
-            .find(|folder| folder.is_dir());
-        source.constants.clone_from(&self.constants);
-        Ok(())
-    }
 }

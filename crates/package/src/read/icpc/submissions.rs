@@ -5,92 +5,158 @@ use std::path::Path;
 use globset::{GlobBuilder, GlobMatcher};
 use whorl_judge::Verdict;
 
+use super::is_allowed_name;
 use super::yaml::Yaml;
-use crate::Error;
-use crate::expectation::{self, AC, Expectation, Filed, RTE, TLE, WA};
+use crate::description::{AC, Expectation, Filed, RTE, TLE, WA};
+use crate::read::submissions::by_folder;
+use crate::{Error, Problem};
 
-const OWN_KEYS: [&str; 9] = [
-    "permitted",
-    "required",
-    "score",
-    "message",
-    "language",
-    "entrypoint",
-    "use_for_time_limit",
-    "authors",
-    "model_solution",
-];
+const KEYS: &str = "permitted required score message language entrypoint use_for_time_limit authors model_solution";
 
-pub(super) fn read(root: &Path, modern: bool) -> Result<Vec<Filed>, Error> {
-    let rules = Yaml::read(&root.join("submissions/submissions.yaml"))?.entries();
-    let mut submissions = expectation::by_folder(root, modern)?;
+pub(super) fn read(problem: &mut Problem, is_modern: bool) -> Result<(), Error> {
+    let file = problem.root.join("submissions/submissions.yaml");
+    let mut submissions = by_folder(&problem.root, is_modern)?;
+    submissions.retain(|filed| is_allowed_name(&filed.source.path, &mut problem.unverified));
     for filed in &mut submissions {
-        let mut for_time_limit = None;
-        // A folder's own entry changes its defaults, so it goes before the rules that are added.
-        let folder = filed.name.split('/').next().unwrap_or_default().to_owned();
-        let (own, others): (Vec<_>, Vec<_>) =
-            rules.iter().partition(|(pattern, _)| *pattern == folder);
-        for (pattern, rule) in own.into_iter().chain(others) {
-            let matcher = glob(pattern, rule)?;
+        let sets_time_limit = is_modern || filed.must_pass();
+        for expectation in &mut filed.expectations {
+            expectation.sets_time_limit = sets_time_limit && !expectation.permits_timeout();
+            expectation.first_verdict_suffices = !is_modern;
+        }
+    }
+    let mut rules = Yaml::read(&file, &[])?.entries();
+    // A folder's own entry changes its defaults, so it goes before the rules that are added.
+    rules.sort_by_key(|(pattern, _)| pattern.contains(['/', '*', '{']));
+    let mut untimed = Vec::new();
+    for (pattern, rule) in &rules {
+        let matcher = glob(pattern, rule)?;
+        let mut matches_any = false;
+        for (index, filed) in submissions.iter_mut().enumerate() {
             if Path::new(&filed.name).ancestors().any(|part| matcher.is_match(part)) {
-                apply(filed, rule, *pattern == folder)?;
-                for_time_limit = rule
-                    .get("use_for_time_limit")
-                    .and_then(|value| value.text())
-                    .or(for_time_limit);
+                matches_any = true;
+                let is_folder_entry = filed.name.split('/').next() == Some(pattern);
+                apply(filed, rule, is_folder_entry, &mut problem.unverified)?;
+                if timing(rule)? == Some(Timing::Never) {
+                    untimed.push(index);
+                }
             }
         }
-        let never_slow = filed
-            .expectations
-            .iter()
-            .any(|expectation| expectation.scope.is_none() && !expectation.permits_timeout());
-        filed.sets_time_limit = match for_time_limit.as_deref() {
-            Some("false" | "upper") => false,
-            Some("lower") => true,
-            _ if modern => never_slow,
-            _ => filed.must_pass(),
-        };
+        if !matches_any {
+            problem.unverified.push(format!("submissions.yaml: `{pattern}` matches no submission"));
+        }
     }
-    Ok(submissions)
+    // The format wants this said under every matching pattern; those who write it once mean it.
+    for index in untimed {
+        submissions[index]
+            .expectations
+            .iter_mut()
+            .for_each(|expectation| expectation.sets_time_limit = false);
+    }
+    problem.submissions = submissions;
+    Ok(())
 }
 
-fn apply(filed: &mut Filed, rule: &Yaml, is_folder_entry: bool) -> Result<(), Error> {
-    let defaults = filed.expectations.pop_if(|_| is_folder_entry);
-    let expectation = read_expectation(rule, defaults.unwrap_or_default())?;
-    if !expectation.permitted.is_empty()
-        || !expectation.required.is_empty()
-        || expectation.score.is_some()
-        || expectation.partial
-    {
-        filed.expectations.push(expectation);
-    }
-    for (pattern, inner) in rule.entries().iter().filter(|(key, _)| !OWN_KEYS.contains(&&**key)) {
+fn apply(
+    filed: &mut Filed,
+    rule: &Yaml,
+    is_folder_entry: bool,
+    unverified: &mut Vec<String>,
+) -> Result<(), Error> {
+    let defaults = if is_folder_entry { filed.expectations.pop() } else { None };
+    let mut rules = vec![(rule.clone(), defaults.unwrap_or_default())];
+    for (pattern, inner) in rule.entries() {
+        if KEYS.split(' ').any(|key| key == pattern) {
+            continue;
+        }
         if !inner.is_mapping() {
             return Err(
                 inner.error("is neither a known key nor a pattern for tests with rules under it")
             );
         }
-        filed.expectations.push(read_expectation(
-            inner,
-            Expectation { scope: Some(glob(pattern, inner)?), ..Expectation::default() },
-        )?);
+        unverified.extend(inner.unknown_keys(KEYS));
+        let scope = Some(glob(&pattern, &inner)?);
+        rules.push((inner, Expectation { scope, ..Expectation::default() }));
     }
-    if let Some(language) = rule.get("language").and_then(|language| language.text()) {
+    for (rule, start) in rules {
+        let expectation = read_expectation(&rule, start)?;
+        let asks_something = !expectation.permitted.is_empty()
+            || !expectation.required.is_empty()
+            || expectation.score.is_some()
+            || expectation.partial;
+        if asks_something {
+            filed.expectations.push(expectation);
+        }
+        if rule.get("message").is_some() {
+            unverified.push(format!(
+                "the `message` that submissions.yaml asks of {} is not checked",
+                filed.name
+            ));
+        }
+    }
+    if let Some(language) = rule.text_at("language") {
         filed.source.language =
             Some(if language.starts_with("python3") { "python".to_owned() } else { language });
     }
-    if let Some(entry) = rule.get("entrypoint").and_then(|entry| entry.text()) {
-        // For Java and Kotlin it names a class, which is found from the compiled files.
-        filed.source.entry = filed.source.path.join(&entry).is_file().then(|| entry.into());
+    if let Some(entry) = rule.text_at("entrypoint") {
+        set_entry(filed, &entry, unverified);
     }
     Ok(())
 }
 
+/// It names a file, or in Java and Kotlin a class.
+fn set_entry(filed: &mut Filed, entry: &str, unverified: &mut Vec<String>) {
+    let source = &mut filed.source;
+    let stem = entry.replace('.', "/");
+    let files =
+        [entry.to_owned(), format!("{stem}.java"), format!("{}.kt", stem.trim_end_matches("Kt"))];
+    source.entry = files.iter().find(|file| source.path.join(file).is_file()).map(Into::into);
+    source.entry_class = Some(entry.to_owned());
+    if source.entry.is_none() && source.path.is_dir() {
+        unverified.push(format!(
+            "the `entrypoint` of {} is not used, since no file there is called `{entry}`",
+            filed.name
+        ));
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Timing {
+    Never,
+    ByRules,
+    LowerBound,
+    UpperBound,
+}
+
+fn timing(rule: &Yaml) -> Result<Option<Timing>, Error> {
+    use Timing::{ByRules, LowerBound, Never, UpperBound};
+    let Some(choice) = rule.get("use_for_time_limit") else { return Ok(None) };
+    Ok(Some(
+        [Never, ByRules, LowerBound, UpperBound]
+            [choice.one_of(&["false", "true", "lower", "upper"])?],
+    ))
+}
+
 fn read_expectation(rule: &Yaml, mut expectation: Expectation) -> Result<Expectation, Error> {
-    expectation.permitted =
-        rule.get("permitted").map_or(Ok(expectation.permitted), |list| verdicts(&list))?;
-    expectation.required =
-        rule.get("required").map_or(Ok(expectation.required), |list| verdicts(&list))?;
+    if let Some(list) = rule.get("permitted") {
+        expectation.permitted = verdicts(&list)?;
+        expectation.sets_time_limit = !expectation.permits_timeout();
+    }
+    if let Some(list) = rule.get("required") {
+        expectation.required = verdicts(&list)?;
+    }
+    match timing(rule)? {
+        Some(Timing::Never) => expectation.sets_time_limit = false,
+        Some(Timing::LowerBound) => {
+            if expectation.permitted.is_empty() {
+                expectation.permitted = [AC, WA, RTE].concat();
+            }
+            expectation.sets_time_limit = true;
+        }
+        Some(Timing::UpperBound) if expectation.required.is_empty() => {
+            expectation.required = TLE.to_vec()
+        }
+        _ => {}
+    }
     if let Some(score) = rule.get("score") {
         let numbers: Result<Vec<f64>, _> = score.words()?.iter().map(|word| word.parse()).collect();
         expectation.score = match numbers.as_deref() {

@@ -1,29 +1,60 @@
 //! Reading the format's YAML files, in which real packages write a value in several ways.
 
-use std::path::{Path, PathBuf};
+use std::fmt;
+use std::path::Path;
+use std::rc::Rc;
 
-use yaml_serde::Value;
+use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_saphyr::options::NonFiniteFloatPolicy;
 
 use crate::{Error, files};
 
-/// A value, with where it came from.
+/// Numbers and truth values are kept as text: where a key wants one, it may be quoted.
 #[derive(Debug, Clone, Default)]
+enum Value {
+    #[default]
+    Null,
+    Text(Rc<str>),
+    List(Rc<[Value]>),
+    Map(Rc<[(String, Value)]>),
+}
+
+/// A value, with where it came from.
+#[derive(Debug, Clone)]
 pub(super) struct Yaml {
     value: Value,
-    file: PathBuf,
+    file: Rc<Path>,
     key: String,
 }
 
+impl Default for Yaml {
+    fn default() -> Self {
+        Self { value: Value::Null, file: Path::new("").into(), key: String::new() }
+    }
+}
+
 impl Yaml {
-    /// A file that is not there is as good as an empty one.
-    pub(super) fn read(file: &Path) -> Result<Self, Error> {
-        let text = if file.is_file() { files::read_text(file)? } else { String::new() };
-        let mut value: Value = yaml_serde::from_str(&text).map_err(Error::at(file))?;
-        value.apply_merge().map_err(Error::at(file))?;
-        if !value.is_null() && !value.is_mapping() {
+    /// A file that is not there is as good as an empty one. The parser's own limits hold: 64 levels
+    /// and 250,000 values.
+    pub(super) fn read(file: &Path, constants: &[(String, String)]) -> Result<Self, Error> {
+        let mut value = Value::Null;
+        if file.is_file() {
+            let text = whorl_runner::fill_constants(files::read_text(file)?.as_bytes(), constants);
+            let text = text.map_err(Error::at(file))?;
+            let options = serde_saphyr::options! {
+                strict_booleans: true,
+                leading_zero_numbers_as_strings: true,
+                allow_numeric_underscores: false,
+                non_finite_float_policy: NonFiniteFloatPolicy::AsString,
+                with_snippet: false,
+            };
+            value =
+                serde_saphyr::from_slice_with_options(&text, options).map_err(Error::at(file))?;
+        }
+        if !matches!(value, Value::Null | Value::Map(_)) {
             return Err(Error::at(file)("it must hold keys with values"));
         }
-        Ok(Self { value, file: file.to_owned(), key: String::new() })
+        Ok(Self { value, file: file.into(), key: String::new() })
     }
 
     pub(super) fn file(&self) -> &Path {
@@ -34,33 +65,56 @@ impl Yaml {
         Error::at(&self.file)(format!("`{}` {reason}", self.key))
     }
 
+    fn pairs(&self) -> &[(String, Value)] {
+        if let Value::Map(pairs) = &self.value { pairs } else { &[] }
+    }
+
+    fn within(&self, (key, value): &(String, Value)) -> Self {
+        Self { value: value.clone(), file: Rc::clone(&self.file), key: key.clone() }
+    }
+
+    /// `None` also for a key without a value.
     pub(super) fn get(&self, key: &str) -> Option<Self> {
-        let value = self.value.get(key).filter(|value| !value.is_null())?;
-        Some(Self { value: value.clone(), file: self.file.clone(), key: key.to_owned() })
+        let is_meant =
+            |(own, value): &&(String, Value)| own == key && !matches!(value, Value::Null);
+        self.pairs().iter().find(is_meant).map(|pair| self.within(pair))
     }
 
     pub(super) fn entries(&self) -> Vec<(String, Self)> {
-        let entry = |(key, value): (&Value, &Value)| {
-            let key = scalar(key)?;
-            Some((key.clone(), Self { value: value.clone(), file: self.file.clone(), key }))
-        };
-        self.value.as_mapping().into_iter().flatten().filter_map(entry).collect()
+        self.pairs().iter().map(|pair| (pair.0.clone(), self.within(pair))).collect()
+    }
+
+    /// A warning for each key that is not among the `known`, which are parted by blanks.
+    pub(super) fn unknown_keys(&self, known: &str) -> Vec<String> {
+        let keys = self.pairs().iter().map(|(key, _)| key);
+        keys.filter(|key| !known.split_whitespace().any(|known| known == *key))
+            .map(|key| {
+                format!(
+                    "{}: `{key}` is not a key of the format, and is not read",
+                    self.file.display()
+                )
+            })
+            .collect()
     }
 
     pub(super) fn is_mapping(&self) -> bool {
-        self.value.is_mapping()
+        matches!(self.value, Value::Map(_))
     }
 
     pub(super) fn text(&self) -> Option<String> {
-        scalar(&self.value)
+        self.value.text()
+    }
+
+    pub(super) fn text_at(&self, key: &str) -> Option<String> {
+        self.get(key)?.text()
     }
 
     /// A list as it is, or one string split at blanks.
     pub(super) fn words(&self) -> Result<Vec<String>, Error> {
         let words = match &self.value {
-            Value::Sequence(items) => items.iter().map(scalar).collect(),
+            Value::List(items) => items.iter().map(Value::text).collect(),
             single => {
-                scalar(single).map(|text| text.split_whitespace().map(str::to_owned).collect())
+                single.text().map(|text| text.split_whitespace().map(str::to_owned).collect())
             }
         };
         words.ok_or_else(|| self.error("must be a string or a list of strings"))
@@ -70,23 +124,86 @@ impl Yaml {
         Ok(self.get(key).map(|value| value.words()).transpose()?.unwrap_or_default())
     }
 
+    pub(super) fn number(&self) -> Result<f64, Error> {
+        let number = self.text().and_then(|text| text.parse().ok());
+        number
+            .filter(|number: &f64| number.is_finite())
+            .ok_or_else(|| self.error("must be a number"))
+    }
+
     pub(super) fn number_at(&self, key: &str) -> Result<Option<f64>, Error> {
-        let number = |value: Self| {
-            value
-                .text()
-                .and_then(|text| text.parse().ok())
-                .filter(|number: &f64| number.is_finite())
-                .ok_or_else(|| value.error("must be a number"))
-        };
-        self.get(key).map(number).transpose()
+        self.get(key).map(|value| value.number()).transpose()
+    }
+
+    /// The index of the value among `words`, in any letter case.
+    pub(super) fn one_of(&self, words: &[&str]) -> Result<usize, Error> {
+        let text = self.text().unwrap_or_default();
+        let index = words.iter().position(|word| word.eq_ignore_ascii_case(&text));
+        index.ok_or_else(|| self.error(&format!("must be {}", words.join(" or "))))
     }
 }
 
-fn scalar(value: &Value) -> Option<String> {
-    match value {
-        Value::String(text) => Some(text.clone()),
-        Value::Number(number) => Some(number.to_string()),
-        Value::Bool(truth) => Some(truth.to_string()),
-        _ => None,
+impl Value {
+    fn text(&self) -> Option<String> {
+        if let Self::Text(text) = self { Some(text.to_string()) } else { None }
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(AnyValue)
+    }
+}
+
+struct AnyValue;
+
+impl<'de> Visitor<'de> for AnyValue {
+    type Value = Value;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a YAML value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_none<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, truth: bool) -> Result<Value, E> {
+        Ok(Value::Text(truth.to_string().into()))
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
+        Ok(Value::Text(number.to_string().into()))
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
+        Ok(Value::Text(number.to_string().into()))
+    }
+
+    /// `Debug` keeps the point of `5.0`, which matters where a constant goes into a source.
+    fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
+        Ok(Value::Text(format!("{number:?}").into()))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(Value::Text(text.into()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
+        std::iter::from_fn(|| items.next_element().transpose())
+            .collect::<Result<_, _>>()
+            .map(Value::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Value, A::Error> {
+        let mut pairs = Vec::new();
+        while let Some((key, value)) = entries.next_entry::<Value, Value>()? {
+            pairs.push((key.text().unwrap_or_default(), value));
+        }
+        Ok(Value::Map(pairs.into()))
     }
 }

@@ -1,23 +1,32 @@
 //! Polygon packages.
 
+mod scoring;
+mod testset;
 mod xml;
 
 use std::path::Path;
 
+use whorl_judge::Convention;
 use whorl_judge::Verdict::{MemoryLimitExceeded, PresentationError};
-use whorl_judge::{Aggregate, Convention, Data, Group, Member, Policy, Suite, Test};
 use whorl_runner::{Source, Trust};
-use xml::{ProblemXml, ProgramXml, TestXml, Testset};
+use xml::{ProblemXml, ProgramXml};
 
-use crate::config::stream_name;
-use crate::expectation::{Expectation, Filed, REJECTED, TLE, WA};
-use crate::golden::{Origin, Recipe};
-use crate::problem::{Format, Tool, mebibytes, seconds};
+use super::values::{mebibytes, seconds, stream_name};
+use crate::description::{Expectation, Filed, Format, REJECTED, TLE, Tool, WA};
 use crate::{Error, Problem, files};
 
-const MAX_TESTS: usize = 100_000;
+/// The ends of Polygon's source types, such as `cpp.g++17`, and their standards. GCC before 11 and
+/// Clang before 17 know the later ones only by their working names.
+const CPP_STANDARDS: [(&str, &str); 6] = [
+    ("++11", "11"),
+    ("++14", "14"),
+    ("++17", "17"),
+    ("ms2017", "17"),
+    ("++20", "2a"),
+    ("++23", "2b"),
+];
 
-pub(crate) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
+pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
     let xml: ProblemXml =
         quick_xml::de::from_str(&files::read_text(path)?).map_err(Error::at(path))?;
     let (judging, assets) = (&xml.judging, &xml.assets);
@@ -33,14 +42,29 @@ pub(crate) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
     let testset =
         judging.testset.iter().find(|testset| testset.name == "tests").or(judging.testset.first());
     let testset = testset.ok_or_else(|| Error::at(path)("it has no <testset>"))?;
+    for other in judging.testset.iter().filter(|other| other.name != testset.name) {
+        problem.warnings.push(format!(
+            "{}: the testset `{}` is not judged",
+            path.display(),
+            other.name
+        ));
+    }
+    if let Some(kind) = assets.checker.as_ref().and_then(|checker| checker.kind.as_ref())
+        && kind != "testlib"
+    {
+        problem.warnings.push(format!(
+            "{}: the checker's type `{kind}` is not known; it is called as testlib's",
+            path.display()
+        ));
+    }
     problem.set_time_limit(seconds(path, "time-limit", testset.time_limit / 1000.0)?);
     problem.rules.limits.memory_mib =
         mebibytes(path, "memory-limit", testset.memory_limit / f64::from(1 << 20))?;
     let stream = |name: &Option<String>| {
         stream_name(path, name.clone().filter(|name| name != "stdin" && name != "stdout"))
     };
-    (problem.rules.input_file, problem.rules.output_file) =
-        (stream(&judging.input_file)?, stream(&judging.output_file)?);
+    problem.rules.input_file = stream(&judging.input_file)?;
+    problem.rules.output_file = stream(&judging.output_file)?;
 
     problem.checkers = assets
         .checker
@@ -58,17 +82,21 @@ pub(crate) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
     for solution in &assets.solutions.items {
         let source = source(problem, solution, Trust::Confined)?;
         if solution.tag == "main" {
-            problem.reference = Some(Tool::Source(source.clone()));
+            problem.reference = Some(Tool::Source(source.clone().into()));
         }
         let name = format!("{}/{}", solution.tag, files::name_of(&source.path));
+        if !solution.extra_tags.items.is_empty() {
+            problem
+                .unverified
+                .push(format!("the tags of {name} for single groups are not checked"));
+        }
         problem.submissions.push(Filed {
             name,
             source,
             expectations: Vec::from_iter(expectation(&solution.tag)),
-            sets_time_limit: false,
         });
     }
-    let suite = read_tests(problem, &xml, testset, path)?;
+    let suite = testset::read(problem, &xml, testset, path)?;
     problem.format = Format::Polygon(suite);
     Ok(())
 }
@@ -84,6 +112,8 @@ fn source(problem: &Problem, program: &ProgramXml, trust: Trust) -> Result<Sourc
         }
         _ => None,
     };
+    let standard = CPP_STANDARDS.iter().find(|(end, _)| program.source.language.ends_with(end));
+    source.flags.extend(standard.map(|(_, standard)| format!("-std=gnu++{standard}")));
     Ok(source)
 }
 
@@ -101,126 +131,4 @@ fn expectation(tag: &str) -> Option<Expectation> {
         "rejected" => Expectation::some(REJECTED, &[]),
         _ => return None,
     })
-}
-
-/// Also gives the problem a recipe for each test, since many packages leave files out.
-fn read_tests(
-    problem: &mut Problem,
-    xml: &ProblemXml,
-    testset: &Testset,
-    path: &Path,
-) -> Result<Suite, Error> {
-    let count = testset.test_count.max(testset.tests.items.len());
-    if count > MAX_TESTS {
-        return Err(Error::at(path)(format!("it has more than {MAX_TESTS} tests")));
-    }
-    let (mut suite, manual) = (Suite::default(), TestXml::default());
-    for number in 1..=count {
-        let described = testset.tests.items.get(number - 1).unwrap_or(&manual);
-        let file = |pattern: &str| {
-            let name = numbered(pattern, number).ok_or_else(|| {
-                Error::at(path)(format!("`{pattern}` is not a pattern such as tests/%02d"))
-            })?;
-            files::inside(&problem.root, &name)
-        };
-        let (input, answer) =
-            (file(&testset.input_path_pattern)?, file(&testset.answer_path_pattern)?);
-        let mut test = Test::new(
-            files::relative(&problem.root, &input),
-            Data::File(input.clone()),
-            Some(Data::File(answer.clone())),
-        );
-        let mut arguments = vec!["--testset".to_owned(), testset.name.clone()];
-        arguments
-            .extend(described.group.iter().flat_map(|group| ["--group".to_owned(), group.clone()]));
-        test.options.validator_arguments = vec![(String::new(), arguments)];
-        test.options.points = described.points;
-        let origin = match &described.command {
-            Some(command) => {
-                generator_call(problem, xml, files::split_words(path, command)?, described, path)?
-            }
-            None => Origin::Written,
-        };
-        problem.recipes.push(Recipe {
-            name: test.name.clone(),
-            input,
-            answer,
-            origin,
-            options: test.options.clone(),
-        });
-        suite.tests.push(test);
-    }
-    suite.scoring = scoring(testset, &mut suite.tests);
-    Ok(suite)
-}
-
-fn generator_call(
-    problem: &Problem,
-    xml: &ProblemXml,
-    mut words: Vec<String>,
-    test: &TestXml,
-    path: &Path,
-) -> Result<Origin, Error> {
-    let name = words.drain(..words.len().min(1)).next().unwrap_or_default();
-    let is_named = |program: &&ProgramXml| {
-        Path::new(&program.source.path).file_stem() == Path::new(&name).file_stem()
-    };
-    let generator = xml.files.executables.items.iter().find(is_named).ok_or_else(|| {
-        Error::at(path)(format!(
-            "a test needs the generator `{name}`, which is not among the executables"
-        ))
-    })?;
-    Ok(Origin::Generator {
-        tool: Tool::Source(source(problem, generator, Trust::Trusted)?),
-        arguments: words,
-        file: test.from_file.clone(),
-    })
-}
-
-/// Fills in a pattern such as `tests/%02d.a`.
-fn numbered(pattern: &str, number: usize) -> Option<String> {
-    let (before, rest) = pattern.split_once('%')?;
-    let (width, after) = rest.split_once('d')?;
-    let width = if width.is_empty() { 0 } else { usize::from(width.parse::<u8>().ok()?) };
-    Some(format!("{before}{number:0width$}{after}"))
-}
-
-fn scoring(testset: &Testset, tests: &mut [Test]) -> Option<Group> {
-    let (described, groups) = (&testset.tests.items, &testset.groups.items);
-    if !described
-        .iter()
-        .map(|test| test.points)
-        .chain(groups.iter().map(|group| group.points))
-        .any(|points| points > Some(0.0))
-    {
-        return None;
-    }
-    let group_of = |index: usize| {
-        described
-            .get(index)?
-            .group
-            .as_ref()
-            .filter(|name| groups.iter().any(|group| group.name == **name))
-    };
-    let mut members: Vec<_> =
-        (0..tests.len()).filter(|&index| group_of(index).is_none()).map(Member::Test).collect();
-    for group in groups {
-        let own: Vec<_> =
-            (0..tests.len()).filter(|&index| group_of(index) == Some(&group.name)).collect();
-        let mut policy = Policy::default();
-        policy.requires =
-            group.dependencies.items.iter().map(|dependency| dependency.group.clone()).collect();
-        if group.points_policy == "complete-group" {
-            let sum: f64 = own.iter().filter_map(|&index| tests[index].options.points).sum();
-            let worth = if sum > 0.0 { sum } else { group.points.unwrap_or(0.0) };
-            own.iter().for_each(|&index| tests[index].options.points = Some(worth));
-            (policy.aggregate, policy.stop_at_rejection) = (Aggregate::Min, true);
-        }
-        members.push(Member::Group(Group::new(
-            &group.name,
-            own.into_iter().map(Member::Test).collect(),
-            policy,
-        )));
-    }
-    Some(Group::new("", members, Policy::default()))
 }

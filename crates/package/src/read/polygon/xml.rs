@@ -32,6 +32,8 @@ pub(super) struct Judging {
     pub output_file: Option<String>,
     #[serde(rename = "@run-count")]
     pub run_count: u32,
+    #[serde(rename = "@treat-points-from-checker-as-percent")]
+    pub points_are_percent: bool,
     pub testset: Vec<Testset>,
 }
 
@@ -114,7 +116,13 @@ pub(super) struct Assets {
 pub(super) struct ProgramXml {
     #[serde(rename = "@tag", default)]
     pub tag: String,
+    /// Of a checker.
+    #[serde(rename = "@type")]
+    pub kind: Option<String>,
     pub source: SourceXml,
+    /// A solution's tags for single groups.
+    #[serde(rename = "extra-tags", default)]
+    pub extra_tags: List<serde::de::IgnoredAny>,
     #[serde(default)]
     pub runs: List<serde::de::IgnoredAny>,
 }

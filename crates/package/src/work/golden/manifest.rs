@@ -32,6 +32,14 @@ impl Manifest {
             .map(Self)
     }
 
+    /// Whether a file holds what was generated, or what git's `core.autocrlf` makes of that.
+    pub(super) fn vouches_for(&self, path: &Path, stored: &[u8]) -> bool {
+        self.0.get(path).is_some_and(|hash| {
+            blake3::hash(stored) == *hash
+                || blake3::hash(&whorl_checker::normalise(stored.to_vec())) == *hash
+        })
+    }
+
     pub(super) fn to_text(&self, root: &Path) -> String {
         self.0
             .iter()

@@ -1,0 +1,134 @@
+//! The user's word against the problem's own, and settings that cancel one another.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use whorl_checker::{Comparison, Mode};
+use whorl_judge::Convention;
+use whorl_runner::{Source, Trust};
+use whorl_spec::Spec;
+
+use super::{Problem, Tool};
+use crate::Error;
+
+/// Settings that take the place of a problem's own.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Overrides {
+    /// CPU time for each test.
+    pub time_limit: Option<Duration>,
+    /// In MiB.
+    pub memory_limit: Option<u64>,
+    /// In MiB.
+    pub output_limit: Option<u64>,
+    /// How outputs are compared.
+    pub mode: Option<Mode>,
+    /// The error allowed in decimals.
+    pub tolerance: Option<f64>,
+    /// A checker's source.
+    pub checker: Option<PathBuf>,
+    /// An interactor's source.
+    pub interactor: Option<PathBuf>,
+    /// That of the checker and the interactor; testlib's if they are given here and this is not.
+    pub convention: Option<Convention>,
+    /// The input's spec. New inputs come from it, unless `generator` is given too.
+    pub spec: Option<Spec>,
+    /// The source of a generator that takes a seed.
+    pub generator: Option<PathBuf>,
+    /// The source of a solution that gives the answers, however slowly.
+    pub brute_force: Option<PathBuf>,
+    /// The width of diffs.
+    pub width: Option<usize>,
+}
+
+impl Problem {
+    /// Changes the settings that `overrides` has.
+    pub fn apply(&mut self, mut overrides: Overrides) -> Result<(), Error> {
+        if let Some(path) = overrides.generator.take() {
+            self.generator = Some(Tool::Source(self.tool(path).into()));
+            self.prefers_spec = false;
+        } else if overrides.spec.is_some() {
+            self.prefers_spec = true;
+        }
+        if let Some(path) = overrides.brute_force.take() {
+            self.brute_force = Some(Source::new(path, Trust::Confined));
+        }
+        self.presentation.width = overrides.width.unwrap_or(self.presentation.width);
+        self.apply_settings(overrides)
+    }
+
+    /// The part of [`Self::apply`] that `whorl.toml` shares.
+    pub(crate) fn apply_settings(&mut self, overrides: Overrides) -> Result<(), Error> {
+        if let Some(limit) = overrides.time_limit {
+            self.set_time_limit(limit);
+        }
+        if let Some(limit) = overrides.memory_limit {
+            self.rules.limits.memory_mib = limit;
+        }
+        if let Some(limit) = overrides.output_limit {
+            self.rules.limits.output_bytes = limit.saturating_mul(1 << 20);
+        }
+        if overrides.checker.is_some() || overrides.interactor.is_some() {
+            let keeps_interactor = overrides.interactor.is_none() && self.interactor.is_some();
+            if !keeps_interactor {
+                self.rules.convention = Convention::default();
+                self.interactor = overrides.interactor.map(|path| self.tool(path));
+            }
+            self.checkers = Vec::from_iter(overrides.checker.map(|path| self.tool(path)));
+            self.has_other_checker = true;
+        }
+        if let Some(convention) = overrides.convention {
+            self.rules.convention = convention;
+            self.names_convention = true;
+        }
+        if overrides.mode == Some(Mode::Exact) {
+            self.tolerance = None;
+        }
+        self.mode = overrides.mode.or(self.mode);
+        self.tolerance = overrides.tolerance.or(self.tolerance);
+        self.rules.comparison = self.overridden(self.rules.comparison)?;
+        self.spec = overrides.spec.or(self.spec.take());
+        Ok(())
+    }
+
+    pub(crate) fn overridden(&self, mut comparison: Comparison) -> Result<Comparison, Error> {
+        if let Some(mode) = self.mode {
+            comparison = comparison.with_mode(mode);
+        }
+        if let Some(tolerance) = self.tolerance {
+            comparison = comparison.with_tolerance(tolerance)?;
+        }
+        Ok(comparison)
+    }
+
+    /// What the readers passed over, and the settings that end up without effect.
+    pub(crate) fn all_warnings(&self) -> Vec<String> {
+        let mut warnings = self.warnings.clone();
+        let mut warn_if =
+            |holds: bool, warning: &str| warnings.extend(holds.then(|| warning.to_owned()));
+        let has_checker = self.has_checker();
+        warn_if(
+            has_checker && (self.mode.is_some() || self.tolerance.is_some()),
+            "the mode and the tolerance have no effect, since a checker or an interactor decides",
+        );
+        warn_if(
+            self.names_convention && !has_checker && self.validators.is_empty(),
+            "the convention has no effect, since there is no checker and no interactor",
+        );
+        warn_if(
+            self.interactor.is_some()
+                && (self.rules.input_file.is_some() || self.rules.output_file.is_some()),
+            "the input and output files have no effect, since the solution talks to an interactor",
+        );
+        if !has_checker {
+            warnings.extend(self.rules.comparison.caution());
+            warnings.extend(self.possible_checkers.iter().map(|path| {
+                format!(
+                    "{} is not used; if it should decide, name it with --checker or --interactor, or in whorl.toml",
+                    path.display()
+                )
+            }));
+        }
+        warnings
+    }
+}

@@ -1,0 +1,98 @@
+//! The `limits` of `problem.yaml`, and DOMjudge's files for the time limit.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::yaml::Yaml;
+use crate::description::{Derivation, IcpcPackage};
+use crate::read::values::{mebibytes, seconds};
+use crate::{Error, Problem, files};
+
+const KEYS: &str = "time_limit time_resolution time_multiplier time_multipliers time_safety_margin
+    memory output code compilation_time compilation_memory
+    validation_time validation_memory validation_output validation_passes";
+const MULTIPLIER_KEYS: &str = "ac_to_time_limit time_limit_to_tle";
+const INI: &str = "domjudge-problem.ini";
+
+pub(super) fn read(
+    problem: &mut Problem,
+    package: &mut IcpcPackage,
+    yaml: &Yaml,
+) -> Result<(), Error> {
+    let limits = yaml.get("limits").unwrap_or_default();
+    if yaml.get("limits").is_some() && !limits.is_mapping() {
+        return Err(limits.error("must hold keys with values"));
+    }
+    let multipliers = limits.get("time_multipliers").unwrap_or_default();
+    problem.warnings.extend(limits.unknown_keys(KEYS));
+    problem.warnings.extend(multipliers.unknown_keys(MULTIPLIER_KEYS));
+    let time = |key: &str| {
+        limits.number_at(key)?.map(|value| seconds(yaml.file(), key, value)).transpose()
+    };
+    let size = |key: &str| {
+        limits.number_at(key)?.map(|value| mebibytes(yaml.file(), key, value)).transpose()
+    };
+
+    let rules = &mut problem.rules;
+    rules.limits.memory_mib = size("memory")?.unwrap_or(2048);
+    rules.limits.output_bytes = size("output")?.unwrap_or(8) << 20;
+    rules.checker_time = time("validation_time")?.unwrap_or(Duration::from_secs(60));
+    // The format promises these two at the least.
+    rules.checker_memory_mib =
+        rules.checker_memory_mib.max(size("validation_memory")?.unwrap_or(0));
+    package.compile_memory_mib = size("compilation_memory")?.map(|stated| stated.max(2048));
+    package.compile_time = time("compilation_time")?;
+    package.max_code_bytes = limits.number_at("code")?.map(|kib| (kib * 1024.0) as u64);
+
+    let multiplier =
+        multipliers.number_at("ac_to_time_limit")?.or(limits.number_at("time_multiplier")?);
+    let usual_multiplier = if package.is_modern { 2.0 } else { 5.0 };
+    problem.derivation = Some(Derivation {
+        multiplier: multiplier.unwrap_or(usual_multiplier).clamp(1.0, 1000.0),
+        resolution: time("time_resolution")?.unwrap_or(Duration::from_secs(1)),
+    });
+    if let Some(limit) = time("time_limit")?.or(domjudge_time_limit(&problem.root)?) {
+        problem.set_time_limit(limit);
+    }
+    let ini = problem.root.join(INI);
+    for key in ["special_run", "special_compare"] {
+        if ini_value(&ini, key)?.is_some_and(|value| !value.is_empty()) {
+            problem.warnings.push(format!(
+                "{}: `{key}` names a program in a DOMjudge installation, and is not read",
+                ini.display()
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// In DOMjudge's own order: its ini file, then `.timelimit`.
+fn domjudge_time_limit(root: &Path) -> Result<Option<Duration>, Error> {
+    let (ini, lone) = (root.join(INI), root.join(".timelimit"));
+    let (path, value) = match ini_value(&ini, "timelimit")? {
+        Some(value) => (ini, value),
+        None if lone.is_file() => {
+            let value = unquoted(&files::read_text(&lone)?);
+            (lone, value)
+        }
+        None => return Ok(None),
+    };
+    let limit = value.parse().map_err(|_| {
+        Error::at(&path)(format!(
+            "the time limit `{value}` is not a number of seconds, such as 1.5"
+        ))
+    })?;
+    seconds(&path, "timelimit", limit).map(Some)
+}
+
+fn ini_value(path: &Path, wanted: &str) -> Result<Option<String>, Error> {
+    let text = if path.is_file() { files::read_text(path)? } else { String::new() };
+    let mut settings = text.lines().filter_map(|line| line.split_once('='));
+    Ok(settings
+        .find(|(key, _)| key.trim().eq_ignore_ascii_case(wanted))
+        .map(|(_, value)| unquoted(value)))
+}
+
+fn unquoted(value: &str) -> String {
+    value.trim().trim_matches(['\'', '"']).to_owned()
+}

@@ -1,0 +1,106 @@
+//! The tests of a Polygon package, and how each is made.
+
+use std::path::Path;
+
+use whorl_judge::{Data, Suite, Test};
+use whorl_runner::{Source, Trust};
+
+use super::xml::{ProblemXml, ProgramXml, TestXml, Testset};
+use super::{scoring, source};
+use crate::description::{Origin, Recipe, Tool};
+use crate::{Error, Problem, files};
+
+const MAX_TESTS: usize = 100_000;
+
+/// Also gives the problem a recipe for each test, since many packages leave files out.
+pub(super) fn read(
+    problem: &mut Problem,
+    xml: &ProblemXml,
+    testset: &Testset,
+    path: &Path,
+) -> Result<Suite, Error> {
+    let count = testset.test_count.max(testset.tests.items.len());
+    if count > MAX_TESTS {
+        return Err(Error::at(path)(format!("it has more than {MAX_TESTS} tests")));
+    }
+    let tells_checker = problem.checkers.iter().any(takes_group);
+    let mut suite = Suite::default();
+    let manual = TestXml::default();
+    for number in 1..=count {
+        let described = testset.tests.items.get(number - 1).unwrap_or(&manual);
+        let file = |pattern: &str| {
+            let name = numbered(pattern, number).ok_or_else(|| {
+                Error::at(path)(format!("`{pattern}` is not a pattern such as tests/%02d"))
+            })?;
+            files::inside(&problem.root, &name)
+        };
+        let input = file(&testset.input_path_pattern)?;
+        let answer = file(&testset.answer_path_pattern)?;
+        let name = files::relative(&problem.root, &input);
+        let mut test =
+            Test::new(&name, Data::File(input.clone()), Some(Data::File(answer.clone())));
+        let mut arguments = vec!["--testset".to_owned(), testset.name.clone()];
+        if let Some(group) = &described.group {
+            arguments.extend(["--group".to_owned(), group.clone()]);
+        }
+        if tells_checker {
+            test.options.checker_only_arguments.clone_from(&arguments);
+        }
+        test.options.validator_arguments = vec![(String::new(), arguments)];
+        test.options.full_marks = xml.judging.points_are_percent.then_some(100.0);
+        let origin = match &described.command {
+            Some(command) => {
+                generator_call(problem, xml, files::split_words(path, command)?, described, path)?
+            }
+            None => Origin::Written,
+        };
+        problem.recipes.push(Recipe { name, input, answer, origin });
+        suite.tests.push(test);
+    }
+    suite.scoring = scoring::root(testset, &mut suite.tests).map_err(Error::at(path))?;
+    Ok(suite)
+}
+
+/// An older testlib.h, which many packages hold, fails on `--testset` and `--group`.
+fn takes_group(checker: &Source) -> bool {
+    let text = |path: &Path| files::read_text(path).unwrap_or_default();
+    let own = text(&checker.path);
+    let folders =
+        checker.path.parent().into_iter().chain(checker.header_folders.iter().map(AsRef::as_ref));
+    let header = folders.map(|folder| folder.join("testlib.h")).find(|header| header.is_file());
+    let header_takes_it = header.is_some_and(|header| text(&header).contains("checker.setGroup"));
+    (own.contains("testlib.h") && header_takes_it)
+        || own.contains("--group")
+        || own.contains("--testset")
+}
+
+fn generator_call(
+    problem: &Problem,
+    xml: &ProblemXml,
+    mut words: Vec<String>,
+    test: &TestXml,
+    path: &Path,
+) -> Result<Origin, Error> {
+    let name = words.drain(..words.len().min(1)).next().unwrap_or_default();
+    let is_named = |program: &&ProgramXml| {
+        Path::new(&program.source.path).file_stem() == Path::new(&name).file_stem()
+    };
+    let generator = xml.files.executables.items.iter().find(is_named).ok_or_else(|| {
+        Error::at(path)(format!(
+            "a test needs the generator `{name}`, which is not among the executables"
+        ))
+    })?;
+    Ok(Origin::Generator {
+        tool: Tool::Source(source(problem, generator, Trust::Trusted)?.into()),
+        arguments: words,
+        file: test.from_file.clone(),
+    })
+}
+
+/// Fills in a pattern such as `tests/%02d.a`.
+fn numbered(pattern: &str, number: usize) -> Option<String> {
+    let (before, rest) = pattern.split_once('%')?;
+    let (width, after) = rest.split_once('d')?;
+    let width = if width.is_empty() { 0 } else { usize::from(width.parse::<u8>().ok()?) };
+    Some(format!("{before}{number:0width$}{after}"))
+}

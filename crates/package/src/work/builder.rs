@@ -1,0 +1,155 @@
+//! Building a problem's programs, and solutions as the problem wants them built.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use whorl_core::Puzzle;
+use whorl_judge::{Judge, Program, Rules, in_parallel};
+use whorl_runner::{Runner, Source, Trust};
+use whorl_spec::Scale;
+
+use crate::description::{Format, Tool};
+use crate::{Error, Problem, builtin, files};
+
+/// A problem's own source of inputs for stress tests, besides its spec.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum Generator {
+    /// A function of a seed and a scale.
+    Aimed(fn(u64, Scale) -> Vec<u8>),
+    /// A program that takes a seed.
+    Program(Program),
+}
+
+pub(super) struct Builder<'a> {
+    pub problem: &'a Problem,
+    pub runner: &'a Runner,
+    pub jobs: usize,
+    rules: OnceLock<Rules>,
+    warnings: Mutex<Warnings>,
+}
+
+#[derive(Default)]
+struct Warnings {
+    waiting: Vec<String>,
+    seen: HashSet<String>,
+}
+
+/// Unlike `OnceLock::get_or_init`, it leaves the cell empty after an error.
+pub(super) fn once<T>(
+    cell: &OnceLock<T>,
+    make: impl FnOnce() -> Result<T, Error>,
+) -> Result<&T, Error> {
+    match cell.get() {
+        Some(made) => Ok(made),
+        None => make().map(|made| cell.get_or_init(|| made)),
+    }
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(problem: &'a Problem, runner: &'a Runner, jobs: usize) -> Self {
+        let builder =
+            Self { problem, runner, jobs, rules: OnceLock::new(), warnings: Mutex::default() };
+        builder.warn(problem.all_warnings());
+        builder
+    }
+
+    /// Each is given once, however often it comes up.
+    pub(super) fn warn(&self, new: impl IntoIterator<Item = String>) {
+        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        for warning in new {
+            if warnings.seen.insert(warning.clone()) {
+                warnings.waiting.push(warning);
+            }
+        }
+    }
+
+    pub(super) fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner).waiting)
+    }
+
+    pub(super) fn build(&self, role: &str, source: &Source) -> Result<Program, Error> {
+        let name = format!("the {role} {}", files::name_of(&source.path));
+        Ok(Program::built(name, self.runner.build(&self.equipped(source)?)?))
+    }
+
+    /// A solution with all that the package says of it, whichever command names it.
+    pub(super) fn equipped(&self, source: &Source) -> Result<Source, Error> {
+        let problem = self.problem;
+        if source.trust == Trust::Trusted {
+            return Ok(source.clone());
+        }
+        let is_brute_force = problem.brute_force.as_ref() == Some(source);
+        let mut equipped = source.clone();
+        let mut filed = problem.submissions.iter().map(|filed| &filed.source);
+        if let Some(filed) = filed.find(|filed| files::is_same(&filed.path, &source.path))
+            && *source == Source::new(&source.path, Trust::Confined)
+        {
+            equipped = filed.clone();
+            equipped.path.clone_from(&source.path);
+        }
+        if let Format::Icpc(package) = &problem.format {
+            let language = self.runner.identify(&equipped)?.0.id();
+            package.equip(&problem.root, &mut equipped, language);
+            // What contestants may hand in does not bind the user's own yardstick.
+            if is_brute_force {
+                equipped.max_code_bytes = None;
+            } else {
+                package.require_allowed(source, language)?;
+            }
+        }
+        Ok(equipped)
+    }
+
+    /// The problem's rules with their programs, and with a time limit that may yet be derived.
+    pub(super) fn rules(&self) -> Result<&Rules, Error> {
+        once(&self.rules, || {
+            let problem = self.problem;
+            let checkers = problem.checkers.iter().map(|source| ("checker", source));
+            let tools: Vec<_> = checkers
+                .chain(problem.interactor.iter().map(|source| ("interactor", source)))
+                .collect();
+            let built = in_parallel(self.jobs, tools.len(), |index| {
+                self.build(tools[index].0, tools[index].1)
+            });
+            let mut rules = problem.rules.clone();
+            rules.checkers = built.into_iter().collect::<Result<_, _>>()?;
+            if problem.interactor.is_some() {
+                rules.interactor = rules.checkers.pop();
+            }
+            Ok(rules)
+        })
+    }
+
+    pub(super) fn judge_by(&self, rules: Rules) -> Judge<'a> {
+        Judge::new(self.runner, rules, self.jobs).presenting(self.problem.presentation)
+    }
+
+    /// The one that the problem names, or else an accepted submission that can be run here.
+    pub(super) fn reference(&self) -> Result<Option<Program>, Error> {
+        match &self.problem.reference {
+            Some(Tool::Builtin(puzzle)) => return Ok(Some(builtin::reference(*puzzle))),
+            Some(Tool::Source(source)) => return self.build("reference", source).map(Some),
+            None => {}
+        }
+        let accepted = self.problem.submissions.iter().filter(|filed| filed.must_pass());
+        let mut accepted: Vec<_> = accepted.map(|filed| &filed.source).collect();
+        let is_compiled = |source: &Source| {
+            let language = self.runner.identify(source);
+            language.is_ok_and(|(language, _)| ["cpp", "c", "rust"].contains(&language.id()))
+        };
+        accepted.sort_by_cached_key(|source| !is_compiled(source));
+        let mut built = accepted.into_iter().map(|source| self.build("reference", source));
+        built.find(|program| !program.as_ref().is_err_and(Error::is_missing_language)).transpose()
+    }
+
+    pub(super) fn generator(&self) -> Result<Option<Generator>, Error> {
+        Ok(match &self.problem.generator {
+            Some(Tool::Builtin(Puzzle::Gstar)) => Some(Generator::Aimed(builtin::aimed_gstar)),
+            Some(Tool::Source(source)) => {
+                Some(Generator::Program(self.build("generator", source)?))
+            }
+            _ => None,
+        })
+    }
+}

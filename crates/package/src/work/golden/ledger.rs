@@ -1,0 +1,162 @@
+//! Comparing generated files with the stored ones, and replacing those.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use whorl_checker::{Comparison, Diff, Mode, View, compare, normalise};
+use whorl_judge::Data;
+
+use super::manifest::{self, Manifest};
+use super::pending::Pending;
+use super::{backup, inventory};
+use crate::description::{Format, Recipe};
+use crate::work::workbench::Workbench;
+use crate::{Error, files};
+
+/// One file that is not as it should be.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Change {
+    /// From the problem's folder.
+    pub path: String,
+    /// How it differs.
+    pub kind: ChangeKind,
+    /// A copy of the replaced file, if that was someone's own work.
+    pub backup: Option<PathBuf>,
+}
+
+/// How a stored file differs.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum ChangeKind {
+    /// It is missing.
+    New,
+    /// The diff has the stored file as expected, and the generated one as actual.
+    Changed(Diff),
+    /// It was generated, and is no longer listed.
+    Obsolete,
+    /// It is not listed, and was not generated as it is. It is never deleted.
+    Stray,
+}
+
+pub(super) struct Ledger<'r, 'a> {
+    bench: &'r Workbench<'a>,
+    /// As the last run left it.
+    known: Manifest,
+    entered: Mutex<Entered>,
+}
+
+/// What the tests have yielded so far.
+struct Entered {
+    differences: Vec<(PathBuf, ChangeKind)>,
+    manifest: Manifest,
+    /// Absent if nothing is to be written.
+    pending: Option<Pending>,
+}
+
+impl<'r, 'a> Ledger<'r, 'a> {
+    pub(super) fn open(bench: &'r Workbench<'a>, write: bool) -> Result<Self, Error> {
+        let pending = write.then(Pending::new).transpose()?;
+        let entered = Entered { differences: Vec::new(), manifest: Manifest::default(), pending };
+        Ok(Self {
+            bench,
+            known: Manifest::read(&bench.problem().root)?,
+            entered: Mutex::new(entered),
+        })
+    }
+
+    /// `path` is the recipe's input or its answer.
+    pub(super) fn enter(
+        &self,
+        recipe: &Recipe,
+        path: &Path,
+        generated: &[u8],
+    ) -> Result<(), Error> {
+        let stored = stored(path)?;
+        let difference = match &stored {
+            Some(stored) => self.diff(stored, generated).map(ChangeKind::Changed),
+            None => Some(ChangeKind::New),
+        };
+        let mut entered = self.entered.lock().unwrap_or_else(PoisonError::into_inner);
+        entered.manifest.0.insert(path.to_owned(), blake3::hash(generated));
+        let Some(difference) = difference else { return Ok(()) };
+        if let Some(pending) = &mut entered.pending {
+            let is_foreign =
+                stored.is_some() && !self.known.0.contains_key(path) && !self.is_polygon();
+            if is_foreign && path == recipe.input {
+                return Err(Error::at(path)(
+                    "this input was not generated, and a generated test would replace it; rename one of them",
+                ));
+            }
+            pending.add(path, generated)?;
+        }
+        entered.differences.push((path.to_owned(), difference));
+        Ok(())
+    }
+
+    fn is_polygon(&self) -> bool {
+        matches!(self.bench.problem().format, Format::Polygon(_))
+    }
+
+    fn diff(&self, stored: &[u8], generated: &[u8]) -> Option<Diff> {
+        if stored == generated {
+            return None;
+        }
+        if normalise(stored.to_vec()) == generated {
+            // Polygon's own files come that way.
+            if !self.is_polygon() {
+                self.bench.builder().warn(["stored tests have CRLF line ends or a byte order mark, as in a clone made with git's core.autocrlf. \
+                    That is no change to Whorl, but may be to other judges; `* -text` in .gitattributes keeps git from it".to_owned()]);
+            }
+            return None;
+        }
+        let mut view = View::default();
+        view.width = self.bench.problem().presentation.width;
+        compare(stored, generated, &Comparison::new(Mode::Exact)).diff(&view)
+    }
+
+    /// Adds the files that no recipe made, and writes if that was asked for.
+    pub(super) fn close(self, recipes: &[Recipe]) -> Result<Vec<Change>, Error> {
+        let Self { bench, known, entered } = self;
+        let root = &bench.problem().root;
+        let Entered { mut differences, manifest, pending } =
+            entered.into_inner().unwrap_or_else(PoisonError::into_inner);
+        for path in inventory::unlisted_files(bench.problem(), recipes, &known) {
+            let is_ours = known.0.contains_key(&path)
+                && stored(&path)?.is_some_and(|bytes| known.vouches_for(&path, &bytes));
+            differences
+                .push((path, if is_ours { ChangeKind::Obsolete } else { ChangeKind::Stray }));
+        }
+        let mut changes = Vec::new();
+        let mut obsolete = Vec::new();
+        for (path, kind) in differences {
+            let mut backup = None;
+            match kind {
+                ChangeKind::Obsolete => obsolete.push(path.clone()),
+                // Read again, since someone may have edited the file while the tests were made.
+                ChangeKind::New | ChangeKind::Changed(_) if pending.is_some() => {
+                    let own_work = stored(&path)?.filter(|bytes| !known.vouches_for(&path, bytes));
+                    backup =
+                        own_work.map(|bytes| backup::keep(bench, &path, &bytes)).transpose()?;
+                }
+                _ => {}
+            }
+            changes.push(Change { path: files::relative(root, &path), kind, backup });
+        }
+        if let Some(mut pending) = pending {
+            if manifest != known {
+                pending.add(&root.join(manifest::FILE), manifest.to_text(root).as_bytes())?;
+            }
+            pending.commit(root)?;
+            obsolete
+                .iter()
+                .try_for_each(|path| std::fs::remove_file(path).map_err(Error::at(path)))?;
+        }
+        changes.sort_by(|left, right| natord::compare(&left.path, &right.path));
+        Ok(changes)
+    }
+}
+
+fn stored(path: &Path) -> Result<Option<Vec<u8>>, Error> {
+    Ok(path.is_file().then(|| Data::File(path.to_owned()).load_raw()).transpose()?)
+}

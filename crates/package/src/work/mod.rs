@@ -1,0 +1,69 @@
+//! Workflows: what is done with a problem once it is read.
+//!
+//! Each layer uses only those before it: `builder`, `rulebook`, `producer`, `suite`, `time_limit`,
+//! `workbench`, and then the workflows `batch`, `verify` and `golden`.
+
+mod batch;
+mod builder;
+mod class;
+mod found;
+mod golden;
+mod models;
+mod producer;
+mod rulebook;
+mod scaffold;
+mod suite;
+mod time_limit;
+mod validators;
+mod verify;
+mod workbench;
+
+pub use batch::{Batch, Entry, Judged, Step};
+pub use builder::Generator;
+pub use class::Class;
+pub use found::{SavedCase, save_case, save_jury_input};
+pub use golden::{Change, ChangeKind, Regeneration};
+pub use models::Model;
+pub use producer::GOLDEN_PATIENCE;
+pub use rulebook::Rulebook;
+pub use scaffold::scaffold;
+pub use validators::Validators;
+pub use verify::{Checked, Verification};
+pub use workbench::Workbench;
+
+use crate::Error;
+
+impl Workbench<'_> {
+    /// Judges the entries in order, and hands each result to `done` with its index.
+    pub fn judge_all<E: From<Error>>(
+        &self,
+        entries: &[Entry],
+        batch: Batch,
+        progress: &(dyn Fn(Step) + Sync),
+        done: impl FnMut(usize, Judged) -> Result<(), E>,
+    ) -> Result<(), E> {
+        batch::judge_all(self, entries, batch, progress, done)
+    }
+
+    /// Validates every input, and judges every submission against its folder or tag.
+    ///
+    /// Unless `all` is set, a submission stops at its first TLE, and under scoring each group stops
+    /// at its first rejection.
+    pub fn verify(
+        &self,
+        all: bool,
+        progress: &(dyn Fn(&str) + Sync),
+    ) -> Result<Verification, Error> {
+        verify::verify(self, all, progress)
+    }
+
+    /// Makes and validates every input, answers it with the reference, checks the answer, and does
+    /// it all again to see that nothing is left to chance. With `write`, the files are then replaced.
+    pub fn golden(
+        &self,
+        write: bool,
+        progress: &(dyn Fn(&str) + Sync),
+    ) -> Result<Regeneration, Error> {
+        golden::regenerate(self, write, progress)
+    }
+}

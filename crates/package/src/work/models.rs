@@ -1,0 +1,115 @@
+//! Which test a new input is treated like, in a package whose tests have settings of their own.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use whorl_judge::{Test, TestOptions};
+
+use super::found;
+use crate::description::{Format, count_as_one};
+use crate::read::{self, Unanswered};
+use crate::{Error, Problem, files};
+
+/// The settings that an input gets.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Model {
+    /// The settings.
+    pub options: TestOptions,
+    /// The test that they come from, where another would give others.
+    pub test: Option<String>,
+}
+
+pub(super) struct Models {
+    tests: Vec<Test>,
+    /// The indices of the tests, by the real paths of their inputs.
+    by_input: HashMap<PathBuf, usize>,
+    pub usual: Model,
+}
+
+impl Models {
+    pub(super) fn read(problem: &Problem) -> Result<Self, Error> {
+        let mut tests = match problem.format {
+            Format::Plain | Format::Builtin => Vec::new(),
+            _ => read::tests(problem, Unanswered::Kept, &mut Vec::new())?.tests,
+        };
+        let mut usual = match (usual_model(&tests), &problem.format) {
+            (Some(model), _) => model,
+            (None, Format::Icpc(package)) => {
+                let input = problem.tests_folder().join("secret/new.in");
+                Model { options: read::icpc_options_at(problem, package, &input)?, test: None }
+            }
+            (None, _) => Model::default(),
+        };
+        if !problem.groups.is_empty() {
+            let of_tests = tests.iter_mut().map(|test| &mut test.options);
+            of_tests.chain([&mut usual.options]).for_each(count_as_one);
+        }
+        let input_of =
+            |(index, test): (usize, &Test)| Some((real_place(test.input.path()?), index));
+        let by_input = tests.iter().enumerate().filter_map(input_of).collect();
+        Ok(Self { tests, by_input, usual })
+    }
+
+    /// That of an input file which is one of the problem's tests, will be one, or was saved beside
+    /// the name of one.
+    pub(super) fn of_file(&self, problem: &Problem, input: &Path) -> Result<Option<Model>, Error> {
+        let place = real_place(input);
+        if let Some(&index) = self.by_input.get(&place) {
+            return Ok(Some(self.like(&self.tests[index])));
+        }
+        if let Some((note, name)) = found::model_name(input)? {
+            let test = self.tests.iter().find(|test| test.name == name);
+            let missing = || {
+                Error::at(&note)(format!(
+                    "it names the test `{name}`, which is gone; name another, or delete this file"
+                ))
+            };
+            return Ok(Some(self.like(test.ok_or_else(missing)?)));
+        }
+        let data = problem.tests_folder();
+        if let Format::Icpc(package) = &problem.format
+            && let Ok(within) = input.strip_prefix(&data).or(place.strip_prefix(real_place(&data)))
+        {
+            let options = read::icpc_options_at(problem, package, &data.join(within))?;
+            return Ok(Some(Model { options, test: None }));
+        }
+        Ok(None)
+    }
+
+    fn like(&self, test: &Test) -> Model {
+        let is_usual = self.usual.test.is_none()
+            && is_alike(&test.options, &self.usual.options)
+            && (test.options.points, test.options.full_marks)
+                == (self.usual.options.points, self.usual.options.full_marks);
+        Model { options: test.options.clone(), test: (!is_usual).then(|| test.name.clone()) }
+    }
+}
+
+/// The last test, since the last group is the one with no further constraints, as a rule. One with
+/// a settings file of its own is an exception among its group.
+fn usual_model(tests: &[Test]) -> Option<Model> {
+    let secret: Vec<_> = tests.iter().filter(|test| !test.name.starts_with("sample/")).collect();
+    let is_exception =
+        |test: &Test| test.input.path().is_some_and(|input| input.with_extension("yaml").exists());
+    let model = secret.iter().rfind(|test| !is_exception(test)).or(secret.last())?;
+    let all_agree = secret.iter().all(|test| is_alike(&test.options, &model.options));
+    Some(Model { options: model.options.clone(), test: (!all_agree).then(|| model.name.clone()) })
+}
+
+/// Whether programs are called in the same way under both.
+fn is_alike(left: &TestOptions, right: &TestOptions) -> bool {
+    left.arguments == right.arguments
+        && left.checker_arguments == right.checker_arguments
+        && left.checker_only_arguments == right.checker_only_arguments
+        && left.only_checker == right.only_checker
+        && left.validator_arguments == right.validator_arguments
+        && left.files.is_empty()
+        && right.files.is_empty()
+}
+
+/// Only the folder is resolved: packages link one input into several groups, each with its settings.
+fn real_place(path: &Path) -> PathBuf {
+    let folder = path.with_file_name(".");
+    folder.canonicalize().unwrap_or(folder).join(files::name_of(path))
+}

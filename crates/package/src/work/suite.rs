@@ -1,0 +1,128 @@
+//! All the tests of a problem: those in its files, those that must be made, and saved cases.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use whorl_judge::{Data, Suite, Test, in_parallel};
+use whorl_runner::{CacheEntry, Key};
+
+use super::producer::Producer;
+use super::rulebook::Rulebook;
+use crate::description::{CONFIG_FILE, Format, Origin, Recipe, score_by};
+use crate::read::{self, Unanswered};
+use crate::{Error, files};
+
+pub(super) struct LoadedSuite {
+    /// Never empty.
+    pub suite: Suite,
+    /// How many tests come before the saved cases.
+    pub own_tests: usize,
+    /// Keeps generated files from being evicted.
+    _generated: Option<CacheEntry>,
+}
+
+pub(super) fn load(rulebook: &Rulebook) -> Result<LoadedSuite, Error> {
+    let mut warnings = Vec::new();
+    let loaded = load_with(rulebook, &mut warnings);
+    rulebook.builder.warn(warnings);
+    loaded
+}
+
+fn load_with(rulebook: &Rulebook, warnings: &mut Vec<String>) -> Result<LoadedSuite, Error> {
+    let problem = rulebook.builder.problem;
+    let mut suite = read::tests(problem, Unanswered::Dropped, warnings)?;
+    let mut generated = None;
+    match problem.format {
+        Format::Builtin => suite.tests = made_in_memory(rulebook)?,
+        Format::Polygon(_) => generated = fill_gaps(rulebook, &mut suite)?,
+        Format::Plain | Format::Icpc(_) => warnings.extend(missing_listed_test(&problem.recipes)),
+    }
+    if !problem.groups.is_empty() && !suite.tests.is_empty() {
+        let scored = score_by(&problem.groups, &mut suite);
+        warnings.extend(scored.map_err(Error::at(&problem.root.join(CONFIG_FILE)))?);
+    }
+    let own_tests = suite.tests.len();
+    let mut folders = problem.found_folders().to_vec();
+    folders.dedup();
+    for folder in folders.iter().filter(|folder| folder.is_dir()) {
+        for mut test in read::tests_in(folder, Unanswered::Dropped, warnings)? {
+            test.name = format!("{}/{}", files::name_of(folder), test.name);
+            test.options = rulebook.options_of_test(test.input.path().unwrap_or(folder))?;
+            suite.tests.push(test);
+            if suite.scoring.is_some() {
+                warnings.push(format!(
+                    "the cases in {} count for the verdict, but earn no points",
+                    folder.display()
+                ));
+            }
+        }
+    }
+    if suite.tests.is_empty() {
+        let advice = if problem.recipes.is_empty() {
+            "add files such as 1.in and 1.ans, or choose a problem with -p"
+        } else {
+            "`whorl golden` makes them"
+        };
+        return Err(problem.lacks("tests", advice));
+    }
+    Ok(LoadedSuite { suite, own_tests, _generated: generated })
+}
+
+fn missing_listed_test(recipes: &[Recipe]) -> Option<String> {
+    let missing: Vec<_> = recipes.iter().filter(|recipe| !recipe.input.is_file()).collect();
+    Some(format!(
+        "{} of the tests that whorl.toml lists are not there, such as {}; `whorl golden` makes them",
+        missing.len(),
+        missing.first()?.name
+    ))
+}
+
+fn made_in_memory(rulebook: &Rulebook) -> Result<Vec<Test>, Error> {
+    let recipes = &rulebook.builder.problem.recipes;
+    let producer = Producer::new(rulebook, recipes)?;
+    let test = |recipe: &Recipe| {
+        let input = producer.input(recipe)?;
+        let answer = producer.answer(recipe, &input)?;
+        Ok(Test::new(&recipe.name, Data::Bytes(input.into()), Some(Data::Bytes(answer.into()))))
+    };
+    recipes.iter().map(test).collect()
+}
+
+/// Generates the files that a Polygon package leaves out. They go into the cache, since the
+/// package may be a zip or read-only.
+fn fill_gaps(rulebook: &Rulebook, suite: &mut Suite) -> Result<Option<CacheEntry>, Error> {
+    let builder = &rulebook.builder;
+    let mut missing = builder.problem.recipes.clone();
+    missing.retain(|recipe| !recipe.input.is_file() || !recipe.answer.is_file());
+    if missing.is_empty() {
+        return Ok(None);
+    }
+    for recipe in missing.iter_mut().filter(|recipe| recipe.input.is_file()) {
+        recipe.origin = Origin::Written;
+    }
+    let producer = Producer::new(rulebook, &missing)?;
+    let key = missing
+        .iter()
+        .try_fold(Key::of_this_build("tests"), |key, recipe| producer.key(key, recipe))?;
+    let file =
+        |folder: &Path, index: usize, extension: &str| folder.join(format!("{index}.{extension}"));
+    let entry = builder.runner.cache().entry(key, |folder| {
+        let made = in_parallel(builder.jobs, missing.len(), |index| {
+            let input = producer.input(&missing[index])?;
+            let answer = producer.answer(&missing[index], &input)?;
+            [("in", input), ("ans", answer)].into_iter().try_for_each(|(extension, bytes)| {
+                std::fs::write(file(folder, index, extension), bytes).map_err(Error::at(folder))
+            })
+        });
+        made.into_iter().collect::<Result<(), Error>>()
+    })?;
+    let indices: HashMap<_, _> =
+        missing.iter().enumerate().map(|(index, recipe)| (&recipe.name, index)).collect();
+    for test in &mut suite.tests {
+        if let Some(&index) = indices.get(&test.name) {
+            test.input = Data::File(file(entry.path(), index, "in"));
+            test.answer = Some(Data::File(file(entry.path(), index, "ans")));
+        }
+    }
+    Ok(Some(entry))
+}
