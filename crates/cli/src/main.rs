@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod ignored_flags;
 mod progress;
 mod report;
 mod setup;

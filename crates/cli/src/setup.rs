@@ -26,14 +26,22 @@ pub(crate) struct Setup {
 }
 
 impl Setup {
-    /// From here on, Ctrl-C stops programs and lets the command finish tidily.
     pub(crate) fn new(place: &Path, running: &Running, spec: Option<&str>) -> anyhow::Result<Self> {
-        let spec = spec.map(read_spec).transpose()?;
+        let mut overrides = Overrides::default();
+        overrides.spec = spec.map(read_spec).transpose()?;
+        Self::with_overrides(place, running, overrides)
+    }
+
+    /// From here on, Ctrl-C stops programs and lets the command finish tidily.
+    pub(crate) fn with_overrides(
+        place: &Path,
+        running: &Running,
+        mut overrides: Overrides,
+    ) -> anyhow::Result<Self> {
         if CANCEL.get().is_none() {
             let _ = CANCEL.set(Cancel::on_signals()?);
         }
         let mut problem = Problem::open(place)?;
-        let mut overrides = Overrides::default();
         overrides.time_limit = running.time_limit;
         overrides.memory_limit = running.memory_limit;
         overrides.output_limit = running.output_limit;
@@ -42,9 +50,15 @@ impl Setup {
         overrides.checker.clone_from(&running.checker);
         overrides.interactor.clone_from(&running.interactor);
         overrides.convention = running.convention.map(Into::into);
-        overrides.spec = spec;
         overrides.width = Some(terminal::width());
         problem.apply(overrides)?;
+        if let Some(ceiling) = Runner::stack_ceiling_mib()
+            && ceiling < problem.rules().limits.memory_mib
+        {
+            terminal::warn(format!(
+                "this shell limits the stack to {ceiling} MiB (`ulimit -Hs`), so deep recursion may crash within the memory limit"
+            ));
+        }
 
         let mut settings = user_settings()?;
         settings.languages.extend(problem.languages())?;
@@ -60,7 +74,11 @@ impl Setup {
     }
 
     pub(crate) fn bench(&self) -> Workbench<'_> {
-        Workbench::new(&self.problem, &self.runner, self.jobs)
+        let bench = Workbench::new(&self.problem, &self.runner, self.jobs);
+        match dirs::data_local_dir() {
+            Some(data) => bench.backing_up_to(data.join("whorl/replaced")),
+            None => bench,
+        }
     }
 }
 

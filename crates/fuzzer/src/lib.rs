@@ -27,7 +27,9 @@ mod inputs;
 mod pace;
 mod schedule;
 mod search;
+mod shortest;
 mod shrink;
+mod tally;
 mod tester;
 
 pub use inputs::Inputs;

@@ -10,6 +10,9 @@ const MAGNITUDES: [u64; 10] = [1, 2, 4, 4, 10, 10, 100, 100_000, u64::MAX, u64::
 /// The next size comes within reach after this many cases.
 const CASES_PER_SIZE: u64 = 4;
 const FIRST_LARGEST: u64 = 64;
+/// One case in this many runs in a fresh process: at first, and after the early cases.
+const FRESH_ONE_IN: (usize, usize) = (2, 32);
+const EARLY_CASES: u64 = 200;
 
 pub(crate) struct Plan {
     pub seed: u64,
@@ -41,6 +44,13 @@ pub(crate) fn plan(seed: u64, index: u64, hunting: bool) -> Plan {
             magnitude: MAGNITUDES[dice.below(MAGNITUDES.len())],
         },
     }
+}
+
+/// All cases of a fork server share its addresses and its start, so a bug that depends on those
+/// shows only in a fresh process.
+pub(crate) fn runs_fresh(seed: u64, index: u64) -> bool {
+    let one_in = if index < EARLY_CASES { FRESH_ONE_IN.0 } else { FRESH_ONE_IN.1 };
+    Dice::new(!seed, index).below(one_in) == 0
 }
 
 /// Largest inputs come ever more rarely, two for each doubling of the cases, so that a solution

@@ -1,21 +1,18 @@
 //! The stress loop.
 
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use whorl_judge::{Case, Program, Session, Shard, in_parallel};
+use whorl_judge::{Session, Shard, in_parallel};
 use whorl_spec::{GenerateError, Scale};
 
 use crate::inputs::{Variety, from_generator, from_spec, generator_seed};
 use crate::pace::Pace;
-use crate::schedule::plan;
+use crate::schedule::{plan, runs_fresh};
+use crate::tally::{Counted, Tally};
 use crate::{Error, Failure, Inputs, Progress, Reference, Tester};
-
-/// Without a spec, this many more of a generator's inputs are tried for a shorter failure.
-const FURTHER_CASES: (u64, u64) = (3000, 100);
-const FURTHER_TIME: Duration = Duration::from_secs(10);
 
 /// When a search that finds nothing ends. The default is after 10 seconds.
 #[derive(Debug, Clone, Copy)]
@@ -47,6 +44,10 @@ pub struct Summary {
     pub uncompared: u64,
     /// Cases that were left out because the reference was too slow for them.
     pub skipped: u64,
+    /// Cases that were left out because a validator rejects their inputs.
+    pub invalid: u64,
+    /// What it said of the first of them.
+    pub first_objection: Option<String>,
     /// The smallest failure.
     pub failure: Option<Failure>,
     /// The number, from 1, of the case that failed first. A budget of that many finds it again.
@@ -60,6 +61,7 @@ pub struct Summary {
 enum Outcome {
     Passed { scale: Scale, compared: bool },
     Skipped(Option<Error>),
+    Invalid { objection: String, input: Vec<u8> },
     Failed(Box<Failure>),
 }
 
@@ -72,14 +74,15 @@ struct Search<'a> {
     state: Mutex<State>,
 }
 
+#[derive(Default)]
 struct State {
-    summary: Summary,
+    tally: Tally,
     pace: Pace,
     variety: Variety,
     bad: Option<Result<Failure, Error>>,
-    /// The latest cases that passed, so that those after a failure can be left out of the count.
-    recent: Vec<u64>,
     first_skip: Option<Error>,
+    /// With its index and the objection.
+    first_invalid: Option<(u64, String, Vec<u8>)>,
 }
 
 impl Tester<'_> {
@@ -94,46 +97,49 @@ impl Tester<'_> {
         budget: Budget,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Summary, Error> {
-        let state = State {
-            summary: Summary::default(),
-            pace: Pace::new(),
-            variety: Variety::default(),
-            bad: None,
-            recent: Vec::new(),
-            first_skip: None,
-        };
         let search = Search {
             tester: self,
             inputs,
             seed,
             first_bad: AtomicU64::new(u64::MAX),
-            state: Mutex::new(state),
+            state: Mutex::default(),
         };
         let unsteady = search.generator_is_unsteady()?;
         search.run(budget, progress);
 
         let first_bad = search.first_bad.load(Relaxed);
-        let (mut summary, bad, repeats) = {
-            let mut state = search.state();
-            let late = state.recent.iter().filter(|&&index| index > first_bad).count() as u64;
-            state.summary.cases -= late;
-            // A search that compared nothing has shown nothing.
-            let nothing_ran = state.summary.cases == 0 && state.bad.is_none();
-            let bad = if nothing_ran { state.first_skip.take().map(Err) } else { state.bad.take() };
-            (std::mem::take(&mut state.summary), bad, state.variety.warning())
-        };
-        let unsteady = unsteady.then(|| "the generator ignores its seed: one seed gave two different inputs, so a run cannot be repeated".to_owned());
-        summary.warnings.extend(unsteady.or(repeats));
+        let state = search.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut summary = state.tally.before(first_bad);
+        if unsteady {
+            let warning = "the generator ignores its seed: one seed gave two different inputs, so a run cannot be repeated";
+            summary.warnings.push(warning.to_owned());
+        } else {
+            summary.warnings.extend(state.variety.warning());
+        }
+        let first_invalid = state.first_invalid.filter(|(index, ..)| *index < first_bad);
+        summary.first_objection = first_invalid.as_ref().map(|(_, objection, _)| objection.clone());
+        let mut bad = state.bad;
+        // A search that ran nothing has shown nothing.
+        if bad.is_none() && summary.cases == 0 && !self.judge.runner().settings().cancel.is_set() {
+            let count = summary.invalid;
+            let none_valid = first_invalid.map(|(_, objection, input)| Error::NoValidInput {
+                count,
+                objection,
+                input,
+            });
+            bad = state.first_skip.or(none_valid).map(Err);
+        }
         match bad {
             None => {}
             Some(Err(error)) if error.is_cancelled() => {}
             Some(Err(error)) => return Err(error),
             Some(Ok(failure)) => {
-                (summary.cases, summary.failed_case) = (summary.cases + 1, Some(first_bad + 1));
+                summary.cases += 1;
+                summary.failed_case = Some(first_bad + 1);
                 summary.failure = Some(match (self.spec, inputs) {
                     (Some(spec), _) => self.minimise(spec, failure, None, progress)?.0,
                     (None, Inputs::Generator(generator)) => {
-                        search.shortest(generator, failure, first_bad, progress)
+                        self.shortest(generator, seed, failure, first_bad, progress)
                     }
                     (None, _) => failure,
                 });
@@ -149,19 +155,10 @@ impl Search<'_> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Runs `work` on every job's thread, each with a warm session.
-    fn on_all_workers(&self, work: impl Fn(&mut Session) + Sync) {
-        let jobs = self.tester.judge.jobs();
-        in_parallel(jobs, jobs, |worker| {
-            whorl_runner::keep_on_core(worker, jobs);
-            work(&mut self.tester.judge.warm_session());
-        });
-    }
-
     fn run(&self, budget: Budget, progress: &(dyn Fn(Progress) + Sync)) {
         let (started, next) = (Instant::now(), AtomicU64::new(0));
         let cancel = &self.tester.judge.runner().settings().cancel;
-        self.on_all_workers(|session| {
+        self.tester.on_all_workers(|session| {
             while !cancel.is_set()
                 && (next.load(Relaxed) == 0
                     || budget.time.is_none_or(|time| started.elapsed() < time))
@@ -179,32 +176,32 @@ impl Search<'_> {
 
     /// Returns how many cases have passed.
     fn record(&self, index: u64, outcome: Result<Outcome, Error>) -> u64 {
-        const REMEMBERED: usize = 1 << 16;
         let mut state = self.state();
-        let bad = match outcome {
+        let mut bad = None;
+        match outcome {
             Ok(Outcome::Passed { scale, compared }) => {
-                state.summary.uncompared += u64::from(!compared);
-                state.summary.cases += 1;
-                state.summary.largest += u64::from(scale == Scale::Largest);
-                if state.recent.len() == REMEMBERED {
-                    state.recent.drain(..REMEMBERED / 2);
-                }
-                state.recent.push(index);
-                None
+                state
+                    .tally
+                    .add(index, Counted::Passed { is_largest: scale == Scale::Largest, compared });
             }
             Ok(Outcome::Skipped(cause)) => {
-                state.summary.skipped += 1;
+                state.tally.add(index, Counted::Skipped);
                 state.first_skip = state.first_skip.take().or(cause);
-                None
             }
-            Ok(Outcome::Failed(failure)) => Some(Ok(*failure)),
-            Err(error) if error.is_cancelled() => None,
-            Err(error) => Some(Err(error)),
-        };
+            Ok(Outcome::Invalid { objection, input }) => {
+                state.tally.add(index, Counted::Invalid);
+                if state.first_invalid.as_ref().is_none_or(|(first, ..)| index < *first) {
+                    state.first_invalid = Some((index, objection, input));
+                }
+            }
+            Ok(Outcome::Failed(failure)) => bad = Some(Ok(*failure)),
+            Err(error) if error.is_cancelled() => {}
+            Err(error) => bad = Some(Err(error)),
+        }
         if bad.is_some() && index < self.first_bad.fetch_min(index, Relaxed) {
             state.bad = bad;
         }
-        state.summary.cases
+        state.tally.passed()
     }
 
     fn try_case(&self, session: &mut Session, index: u64) -> Result<Outcome, Error> {
@@ -226,43 +223,53 @@ impl Search<'_> {
                 input => input?,
             },
             Inputs::Generator(generator) => {
-                let input = from_generator(
-                    session,
-                    generator,
-                    generator_seed(self.seed, index),
-                    tester.spec,
-                )?;
+                let seed = generator_seed(self.seed, index);
+                let input = from_generator(session, generator, seed, tester.spec)?;
                 self.state().variety.add(&input);
                 input
             }
         };
         let unwanted = || self.first_bad.load(Relaxed) < index;
-        let mut case = Case::new(&input, None);
+        let mut case = tester.case(&input, None);
         case.unwanted = &unwanted;
+        if let Some(objection) = tester.objection(session, &case)? {
+            return Ok(Outcome::Invalid { objection, input });
+        }
+
+        let is_largest = plan.scale == Scale::Largest;
         // There is no backing off from these: a reference that does not finish one is hanging.
         let is_tiny = matches!(plan.scale, Scale::Within { size: ..=2, magnitude: ..=4 });
-        let started = Instant::now();
-        let answer = match (plan.scale, tester.reference) {
-            (Scale::Largest, Reference::Brute(_)) => Ok(None),
+        let answer = match tester.reference {
+            Reference::Brute(_) if is_largest => Ok((None, Duration::ZERO)),
             _ if is_tiny => tester.answer(session, &case, tester.full_patience()),
             _ => tester.answer(session, &case, patience),
         };
-        let answer = match answer {
-            Err(error) if error.is_overload() && plan.scale == Scale::Largest => None,
+        let (answer, cpu) = match answer {
+            Err(error) if error.is_overload() && is_largest => (None, Duration::ZERO),
             Err(error) if error.is_overload() && !is_tiny => {
                 self.state().pace.record(plan.scale, None);
                 return Ok(Outcome::Skipped(Some(error)));
             }
             answer => answer?,
         };
-        self.state().pace.record(plan.scale, Some(started.elapsed()));
+        self.state().pace.record(plan.scale, Some(cpu));
         case.answer = answer.as_deref();
+
+        let evaluated = if runs_fresh(self.seed, index) {
+            tester.evaluate(&mut tester.judge.session(), &case)
+        } else {
+            tester.evaluate(session, &case)
+        };
+        let failure = match evaluated {
+            // A checker that was written for a brute force's inputs may be as slow as that.
+            Err(error) if error.is_overload() && is_largest && answer.is_none() => None,
+            evaluated => evaluated?,
+        };
         let compared = answer.is_some() || tester.judge.rules().interactor.is_some();
-        let failure =
-            tester.evaluate(session, &case)?.map(|failure| tester.confirm(failure)).transpose()?;
-        Ok(failure.flatten().map_or(Outcome::Passed { scale: plan.scale, compared }, |failure| {
-            Outcome::Failed(Box::new(failure))
-        }))
+        Ok(match failure.map(|failure| tester.confirm(failure)).transpose()?.flatten() {
+            Some(failure) => Outcome::Failed(Box::new(failure)),
+            None => Outcome::Passed { scale: plan.scale, compared },
+        })
     }
 
     fn generator_is_unsteady(&self) -> Result<bool, Error> {
@@ -278,57 +285,5 @@ impl Search<'_> {
         let inputs = in_parallel(self.tester.judge.jobs(), 2, |_| first());
         let inputs: Vec<_> = inputs.into_iter().collect::<Result<_, _>>()?;
         Ok(inputs[0] != inputs[1])
-    }
-
-    /// The shortest failure of the same verdict among the generator's next inputs.
-    fn shortest(
-        &self,
-        generator: &Program,
-        found: Failure,
-        found_at: u64,
-        progress: &(dyn Fn(Progress) + Sync),
-    ) -> Failure {
-        let tester = self.tester;
-        let count = if tester.is_quick() && generator.starts_quickly() {
-            FURTHER_CASES.0
-        } else {
-            FURTHER_CASES.1
-        };
-        let (verdict, original_bytes) = (found.judgement.verdict, found.input.len());
-        let (started, next, bound) =
-            (Instant::now(), AtomicU64::new(found_at + 1), AtomicUsize::new(original_bytes));
-        let best = Mutex::new((found_at, found));
-        let try_shorter = |session: &mut Session, index: u64| -> Result<Option<Failure>, Error> {
-            let input = from_generator(session, generator, generator_seed(self.seed, index), None)?;
-            if input.len() > bound.load(Relaxed) || input.len() == original_bytes {
-                return Ok(None);
-            }
-            let answer =
-                tester.answer(session, &Case::new(&input, None), tester.full_patience())?;
-            let failure = tester.evaluate(session, &Case::new(&input, answer.as_deref()))?;
-            Ok(failure
-                .filter(|failure| failure.judgement.verdict == verdict)
-                .map(|failure| tester.confirm(failure))
-                .transpose()?
-                .flatten())
-        };
-        self.on_all_workers(|session| {
-            while let index = next.fetch_add(1, Relaxed)
-                && index <= found_at + count
-                && started.elapsed() < FURTHER_TIME
-                && !tester.judge.runner().settings().cancel.is_set()
-            {
-                // The failure in hand stands, whatever goes wrong on another input.
-                if let Ok(Some(failure)) = try_shorter(session, index) {
-                    let mut best = best.lock().unwrap_or_else(PoisonError::into_inner);
-                    if (failure.input.len(), index) < (best.1.input.len(), best.0) {
-                        bound.store(failure.input.len(), Relaxed);
-                        *best = (index, failure);
-                    }
-                }
-                progress(Progress::Shrinking(bound.load(Relaxed)));
-            }
-        });
-        Failure { original_bytes, ..best.into_inner().unwrap_or_else(PoisonError::into_inner).1 }
     }
 }

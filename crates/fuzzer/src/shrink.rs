@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use whorl_judge::{Case, Verdict};
+use whorl_judge::{Session, Verdict};
 use whorl_spec::{Effort, Spec, Trial};
 
 use crate::{Error, Failure, Progress, Summary, Tester};
@@ -27,17 +27,21 @@ impl Tester<'_> {
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Summary, Error> {
         let spec = self.spec.ok_or(Error::NoSpec)?;
-        spec.tidy(input)?;
         let mut session = self.judge.session();
+        // The layout is the spec's to forgive.
+        if let Some(objection) =
+            self.objection(&mut session, &self.case(&spec.tidy(input)?, None))?
+        {
+            return Err(Error::Invalid { objection });
+        }
         // A crash needs no answer, which on a large input may never come.
-        let mut failure = self.evaluate(&mut session, &Case::new(input, None))?;
+        let mut unanswered = self.case(input, None);
+        unanswered.output_matters = false;
+        let mut failure = self.evaluate(&mut session, &unanswered)?;
         if failure.is_none() {
-            let answer = self.answer(
-                &mut session,
-                &Case::new(input, None),
-                self.full_patience().max(time.unwrap_or(DEFAULT_TIME)),
-            )?;
-            failure = self.evaluate(&mut session, &Case::new(input, answer.as_deref()))?;
+            let patience = self.full_patience().max(time.unwrap_or(DEFAULT_TIME));
+            let answer = self.checked_answer(input, patience)?;
+            failure = self.evaluate(&mut session, &self.case(input, answer.as_deref()))?;
         }
         let (failure, trials) = failure
             .map(|failure| self.minimise(spec, failure, time, progress))
@@ -57,8 +61,6 @@ impl Tester<'_> {
     ) -> Result<(Failure, u64), Error> {
         let (verdict, original_bytes) = (found.judgement.verdict, found.input.len());
         let is_timeout = verdict == Verdict::TimeLimitExceeded;
-        let needs_answer = matches!(verdict, Verdict::WrongAnswer | Verdict::PresentationError)
-            && found.answer.is_some();
         let effort = match verdict {
             Verdict::TimeLimitExceeded
             | Verdict::MemoryLimitExceeded
@@ -67,24 +69,16 @@ impl Tester<'_> {
             _ => Effort::Light,
         };
         let time = time.unwrap_or(if is_timeout { TIMEOUT_SEARCH_TIME } else { DEFAULT_TIME });
-        let (started, mut session, mut trials) = (Instant::now(), self.judge.warm_session(), 0);
-        let (mut steps, mut improved) = (Vec::new(), started);
         let may_stall = effort == Effort::Thorough;
+        let started = Instant::now();
+        let mut improved = started;
+        let mut steps = Vec::new();
+        let mut trials = 0;
         progress(Progress::Shrinking(original_bytes));
+        let (mut session, is_intermittent) = self.session_that_shows(&found);
         spec.shrink(&found.input, effort, |input| {
             trials += 1;
-            let mut case = Case::new(input, None);
-            let patience =
-                if input.len() < SMALL_BYTES { REFERENCE_PATIENCE } else { self.full_patience() };
-            let outcome =
-                (if needs_answer { self.answer(&mut session, &case, patience) } else { Ok(None) })
-                    .and_then(|answer| {
-                        case.time_limit = is_timeout.then(|| self.short_limit());
-                        let mut case = case;
-                        case.answer = answer.as_deref();
-                        self.evaluate(&mut session, &case)
-                    });
-            match outcome {
+            match self.try_candidate(&mut session, input, &found) {
                 Err(error) if error.is_cancelled() => Trial::Stop,
                 _ if started.elapsed() > time => Trial::Stop,
                 Ok(Some(failure)) if failure.judgement.verdict == verdict => {
@@ -102,22 +96,53 @@ impl Tester<'_> {
                 _ => Trial::Passes,
             }
         })?;
-        let smaller = if is_timeout {
-            self.last_real_timeout(&steps)
-        } else {
-            steps.pop().and_then(|last| self.confirm(last.clone()).unwrap_or(Some(last)))
-        };
-        let mut best = smaller.unwrap_or(found);
+        let smaller = if is_timeout { self.last_real_timeout(&steps) } else { steps.pop() };
+        let mut best = smaller.and_then(|smaller| self.confirm(smaller).ok()?).unwrap_or(found);
         if best.answer.is_none() {
-            best.answer = self
-                .answer(
-                    &mut self.judge.session(),
-                    &Case::new(&best.input, None),
-                    REFERENCE_PATIENCE,
-                )
-                .unwrap_or_default();
+            best.answer = self.checked_answer(&best.input, REFERENCE_PATIENCE).unwrap_or_default();
         }
-        Ok((Failure { original_bytes, ..best }, trials))
+        Ok((Failure { original_bytes, is_intermittent, ..best }, trials))
+    }
+
+    /// A warm session if the failure shows there. The flag says that it did not show again at all.
+    fn session_that_shows(&self, found: &Failure) -> (Session<'_>, bool) {
+        let passes = |session: &mut Session| {
+            let mut case = self.case(&found.input, found.answer.as_deref());
+            case.output_matters = is_about_output(found);
+            matches!(self.evaluate(session, &case), Ok(None))
+        };
+        let mut warm = self.judge.warm_session();
+        if found.judgement.verdict == Verdict::TimeLimitExceeded || !passes(&mut warm) {
+            return (warm, false);
+        }
+        let mut fresh = self.judge.session();
+        let is_intermittent = passes(&mut fresh);
+        (fresh, is_intermittent)
+    }
+
+    /// `None` if the solution passes the input, or the input is not valid.
+    fn try_candidate(
+        &self,
+        session: &mut Session,
+        input: &[u8],
+        found: &Failure,
+    ) -> Result<Option<Failure>, Error> {
+        let unanswered = self.case(input, None);
+        if self.objection(session, &unanswered)?.is_some() {
+            return Ok(None);
+        }
+        let mut answer = None;
+        if is_about_output(found) && found.answer.is_some() {
+            let patience =
+                if input.len() < SMALL_BYTES { REFERENCE_PATIENCE } else { self.full_patience() };
+            answer = self.answer(session, &unanswered, patience)?.0;
+        }
+        let mut case = self.case(input, answer.as_deref());
+        case.output_matters = is_about_output(found);
+        if found.judgement.verdict == Verdict::TimeLimitExceeded {
+            case.time_limit = Some(self.short_limit());
+        }
+        self.evaluate(session, &case)
     }
 
     fn short_limit(&self) -> Duration {
@@ -130,8 +155,9 @@ impl Tester<'_> {
         let (mut session, mut best) = (self.judge.session(), None);
         for round in 0..TIMEOUT_CONFIRMATIONS {
             let probe = steps.len().checked_sub(1)? / if round == 0 { 1 } else { 2 };
-            let failure =
-                self.evaluate(&mut session, &Case::new(&steps[probe].input, None)).ok().flatten();
+            let mut case = self.case(&steps[probe].input, None);
+            case.output_matters = false;
+            let failure = self.evaluate(&mut session, &case).ok().flatten();
             match failure.filter(|failure| failure.judgement.verdict == Verdict::TimeLimitExceeded)
             {
                 Some(failure) => (best, steps) = (Some(failure), &steps[probe + 1..]),
@@ -143,4 +169,8 @@ impl Tester<'_> {
         }
         best
     }
+}
+
+fn is_about_output(failure: &Failure) -> bool {
+    matches!(failure.judgement.verdict, Verdict::WrongAnswer | Verdict::PresentationError)
 }

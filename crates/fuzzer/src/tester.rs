@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use whorl_judge::{Case, Fault, Judge, Judgement, Program, Session};
+use whorl_judge::{
+    Case, Fault, Judge, Judgement, Program, Session, TestOptions, Validator, in_parallel,
+};
 use whorl_spec::{GenerateError, InputError, Spec};
 
 /// What a reference may take on an input that matters, if the time limit is not longer.
@@ -12,7 +14,7 @@ const FULL_PATIENCE: Duration = Duration::from_secs(10);
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub enum Reference<'a> {
-    /// Nowhere: only crashes and limits can fail.
+    /// Nowhere: only crashes, limits, checkers and an interactor can reject.
     Absent,
     /// A program that is right on small inputs. It never sees the largest.
     Brute(&'a Program),
@@ -26,6 +28,8 @@ pub struct Tester<'a> {
     pub(crate) solution: &'a Program,
     pub(crate) reference: Reference<'a>,
     pub(crate) spec: Option<&'a Spec>,
+    options: Option<&'a TestOptions>,
+    validators: &'a [Validator],
 }
 
 /// An input on which the solution was rejected, in a fresh process.
@@ -40,6 +44,8 @@ pub struct Failure {
     pub judgement: Judgement,
     /// The size of the input before shrinking.
     pub original_bytes: usize,
+    /// Whether the solution was also seen to pass an input that it had failed on.
+    pub is_intermittent: bool,
 }
 
 /// How far a search has come.
@@ -70,6 +76,11 @@ pub enum Error {
     Generator { seed: u32, cause: InputError, input: Vec<u8> },
     #[error("with seed {seed}, {cause}")]
     GeneratorFailed { seed: u32, cause: Fault },
+    #[error("the input is not valid: {objection}")]
+    Invalid { objection: String },
+    /// The input is the first of them.
+    #[error("none of the {count} inputs that were made is valid; of the first, {objection}")]
+    NoValidInput { count: u64, objection: String, input: Vec<u8> },
     #[error("shrinking needs a spec, to know which inputs are valid")]
     NoSpec,
 }
@@ -86,7 +97,9 @@ impl Error {
     /// The input on which the jury failed.
     pub fn input(&self) -> Option<&[u8]> {
         match self {
-            Self::Jury { input, .. } | Self::Generator { input, .. } => Some(input),
+            Self::Jury { input, .. }
+            | Self::Generator { input, .. }
+            | Self::NoValidInput { input, .. } => Some(input),
             _ => None,
         }
     }
@@ -107,12 +120,46 @@ impl<'a> Tester<'a> {
         reference: Reference<'a>,
         spec: Option<&'a Spec>,
     ) -> Self {
-        Self { judge, solution, reference, spec }
+        Self { judge, solution, reference, spec, options: None, validators: &[] }
     }
 
-    /// Whether anything can find a wrong answer: a reference or an interactor.
+    /// Gives every input these settings, as a test of the problem would have.
+    pub fn with_options(self, options: &'a TestOptions) -> Self {
+        Self { options: Some(options), ..self }
+    }
+
+    /// Keeps the search and the shrinking to inputs that these accept.
+    pub fn with_validators(self, validators: &'a [Validator]) -> Self {
+        Self { validators, ..self }
+    }
+
+    /// Whether anything can find a wrong answer: a reference, a checker or an interactor.
     pub fn checks_answers(&self) -> bool {
-        self.reference().is_some() || self.judge.rules().interactor.is_some()
+        let rules = self.judge.rules();
+        self.reference().is_some() || rules.interactor.is_some() || !rules.checkers.is_empty()
+    }
+
+    /// Runs `work` on every job's thread, each with a warm session.
+    pub(crate) fn on_all_workers(&self, work: impl Fn(&mut Session) + Sync) {
+        let jobs = self.judge.jobs();
+        in_parallel(jobs, jobs, |worker| {
+            whorl_runner::keep_on_core(worker, jobs);
+            work(&mut self.judge.warm_session());
+        });
+    }
+
+    pub(crate) fn case<'c>(&'c self, input: &'c [u8], answer: Option<&'c [u8]>) -> Case<'c> {
+        let mut case = Case::new(input, answer);
+        case.options = self.options;
+        case
+    }
+
+    pub(crate) fn objection(
+        &self,
+        session: &mut Session,
+        case: &Case,
+    ) -> Result<Option<String>, Error> {
+        session.objection(self.validators, case).map_err(Error::on(case.input))
     }
 
     pub(crate) fn reference(&self) -> Option<&'a Program> {
@@ -129,23 +176,37 @@ impl<'a> Tester<'a> {
     /// Whether thousands of small cases take about a second.
     pub(crate) fn is_quick(&self) -> bool {
         let rules = self.judge.rules();
-        [self.solution].into_iter().chain(self.reference()).all(Program::starts_quickly)
+        let validators = self.validators.iter().map(Validator::program);
+        validators.chain(self.reference()).chain([self.solution]).all(Program::starts_quickly)
             && rules.checkers.is_empty()
             && rules.interactor.is_none()
     }
 
+    /// With the CPU time that it took.
     pub(crate) fn answer(
         &self,
         session: &mut Session,
         case: &Case,
         patience: Duration,
-    ) -> Result<Option<Vec<u8>>, Error> {
+    ) -> Result<(Option<Vec<u8>>, Duration), Error> {
+        let Some(reference) = self.reference() else { return Ok((None, Duration::ZERO)) };
         let mut case = *case;
         case.time_limit = Some(patience);
-        self.reference()
-            .map(|reference| session.answer(reference, &case))
-            .transpose()
-            .map_err(Error::on(case.input))
+        let (answer, cpu) =
+            session.timed_answer(reference, &case).map_err(Error::on(case.input))?;
+        Ok((Some(answer), cpu))
+    }
+
+    /// As [`Self::answer`], from a fresh process and past the checkers: fit to be saved.
+    pub(crate) fn checked_answer(
+        &self,
+        input: &[u8],
+        patience: Duration,
+    ) -> Result<Option<Vec<u8>>, Error> {
+        let mut case = self.case(input, None);
+        case.time_limit = Some(patience);
+        let answer = |reference| self.judge.session().checked_answer(reference, &case);
+        self.reference().map(answer).transpose().map_err(Error::on(input))
     }
 
     /// `None` if the solution passes.
@@ -160,22 +221,25 @@ impl<'a> Tester<'a> {
             answer: case.answer.map(<[u8]>::to_vec),
             judgement,
             original_bytes: case.input.len(),
+            is_intermittent: false,
         }))
     }
 
-    /// A failure stands only if a fresh run of the reference gives the same answer, or one that the
-    /// solution fails against too.
+    /// A failure stands only if fresh runs of the validators accept its input, and a fresh run of
+    /// the reference gives the same answer, or one that the solution fails against too.
     pub(crate) fn confirm(&self, failure: Failure) -> Result<Option<Failure>, Error> {
+        let mut session = self.judge.session();
+        if self.objection(&mut session, &self.case(&failure.input, None))?.is_some() {
+            return Ok(None);
+        }
         if failure.answer.is_none() {
             return Ok(Some(failure));
         }
-        let mut session = self.judge.session();
-        let answer =
-            self.answer(&mut session, &Case::new(&failure.input, None), self.full_patience())?;
+        let answer = self.checked_answer(&failure.input, self.full_patience())?;
         if answer == failure.answer {
             Ok(Some(failure))
         } else {
-            self.evaluate(&mut session, &Case::new(&failure.input, answer.as_deref()))
+            self.evaluate(&mut session, &self.case(&failure.input, answer.as_deref()))
         }
     }
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, bail};
 use serde_json::json;
-use whorl_checker::{Comparison, Diff, View, compare};
-use whorl_judge::Verdict;
+use whorl_checker::{Comparison, Diff, View, compare_with_answer};
+use whorl_judge::{Verdict, in_parallel};
 
 use crate::arguments::{Check, Comparing, ConventionName};
 use crate::setup::read_file;
@@ -100,8 +100,11 @@ fn decide(
     let comparison = flags.mode.map_or(usual, |mode| usual.with_mode(mode));
     let comparison =
         flags.tolerance.map_or(Ok(comparison), |error| comparison.with_tolerance(error))?;
-    let (expected, actual) = (read_file(expected)?, read_file(actual)?);
-    let report = compare(&expected, &actual, &comparison);
+    comparison.caution().into_iter().for_each(terminal::warn);
+    // Reading takes longer than comparing, so both files are read at once.
+    let files = in_parallel(2, 2, |index| read_file([expected, actual][index]));
+    let files = files.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
+    let report = compare_with_answer(&files[0], &files[1], &comparison);
     let mut view = View::default();
     view.width = terminal::width();
     Ok((report.outcome().into(), report.diff(&view), report.note()))

@@ -1,12 +1,12 @@
 //! `golden` and `new`.
 
 use whorl_checker::printable;
-use whorl_package::{Change, ChangeKind, Regeneration};
+use whorl_package::{Change, ChangeKind, GOLDEN_PATIENCE, Regeneration};
 
 use crate::arguments::{Golden, New, Running};
 use crate::setup::{Setup, check_sandbox, working};
 use crate::terminal::{self, BOLD, CAUTION, GOOD, counted, paint, say};
-use crate::{Status, report};
+use crate::{Status, ignored_flags, report};
 
 /// More diffs than this would push the first off the screen, and are mostly alike.
 const MAX_DIFFS: usize = 3;
@@ -14,6 +14,13 @@ const MAX_DIFFS: usize = 3;
 pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
     check_sandbox(&arguments.running)?;
     let setup = Setup::new(&arguments.problem.place, &arguments.running, None)?;
+    ignored_flags::of_answering(&arguments.running, &setup.problem);
+    if arguments.running.time_limit.is_some_and(|limit| limit < GOLDEN_PATIENCE) {
+        terminal::warn(format!(
+            "--time-limit has no effect, since the reference gets at least {} s; `whorl verify` holds it to a limit",
+            GOLDEN_PATIENCE.as_secs()
+        ));
+    }
     let Regeneration { tests, changes, .. } = regenerate(&setup, !arguments.check)?;
     let mut diffs = 0;
     for Change { path, kind, backup, .. } in &changes {

@@ -1,17 +1,20 @@
 //! `gen`, `validate` and `solve`.
 
 use std::io::IsTerminal;
+use std::path::Path;
+use std::time::Duration;
 
-use anyhow::bail;
+use anyhow::{anyhow, bail};
 use whorl_checker::excerpt;
-use whorl_judge::{Case, TestOptions};
-use whorl_package::Generator;
+use whorl_package::Workbench;
 use whorl_spec::Scale;
 
-use crate::Status;
 use crate::arguments::{Gen, Running, Solve, Validate};
 use crate::setup::{Setup, check_sandbox, new_seed, read_input, working};
 use crate::terminal::{self, BAD, GOOD, paint, print_data, say};
+use crate::{Status, ignored_flags};
+
+const SOLVE_PATIENCE: Duration = Duration::from_secs(60);
 
 pub(super) const NO_SPEC: &str =
     "give the input's constraints with --spec, or choose a problem that has them with -p";
@@ -22,19 +25,36 @@ pub(crate) fn generate(arguments: &Gen) -> anyhow::Result<Status> {
     let bench = setup.bench();
     let seed = arguments.seed.unwrap_or_else(new_seed);
     let scale = if arguments.max { Scale::Largest } else { Scale::Modest };
-    let own = if arguments.spec.is_some() { None } else { bench.generator()? };
-    let input = match (own, setup.problem.spec()) {
-        (Some(Generator::Aimed(generate)), _) => generate(seed, scale),
-        (Some(Generator::Program(program)), _) if !arguments.max => {
-            bench.untimed_judge()?.session().generate(&program, &[seed.to_string()], None)?
-        }
-        (_, Some(spec)) => spec.generate(seed, scale)?,
-        _ => bail!(NO_SPEC),
-    };
+    let made = working(&bench, "generating", |_| bench.rulebook().generate(seed, scale))?;
+    let Some(input) = made else { bail!(NO_SPEC) };
+    // What a seed makes is stored data, so it is printed whatever the validators say.
+    match working(&bench, "validating", |_| objection_of_programs(&bench, &input, None)) {
+        Ok(None) => {}
+        Ok(Some(objection)) => terminal::warn(format!("this input is not valid: {objection}")),
+        Err(error) if error.is_cancelled() => return Err(error.into()),
+        Err(error) => terminal::warn(format!("this input could not be validated: {error}")),
+    }
     if arguments.seed.is_none() && std::io::stderr().is_terminal() {
         terminal::note(&format!("--seed {seed} gives this input again"));
     }
     print_data(|out| out.write_all(&input)).map(|()| Status::Fine)
+}
+
+fn objection_of_programs(
+    bench: &Workbench,
+    input: &[u8],
+    file: Option<&Path>,
+) -> Result<Option<String>, whorl_package::Error> {
+    let (rulebook, validators) = (bench.rulebook(), bench.rulebook().validators()?);
+    if validators.programs().is_empty() {
+        return Ok(None);
+    }
+    validators.objection_of_programs(input, &rulebook.model(file)?.options)
+}
+
+/// `None` for the standard input.
+fn as_file(path: &Path) -> Option<&Path> {
+    (path != "-").then_some(path)
 }
 
 pub(crate) fn validate(arguments: &Validate) -> anyhow::Result<Status> {
@@ -43,7 +63,7 @@ pub(crate) fn validate(arguments: &Validate) -> anyhow::Result<Status> {
     let setup =
         Setup::new(&arguments.problem.place, &Running::default(), arguments.spec.as_deref())?;
     let bench = setup.bench();
-    let validators = working(&bench, "building the validators", |_| bench.validators())?;
+    let validators = working(&bench, "building the validators", |_| bench.rulebook().validators())?;
     if validators.is_empty() {
         bail!(NO_SPEC);
     }
@@ -57,7 +77,9 @@ pub(crate) fn validate(arguments: &Validate) -> anyhow::Result<Status> {
                 continue;
             }
         };
-        let objection = validators.objection(&input, &TestOptions::default())?;
+        let objection = working(&bench, "validating", |_| {
+            validators.objection(&input, &bench.rulebook().model(as_file(path))?.options)
+        })?;
         match &objection {
             None => say!("{}: {}", terminal::path(path), paint(GOOD, "valid")),
             Some(reason) => say!(
@@ -77,22 +99,33 @@ pub(crate) fn solve(arguments: &Solve) -> anyhow::Result<Status> {
     whorl_package::Problem::open(&arguments.problem.place)?;
     let input = read_input(&arguments.input)?;
     let setup = Setup::new(&arguments.problem.place, &arguments.running, None)?;
-    if let Some(Err(error)) = setup.problem.spec().map(|spec| spec.tidy(&input)) {
-        let name = if *arguments.input == *"-" {
-            "the input".to_owned()
-        } else {
-            arguments.input.display().to_string()
-        };
-        terminal::error(&anyhow::anyhow!("{name} is not valid at {error}"));
-        return Ok(Status::Rejected);
+    ignored_flags::of_answering(&arguments.running, &setup.problem);
+    let (bench, file) = (setup.bench(), as_file(&arguments.input));
+    let rulebook = bench.rulebook();
+    let reject = |reason: String| {
+        let name = file.map_or("the input".to_owned(), |file| file.display().to_string());
+        terminal::error(&anyhow!("{name} is not valid{reason}"));
+        Ok(Status::Rejected)
+    };
+    // A typed input need not have the exact layout that the validators want.
+    let tidied = match rulebook.spec().map(|spec| spec.tidy(&input)) {
+        Some(Err(error)) => return reject(format!(" at {error}")),
+        Some(Ok(tidied)) => tidied,
+        None if input.is_empty() || input.ends_with(b"\n") => input.clone(),
+        None => [&input[..], b"\n"].concat(),
+    };
+    if let Some(objection) =
+        working(&bench, "validating", |_| objection_of_programs(&bench, &tidied, file))?
+    {
+        return reject(format!(": {objection}"));
     }
-    let bench = setup.bench();
-    let reference = working(&bench, "building the reference", |_| bench.required_reference())?;
+    let reference = working(&bench, "building the reference", |_| rulebook.required_reference())?;
     if reference.executable().is_some() {
         check_sandbox(&arguments.running)?;
     }
-    let mut case = Case::new(&input, None);
-    case.time_limit = arguments.running.time_limit.or(Some(std::time::Duration::from_secs(60)));
-    let answer = bench.untimed_judge()?.session().answer(&reference, &case)?;
+    let patience = arguments.running.time_limit.unwrap_or(SOLVE_PATIENCE);
+    let answer = working(&bench, "solving", |_| {
+        rulebook.answer(&input, &rulebook.model(file)?.options, None, patience)
+    })?;
     print_data(|out| out.write_all(&answer)).map(|()| Status::Fine)
 }

@@ -11,7 +11,7 @@ use crate::arguments::Judge;
 use crate::progress::Progress;
 use crate::report::{self, HtmlReport, JsonReport, Row};
 use crate::setup::{Setup, check_sandbox, was_interrupted, working};
-use crate::{Status, terminal};
+use crate::{Status, ignored_flags, terminal};
 
 pub(crate) fn judge(arguments: &Judge) -> anyhow::Result<Status> {
     check_sandbox(&arguments.running)?;
@@ -20,6 +20,8 @@ pub(crate) fn judge(arguments: &Judge) -> anyhow::Result<Status> {
     require_own_files(arguments, &setup)?;
     let class = find_class(arguments, &setup)?;
     let is_class = class.has_folders || class.entries.len() > 1;
+    let sources = class.entries.iter().map(|entry| &entry.source);
+    ignored_flags::of_sanitizing(&arguments.running, &setup, sources);
     let bench = setup.bench();
     let (suite, judge) =
         working(&bench, "preparing the problem", |_| anyhow::Ok((bench.suite()?, bench.judge()?)))?;
@@ -31,9 +33,11 @@ pub(crate) fn judge(arguments: &Judge) -> anyhow::Result<Status> {
     if batch.shard.index(0) >= suite.tests.len() as u64 {
         terminal::warn("this shard has no tests, so it only compiles");
     }
-    (batch.remember, batch.reuse) = (is_class, is_class && !arguments.fresh);
+    batch.remember = is_class;
+    batch.reuse = is_class && !arguments.fresh;
     let mut json = arguments.json.then(JsonReport::default);
-    let mut html = arguments.html.as_ref().map(|_| HtmlReport::new()).transpose()?;
+    let mut html =
+        arguments.html.as_ref().map(|_| HtmlReport::new(judge.presentation())).transpose()?;
     let (mut rows, mut only) = (Vec::new(), None);
     let outcome = working(&bench, "compiling", |progress| {
         let tested = AtomicUsize::new(0);
@@ -46,7 +50,9 @@ pub(crate) fn judge(arguments: &Judge) -> anyhow::Result<Status> {
             json.iter_mut().try_for_each(|json| json.add(&row, outcome.as_ref().ok(), suite))?;
             html.iter_mut().try_for_each(|html| html.add(&row, outcome.as_ref().ok(), suite))?;
             rows.push(row);
-            only = outcome.ok().filter(|_| !is_class);
+            if !is_class {
+                only = outcome.ok();
+            }
             anyhow::Ok(())
         })
     });

@@ -1,107 +1,57 @@
 //! `stress` and `shrink`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use anyhow::{Context, anyhow, bail};
 use whorl_fuzzer::{Budget, Inputs, Progress as Stage, Reference, Summary, Tester};
-use whorl_judge::{Program, TestOptions, in_parallel};
-use whorl_package::{Generator, Workbench, save_case, save_jury_input};
+use whorl_judge::{Program, in_parallel};
+use whorl_package::{
+    Error, Generator, Model, Overrides, Workbench, read_spec, save_case, save_jury_input,
+};
 use whorl_runner::{Source, Trust};
 
 use super::inputs::NO_SPEC;
-use crate::arguments::{Shrink, Stress, Testing};
+use crate::arguments::{Running, Shrink, Stress, Testing};
 use crate::progress::Progress;
-use crate::report::{self, Finding};
+use crate::report::{self, Checking, Finding};
 use crate::setup::{Setup, check_sandbox, new_seed, read_input, working};
-use crate::{Status, terminal};
-
-/// The programs of one run.
-struct Cast {
-    solution: Program,
-    brute: Option<Program>,
-    reference: Option<Program>,
-    generator: Option<Program>,
-}
-
-impl Cast {
-    /// The inner error is the solution's failure to compile, which is a verdict and no fault.
-    fn build(
-        bench: &Workbench,
-        testing: &Testing,
-        generator: Option<&PathBuf>,
-    ) -> anyhow::Result<Result<Self, String>> {
-        let mut solution = Source::new(&testing.source, Trust::Confined);
-        solution.language.clone_from(&testing.language);
-        let sources = [
-            Some(("solution", solution)),
-            testing.brute.as_ref().map(|path| ("brute force", Source::new(path, Trust::Confined))),
-            generator.map(|path| ("generator", Source::new(path, Trust::Trusted))),
-        ];
-        let build = |index: usize| {
-            sources[index].as_ref().map(|(role, source)| bench.build(role, source)).transpose()
-        };
-        let mut built = in_parallel(bench.jobs(), sources.len(), build).into_iter();
-        let mut next = || built.next().unwrap_or(Ok(None));
-        let solution = match next() {
-            Err(error) if error.compiler_messages().is_some() => {
-                return Ok(Err(error.compiler_messages().unwrap_or_default().to_owned()));
-            }
-            solution => solution?.context("there is no solution")?,
-        };
-        let (brute, generator) = (next()?, next()?);
-        let reference = if brute.is_none() { bench.reference()? } else { None };
-        Ok(Ok(Self { solution, brute, reference, generator }))
-    }
-
-    fn reference(&self) -> Reference<'_> {
-        self.brute
-            .as_ref()
-            .map(Reference::Brute)
-            .or(self.reference.as_ref().map(Reference::Full))
-            .unwrap_or(Reference::Absent)
-    }
-}
+use crate::{Status, ignored_flags, terminal};
 
 pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     let testing = &arguments.testing;
-    check_sandbox(&arguments.running)?;
-    let setup = Setup::new(&testing.problem.place, &arguments.running, testing.spec.as_deref())?;
-    let (bench, spec) = (setup.bench(), setup.problem.spec());
-    // Shards share their work only if they share a seed.
-    let seed = arguments.seed.or(arguments.shard.map(|_| 1)).unwrap_or_else(new_seed);
-    let own = if arguments.generator.is_none() && testing.spec.is_none() {
-        bench.generator()?
-    } else {
-        None
-    };
+    let setup = set_up(testing, &arguments.running, arguments.generator.clone())?;
+    let bench = setup.bench();
+    let rulebook = bench.rulebook();
     let no_inputs = || {
         anyhow!(
             "there is nothing to make inputs from: {NO_SPEC}; or name your generator with --gen"
         )
     };
-    if spec.is_none() && own.is_none() && arguments.generator.is_none() {
+    if !rulebook.makes_inputs() {
         return Err(no_inputs());
     }
-    let cast = match working(&bench, "compiling", |_| {
-        Cast::build(&bench, testing, arguments.generator.as_ref())
-    })? {
-        Ok(cast) => cast,
+    // Shards share their work only if they share a seed.
+    let seed = arguments.seed.or(arguments.shard.map(|_| 1)).unwrap_or_else(new_seed);
+    let solution = match compile(&bench, testing, true)? {
+        Ok(solution) => solution,
         Err(messages) => return report::print_not_compiled(testing, Some(seed), &messages),
     };
-    let inputs = match (&cast.generator, &own) {
-        (Some(generator), _) | (_, Some(Generator::Program(generator))) => {
-            Inputs::Generator(generator)
-        }
-        (_, Some(Generator::Aimed(generate))) => Inputs::Aimed(*generate),
-        _ => Inputs::Spec(spec.ok_or_else(no_inputs)?),
+    let inputs = match rulebook.generator()? {
+        Some(Generator::Program(generator)) => Inputs::Generator(generator),
+        Some(Generator::Aimed(generate)) => Inputs::Aimed(*generate),
+        _ => Inputs::Spec(rulebook.spec().ok_or_else(no_inputs)?),
     };
     let mut budget = Budget::default();
-    budget.time = arguments.time.or(budget.time.filter(|_| arguments.cases.is_none()));
-    (budget.cases, budget.shard) = (arguments.cases, arguments.shard.unwrap_or_default());
+    if arguments.time.is_some() || arguments.cases.is_some() {
+        budget.time = arguments.time;
+    }
+    budget.cases = arguments.cases;
+    budget.shard = arguments.shard.unwrap_or_default();
 
-    let judge = working(&bench, "preparing the problem", |_| bench.judge())?;
-    let tester = Tester::new(judge, &cast.solution, cast.reference(), spec);
+    let model = rulebook.model(None)?;
+    let (tester, checking) = tester(&bench, &solution, &model, &arguments.running)?;
     let started = Instant::now();
     let outcome = working(&bench, "searching", |progress| {
         tester.stress(inputs, seed, budget, &|stage| show(progress, stage, started))
@@ -112,48 +62,131 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     let finding = Finding {
         seed: Some(seed),
         elapsed: started.elapsed(),
-        compared: tester.checks_answers(),
-        can_shrink: spec.is_some(),
+        checking,
+        can_shrink: rulebook.spec().is_some(),
         command: summary.failed_case.map(|case| reproducing_command(seed, case)),
         saved: None,
     };
-    conclude(&summary, finding, &bench, testing)
+    conclude(&summary, finding, &model, &folder(&bench, testing), testing)
 }
 
 pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
     let testing = &arguments.testing;
-    check_sandbox(&arguments.running)?;
     let input = read_input(&arguments.input)?;
-    let setup = Setup::new(&testing.problem.place, &arguments.running, testing.spec.as_deref())?;
-    let Some(spec) = setup.problem.spec() else {
+    let setup = set_up(testing, &arguments.running, None)?;
+    let bench = setup.bench();
+    let Some(spec) = bench.rulebook().spec() else {
         bail!("shrinking must know which inputs are valid: {NO_SPEC}")
     };
     spec.tidy(&input)
         .with_context(|| format!("{} does not fit the spec", arguments.input.display()))?;
-    let bench = setup.bench();
-    let cast = match working(&bench, "compiling", |_| Cast::build(&bench, testing, None))? {
-        Ok(cast) => cast,
+    let solution = match compile(&bench, testing, false)? {
+        Ok(solution) => solution,
         Err(messages) => return report::print_not_compiled(testing, None, &messages),
     };
-    let judge = working(&bench, "preparing the problem", |_| bench.judge())?;
-    let tester = Tester::new(judge, &cast.solution, cast.reference(), Some(spec));
+    let model = bench.rulebook().model(Some(&arguments.input))?;
+    let (tester, checking) = tester(&bench, &solution, &model, &arguments.running)?;
     let started = Instant::now();
     let summary = working(&bench, "running", |progress| {
         tester.shrink(&input, arguments.time, &|stage| show(progress, stage, started))
     })?;
-    conclude(
-        &summary,
-        Finding {
-            seed: None,
-            elapsed: started.elapsed(),
-            compared: tester.checks_answers(),
-            can_shrink: true,
-            command: None,
-            saved: None,
+    let finding = Finding {
+        seed: None,
+        elapsed: started.elapsed(),
+        checking,
+        can_shrink: true,
+        command: None,
+        saved: None,
+    };
+    conclude(&summary, finding, &model, &folder(&bench, testing), testing)
+}
+
+fn solution_source(testing: &Testing) -> Source {
+    let mut solution = Source::new(&testing.source, Trust::Confined);
+    solution.language.clone_from(&testing.language);
+    solution
+}
+
+fn set_up(
+    testing: &Testing,
+    running: &Running,
+    generator: Option<PathBuf>,
+) -> anyhow::Result<Setup> {
+    check_sandbox(running)?;
+    let mut overrides = Overrides::default();
+    overrides.spec = testing.spec.as_deref().map(read_spec).transpose()?;
+    overrides.generator = generator;
+    overrides.brute_force.clone_from(&testing.brute);
+    let setup = Setup::with_overrides(&testing.problem.place, running, overrides)?;
+    let brute = testing.brute.as_ref().map(|path| Source::new(path, Trust::Confined));
+    ignored_flags::of_sanitizing(running, &setup, brute.iter().chain([&solution_source(testing)]));
+    Ok(setup)
+}
+
+/// Builds the solution, and beside it the jury's programs. The inner error is the solution's
+/// failure to compile, which is a verdict and no fault.
+fn compile(
+    bench: &Workbench,
+    testing: &Testing,
+    generates: bool,
+) -> anyhow::Result<Result<Program, String>> {
+    let rulebook = bench.rulebook();
+    let solution = OnceLock::new();
+    let builds: [&(dyn Fn() -> Result<(), Error> + Sync); 5] = [
+        &|| {
+            solution.get_or_init(|| bench.build("solution", &solution_source(testing)));
+            Ok(())
         },
-        &bench,
-        testing,
-    )
+        &|| rulebook.reference().map(drop),
+        &|| if generates { rulebook.generator().map(drop) } else { Ok(()) },
+        &|| rulebook.validators().map(drop),
+        &|| bench.untimed_judge().map(drop),
+    ];
+    let of_jury = working(bench, "compiling", |_| {
+        in_parallel(bench.jobs(), builds.len(), |index| builds[index]())
+    });
+    let solution = match solution.into_inner().context("the solution was not built")? {
+        Ok(solution) => solution,
+        Err(error) => {
+            return error
+                .compiler_messages()
+                .map(|messages| Err(messages.to_owned()))
+                .ok_or(error.into());
+        }
+    };
+    of_jury.into_iter().collect::<Result<(), _>>()?;
+    Ok(Ok(solution))
+}
+
+/// A tester that goes by the problem's rulebook.
+fn tester<'a>(
+    bench: &'a Workbench,
+    solution: &'a Program,
+    model: &'a Model,
+    running: &Running,
+) -> anyhow::Result<(Tester<'a>, Checking)> {
+    let rulebook = bench.rulebook();
+    let judge = working(bench, "preparing the problem", |_| bench.judge())?;
+    let reference = match rulebook.reference()? {
+        Some(program) if rulebook.reference_is_slow() => Reference::Brute(program),
+        Some(program) => Reference::Full(program),
+        None => Reference::Absent,
+    };
+    let checking = Checking {
+        has_answers: !matches!(reference, Reference::Absent) || judge.rules().interactor.is_some(),
+        has_checker: !judge.rules().checkers.is_empty(),
+    };
+    if !checking.has_answers {
+        ignored_flags::of_comparing(
+            running,
+            bench.problem(),
+            "there is no --brute to compare with",
+        );
+    }
+    let tester = Tester::new(judge, solution, reference, rulebook.spec())
+        .with_options(&model.options)
+        .with_validators(rulebook.validators()?.programs());
+    Ok((tester, checking))
 }
 
 fn show(progress: &Progress, stage: Stage, started: Instant) {
@@ -171,60 +204,37 @@ fn folder(bench: &Workbench, testing: &Testing) -> PathBuf {
     testing.out.clone().unwrap_or_else(|| bench.problem().found_folder())
 }
 
+/// Keeps the input on which the jury failed, and shows its start.
 fn blame_jury(error: &whorl_fuzzer::Error, bench: &Workbench, testing: &Testing) -> anyhow::Error {
-    error.input().map_or_else(
-        || anyhow!("{error}"),
-        |input| with_input_kept(&error.to_string(), input, bench, testing),
-    )
-}
-
-fn with_input_kept(
-    message: &str,
-    input: &[u8],
-    bench: &Workbench,
-    testing: &Testing,
-) -> anyhow::Error {
+    let Some(input) = error.input() else { return anyhow!("{error}") };
     let shown: String =
         whorl_checker::excerpt(input, 6, 200).iter().map(|line| format!("\n  {line}")).collect();
     match save_jury_input(&folder(bench, testing), input) {
-        Ok(path) => anyhow!("{message}\nthe input is kept as {}:{shown}", path.display()),
-        Err(error) => anyhow!("{message}\nthe input could not be kept ({error}):{shown}"),
+        Ok(path) => anyhow!("{error}\nthe input is kept as {}:{shown}", path.display()),
+        Err(cause) => anyhow!("{error}\nthe input could not be kept ({cause}):{shown}"),
     }
 }
 
 fn conclude(
     summary: &Summary,
     mut finding: Finding,
-    bench: &Workbench,
+    model: &Model,
+    folder: &Path,
     testing: &Testing,
 ) -> anyhow::Result<Status> {
     summary.warnings.iter().for_each(terminal::warn);
     let mut trouble = None;
     if let Some(failure) = &summary.failure {
-        // A failure on an input that the problem forbids is no failure.
-        if !summary.interrupted
-            && let Some(objection) = working(bench, "validating", |_| {
-                bench.validators()?.objection_of_programs(&failure.input, &TestOptions::default())
-            })?
-        {
-            return Err(with_input_kept(
-                &format!("the generated input is not valid: {objection}"),
-                &failure.input,
-                bench,
-                testing,
-            ));
-        }
-        match save_case(
-            &folder(bench, testing),
-            &failure.input,
-            failure.answer.as_deref(),
-            &failure.judgement.output,
-        ) {
+        let answer = failure.answer.as_deref();
+        let saved = save_case(folder, &failure.input, answer, &failure.judgement.output).and_then(
+            |saved| model.test.iter().try_for_each(|test| saved.treat_like(test)).map(|()| saved),
+        );
+        match saved {
             Ok(saved) => finding.saved = Some(saved),
             Err(error) => {
                 trouble = Some(anyhow!(
                     "the case could not be saved; choose another folder with --out: {error}"
-                ))
+                ));
             }
         }
     }

@@ -9,7 +9,7 @@ use whorl_package::Verification;
 use crate::arguments::Verify;
 use crate::setup::{Setup, check_sandbox, was_interrupted, working};
 use crate::terminal::{self, print_json, say};
-use crate::{Status, report};
+use crate::{Status, ignored_flags, report};
 
 pub(crate) fn verify(arguments: &Verify) -> anyhow::Result<Status> {
     check_sandbox(&arguments.running)?;
@@ -58,6 +58,8 @@ fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> 
     let verification = working(&bench, "verifying", |progress| {
         bench.verify(arguments.all, &|what| progress.set(|| format!("checking {what}")))
     })?;
+    let sources = verification.submissions.iter().map(|checked| &checked.entry.source);
+    ignored_flags::of_sanitizing(&arguments.running, &setup, sources);
     if !arguments.json {
         report::print_verification(
             &report::heading(setup.problem.name(), suite, judge.rules()),

@@ -3,6 +3,7 @@
 use whorl_checker::printable;
 
 use super::evidence::print_block;
+use super::score::VOID;
 use super::{Row, Table, print_remark};
 use crate::terminal::{self, BOLD, CAUTION, counted, mebibytes, milliseconds, paint, say};
 
@@ -43,6 +44,9 @@ pub(crate) fn print_class(
     print_block("not judged", &faults.chain(skipped).collect::<Vec<_>>())?;
     if rows.iter().any(|row| row.failed_test.is_some() && row.run < row.tests) {
         print_remark("note", "tests after a failure were not run; --all runs and counts them")?;
+    }
+    if rows.iter().any(|row| row.score_is_void) {
+        print_remark("note", VOID)?;
     }
     let reused = rows.iter().filter(|row| row.reused).count();
     if reused > 0 {

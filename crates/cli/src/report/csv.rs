@@ -25,7 +25,10 @@ const COLUMNS: [&str; 11] = [
 ];
 
 pub(crate) fn write_csv(path: &Path, rows: &[Row]) -> io::Result<()> {
-    let mut file = File::create(path)?;
+    super::file::replace(path, |file| write_rows(file, rows))
+}
+
+fn write_rows(file: &mut File, rows: &[Row]) -> io::Result<()> {
     // Without a byte order mark, Excel reads the system's code page and not UTF-8.
     file.write_all("\u{feff}".as_bytes())?;
     let mut writer = csv::WriterBuilder::new()
@@ -34,8 +37,8 @@ pub(crate) fn write_csv(path: &Path, rows: &[Row]) -> io::Result<()> {
         .from_writer(file);
     writer.write_record(COLUMNS)?;
     for row in rows {
-        let [score, best] =
-            row.score.map_or_else(Default::default, |(score, best)| [score, best].map(points));
+        let scores = row.score.map_or([None, None], |score| [score.earned, score.best]);
+        let [score, best] = scores.map(|number| number.map(points).unwrap_or_default());
         let [cpu, memory] = row.peak.map_or_else(Default::default, |peak| {
             [peak.cpu.as_millis().to_string(), peak.memory_kib.to_string()]
         });

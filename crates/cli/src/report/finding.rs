@@ -14,12 +14,19 @@ use crate::Status;
 use crate::arguments::Testing;
 use crate::terminal::{self, GOOD, counted, paint, print_json, say};
 
+/// What could have found a wrong answer.
+#[derive(Clone, Copy)]
+pub(crate) struct Checking {
+    /// From a reference, or in an interactor's own knowledge.
+    pub has_answers: bool,
+    pub has_checker: bool,
+}
+
 pub(crate) struct Finding {
     /// `None` for `shrink`.
     pub seed: Option<u64>,
     pub elapsed: Duration,
-    /// Whether anything could have found a wrong answer.
-    pub compared: bool,
+    pub checking: Checking,
     pub can_shrink: bool,
     pub command: Option<String>,
     pub saved: Option<SavedCase>,
@@ -60,23 +67,28 @@ impl Finding {
                 ),
             )?;
         }
-        if self.compared && summary.uncompared > 0 {
-            print_remark(
-                "note",
-                "the largest inputs were checked only for crashes and limits, not against an answer",
-            )?;
-        }
-        if !self.compared {
-            print_remark(
-                "note",
-                "only crashes and limits were checked; to find wrong answers, add --brute",
-            )?;
-        }
-        Ok(())
+        print_invalid(summary)?;
+        let Checking { has_answers, has_checker } = self.checking;
+        let gap = match (has_answers, has_checker) {
+            (false, false) => {
+                "only crashes and limits were checked; to find wrong answers, add --brute"
+            }
+            (false, true) => {
+                "the checker got each output as its own answer; to find valid outputs that are not the best, add --brute"
+            }
+            (true, _) if summary.uncompared == 0 => return Ok(()),
+            (true, false) => {
+                "the largest inputs were checked only for crashes and limits, not against an answer"
+            }
+            (true, true) => "on the largest inputs, the checker got the output as its own answer",
+        };
+        print_remark("note", gap)
     }
 
     fn print_failure(&self, failure: &Failure, summary: &Summary) -> anyhow::Result<()> {
         let judgement = &failure.judgement;
+        let is_about_output =
+            matches!(judgement.verdict, Verdict::WrongAnswer | Verdict::PresentationError);
         let origin = summary
             .failed_case
             .zip(self.seed)
@@ -106,6 +118,19 @@ impl Finding {
                 "this is the shortest failure that the generator gave; with --spec it is shrunk fully",
             )?;
         }
+        if failure.is_intermittent {
+            print_remark(
+                "note",
+                "the solution does not fail on every run; it may depend on addresses, the clock or chance",
+            )?;
+        }
+        if self.checking.has_checker && failure.answer.is_none() && is_about_output {
+            print_remark(
+                "note",
+                "with no answer to compare with, the checker got the output in its place",
+            )?;
+        }
+        print_invalid(summary)?;
         if let Some(saved) = &self.saved {
             let paths: Vec<_> = [&saved.input]
                 .into_iter()
@@ -134,9 +159,16 @@ impl Finding {
             })
         });
         print_json(
-            &json!({"cases": summary.cases, "seed": self.seed, "skipped": summary.skipped, "interrupted": summary.interrupted, "failure": failure}),
+            &json!({"cases": summary.cases, "seed": self.seed, "skipped": summary.skipped, "invalid": summary.invalid, "interrupted": summary.interrupted, "failure": failure}),
         )
     }
+}
+
+fn print_invalid(summary: &Summary) -> anyhow::Result<()> {
+    let Some(objection) = &summary.first_objection else { return Ok(()) };
+    let passed_over = counted(summary.invalid, "invalid input");
+    let objection = excerpt(objection, 3, 300).join("\n");
+    print_remark("note", &format!("{passed_over} passed over; of the first, {objection}"))
 }
 
 pub(crate) fn print_not_compiled(

@@ -5,7 +5,7 @@ use whorl_judge::{Outcome, Suite, Verdict};
 use whorl_package::{Entry, Error};
 use whorl_runner::Usage;
 
-use crate::terminal::points;
+use super::score::Score;
 
 #[derive(Default)]
 pub(crate) struct Row {
@@ -18,8 +18,9 @@ pub(crate) struct Row {
     pub passed: usize,
     pub run: usize,
     pub tests: usize,
-    /// With the best score.
-    pub score: Option<(f64, f64)>,
+    pub score: Option<Score>,
+    /// Whether the format takes its points away, since it is rejected.
+    pub score_is_void: bool,
     /// `None` if no test was run.
     pub peak: Option<Usage>,
     pub failed_test: Option<String>,
@@ -54,14 +55,15 @@ impl Row {
                     .unwrap_or(messages);
                 Self {
                     reason: excerpt(first_error.trim(), 1, 200).into_iter().next(),
-                    score: suite.best_score().map(|best| (0.0, best)),
+                    score: Score::nothing(suite),
                     ..row
                 }
             }
             Ok(Outcome::Judged(results)) => Self {
                 passed: results.passed(),
                 run: results.judged().count(),
-                score: results.grade.as_ref().map(|grade| (grade.score, grade.maximum)),
+                score: results.grade.as_ref().map(Score::of),
+                score_is_void: results.grade.as_ref().is_some_and(|grade| grade.is_void),
                 peak: results.judged().next().map(|_| results.peak()),
                 failed_test: results
                     .first_rejected
@@ -75,6 +77,6 @@ impl Row {
     }
 
     pub(super) fn score_text(&self) -> Option<String> {
-        self.score.map(|(score, best)| format!("{}/{}", points(score), points(best)))
+        self.score.map(|score| score.to_string())
     }
 }

@@ -4,8 +4,9 @@ use whorl_checker::printable;
 use whorl_judge::{Grade, Outcome, Results, Suite};
 
 use super::evidence::{print_block, print_compiler_messages, print_evidence};
+use super::score::{Score, VOID};
 use super::{Row, Table, print_remark};
-use crate::terminal::{self, BOLD, mebibytes, milliseconds, paint, points, say};
+use crate::terminal::{self, BOLD, mebibytes, milliseconds, paint, say};
 
 pub(crate) fn print_submission(
     heading: &str,
@@ -43,6 +44,9 @@ pub(crate) fn print_submission(
         .filter_map(|(index, judgement)| Some((index, judgement.reason.as_ref()?)));
     if let Some((index, note)) = notes.next() {
         print_remark("note", &format!("on {}, {note}", printable(&suite.tests[index].name)))?;
+    }
+    if row.score_is_void {
+        print_remark("note", VOID)?;
     }
     let mut facts = vec![format!("{} of {} tests passed", row.passed, row.tests)];
     facts.extend((row.run < row.tests).then(|| format!("{} not run", row.tests - row.run)));
@@ -82,7 +86,7 @@ fn print_groups(whole: &Grade) -> anyhow::Result<()> {
             table.add(vec![
                 printable(&grade.name),
                 terminal::verdict(grade.verdict),
-                format!("{}/{}", points(grade.score), points(grade.maximum)),
+                Score::of(grade).to_string(),
             ]);
         }
         pending.extend(grade.groups.iter().rev());

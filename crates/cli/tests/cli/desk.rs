@@ -127,6 +127,7 @@ impl Desk {
             .env_remove("CLICOLOR_FORCE");
         command
             .env("WHORL_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
+            .env("XDG_DATA_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("data"))
             .env("WHORL_CONFIG", self.path(".config.toml"));
         command
     }

@@ -55,7 +55,7 @@ impl Spec {
             largest: scale == Scale::Largest,
             size: size.into(),
             magnitude: if magnitude == u64::MAX { i128::MAX } else { magnitude.into() },
-            strain: 0,
+            failed_attempts: 0,
             depth: 0,
             wasted: 0,
         };
@@ -76,7 +76,7 @@ struct Generator<'a> {
     size: i128,
     magnitude: i128,
     /// Grows with failed attempts, and frees choices from the scale.
-    strain: u32,
+    failed_attempts: u32,
     /// How many repeats are open.
     depth: usize,
     wasted: usize,
@@ -92,7 +92,7 @@ impl Generator<'_> {
         attempts: u32,
         mut write: impl FnMut(&mut Self, u32) -> Generated,
     ) -> Generated {
-        let (start, strain) = (self.out.checkpoint(), self.strain);
+        let (start, failed_attempts) = (self.out.checkpoint(), self.failed_attempts);
         let mut attempt = 0;
         let outcome = loop {
             let outcome = write(self, attempt);
@@ -104,10 +104,10 @@ impl Generator<'_> {
             if attempt == attempts || self.wasted > RETRY_BUDGET + 64 * self.out.bytes.len() {
                 break outcome;
             }
-            self.strain = strain + attempt;
+            self.failed_attempts = failed_attempts + attempt;
             self.flavours.iter_mut().for_each(|flavour| *flavour = Flavour::roll(&mut self.dice));
         };
-        self.strain = strain;
+        self.failed_attempts = failed_attempts;
         outcome
     }
 
@@ -164,7 +164,7 @@ impl Generator<'_> {
     fn reach(&self, decimals: u32) -> i128 {
         self.magnitude
             .saturating_mul(10i128.pow(decimals))
-            .saturating_mul(1 << (self.strain / 8).min(100))
+            .saturating_mul(1 << (self.failed_attempts / 8).min(100))
     }
 
     fn text(&mut self, alphabet: &[u8], length: usize) -> Vec<u8> {
@@ -185,7 +185,7 @@ impl Generator<'_> {
                 return Err(unmet(rule, "the range has too few values"));
             }
             // After a failed `require`, such as one on the sum, other magnitudes get their turn.
-            let reach = if self.strain > 0 && self.dice.chance(50) {
+            let reach = if self.failed_attempts > 0 && self.dice.chance(50) {
                 1 << self.dice.below(40)
             } else {
                 self.reach(decimals)

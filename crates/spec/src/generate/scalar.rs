@@ -60,7 +60,7 @@ impl Generator<'_> {
             let few = variable.fewest_to_fill.filter(|_| self.dice.chance(60));
             return self.near_top((low, few.map_or(high, |few| few.clamp(low, high))));
         }
-        let mut size = self.size << (self.strain / 16).min(8);
+        let mut size = self.size << (self.failed_attempts / 16).min(8);
         if variable.counts_cases && self.dice.chance(80) {
             size = size.min(self.dice.pick(&[1, 2, 3]));
         }
@@ -70,7 +70,7 @@ impl Generator<'_> {
 
     /// The top of a range, or after failed attempts something ever further below it.
     fn near_top(&mut self, (low, high): (i128, i128)) -> i128 {
-        let slack = (1i128 << self.strain.min(126)) - 1;
+        let slack = (1i128 << self.failed_attempts.min(126)) - 1;
         self.dice.between(low.max(high.saturating_sub(slack)), high)
     }
 }

@@ -9,7 +9,7 @@ use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
 use whorl_checker::{excerpt, printable};
-use whorl_judge::{Evidence, Judgement, Outcome, Rules, Suite};
+use whorl_judge::{Evidence, Judgement, Outcome, Presentation, Rules, Suite};
 
 use super::Row;
 use super::evidence::conversation;
@@ -24,14 +24,24 @@ pub(crate) struct HtmlReport {
     rows: File,
     /// The start of each input that someone failed on, by the test's index.
     inputs: serde_json::Map<String, Value>,
+    presentation: Presentation,
 }
 
 impl HtmlReport {
-    pub(crate) fn new() -> anyhow::Result<Self> {
+    /// The page has its own room, whatever the terminal's that `presentation` was made for.
+    pub(crate) fn new(mut presentation: Presentation) -> anyhow::Result<Self> {
+        presentation.width = 120;
+        presentation.input_lines = 100;
+        presentation.output_lines = 30;
         let mut templates = Environment::new();
         templates.add_template("page.html", include_str!("page.html"))?;
         templates.add_template("row.html", include_str!("row.html"))?;
-        Ok(Self { templates, rows: tempfile::tempfile()?, inputs: serde_json::Map::new() })
+        Ok(Self {
+            templates,
+            rows: tempfile::tempfile()?,
+            inputs: serde_json::Map::new(),
+            presentation,
+        })
     }
 
     pub(crate) fn add(
@@ -43,12 +53,14 @@ impl HtmlReport {
         let none = vec![None; suite.tests.len()];
         let judgements =
             outcome.and_then(Outcome::results).map_or(&none, |results| &results.judgements);
+        let mut tests = Vec::new();
         for (index, judgement) in judgements.iter().enumerate() {
-            if let Some(evidence) =
-                judgement.as_ref().and_then(|judgement| judgement.evidence.as_ref())
-            {
+            let evidence = judgement.as_ref().and_then(|judgement| judgement.evidence.as_ref());
+            let evidence = evidence.map(|evidence| evidence.cut_for(&self.presentation));
+            if let Some(evidence) = &evidence {
                 self.inputs.entry(index.to_string()).or_insert_with(|| json!(evidence.input));
             }
+            tests.push(judgement.as_ref().map(|judgement| details(judgement, evidence)));
         }
         let messages = if let Some(Outcome::NotCompiled(messages)) = outcome {
             excerpt(messages, 200, 400)
@@ -64,7 +76,7 @@ impl HtmlReport {
             "memory": row.peak.map(|peak| mebibytes(peak.memory_kib)),
             "is_scored": suite.scoring.is_some(),
             "cells": judgements.iter().map(|judgement| Some(judgement.as_ref()?.verdict.code())).collect::<Vec<_>>(),
-            "details": {"reason": row.reason, "messages": messages, "tests": judgements.iter().map(|judgement| judgement.as_ref().map(details)).collect::<Vec<_>>()},
+            "details": {"reason": row.reason, "messages": messages, "tests": tests},
         });
         Ok(writeln!(
             self.rows,
@@ -91,23 +103,23 @@ impl HtmlReport {
             "script": include_str!("page.js"),
         })))?;
         let (before, after) = page.split_once(ROWS_MARK).unwrap_or((&page, ""));
-        let mut file = File::create(path)?;
-        file.write_all(before.as_bytes())?;
-        self.rows.rewind()?;
-        io::copy(&mut self.rows, &mut file)?;
-        Ok(file.write_all(after.as_bytes())?)
+        Ok(super::file::replace(path, |file| {
+            file.write_all(before.as_bytes())?;
+            self.rows.rewind()?;
+            io::copy(&mut self.rows, file)?;
+            file.write_all(after.as_bytes())
+        })?)
     }
 }
 
 /// Milliseconds, KiB, and for a rejection what there is to see.
-fn details(judgement: &Judgement) -> Value {
+fn details(judgement: &Judgement, evidence: Option<Evidence>) -> Value {
     let (cpu, memory) =
         (judgement.usage.cpu.as_micros().div_ceil(1000) as u64, judgement.usage.memory_kib);
     if judgement.reason.is_none() {
         return json!([cpu, memory]);
     }
-    let Evidence { diff, output, errors, transcript, .. } =
-        judgement.evidence.as_deref().cloned().unwrap_or_default();
+    let Evidence { diff, output, errors, transcript, .. } = evidence.unwrap_or_default();
     let spans = |row: &Vec<whorl_checker::Span>| {
         row.iter().map(|span| json!([span.role, span.text])).collect::<Vec<_>>()
     };

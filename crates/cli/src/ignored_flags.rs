@@ -1,0 +1,45 @@
+//! Warnings for flags that a command accepts and that change nothing in this run.
+
+use whorl_judge::REFERENCE_MEMORY_MIB;
+use whorl_package::Problem;
+use whorl_runner::{Language, Source};
+
+use crate::arguments::Running;
+use crate::setup::Setup;
+use crate::terminal::warn;
+
+/// For a run in which no two outputs are compared. With a checker, the problem warns by itself.
+pub(crate) fn of_comparing(running: &Running, problem: &Problem, reason: &str) {
+    let comparing = &running.comparing;
+    for (flag, is_given) in
+        [("--mode", comparing.mode.is_some()), ("--tolerance", comparing.tolerance.is_some())]
+    {
+        if is_given && !problem.has_checker() {
+            warn(format!("{flag} has no effect, since {reason}"));
+        }
+    }
+}
+
+/// For a command that runs only the reference.
+pub(crate) fn of_answering(running: &Running, problem: &Problem) {
+    of_comparing(running, problem, "this command compares no outputs");
+    if running.memory_limit.is_some_and(|limit| limit < REFERENCE_MEMORY_MIB) {
+        warn(format!(
+            "--memory-limit has no effect, since the reference gets at least {REFERENCE_MEMORY_MIB} MiB; `whorl verify` holds it to a limit"
+        ));
+    }
+}
+
+/// `sources` are the programs that the run is about.
+pub(crate) fn of_sanitizing<'a>(
+    running: &Running,
+    setup: &Setup,
+    mut sources: impl Iterator<Item = &'a Source>,
+) {
+    let language = |source| setup.runner.identify(source).map(|(language, _)| language);
+    if running.sanitize
+        && !sources.any(|source| language(source).is_ok_and(Language::has_sanitizers))
+    {
+        warn("--sanitize has no effect, since it is for C and C++");
+    }
+}

@@ -1,0 +1,31 @@
+//! Writing a report so that a full disk leaves the old one, and no half of the new.
+
+use std::fs::{File, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+pub(super) fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
+    let old = path.symlink_metadata().ok();
+    // A link, a pipe or /dev/stdout must be written through, not replaced.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return write(&mut File::create(path)?);
+    }
+    let permissions = old.map_or(Permissions::from_mode(0o666), |old| old.permissions());
+    let mut new = match tempfile::Builder::new()
+        .permissions(permissions)
+        .tempfile_in(path.with_file_name("."))
+    {
+        // The file may be the user's to write, though its folder is not.
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+            return write(&mut File::create(path)?);
+        }
+        new => new?,
+    };
+    write(new.as_file_mut())?;
+    new.as_file().sync_all()?;
+    Ok(new.persist(path).map(drop)?)
+}

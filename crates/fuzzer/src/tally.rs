@@ -1,0 +1,56 @@
+//! Counting cases as if they had run one after another, though some finish after the failing one.
+
+use crate::Summary;
+
+/// Far more cases than can finish while an earlier one is still running to its failure.
+const REMEMBERED: usize = 1 << 16;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Counted {
+    Passed { is_largest: bool, compared: bool },
+    Skipped,
+    Invalid,
+}
+
+#[derive(Default)]
+pub(crate) struct Tally {
+    settled: Summary,
+    recent: Vec<(u64, Counted)>,
+    passed: u64,
+}
+
+impl Tally {
+    pub(crate) fn add(&mut self, index: u64, counted: Counted) {
+        if self.recent.len() == REMEMBERED {
+            for (_, old) in self.recent.drain(..REMEMBERED / 2) {
+                count(&mut self.settled, old);
+            }
+        }
+        self.recent.push((index, counted));
+        self.passed += u64::from(matches!(counted, Counted::Passed { .. }));
+    }
+
+    pub(crate) fn passed(&self) -> u64 {
+        self.passed
+    }
+
+    /// The counts of the cases before this index.
+    pub(crate) fn before(mut self, end: u64) -> Summary {
+        for (_, counted) in self.recent.into_iter().filter(|(index, _)| *index < end) {
+            count(&mut self.settled, counted);
+        }
+        self.settled
+    }
+}
+
+fn count(summary: &mut Summary, counted: Counted) {
+    match counted {
+        Counted::Passed { is_largest, compared } => {
+            summary.cases += 1;
+            summary.largest += u64::from(is_largest);
+            summary.uncompared += u64::from(!compared);
+        }
+        Counted::Skipped => summary.skipped += 1,
+        Counted::Invalid => summary.invalid += 1,
+    }
+}
