@@ -53,18 +53,27 @@ fn generated_inputs_validate_and_read_back_unchanged() {
 fn shrinking_tries_only_valid_inputs_and_keeps_the_failure() {
     for text in SPECS {
         let spec: Spec = text.parse().unwrap();
+        let mut shrunk = 0;
         for seed in 0..12 {
             let input = spec.generate(seed, Scale::Within { size: 15, magnitude: 1000 }).unwrap();
             let checksum =
                 |input: &[u8]| input.iter().map(|&byte| u64::from(byte)).sum::<u64>() % 5;
+            let mut last_failing = input.clone();
             let smallest = spec.shrink(&input, Effort::Light, |candidate| {
                 assert_eq!(spec.validate(candidate), Ok(()), "{text}");
-                if checksum(candidate) == checksum(&input) { Trial::Fails } else { Trial::Passes }
+                if checksum(candidate) != checksum(&input) {
+                    return Trial::Passes;
+                }
+                last_failing = candidate.to_vec();
+                Trial::Fails
             });
             let smallest = smallest.unwrap();
-            assert_eq!(checksum(&smallest), checksum(&input));
-            assert!(tokens(&smallest) <= tokens(&input) + 5, "{text}");
+            assert_eq!(smallest, last_failing, "{text}");
+            assert!(tokens(&smallest) <= tokens(&input), "{text}");
+            shrunk += usize::from(smallest.len() < input.len());
         }
+        // One candidate in five fails, so nearly every input has a shorter one that does.
+        assert!(shrunk >= 9, "{text}: only {shrunk} of 12 inputs got shorter");
     }
 }
 

@@ -74,7 +74,7 @@ impl Finding {
                 "only crashes and limits were checked; to find wrong answers, add --brute"
             }
             (false, true) => {
-                "the checker got each output as its own answer; to find valid outputs that are not the best, add --brute"
+                "the checker got each output as its own answer; to compare with right answers, add --brute"
             }
             (true, _) if summary.uncompared == 0 => return Ok(()),
             (true, false) => {

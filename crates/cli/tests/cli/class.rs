@@ -61,19 +61,20 @@ fn no_submission_stops_the_others_and_strays_are_listed() {
 fn a_rerun_judges_only_what_changed() {
     needs!("gcc");
     let desk = class();
-    let run = |flags: &str| {
-        Ran::from(
-            desk.command(&format!("judge -p p class {flags}"))
-                .env("WHORL_CACHE", desk.path("cache"))
-                .output()
-                .unwrap(),
-        )
-    };
+    let run = |flags: &str| desk.run_with_own_cache(&format!("judge -p p class {flags}"));
     assert!(!run("").out.contains("unchanged"));
     desk.c("class/floods.c", &format!("{ADD} /* corrected */"));
     run("").says(1, &["5 unchanged", "1 judged now", "3 of 6 submissions accepted"]);
     assert!(!run("--fresh").out.contains("unchanged"));
-    assert!(!run("--memory-limit 99").out.contains("5 unchanged"));
+    run("").says(1, &["6 unchanged"]);
+    for other_rules in
+        ["--memory-limit 99", "--time-limit 0.2", "--output-limit 2", "--mode tokens"]
+    {
+        run(other_rules).says(1, &["3 of 6"]).lacks("unchanged");
+    }
+    let mut narrow = desk.command("judge -p p class --html report.html");
+    narrow.env("WHORL_CACHE", desk.path(".cache")).env("COLUMNS", "40");
+    Ran::from(narrow.output().unwrap()).says(1, &["6 unchanged"]);
     desk.write("p/2.ans", "5\n");
     run("").says(1, &["0 of 6 submissions accepted"]);
 }
@@ -152,4 +153,22 @@ fn no_student_is_split_hidden_or_overwritten() {
     desk.c("p/submissions/acepted/a.c", ADD)
         .run("verify p")
         .says(2, &["`acepted/a.c` lies in no folder"]);
+}
+
+#[test]
+fn the_page_has_its_own_width_also_for_results_from_a_narrow_terminal() {
+    needs!("gcc");
+    let desk = Desk::new();
+    let line = "word ".repeat(12);
+    desk.write("p/1.in", format!("{}{line}input\n", "1\n".repeat(30)))
+        .write("p/1.ans", format!("{line}right\n"));
+    desk.c("class/a.c", &format!("puts(\"{line}wrong\");"));
+    for reused in ["0 of 1", "1 unchanged"] {
+        let mut narrow = desk.command("judge -p p class --html report.html");
+        narrow.env("WHORL_CACHE", desk.path(".cache")).env("COLUMNS", "40");
+        Ran::from(narrow.output().unwrap()).says(1, &[reused]);
+        let page = desk.read("report.html");
+        assert!(page.contains(&format!("{line}input")), "{page}");
+        assert!(page.matches(line.trim_end()).count() >= 2, "{page}");
+    }
 }

@@ -37,6 +37,12 @@ pub(crate) fn repository() -> PathBuf {
 /// Reads two numbers and prints their sum.
 pub(crate) const ADD: &str = r#"long a, b; scanf("%ld %ld", &a, &b); printf("%ld\n", a + b);"#;
 
+/// For a checker's globals: the first number in a file, or -1.
+pub(crate) const NUMBER_IN: &str = "long number_in(char *name) { long n = -1; fscanf(fopen(name, \"r\"), \"%ld\", &n); return n; }";
+
+/// The start of a `problem.yaml` in the 2025-09 format.
+pub(crate) const MODERN: &str = "problem_format_version: 2025-09\nlimits:\n  time_limit: 0.3\n";
+
 pub(crate) struct Desk(TempDir);
 
 pub(crate) struct Ran {
@@ -150,6 +156,26 @@ impl Desk {
         (text(&submission["verdict"]), text(&submission["reason"]))
     }
 
+    /// The verdict and the score of one submission, such as `WA 30/100`.
+    #[track_caller]
+    pub(crate) fn score(&self, line: &str) -> String {
+        let submission = &self.run(&format!("judge --json {line}")).json()["submissions"][0];
+        let number = |field: &str| {
+            submission[field].as_f64().map_or("-".to_owned(), |number| number.to_string())
+        };
+        format!("{} {}/{}", text(&submission["verdict"]), number("score"), number("max_score"))
+    }
+
+    /// A test of an ICPC package, such as `secret/1`.
+    pub(crate) fn icpc_test(&self, name: &str, input: &str, answer: &str) -> &Self {
+        self.write(&format!("data/{name}.in"), input).write(&format!("data/{name}.ans"), answer)
+    }
+
+    /// As [`Self::run`], with a cache that no other test uses.
+    pub(crate) fn run_with_own_cache(&self, line: &str) -> Ran {
+        self.command(line).env("WHORL_CACHE", self.path(".cache")).output().unwrap().into()
+    }
+
     #[track_caller]
     pub(crate) fn expect(&self, line: &str, verdict: &str, reason: &str) {
         let got = self.verdict(line);
@@ -193,6 +219,17 @@ impl Ran {
         for part in parts {
             assert!(all.contains(part), "{part:?} is missing from:\n{all}");
         }
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn lacks(&self, part: &str) -> &Self {
+        assert!(
+            !self.out.contains(part) && !self.err.contains(part),
+            "{part:?} is in:\n{}{}",
+            self.out,
+            self.err
+        );
         self
     }
 }

@@ -1,6 +1,6 @@
 //! `golden` and `new`.
 
-use crate::desk::{ADD, Desk, needs};
+use crate::desk::{ADD, Desk, Ran, needs};
 
 const CONFIG: &str = r#"
 spec = "a b: 0..99"
@@ -139,4 +139,59 @@ fn an_edit_by_hand_is_backed_up_and_saved_cases_follow_the_reference() {
         .collect();
     assert_eq!(copies, ["0\n", "my own\n"]);
     assert_eq!(desk.read("found/001.ans"), "8\n");
+}
+
+#[test]
+fn a_backup_outlasts_the_cache_also_where_there_is_no_data_folder() {
+    needs!("gcc");
+    let desk = problem();
+    for (data, place) in
+        [(".data", ".data/whorl/replaced/"), ("ref.c/no-folder", ".whorl-replaced/")]
+    {
+        desk.write("tests/typed.ans", "my own\n");
+        let mut golden = desk.command("golden");
+        golden
+            .env("XDG_DATA_HOME", desk.path(data))
+            .env("WHORL_CACHE", desk.path("ref.c/no-cache"));
+        let ran = Ran::from(golden.output().unwrap());
+        let copy = ran
+            .says(0, &[place])
+            .out
+            .lines()
+            .find_map(|line| line.split_once("a copy is in "))
+            .unwrap()
+            .1;
+        assert_eq!(desk.read(copy), "my own\n");
+    }
+    desk.run("golden --check").says(0, &["up to date"]);
+}
+
+#[test]
+fn a_clone_with_crlf_is_up_to_date_and_still_ours() {
+    needs!("gcc");
+    let desk = problem();
+    for (path, content) in desk.snapshot("") {
+        std::fs::write(
+            path,
+            String::from_utf8(content).unwrap().replace("\r\n", "\n").replace('\n', "\r\n"),
+        )
+        .unwrap();
+    }
+    desk.run("golden --check").says(0, &["up to date", "core.autocrlf"]);
+    desk.write("whorl.toml", CONFIG.replace("9..10", "9..9").replace("1 2", "2 2"));
+    desk.run("golden")
+        .says(0, &["removed tests/made-10.in", "changed tests/typed.in"])
+        .lacks("a copy is in");
+}
+
+#[test]
+fn a_new_problem_keeps_git_from_its_line_ends_and_the_users_own_attributes() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("sum/.gitattributes", "*.png binary").run("new sum").says(0, &[]);
+    let attributes = desk.read("sum/.gitattributes");
+    assert!(
+        attributes.starts_with("*.png binary\n") && attributes.contains("\ntests/** -text\n"),
+        "{attributes}"
+    );
 }

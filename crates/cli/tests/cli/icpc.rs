@@ -2,9 +2,7 @@
 
 use serde_json::json;
 
-use crate::desk::{ADD, Desk, column, needs};
-
-const MODERN: &str = "problem_format_version: 2025-09\nlimits:\n  time_limit: 0.3\n";
+use crate::desk::{ADD, Desk, MODERN, column, needs};
 
 fn package(yaml: &str) -> Desk {
     let desk = Desk::new();
@@ -15,15 +13,11 @@ fn package(yaml: &str) -> Desk {
     desk
 }
 
-fn add_test(desk: &Desk, name: &str, input: &str, answer: &str) {
-    desk.write(&format!("data/{name}.in"), input).write(&format!("data/{name}.ans"), answer);
-}
-
 #[test]
 fn the_default_validator_takes_flags_from_the_problem_and_its_groups() {
     needs!("gcc");
     let desk = package("validator_flags: float_tolerance 1e-6\n");
-    add_test(&desk, "secret/1", "1000000000 999\n", "1000000000\n");
+    desk.icpc_test("secret/1", "1000000000 999\n", "1000000000\n");
     desk.run("judge submissions/accepted/a.c")
         .says(0, &["note: on secret/1, `1000000999` passed for the integer `1000000000`"]);
     desk.write("problem.yaml", "")
@@ -95,7 +89,7 @@ fn both_formats_score_by_groups() {
         ("secret/hard/1", "0"),
         ("secret/hard/2", "3"),
     ] {
-        add_test(&desk, name, "1 2\n", answer);
+        desk.icpc_test(name, "1 2\n", answer);
     }
     let score = || {
         let submission =
@@ -133,7 +127,7 @@ fn both_formats_score_by_groups() {
 fn verify_checks_inputs_and_holds_submissions_to_their_folders() {
     needs!("gcc");
     let desk = package(MODERN);
-    add_test(&desk, "secret/1", "5 5\n", "10\n");
+    desk.icpc_test("secret/1", "5 5\n", "10\n");
     desk.c("submissions/wrong_answer/three.c", "puts(\"3\");")
         .c("submissions/time_limit_exceeded/loop.c", "for (volatile int i;;) i = 0;");
     desk.c(

@@ -122,3 +122,40 @@ fn an_input_validator_that_crashes_is_the_jurys_fault() {
         .run("validate 1.in")
         .says(2, &["the input validator v.c failed"]);
 }
+
+#[test]
+fn the_time_that_an_interactor_takes_is_not_the_solutions() {
+    needs!("gcc");
+    let desk = Desk::with_sum();
+    desk.c("a.c", ADD);
+    for think in ["sleep(2);", "while (clock() < CLOCKS_PER_SEC * 1.6);"] {
+        desk.c("slow.c", &format!(r#"printf("1 "); fflush(stdout); {think} puts("2"); fflush(stdout); return getchar() != '3';"#));
+        desk.expect("a.c --interactor slow.c --time-limit 0.1", "AC", "");
+    }
+    desk.c(
+        "sleeps.c",
+        "for (int i = 0; i < 999; i++) putchar(' '), fflush(stdout), usleep(10000);",
+    );
+    desk.c("listens.c", "while (getchar() != EOF);");
+    desk.expect("sleeps.c --interactor listens.c --time-limit 0.1", "TLE", "waiting");
+}
+
+#[test]
+fn a_solution_that_fails_first_keeps_its_verdict_when_the_interactor_then_crashes() {
+    needs!("gcc", "python3");
+    let desk = Desk::with_sum();
+    desk.write("talk.py", "print(1, 2, flush=True)\nexit(input() != '3')\n");
+    desk.c("unflushed.c", &format!("{ADD} while (getchar() != EOF);"));
+    desk.expect(
+        "unflushed.c --interactor talk.py --time-limit 0.1",
+        "TLE",
+        "is the output flushed?",
+    );
+    desk.write("crashes.py", "int(input())\n");
+    desk.run("judge crashes.py --interactor talk.py")
+        .says(1, &["RTE", "Traceback", "ValueError"])
+        .lacks("EOFError");
+    desk.c("silent.c", "")
+        .run("judge silent.c --interactor talk.py")
+        .says(2, &["the interactor talk.py failed"]);
+}

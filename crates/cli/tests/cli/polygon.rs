@@ -77,3 +77,70 @@ fn the_checker_judges_what_the_interactor_wrote() {
         .run("golden")
         .says(2, &["not a path within the folder"]);
 }
+
+#[test]
+fn a_checker_gets_the_group_if_its_testlib_takes_one_and_an_interactor_never() {
+    needs!("gcc");
+    let desk = package();
+    desk.c_with("check.c", "#include \"testlib.h\"", "return argc != ARGUMENTS;");
+    desk.write("files/testlib.h", "#define ARGUMENTS 4\n").expect("solutions/main.c", "AC", "");
+    desk.write("files/testlib.h", "#define ARGUMENTS 8 // checker.setGroup\n").expect(
+        "solutions/main.c",
+        "AC",
+        "",
+    );
+    let interactor = "<interactor><source path=\"files/talk.c\"/></interactor><validators>";
+    desk.write("problem.xml", XML.replace("<validators>", interactor));
+    desk.c("files/talk.c", "puts(\"1 2\"); return argc == 4 ? 0 : 3;").expect(
+        "solutions/main.c",
+        "AC",
+        "",
+    );
+}
+
+#[test]
+fn a_source_is_built_to_its_stated_standard_by_every_command() {
+    needs!("gcc", "g++");
+    let desk = package();
+    let solution = |kind| {
+        format!(
+            r#"<solution tag="accepted"><source path="solutions/{kind}.cpp" type="{kind}"/></solution>"#
+        )
+    };
+    let kinds = ["cpp.g++17", "cpp.gcc14-64-msys2-g++23"];
+    desk.write(
+        "problem.xml",
+        XML.replace("</solutions>", &(kinds.map(solution).concat() + "</solutions>")),
+    );
+    for (kind, holds) in kinds.into_iter().zip(["== 201703", "> 202002"]) {
+        let source = format!("solutions/{kind}.cpp");
+        desk.write(
+            &source,
+            format!(
+                "#include <cstdio>\nstatic_assert(__cplusplus {holds});\nint main() {{ {ADD} }}"
+            ),
+        );
+        desk.expect(&source, "AC", "");
+    }
+    desk.run("verify").says(0, &["4 of 4"]);
+}
+
+#[test]
+fn a_generator_that_writes_no_file_is_at_fault_and_another_testset_is_named() {
+    needs!("gcc");
+    let desk = package();
+    desk.write("problem.xml", XML.replace("cmd=\"gen 5 5\"", "cmd=\"gen 5 5\" from-file=\"3\""));
+    for command in ["golden", "judge solutions/main.c"] {
+        desk.run(command).says(2, &["the generator gen.c failed: it did not write the file 3"]);
+    }
+    let (_, from_testset) = XML.split_once("<testset name=\"tests\">").unwrap();
+    let (testset, _) = from_testset.split_once("</testset>").unwrap();
+    desk.write(
+        "problem.xml",
+        XML.replace(
+            "</judging>",
+            &format!("<testset name=\"pretests\">{testset}</testset></judging>"),
+        ),
+    );
+    desk.run("judge solutions/main.c").says(0, &["the testset `pretests` is not judged"]);
+}

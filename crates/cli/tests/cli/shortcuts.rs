@@ -1,0 +1,96 @@
+//! Neither a shortcut nor the sandbox changes a result.
+#![cfg(target_os = "linux")]
+
+use crate::desk::{Desk, Ran, needs};
+
+#[test]
+fn a_search_finds_what_only_a_fresh_process_shows() {
+    needs!("gcc", "python3");
+    let desk = Desk::new();
+    desk.c("ref.c", r#"long n; scanf("%ld", &n); printf("%ld\n", n);"#);
+    desk.c("address.c", r#"long n; scanf("%ld", &n); printf("%ld\n", n + (n > 5 && ((long)malloc(4) >> 12) % 8 == 0));"#);
+    desk.write(
+        "float_exit.py",
+        "import sys\nn = int(input())\nprint(n)\nsys.exit(0.0 if n > 5 else 0)\n",
+    );
+    desk.write(
+        "identity.py",
+        "class A: pass\nn = int(input())\nprint(n if n <= 5 or id(A()) >> 24 & 1 else -1)\n",
+    );
+    desk.write("closes.py", "import os, sys\nn = int(input())\nprint(n)\nif n > 5: sys.stderr.write('x'); os.close(2)\n");
+    // A server has the wrong addresses for `address.c` in 7 runs of 8, so that one is tried often.
+    let runs = [
+        ("address.c", "WA", 8),
+        ("identity.py", "WA", 3),
+        ("float_exit.py", "RTE", 1),
+        ("closes.py", "RTE", 1),
+    ];
+    for (source, verdict, times) in runs {
+        for seed in 0..times {
+            let line = format!(
+                "stress {source} --brute ref.c --spec 'n: 6..9' --seed {seed} --cases 9000 -j 1"
+            );
+            desk.run(&line).says(1, &[&format!("{verdict} on case")]);
+        }
+    }
+}
+
+#[test]
+fn shared_memory_cannot_hide_from_the_limit() {
+    needs!("gcc");
+    let desk = Desk::with_sum();
+    let hide = "long part = 16 << 20; char *all = mmap(0, 8 * part, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        if (all == MAP_FAILED) return perror(\"mmap\"), 1;
+        for (int i = 0; i < 8; i++) memset(all + i * part, 1, part), madvise(all + i * part, part, MADV_DONTNEED);
+        puts(\"3\");";
+    desk.c_with("hides.c", "#include <sys/mman.h>", hide);
+    desk.expect("hides.c --memory-limit 64", "RTE", "the sandbox refused a system call");
+    let map_input = "char *in = mmap(0, 4, PROT_READ, MAP_SHARED, 0, 0); printf(\"%d\\n\", in[0] + in[2] - 96);";
+    desk.c_with("maps.c", "#include <sys/mman.h>", map_input).expect("maps.c", "AC", "");
+}
+
+#[test]
+fn a_program_may_lift_its_stack_limit_but_not_pass_the_memory_limit() {
+    needs!("gcc", "python3");
+    let desk = Desk::with_sum();
+    desk.write("a.py", "from resource import *\nsetrlimit(RLIMIT_STACK, (RLIM_INFINITY, RLIM_INFINITY))\nprint(3)\n");
+    desk.expect("a.py", "AC", "");
+    let globals = "#include <sys/resource.h>\nint dive(int n) { volatile char frame[999]; frame[0] = n; return n ? dive(n - 1) + frame[0] : 0; }";
+    desk.c_with(
+        "a.c",
+        globals,
+        "setrlimit(RLIMIT_STACK, &(struct rlimit){-1, -1}); dive(50000); puts(\"3\");",
+    );
+    desk.expect("a.c --memory-limit 32", "MLE", "");
+}
+
+#[test]
+fn a_module_that_plain_python_finds_is_found_or_the_cause_is_named() {
+    needs!("python3");
+    let desk = Desk::with_sum();
+    let python = |code: &str| {
+        let mut command = desk.program("python3");
+        Ran::from(
+            command.args(["-c", code]).env("PYTHONUSERBASE", desk.path(".user")).output().unwrap(),
+        )
+        .out
+    };
+    let site = python("import site; print(site.ENABLE_USER_SITE and site.getusersitepackages())");
+    desk.write("a.py", "import mine\nprint(mine.three)\n");
+    let judge = |variable: &str, folder: &str| {
+        Ran::from(desk.command("judge a.py").env(variable, desk.path(folder)).output().unwrap())
+    };
+    // A virtual environment has no such folder.
+    if site.starts_with('/') {
+        desk.write(&format!("{}/mine.py", site.trim()), "three = 3\n");
+        judge("PYTHONUSERBASE", ".user").says(0, &["AC"]);
+    }
+    desk.write(".path/mine.py", "three = 3\n");
+    judge("PYTHONPATH", ".path")
+        .says(1, &["No module named 'mine'", "`libraries` under [languages.python]"]);
+    desk.write(
+        ".config.toml",
+        format!("[languages.python]\nlibraries = [{:?}]\n", desk.path(".path")),
+    );
+    desk.expect("a.py", "AC", "");
+}

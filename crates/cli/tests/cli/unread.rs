@@ -1,0 +1,157 @@
+//! What would change a verdict is named where it is not honoured.
+
+use crate::desk::{ADD, Desk, MODERN, needs};
+
+fn package(yaml: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("problem.yaml", yaml)
+        .icpc_test("secret/1", "1 2\n", "3\n")
+        .c("submissions/accepted/a.c", ADD);
+    desk
+}
+
+#[test]
+fn in_a_plain_folder() {
+    needs!("gcc");
+    let group = "[[groups]]\nname = \"g\"\ntests = [\"1\"]\npoints = 100\n";
+    for (name, content, warning) in [
+        (
+            "config.yaml",
+            "checker: chk.cc\ntime: 1s\n",
+            "config.yaml is not read; if it holds Hydro's",
+        ),
+        ("testdata/config.yaml", "time: 1s\n", "config.yaml is not read"),
+        ("Config.yml", "", "Luogu's"),
+        ("chk.cc", "", "chk.cc is not used"),
+        ("whorl.toml", group, "test 2 is in no [[groups]]"),
+        (
+            "whorl.toml",
+            "[[tests]]\nname = \"new\"\ninput = \"1 1\"\n",
+            "are not there, such as new",
+        ),
+        ("whorl.toml", "tolerance = 1e6\n", "did you mean 1e-6?"),
+    ] {
+        let desk = Desk::with_sum();
+        desk.write("2.in", "2 2\n").write("2.ans", "4\n").c("a.c", ADD);
+        assert_eq!(desk.run("judge a.c").err, "");
+        desk.write(name, content).run("judge a.c").says(0, &[warning]);
+    }
+    let desk = Desk::with_sum();
+    desk.c("a.c", ADD)
+        .c("check.c", "")
+        .run("judge a.c --checker check.c")
+        .says(0, &[])
+        .lacks("warning");
+}
+
+#[test]
+fn in_an_icpc_package() {
+    needs!("gcc");
+    let with = |keys: &str| format!("{MODERN}{keys}");
+    for (name, content, command, warning) in [
+        ("static_validator/v.py", "", "judge", "static_validator is not run"),
+        ("generators/generators.yaml", "", "golden --check", "generators.yaml is not read"),
+        ("problem.yaml", &with("  memroy: 9\n"), "judge", "`memroy` is not a key"),
+        ("problem.yaml", &with("validator_flag: x\n"), "judge", "`validator_flag` is not a key"),
+        (
+            "data/secret/test_group.yaml",
+            "output_validator_arg: [x]",
+            "judge",
+            "`output_validator_arg` is not a key",
+        ),
+        ("data/secret/1.yaml", "arg: [x]", "golden --check", "`arg` is not a key"),
+        ("data/secret/test_group.yaml", "max_score: 9", "judge", "does not say `type: scoring`"),
+        (
+            "data/testdata.yaml",
+            "grader_flags: ignore_sample",
+            "judge",
+            "`ignore_sample` is not read",
+        ),
+        (
+            "data/secret/1.yaml",
+            "input_validator_args: {v: [1]}",
+            "judge",
+            "`v` is no input validator",
+        ),
+        (
+            "domjudge-problem.ini",
+            "special_compare = float",
+            "judge",
+            "`special_compare` names a program",
+        ),
+        ("problem.xml", "", "judge", "problem.xml is not read"),
+        (
+            "data/invalid_input/1.in",
+            "",
+            "verify",
+            "data/invalid_input, which tests the validators, is not checked",
+        ),
+        ("submissions/submissions.yaml", "accepted: {message: x}", "verify", "the `message`"),
+        (
+            "submissions/submissions.yaml",
+            "acepted: {permitted: [WA]}",
+            "verify",
+            "`acepted` matches no submission",
+        ),
+    ] {
+        let desk = package(MODERN);
+        let source = if command == "judge" { "submissions/accepted/a.c" } else { "" };
+        desk.write(name, content).run(&format!("{command} {source}")).says(0, &[warning]);
+    }
+    assert_eq!(package(MODERN).run("verify").says(0, &[]).err, "");
+}
+
+#[test]
+fn a_file_whose_name_the_format_forbids_is_ignored_by_name() {
+    needs!("gcc");
+    let desk = package(MODERN);
+    desk.icpc_test("secret/1 copy", "1 2\n", "4\n").c("submissions/accepted/a copy.c", "");
+    desk.c("input_validators/v (old).c", "return 43;");
+    desk.run("verify").says(
+        0,
+        &["1 test,", "1 copy.in is ignored", "a copy.c is ignored", "v (old).c is ignored"],
+    );
+}
+
+#[test]
+fn a_file_that_nests_too_deep_or_grows_too_much_is_refused() {
+    let nested = format!("name: {}{}", "[".repeat(100_000), "]".repeat(100_000));
+    let doubling: String =
+        (1..40).map(|level| format!("k{level}: &k{level} [*k{0}, *k{0}]\n", level - 1)).collect();
+    for yaml in
+        [nested, format!("name:\n{}x", "- ".repeat(100_000)), format!("k0: &k0 x\n{doubling}")]
+    {
+        package(&yaml).run("verify").says(2, &["problem.yaml"]);
+    }
+    let desk = package(&format!("{MODERN}constants: {{k: {}}}\n", "x".repeat(100_000)));
+    desk.write("data/secret/1.yaml", format!("hint: a{}", "{{k}}".repeat(100_000)));
+    desk.run("verify").says(2, &["1.yaml: its constants add more than the limit"]);
+}
+
+#[test]
+fn a_flag_without_effect_gets_a_warning() {
+    needs!("gcc", "python3");
+    let desk = Desk::with_sum();
+    desk.write("whorl.toml", "reference = \"a.c\"\n").c("a.c", ADD).write("a.py", "print(3)\n");
+    desk.c("yes.c", "").write("bare/.keep", "");
+    for (line, warning) in [
+        ("golden --check --mode tokens", "--mode has no effect"),
+        ("golden --check --time-limit 1", "--time-limit has no effect"),
+        ("golden --check --memory-limit 64", "--memory-limit has no effect"),
+        ("solve 1.in --tolerance 0.1", "--tolerance has no effect"),
+        ("judge a.py --sanitize", "--sanitize has no effect"),
+        ("judge a.c --convention icpc", "the convention has no effect"),
+        ("judge a.c --checker yes.c --mode exact", "the mode and the tolerance have no effect"),
+        ("stress -p bare a.c --spec 'a b: 1..9' --cases 3 --mode grid", "--mode has no effect"),
+        ("check 1.ans 1.ans --tolerance 1e6", "did you mean 1e-6?"),
+    ] {
+        desk.run(line).says(0, &[warning]);
+    }
+    for line in [
+        "judge a.c --mode tokens --time-limit 1",
+        "solve 1.in --time-limit 1",
+        "golden --check --time-limit 60",
+    ] {
+        desk.run(line).says(0, &[]).lacks("no effect");
+    }
+}
