@@ -1,9 +1,9 @@
-//! A file equals itself, a stricter mode's acceptance implies a looser one's, and a diff is small
+//! A file equals itself and its plain form, a stricter mode's acceptance implies a looser one's, and a diff is small
 //! and safe to print.
 #![no_main]
 
 use libfuzzer_sys::fuzz_target;
-use whorl_checker::{Comparison, Mode, Outcome, View, compare};
+use whorl_checker::{Comparison, Mode, Outcome, View, compare, compare_with_answer, normalise};
 
 fuzz_target!(|data: &[u8]| {
     let Some((&width, data)) = data.split_first() else { return };
@@ -13,6 +13,10 @@ fuzz_target!(|data: &[u8]| {
     view.width = width.into();
     let accepts = |rules: Comparison| {
         assert_eq!(compare(expected, expected, &rules).outcome(), Outcome::Same);
+        let plain = normalise(expected.to_vec());
+        assert_eq!(compare_with_answer(expected, &plain, &rules).outcome(), Outcome::Same);
+        let as_answer = compare_with_answer(expected, actual, &rules);
+        assert_eq!(as_answer.diff(&view).is_none(), as_answer.outcome() == Outcome::Same);
         let report = compare(expected, actual, &rules);
         let diff = report.diff(&view).map(|diff| diff.to_string());
         assert_eq!(diff.is_none(), report.outcome() == Outcome::Same);

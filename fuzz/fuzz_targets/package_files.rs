@@ -28,7 +28,7 @@ fuzz_target!(|data: &[u8]| {
     };
     let is_polygon = name.ends_with(".xml");
     if !is_polygon {
-        write("problem.yaml", b"problem_format_version: 2025-09\ntype: scoring\n");
+        write("problem.yaml", b"problem_format_version: 2025-09\ntype: scoring\nconstants: {k: 7}\n");
         for file in ["data/secret/1.in", "data/secret/1.ans", "submissions/accepted/a.py"] {
             write(file, b"1\n");
         }
@@ -42,9 +42,13 @@ fuzz_target!(|data: &[u8]| {
         Ok(problem) if is_polygon => assert!(!problem.rules().limits.cpu.is_zero()),
         Ok(problem) => {
             let runner = Runner::new(Settings::default()).unwrap();
-            if let Ok(suite) = Workbench::new(&problem, &runner, 1).suite() {
+            let bench = Workbench::new(&problem, &runner, 1);
+            if let Ok(suite) = bench.suite() {
                 assert_eq!(suite.tests.len(), 1);
-                suite.best_score();
+                assert!(!suite.best_score().is_some_and(f64::is_nan));
+                // A new input is treated as the only test is.
+                let model = bench.rulebook().model(None).unwrap();
+                assert_eq!(format!("{:?}", model.options), format!("{:?}", suite.tests[0].options));
             }
         }
     }
