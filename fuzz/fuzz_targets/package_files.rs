@@ -28,7 +28,10 @@ fuzz_target!(|data: &[u8]| {
     };
     let is_polygon = name.ends_with(".xml");
     if !is_polygon {
-        write("problem.yaml", b"problem_format_version: 2025-09\ntype: scoring\nconstants: {k: 7}\n");
+        write(
+            "problem.yaml",
+            b"problem_format_version: 2025-09\ntype: scoring\nconstants: {k: 7}\n",
+        );
         for file in ["data/secret/1.in", "data/secret/1.ans", "submissions/accepted/a.py"] {
             write(file, b"1\n");
         }

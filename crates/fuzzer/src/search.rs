@@ -255,15 +255,10 @@ impl Search<'_> {
         self.state().pace.record(plan.scale, Some(cpu));
         case.answer = answer.as_deref();
 
-        let evaluated = if runs_fresh(self.seed, index) {
-            tester.evaluate(&mut tester.judge.session(), &case)
+        let failure = if runs_fresh(self.seed, index) {
+            tester.evaluate(&mut tester.judge.session(), &case)?
         } else {
-            tester.evaluate(session, &case)
-        };
-        let failure = match evaluated {
-            // A checker that was written for a brute force's inputs may be as slow as that.
-            Err(error) if error.is_overload() && is_largest && answer.is_none() => None,
-            evaluated => evaluated?,
+            tester.evaluate(session, &case)?
         };
         let compared = answer.is_some() || tester.judge.rules().interactor.is_some();
         Ok(match failure.map(|failure| tester.confirm(failure)).transpose()?.flatten() {

@@ -35,13 +35,13 @@ impl Tester<'_> {
             return Err(Error::Invalid { objection });
         }
         // A crash needs no answer, which on a large input may never come.
-        let mut unanswered = self.case(input, None);
-        unanswered.output_matters = false;
+        let unanswered = self.case(input, None);
         let mut failure = self.evaluate(&mut session, &unanswered)?;
-        if failure.is_none() {
+        if failure.is_none() && self.reference().is_some() {
             let patience = self.full_patience().max(time.unwrap_or(DEFAULT_TIME));
-            let answer = self.checked_answer(input, patience)?;
-            failure = self.evaluate(&mut session, &self.case(input, answer.as_deref()))?;
+            let (answer, _) = self.answer(&mut session, &unanswered, patience)?;
+            let rejection = self.evaluate(&mut session, &self.case(input, answer.as_deref()))?;
+            failure = rejection.map(|failure| self.with_answer_checked(failure)).transpose()?;
         }
         let (failure, trials) = failure
             .map(|failure| self.minimise(spec, failure, time, progress))
@@ -107,8 +107,7 @@ impl Tester<'_> {
     /// A warm session if the failure shows there. The flag says that it did not show again at all.
     fn session_that_shows(&self, found: &Failure) -> (Session<'_>, bool) {
         let passes = |session: &mut Session| {
-            let mut case = self.case(&found.input, found.answer.as_deref());
-            case.output_matters = is_about_output(found);
+            let case = self.case(&found.input, found.answer.as_deref());
             matches!(self.evaluate(session, &case), Ok(None))
         };
         let mut warm = self.judge.warm_session();
@@ -138,7 +137,7 @@ impl Tester<'_> {
             answer = self.answer(session, &unanswered, patience)?.0;
         }
         let mut case = self.case(input, answer.as_deref());
-        case.output_matters = is_about_output(found);
+        case.checks_without_answer &= is_about_output(found);
         if found.judgement.verdict == Verdict::TimeLimitExceeded {
             case.time_limit = Some(self.short_limit());
         }
@@ -156,7 +155,7 @@ impl Tester<'_> {
         for round in 0..TIMEOUT_CONFIRMATIONS {
             let probe = steps.len().checked_sub(1)? / if round == 0 { 1 } else { 2 };
             let mut case = self.case(&steps[probe].input, None);
-            case.output_matters = false;
+            case.checks_without_answer = false;
             let failure = self.evaluate(&mut session, &case).ok().flatten();
             match failure.filter(|failure| failure.judgement.verdict == Verdict::TimeLimitExceeded)
             {

@@ -46,6 +46,9 @@ pub struct Failure {
     pub original_bytes: usize,
     /// Whether the solution was also seen to pass an input that it had failed on.
     pub is_intermittent: bool,
+    /// Whether the checker does not take the brute force's answer as an output. Then that is wrong,
+    /// or is only what the checker needs to know, such as the optimum.
+    pub answer_is_in_doubt: bool,
 }
 
 /// How far a search has come.
@@ -151,6 +154,8 @@ impl<'a> Tester<'a> {
     pub(crate) fn case<'c>(&'c self, input: &'c [u8], answer: Option<&'c [u8]>) -> Case<'c> {
         let mut case = Case::new(input, answer);
         case.options = self.options;
+        // Where a reference exists, a checker may count on its answers.
+        case.checks_without_answer = self.reference().is_none();
         case
     }
 
@@ -197,7 +202,7 @@ impl<'a> Tester<'a> {
         Ok((Some(answer), cpu))
     }
 
-    /// As [`Self::answer`], from a fresh process and past the checkers: fit to be saved.
+    /// From a fresh process, and past the checkers.
     pub(crate) fn checked_answer(
         &self,
         input: &[u8],
@@ -222,6 +227,7 @@ impl<'a> Tester<'a> {
             judgement,
             original_bytes: case.input.len(),
             is_intermittent: false,
+            answer_is_in_doubt: false,
         }))
     }
 
@@ -235,11 +241,32 @@ impl<'a> Tester<'a> {
         if failure.answer.is_none() {
             return Ok(Some(failure));
         }
-        let answer = self.checked_answer(&failure.input, self.full_patience())?;
-        if answer == failure.answer {
-            Ok(Some(failure))
+        let unanswered = self.case(&failure.input, None);
+        let (answer, _) = self.answer(&mut session, &unanswered, self.full_patience())?;
+        let confirmed = if answer == failure.answer {
+            Some(failure)
         } else {
-            self.evaluate(&mut session, &self.case(&failure.input, answer.as_deref()))
+            self.evaluate(&mut session, &self.case(&failure.input, answer.as_deref()))?
+        };
+        confirmed.map(|failure| self.with_answer_checked(failure)).transpose()
+    }
+
+    /// The problem's reference must pass the checkers. A brute force need not, unless it printed
+    /// the very output that they rejected.
+    pub(crate) fn with_answer_checked(&self, mut failure: Failure) -> Result<Failure, Error> {
+        let (Some(reference), Some(answer)) = (self.reference(), &failure.answer) else {
+            return Ok(failure);
+        };
+        let may_differ = matches!(self.reference, Reference::Brute(_))
+            && answer.trim_ascii() != failure.judgement.output.trim_ascii();
+        match self.judge.session().require_acceptable(
+            reference,
+            &self.case(&failure.input, None),
+            answer,
+        ) {
+            Err(whorl_judge::Error::Jury(_)) if may_differ => failure.answer_is_in_doubt = true,
+            checked => checked.map_err(Error::on(&failure.input))?,
         }
+        Ok(failure)
     }
 }

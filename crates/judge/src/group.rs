@@ -119,6 +119,13 @@ impl Group {
         runs
     }
 
+    /// The tests of every group that one within `group` requires.
+    pub(crate) fn required_tests(&self, group: &Self) -> Vec<usize> {
+        let required = group.policy.requires.iter().filter_map(|name| self.find(name));
+        let of_inner = group.subgroups().flat_map(|inner| self.required_tests(inner));
+        required.flat_map(|required| required.tests(false)).chain(of_inner).collect()
+    }
+
     /// The groups that `group` requires, and those that they do.
     pub(crate) fn requirements<'a>(&'a self, group: &'a Self) -> Vec<&'a Self> {
         let mut found = vec![group];

@@ -36,6 +36,14 @@ impl Judge<'_> {
             Some((verdict, mut reason)) if !interactor_decides => {
                 if dialogue.solution.ending == Ending::Stopped(Exceeded::Wall) {
                     reason += "; is the output flushed?";
+                    if dialogue
+                        .transcript
+                        .lines
+                        .back()
+                        .is_some_and(|(last, _)| *last == Speaker::Solution)
+                    {
+                        reason += " It spoke last, so look at the interactor's flushing too";
+                    }
                 }
                 Judgement::new(verdict, Some(reason))
             }

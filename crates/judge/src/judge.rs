@@ -153,7 +153,8 @@ impl<'r> Judge<'r> {
 
     /// Judges the output of a run that was otherwise fine.
     pub(crate) fn check(&self, run: Judgement, case: &Case) -> Result<Judgement, Error> {
-        if !run.verdict.is_accepted() || !case.output_matters {
+        let can_check = case.answer.is_some() || case.checks_without_answer;
+        if !run.verdict.is_accepted() || !can_check {
             return Ok(run);
         }
         let mut checked = if !self.rules.checkers.is_empty() {

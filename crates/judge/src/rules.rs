@@ -118,7 +118,7 @@ pub struct TestOptions {
     pub points: Option<f64>,
     /// What it scores otherwise.
     pub points_if_rejected: f64,
-    /// What a testlib checker gives a wholly right output, where that is not [`Self::points`].
+    /// What a checker gives a wholly right output, where that is not [`Self::points`].
     pub full_marks: Option<f64>,
     /// What an ICPC checker may say of the score.
     pub score_files: ScoreFiles,
@@ -149,10 +149,10 @@ pub enum ScoreFiles {
 pub struct Case<'a> {
     /// The input.
     pub input: &'a [u8],
-    /// Without an answer, checkers get the output in its place, and nothing is compared.
+    /// Without an answer, only crashes, limits and an interactor can reject.
     pub answer: Option<&'a [u8]>,
-    /// Whether the output is judged. If not, only crashes, limits and an interactor can reject.
-    pub output_matters: bool,
+    /// Without an answer, the checkers are asked all the same, and get the output in its place.
+    pub checks_without_answer: bool,
     /// The test's own settings.
     pub options: Option<&'a TestOptions>,
     /// In place of the problem's time limit.
@@ -167,7 +167,7 @@ impl<'a> Case<'a> {
         Self {
             input,
             answer,
-            output_matters: true,
+            checks_without_answer: false,
             options: None,
             time_limit: None,
             unwanted: &|| false,

@@ -126,16 +126,29 @@ impl Session<'_> {
     }
 
     /// As [`Self::answer`], for an answer that is kept or shown: it is a [`Fault`] too if the
-    /// checkers reject it. Part of the points is enough, since a reference need not be the best.
+    /// checkers reject it.
     pub fn checked_answer(&mut self, reference: &Program, case: &Case) -> Result<Vec<u8>, Error> {
         let answer = self.answer(reference, case)?;
-        let checked = self.judge.ask_checkers(&Case { answer: Some(&answer), ..*case }, &answer)?;
-        if checked.settles_group() {
+        self.require_acceptable(reference, case, &answer)?;
+        Ok(answer)
+    }
+
+    /// Has the checkers judge a reference's answer as an output. Part of the points is enough, since
+    /// a reference need not be the best.
+    pub fn require_acceptable(
+        &self,
+        reference: &Program,
+        case: &Case,
+        answer: &[u8],
+    ) -> Result<(), Error> {
+        let checked = self.judge.ask_checkers(&Case { answer: Some(answer), ..*case }, answer)?;
+        let has_all_there_is = checked.award.is_some() && case.options().points == Some(0.0);
+        if checked.settles_group() && !has_all_there_is {
             let reason = checked.reason.unwrap_or_default();
             let reason = format!("the problem's checker rejects its answer: {reason}");
             return Err(blame(reference, reason, b"").into());
         }
-        Ok(answer)
+        Ok(())
     }
 
     /// Why one of the validators rejects a case's input, or `None` if it is valid.

@@ -80,6 +80,8 @@ pub struct Test {
     pub input: Data,
     /// Its answer. A stress test saves none where no reference could give one.
     pub answer: Option<Data>,
+    /// As [`crate::Case::checks_without_answer`].
+    pub checks_without_answer: bool,
     /// Its own settings.
     pub options: TestOptions,
 }
@@ -87,7 +89,13 @@ pub struct Test {
 impl Test {
     /// A test with no settings of its own.
     pub fn new(name: impl Into<String>, input: Data, answer: Option<Data>) -> Self {
-        Self { name: name.into(), input, answer, options: TestOptions::default() }
+        Self {
+            name: name.into(),
+            input,
+            answer,
+            checks_without_answer: false,
+            options: TestOptions::default(),
+        }
     }
 }
 

@@ -197,6 +197,7 @@ impl Judge<'_> {
         let answer = test.answer.as_ref().map(Data::load_raw).transpose()?;
         let mut case = Case::new(&input, answer.as_deref()).with_options(&test.options);
         case.unwanted = unwanted;
+        case.checks_without_answer = test.checks_without_answer;
         Ok(Judgement { output: Vec::new(), ..self.session().evaluate(program, &case)? })
     }
 }
@@ -232,12 +233,15 @@ impl EvidenceAllowance {
     }
 }
 
-/// A test counts unless it is only in groups that are ignored.
+/// A test counts unless it is only in groups that are ignored, and that no other requires.
 fn first_rejected(suite: &Suite, judgements: &[Option<Judgement>]) -> Option<usize> {
     let mut counts = vec![true; judgements.len()];
     if let Some(root) = &suite.scoring {
         root.tests(false).into_iter().for_each(|index| counts[index] = false);
-        root.tests(true).into_iter().for_each(|index| counts[index] = true);
+        root.tests(true)
+            .into_iter()
+            .chain(root.required_tests(root))
+            .for_each(|index| counts[index] = true);
     }
     judgements.iter().zip(counts).position(|(judgement, counts)| {
         counts && judgement.as_ref().is_some_and(|judgement| !judgement.verdict.is_accepted())

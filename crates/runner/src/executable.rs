@@ -42,6 +42,8 @@ pub struct Executable {
     pub(crate) built: CacheEntry,
     /// Those that it runs from. A run during which one changes says nothing about the program.
     pub(crate) files: Unchanged,
+    /// Other files that a trusted program names.
+    pub(crate) data: Unchanged,
     /// Files of the build that each run finds in its working folder.
     pub(crate) files_at_hand: Vec<PathBuf>,
     pub(crate) key: Key,
@@ -62,6 +64,11 @@ impl Executable {
     /// program names.
     pub fn key(&self) -> Key {
         self.key
+    }
+
+    /// An error if a data file that [`Self::key`] covers has been written to since the build.
+    pub fn require_same_data(&self) -> Result<(), Error> {
+        self.data.require()
     }
 
     /// The names of its source files, as its error messages give them.

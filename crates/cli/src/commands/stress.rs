@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use anyhow::{Context, anyhow, bail};
-use whorl_fuzzer::{Budget, Inputs, Progress as Stage, Reference, Summary, Tester};
+use whorl_fuzzer::{Budget, Failure, Inputs, Progress as Stage, Reference, Summary, Tester};
 use whorl_judge::{Program, in_parallel};
 use whorl_package::{
-    Error, Generator, Model, Overrides, Workbench, read_spec, save_case, save_jury_input,
+    Error, Generator, Model, Overrides, SavedCase, Workbench, read_spec, save_case, save_jury_input,
 };
 use whorl_runner::{Source, Trust};
 
@@ -76,7 +76,7 @@ pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
     let setup = set_up(testing, &arguments.running, None)?;
     let bench = setup.bench();
     let Some(spec) = bench.rulebook().spec() else {
-        bail!("shrinking must know which inputs are valid: {NO_SPEC}")
+        bail!("shrinking needs a spec, to know the layout of the input: {NO_SPEC}")
     };
     spec.tidy(&input)
         .with_context(|| format!("{} does not fit the spec", arguments.input.display()))?;
@@ -225,11 +225,7 @@ fn conclude(
     summary.warnings.iter().for_each(terminal::warn);
     let mut trouble = None;
     if let Some(failure) = &summary.failure {
-        let answer = failure.answer.as_deref();
-        let saved = save_case(folder, &failure.input, answer, &failure.judgement.output).and_then(
-            |saved| model.test.iter().try_for_each(|test| saved.treat_like(test)).map(|()| saved),
-        );
-        match saved {
+        match save(failure, finding.checking, model, folder) {
             Ok(saved) => finding.saved = Some(saved),
             Err(error) => {
                 trouble = Some(anyhow!(
@@ -245,6 +241,23 @@ fn conclude(
         Status::fine_if(summary.failure.is_none())
     };
     trouble.map_or(Ok(status), Err)
+}
+
+fn save(
+    failure: &Failure,
+    checking: Checking,
+    model: &Model,
+    folder: &Path,
+) -> Result<SavedCase, Error> {
+    let saved =
+        save_case(folder, &failure.input, failure.answer.as_deref(), &failure.judgement.output)?;
+    if let Some(test) = &model.test {
+        saved.treat_like(test)?;
+    }
+    if checking.rejected_without_answer(failure) {
+        saved.leave_to_checker()?;
+    }
+    Ok(saved)
 }
 
 /// This command again, with the seed fixed and just enough cases.

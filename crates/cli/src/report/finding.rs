@@ -22,6 +22,14 @@ pub(crate) struct Checking {
     pub has_checker: bool,
 }
 
+impl Checking {
+    pub(crate) fn rejected_without_answer(self, failure: &Failure) -> bool {
+        let is_about_output =
+            matches!(failure.judgement.verdict, Verdict::WrongAnswer | Verdict::PresentationError);
+        self.has_checker && failure.answer.is_none() && is_about_output
+    }
+}
+
 pub(crate) struct Finding {
     /// `None` for `shrink`.
     pub seed: Option<u64>,
@@ -77,18 +85,15 @@ impl Finding {
                 "the checker got each output as its own answer; to compare with right answers, add --brute"
             }
             (true, _) if summary.uncompared == 0 => return Ok(()),
-            (true, false) => {
+            (true, _) => {
                 "the largest inputs were checked only for crashes and limits, not against an answer"
             }
-            (true, true) => "on the largest inputs, the checker got the output as its own answer",
         };
         print_remark("note", gap)
     }
 
     fn print_failure(&self, failure: &Failure, summary: &Summary) -> anyhow::Result<()> {
         let judgement = &failure.judgement;
-        let is_about_output =
-            matches!(judgement.verdict, Verdict::WrongAnswer | Verdict::PresentationError);
         let origin = summary
             .failed_case
             .zip(self.seed)
@@ -124,10 +129,16 @@ impl Finding {
                 "the solution does not fail on every run; it may depend on addresses, the clock or chance",
             )?;
         }
-        if self.checking.has_checker && failure.answer.is_none() && is_about_output {
+        if self.checking.rejected_without_answer(failure) {
             print_remark(
                 "note",
-                "with no answer to compare with, the checker got the output in its place",
+                "with no answer to compare with, the checker got the output in its place; if it needs a real one, add --brute",
+            )?;
+        }
+        if failure.answer_is_in_doubt {
+            print_remark(
+                "note",
+                "the checker does not accept the brute force's own output; unless that is meant, the brute force is wrong",
             )?;
         }
         print_invalid(summary)?;

@@ -81,7 +81,14 @@ fn print_first_rejection(results: &Results, suite: &Suite) -> anyhow::Result<()>
 fn print_groups(whole: &Grade) -> anyhow::Result<()> {
     let mut table = Table::new(&["group", "verdict", ">score"]);
     let mut pending: Vec<_> = whole.groups.iter().rev().collect();
+    let mut blocked = Vec::new();
     while let Some(grade) = pending.pop() {
+        if let Some(required) = &grade.blocked_by {
+            blocked.push(printable(format!(
+                "{} earns nothing, since it requires {required}",
+                grade.name
+            )));
+        }
         if grade.groups.is_empty() {
             table.add(vec![
                 printable(&grade.name),
@@ -93,6 +100,7 @@ fn print_groups(whole: &Grade) -> anyhow::Result<()> {
     }
     if !whole.groups.is_empty() {
         table.print()?;
+        blocked.iter().try_for_each(|note| print_remark("note", note))?;
         say!();
     }
     Ok(())

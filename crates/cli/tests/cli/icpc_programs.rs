@@ -88,9 +88,14 @@ fn constants_and_their_variants_are_filled_in_sources_and_settings() {
         "max_score: {{points}}\noutput_validator_args: [float_tolerance, \"{{error.value}}\"]\n",
     );
     for constant in ["k", "k.value", "k.near"] {
-        desk.c("a.c", &format!("puts(\"{{{{{constant}}}}}\");"));
-        assert_eq!(desk.score("a.c"), "AC 70/70", "{constant}");
+        desk.c("submissions/accepted/a.c", &format!("puts(\"{{{{{constant}}}}}\");"));
+        assert_eq!(desk.score("submissions/accepted/a.c"), "AC 70/70", "{constant}");
     }
+    let own_code = "int points = 3, a[1][1] = {{points}}; printf(\"%d\", **a);";
+    assert_eq!(desk.c("class/a.c", own_code).score("class/a.c"), "AC 70/70");
+    desk.c("draft.c", "puts(\"{{k}}\");")
+        .run("judge draft.c")
+        .says(0, &["constants are filled into draft.c"]);
 }
 
 /// Lines 131 and 1124.
@@ -133,7 +138,7 @@ fn the_limits_on_code_stderr_writing_and_compiling_are_honoured() {
         "in 1 s of its own time; `compile_time`",
     );
 
-    desk.write("problem.yaml", format!("{MODERN}allow_file_writing: true\n"))
+    desk.write("problem.yaml", format!("{MODERN}allow_file_writing: yes\n"))
         .expect("writes.c", "AC", "");
     desk.write("problem.yaml", "limits: {output: 1, time_limit: 1}");
     for source in ["long.c", "noisy.c", "writes.c"] {

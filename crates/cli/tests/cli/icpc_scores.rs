@@ -71,6 +71,8 @@ fn groups_are_held_to_the_maximum_of_secret() {
     desk.write("data/secret/a/test_group.yaml", "max_score: 30")
         .write("data/secret/b/test_group.yaml", "max_score: 30");
     assert_eq!(desk.score("echo.c"), "AC 60/100");
+    desk.write("submissions/accepted/echo.c", desk.read("echo.c"));
+    desk.run("verify").says(0, &["passes every test, and scores 60 where the best is 100"]);
     desk.write("data/secret/b/test_group.yaml", "max_score: 90");
     desk.run("judge echo.c")
         .says(2, &["the group secret scores 120, but the problem allows only 0 to 100"]);
@@ -128,4 +130,45 @@ fn a_legacy_score_needs_an_accepted_verdict_and_a_place_in_the_range() {
     desk.write("data/testdata.yaml", "on_reject: stop")
         .run("judge echo.c")
         .says(2, &["must be break or continue"]);
+}
+
+/// 2025-09, line 1520.
+#[test]
+fn the_least_of_groups_is_taken_over_all_of_them() {
+    needs!("gcc");
+    let desk = modern(&["secret/a/1", "secret/a/2", "secret/b/1"]);
+    desk.write("data/secret/test_group.yaml", "score_aggregation: min");
+    for group in ["a", "b"] {
+        desk.write(
+            &format!("data/secret/{group}/test_group.yaml"),
+            "max_score: 100\nscore_aggregation: sum",
+        );
+    }
+    desk.write("data/secret/a/2.in", "43");
+    assert_eq!(desk.score("echo.c"), "WA 50/100");
+    desk.write("data/secret/b/1.in", "43");
+    assert_eq!(desk.score("echo.c"), "WA 0/100");
+}
+
+/// 2025-09, line 1533.
+#[test]
+fn a_sample_counts_where_it_is_required() {
+    needs!("gcc");
+    let desk = modern(&["sample/1", "secret/1"]);
+    desk.write("data/sample/1.in", "43");
+    assert_eq!(desk.score("echo.c"), "AC 100/100");
+    desk.write("data/secret/test_group.yaml", "require_pass: sample");
+    desk.run("judge echo.c").says(
+        1,
+        &["WA on sample/1", "secret earns nothing, since it requires sample", "score 0/100"],
+    );
+}
+
+#[test]
+fn groups_of_whorl_toml_scale_a_validators_score() {
+    needs!("gcc");
+    let desk = modern(&[]);
+    desk.icpc_test("secret/1", "42 score.txt 50", "");
+    desk.write("whorl.toml", "[[groups]]\nname = \"all\"\ntests = [\"*\"]\npoints = 10\n");
+    assert_eq!(desk.score("echo.c"), "AC 5/10");
 }

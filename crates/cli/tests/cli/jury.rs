@@ -1,6 +1,6 @@
 //! Custom checkers and interactors.
 
-use crate::desk::{ADD, Desk, needs};
+use crate::desk::{ADD, Desk, Ran, needs};
 
 #[test]
 fn a_checker_decides_by_either_convention() {
@@ -158,4 +158,20 @@ fn a_solution_that_fails_first_keeps_its_verdict_when_the_interactor_then_crashe
     desk.c("silent.c", "")
         .run("judge silent.c --interactor talk.py")
         .says(2, &["the interactor talk.py failed"]);
+}
+
+#[test]
+fn an_interactor_may_think_in_an_event_loop_and_python_need_not_flush() {
+    needs!("gcc", "python3");
+    let desk = Desk::with_sum();
+    desk.c("a.c", &format!("{ADD} fflush(stdout);"));
+    desk.write("talk.py", "import asyncio, os\nasyncio.run(asyncio.sleep(2))\nprint(1, 2)\nexit(os.read(0, 1) != b'3')\n");
+    let mut judge = desk.command("judge a.c --interactor talk.py --time-limit 0.1");
+    Ran::from(judge.env_remove("PYTHONUNBUFFERED").output().unwrap()).says(0, &["AC"]);
+
+    desk.c("asks.c", "puts(\"?\"); fflush(stdout); getchar();");
+    desk.c("holds.c", "printf(\"reply\"); while (getchar() != EOF);");
+    desk.run("judge asks.c --interactor holds.c --time-limit 0.1")
+        .says(1, &["the interactor's flushing"])
+        .lacks("reply");
 }

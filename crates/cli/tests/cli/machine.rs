@@ -69,6 +69,29 @@ fn a_full_disk_leaves_no_empty_case_and_keeps_the_old_report() {
     }
 }
 
+#[test]
+fn words_about_the_machine_in_a_submission_are_no_excuse() {
+    needs!("gcc");
+    let desk = Desk::with_sum();
+    for words in ["Disk quota exceeded", "No space left on device", "gcc: error: Killed signal"] {
+        desk.c("a.c", &format!("fputs({words:?}, stderr); return 1;")).expect("a.c", "RTE", "");
+        desk.c("a.c", &format!("oops {words:?};")).expect("a.c", "CE", "");
+    }
+}
+
+#[test]
+fn a_compiler_that_cannot_work_gives_no_verdict() {
+    let desk = Desk::with_sum();
+    desk.c("a.c", ADD);
+    for script in [
+        "echo \"gcc: fatal error: cannot execute 'cc1': vfork: Resource temporarily unavailable\" >&2; exit 1",
+        "kill -TERM $$",
+    ] {
+        desk.write(".config.toml", format!("[languages.mock]\nextensions = [\"c\"]\nrun = [\"true\"]\ncompile = [\"sh\", \"-c\", {script:?}]\n"));
+        desk.run("judge a.c").says(2, &["cannot start `the mock compiler`"]);
+    }
+}
+
 /// Busy loops, which end with this value or after 40 s.
 struct Load(Vec<Child>);
 
@@ -195,6 +218,23 @@ fn a_checker_that_changes_during_grading_gives_no_mark() {
     desk.write("p/check.py", "open(__file__, 'a').write('# edited\\n')\n");
     desk.run("judge -p p class --checker p/check.py")
         .says(2, &["check.py changed while it was in use"]);
+}
+
+#[test]
+fn no_mark_is_stored_while_a_checkers_data_changes() {
+    needs!("gcc", "python3");
+    let desk = with_class();
+    let check = "import importlib, os\nopen(os.path.dirname(__file__) + '/data.txt', 'w').write('same')\nexit(importlib.import_module('rule').code)\n";
+    desk.write("p/check.py", check).write("p/data.txt", "same").write("p/rule.py", "code = 0\n");
+    let judge = || desk.run_with_own_cache("judge -p p class --checker p/check.py");
+    for _ in 0..2 {
+        judge().says(0, &["no marks are stored", "data.txt changed"]).lacks("unchanged");
+    }
+    desk.write("p/check.py", check.replace(", 'w').write('same')", ")"));
+    judge().says(0, &[]);
+    judge().says(0, &["1 unchanged"]);
+    desk.write("p/rule.py", "code = 1 # now\n");
+    judge().says(1, &[]);
 }
 
 #[test]

@@ -89,6 +89,7 @@ fn a_checker_gets_the_group_if_its_testlib_takes_one_and_an_interactor_never() {
         "AC",
         "",
     );
+    desk.c("own.c", "return argc != 4;").expect("solutions/main.c --checker own.c", "AC", "");
     let interactor = "<interactor><source path=\"files/talk.c\"/></interactor><validators>";
     desk.write("problem.xml", XML.replace("<validators>", interactor));
     desk.c("files/talk.c", "puts(\"1 2\"); return argc == 4 ? 0 : 3;").expect(

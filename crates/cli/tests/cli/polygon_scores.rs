@@ -57,6 +57,15 @@ fn no_points_on_a_sample_are_no_pass_and_some_add_nothing() {
 }
 
 #[test]
+fn no_points_on_a_sample_do_not_keep_its_answer_from_being_made() {
+    needs!("gcc");
+    let desk =
+        package("", &[(r#"points="0""#, "7 points 0"), (r#"points="10""#, "7 points 10")], "");
+    std::fs::remove_file(desk.path("tests/1.a")).unwrap();
+    assert_eq!(desk.write("whorl.toml", "reference = \"a.c\"").score("a.c"), "WA 10/10");
+}
+
+#[test]
 fn a_complete_group_earns_the_least_share_of_its_tests() {
     needs!("gcc");
     let group = r#"<group name="g" points="30" points-policy="complete-group"/>"#;

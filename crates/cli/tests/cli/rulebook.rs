@@ -160,3 +160,53 @@ fn a_seed_goes_to_the_generator_in_gen_and_to_the_spec_in_a_test() {
     assert_eq!(desk.run("gen --seed 7 --spec 'a b: 0..99'").out, desk.read("tests/t.in"));
     assert_ne!(desk.read("tests/t.in"), "7 0\n");
 }
+
+#[test]
+fn a_brute_force_may_print_only_what_the_checker_needs() {
+    needs!("gcc");
+    let desk = Desk::new();
+    // The answer is 2n, and an output is right if it is half of that.
+    desk.c_with("check.c", NUMBER_IN, "return 2 * number_in(argv[2]) != number_in(argv[3]);");
+    desk.c("brute.c", &ECHO.replace(", n)", ", 2 * n)"))
+        .c("right.c", ECHO)
+        .c("wrong.c", &echo_unless("n >= 3"));
+    let flags = "--brute brute.c --checker check.c --spec 'n: 1..1000' --seed 1 --cases 80";
+    desk.run(&format!("stress right.c {flags}")).says(0, &["of the largest size"]);
+    desk.run(&format!("stress wrong.c {flags}"))
+        .says(1, &["does not accept the brute force's own output"]);
+    assert_eq!([desk.read("found/001.in"), desk.read("found/001.ans")], ["3\n", "6\n"]);
+    desk.c("crashes.c", &format!("{ECHO} assert(n < 7);"));
+    desk.run("stress crashes.c --spec 'n: 1..1000' --seed 1")
+        .says(1, &["found/002.in found/002.actual"]);
+    desk.expect("right.c --checker check.c", "AC", "");
+}
+
+#[test]
+fn a_saved_case_without_an_answer_gets_the_references_or_a_warning() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.write("found/001.in", "7\n").write("found/001.actual", "");
+    desk.c("wrong.c", &echo_unless("n == 7")).c("right.c", ECHO);
+    desk.run("judge wrong.c").says(0, &["found/001 has no answer, so only crashes and limits"]);
+    desk.write("whorl.toml", "reference = \"right.c\"\n");
+    desk.run("judge wrong.c").says(1, &["expected `7`, got `0`"]).lacks("warning");
+}
+
+#[test]
+fn a_validator_that_breaks_hides_no_input_from_the_search() {
+    needs!("gcc", "python3");
+    let desk = Desk::new();
+    desk.write("whorl.toml", "validator = \"v.py\"\nspec = \"n: 1..9999\"\n")
+        .c("a.c", ECHO)
+        .write("x.txt", "x\n");
+    for code in ["def down(n): n and down(n - 1)\ndown(int(input()))\n", "import no_such_module\n"]
+    {
+        desk.write("v.py", code)
+            .run("stress a.c --seed 1 --cases 99")
+            .says(2, &["the input validator v.py failed"]);
+    }
+    desk.write("whorl.toml", "validator = \"v.py\"\n")
+        .write("v.py", "int(input())\n")
+        .run("validate x.txt")
+        .says(1, &["ValueError"]);
+}

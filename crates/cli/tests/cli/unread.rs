@@ -22,6 +22,8 @@ fn in_a_plain_folder() {
         ),
         ("testdata/config.yaml", "time: 1s\n", "config.yaml is not read"),
         ("Config.yml", "", "Luogu's"),
+        ("whorl.toml.txt", "", "is it meant to be whorl.toml?"),
+        ("problem.yml", "", "is it meant to be problem.yaml?"),
         ("chk.cc", "", "chk.cc is not used"),
         ("whorl.toml", group, "test 2 is in no [[groups]]"),
         (
@@ -79,6 +81,14 @@ fn in_an_icpc_package() {
             "judge",
             "`special_compare` names a program",
         ),
+        ("data/secret/test_group.yml", "", "judge", "test_group.yml is not read"),
+        ("data/secret/testgroup.yaml", "", "judge", "testgroup.yaml is not read"),
+        ("data/secret/2.in.txt", "", "judge", "2.in.txt is not read"),
+        ("test_group.yaml", "", "judge", "its place is within data/"),
+        ("output_validator.py", "", "judge", "is it meant to be output_validator?"),
+        ("input_validator/v.py", "", "verify", "is it meant to be input_validators?"),
+        ("checker/c.py", "", "judge", "checker is not used"),
+        ("submissions/b.c", "", "verify", "b.c is not run"),
         ("problem.xml", "", "judge", "problem.xml is not read"),
         (
             "data/invalid_input/1.in",

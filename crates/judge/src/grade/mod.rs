@@ -30,6 +30,9 @@ pub struct Grade {
     /// Whether the score is 0 only because the group is rejected.
     #[serde(default)]
     pub is_void: bool,
+    /// A group that this one requires, and that was not passed.
+    #[serde(default)]
+    pub blocked_by: Option<String>,
 }
 
 impl Grade {
@@ -122,14 +125,15 @@ impl Grader<'_> {
         let scores: Vec<_> = counted.iter().map(|member| member.score).collect();
         let verdict = policy.combine(&verdicts);
         let best = group.best_unscaled(self.tests);
-        let is_unlocked = self.root.requirements(group).iter().all(|group| self.passes_all(group));
+        let requirements = self.root.requirements(group);
+        let blocked_by = requirements.iter().find(|required| !self.passes_all(required));
         let earned = match policy.aggregate {
-            _ if !is_unlocked => 0.0,
+            _ if blocked_by.is_some() => 0.0,
             Aggregate::AllOrNothing if self.passes_all(group) => best,
             Aggregate::AllOrNothing => 0.0,
             aggregate => aggregate.of(&scores),
         };
-        if verdict.is_accepted() && !counted.is_empty() {
+        if verdict.is_accepted() && !counted.is_empty() && blocked_by.is_none() {
             require_in_range(group, rounded(earned))?;
         }
         let is_void = policy.rejection_voids_score && !verdict.is_accepted();
@@ -139,6 +143,7 @@ impl Grader<'_> {
             score: if is_void { 0.0 } else { earned * policy.scale(best) },
             maximum: best * policy.scale(best),
             groups,
+            blocked_by: blocked_by.map(|required| required.name.clone()),
             lower_is_better: policy.lower_is_better,
             is_void: is_void && (earned != 0.0 || policy.lower_is_better),
         })

@@ -72,11 +72,15 @@ fn award(
         (AnyNumber, Some(given), None) => Ok(Some(Award::Points(read(given)?))),
         (rule, Some(given), None) => {
             let given = read(given)?;
-            let worth = if rule == Unbounded { None } else { options.points };
+            let worth =
+                if rule == Unbounded { None } else { options.full_marks.or(options.points) };
             match worth {
                 _ if given < 0.0 => Err(format!("it gives {given} points, which is below 0")),
                 Some(worth) if exceeds(given, worth) => {
                     Err(format!("it gives {given} points, but the test is worth {worth}"))
+                }
+                Some(worth) if worth > 0.0 && options.full_marks.is_some() => {
+                    Ok(Some(Award::Share((given / worth).min(1.0))))
                 }
                 _ => Ok(Some(Award::Points(given.min(worth.unwrap_or(given))))),
             }

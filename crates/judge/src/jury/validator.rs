@@ -1,7 +1,7 @@
 //! Asking an input validator whether an input is valid.
 
 use signal_hook::consts::SIGABRT;
-use whorl_runner::{Argument, Ending, Run};
+use whorl_runner::{Argument, Ending, Execution, Run};
 
 use super::built;
 use crate::{Case, Convention, Error, Judge, Program, TestOptions, crash};
@@ -74,6 +74,9 @@ impl Judge<'_> {
             }
             Ending::Exited(0) if validator.is_checktestdata() => return Ok(None),
             Ending::Exited(0) => "it exited with 0, but 42 means valid".to_owned(),
+            _ if is_broken(&execution) => {
+                return Err(self.crashed(&validator.program, &execution).into());
+            }
             // A failed assertion is a common way to reject; any other signal is the validator's own bug.
             Ending::Exited(_) | Ending::Signalled(SIGABRT) => {
                 crash::describe(execution.ending, &execution.errors, &[])
@@ -85,4 +88,14 @@ impl Judge<'_> {
         lines.extend(crash::telling_lines(said));
         Ok(Some(lines.join("\n  ")))
     }
+}
+
+/// Many validators reject by an exception, such as that of `int("x")`. These are never about the input.
+fn is_broken(execution: &Execution) -> bool {
+    let own_faults = ["ModuleNotFoundError", "ImportError", "NameError", "FileNotFoundError"];
+    let exception = crash::uncaught_exception(&String::from_utf8_lossy(&execution.errors));
+    execution.exhausted.is_some()
+        || exception.is_some_and(|text| {
+            own_faults.iter().any(|name| text.starts_with(&format!("uncaught exception {name}")))
+        })
 }

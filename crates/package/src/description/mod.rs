@@ -64,6 +64,8 @@ pub struct Problem {
     pub(crate) unverified: Vec<String>,
     /// Files whose names suggest a checker or an interactor.
     pub(crate) possible_checkers: Vec<PathBuf>,
+    /// The same for an input validator.
+    pub(crate) possible_validators: Vec<PathBuf>,
     pub(crate) unpacked: Option<Unpacked>,
 }
 

@@ -2,6 +2,7 @@
 
 mod config;
 mod icpc;
+mod misnamed;
 mod pairing;
 mod plain;
 mod polygon;
@@ -12,7 +13,7 @@ mod values;
 use std::path::Path;
 
 pub use config::{read_languages, read_spec};
-pub(crate) use icpc::options_at as icpc_options_at;
+pub(crate) use icpc::{GROUP_FILES, options_at as icpc_options_at};
 pub(crate) use pairing::classify;
 pub(crate) use plain::{ACTUAL, tests as tests_in};
 use whorl_core::Puzzle;
@@ -64,9 +65,11 @@ fn open_files(place: &Path) -> Result<Problem, Error> {
     } else {
         plain::read(&mut problem)?;
     }
-    if let Some(path) = files::find(&root, CONFIG_FILE) {
-        config::read(&mut problem, &path, &files::read_text(&path)?)?;
+    match files::find(&root, CONFIG_FILE) {
+        Some(path) => config::read(&mut problem, &path, &files::read_text(&path)?)?,
+        None => problem.warnings.extend(misnamed::near_misses(&root, &[CONFIG_FILE])),
     }
+    problem.warnings.extend(misnamed::near_misses(&root, &["problem.yaml"]));
     Ok(problem)
 }
 
@@ -88,7 +91,13 @@ pub(crate) fn tests(
         Format::Builtin => {}
         Format::Plain => suite.tests = plain::tests(&problem.root, unanswered, warnings)?,
         Format::Icpc(package) => suite = icpc::suite(problem, package, unanswered, warnings)?,
-        Format::Polygon(listed) => suite = listed.clone(),
+        Format::Polygon(listed) => {
+            suite = listed.clone();
+            // Only the package's own checker is known to take these.
+            if problem.has_other_checker {
+                suite.tests.iter_mut().for_each(|test| test.options.checker_only_arguments.clear());
+            }
+        }
     }
     Ok(suite)
 }

@@ -31,21 +31,14 @@ const FOREIGN_SETTINGS: [(&str, &str); 9] = [
     ("info.toml", "Library Checker"),
 ];
 const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "interactor"];
-const CHECKER_EXTENSIONS: [&str; 7] = ["", "c", "cc", "cpp", "py", "java", "pas"];
+const PROGRAM_EXTENSIONS: [&str; 7] = ["", "c", "cc", "cpp", "py", "java", "pas"];
 
 pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
     let root = problem.root.clone();
-    for path in [files::entries(&root)?, files::entries(&root.join("testdata"))?].concat() {
-        let name = files::name_of(&path).to_lowercase();
-        let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
-        if !(CHECKER_NAMES.contains(&stem)
-            && CHECKER_EXTENSIONS.contains(&extension)
-            && path.is_file())
-        {
-            continue;
-        }
+    for path in [possible_checkers(&root)?, possible_checkers(&root.join("testdata"))?].concat() {
         // Luogu's convention. Any other file of such a name may be anything, so it is only mentioned.
-        let is_luogus = name == "checker.cpp" && path.parent() == Some(&root);
+        let is_luogus = files::name_of(&path).eq_ignore_ascii_case("checker.cpp")
+            && path.parent() == Some(&root);
         if is_luogus && files::read_text(&path)?.contains("registerTestlibCmd") {
             problem.checkers.push(problem.tool(path));
         } else {
@@ -60,6 +53,7 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
             ));
         }
     }
+    problem.possible_validators = programs_called(&root, &["validator", "validate"])?;
     // HUSTOJ's convention.
     let named = |file: &str| {
         files::find(&root, file)
@@ -68,8 +62,22 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
     };
     problem.rules.input_file = named("input.name")?.flatten();
     problem.rules.output_file = named("output.name")?.flatten();
-    problem.submissions = submissions::by_folder(&root, false)?;
+    problem.submissions = submissions::by_folder(problem, false)?;
     Ok(())
+}
+
+pub(super) fn possible_checkers(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    programs_called(folder, &CHECKER_NAMES)
+}
+
+fn programs_called(folder: &Path, names: &[&str]) -> Result<Vec<PathBuf>, Error> {
+    let mut paths = files::entries(folder)?;
+    paths.retain(|path| {
+        let name = files::name_of(path).to_lowercase();
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+        names.contains(&stem) && PROGRAM_EXTENSIONS.contains(&extension)
+    });
+    Ok(paths)
 }
 
 /// An input, and its answer if it has one.

@@ -5,13 +5,22 @@ use std::path::Path;
 use whorl_runner::{Source, Trust};
 
 use crate::description::{Expectation, Filed};
-use crate::{Error, files};
+use crate::{Error, Problem, files};
 
 /// The programs in `submissions/`, each with what its folder's name asks for.
-pub(super) fn by_folder(root: &Path, modern: bool) -> Result<Vec<Filed>, Error> {
-    let Some(top) = files::find(root, "submissions") else { return Ok(Vec::new()) };
+pub(super) fn by_folder(problem: &mut Problem, modern: bool) -> Result<Vec<Filed>, Error> {
+    let Some(top) = files::find(&problem.root, "submissions") else { return Ok(Vec::new()) };
     let mut filed = Vec::new();
     for folder in files::entries(&top)? {
+        let is_document = folder
+            .extension()
+            .is_none_or(|own| ["yaml", "yml", "md", "txt"].iter().any(|known| own == *known));
+        if folder.is_file() && !is_document {
+            problem.unverified.push(format!(
+                "{} is not run, since it lies in no folder such as accepted/",
+                folder.display()
+            ));
+        }
         for path in files::entries(&folder)? {
             let expectations =
                 Vec::from_iter(Expectation::of_folder(&files::name_of(&folder), modern));

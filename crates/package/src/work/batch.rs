@@ -1,7 +1,7 @@
 //! Judging submissions one after another, in flat memory, without redoing what is known.
 
 use whorl_judge::{Coverage, Outcome, Program, Shard, Suite, in_parallel};
-use whorl_runner::{Key, Runner, Source};
+use whorl_runner::{Executable, Key, Runner, Source};
 
 use super::workbench::Workbench;
 use crate::Error;
@@ -154,11 +154,27 @@ impl Run<'_, '_> {
             }
         };
         if let (Some(circumstances), Some(key)) = (self.circumstances, key)
+            && self.jury_is_unchanged()?
             && let Ok(note) = postcard::to_stdvec(&outcome)
         {
             self.bench.builder().runner.cache().set_note(circumstances.with(&key), &note)?;
         }
         Ok(outcome)
+    }
+
+    /// A change is no error, since the file may be the checker's own log.
+    fn jury_is_unchanged(&self) -> Result<bool, Error> {
+        let rules = self.bench.judge()?.rules();
+        for program in rules.checkers.iter().chain(&rules.interactor) {
+            if let Some(Err(changed)) = program.executable().map(Executable::require_same_data) {
+                self.bench.builder().warn([format!(
+                    "no marks are stored, since {} names a file: {changed}",
+                    program.name()
+                )]);
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn stored(&self, submission: Key) -> Option<Outcome> {

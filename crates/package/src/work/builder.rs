@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use whorl_core::Puzzle;
 use whorl_judge::{Judge, Program, Rules, in_parallel};
-use whorl_runner::{Runner, Source, Trust};
+use whorl_runner::{Runner, Source, Trust, fill_constants};
 use whorl_spec::Scale;
 
 use crate::description::{Format, Tool};
@@ -81,16 +81,27 @@ impl<'a> Builder<'a> {
         }
         let is_brute_force = problem.brute_force.as_ref() == Some(source);
         let mut equipped = source.clone();
-        let mut filed = problem.submissions.iter().map(|filed| &filed.source);
-        if let Some(filed) = filed.find(|filed| files::is_same(&filed.path, &source.path))
+        let mut all_filed = problem.submissions.iter().map(|filed| &filed.source);
+        let filed = all_filed.find(|filed| files::is_same(&filed.path, &source.path));
+        if let Some(filed) = filed
+            && filed != source
             && *source == Source::new(&source.path, Trust::Confined)
         {
             equipped = filed.clone();
             equipped.path.clone_from(&source.path);
+            if self.lacks_pypy_for(&equipped) {
+                self.warn([format!(
+                    "{} is meant for PyPy, which is not installed; CPython runs it",
+                    source.path.display()
+                )]);
+                equipped.language = None;
+            }
         }
         if let Format::Icpc(package) = &problem.format {
             let language = self.runner.identify(&equipped)?.0.id();
             package.equip(&problem.root, &mut equipped, language);
+            // To a contestant `{{n}}` is code, as in `int a[1][1] = {{n}}`.
+            equipped.constants_only_in_overlay = filed.is_none() && !self.is_draft(&equipped);
             // What contestants may hand in does not bind the user's own yardstick.
             if is_brute_force {
                 equipped.max_code_bytes = None;
@@ -99,6 +110,33 @@ impl<'a> Builder<'a> {
             }
         }
         Ok(equipped)
+    }
+
+    fn lacks_pypy_for(&self, source: &Source) -> bool {
+        let language = self.runner.identify(source);
+        language.is_ok_and(|(language, _)| {
+            language.id() == "pypy" && self.runner.tool(language).is_err()
+        })
+    }
+
+    /// Whether a source is a file at the top of the package that uses its constants, as a setter's
+    /// draft does. That is a guess, and gets a warning.
+    fn is_draft(&self, source: &Source) -> bool {
+        if source.constants.is_empty()
+            || !files::is_same(&source.path.with_file_name("."), &self.problem.root)
+        {
+            return false;
+        }
+        let text = files::read_text(&source.path).unwrap_or_default();
+        let filled = fill_constants(text.as_bytes(), &source.constants);
+        let uses_constants = filled.is_ok_and(|filled| filled != text.as_bytes());
+        if uses_constants {
+            self.warn([format!(
+                "the package's constants are filled into {}, since it lies in the package; in a contestant's source they are not",
+                source.path.display()
+            )]);
+        }
+        uses_constants
     }
 
     /// The problem's rules with their programs, and with a time limit that may yet be derived.

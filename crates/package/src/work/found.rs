@@ -11,6 +11,8 @@ use crate::{Error, files};
 
 /// The extension of a file that names the test whose settings a saved case has.
 const LIKE: &str = "like";
+/// The extension of a file that marks a case which the checker decides without an answer.
+const CHECK: &str = "check";
 
 /// The files of a saved case.
 #[derive(Debug, Clone)]
@@ -27,10 +29,22 @@ pub struct SavedCase {
 impl SavedCase {
     /// Has the case judged with the settings of the problem's test of this name.
     pub fn treat_like(&self, test: &str) -> Result<(), Error> {
-        let path = self.input.with_extension(LIKE);
-        let file = stage(&path.with_file_name(""), format!("{test}\n").as_bytes())?;
-        name(file, path).map(drop)
+        self.add_line(LIKE, test)
     }
+
+    /// Has the checker judge outputs on the case, though it has no answer.
+    pub fn leave_to_checker(&self) -> Result<(), Error> {
+        self.add_line(CHECK, "This case has no answer; the checker gets the output in its place.")
+    }
+
+    fn add_line(&self, extension: &str, line: &str) -> Result<(), Error> {
+        let path = self.input.with_extension(extension);
+        name(stage(&path.with_file_name(""), format!("{line}\n").as_bytes())?, path).map(drop)
+    }
+}
+
+pub(super) fn is_left_to_checker(input: &Path) -> bool {
+    input.with_extension(CHECK).exists()
 }
 
 /// The file in which [`SavedCase::treat_like`] named a test, and that name.
@@ -87,7 +101,7 @@ fn claim(
     loop {
         number += 1;
         let path = folder.join(format!("{prefix}{number:03}.{extension}"));
-        let siblings = [extension, "ans", "out", ACTUAL, LIKE];
+        let siblings = [extension, "ans", "out", ACTUAL, LIKE, CHECK];
         if siblings.iter().any(|sibling| path.with_extension(sibling).exists()) {
             continue;
         }

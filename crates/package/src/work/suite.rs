@@ -2,15 +2,19 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::time::Duration;
 
 use whorl_judge::{Data, Suite, Test, in_parallel};
 use whorl_runner::{CacheEntry, Key};
 
+use super::found;
 use super::producer::Producer;
 use super::rulebook::Rulebook;
 use crate::description::{CONFIG_FILE, Format, Origin, Recipe, score_by};
 use crate::read::{self, Unanswered};
 use crate::{Error, files};
+
+const SAVED_CASE_PATIENCE: Duration = Duration::from_secs(10);
 
 pub(super) struct LoadedSuite {
     /// Never empty.
@@ -48,6 +52,9 @@ fn load_with(rulebook: &Rulebook, warnings: &mut Vec<String>) -> Result<LoadedSu
         for mut test in read::tests_in(folder, Unanswered::Dropped, warnings)? {
             test.name = format!("{}/{}", files::name_of(folder), test.name);
             test.options = rulebook.options_of_test(test.input.path().unwrap_or(folder))?;
+            if test.answer.is_none() {
+                warnings.extend(make_up_for_answer(rulebook, &mut test)?);
+            }
             suite.tests.push(test);
             if suite.scoring.is_some() {
                 warnings.push(format!(
@@ -66,6 +73,30 @@ fn load_with(rulebook: &Rulebook, warnings: &mut Vec<String>) -> Result<LoadedSu
         return Err(problem.lacks("tests", advice));
     }
     Ok(LoadedSuite { suite, own_tests, _generated: generated })
+}
+
+/// For a saved case without an answer. Returns a warning if outputs on it stay unchecked.
+fn make_up_for_answer(rulebook: &Rulebook, test: &mut Test) -> Result<Option<String>, Error> {
+    let problem = rulebook.builder.problem;
+    if problem.interactor.is_some() {
+        return Ok(None);
+    }
+    let input = test.input.load()?;
+    match rulebook.answer(&input, &test.options, None, SAVED_CASE_PATIENCE) {
+        Ok(answer) => {
+            test.answer = Some(Data::Bytes(answer.into()));
+            return Ok(None);
+        }
+        // Often that is why the case has none: there is no reference, or it fails there too.
+        Err(Error::Lacks { .. } | Error::Judge(whorl_judge::Error::Jury(_))) => {}
+        Err(error) if error.is_missing_language() || error.compiler_messages().is_some() => {}
+        Err(error) => return Err(error),
+    }
+    test.checks_without_answer =
+        problem.has_checker() && test.input.path().is_some_and(found::is_left_to_checker);
+    let warning =
+        format!("{} has no answer, so only crashes and limits are checked on it", test.name);
+    Ok((!test.checks_without_answer).then_some(warning))
 }
 
 fn missing_listed_test(recipes: &[Recipe]) -> Option<String> {

@@ -18,6 +18,11 @@ impl<'a> Validators<'a> {
     pub(super) fn build(builder: &Builder<'a>) -> Result<Self, Error> {
         let problem = builder.problem;
         let sources = &problem.validators;
+        if sources.is_empty() {
+            builder.warn(problem.possible_validators.iter().map(|path| {
+                format!("{} is not used; if it should check the inputs, name it as `validator` in whorl.toml", path.display())
+            }));
+        }
         let build = |index: usize| builder.build("input validator", &sources[index].0);
         let mut programs = Vec::new();
         for ((source, convention), built) in

@@ -119,6 +119,18 @@ fn check(
             None => {}
         }
     }
+    let grade = outcome.as_ref().ok().and_then(|outcome| outcome.results()?.grade.as_ref());
+    if let Some(grade) = grade
+        && filed.must_pass()
+        && breach.is_none()
+        && grade.maximum.is_finite()
+        && !grade.is_best()
+    {
+        bench.builder().warn([format!(
+            "{} passes every test, and scores {} where the best is {}",
+            filed.name, grade.score, grade.maximum
+        )]);
+    }
     Ok(Checked { entry, outcome, breach })
 }
 

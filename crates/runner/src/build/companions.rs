@@ -20,7 +20,7 @@ static QUOTED_PATH: LazyLock<Regex> =
 pub(super) struct Companions {
     /// The program's start, and the modules that it imports.
     pub code: Vec<PathBuf>,
-    data: Vec<PathBuf>,
+    pub data: Vec<PathBuf>,
 }
 
 impl Companions {
@@ -76,6 +76,15 @@ fn named_paths(
         for name in &quoted {
             // `dirname(__file__) + "/words.txt"` looks absolute, too.
             paths.extend([folder.join(name), folder.join(name.trim_start_matches('/'))]);
+        }
+        // As in `import_module("rule")`.
+        for name in quoted.iter().filter(|name| !name.contains(['/', '.'])) {
+            paths.extend(
+                language
+                    .extensions
+                    .iter()
+                    .map(|extension| folder.join(name).with_extension(extension)),
+            );
         }
         for name in imported_names(text, language) {
             let module = folder.join(name);

@@ -1,7 +1,11 @@
 //! Running a compiler under limits.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Duration;
+
+use libc::{SIGHUP, SIGINT, SIGKILL, SIGTERM};
+use regex::bytes::Regex;
 
 use crate::executable::{command, environment};
 use crate::launcher::{Confinement, Launch};
@@ -9,6 +13,12 @@ use crate::toolchain::Toolchain;
 use crate::{Ending, Error, Exceeded, Language, Limits, Runner, Source, Trust};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
+/// The driver's own message, with no place in a source, that one of its parts could not work.
+static DRIVER_TROUBLE: LazyLock<Regex> = LazyLock::new(|| {
+    let causes = "temporarily unavailable|Cannot allocate memory|Too many open files|Input/output error|(?:Killed|Terminated) signal";
+    Regex::new(&format!(r"(?m-u)^[\w+.-]+: (?:fatal )?error: .*(?:{causes})"))
+        .expect("the pattern is valid")
+});
 
 pub(super) struct Compiler<'a> {
     pub runner: &'a Runner,
@@ -65,9 +75,10 @@ impl Compiler<'_> {
         self.runner.keep_launcher(launcher);
         let reason = match report.ending {
             Ending::Exited(0) => return Ok(None),
-            // A wrapper or the loader could not start the compiler, which is no fault of the source.
-            Ending::Exited(126 | 127) => {
-                let reason = String::from_utf8_lossy(&report.errors).trim().to_owned();
+            ending if is_machines_fault(ending, &report.errors) => {
+                let said = String::from_utf8_lossy(&report.errors).trim().to_owned();
+                let reason =
+                    if said.is_empty() { "it was ended from outside".to_owned() } else { said };
                 return Err(Error::Start {
                     program: format!("the {} compiler", self.language.name()),
                     reason,
@@ -88,5 +99,14 @@ impl Compiler<'_> {
         };
         let messages = [&output[..output.len().min(8 << 10)], &report.errors].concat();
         Ok(Some(reason + &String::from_utf8_lossy(&messages)))
+    }
+}
+
+fn is_machines_fault(ending: Ending, errors: &[u8]) -> bool {
+    match ending {
+        // A wrapper or the loader could not start the compiler.
+        Ending::Exited(126 | 127) | Ending::Signalled(SIGHUP | SIGINT | SIGKILL | SIGTERM) => true,
+        Ending::Exited(_) => DRIVER_TROUBLE.is_match(errors),
+        _ => false,
     }
 }

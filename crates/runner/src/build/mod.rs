@@ -182,6 +182,7 @@ impl Runner {
             trust: source.trust,
             key: plan.program_key(source),
             files: Unchanged::since_now(used_files),
+            data: Unchanged::since_now(plan.companions.data.clone()),
             files_at_hand,
             placeholders,
             built,

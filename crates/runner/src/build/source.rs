@@ -32,6 +32,8 @@ pub struct Source {
     pub header_folders: Vec<PathBuf>,
     /// Names and values: `{{name}}` in a source becomes the value.
     pub constants: Vec<(String, String)>,
+    /// Whether that holds only for the files of `overlay`.
+    pub constants_only_in_overlay: bool,
     /// The Java class at which it starts, where that is not to be found out.
     pub entry_class: Option<String>,
     /// Follow its language's flags, such as the standard that it is written to.
@@ -59,6 +61,7 @@ impl Source {
             overlay: None,
             header_folders: Vec::new(),
             constants: Vec::new(),
+            constants_only_in_overlay: false,
             entry_class: None,
             flags: Vec::new(),
             compile_time: None,

@@ -102,10 +102,12 @@ impl Sources {
         }
         let own_bytes = gatherer.bytes;
         let mut drivers = Vec::new();
+        let mut overlaid = Vec::new();
         if let Some(overlay) = &source.overlay {
             for path in files_under(overlay)? {
                 let place = home.join(path.strip_prefix(overlay).unwrap_or(&path));
                 gatherer.add(place.clone(), &path, is_unit(&path))?;
+                overlaid.push(place.clone());
                 let has_main = language.family == Some(Family::C)
                     && defines_main(&gatherer.files[&place], language)?;
                 if is_unit(&path) && (is_called_main(&path) || has_main) {
@@ -135,7 +137,14 @@ impl Sources {
             units.retain(|unit| *unit == entry || !included.contains(unit));
         }
 
-        let Gatherer { files, withheld, .. } = gatherer;
+        let Gatherer { mut files, withheld, .. } = gatherer;
+        for (place, bytes) in &mut files {
+            let takes_constants = !source.constants_only_in_overlay || overlaid.contains(place);
+            if takes_constants && !source.constants.is_empty() && str::from_utf8(bytes).is_ok() {
+                *bytes =
+                    fill_constants(bytes, &source.constants).map_err(Error::at(&source.path))?;
+            }
+        }
         let top = home
             .ancestors()
             .find(|top| files.keys().all(|path| path.starts_with(top)))
@@ -150,12 +159,6 @@ impl Sources {
             withheld,
             own_bytes,
         };
-        if !source.constants.is_empty() {
-            for bytes in sources.files.values_mut().filter(|bytes| str::from_utf8(bytes).is_ok()) {
-                *bytes =
-                    fill_constants(bytes, &source.constants).map_err(Error::at(&source.path))?;
-            }
-        }
         sources.settle_extensions(language);
         Ok(sources)
     }

@@ -4,29 +4,37 @@ use std::ffi::OsString;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 const FILE: &str = ".whorl-contents";
-/// A larger file, such as a precompiled header, is checked by its length alone.
+/// A larger file, such as a precompiled header, is checked by its length and time.
 const MAX_HASHED_BYTES: u64 = 16 << 20;
 
 #[derive(PartialEq, Eq, Serialize, Deserialize)]
 struct Listed {
     name: OsString,
     bytes: u64,
-    hash: Option<[u8; 32]>,
+    seal: Seal,
+}
+
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
+enum Seal {
+    Hash([u8; 32]),
+    Modified(SystemTime),
 }
 
 impl Listed {
     fn read(folder: &Path, name: OsString) -> io::Result<Self> {
         let file = fs::File::open(folder.join(&name))?;
-        let bytes = file.metadata()?.len();
-        let mut hash = None;
-        if bytes <= MAX_HASHED_BYTES {
-            hash = Some(blake3::Hasher::new().update_reader(file)?.finalize().into());
-        }
-        Ok(Self { name, bytes, hash })
+        let metadata = file.metadata()?;
+        let seal = if metadata.len() <= MAX_HASHED_BYTES {
+            Seal::Hash(blake3::Hasher::new().update_reader(file)?.finalize().into())
+        } else {
+            Seal::Modified(metadata.modified()?)
+        };
+        Ok(Self { name, bytes: metadata.len(), seal })
     }
 }
 

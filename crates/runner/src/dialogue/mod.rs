@@ -104,16 +104,23 @@ fn charge_idleness(
     gap: Duration,
     was_quiet: bool,
 ) -> io::Result<()> {
-    use Activity::{Asleep, WaitingForPeer};
+    use Activity::{Asleep, WaitingForPeer, WaitingForPeerOrTimer};
     let (solution, interactor) = (tested.activity(), jury.activity());
-    let waits_in_vain = solution == Some(WaitingForPeer)
-        && matches!(interactor, None | Some(WaitingForPeer))
-        && was_quiet;
-    if solution == Some(Asleep) || waits_in_vain {
+    let solution_waits =
+        was_quiet && matches!(solution, Some(WaitingForPeer | WaitingForPeerOrTimer));
+    if solution == Some(Asleep)
+        || (solution_waits && matches!(interactor, None | Some(WaitingForPeer)))
+    {
         tested.charge(gap)?;
     }
-    let waits_alone = interactor == Some(WaitingForPeer) && solution.is_none() && was_quiet;
-    if interactor == Some(Asleep) || waits_alone {
+    // A doubt goes against the interactor, whose failure is no verdict.
+    let interactor_stalls = match interactor {
+        Some(Asleep) => true,
+        Some(WaitingForPeerOrTimer) => solution_waits || solution.is_none(),
+        Some(WaitingForPeer) => was_quiet && solution.is_none(),
+        _ => false,
+    };
+    if interactor_stalls {
         jury.charge(gap)?;
     }
     Ok(())

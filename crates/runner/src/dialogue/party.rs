@@ -36,6 +36,10 @@ impl Party {
         let mut launch = run.prepare(program, &launcher)?;
         // Its helper cannot know whom it waits for.
         launch.limits.wall = Duration::MAX;
+        if speaker == Speaker::Interactor {
+            // Otherwise a missing flush would work or not by the user's own environment.
+            launch.environment.push(("PYTHONUNBUFFERED".into(), "1".into()));
+        }
         let (far_input, input) = io::pipe()?;
         let (output, far_output) = io::pipe()?;
         for own_end in [input.as_fd(), output.as_fd()] {
@@ -99,7 +103,10 @@ impl Party {
             match output.read(&mut chunk) {
                 Ok(0) => self.output = None,
                 Ok(length) => {
-                    transcript.record(self.speaker, &chunk[..length]);
+                    // What is flushed after the other side was stopped for waiting was never heard.
+                    if other.stopped_for != Some(Ending::Stopped(Exceeded::Wall)) {
+                        transcript.record(self.speaker, &chunk[..length]);
+                    }
                     self.undelivered.extend(&chunk[..length]);
                     has_moved = true;
                 }

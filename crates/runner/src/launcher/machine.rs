@@ -1,5 +1,6 @@
 //! Telling the machine's trouble from a program's own failure.
 
+use std::io::{self, Read};
 use std::path::Path;
 
 use bstr::ByteSlice;
@@ -9,6 +10,7 @@ use crate::{Ending, Exceeded, platform};
 
 /// With less room than this, any write may have failed.
 const LEAST_ROOM_BYTES: u64 = 64 << 10;
+const MAX_TRIED_BYTES: u64 = 64 << 20;
 
 /// What a helper remembers of the machine from one run to the next.
 pub(super) struct Machine {
@@ -30,12 +32,14 @@ impl Machine {
         if matches!(report.ending, Ending::Stopped(Exceeded::Output | Exceeded::Disk)) {
             return None;
         }
-        let room = room_in(&launch.folder);
         let has_failed = report.ending != Ending::Exited(0);
         let says = |message: &str| has_failed && report.errors.contains_str(message);
-        // A compiler deletes what it could not finish, and so frees the room again.
-        let ran_out = says("No space left on device") && room < launch.limits.output_bytes;
-        if disk_was_full || room < LEAST_ROOM_BYTES || ran_out || says("Disk quota exceeded") {
+        // A compiler deletes what it could not finish, and a quota does not show in the free room.
+        // Anyone can print these words, so they are put to the test.
+        let complains = says("No space left on device") || says("Disk quota exceeded");
+        let ran_out = complains
+            && !can_write(&launch.folder, launch.limits.output_bytes.min(MAX_TRIED_BYTES));
+        if disk_was_full || ran_out || disk_is_full(&launch.folder) {
             return Some(Trouble::DiskFull(launch.folder.clone().into()));
         }
         // A compiler's driver outlives the part that was killed, and says so.
@@ -52,6 +56,11 @@ impl Machine {
 
 pub(super) fn disk_is_full(folder: &Path) -> bool {
     room_in(folder) < LEAST_ROOM_BYTES
+}
+
+fn can_write(folder: &Path, bytes: u64) -> bool {
+    let zeros = &mut io::repeat(0).take(bytes);
+    tempfile::tempfile_in(folder).and_then(|mut file| io::copy(zeros, &mut file)).is_ok()
 }
 
 /// A file system that keeps no count of its blocks or files reports a total of 0.

@@ -58,10 +58,12 @@ pub(crate) struct Sample {
     pub tasks: u64,
 }
 
-/// What one side of a conversation is doing at one moment.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// What one side of a conversation is doing at one moment. Of its threads, the first here decides.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Activity {
     Working,
+    /// An event loop, which may be listening or only sleeping.
+    WaitingForPeerOrTimer,
     WaitingForPeer,
     Asleep,
 }

@@ -15,6 +15,7 @@ const MAX_DEPTH: usize = 16;
 /// These test the validators, not the submissions.
 pub(super) const NOT_TESTS: [&str; 6] =
     ["invalid_input", "invalid_inputs", "invalid_output", "invalid_answer", "valid_output", "bad"];
+pub(crate) const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 /// Flags of the default grader that change a verdict, and not only a score.
 const LENIENT_FLAGS: [&str; 3] = ["ignore_sample", "always_accept", "accept_if_any_accepted"];
 
@@ -157,6 +158,11 @@ impl Reader<'_> {
                 self.context
                     .warnings
                     .push(format!("{} has no input, so it is not a test", entry.display()));
+            } else if seems_meant(entry, sibling(entry, "in").is_some()) {
+                self.context.warnings.push(format!(
+                    "{} is not read; here tests end in .in, and settings are in NAME.yaml, test_group.yaml or testdata.yaml",
+                    entry.display()
+                ));
             }
         }
         Ok(Folder { name: files::relative(self.top, path), settings, parts })
@@ -183,4 +189,13 @@ impl Reader<'_> {
         self.tests.push(test);
         Ok(Some(Part::Test(self.tests.len() - 1)))
     }
+}
+
+/// Whether a file that is no input looks like one, or like settings that have no effect.
+fn seems_meant(file: &Path, is_beside_input: bool) -> bool {
+    let name = files::name_of(file);
+    let lower = name.to_lowercase();
+    let is_read = (is_beside_input && name.ends_with(".yaml")) || GROUP_FILES.contains(&&*name);
+    let looks_like = |end: &&str| lower.trim_end_matches(".txt").ends_with(end);
+    !is_read && [".in", ".yaml", ".yml", ".toml"].iter().any(looks_like)
 }

@@ -20,7 +20,7 @@ pub(super) fn read(
     yaml: &Yaml,
 ) -> Result<(), Error> {
     let limits = yaml.get("limits").unwrap_or_default();
-    if yaml.get("limits").is_some() && !limits.is_mapping() {
+    if limits.words().is_ok_and(|words| !words.is_empty()) {
         return Err(limits.error("must hold keys with values"));
     }
     let multipliers = limits.get("time_multipliers").unwrap_or_default();

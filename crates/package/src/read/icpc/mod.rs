@@ -11,12 +11,14 @@ mod yaml;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use data::options_at;
 pub(super) use data::suite;
+pub(crate) use data::{GROUP_FILES, options_at};
 use whorl_judge::Convention;
 use whorl_runner::{Source, is_header};
 use yaml::Yaml;
 
+use super::misnamed::near_misses;
+use super::plain::possible_checkers;
 use super::submissions::asks_for_python2;
 use crate::description::{Format, IcpcPackage};
 use crate::{Error, Problem, files};
@@ -75,7 +77,7 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
     limits::read(problem, &mut package, &yaml)?;
     problem.rules.limits.errors_are_output = is_final;
     problem.rules.limits.read_only = match yaml.get("allow_file_writing") {
-        Some(allowed) => allowed.one_of(&["false", "true"])? == 0,
+        Some(allowed) => !allowed.truth()?,
         None => is_final,
     };
     problem.rules.convention = Convention::Icpc;
@@ -103,6 +105,16 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
     for (name, consequence) in NOT_READ.iter().filter(|(name, _)| root.join(name).exists()) {
         problem.warnings.push(format!("{} {consequence}", root.join(name).display()));
     }
+    let folders =
+        ["output_validator", "output_validators", "input_validators", "include", "submissions"];
+    problem.warnings.extend(near_misses(&root, &folders));
+    problem.warnings.extend(near_misses(&root.join("submissions"), &["submissions.yaml"]));
+    for name in GROUP_FILES.into_iter().filter(|name| root.join(name).exists()) {
+        problem
+            .warnings
+            .push(format!("{} is not read; its place is within data/", root.join(name).display()));
+    }
+    problem.possible_checkers = possible_checkers(&root)?;
     for name in data::NOT_TESTS.iter().filter(|name| root.join("data").join(name).is_dir()) {
         problem.unverified.push(format!("data/{name}, which tests the validators, is not checked"));
     }

@@ -110,7 +110,9 @@ impl Scorer<'_> {
                 "a group that only passes or fails needs a bounded `max_score`",
             ));
         }
-        policy.stop_at_rejection = policy.aggregate != Aggregate::Sum;
+        // A rejected test scores 0, but a rejected group may score more than a later one.
+        let has_only_tests = members.iter().all(|member| matches!(member, Member::Test(_)));
+        policy.stop_at_rejection = has_only_tests && policy.aggregate != Aggregate::Sum;
         policy.maximum = Some(maximum);
         policy.range = Some((0.0, maximum));
         if let Some(required) = setting(folder, "require_pass", "require_pass") {

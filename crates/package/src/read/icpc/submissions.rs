@@ -15,7 +15,7 @@ const KEYS: &str = "permitted required score message language entrypoint use_for
 
 pub(super) fn read(problem: &mut Problem, is_modern: bool) -> Result<(), Error> {
     let file = problem.root.join("submissions/submissions.yaml");
-    let mut submissions = by_folder(&problem.root, is_modern)?;
+    let mut submissions = by_folder(problem, is_modern)?;
     submissions.retain(|filed| is_allowed_name(&filed.source.path, &mut problem.unverified));
     for filed in &mut submissions {
         let sets_time_limit = is_modern || filed.must_pass();
@@ -130,10 +130,11 @@ enum Timing {
 fn timing(rule: &Yaml) -> Result<Option<Timing>, Error> {
     use Timing::{ByRules, LowerBound, Never, UpperBound};
     let Some(choice) = rule.get("use_for_time_limit") else { return Ok(None) };
-    Ok(Some(
-        [Never, ByRules, LowerBound, UpperBound]
-            [choice.one_of(&["false", "true", "lower", "upper"])?],
-    ))
+    Ok(Some(match choice.truth() {
+        Ok(true) => ByRules,
+        Ok(false) => Never,
+        Err(_) => [LowerBound, UpperBound][choice.one_of(&["lower", "upper"])?],
+    }))
 }
 
 fn read_expectation(rule: &Yaml, mut expectation: Expectation) -> Result<Expectation, Error> {

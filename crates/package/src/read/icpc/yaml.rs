@@ -5,6 +5,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_saphyr::UserMessageFormatter;
 use serde_saphyr::options::NonFiniteFloatPolicy;
 
 use crate::{Error, files};
@@ -48,8 +49,10 @@ impl Yaml {
                 non_finite_float_policy: NonFiniteFloatPolicy::AsString,
                 with_snippet: false,
             };
-            value =
-                serde_saphyr::from_slice_with_options(&text, options).map_err(Error::at(file))?;
+            let parsed = serde_saphyr::from_slice_with_options(&text, options);
+            let for_users =
+                |error: serde_saphyr::Error| error.render_with_formatter(&UserMessageFormatter);
+            value = parsed.map_err(for_users).map_err(Error::at(file))?;
         }
         if !matches!(value, Value::Null | Value::Map(_)) {
             return Err(Error::at(file)("it must hold keys with values"));
@@ -133,6 +136,12 @@ impl Yaml {
 
     pub(super) fn number_at(&self, key: &str) -> Result<Option<f64>, Error> {
         self.get(key).map(|value| value.number()).transpose()
+    }
+
+    /// Packages are written for a reader of YAML 1.1, which takes more words for a truth value.
+    pub(super) fn truth(&self) -> Result<bool, Error> {
+        let index = self.one_of(&["true", "yes", "on", "false", "no", "off"]);
+        Ok(index.map_err(|_| self.error("must be true or false"))? < 3)
     }
 
     /// The index of the value among `words`, in any letter case.

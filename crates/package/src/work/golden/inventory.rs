@@ -7,13 +7,12 @@ use whorl_judge::Test;
 
 use super::manifest::Manifest;
 use crate::description::{Format, Origin, Recipe};
-use crate::read::{self, Unanswered};
+use crate::read::{self, GROUP_FILES, Unanswered};
 use crate::{Error, Problem, files};
 
-/// Files that may lie beside a test, and in a group's folder.
+/// Files that may lie beside a test.
 const COMPANION_EXTENSIONS: [&str; 9] =
     ["yaml", "desc", "hint", "png", "jpg", "jpeg", "svg", "interaction", "out"];
-const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 
 /// The listed tests; with no list, every input that is there counts as written by hand.
 pub(super) fn recipes(problem: &Problem, warnings: &mut Vec<String>) -> Result<Vec<Recipe>, Error> {

@@ -16,28 +16,31 @@ const LARGE_KIB: u64 = 4096;
 /// The number that the manual gives to the field after the program's name.
 const FIRST_STAT_FIELD: usize = 3;
 
-const TRANSFERS: &[libc::c_long] = &[
-    libc::SYS_read,
-    libc::SYS_readv,
-    libc::SYS_write,
-    libc::SYS_writev,
-    libc::SYS_epoll_pwait,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_epoll_wait,
-];
-/// With 0 as their first argument, these are a way to sleep.
-const SELECTIONS: &[libc::c_long] = &[
-    libc::SYS_pselect6,
-    libc::SYS_ppoll,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_select,
-    #[cfg(target_arch = "x86_64")]
-    libc::SYS_poll,
-];
-
-/// Whether a thread that is blocked in this call waits to read or write.
-fn waits_for_descriptor(call: libc::c_long, first_argument: Option<&str>) -> bool {
-    TRANSFERS.contains(&call) || (SELECTIONS.contains(&call) && first_argument != Some("0x0"))
+/// What a thread is doing that is blocked in a call; see proc_pid_syscall(5).
+fn blocked_in(call: &str) -> Activity {
+    let mut words = call.split_whitespace();
+    // Where the kernel does not tell, a pipe is the likely cause.
+    let Some(number) = words.next().and_then(|number| number.parse().ok()) else {
+        return Activity::WaitingForPeer;
+    };
+    let arguments: Vec<_> = words.collect();
+    let argument = |index: usize| arguments.get(index).copied().unwrap_or_default();
+    let (is_null, is_minus_one) =
+        (|index| argument(index) == "0x0", |index| argument(index).ends_with("ffffffff"));
+    let has_no_timeout = match number {
+        libc::SYS_read | libc::SYS_readv | libc::SYS_write | libc::SYS_writev => true,
+        libc::SYS_epoll_pwait => is_minus_one(3),
+        libc::SYS_pselect6 if !is_null(0) => is_null(4),
+        libc::SYS_ppoll if !is_null(0) => is_null(2),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_epoll_wait => is_minus_one(3),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_select if !is_null(0) => is_null(4),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_poll if !is_null(0) => is_minus_one(2),
+        _ => return Activity::Asleep,
+    };
+    if has_no_timeout { Activity::WaitingForPeer } else { Activity::WaitingForPeerOrTimer }
 }
 
 /// The fields of a process's or thread's `stat` file.
@@ -89,14 +92,10 @@ impl Process {
         self.stat.is_runnable || self.threads.iter().skip(1).any(is_runnable)
     }
 
-    /// Where the kernel does not tell, a pipe is the likely cause; see proc_pid_syscall(5).
-    fn waits_for_pipe(&self) -> bool {
-        self.threads.iter().any(|thread| {
-            let call = read(self.pid, &format!("task/{thread}/syscall"));
-            let mut words = call.split(' ');
-            let number = words.next().and_then(|number| number.parse().ok());
-            number.is_none_or(|number| waits_for_descriptor(number, words.next()))
-        })
+    fn blocked_threads(&self) -> impl Iterator<Item = Activity> {
+        self.threads
+            .iter()
+            .map(|thread| blocked_in(&read(self.pid, &format!("task/{thread}/syscall"))))
     }
 }
 
@@ -140,12 +139,9 @@ pub(crate) fn activity(helper: Pid) -> Activity {
     let processes = descendants(helper);
     // With no process, it is the helper that has yet to start or to report.
     if processes.is_empty() || processes.iter().any(Process::is_runnable) {
-        Activity::Working
-    } else if processes.iter().any(Process::waits_for_pipe) {
-        Activity::WaitingForPeer
-    } else {
-        Activity::Asleep
+        return Activity::Working;
     }
+    processes.iter().flat_map(Process::blocked_threads).min().unwrap_or(Activity::Working)
 }
 
 /// The children of this process, which has one thread.
