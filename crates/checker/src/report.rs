@@ -71,9 +71,10 @@ pub fn compare_with_answer<'a>(
     if as_saved.mismatch.is_none() || text::is_plain(answer) {
         return as_saved;
     }
-    // An output with a byte order mark is shown decoded where the answer has one too.
-    let plain = compare_texts(text::normalise(answer.to_vec()).into(), as_saved.actual, rules);
-    Report { answer_was_normalised: true, ..plain }
+    let plain = text::normalise(answer.to_vec());
+    // The plain form may itself begin with a byte order mark, which decoding the output would drop.
+    let actual = if plain == output { output.into() } else { as_saved.actual };
+    Report { answer_was_normalised: true, ..compare_texts(plain.into(), actual, rules) }
 }
 
 fn compare_texts<'a>(

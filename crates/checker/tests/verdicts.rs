@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use whorl_checker::Outcome::{Different, OtherLayout, Same};
-use whorl_checker::{Comparison, Mode, Outcome, View, compare};
+use whorl_checker::{Comparison, Mode, Outcome, View, compare, compare_with_answer, normalise};
 
 fn outcome(expected: impl AsRef<[u8]>, actual: impl AsRef<[u8]>, rules: Comparison) -> Outcome {
     compare(expected.as_ref(), actual.as_ref(), &rules).outcome()
@@ -137,6 +137,17 @@ fn the_fast_scan_agrees_with_plain_splitting() {
             let report = compare(expected.as_bytes(), actual.as_bytes(), &Comparison::new(mode));
             assert_eq!(report.outcome(), wanted, "{mode:?}: {expected:?} against {actual:?}");
             assert_eq!(report.diff(&View::default()).is_none(), wanted == Same);
+        }
+    }
+}
+
+#[test]
+fn an_answer_with_several_byte_order_marks_accepts_its_plain_form() {
+    for answer in [&b"\xFF\xFE\xFF\xFE\xFF\xFE1\0\n\0"[..], b"\xEF\xBB\xBF\xFF\xFE1\r\n"] {
+        let plain = normalise(answer.to_vec());
+        for rules in [Mode::Exact, Mode::Grid, Mode::Lines, Mode::Tokens].map(Comparison::new) {
+            assert_eq!(compare_with_answer(answer, &plain, &rules).outcome(), Same);
+            assert_eq!(compare_with_answer(answer, b"2\n", &rules).outcome(), Different);
         }
     }
 }
