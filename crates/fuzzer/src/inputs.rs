@@ -32,11 +32,11 @@ pub(crate) fn generator_seed(seed: u64, index: u64) -> u32 {
 
 /// Where the largest input of a spec is past the size limit, the largest that is not.
 pub(crate) fn from_spec(spec: &Spec, seed: u64, scale: Scale) -> Result<Vec<u8>, GenerateError> {
-    let mut outcome = spec.generate(seed, scale);
+    let mut outcome = spec.draw(seed, scale);
     for size in [300_000, 3000, 100, 10, 1] {
         let is_smaller = !matches!(scale, Scale::Within { size: tried, .. } if tried <= size);
         if is_smaller && matches!(outcome, Err(GenerateError::TooLarge { .. })) {
-            outcome = spec.generate(seed, Scale::Within { size, magnitude: u64::MAX });
+            outcome = spec.draw(seed, Scale::Within { size, magnitude: u64::MAX });
         }
     }
     outcome

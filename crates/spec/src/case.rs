@@ -1,9 +1,10 @@
 //! An input as a tree of values that mirrors its spec.
 
-use crate::model::{Block, Kind, Spec};
+use crate::expression::Expr;
+use crate::model::{Array, Block, Graph, Kind, Spec};
 use crate::writer::Writer;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Value {
     /// For the items that hold nothing.
     Nothing,
@@ -14,8 +15,31 @@ pub(crate) enum Value {
     Records(Vec<Record>),
 }
 
+/// An item's kind says which of these its value is. Each view is empty for any other.
+impl Value {
+    pub(crate) fn numbers(&self) -> &[i128] {
+        match self {
+            Self::Number(number) => std::slice::from_ref(number),
+            Self::Numbers(numbers) => numbers,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn text(&self) -> &[u8] {
+        if let Self::Text(text) = self { text } else { &[] }
+    }
+
+    fn rows(&self) -> &[Vec<u8>] {
+        if let Self::Rows(rows) = self { rows } else { &[] }
+    }
+
+    pub(crate) fn records(&self) -> &[Record] {
+        if let Self::Records(records) = self { records } else { &[] }
+    }
+}
+
 /// One pass through a block.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Record {
     /// Which of a repeat's bodies it follows.
     pub body: usize,
@@ -25,44 +49,57 @@ pub(crate) struct Record {
 
 impl Record {
     /// The two ends of an edge.
-    pub(crate) fn ends(&self) -> (i128, i128) {
-        match self.values[..] {
+    pub(crate) fn ends(&self, graph: &Graph) -> (i128, i128) {
+        match self.values[graph.ends_at..] {
             [Value::Number(from), Value::Number(to), ..] => (from, to),
             _ => (0, 0),
         }
     }
 
-    pub(crate) fn set_ends(&mut self, (from, to): (i128, i128)) {
-        self.values[..2].clone_from_slice(&[Value::Number(from), Value::Number(to)]);
+    pub(crate) fn set_ends(&mut self, graph: &Graph, (from, to): (i128, i128)) {
+        self.values[graph.ends_at] = Value::Number(from);
+        self.values[graph.ends_at + 1] = Value::Number(to);
+    }
+
+    /// Sets the number that `stated` is, if that is one of this record's own.
+    pub(crate) fn restate(&mut self, block: &Block, stated: &Expr, number: i128) {
+        for (item, value) in block.iter().zip(&mut self.values) {
+            if let Kind::Number(var, _) | Kind::Tally(var, _) = item.kind
+                && *stated == Expr::value_of(var)
+            {
+                *value = Value::Number(number);
+            }
+        }
     }
 
     pub(crate) fn write(&self, spec: &Spec, block: &Block, out: &mut Writer) {
         for (item, value) in block.iter().zip(&self.values) {
-            match (&item.kind, value) {
-                (Kind::EndOfLine, _) => out.end_line(),
-                (Kind::Literal(literal), _) => out.token(literal.as_bytes()),
-                (Kind::Number(var, _), Value::Number(number)) => {
-                    out.number(*number, spec.variables[*var].decimals)
+            match &item.kind {
+                Kind::Require(_) | Kind::Let(..) | Kind::Tally(..) => {}
+                Kind::EndOfLine => out.end_line(),
+                Kind::Literal(literal) => out.token(literal.as_bytes()),
+                Kind::Number(var, _) | Kind::Array(Array { var, .. }) => {
+                    let decimals = spec.variables[*var].decimals;
+                    value.numbers().iter().for_each(|&number| out.number(number, decimals));
                 }
-                (Kind::Word(words), Value::Number(index)) => {
-                    out.token(words[*index as usize].as_bytes())
-                }
-                (Kind::Array(array), Value::Numbers(numbers)) => {
-                    numbers
+                Kind::Word(words) => {
+                    value
+                        .numbers()
                         .iter()
-                        .for_each(|&number| out.number(number, spec.variables[array.var].decimals));
+                        .for_each(|&index| out.token(words[index as usize].as_bytes()));
                 }
-                (_, Value::Text(text)) => out.token(text),
-                (_, Value::Rows(rows)) => rows.iter().for_each(|row| {
-                    out.token(row);
-                    out.end_line();
-                }),
-                (Kind::Repeat(repeat), Value::Records(records)) => {
-                    records
-                        .iter()
-                        .for_each(|record| record.write(spec, &repeat.bodies[record.body], out));
+                Kind::Text(..) | Kind::Pattern(..) => out.token(value.text()),
+                Kind::Grid(_) => {
+                    for row in value.rows() {
+                        out.token(row);
+                        out.end_line();
+                    }
                 }
-                _ => {}
+                Kind::Repeat(repeat) => {
+                    for record in value.records() {
+                        record.write(spec, &repeat.bodies[record.body], out);
+                    }
+                }
             }
         }
     }

@@ -59,4 +59,9 @@ pub enum GenerateError {
         "the input would pass the limit of {limit_mib} MiB at `{rule}`; lower a bound, or add the statement's `sum`"
     )]
     TooLarge { rule: String, limit_mib: usize },
+    #[error(
+        "what follows an uncounted list can be read as more of it, so an input went wrong at {cause}; \
+         keep the two apart, as in `repeat 1..9 {{ n: 1..9 }}; 0`"
+    )]
+    Ambiguous { cause: InputError },
 }

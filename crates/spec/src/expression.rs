@@ -1,5 +1,9 @@
 //! Checked arithmetic over the values read so far. Decimals are integers here, scaled by the parser.
 
+use std::cell::OnceCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
 /// An index into [`crate::Spec::variables`].
 pub(crate) type Var = usize;
 
@@ -11,6 +15,15 @@ pub(crate) enum Aspect {
     Sum,
     Least,
     Greatest,
+}
+
+/// What an expression can ask of the elements of an array or the characters of a string.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Query {
+    /// The one at a place, from 1.
+    At,
+    /// How many have a value.
+    Count,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,28 +48,80 @@ pub(crate) enum Operator {
 pub(crate) enum Expr {
     Constant(i128),
     Of(Var, Aspect),
+    Elements(Var, Query, Box<Expr>),
     Abs(Box<Expr>),
     Binary(Operator, Box<Expr>, Box<Expr>),
 }
 
 /// The latest value of each variable. `None` where it is unset or overflowed.
 #[derive(Debug, Clone)]
-pub(crate) struct Scope(Vec<[Option<i128>; 4]>);
+pub(crate) struct Scope {
+    aspects: Vec<[Option<i128>; 4]>,
+    elements: Vec<(Var, Rc<Elements>)>,
+}
+
+#[derive(Debug)]
+struct Elements {
+    values: Vec<i128>,
+    /// So that a `count` in every record does not read the array each time.
+    counts: OnceCell<HashMap<i128, i128>>,
+}
+
+impl Elements {
+    fn answer(&self, query: Query, argument: i128) -> Option<i128> {
+        match query {
+            Query::At => self.values.get(usize::try_from(argument).ok()?.checked_sub(1)?).copied(),
+            Query::Count => {
+                let counts = self.counts.get_or_init(|| {
+                    let mut counts = HashMap::new();
+                    self.values.iter().for_each(|&value| *counts.entry(value).or_default() += 1);
+                    counts
+                });
+                Some(counts.get(&argument).copied().unwrap_or(0))
+            }
+        }
+    }
+}
+
+/// The values of some variables, to go back to.
+pub(crate) struct Saved(Vec<(Var, Option<i128>)>);
 
 impl Scope {
     pub(crate) fn new(variables: usize) -> Self {
-        Self(vec![[None; 4]; variables])
+        Self { aspects: vec![[None; 4]; variables], elements: Vec::new() }
     }
 
     pub(crate) fn set(&mut self, var: Var, value: i128) {
-        self.0[var][Aspect::Value as usize] = Some(value);
+        self.aspects[var][Aspect::Value as usize] = Some(value);
+    }
+
+    /// Sets a loop's index, if it has one, for the element or record at `place` from 0.
+    pub(crate) fn set_index(&mut self, index: Option<Var>, place: usize) {
+        if let Some(var) = index {
+            self.set(var, place as i128 + 1);
+        }
+    }
+
+    pub(crate) fn keep_elements(&mut self, var: Var, values: Vec<i128>) {
+        self.elements.retain(|(own, _)| *own != var);
+        self.elements.push((var, Rc::new(Elements { values, counts: OnceCell::new() })));
+    }
+
+    pub(crate) fn save(&self, vars: &[Var]) -> Saved {
+        Saved(vars.iter().map(|&var| (var, self.aspects[var][Aspect::Value as usize])).collect())
+    }
+
+    pub(crate) fn restore(&mut self, saved: &Saved) {
+        for &(var, value) in &saved.0 {
+            self.aspects[var][Aspect::Value as usize] = value;
+        }
     }
 
     pub(crate) fn set_array(&mut self, var: Var, values: &[i128]) {
         let sum = values.iter().try_fold(0i128, |sum, &value| sum.checked_add(value));
         let [least, greatest] =
             [values.iter().min(), values.iter().max()].map(|end| Some(end.copied().unwrap_or(0)));
-        self.0[var] = [Some(values.len() as i128), sum, least, greatest];
+        self.aspects[var] = [Some(values.len() as i128), sum, least, greatest];
     }
 }
 
@@ -73,11 +138,15 @@ impl Expr {
         self.apply(Operator::Add, Self::Constant(constant))
     }
 
-    /// `None` on overflow or division by zero. Conditions are 1 or 0.
+    /// `None` on overflow, division by zero or an index out of range. Conditions are 1 or 0.
     pub(crate) fn evaluate(&self, scope: &Scope) -> Option<i128> {
         let (operator, left, right) = match self {
             Self::Constant(value) => return Some(*value),
-            Self::Of(var, aspect) => return scope.0.get(*var)?[*aspect as usize],
+            Self::Of(var, aspect) => return scope.aspects.get(*var)?[*aspect as usize],
+            Self::Elements(var, query, argument) => {
+                let (_, elements) = scope.elements.iter().find(|(own, _)| own == var)?;
+                return elements.answer(*query, argument.evaluate(scope)?);
+            }
             Self::Abs(inner) => return inner.evaluate(scope)?.checked_abs(),
             Self::Binary(operator, left, right) => (operator, left.evaluate(scope)?, right),
         };
@@ -112,11 +181,14 @@ impl Expr {
         self.evaluate(scope)?.try_into().ok()
     }
 
-    /// Every use of a variable, in order.
+    /// Every use of a variable, in order. A use of its elements counts as one of their sum.
     pub(crate) fn uses(&self) -> Vec<(Var, Aspect)> {
         match self {
             Self::Constant(_) => Vec::new(),
             Self::Of(var, aspect) => vec![(*var, *aspect)],
+            Self::Elements(var, _, argument) => {
+                [argument.uses(), vec![(*var, Aspect::Sum)]].concat()
+            }
             Self::Abs(inner) => inner.uses(),
             Self::Binary(_, left, right) => [left.uses(), right.uses()].concat(),
         }
@@ -126,6 +198,7 @@ impl Expr {
         match self {
             Self::Constant(_) => false,
             Self::Of(own, _) => *own == var,
+            Self::Elements(own, _, argument) => *own == var || argument.mentions(var),
             Self::Abs(inner) => inner.mentions(var),
             Self::Binary(_, left, right) => left.mentions(var) || right.mentions(var),
         }
@@ -135,6 +208,9 @@ impl Expr {
         match self {
             Self::Of(own, _) if *own == var => value.clone(),
             Self::Constant(_) | Self::Of(..) => self.clone(),
+            Self::Elements(own, query, argument) => {
+                Self::Elements(*own, *query, Box::new(argument.substitute(var, value)))
+            }
             Self::Abs(inner) => Self::Abs(Box::new(inner.substitute(var, value))),
             Self::Binary(operator, left, right) => {
                 left.substitute(var, value).apply(*operator, right.substitute(var, value))

@@ -2,7 +2,8 @@
 //! builds valid inputs instead of retrying. A simple graph, for one, bounds its number of edges.
 
 use crate::expression::{Aspect, Expr, Operator, Scope, Var};
-use crate::model::{Block, Content, Graph, Kind, Repeat, Variable, extreme_term};
+use crate::model::{Array, Content, Graph, Item, Kind, Repeat, Variable, extreme_term};
+use crate::quota::Quota;
 
 /// How many variables back a condition is carried.
 const MAX_CARRIES: usize = 3;
@@ -13,59 +14,107 @@ pub(crate) struct Guard {
     pub condition: Expr,
     /// It is an inequality, so a binary search can find where it starts to hold.
     pub has_edge: bool,
+    /// It makes room for a quota. The seeds of the first spec format know no such guard.
+    pub serves_quota: bool,
 }
 
-/// Marks the sizes and attaches the guards of a block and all within it.
-pub(crate) fn derive(block: &Block, variables: &mut [Variable]) {
-    for item in block {
-        let mut conditions = Vec::new();
-        let mut sizes = Vec::new();
-        match &item.kind {
-            Kind::Require(condition) => split(condition, &mut conditions),
-            Kind::Number(_, bounds) => conditions.push(at_most(&bounds.low, &bounds.high)),
-            Kind::Text(var, _, bounds) => {
-                conditions.push(at_most(&bounds.low, &bounds.high));
-                variables[*var].is_size = true;
-                sizes.push(&bounds.low);
-            }
-            Kind::Array(array) => {
-                sizes.push(&array.length);
-                if array.content == Content::Distinct {
-                    let span = array
-                        .bounds
-                        .high
-                        .clone()
-                        .apply(Operator::Subtract, array.bounds.low.clone());
-                    conditions.push(at_most(&array.length, &span.plus(1)));
-                }
-            }
-            Kind::Grid(grid) => {
-                sizes.extend([&grid.height, &grid.width]);
-                let cells = grid.height.clone().apply(Operator::Multiply, grid.width.clone());
-                conditions.push(at_most(&Expr::Constant(grid.once.len() as i128), &cells));
-            }
-            Kind::Repeat(repeat) => {
-                sizes.push(&repeat.count);
-                if let Some(graph) = &repeat.graph {
-                    sizes.push(&graph.nodes);
-                    conditions.extend(edge_bounds(graph, &repeat.count));
-                }
-                derive_repeat(repeat, variables, &mut conditions);
-            }
-            Kind::EndOfLine | Kind::Literal(_) | Kind::Word(..) => {}
+/// Hands conditions to the variables of one block.
+struct Attacher<'a> {
+    variables: &'a mut [Variable],
+    /// The conditions that nothing in the block has a say in.
+    preconditions: Vec<Expr>,
+    serves_quota: bool,
+}
+
+/// Marks the sizes and attaches the guards and quotas of a block and all within it. Returns what
+/// must hold before the block.
+pub(crate) fn derive(block: &mut [Item], variables: &mut [Variable]) -> Vec<Expr> {
+    let mut attacher = Attacher { variables, preconditions: Vec::new(), serves_quota: false };
+    for place in 0..block.len() {
+        let (before, rest) = block.split_at_mut(place);
+        let conditions = demands(&mut rest[0].kind, attacher.variables);
+        if let Kind::Require(_) = rest[0].kind {
+            conditions
+                .iter()
+                .filter_map(Quota::of)
+                .for_each(|quota| attacher.add_quota(quota, before));
         }
-        for size in sizes {
-            size.uses().into_iter().for_each(|(var, _)| variables[var].is_size = true);
-            conditions.push(at_most(&Expr::Constant(0), size));
+        for condition in conditions {
+            attacher.attach(condition, before, MAX_CARRIES);
         }
-        conditions
-            .into_iter()
-            .for_each(|condition| attach(condition, block, variables, MAX_CARRIES));
+    }
+    // What a size is worked out from is a size too.
+    for item in block.iter().rev() {
+        if let Kind::Let(var, value) = &item.kind
+            && attacher.variables[*var].is_size
+        {
+            mark_size(value, attacher.variables);
+        }
+    }
+    attacher.preconditions
+}
+
+/// What an item needs of the values before it.
+fn demands(kind: &mut Kind, variables: &mut [Variable]) -> Vec<Expr> {
+    let mut conditions = Vec::new();
+    let mut sizes = Vec::new();
+    match kind {
+        Kind::Require(condition) => split(condition, &mut conditions),
+        Kind::Number(var, bounds) => {
+            conditions.push(at_most(&bounds.low, &bounds.high));
+            for excepted in &variables[*var].sieve.except {
+                let differs = bounds.low.clone().apply(Operator::Unequal, excepted.clone());
+                let has_choice = bounds.low.clone().apply(Operator::Less, bounds.high.clone());
+                conditions.push(has_choice.apply(Operator::Or, differs));
+            }
+        }
+        Kind::Tally(var, bounds) | Kind::Text(var, _, bounds) => {
+            conditions.push(at_most(&bounds.low, &bounds.high));
+            variables[*var].is_size = true;
+            sizes.push(&bounds.low);
+        }
+        Kind::Array(array) => {
+            sizes.push(&array.length);
+            if array.content == Content::Distinct && array.index.is_none() {
+                let span =
+                    array.bounds.high.clone().apply(Operator::Subtract, array.bounds.low.clone());
+                conditions.push(at_most(&array.length, &span.plus(1)));
+            }
+        }
+        Kind::Grid(grid) => {
+            sizes.extend([&grid.height, &grid.width]);
+            let cells = grid.height.clone().apply(Operator::Multiply, grid.width.clone());
+            conditions.push(at_most(&Expr::Constant(grid.once.len() as i128), &cells));
+        }
+        Kind::Repeat(repeat) => {
+            repeat.preconditions =
+                repeat.bodies.iter_mut().map(|body| derive(body, variables)).collect();
+            sizes.push(&repeat.count);
+            if let Some(graph) = &repeat.graph {
+                sizes.push(&graph.nodes);
+                conditions.extend(edge_bounds(graph, &repeat.count));
+            }
+            derive_repeat(repeat, variables, &mut conditions);
+        }
+        Kind::EndOfLine | Kind::Literal(_) | Kind::Word(..) | Kind::Let(..) | Kind::Pattern(..) => {
+        }
+    }
+    for size in sizes {
+        mark_size(size, variables);
+        conditions.push(at_most(&Expr::Constant(0), size));
+    }
+    conditions
+}
+
+fn mark_size(size: &Expr, variables: &mut [Variable]) {
+    for (var, aspect) in size.uses() {
+        let variable = &mut variables[var];
+        variable.is_size = true;
+        variable.holds_sizes |= variable.keeps_elements && aspect != Aspect::Value;
     }
 }
 
 fn derive_repeat(repeat: &Repeat, variables: &mut [Variable], conditions: &mut Vec<Expr>) {
-    repeat.bodies.iter().for_each(|body| derive(body, variables));
     let mut scalars = repeat.bodies.iter().flatten().filter_map(|item| item.kind.scalar());
     let has_sizes = scalars.any(|(var, _)| variables[var].is_size);
     let has_parts =
@@ -77,7 +126,8 @@ fn derive_repeat(repeat: &Repeat, variables: &mut [Variable], conditions: &mut V
     }
     for sum in &repeat.sums {
         let body = &repeat.bodies[0];
-        attach(at_most(&sum.term, &Expr::value_of(sum.allowance)), body, variables, MAX_CARRIES);
+        let mut attacher = Attacher { variables, preconditions: Vec::new(), serves_quota: false };
+        attacher.attach(at_most(&sum.term, &Expr::value_of(sum.allowance)), body, MAX_CARRIES);
         let nothing = Scope::new(variables.len());
         if let Some(least) = extreme_term(body, &sum.term, &nothing, false) {
             conditions.push(at_most(
@@ -133,22 +183,75 @@ fn split(condition: &Expr, parts: &mut Vec<Expr>) {
     }
 }
 
-/// Gives a condition to the last variable that it uses, if `block` declares that one. A variable
-/// further out may be fine as it is, since the block may be repeated zero times.
-fn attach(condition: Expr, block: &Block, variables: &mut [Variable], carries: usize) {
-    let uses = condition.uses();
-    let Some(&(last, Aspect::Value)) = uses.iter().max_by_key(|(var, _)| var) else { return };
-    let Some((_, bounds)) =
-        block.iter().filter_map(|item| item.kind.scalar()).find(|(var, _)| *var == last)
-    else {
-        return;
-    };
-    if carries > 0 && uses.len() <= MAX_CARRIED_USES && is_monotone(&condition, last) {
-        // Some value of the variable can work only if one of its ends does.
-        let [low, high] = [&bounds.low, &bounds.high].map(|end| condition.substitute(last, end));
-        attach(low.apply(Operator::Or, high), block, variables, carries - 1);
+impl Attacher<'_> {
+    /// Gives a condition to the last variable that it uses, if that is one of `before`. A variable
+    /// further out may be fine as it is, since the block may be repeated zero times.
+    fn attach(&mut self, mut condition: Expr, before: &[Item], carries: usize) {
+        for (place, item) in before.iter().enumerate().rev() {
+            let uses = condition.uses();
+            if let Kind::Let(var, value) = &item.kind {
+                if uses.len() > MAX_CARRIED_USES && condition.mentions(*var) {
+                    return;
+                }
+                condition = condition.substitute(*var, value);
+            } else if uses.iter().any(|&(var, _)| item.kind.assigns(var)) {
+                return;
+            } else if let Some(var) = item.kind.declared().filter(|&var| condition.mentions(var)) {
+                let uses_elements =
+                    uses.iter().any(|&(used, aspect)| used == var && aspect != Aspect::Value);
+                let (Some((_, bounds)), false) = (item.kind.scalar(), uses_elements) else {
+                    return;
+                };
+                if carries > 0 && uses.len() <= MAX_CARRIED_USES && is_monotone(&condition, var) {
+                    // Some value of the variable can work only if one of its ends does.
+                    let [low, high] =
+                        [&bounds.low, &bounds.high].map(|end| condition.substitute(var, end));
+                    self.attach(low.apply(Operator::Or, high), &before[..place], carries - 1);
+                }
+                let serves_quota = self.serves_quota;
+                self.variables[var].guards.push(Guard {
+                    has_edge: has_edge(&condition),
+                    condition,
+                    serves_quota,
+                });
+                return;
+            }
+        }
+        self.preconditions.push(condition);
     }
-    variables[last].guards.push(Guard { has_edge: has_edge(&condition), condition });
+
+    fn add_quota(&mut self, (var, quota): (Var, Quota), before: &[Item]) {
+        let Some(place) = before.iter().position(|item| item.kind.declared() == Some(var)) else {
+            return;
+        };
+        let (least, most) = match (&before[place].kind, &quota.counted) {
+            (Kind::Array(array), None) if !array.has_one_range(self.variables) => return,
+            (Kind::Array(array), None) => sum_range(array),
+            (Kind::Array(array), Some(_)) => (Expr::Constant(0), array.length.clone()),
+            _ => (Expr::Constant(0), Expr::value_of(var)),
+        };
+        let has_room = if quota.is_upper {
+            at_most(&least, &quota.bound)
+        } else {
+            at_most(&quota.bound, &most)
+        };
+        self.serves_quota = true;
+        self.attach(has_room, &before[..=place], MAX_CARRIES);
+        self.serves_quota = false;
+        self.variables[var].quotas.push(quota);
+    }
+}
+
+/// The least and the greatest sum of an array.
+fn sum_range(array: &Array) -> (Expr, Expr) {
+    let [least, most] = [&array.bounds.low, &array.bounds.high]
+        .map(|end| array.length.clone().apply(Operator::Multiply, end.clone()));
+    if !array.series().distinct {
+        return (least, most);
+    }
+    let pairs = array.length.clone().apply(Operator::Multiply, array.length.clone().plus(-1));
+    let steps = pairs.apply(Operator::Divide, Expr::Constant(2));
+    (least.apply(Operator::Add, steps.clone()), most.apply(Operator::Subtract, steps))
 }
 
 fn has_edge(condition: &Expr) -> bool {

@@ -25,8 +25,12 @@ mod generate;
 mod guards;
 mod model;
 mod parse;
+mod pattern;
+mod quota;
 mod read;
+mod series;
 mod shrink;
+mod sieve;
 mod writer;
 
 pub use dice::Dice;

@@ -2,12 +2,21 @@
 
 use crate::expression::{Expr, Scope, Var};
 use crate::guards::Guard;
+use crate::pattern::Pattern;
+use crate::quota::{self, Quota};
+use crate::series::Series;
+use crate::sieve::Sieve;
 
 /// The constraints of a problem's input. Make one with [`str::parse`].
 #[derive(Debug, Clone)]
 pub struct Spec {
     pub(crate) block: Block,
     pub(crate) variables: Vec<Variable>,
+    /// The variables that `let` sets.
+    pub(crate) state: Vec<Var>,
+    /// It has a form that the first spec format lacks, so that format's seeds do not bind it.
+    pub(crate) is_extended: bool,
+    pub(crate) warnings: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -23,6 +32,15 @@ pub(crate) struct Variable {
     pub fewest_to_fill: Option<i128>,
     /// Conditions from later in the spec that are decided once this variable is.
     pub guards: Vec<Guard>,
+    /// An expression indexes it or counts in it.
+    pub keeps_elements: bool,
+    /// It is an array whose elements say how many of something there are.
+    pub holds_sizes: bool,
+    pub allows_negative_zero: bool,
+    pub sieve: Sieve,
+    /// What holds of its values across the records of the repeat that it stands in.
+    pub series: Option<Series>,
+    pub quotas: Vec<Quota>,
 }
 
 pub(crate) type Block = Vec<Item>;
@@ -39,12 +57,16 @@ pub(crate) enum Kind {
     EndOfLine,
     Literal(String),
     Require(Expr),
+    Let(Var, Expr),
     Number(Var, Bounds),
+    /// The length of the next item, which the input does not state.
+    Tally(Var, Bounds),
     /// One of some words. Its value is the word's index.
     Word(Vec<String>),
     Array(Array),
     /// The bounds are those of its length.
     Text(Var, Alphabet, Bounds),
+    Pattern(Var, Box<Pattern>),
     Grid(Grid),
     Repeat(Repeat),
 }
@@ -70,9 +92,23 @@ pub(crate) type Alphabet = Vec<u8>;
 pub(crate) struct Array {
     pub var: Var,
     pub length: Expr,
+    /// The element's place, from 1, which the bounds may use.
+    pub index: Option<Var>,
     pub bounds: Bounds,
     pub order: Order,
     pub content: Content,
+}
+
+impl Array {
+    pub(crate) fn series(&self) -> Series {
+        let distinct = matches!(self.content, Content::Distinct | Content::Permutation);
+        Series { order: self.order, distinct }
+    }
+
+    /// Whether every element may be any value between the same two bounds.
+    pub(crate) fn has_one_range(&self, variables: &[Variable]) -> bool {
+        self.index.is_none() && variables[self.var].sieve.is_empty()
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -83,7 +119,7 @@ pub(crate) enum Order {
 }
 
 impl Order {
-    pub(crate) fn sort(self, values: &mut [i128]) {
+    pub(crate) fn sort<T: Ord>(self, values: &mut [T]) {
         match self {
             Self::Any => {}
             Self::Rising => values.sort_unstable(),
@@ -116,8 +152,36 @@ pub(crate) struct Repeat {
     /// Several only for alternatives, each of which then starts with its own literal.
     pub bodies: Vec<Block>,
     pub sums: Vec<Sum>,
-    /// The records are edges, and start with their two ends.
+    /// The records are edges.
     pub graph: Option<Graph>,
+    /// The record's place, from 1.
+    pub index: Option<Var>,
+    /// No two records are equal.
+    pub distinct: bool,
+    /// The records are the words of one line.
+    pub is_inline: bool,
+    /// For each body, what must hold before a record can follow it.
+    pub preconditions: Vec<Vec<Expr>>,
+}
+
+impl Repeat {
+    pub(crate) fn new(count: Expr, bodies: Vec<Block>) -> Self {
+        Self {
+            count,
+            bodies,
+            sums: Vec::new(),
+            graph: None,
+            index: None,
+            distinct: false,
+            is_inline: false,
+            preconditions: Vec::new(),
+        }
+    }
+
+    /// The variables of its own fields, without those of inner repeats.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = Var> {
+        self.bodies.iter().flatten().filter_map(|item| item.kind.declared())
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -134,6 +198,8 @@ pub(crate) struct Graph {
     pub nodes: Expr,
     /// The number of the first node.
     pub first: i128,
+    /// The item of an edge that is its first end. The second follows it.
+    pub ends_at: usize,
     pub loopless: bool,
     pub no_repeats: bool,
     pub connected: bool,
@@ -160,18 +226,73 @@ impl Graph {
 }
 
 impl Kind {
-    /// The variable and bounds of a single number or of a string's length.
+    /// The variable and bounds of a single number, a tally or a string's length.
     pub(crate) fn scalar(&self) -> Option<(Var, &Bounds)> {
         match self {
-            Self::Number(var, bounds) | Self::Text(var, _, bounds) => Some((*var, bounds)),
+            Self::Number(var, bounds) | Self::Tally(var, bounds) | Self::Text(var, _, bounds) => {
+                Some((*var, bounds))
+            }
             _ => None,
+        }
+    }
+
+    /// The variable that takes this item's value.
+    pub(crate) fn declared(&self) -> Option<Var> {
+        match self {
+            Self::Pattern(var, _) | Self::Array(Array { var, .. }) => Some(*var),
+            _ => self.scalar().map(|(var, _)| var),
+        }
+    }
+
+    /// Whether this item, or one within it, is a `let` of `var`.
+    pub(crate) fn assigns(&self, var: Var) -> bool {
+        match self {
+            Self::Let(own, _) => *own == var,
+            Self::Repeat(repeat) => {
+                repeat.bodies.iter().flatten().any(|item| item.kind.assigns(var))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether this item, or one within it, has a length that only the line ends tell.
+    fn has_tally(&self) -> bool {
+        match self {
+            Self::Tally(..) => true,
+            Self::Repeat(repeat) => {
+                repeat.bodies.iter().flatten().any(|item| item.kind.has_tally())
+            }
+            _ => false,
         }
     }
 }
 
 impl Spec {
+    /// What is valid in the spec's text, but unlikely to mean what its writer thinks.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(crate) fn has_tally(&self) -> bool {
+        self.block.iter().any(|item| item.kind.has_tally())
+    }
+
     pub(crate) fn scope(&self) -> Scope {
         Scope::new(self.variables.len())
+    }
+
+    pub(crate) fn set_array(&self, scope: &mut Scope, var: Var, numbers: &[i128]) {
+        scope.set_array(var, numbers);
+        if self.variables[var].keeps_elements {
+            scope.keep_elements(var, numbers.to_vec());
+        }
+    }
+
+    pub(crate) fn set_text(&self, scope: &mut Scope, var: Var, text: &[u8]) {
+        scope.set(var, text.len() as i128);
+        if self.variables[var].keeps_elements {
+            scope.keep_elements(var, quota::codes(text));
+        }
     }
 }
 

@@ -104,6 +104,7 @@ impl Problem {
     /// What the readers passed over, and the settings that end up without effect.
     pub(crate) fn all_warnings(&self) -> Vec<String> {
         let mut warnings = self.warnings.clone();
+        warnings.extend(self.spec.iter().flat_map(Spec::warnings).cloned());
         let mut warn_if =
             |holds: bool, warning: &str| warnings.extend(holds.then(|| warning.to_owned()));
         let has_checker = self.has_checker();

@@ -2,7 +2,7 @@
 
 use super::cursor::Parsed;
 use super::{MAX_NESTING, Parser, Shape};
-use crate::expression::{Aspect, Expr, Operator, Scope};
+use crate::expression::{Aspect, Expr, Operator, Query, Scope, Var};
 
 const MAX_OPERANDS: usize = 100;
 const MAX_DECIMALS: u32 = 36;
@@ -179,6 +179,13 @@ impl Parser<'_> {
             let inner = self.either()?;
             return self.cursor.expect(")", "(n - 1) / 2").map(|()| inner);
         }
+        if let Some(word) = self.cursor.quoted()? {
+            self.is_extended = true;
+            return match word.as_bytes() {
+                &[character] => Ok(Scaled::whole(Expr::Constant(character.into()))),
+                _ => start.error("only one character has a value, as in `s[1] != \"0\"`"),
+            };
+        }
         let Some(name) = self.cursor.name() else {
             return start.error("expected a number or a name");
         };
@@ -187,14 +194,47 @@ impl Parser<'_> {
             return self.cursor.expect(")", "min(n, 10)").map(|()| call);
         }
         match self.lookup(name, start)? {
-            (var, Shape::Number) => Ok(Scaled { expr: Expr::value_of(var), decimals: self.variables[var].decimals }),
+            (var, Shape::Text | Shape::Array) if self.cursor.eat("[") => {
+                let index = self.sum()?;
+                if index.decimals > 0 || index.expr.evaluate(&Scope::new(0)).is_some_and(|index| index < 1) {
+                    return start.error(format!("an index is an integer, and the first is `{name}[1]`"));
+                }
+                self.cursor.expect("]", "a[i]")?;
+                Ok(Scaled { expr: self.query(var, Query::At, index.expr), decimals: self.variables[var].decimals })
+            }
+            (var, Shape::Number | Shape::State) => Ok(Scaled { expr: Expr::value_of(var), decimals: self.variables[var].decimals }),
             (_, Shape::Text) => start.error(format!("`{name}` is a string; write `len({name})`")),
-            (_, Shape::Array) => start.error(format!("`{name}` is an array; write `sum({name})`, `min({name})`, `max({name})` or `len({name})`")),
+            (_, Shape::Array) => start.error(format!("`{name}` is an array; write `{name}[1]`, `sum({name})`, `min({name})`, `max({name})` or `len({name})`")),
             (_, Shape::Opaque) => start.error(format!("`{name}` has no value to calculate with")),
         }
     }
 
+    fn query(&mut self, var: Var, query: Query, argument: Expr) -> Expr {
+        self.is_extended = true;
+        self.variables[var].keeps_elements = true;
+        Expr::Elements(var, query, Box::new(argument))
+    }
+
+    /// The arguments of `count`.
+    fn occurrences(&mut self) -> Parsed<Scaled> {
+        const EXAMPLE: &str = "count(a, 0)";
+        let mut start = self.cursor.mark();
+        let subject = self.cursor.name().map(|name| self.lookup(name, start)).transpose()?;
+        let Some((var, Shape::Text | Shape::Array)) = subject else {
+            return start.error(format!("expected an array or a string, as in `{EXAMPLE}`"));
+        };
+        self.cursor.expect(",", EXAMPLE)?;
+        let (value, decimals) = (self.sum()?, self.variables[var].decimals);
+        if value.decimals > decimals {
+            return start.error("the value that is counted has more decimals than the elements");
+        }
+        Ok(Scaled::whole(self.query(var, Query::Count, value.at(decimals))))
+    }
+
     fn call(&mut self, function: &str, mut start: super::Cursor) -> Parsed<Scaled> {
+        if function == "count" {
+            return self.occurrences();
+        }
         let mut ahead = self.cursor.mark();
         let lone_name = ahead.name().filter(|_| ahead.rest().starts_with(')'));
         let subject = lone_name.map(|name| self.lookup(name, self.cursor)).transpose()?;
@@ -209,7 +249,7 @@ impl Parser<'_> {
                 self.cursor.expect(",", "min(n, 10)")?;
                 return Ok(left.aligned(if function == "min" { Operator::Min } else { Operator::Max }, self.sum()?));
             }
-            _ => return start.error("the functions are `abs(x)`, `min(x, y)`, `max(x, y)`, `len(s)`, and `sum`, `min` and `max` of an array"),
+            _ => return start.error("the functions are `abs(x)`, `min(x, y)`, `max(x, y)`, `len(s)`, `count(a, x)`, and `sum`, `min` and `max` of an array"),
         };
         self.cursor = ahead;
         let var = subject.map_or(0, |(var, _)| var);

@@ -141,6 +141,23 @@ impl<'a> Cursor<'a> {
         Ok(Some(word.to_owned()))
     }
 
+    /// The text between two slashes. A backslash keeps the next character within it.
+    pub(super) fn slashed(&mut self) -> Parsed<&'a str> {
+        let mut start = self.mark();
+        self.expect("/", "/[A-Z][a-z]*/")?;
+        let (rest, mut is_escaped) = (&self.text[self.offset..], false);
+        for (length, character) in
+            rest.char_indices().take_while(|&(_, character)| character != '\n')
+        {
+            if character == '/' && !is_escaped {
+                self.offset += length + 1;
+                return Ok(&rest[..length]);
+            }
+            is_escaped = character == '\\' && !is_escaped;
+        }
+        start.error("a regular expression ends with `/` on its line, as in `/[A-Z][a-z]*/`")
+    }
+
     /// A set such as `[a-z.#]`. A backslash takes the next character as it is.
     pub(super) fn alphabet(&mut self) -> Parsed<Alphabet> {
         let mut start = self.mark();

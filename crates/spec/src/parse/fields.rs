@@ -1,25 +1,27 @@
 //! Parsing the comma-separated fields of one input line.
 
 use super::cursor::{Cursor, Parsed};
-use super::{Parser, Shape, end_of_line};
-use crate::expression::{Expr, Scope};
-use crate::model::{Alphabet, Array, Block, Bounds, Content, Item, Kind, Order, Repeat};
+use super::domains::{Domain, Traits};
+use super::{Length, Parser, Shape, end_of_line};
+use crate::expression::{Expr, Var};
+use crate::model::{Array, Block, Bounds, Content, Item, Kind, Repeat};
+use crate::series::Series;
 
 const EXAMPLES: &str = "`n: 1..100`, `a[n]: 1..1e9` or `s: [a-z]{1..n}`";
 
-/// What stands after a colon.
-#[derive(Clone)]
-enum Domain {
-    Numbers {
-        bounds: Bounds,
-        decimals: u32,
-        order: Order,
-        content: Content,
-    },
-    /// A permutation or a parent array, numbered from this.
-    Labels(Content, i128),
-    Words(Vec<String>),
-    Text(Alphabet, Bounds),
+/// One of the names before a colon.
+struct Name<'a> {
+    text: &'a str,
+    lengths: Vec<Length>,
+    place: Cursor<'a>,
+}
+
+/// What the names of one declaration share.
+struct Declared {
+    domain: Domain,
+    traits: Traits,
+    index: Option<Var>,
+    rule: String,
 }
 
 impl<'a> Parser<'a> {
@@ -28,24 +30,31 @@ impl<'a> Parser<'a> {
         let line_start = self.cursor.mark();
         loop {
             let mut start = self.cursor.mark();
-            if self.at_declaration() {
-                if self.declaration(block)? {
-                    let is_alone = start.offset == line_start.offset && self.cursor.at_line_end();
-                    return if is_alone {
-                        Ok(())
-                    } else {
-                        start.error("a matrix stands alone on its line")
-                    };
-                }
-            } else {
-                let literal = self.literal(false)?;
-                block.push(Item { rule: self.cursor.since(start), kind: Kind::Literal(literal) });
+            if self.field(block)? {
+                let is_alone = start.offset == line_start.offset && self.cursor.at_line_end();
+                return if is_alone {
+                    Ok(())
+                } else {
+                    start.error("a matrix stands alone on its line")
+                };
             }
             if !self.cursor.eat(",") {
                 block.push(end_of_line());
                 return Ok(());
             }
         }
+    }
+
+    /// Adds a declaration or a fixed token. Returns whether it was a matrix, which brings its own
+    /// line ends.
+    pub(super) fn field(&mut self, block: &mut Block) -> Parsed<bool> {
+        if self.at_declaration() {
+            return self.declaration(block);
+        }
+        let start = self.cursor.mark();
+        let literal = self.literal(false)?;
+        block.push(Item { rule: self.cursor.since(start), kind: Kind::Literal(literal) });
+        Ok(false)
     }
 
     /// Whether names and then a colon come next.
@@ -55,8 +64,17 @@ impl<'a> Parser<'a> {
         while ahead.name().is_some() {
             named = true;
             while ahead.eat("[") {
-                ahead.take_while(|character| !"]\n".contains(character));
-                ahead.eat("]");
+                let mut depth = 1;
+                while depth > 0 {
+                    ahead.take_while(|character| !"[]\n".contains(character));
+                    if ahead.eat("[") {
+                        depth += 1;
+                    } else if ahead.eat("]") {
+                        depth -= 1;
+                    } else {
+                        return false;
+                    }
+                }
             }
         }
         named && ahead.eat(":")
@@ -87,178 +105,176 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Returns whether it was a matrix, which brings its own line ends.
     fn declaration(&mut self, block: &mut Block) -> Parsed<bool> {
         let mut start = self.cursor.mark();
         let mut names = Vec::new();
-        while let (place, Some(name)) = (self.cursor.mark(), self.cursor.name()) {
+        while let (place, Some(text)) = (self.cursor.mark(), self.cursor.name()) {
             let mut lengths = Vec::new();
             while self.cursor.eat("[") {
-                lengths.push(self.count()?);
+                lengths.push(self.length()?);
                 self.cursor.expect("]", "a[n]")?;
             }
-            names.push((name, lengths, place));
+            names.push(Name { text, lengths, place });
         }
         self.cursor.expect(":", "n: 1..100")?;
-        let domain = self.domain()?;
-        let rule = self.cursor.since(start);
-        let is_matrix = names.iter().any(|(_, lengths, _)| lengths.len() > 1);
-        if is_matrix && (names.len() > 1 || names[0].1.len() > 2) {
+        let outer_names = self.names.len();
+        let index = self.take_index(&mut names)?;
+        let shares_line = names.len() > 1 || !names[0].lengths.is_empty();
+        let (domain, traits) = self.domain(shares_line)?;
+        self.names.truncate(outer_names);
+        let declared = Declared { domain, traits, index, rule: self.cursor.since(start) };
+
+        let is_matrix = names.iter().any(|name| name.lengths.len() > 1);
+        if is_matrix && (names.len() > 1 || names[0].lengths.len() > 2) {
             return start.error("a matrix has one name and two sizes, as in `a[h][w]: 0..9`");
         }
-        let shares_line =
-            names.len() > 1 || names.iter().any(|(_, lengths, _)| !lengths.is_empty());
-        if shares_line && matches!(&domain, Domain::Text(alphabet, _) if alphabet.contains(&b' ')) {
+        if shares_line
+            && matches!(&declared.domain, Domain::Text(alphabet, _) if alphabet.contains(&b' '))
+        {
             return start.error("strings that share a line cannot hold blanks");
         }
-        for (name, mut lengths, place) in names {
-            let kind = self.field(name, lengths.pop(), domain.clone(), place, &rule)?;
-            let item = Item { kind, rule: rule.clone() };
-            block.push(match lengths.pop() {
-                Some(rows) => {
-                    self.hide_latest_name();
-                    Item { kind: repeated(rows, vec![item, end_of_line()]), rule: rule.clone() }
-                }
-                None => item,
+        self.warn_of_misread_series(&names, &declared);
+        for mut name in names {
+            let columns = name.lengths.pop();
+            let Some(rows) = name.lengths.pop() else {
+                self.add_named(&name, columns, &declared, block)?;
+                continue;
+            };
+            let count = self.count_of(rows, block, &declared.rule);
+            let mut row = Block::new();
+            self.add_named(&name, columns, &declared, &mut row)?;
+            self.hide_latest_name();
+            row.push(end_of_line());
+            block.push(Item {
+                kind: Kind::Repeat(Repeat::new(count, vec![row])),
+                rule: declared.rule.clone(),
             });
         }
         Ok(is_matrix)
     }
 
-    fn field(
-        &mut self,
-        name: &'a str,
-        length: Option<Expr>,
-        domain: Domain,
-        mut place: Cursor,
-        rule: &str,
-    ) -> Parsed<Kind> {
-        Ok(match (domain, length) {
-            (
-                Domain::Numbers { bounds, decimals, order: Order::Any, content: Content::Any },
-                None,
-            ) => Kind::Number(self.declare(name, Shape::Number, decimals, place)?, bounds),
-            (Domain::Numbers { .. } | Domain::Labels(..), None) => {
-                return place
-                    .error(format!("this describes an array; write `{name}[n]` with its length"));
-            }
-            (Domain::Numbers { bounds, decimals, order, content }, Some(length)) => {
-                Kind::Array(Array {
-                    var: self.declare(name, Shape::Array, decimals, place)?,
-                    length,
-                    bounds,
-                    order,
-                    content,
-                })
-            }
-            (Domain::Labels(content, first), Some(length)) => {
-                let bounds =
-                    Bounds { low: Expr::Constant(first), high: length.clone().plus(first - 1) };
-                Kind::Array(Array {
-                    var: self.declare(name, Shape::Array, 0, place)?,
-                    length,
-                    bounds,
-                    order: Order::Any,
-                    content,
-                })
-            }
-            (Domain::Words(words), None) => {
-                self.declare(name, Shape::Opaque, 0, place).map(|_| Kind::Word(words))?
-            }
-            (Domain::Text(alphabet, bounds), None) => {
-                Kind::Text(self.declare(name, Shape::Text, 0, place)?, alphabet, bounds)
-            }
-            (words, Some(length)) => {
-                let kind = self.field(name, None, words, place, rule)?;
-                self.hide_latest_name();
-                repeated(length, vec![Item { kind, rule: rule.to_owned() }])
-            }
-        })
-    }
-
-    fn domain(&mut self) -> Parsed<Domain> {
-        if self.cursor.rest().starts_with('[') {
-            return self.text();
-        }
-        if let Some(word) = self.cursor.quoted()? {
-            let mut words = vec![word];
-            while let mut ahead = self.cursor
-                && ahead.eat("|")
-                && let Some(word) = ahead.quoted()?
-            {
-                words.extend((!words.contains(&word)).then_some(word));
-                self.cursor = ahead;
-            }
-            return Ok(Domain::Words(words));
-        }
-        for (keyword, content) in [("perm", Content::Permutation), ("parents", Content::Parents)] {
-            if self.cursor.keyword(keyword) {
-                return Ok(Domain::Labels(content, self.first_label()?.unwrap_or(1)));
-            }
-        }
-        self.numbers()
-    }
-
-    pub(super) fn first_label(&mut self) -> Parsed<Option<i128>> {
-        if !self.cursor.keyword("from") {
+    /// Takes `as i` off the names of `a[n] as i`, and declares the index.
+    fn take_index(&mut self, names: &mut Vec<Name<'a>>) -> Parsed<Option<Var>> {
+        let [array, keyword, index] = &names[..] else { return Ok(None) };
+        let has_index = keyword.text.eq_ignore_ascii_case("as")
+            && [array, keyword, index].map(|name| name.lengths.len()) == [1, 0, 0];
+        if !has_index {
             return Ok(None);
         }
-        let mut start = self.cursor.mark();
-        match self.cursor.number()? {
-            Some((first @ (0 | 1), 0)) => Ok(Some(first)),
-            _ => start.error("write `from 0` or `from 1`"),
+        self.has_met_as = true;
+        if self.reads_as_as_name {
+            self.warnings.push(format!(
+                "`{}` and `{}` are read as two more fields, since the range does not use `{1}` as an index",
+                keyword.text, index.text
+            ));
+            return Ok(None);
+        }
+        let var = self.loop_index(Some(index.text), index.place)?;
+        names.truncate(1);
+        Ok(Some(var))
+    }
+
+    fn warn_of_misread_series(&mut self, names: &[Name], declared: &Declared) {
+        let rule = &declared.rule;
+        if declared.traits.series == Series::ANY {
+            return;
+        }
+        if let [_, Length::Stated(Expr::Constant(1))] = names[0].lengths[..] {
+            self.warnings.push(format!(
+                "`{rule}` holds within each row, and a row has one value; \
+                 to have it hold across the lines, write `repeat n {{ x: 1..9 sorted distinct }}`"
+            ));
+        } else if names.len() > 1 && names.iter().all(|name| name.lengths.is_empty()) {
+            self.warnings.push(format!(
+                "`{rule}` holds for each name on its own, across the repetitions; \
+                 within a line write `x: 1..9, y: 1..9 except x`, and for whole lines `repeat n distinct`"
+            ));
         }
     }
 
-    fn text(&mut self) -> Parsed<Domain> {
-        let mut start = self.cursor.mark();
-        let alphabet = self.cursor.alphabet()?;
-        let mut bounds = Bounds { low: Expr::Constant(1), high: Expr::Constant(1) };
-        if self.cursor.eat("{") {
-            bounds.low = self.count()?;
-            bounds.high = if self.cursor.eat("..") { self.count()? } else { bounds.low.clone() };
-            self.cursor.expect("}", "[a-z]{1..n}")?;
+    /// Adds one name's field, which is an array if it has a length.
+    fn add_named(
+        &mut self,
+        name: &Name<'a>,
+        length: Option<Length>,
+        declared: &Declared,
+        block: &mut Block,
+    ) -> Parsed<()> {
+        let (rule, series, mut place) = (&declared.rule, declared.traits.series, name.place);
+        if let (Domain::Labels(..), None | Some(Length::Unstated(_))) = (&declared.domain, &length)
+        {
+            return place.error(format!(
+                "this describes an array; write `{}[n]` with its length",
+                name.text
+            ));
         }
-        if alphabet.contains(&b' ') && !self.cursor.at_line_end() {
-            return start.error(
-                "a string that may hold blanks comes last on its line; a range is written `1..n`",
-            );
-        }
-        Ok(Domain::Text(alphabet, not_empty(bounds, start)?))
-    }
-
-    fn numbers(&mut self) -> Parsed<Domain> {
-        let start = self.cursor.mark();
-        let low = self.value()?;
-        let high = if self.cursor.eat("..") { self.value()? } else { low.clone() };
-        let (mut decimals, mut order, mut content) =
-            (low.decimals.max(high.decimals), Order::Any, Content::Any);
-        while let (mut place, Some(word)) = (self.cursor.mark(), self.cursor.name()) {
-            match &*word.to_lowercase() {
-                "sorted" if order == Order::Any => order = Order::Rising,
-                "sorted" => {}
-                "descending" => order = Order::Falling,
-                "distinct" => content = Content::Distinct,
-                "decimals" => match self.cursor.number()? {
-                    Some((wanted @ 0..=18, 0)) if wanted as u32 >= decimals => decimals = wanted as u32,
-                    _ => return place.error("write `decimals 3`: at most 18, and no fewer than the bounds have"),
-                },
-                _ => return place.error("expected a comma before the next name, or `sorted`, `descending`, `distinct` or `decimals 3`"),
+        let Some(length) = length.map(|length| self.count_of(length, block, rule)) else {
+            if series != Series::ANY && self.braces.is_none() {
+                return place.error(format!(
+                    "`sorted` and `distinct` compare the values of an array, as in `{0}[n]`, or of repetitions, as in \
+                     `repeat n {{ {0}: … }}`; for two fields write `y: 1..9 except x`",
+                    name.text
+                ));
             }
+            block.push(Item { kind: self.single(name, declared)?, rule: rule.clone() });
+            return Ok(());
+        };
+        let (bounds, content) = match declared.domain.clone() {
+            Domain::Numbers(bounds) if series.distinct => (bounds, Content::Distinct),
+            Domain::Numbers(bounds) => (bounds, Content::Any),
+            Domain::Labels(content, first) => (
+                Bounds { low: Expr::Constant(first), high: length.clone().plus(first - 1) },
+                content,
+            ),
+            Domain::Words(_) | Domain::Text(..) | Domain::Pattern(_) => {
+                let word = Item { kind: self.single(name, declared)?, rule: rule.clone() };
+                self.hide_latest_name();
+                let words = Repeat {
+                    index: declared.index,
+                    is_inline: true,
+                    ..Repeat::new(length, vec![vec![word]])
+                };
+                block.push(Item { kind: Kind::Repeat(words), rule: rule.clone() });
+                return Ok(());
+            }
+        };
+        let var = self.declare_field(name, Shape::Array, &declared.traits)?;
+        let array =
+            Array { var, length, index: declared.index, bounds, order: series.order, content };
+        block.push(Item { kind: Kind::Array(array), rule: rule.clone() });
+        Ok(())
+    }
+
+    /// A field of one token.
+    fn single(&mut self, name: &Name<'a>, declared: &Declared) -> Parsed<Kind> {
+        let traits = &declared.traits;
+        let kind = match declared.domain.clone() {
+            Domain::Numbers(bounds) => {
+                Kind::Number(self.declare_field(name, Shape::Number, traits)?, bounds)
+            }
+            Domain::Text(alphabet, bounds) => {
+                Kind::Text(self.declare_field(name, Shape::Text, traits)?, alphabet, bounds)
+            }
+            Domain::Pattern(pattern) => {
+                Kind::Pattern(self.declare_field(name, Shape::Text, traits)?, pattern)
+            }
+            Domain::Words(words) => {
+                self.declare_field(name, Shape::Opaque, traits).map(|_| Kind::Word(words))?
+            }
+            Domain::Labels(..) => return self.cursor.error("this describes an array"),
+        };
+        if let Some(var) = kind.declared().filter(|_| traits.series != Series::ANY) {
+            self.is_extended = true;
+            self.variables[var].series = Some(traits.series);
         }
-        let bounds = not_empty(Bounds { low: low.at(decimals), high: high.at(decimals) }, start)?;
-        Ok(Domain::Numbers { bounds, decimals, order, content })
+        Ok(kind)
     }
-}
 
-fn not_empty(bounds: Bounds, mut place: Cursor) -> Parsed<Bounds> {
-    let is_constant = bounds.low.uses().is_empty() && bounds.high.uses().is_empty();
-    if is_constant && bounds.evaluate(&Scope::new(0)).is_none() {
-        return place.error("this range is empty; write the low bound first, as in `1..100`");
+    fn declare_field(&mut self, name: &Name<'a>, shape: Shape, traits: &Traits) -> Parsed<Var> {
+        let var = self.declare(name.text, shape, traits.decimals, name.place)?;
+        self.is_extended |= !traits.sieve.is_empty() || traits.allows_negative_zero;
+        self.variables[var].sieve = traits.sieve.clone();
+        self.variables[var].allows_negative_zero = traits.allows_negative_zero;
+        Ok(var)
     }
-    Ok(bounds)
-}
-
-fn repeated(count: Expr, body: Block) -> Kind {
-    Kind::Repeat(Repeat { count, bodies: vec![body], sums: Vec::new(), graph: None })
 }

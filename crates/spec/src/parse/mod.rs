@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod cursor;
+mod domains;
 mod fields;
 mod structures;
 
@@ -9,8 +10,8 @@ use std::str::FromStr;
 
 use cursor::{Cursor, Parsed};
 
-use crate::expression::Var;
-use crate::model::{Block, Item, Kind, Variable};
+use crate::expression::{Expr, Var};
+use crate::model::{Block, Bounds, Item, Kind, Variable};
 use crate::{Spec, SpecError, guards};
 
 const MAX_BYTES: usize = 16 << 10;
@@ -21,6 +22,8 @@ const KEYWORDS: [&str; 5] = ["repeat", "grid", "tree", "graph", "require"];
 #[derive(Clone, Copy)]
 enum Shape {
     Number,
+    /// A number that `let` may change.
+    State,
     Text,
     Array,
     Opaque,
@@ -34,21 +37,68 @@ struct Parser<'a> {
     depth: usize,
     /// In the expression that is being read.
     operands: usize,
+    /// The innermost braces that are open.
+    braces: Option<Braces>,
+    patterns: usize,
+    state: Vec<Var>,
+    is_extended: bool,
+    warnings: Vec<String>,
+    /// Whether `a[n] as i: …` declares three names, as in the first spec format.
+    reads_as_as_name: bool,
+    has_met_as: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Braces {
+    Plain,
+    /// Here `|` starts the next alternative.
+    Alternatives,
+}
+
+/// How many of something there are.
+enum Length {
+    Stated(Expr),
+    Unstated(Bounds),
 }
 
 impl FromStr for Spec {
     type Err = SpecError;
 
     fn from_str(text: &str) -> Result<Self, SpecError> {
+        let (spec, has_met_as) = Parser::parse(text, true);
+        let is_of_first_format = spec.as_ref().is_ok_and(|spec| !spec.is_extended);
+        if is_of_first_format || !has_met_as { spec } else { Parser::parse(text, false).0 }
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn parse(text: &'a str, reads_as_as_name: bool) -> (Parsed<Spec>, bool) {
         let mut parser = Parser {
             cursor: Cursor::new(text),
             variables: Vec::new(),
             names: Vec::new(),
             depth: 0,
             operands: 0,
+            braces: None,
+            patterns: 0,
+            state: Vec::new(),
+            is_extended: false,
+            warnings: Vec::new(),
+            reads_as_as_name,
+            has_met_as: false,
         };
+        let block = parser.whole(text);
+        let Parser { mut variables, state, is_extended, warnings, has_met_as, .. } = parser;
+        let spec = block.map(|mut block| {
+            guards::derive(&mut block, &mut variables);
+            Spec { block, variables, state, is_extended, warnings }
+        });
+        (spec, has_met_as)
+    }
+
+    fn whole(&mut self, text: &str) -> Parsed<Block> {
         if text.len() > MAX_BYTES {
-            return parser.cursor.error(format!("a spec has at most {} KiB", MAX_BYTES >> 10));
+            return self.cursor.error(format!("a spec has at most {} KiB", MAX_BYTES >> 10));
         }
         if let Some((offset, _)) =
             text.match_indices('\r').find(|(at, _)| !text[at + 1..].starts_with('\n'))
@@ -59,26 +109,23 @@ impl FromStr for Spec {
                 "a line ends in a lone carriage return; save it with LF or CRLF".to_owned(),
             ));
         }
-        let block = parser.block()?;
-        if parser.cursor.rest().starts_with('|') {
-            return parser.cursor.error(
+        let block = self.block()?;
+        if self.cursor.rest().starts_with('|') {
+            return self.cursor.error(
                 "alternatives stand first in braces, as in `repeat q { | 1, x: 1..9 ; | 2 }`",
             );
         }
-        if !parser.cursor.rest().is_empty() {
-            return parser.cursor.error("this `}` closes nothing");
+        if !self.cursor.rest().is_empty() {
+            return self.cursor.error("this `}` closes nothing");
         }
         if block.is_empty() {
-            return parser
+            return self
                 .cursor
                 .error("the spec is empty; describe the first line, as in `n: 1..100`");
         }
-        guards::derive(&block, &mut parser.variables);
-        Ok(Self { block, variables: parser.variables })
+        Ok(block)
     }
-}
 
-impl<'a> Parser<'a> {
     /// Statements up to a `}`, a `|` or the end.
     fn block(&mut self) -> Parsed<Block> {
         let mut block = Block::new();
@@ -94,24 +141,95 @@ impl<'a> Parser<'a> {
                 .name()
                 .map(str::to_lowercase)
                 .filter(|_| !ahead.rest().starts_with([':', '[']));
-            match keyword.filter(|keyword| KEYWORDS.contains(&&**keyword)) {
-                None => self.fields(&mut block)?,
-                Some(keyword) => {
+            match keyword.as_deref() {
+                Some("blank") if ahead.at_line_end() => {
                     self.cursor = ahead;
-                    let kind = match &*keyword {
-                        "repeat" => self.repeat()?,
+                    self.is_extended = true;
+                    block.push(end_of_line());
+                }
+                Some(keyword)
+                    if KEYWORDS.contains(&keyword)
+                        || (keyword == "let" && !self.at_declaration()) =>
+                {
+                    self.cursor = ahead;
+                    let first_new = block.len();
+                    let kind = match keyword {
+                        "repeat" => self.repeat(&mut block)?,
                         "grid" => self.grid()?,
                         "require" => Kind::Require(self.condition()?),
+                        "let" => self.assignment()?,
                         _ => self.graph(keyword == "tree")?,
                     };
                     let rule = self.cursor.since(start);
-                    block.push(Item {
-                        kind,
-                        rule: rule.split('{').next().unwrap_or_default().trim().to_owned(),
-                    });
+                    let rule = rule.split('{').next().unwrap_or_default().trim();
+                    block.push(Item { kind, rule: String::new() });
+                    block[first_new..].iter_mut().for_each(|item| item.rule = rule.to_owned());
                 }
+                _ => self.fields(&mut block)?,
             }
             self.end_statement()?;
+        }
+    }
+
+    /// What follows `let`.
+    fn assignment(&mut self) -> Parsed<Kind> {
+        const EXAMPLE: &str = "let size = size + 1";
+        self.is_extended = true;
+        let mut place = self.cursor.mark();
+        let Some(name) = self.cursor.name() else {
+            return place.error(format!("expected a name, as in `{EXAMPLE}`"));
+        };
+        self.cursor.expect("=", EXAMPLE)?;
+        let value = self.value()?;
+        let var = match self.names.iter().find(|(known, ..)| *known == name) {
+            Some(&(_, var, Shape::State)) => var,
+            Some(_) => {
+                return place.error(format!(
+                    "`{name}` cannot change; copy it first, as in `let size = {name}`"
+                ));
+            }
+            None => {
+                let var = self.declare(name, Shape::State, value.decimals, place)?;
+                self.state.push(var);
+                var
+            }
+        };
+        let decimals = self.variables[var].decimals;
+        if value.decimals > decimals {
+            return place.error(format!("`{name}` has fewer decimals than this; start it with as many, as in `let {name} = 0.00`"));
+        }
+        Ok(Kind::Let(var, value.at(decimals)))
+    }
+
+    /// A count, or the range of one that the input does not state.
+    fn length(&mut self) -> Parsed<Length> {
+        let start = self.cursor.mark();
+        let low = self.count()?;
+        if !self.cursor.eat("..") {
+            return Ok(Length::Stated(low));
+        }
+        domains::not_empty(Bounds { low, high: self.count()? }, start).map(Length::Unstated)
+    }
+
+    /// The count of the item that is added to `block` next.
+    fn count_of(&mut self, length: Length, block: &mut Block, rule: &str) -> Expr {
+        match length {
+            Length::Stated(count) => count,
+            Length::Unstated(bounds) => {
+                self.is_extended = true;
+                let tally = self.hidden_variable();
+                block.push(Item { kind: Kind::Tally(tally, bounds), rule: rule.to_owned() });
+                Expr::value_of(tally)
+            }
+        }
+    }
+
+    /// The name after `as`.
+    fn loop_index(&mut self, name: Option<&'a str>, mut place: Cursor) -> Parsed<Var> {
+        self.is_extended = true;
+        match name {
+            Some(name) => self.declare(name, Shape::Number, 0, place),
+            None => place.error("name the index, as in `repeat n as i`"),
         }
     }
 

@@ -1,13 +1,41 @@
 //! Parsing the statements that describe several lines: `repeat`, `grid`, `tree` and `graph`.
 
 use super::cursor::Parsed;
-use super::{Parser, Shape, end_of_line};
+use super::{Braces, Parser, Shape, end_of_line};
 use crate::expression::{Aspect, Expr};
 use crate::model::{Block, Bounds, Graph, Grid, Item, Kind, Repeat, Sum};
 
+/// What holds again after a `}`.
+struct Outside {
+    names: usize,
+    braces: Option<Braces>,
+}
+
 impl Parser<'_> {
-    pub(super) fn repeat(&mut self) -> Parsed<Kind> {
-        let count = self.count()?;
+    /// A tally for it may be added to `block`.
+    pub(super) fn repeat(&mut self, block: &mut Block) -> Parsed<Kind> {
+        let mut ahead = self.cursor;
+        if ahead.keyword("until") && self.lookup("until", ahead).is_err() {
+            return self.cursor.error(
+                "give the range of the count and then the last line, as in `repeat 1..100 { n: 1..9 }; 0`; \
+                 without that line it goes to the end of the input",
+            );
+        }
+        let length = self.length()?;
+        let count = self.count_of(length, block, "");
+        let outer = self.outside();
+        let (mut index, mut distinct) = (None, false);
+        loop {
+            if index.is_none() && self.cursor.keyword("as") {
+                let (place, name) = (self.cursor.mark(), self.cursor.name());
+                index = Some(self.loop_index(name, place)?);
+            } else if self.cursor.keyword("distinct") {
+                self.is_extended = true;
+                distinct = true;
+            } else {
+                break;
+            }
+        }
         // A sum names what the body declares, so it is read after the body.
         let mut pending = Vec::new();
         while self.cursor.eat(",") {
@@ -24,7 +52,7 @@ impl Parser<'_> {
                 self.cursor.offset += next.len_utf8();
             }
         }
-        let outer_names = self.open("repeat t { n: 1..9 }")?;
+        self.open("repeat t { n: 1..9 }")?;
         let is_choice = self.cursor.rest().starts_with('|');
         let bodies = if is_choice { self.alternatives()? } else { vec![self.block()?] };
         let after_body = self.cursor;
@@ -41,7 +69,13 @@ impl Parser<'_> {
                 return self.cursor.error("expected `{` after the sum's bound");
             }
             let is_inner = |(var, _): &(usize, Aspect)| *var > allowance;
-            if limit.expr.uses().iter().any(is_inner) || !term.expr.uses().iter().any(is_inner) {
+            let changes = |&(var, _): &(usize, Aspect)| {
+                index == Some(var) || bodies.iter().flatten().any(|item| item.kind.assigns(var))
+            };
+            let limit_uses = limit.expr.uses();
+            if limit_uses.iter().any(|used| is_inner(used) || changes(used))
+                || !term.expr.uses().iter().any(is_inner)
+            {
                 return start.error(
                     "a sum adds up values from inside the braces, and its bound comes from outside",
                 );
@@ -55,13 +89,14 @@ impl Parser<'_> {
             });
         }
         self.cursor = after_body;
-        self.close(outer_names)?;
-        Ok(Kind::Repeat(Repeat { count, bodies, sums, graph: None }))
+        self.close(outer)?;
+        Ok(Kind::Repeat(Repeat { sums, index, distinct, ..Repeat::new(count, bodies) }))
     }
 
     fn alternatives(&mut self) -> Parsed<Vec<Block>> {
         let (mut bodies, mut literals) = (Vec::new(), Vec::new());
         let outer_names = self.names.len();
+        self.braces = Some(Braces::Alternatives);
         while self.cursor.eat("|") {
             let mut start = self.cursor.mark();
             let literal = self.literal(true)?;
@@ -108,6 +143,7 @@ impl Parser<'_> {
         let mut graph = Graph {
             nodes,
             first: 1,
+            ends_at: 0,
             loopless: is_tree,
             no_repeats: is_tree,
             connected: is_tree,
@@ -116,12 +152,22 @@ impl Parser<'_> {
             ordered: false,
         };
         self.graph_properties(&mut graph, is_tree)?;
-        let outer_names = self.open("tree n { u v }")?;
+        let outer = self.outside();
+        self.open("tree n { u v }")?;
         let bounds = Bounds {
             low: Expr::Constant(graph.first),
             high: graph.nodes.clone().plus(graph.first - 1),
         };
         let mut body = Block::new();
+        while self.at_field_before_ends() {
+            self.is_extended = true;
+            let mut start = self.cursor.mark();
+            if self.field(&mut body)? || !self.cursor.eat(",") {
+                return start
+                    .error("an edge's ends have no range, as in `{ u v }` or `{ w: 1..9, u v }`");
+            }
+        }
+        graph.ends_at = body.len();
         for _ in 0..2 {
             let mut place = self.cursor.mark();
             let Some(name) = self.cursor.name() else {
@@ -134,8 +180,13 @@ impl Parser<'_> {
             });
         }
         self.rest_of_line(&mut body)?;
-        self.close(outer_names)?;
-        Ok(Kind::Repeat(Repeat { count, bodies: vec![body], sums: Vec::new(), graph: Some(graph) }))
+        self.close(outer)?;
+        Ok(Kind::Repeat(Repeat { graph: Some(graph), ..Repeat::new(count, vec![body]) }))
+    }
+
+    fn at_field_before_ends(&mut self) -> bool {
+        self.at_declaration()
+            || self.cursor.rest().starts_with(|next: char| next == '"' || next.is_ascii_digit())
     }
 
     fn graph_properties(&mut self, graph: &mut Graph, is_tree: bool) -> Parsed<()> {
@@ -163,8 +214,12 @@ impl Parser<'_> {
         }
     }
 
-    /// Takes `{`, and returns how many names were known before it.
-    fn open(&mut self, example: &str) -> Parsed<usize> {
+    fn outside(&self) -> Outside {
+        Outside { names: self.names.len(), braces: self.braces }
+    }
+
+    /// Takes `{`.
+    fn open(&mut self, example: &str) -> Parsed<()> {
         while self.cursor.eat("\n") {}
         self.depth += 1;
         if self.depth > super::MAX_NESTING {
@@ -179,12 +234,14 @@ impl Parser<'_> {
                 .cursor
                 .error(format!("the braces are empty; write something like `{example}`"));
         }
-        Ok(self.names.len())
+        self.braces = Some(Braces::Plain);
+        Ok(())
     }
 
-    fn close(&mut self, outer_names: usize) -> Parsed<()> {
+    fn close(&mut self, outer: Outside) -> Parsed<()> {
         self.depth -= 1;
-        self.names.truncate(outer_names);
+        self.names.truncate(outer.names);
+        self.braces = outer.braces;
         if self.cursor.eat("}") {
             Ok(())
         } else {

@@ -1,24 +1,25 @@
-//! Reading an input against its spec, without backtracking.
+//! Reading an input against its spec. Only an uncounted list looks ahead, by one line.
 
+mod fields;
 mod graph;
+mod lengths;
+mod records;
 mod tokens;
 
-use std::collections::HashSet;
-
-use graph::GraphCheck;
-pub(crate) use tokens::Layout;
-use tokens::{Tokens, parse_number, preview};
+use lengths::{Length, Stop};
+pub(crate) use tokens::{Layout, preview};
+use tokens::{Misfit, Tokens};
 
 use crate::case::{Record, Value};
-use crate::expression::{Expr, Scope, Var};
-use crate::model::{Array, Block, Content, Grid, Item, Kind, Order, Repeat};
-use crate::writer::decimal;
+use crate::expression::{Expr, Scope};
+use crate::model::{Block, Bounds, Item, Kind};
+use crate::series::Earlier;
 use crate::{InputError, Spec};
 
 /// Records that take no input could otherwise be repeated without end.
 const MAX_EMPTY_RECORDS: usize = 1_000_000;
 
-type Read<T> = Result<T, InputError>;
+type Read<T> = Result<T, Misfit>;
 
 impl Spec {
     /// Checks every constraint and the exact layout: single blanks, a newline after every line,
@@ -35,12 +36,32 @@ impl Spec {
     }
 
     /// Without `keep`, repeated records are dropped as soon as they are checked.
-    pub(crate) fn read(&self, input: &[u8], layout: Layout, keep: bool) -> Read<Record> {
-        let tokens = Tokens::new(input, layout);
-        let mut reader = Reader { spec: self, tokens, scope: self.scope(), keep, empty_records: 0 };
-        let values = reader.items(&self.block, Vec::new())?;
-        reader.tokens.finish()?;
-        Ok(Record { body: 0, values })
+    pub(crate) fn read(
+        &self,
+        input: &[u8],
+        mut layout: Layout,
+        keep: bool,
+    ) -> Result<Record, InputError> {
+        if layout == Layout::Any && self.has_tally() {
+            layout = Layout::Lines;
+        }
+        let mut reader = Reader {
+            spec: self,
+            tokens: Tokens::new(input, layout),
+            scope: self.scope(),
+            earlier: vec![None; self.variables.len()],
+            stop: None,
+            keep,
+            empty_records: 0,
+        };
+        let values = reader.items(&self.block, Vec::new());
+        match values.and_then(|values| reader.tokens.finish().map(|()| values)) {
+            Ok(values) => Ok(Record { body: 0, values }),
+            Err(misfit) => Err(reader.tokens.locate(match reader.stop {
+                Some(stop) => stop.explain(misfit),
+                None => misfit,
+            })),
+        }
     }
 }
 
@@ -48,6 +69,9 @@ struct Reader<'a> {
     spec: &'a Spec,
     tokens: Tokens<'a>,
     scope: Scope,
+    /// By variable, for those that form a series across records.
+    earlier: Vec<Option<Earlier>>,
+    stop: Option<Stop<'a>>,
     keep: bool,
     empty_records: usize,
 }
@@ -56,48 +80,97 @@ impl Reader<'_> {
     /// Reads the items of a block that `values` has nothing for yet.
     fn items(&mut self, block: &Block, mut values: Vec<Value>) -> Read<Vec<Value>> {
         values.reserve_exact(block.len() - values.len());
+        let mut tally = None;
         for item in &block[values.len()..] {
-            values.push(self.item(item)?);
+            let (value, count) = self.item(item, tally)?;
+            if let (Some(_), Some(last)) = (tally, values.last_mut()) {
+                *last = Value::Number(count as i128);
+            }
+            tally = if let Kind::Tally(_, bounds) = &item.kind { Some(bounds) } else { None };
+            self.continue_series(item, &value)?;
+            values.push(value);
         }
         Ok(values)
     }
 
-    fn item(&mut self, item: &Item) -> Read<Value> {
+    /// With the number of its elements or records, which `tally` may bound in place of a count.
+    fn item(&mut self, item: &Item, tally: Option<&Bounds>) -> Read<(Value, usize)> {
         let rule = &item.rule;
-        match &item.kind {
-            Kind::EndOfLine => self.tokens.end_line().map(|()| Value::Nothing),
+        let value = match &item.kind {
+            Kind::EndOfLine => self.tokens.end_line().map(|()| Value::Nothing)?,
             Kind::Literal(literal) => {
-                self.one_of([literal.as_str()].into_iter()).map(|_| Value::Nothing)
+                self.one_of([literal.as_str()].into_iter()).map(|_| Value::Nothing)?
             }
-            Kind::Require(condition) if condition.holds(&self.scope) => Ok(Value::Nothing),
-            Kind::Require(_) => Err(self.tokens.error(format!("`{rule}` does not hold"))),
+            Kind::Require(condition) if self.evaluate(condition, rule)? != 0 => Value::Nothing,
+            Kind::Require(_) => return Err(self.tokens.error(format!("`{rule}` does not hold"))),
+            Kind::Let(var, value) => {
+                self.scope.set(*var, self.evaluate(value, rule)?);
+                Value::Nothing
+            }
+            Kind::Tally(..) => Value::Nothing,
             Kind::Word(words) => {
-                Ok(Value::Number(self.one_of(words.iter().map(String::as_str))? as i128))
+                Value::Number(self.one_of(words.iter().map(String::as_str))? as i128)
             }
             Kind::Number(var, bounds) => {
-                let range = (self.evaluate(&bounds.low, rule)?, self.evaluate(&bounds.high, rule)?);
-                let number = self.number(*var, None, range, rule)?;
+                let number = self.number(*var, None, self.range(bounds, rule)?, rule)?;
                 self.scope.set(*var, number);
-                Ok(Value::Number(number))
+                Value::Number(number)
             }
-            Kind::Array(array) => self.array(array, rule).map(Value::Numbers),
             Kind::Text(var, alphabet, bounds) => {
-                let lengths =
-                    (self.evaluate(&bounds.low, rule)?, self.evaluate(&bounds.high, rule)?);
                 let name = &self.spec.variables[*var].name;
-                let text = self.text(alphabet, lengths, || name.clone(), rule)?;
-                self.scope.set(*var, text.len() as i128);
-                Ok(Value::Text(text))
+                let text = self.text(alphabet, self.range(bounds, rule)?, || name.clone(), rule)?;
+                self.spec.set_text(&mut self.scope, *var, &text);
+                Value::Text(text)
             }
-            Kind::Grid(grid) => self.grid(grid, rule).map(Value::Rows),
-            Kind::Repeat(repeat) => self.repeat(repeat, rule).map(Value::Records),
+            Kind::Pattern(var, pattern) => {
+                let text = self.matching(*var, pattern, rule)?;
+                self.spec.set_text(&mut self.scope, *var, &text);
+                Value::Text(text)
+            }
+            Kind::Grid(grid) => Value::Rows(self.grid(grid, rule)?),
+            Kind::Array(array) => {
+                let numbers = self.array(array, self.length(&array.length, tally, rule)?, rule)?;
+                let count = numbers.len();
+                return Ok((Value::Numbers(numbers), count));
+            }
+            Kind::Repeat(repeat) => {
+                let (count, records) =
+                    self.repeat(repeat, self.length(&repeat.count, tally, rule)?, rule)?;
+                return Ok((Value::Records(records), count));
+            }
+        };
+        Ok((value, 1))
+    }
+
+    fn continue_series(&mut self, item: &Item, value: &Value) -> Read<()> {
+        let Some(var) = item.kind.declared() else { return Ok(()) };
+        let Some(earlier) = &mut self.earlier[var] else { return Ok(()) };
+        if let Some(problem) = earlier.objection(value) {
+            let name = &self.spec.variables[var].name;
+            return Err(self.tokens.error(format!("{name} {problem} ({})", item.rule)));
         }
+        earlier.add(value.clone());
+        Ok(())
     }
 
     fn evaluate(&self, expression: &Expr, rule: &str) -> Read<i128> {
-        expression
-            .evaluate(&self.scope)
-            .ok_or_else(|| self.tokens.error(format!("`{rule}` overflows or divides by zero")))
+        expression.evaluate(&self.scope).ok_or_else(|| {
+            self.tokens
+                .error(format!("`{rule}` overflows, divides by zero or has an index out of range"))
+        })
+    }
+
+    fn range(&self, bounds: &Bounds, rule: &str) -> Read<(i128, i128)> {
+        Ok((self.evaluate(&bounds.low, rule)?, self.evaluate(&bounds.high, rule)?))
+    }
+
+    fn length(&self, count: &Expr, tally: Option<&Bounds>, rule: &str) -> Read<Length> {
+        match tally {
+            Some(bounds) => {
+                self.range(bounds, rule).map(|(least, most)| Length::Unstated(least, most))
+            }
+            None => self.count(count, rule).map(Length::Stated),
+        }
     }
 
     fn count(&self, expression: &Expr, rule: &str) -> Read<usize> {
@@ -114,160 +187,6 @@ impl Reader<'_> {
         index.ok_or_else(|| {
             self.tokens.error(format!("expected {}, found {}", wanted(), preview(token)))
         })
-    }
-
-    fn number(
-        &mut self,
-        var: Var,
-        index: Option<usize>,
-        (low, high): (i128, i128),
-        rule: &str,
-    ) -> Read<i128> {
-        let variable = &self.spec.variables[var];
-        let name = || {
-            variable.name.clone()
-                + &index.map(|index| format!("[{}]", index + 1)).unwrap_or_default()
-        };
-        let token = self.tokens.token(name)?;
-        let problem = match parse_number(token, variable.decimals) {
-            Ok(number) if (low..=high).contains(&number) => return Ok(number),
-            Ok(_) => format!(
-                "is outside {}..{}",
-                decimal(low, variable.decimals),
-                decimal(high, variable.decimals)
-            ),
-            Err(problem) => problem.to_owned(),
-        };
-        Err(self.tokens.error(format!("{} = {} {problem} ({rule})", name(), preview(token))))
-    }
-
-    fn array(&mut self, array: &Array, rule: &str) -> Read<Vec<i128>> {
-        let (low, high) =
-            (self.evaluate(&array.bounds.low, rule)?, self.evaluate(&array.bounds.high, rule)?);
-        let (mut numbers, mut seen) = (Vec::<i128>::new(), HashSet::new());
-        for index in 0..self.count(&array.length, rule)? {
-            let high = if array.content == Content::Parents { low + index as i128 } else { high };
-            let number = self.number(array.var, Some(index), (low, high), rule)?;
-            let problem = match (array.order, numbers.last()) {
-                (Order::Rising, Some(&last)) if number < last => "is less than the value before it",
-                (Order::Falling, Some(&last)) if number > last => {
-                    "is greater than the value before it"
-                }
-                _ if matches!(array.content, Content::Distinct | Content::Permutation)
-                    && !seen.insert(number) =>
-                {
-                    "repeats an earlier value"
-                }
-                _ => {
-                    numbers.push(number);
-                    continue;
-                }
-            };
-            return Err(self.tokens.error(format!(
-                "{}[{}] {problem} ({rule})",
-                self.spec.variables[array.var].name,
-                index + 1
-            )));
-        }
-        self.scope.set_array(array.var, &numbers);
-        Ok(numbers)
-    }
-
-    fn text(
-        &mut self,
-        alphabet: &[u8],
-        (low, high): (i128, i128),
-        name: impl Fn() -> String,
-        rule: &str,
-    ) -> Read<Vec<u8>> {
-        let text = self.tokens.text(low <= 0, alphabet.contains(&b' '), &name)?;
-        if let Some(index) = text.iter().position(|character| !alphabet.contains(character)) {
-            let reason =
-                format!("{} may not hold {} ({rule})", name(), preview(&text[index..=index]));
-            return Err(self.tokens.error_at(self.tokens.start + index, reason));
-        }
-        if !(low..=high).contains(&(text.len() as i128)) {
-            let wanted = if low == high { low.to_string() } else { format!("{low}..{high}") };
-            return Err(self.tokens.error(format!(
-                "{} has length {}, not {wanted} ({rule})",
-                name(),
-                text.len()
-            )));
-        }
-        Ok(text.to_vec())
-    }
-
-    fn grid(&mut self, grid: &Grid, rule: &str) -> Read<Vec<Vec<u8>>> {
-        let (start, width) = (self.tokens.offset(), self.count(&grid.width, rule)? as i128);
-        let alphabet = [&grid.alphabet[..], &grid.once].concat();
-        let (mut rows, mut missing) = (Vec::new(), grid.once.clone());
-        for number in 1..=self.count(&grid.height, rule)? {
-            let before = self.tokens.offset();
-            let row =
-                self.text(&alphabet, (width, width), || format!("row {number} of the grid"), rule)?;
-            for (index, cell) in row.iter().enumerate().filter(|(_, cell)| grid.once.contains(cell))
-            {
-                let Some(place) = missing.iter().position(|wanted| wanted == cell) else {
-                    return Err(self.tokens.error_at(
-                        self.tokens.start + index,
-                        format!("this is a second {} ({rule})", preview(&[*cell])),
-                    ));
-                };
-                missing.remove(place);
-            }
-            self.tokens.end_line()?;
-            self.require_progress(before, rule)?;
-            rows.push(row);
-        }
-        match missing.first() {
-            Some(&cell) => Err(self
-                .tokens
-                .error_at(start, format!("the grid has no {} ({rule})", preview(&[cell])))),
-            None => Ok(rows),
-        }
-    }
-
-    fn repeat(&mut self, repeat: &Repeat, rule: &str) -> Read<Vec<Record>> {
-        let start = self.tokens.offset();
-        let mut check = repeat.graph.as_ref().map(GraphCheck::new);
-        let mut totals = vec![0i128; repeat.sums.len()];
-        let mut records = Vec::new();
-        for _ in 0..self.count(&repeat.count, rule)? {
-            let before = self.tokens.offset();
-            let record = self.record(&repeat.bodies)?;
-            self.require_progress(before, rule)?;
-            if let Some(Err(problem)) = check.as_mut().map(|check| check.add(record.ends())) {
-                return Err(self.tokens.error_at(before, format!("this edge {problem} ({rule})")));
-            }
-            for (sum, total) in repeat.sums.iter().zip(&mut totals) {
-                *total = total.saturating_add(self.evaluate(&sum.term, &sum.rule)?);
-                if *total > self.evaluate(&sum.limit, &sum.rule)? {
-                    return Err(self.tokens.error_at(
-                        before,
-                        format!("with this case the sum reaches {total} ({})", sum.rule),
-                    ));
-                }
-            }
-            records.extend(self.keep.then_some(record));
-        }
-        if let Some((check, graph)) = check.zip(repeat.graph.as_ref()) {
-            let nodes = self.evaluate(&graph.nodes, rule)?;
-            check.finish(nodes).map_err(|problem| {
-                self.tokens.error_at(start, format!("the graph {problem} ({rule})"))
-            })?;
-        }
-        Ok(records)
-    }
-
-    fn record(&mut self, bodies: &[Block]) -> Read<Record> {
-        if let [only] = bodies {
-            return Ok(Record { body: 0, values: self.items(only, Vec::new())? });
-        }
-        let body = self.one_of(bodies.iter().map(|body| match &body[0].kind {
-            Kind::Literal(literal) => literal.as_str(),
-            _ => "",
-        }))?;
-        Ok(Record { body, values: self.items(&bodies[body], vec![Value::Nothing])? })
     }
 
     fn require_progress(&mut self, before: usize, rule: &str) -> Read<()> {

@@ -8,8 +8,18 @@ pub(crate) enum Layout {
     Strict,
     /// Any whitespace between tokens, as a program that reads tokens would take.
     Any,
+    /// The same, but a line's tokens stay on it: some of its lists end only with their lines.
+    Lines,
 }
 
+/// A place where an input breaks its spec. Its line is counted only once it is reported, since
+/// every uncounted list ends in one of these.
+pub(super) struct Misfit {
+    pub offset: usize,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy)]
 pub(super) struct Tokens<'a> {
     input: &'a [u8],
     layout: Layout,
@@ -28,19 +38,35 @@ impl<'a> Tokens<'a> {
         self.offset
     }
 
-    pub(super) fn error_at(&self, offset: usize, reason: String) -> InputError {
+    pub(super) fn locate(&self, Misfit { offset, reason }: Misfit) -> InputError {
         let mut lines = self.input[..offset].rsplit(|&byte| byte == b'\n');
         let column = lines.next().map_or(0, <[u8]>::len) + 1;
         InputError { line: lines.count() + 1, column, reason }
     }
 
     /// An error at the latest token.
-    pub(super) fn error(&self, reason: String) -> InputError {
-        self.error_at(self.start, reason)
+    pub(super) fn error(&self, reason: String) -> Misfit {
+        Misfit { offset: self.start, reason }
+    }
+
+    pub(super) fn at_end(&self) -> bool {
+        self.offset == self.input.len()
+    }
+
+    pub(super) fn at_line_end(&self) -> bool {
+        let mut rest = self.input[self.offset..].iter();
+        rest.find(|&&byte| byte == b'\n' || !byte.is_ascii_whitespace())
+            .is_none_or(|&next| next == b'\n')
+    }
+
+    /// Whether a later offset is on the line of the next token.
+    pub(super) fn next_line_holds(&self, offset: usize) -> bool {
+        let between = &self.input[self.offset..offset.max(self.offset)];
+        !between.trim_ascii_start().contains(&b'\n')
     }
 
     /// The next token, which `name` describes.
-    pub(super) fn token(&mut self, name: impl Fn() -> String) -> Result<&'a [u8], InputError> {
+    pub(super) fn token(&mut self, name: impl Fn() -> String) -> Result<&'a [u8], Misfit> {
         self.text(false, false, name)
     }
 
@@ -49,10 +75,11 @@ impl<'a> Tokens<'a> {
         may_be_empty: bool,
         holds_blanks: bool,
         name: impl Fn() -> String,
-    ) -> Result<&'a [u8], InputError> {
+    ) -> Result<&'a [u8], Misfit> {
         let separated = !self.in_line || self.input.get(self.offset) == Some(&b' ');
-        if self.layout == Layout::Any && !holds_blanks {
-            self.skip(|byte| byte.is_ascii_whitespace() && !(may_be_empty && byte == b'\n'));
+        if self.layout != Layout::Strict && !holds_blanks {
+            let stays = may_be_empty || (self.layout == Layout::Lines && self.in_line);
+            self.skip(|byte| byte.is_ascii_whitespace() && !(stays && byte == b'\n'));
         } else if separated {
             self.offset += usize::from(self.in_line);
         } else {
@@ -66,25 +93,27 @@ impl<'a> Tokens<'a> {
         Ok(&self.input[self.start..self.offset])
     }
 
-    pub(super) fn end_line(&mut self) -> Result<(), InputError> {
-        self.in_line = false;
-        if self.layout == Layout::Any {
+    pub(super) fn end_line(&mut self) -> Result<(), Misfit> {
+        let was_empty = !std::mem::take(&mut self.in_line);
+        if self.layout != Layout::Strict {
             self.skip(|byte| byte.is_ascii_whitespace() && byte != b'\n');
         }
-        match self.input.get(self.offset) {
-            Some(b'\n') => self.offset += 1,
-            _ if self.layout == Layout::Any => {}
-            None => {
-                return Err(self
-                    .error_at(self.offset, "the last line has no newline at its end".to_owned()));
+        match (self.input.get(self.offset), self.layout) {
+            (Some(b'\n'), _) => self.offset += 1,
+            (_, Layout::Any) | (None, Layout::Lines) => {}
+            (_, Layout::Lines) if was_empty => {}
+            (None, Layout::Strict) if !was_empty => {
+                let reason = "the last line has no newline at its end".to_owned();
+                return Err(Misfit { offset: self.offset, reason });
             }
-            Some(_) => return Err(self.unexpected("the end of the line")),
+            _ if was_empty => return Err(self.unexpected("an empty line")),
+            _ => return Err(self.unexpected("the end of the line")),
         }
         Ok(())
     }
 
-    pub(super) fn finish(&mut self) -> Result<(), InputError> {
-        if self.layout == Layout::Any {
+    pub(super) fn finish(&mut self) -> Result<(), Misfit> {
+        if self.layout != Layout::Strict {
             self.skip(|byte| byte.is_ascii_whitespace());
         }
         if self.offset < self.input.len() {
@@ -98,7 +127,7 @@ impl<'a> Tokens<'a> {
         self.offset += self.input[self.offset..].iter().take_while(|&&byte| wanted(byte)).count();
     }
 
-    fn unexpected(&self, wanted: &str) -> InputError {
+    fn unexpected(&self, wanted: &str) -> Misfit {
         let rest = &self.input[self.offset..];
         let word = |text: &'a [u8]| {
             preview(text.split(u8::is_ascii_whitespace).next().unwrap_or_default())
@@ -118,17 +147,19 @@ impl<'a> Tokens<'a> {
             [b'\x0C', ..] => "a form feed".to_owned(),
             _ => word(rest),
         };
-        self.error_at(self.offset, format!("expected {wanted}, found {found}"))
+        Misfit { offset: self.offset, reason: format!("expected {wanted}, found {found}") }
     }
 }
 
-pub(super) fn preview(token: &[u8]) -> String {
+pub(crate) fn preview(token: &[u8]) -> String {
     let shown = &token[..token.len().min(40)];
     format!("`{}{}`", shown.escape_ascii(), if shown.len() < token.len() { "…" } else { "" })
 }
 
+pub(crate) const NEGATIVE_ZERO: &str = "is a negative zero; `or -0` after the range allows one";
+
 /// A number in its usual spelling, in units of 10^-`decimals`; or what is wrong with it.
-pub(super) fn parse_number(token: &[u8], decimals: u32) -> Result<i128, &'static str> {
+pub(crate) fn parse_number(token: &[u8], decimals: u32) -> Result<i128, &'static str> {
     let unsigned = token.strip_prefix(b"-").unwrap_or(token);
     let point = unsigned.iter().position(|&byte| byte == b'.').filter(|_| decimals > 0);
     let (whole, fraction) =
@@ -154,7 +185,7 @@ pub(super) fn parse_number(token: &[u8], decimals: u32) -> Result<i128, &'static
         .chain(std::iter::repeat_n(&b'0', missing))
         .try_fold(0u128, |size, digit| size.checked_mul(10)?.checked_add((digit - b'0').into()));
     match (size, unsigned.len() < token.len()) {
-        (Some(0), true) => Err("is a negative zero"),
+        (Some(0), true) => Err(NEGATIVE_ZERO),
         (size, true) => {
             size.and_then(|size| 0i128.checked_sub_unsigned(size)).ok_or("is far too small")
         }

@@ -3,11 +3,13 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::Range;
 
+use crate::Spec;
 use crate::case::{Record, Value};
 use crate::expression::{Expr, Var};
 use crate::model::{Array, Block, Bounds, Content, Graph, Kind};
 
-pub(super) struct Cut {
+pub(super) struct Cut<'a> {
+    pub spec: &'a Spec,
     /// The count.
     pub var: Var,
     /// From 0.
@@ -20,29 +22,43 @@ pub(super) struct Cut {
 /// Where deleted nodes went, by their indices from 0.
 type Merges = HashMap<i128, i128>;
 
-impl Cut {
+impl Cut<'_> {
     pub(super) fn apply(&self, record: &mut Record, block: &Block) {
         self.apply_within(record, block, &mut Merges::new());
     }
 
     fn apply_within(&self, record: &mut Record, block: &Block, merges: &mut Merges) {
-        let mut recounts = Vec::new();
+        // Earlier numbers that state how many edges there are, or what an array adds up to.
+        let mut restated = Vec::new();
         for (item, value) in block.iter().zip(&mut record.values) {
             match (&item.kind, value) {
-                (Kind::Number(var, _), Value::Number(count)) if *var == self.var => {
+                (Kind::Number(var, _) | Kind::Tally(var, _), Value::Number(count))
+                    if *var == self.var =>
+                {
                     *count -= self.range.len() as i128
                 }
                 (Kind::Number(_, bounds), Value::Number(number)) => {
                     self.follow(std::slice::from_mut(number), bounds, merges)
                 }
-                (Kind::Text(var, ..), Value::Text(text)) if *var == self.var => {
+                (Kind::Text(var, ..) | Kind::Pattern(var, _), Value::Text(text))
+                    if *var == self.var =>
+                {
                     self.remove(text, &Expr::value_of(*var))
                 }
                 (Kind::Text(_, _, bounds), Value::Text(text)) if bounds.low == bounds.high => {
                     self.remove(text, &bounds.low)
                 }
                 (Kind::Array(array), Value::Numbers(numbers)) => {
-                    self.cut_array(array, numbers, merges)
+                    self.cut_array(array, numbers, merges);
+                    // Otherwise the repair gives the lost part of a sum to the other elements.
+                    if self.follows {
+                        let sum =
+                            numbers.iter().fold(0i128, |sum, &number| sum.saturating_add(number));
+                        let quotas = self.spec.variables[array.var].quotas.iter();
+                        let lower_bounds =
+                            quotas.filter(|quota| quota.counted.is_none() && !quota.is_upper);
+                        restated.extend(lower_bounds.map(|quota| (&quota.bound, sum)));
+                    }
                 }
                 (Kind::Grid(grid), Value::Rows(rows)) => {
                     self.remove(rows, &grid.height);
@@ -51,7 +67,7 @@ impl Cut {
                 (Kind::Repeat(repeat), Value::Records(records)) => match &repeat.graph {
                     Some(graph) if graph.nodes == Expr::value_of(self.var) => {
                         self.cut_nodes(graph, records, merges);
-                        recounts.push((&repeat.count, records.len()));
+                        restated.push((&repeat.count, records.len() as i128));
                     }
                     _ => {
                         self.remove(records, &repeat.count);
@@ -60,16 +76,21 @@ impl Cut {
                         });
                     }
                 },
-                _ => {}
+                (
+                    Kind::EndOfLine
+                    | Kind::Literal(_)
+                    | Kind::Require(_)
+                    | Kind::Let(..)
+                    | Kind::Word(_),
+                    _,
+                )
+                | (Kind::Number(..) | Kind::Tally(..) | Kind::Text(..) | Kind::Pattern(..), _)
+                | (Kind::Array(_) | Kind::Grid(_) | Kind::Repeat(_), _) => {}
             }
         }
-        for (item, value) in block.iter().zip(&mut record.values) {
-            if let Kind::Number(var, _) = item.kind
-                && let Some((_, edges)) = recounts
-                    .iter()
-                    .find(|(count, _)| var != self.var && **count == Expr::value_of(var))
-            {
-                *value = Value::Number(*edges as i128);
+        for (stated, number) in restated {
+            if *stated != Expr::value_of(self.var) {
+                record.restate(block, stated, number);
             }
         }
     }
@@ -132,7 +153,10 @@ impl Cut {
     }
 
     fn cut_nodes(&self, graph: &Graph, edges: &mut Vec<Record>, merges: &mut Merges) {
-        let indices = |edge: &Record| (edge.ends().0 - graph.first, edge.ends().1 - graph.first);
+        let indices = |edge: &Record| {
+            let (from, to) = edge.ends(graph);
+            (from - graph.first, to - graph.first)
+        };
         if self.follows {
             self.merge_into_neighbours(edges.iter().map(indices), merges);
         }
@@ -141,7 +165,7 @@ impl Cut {
             let (from, to) = indices(edge);
             let is_lost = |node| self.is_deleted(node) && !merges.contains_key(&node);
             let ends = (self.new_index(from, merges), self.new_index(to, merges));
-            edge.set_ends((ends.0 + graph.first, ends.1 + graph.first));
+            edge.set_ends(graph, (ends.0 + graph.first, ends.1 + graph.first));
             let is_contracted = ends.0 == ends.1 && from != to;
             !(is_lost(from) || is_lost(to) || is_contracted)
                 && (!graph.no_repeats || seen.insert(graph.identity(ends.0, ends.1)))

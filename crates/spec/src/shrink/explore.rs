@@ -40,7 +40,7 @@ fn fresh(spec: &Spec, dice: &mut Dice) -> Option<Record> {
         size: dice.pick(&[1, 2, 2, 3, 3, 4, 4, 5, 6]),
         magnitude: dice.pick(&[1, 2, 3, 5, 10, 30, 1000, u64::MAX]),
     };
-    spec.read(&spec.generate(dice.word(), scale).ok()?, Layout::Strict, true).ok()
+    spec.read(&spec.draw(dice.word(), scale).ok()?, Layout::Strict, true).ok()
 }
 
 /// Deletes one or two elements and changes a few of the values that stay.

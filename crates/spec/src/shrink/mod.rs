@@ -15,6 +15,7 @@ use std::ops::Range;
 
 use crate::case::{Record, Value};
 use crate::model::Kind;
+use crate::pattern::simplicity;
 use crate::read::Layout;
 use crate::writer::Writer;
 use crate::{InputError, Spec};
@@ -106,6 +107,11 @@ impl Weight {
                 numbers.iter().for_each(|&number| weight.add_number(number))
             }
             (Kind::Text(_, alphabet, _), Value::Text(text)) => weight.add_text(text, alphabet),
+            (Kind::Pattern(..), Value::Text(text)) => {
+                weight.characters += text.len();
+                let ranks = text.iter().map(|&character| u128::from(simplicity(character)));
+                weight.total = weight.total.saturating_add(ranks.sum());
+            }
             (Kind::Grid(grid), Value::Rows(rows)) => {
                 rows.iter().for_each(|row| weight.add_text(row, &grid.alphabet))
             }
@@ -151,6 +157,7 @@ impl Shrinker<'_> {
             &|shrinker| {
                 shrinker.delete_ranges();
                 shrinker.lower_in_bulk();
+                shrinker.simplify_patterns();
                 shrinker.simplify_characters();
             },
             &|shrinker| {
@@ -179,7 +186,7 @@ impl Shrinker<'_> {
         }
         let mut case = self.best.clone();
         edit(&mut case);
-        let repaired = repair::repair(&mut case, &self.spec.block, &mut self.spec.scope());
+        let repaired = repair::repair(self.spec, &mut case);
         self.budget = self.budget.saturating_sub(self.weight.bytes.len() + COST_OF_A_CANDIDATE);
         let Some(weight) = repaired.map(|()| Weight::of(self.spec, &mut case)) else {
             return false;

@@ -3,48 +3,164 @@
 use std::collections::HashSet;
 
 use crate::case::{Record, Value};
-use crate::expression::Scope;
-use crate::model::{Array, Block, Content, Grid, Kind};
+use crate::expression::{Scope, Var};
+use crate::model::{Array, Block, Bounds, Content, Grid, Kind, Repeat};
+use crate::series::Earlier;
+use crate::{Spec, quota};
 
 /// `None` if values would have to be made up. Success does not make the case valid.
-pub(super) fn repair(record: &mut Record, block: &Block, scope: &mut Scope) -> Option<()> {
-    for (item, value) in block.iter().zip(&mut record.values) {
-        match (&item.kind, value) {
-            (Kind::Number(var, bounds), Value::Number(number)) => {
-                let (low, high) = bounds.evaluate(scope)?;
-                *number = (*number).clamp(low, high);
-                scope.set(*var, *number);
-            }
-            (Kind::Word(words), Value::Number(index)) => {
-                *index = (*index).clamp(0, words.len() as i128 - 1)
-            }
-            (Kind::Text(var, _, bounds), Value::Text(text)) => {
-                text.truncate(bounds.evaluate(scope)?.1.try_into().unwrap_or(usize::MAX));
-                scope.set(*var, text.len() as i128);
-            }
-            (Kind::Array(array), Value::Numbers(numbers)) => {
-                shorten(numbers, array.length.count(scope)?)?;
-                if !numbers.is_empty() {
-                    repair_array(array, numbers, array.bounds.evaluate(scope)?);
+pub(super) fn repair(spec: &Spec, case: &mut Record) -> Option<()> {
+    let mut repairer =
+        Repairer { spec, scope: spec.scope(), earlier: vec![None; spec.variables.len()] };
+    repairer.record(case, &spec.block)
+}
+
+struct Repairer<'a> {
+    spec: &'a Spec,
+    scope: Scope,
+    /// By variable, for those that form a series across records.
+    earlier: Vec<Option<Earlier>>,
+}
+
+impl Repairer<'_> {
+    fn record(&mut self, record: &mut Record, block: &Block) -> Option<()> {
+        let mut recounts = Vec::new();
+        for (item, value) in block.iter().zip(&mut record.values) {
+            match (&item.kind, value) {
+                (Kind::EndOfLine | Kind::Literal(_), _) => {}
+                (Kind::Require(condition), _) => condition.holds(&self.scope).then_some(())?,
+                (Kind::Let(var, value), _) => self.scope.set(*var, value.evaluate(&self.scope)?),
+                (Kind::Number(var, bounds) | Kind::Tally(var, bounds), Value::Number(number)) => {
+                    let mut earlier = self.earlier[*var].take();
+                    let repaired = self.number(*var, *number, bounds, earlier.as_mut());
+                    self.earlier[*var] = earlier;
+                    *number = repaired?;
+                    self.scope.set(*var, *number);
                 }
-                scope.set_array(array.var, numbers);
-            }
-            (Kind::Grid(grid), Value::Rows(rows)) => repair_grid(grid, rows, scope)?,
-            (Kind::Repeat(repeat), Value::Records(records)) => {
-                shorten(records, repeat.count.count(scope)?)?;
-                for record in records {
-                    if let (Some(graph), (from, to)) = (&repeat.graph, record.ends())
-                        && graph.ordered
-                    {
-                        record.set_ends((from.min(to), from.max(to)));
-                    }
-                    repair(record, &repeat.bodies[record.body], scope)?;
+                (Kind::Word(words), Value::Number(index)) => {
+                    *index = (*index).clamp(0, words.len() as i128 - 1)
+                }
+                (Kind::Text(var, alphabet, bounds), Value::Text(text)) => {
+                    text.truncate(bounds.evaluate(&self.scope)?.1.try_into().unwrap_or(usize::MAX));
+                    self.meet_counts_in_text(*var, text, alphabet)?;
+                    self.spec.set_text(&mut self.scope, *var, text);
+                }
+                (Kind::Pattern(var, _), Value::Text(text)) => {
+                    self.spec.set_text(&mut self.scope, *var, text)
+                }
+                (Kind::Array(array), Value::Numbers(numbers)) => self.array(array, numbers)?,
+                (Kind::Grid(grid), Value::Rows(rows)) => repair_grid(grid, rows, &self.scope)?,
+                (Kind::Repeat(repeat), Value::Records(records)) => {
+                    let dropped = self.records(repeat, records)?;
+                    recounts.extend((dropped > 0).then_some((&repeat.count, records.len())));
+                }
+                (Kind::Number(..) | Kind::Tally(..) | Kind::Word(_) | Kind::Text(..), _)
+                | (Kind::Pattern(..) | Kind::Array(_) | Kind::Grid(_) | Kind::Repeat(_), _) => {
+                    return None;
                 }
             }
-            _ => {}
         }
+        for (count, records) in recounts {
+            record.restate(block, count, records as i128);
+        }
+        Some(())
     }
-    Some(())
+
+    /// Returns how many records were dropped because the state no longer allows them, as a pop
+    /// whose push is gone.
+    fn records(&mut self, repeat: &Repeat, records: &mut Vec<Record>) -> Option<usize> {
+        shorten(records, repeat.count.count(&self.scope)?)?;
+        for var in repeat.fields() {
+            self.earlier[var] = self.spec.variables[var].series.map(Earlier::new);
+        }
+        let (count, mut kept) = (records.len(), 0);
+        for place in 0..count {
+            let record = &mut records[place];
+            if let Some(graph) = repeat.graph.as_ref().filter(|graph| graph.ordered) {
+                let (from, to) = record.ends(graph);
+                record.set_ends(graph, (from.min(to), from.max(to)));
+            }
+            let state = self.scope.save(&self.spec.state);
+            self.scope.set_index(repeat.index, kept);
+            match self.record(record, &repeat.bodies[record.body]) {
+                Some(()) => {
+                    records.swap(kept, place);
+                    kept += 1;
+                }
+                None if self.spec.state.is_empty() => return None,
+                None => self.scope.restore(&state),
+            }
+        }
+        records.truncate(kept);
+        Some(count - kept)
+    }
+
+    /// The allowed value nearest to `number`.
+    fn number(
+        &self,
+        var: Var,
+        number: i128,
+        bounds: &Bounds,
+        earlier: Option<&mut Earlier>,
+    ) -> Option<i128> {
+        let mut range = bounds.evaluate(&self.scope)?;
+        if let Some(earlier) = &earlier {
+            range = earlier.narrow(range)?;
+        }
+        let sieve = &self.spec.variables[var].sieve;
+        let fitting = sieve.candidates(number.clamp(range.0, range.1), range).find(|&value| {
+            sieve.objection(value, &self.scope).is_none()
+                && earlier
+                    .as_ref()
+                    .is_none_or(|earlier| earlier.objection(&Value::Number(value)).is_none())
+        })?;
+        earlier.into_iter().for_each(|earlier| earlier.add(Value::Number(fitting)));
+        Some(fitting)
+    }
+
+    fn array(&mut self, array: &Array, numbers: &mut Vec<i128>) -> Option<()> {
+        shorten(numbers, array.length.count(&self.scope)?)?;
+        if !numbers.is_empty() && array.index.is_none() {
+            repair_array(array, numbers, array.bounds.evaluate(&self.scope)?);
+        }
+        if !array.has_one_range(&self.spec.variables) {
+            let mut earlier = Earlier::new(array.series());
+            for (place, number) in numbers.iter_mut().enumerate() {
+                self.scope.set_index(array.index, place);
+                *number = self.number(array.var, *number, &array.bounds, Some(&mut earlier))?;
+            }
+        }
+        let variable = &self.spec.variables[array.var];
+        if !variable.quotas.is_empty() && !numbers.is_empty() && array.index.is_none() {
+            let range = array.bounds.evaluate(&self.scope)?;
+            self.meet_counts(array.var, numbers, &[range.0, range.1])?;
+            quota::meet_sums(&variable.quotas, array, numbers, range, &self.scope)?;
+            array.order.sort(numbers);
+        }
+        self.spec.set_array(&mut self.scope, array.var, numbers);
+        Some(())
+    }
+
+    fn meet_counts(&mut self, var: Var, values: &mut [i128], fillers: &[i128]) -> Option<()> {
+        self.scope.set(var, values.len() as i128);
+        let last_first: Vec<_> = (0..values.len()).rev().collect();
+        quota::meet_counts(
+            &self.spec.variables[var].quotas,
+            values,
+            &last_first,
+            fillers,
+            &self.scope,
+        )
+    }
+
+    fn meet_counts_in_text(&mut self, var: Var, text: &mut Vec<u8>, alphabet: &[u8]) -> Option<()> {
+        if !self.spec.variables[var].quotas.is_empty() {
+            let mut codes = quota::codes(text);
+            self.meet_counts(var, &mut codes, &quota::codes(alphabet))?;
+            *text = quota::characters(&codes);
+        }
+        Some(())
+    }
 }
 
 fn shorten<T>(items: &mut Vec<T>, length: usize) -> Option<()> {

@@ -46,7 +46,7 @@ impl Site {
                 let body = &repeat.bodies[record.body];
                 Some((record, body))
             })?;
-        (block.get(self.item)?.kind.scalar()?.0 == self.var).then_some((record, block))
+        (block.get(self.item)?.kind.declared()? == self.var).then_some((record, block))
     }
 
     pub(super) fn count(&self, spec: &Spec, case: &mut Record) -> usize {
@@ -59,7 +59,7 @@ impl Site {
 
     pub(super) fn cut(&self, spec: &Spec, case: &mut Record, range: Range<usize>, follows: bool) {
         if let Some((record, block)) = self.resolve(spec, case) {
-            Cut { var: self.var, range, follows }.apply(record, block);
+            Cut { spec, var: self.var, range, follows }.apply(record, block);
         }
     }
 }
@@ -80,6 +80,9 @@ fn collect(
                     path.pop();
                 }
             }
+            (&Kind::Pattern(var, _), _) => {
+                sites.push(Site { path: path.clone(), item: index, var })
+            }
             (kind, _) => {
                 let free = kind.scalar().filter(|(var, bounds)| {
                     spec.variables[*var].is_size && (bounds.low != bounds.high)
@@ -94,6 +97,9 @@ impl Shrinker<'_> {
     pub(super) fn delete_ranges(&mut self) {
         let spec = self.spec;
         for site in Site::all(spec, &self.best) {
+            if self.is_spent() {
+                return;
+            }
             if spec.variables[site.var].counts_cases {
                 self.isolate(&site);
             }

@@ -4,12 +4,13 @@ use super::Shrinker;
 use crate::Spec;
 use crate::case::{Record, Value};
 use crate::model::Kind;
+use crate::pattern::Pattern;
 
 /// Every number that is not a size.
 pub(super) fn numbers<'a>(spec: &'a Spec, case: &'a mut Record) -> Vec<&'a mut i128> {
     let mut found = Vec::new();
     case.visit(&spec.block, &mut |kind, value| match (kind, value) {
-        (Kind::Number(var, _), _) if spec.variables[*var].is_size => {}
+        (Kind::Number(var, _) | Kind::Tally(var, _), _) if spec.variables[*var].is_size => {}
         (_, Value::Number(number)) => found.push(number),
         (_, Value::Numbers(numbers)) => found.extend(numbers),
         _ => {}
@@ -24,6 +25,9 @@ pub(super) fn characters<'a>(spec: &'a Spec, case: &'a mut Record) -> Vec<(&'a m
         (Kind::Text(_, alphabet, _), Value::Text(text)) => {
             found.extend(text.iter_mut().map(|cell| (cell, &alphabet[..])))
         }
+        (Kind::Pattern(_, pattern), Value::Text(text)) => found.extend(
+            text.iter_mut().filter_map(|cell| pattern.class_of(*cell).map(|class| (cell, class))),
+        ),
         (Kind::Grid(grid), Value::Rows(rows)) => {
             let ordinary = rows.iter_mut().flatten().filter(|cell| !grid.once.contains(cell));
             found.extend(ordinary.map(|cell| (cell, &grid.alphabet[..])));
@@ -33,7 +37,36 @@ pub(super) fn characters<'a>(spec: &'a Spec, case: &'a mut Record) -> Vec<(&'a m
     found
 }
 
+/// Every token that a regular expression describes.
+fn matches<'a>(spec: &'a Spec, case: &'a mut Record) -> Vec<(&'a mut Vec<u8>, &'a Pattern)> {
+    let mut found = Vec::new();
+    case.visit(&spec.block, &mut |kind, value| {
+        if let (Kind::Pattern(_, pattern), Value::Text(text)) = (kind, value) {
+            found.push((text, &**pattern));
+        }
+    });
+    found
+}
+
 impl Shrinker<'_> {
+    /// Deleting characters cannot lead from one of a pattern's alternatives to another.
+    pub(super) fn simplify_patterns(&mut self) {
+        let spec = self.spec;
+        let count = matches(spec, &mut self.best).len();
+        self.in_chunks(
+            |_| count,
+            |shrinker, range| {
+                shrinker.attempt(|case| {
+                    for (text, pattern) in
+                        matches(spec, case).into_iter().take(range.end).skip(range.start)
+                    {
+                        text.clone_from(&pattern.simplest);
+                    }
+                })
+            },
+        );
+    }
+
     fn current_numbers(&mut self) -> Vec<i128> {
         numbers(self.spec, &mut self.best).into_iter().map(|number| *number).collect()
     }

@@ -1,0 +1,202 @@
+//! Tokens and lines that a regular expression describes.
+
+use regex::bytes::{Regex, RegexBuilder};
+use regex_syntax::ParserBuilder;
+use regex_syntax::hir::{Class, Hir, HirKind};
+
+use crate::Dice;
+use crate::model::Alphabet;
+
+const MAX_NESTING: u32 = 32;
+const MAX_COMPILED_BYTES: usize = 2 << 20;
+/// How often `*` and `+` repeat at most, when generating.
+const MOST_REPETITIONS: u32 = 100;
+/// After this many steps, every repetition takes its least, so that nested ones end.
+const STEPS: usize = 20_000;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Pattern {
+    matcher: Regex,
+    syntax: Hir,
+    /// The ASCII characters of each class.
+    classes: Vec<Alphabet>,
+    /// It takes the rest of its line.
+    pub holds_blanks: bool,
+    /// A short match of simple characters.
+    pub simplest: Vec<u8>,
+}
+
+/// How a text is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Drawing {
+    /// How far a repetition may go beyond its least.
+    pub size: u32,
+    /// Whether it always goes that far.
+    pub longest: bool,
+    /// How many of a class's first characters are used.
+    pub variety: usize,
+}
+
+impl Pattern {
+    /// Only a pattern that `ends_line` can match a blank. The error is the reason.
+    pub(crate) fn new(source: &str, ends_line: bool) -> Result<Self, String> {
+        // `\d` and `\w` mean ASCII in a contest, unless the pattern itself goes beyond it.
+        let mut parser = ParserBuilder::new();
+        parser.unicode(!source.is_ascii()).utf8(false).nest_limit(MAX_NESTING);
+        let syntax = parser.build().parse(source).map_err(|error| {
+            let cause = match &error {
+                regex_syntax::Error::Parse(error) => error.kind().to_string(),
+                regex_syntax::Error::Translate(error) => error.kind().to_string(),
+                other => other.to_string(),
+            };
+            format!("this regular expression cannot be read: {cause}")
+        })?;
+        let matcher = RegexBuilder::new(&format!("^(?:{syntax})$"))
+            .size_limit(MAX_COMPILED_BYTES)
+            .build()
+            .map_err(
+                |_| "this regular expression is too large; for a long string write `[a-z]{1..1e6}`",
+            )?;
+        let (mut classes, mut literals) = (Vec::new(), Vec::new());
+        collect(&syntax, &mut classes, &mut literals);
+        if literals.iter().any(|&byte| byte.is_ascii_whitespace() && (byte != b' ' || !ends_line)) {
+            return Err(
+                "a pattern matches within one line, and holds blanks only if it comes last on it"
+                    .to_owned(),
+            );
+        }
+        let holds_blanks =
+            ends_line && classes.iter().chain([&literals]).any(|set| set.contains(&b' '));
+        classes.iter_mut().for_each(|class| class.retain(|&byte| byte != b' '));
+        let mut pattern = Self { matcher, syntax, classes, holds_blanks, simplest: Vec::new() };
+        let drawing = Drawing { size: 0, longest: false, variety: 1 };
+        let tries = (0..16).map(|stream| pattern.draw(&mut Dice::new(0, stream), drawing));
+        pattern.simplest = tries.min_by_key(|text| (text.len(), text.clone())).unwrap_or_default();
+        Ok(pattern)
+    }
+
+    /// The alphabet and the lengths, if this is no more than `[set]{least,most}` of visible ASCII.
+    pub(crate) fn as_plain_string(source: &str) -> Option<(Alphabet, u32, u32)> {
+        let syntax = ParserBuilder::new().unicode(false).build().parse(source).ok()?;
+        let HirKind::Repetition(repetition) = syntax.kind() else { return None };
+        let HirKind::Class(class) = repetition.sub.kind() else { return None };
+        let is_visible = |(first, last): (char, char)| first > ' ' && last <= '~';
+        let ranges = ranges(class);
+        (!ranges.is_empty() && ranges.into_iter().all(is_visible)).then_some((
+            printable(class),
+            repetition.min,
+            repetition.max?,
+        ))
+    }
+
+    pub(crate) fn matches(&self, text: &[u8]) -> bool {
+        self.matcher.is_match(text)
+    }
+
+    /// What a character of a match might be replaced by, the simplest first.
+    pub(crate) fn class_of(&self, character: u8) -> Option<&[u8]> {
+        self.classes.iter().find(|class| class.contains(&character)).map(Vec::as_slice)
+    }
+
+    /// A text that matches, unless an anchor or an empty class is in the way.
+    pub(crate) fn draw(&self, dice: &mut Dice, drawing: Drawing) -> Vec<u8> {
+        let mut pen = Pen { dice, drawing, blanks: self.holds_blanks, steps: 0, text: Vec::new() };
+        pen.write(&self.syntax);
+        pen.text
+    }
+}
+
+struct Pen<'a> {
+    dice: &'a mut Dice,
+    drawing: Drawing,
+    blanks: bool,
+    steps: usize,
+    text: Vec<u8>,
+}
+
+impl Pen<'_> {
+    fn write(&mut self, syntax: &Hir) {
+        self.steps += 1;
+        match syntax.kind() {
+            HirKind::Empty | HirKind::Look(_) => {}
+            HirKind::Literal(literal) => self.text.extend_from_slice(&literal.0),
+            HirKind::Class(class) => self.write_one_of(class),
+            HirKind::Capture(capture) => self.write(&capture.sub),
+            HirKind::Concat(parts) => parts.iter().for_each(|part| self.write(part)),
+            HirKind::Alternation(choices) => {
+                let choice = self.dice.below(choices.len());
+                self.write(&choices[choice]);
+            }
+            HirKind::Repetition(repetition) => {
+                let room = repetition.max.map_or(MOST_REPETITIONS, |most| most - repetition.min);
+                let room = if self.steps < STEPS { room.min(self.drawing.size) } else { 0 };
+                // An optional part is a choice, and no size.
+                let is_full = self.drawing.longest && room > 1;
+                let more = if is_full { room } else { self.dice.below(room as usize + 1) as u32 };
+                (0..repetition.min + more).for_each(|_| self.write(&repetition.sub));
+            }
+        }
+    }
+
+    fn write_one_of(&mut self, class: &Class) {
+        let mut choices: Vec<char> = printable(class).into_iter().map(char::from).collect();
+        let has_blank = choices.last() == Some(&' ');
+        choices.retain(|&character| character != ' ');
+        // Of a class as wide as `.`, only ASCII is drawn.
+        if let Class::Unicode(_) = class {
+            let narrow =
+                ranges(class).into_iter().filter(|&(first, last)| (first..=last).count() < 256);
+            choices.extend(
+                narrow.flat_map(|(first, last)| first..=last).filter(|one| !one.is_ascii()),
+            );
+        }
+        choices.truncate(self.drawing.variety);
+        let is_within_text = self.text.last().is_some_and(|&last| last != b' ');
+        if self.blanks
+            && has_blank
+            && (choices.is_empty() || (is_within_text && self.dice.chance(15)))
+        {
+            self.text.push(b' ');
+        } else if !choices.is_empty() {
+            self.text.extend(self.dice.pick(&choices).encode_utf8(&mut [0; 4]).bytes());
+        }
+    }
+}
+
+fn ranges(class: &Class) -> Vec<(char, char)> {
+    match class {
+        Class::Unicode(class) => class.iter().map(|range| (range.start(), range.end())).collect(),
+        Class::Bytes(class) => {
+            class.iter().map(|range| (range.start().into(), range.end().into())).collect()
+        }
+    }
+}
+
+/// Its printable ASCII characters: letters first, then digits, signs and the blank.
+fn printable(class: &Class) -> Alphabet {
+    let within = |(first, last): (char, char)| first.max(' ')..=last.min('~');
+    let mut alphabet: Alphabet =
+        ranges(class).into_iter().flat_map(within).map(|one| one as u8).collect();
+    alphabet.sort_by_key(|&character| simplicity(character));
+    alphabet
+}
+
+/// Lower for the characters that a person reads more easily.
+pub(crate) fn simplicity(character: u8) -> u32 {
+    let group = match character {
+        b'a'..=b'z' => 0,
+        b'A'..=b'Z' => 1,
+        b'0'..=b'9' => 2,
+        b' ' => 4,
+        _ => 3,
+    };
+    group << 8 | u32::from(character)
+}
+
+fn collect(syntax: &Hir, classes: &mut Vec<Alphabet>, literals: &mut Vec<u8>) {
+    match syntax.kind() {
+        HirKind::Literal(literal) => literals.extend_from_slice(&literal.0),
+        HirKind::Class(class) => classes.push(printable(class)),
+        kind => kind.subs().iter().for_each(|part| collect(part, classes, literals)),
+    }
+}
