@@ -29,14 +29,19 @@ pub(crate) enum Command {
     Judge(Judge),
     /// Search random inputs for one that a solution fails on, and shrink it
     #[command(
-        after_help = "Examples:\n  whorl stress sol.cpp --brute brute.py --spec 'n: 1..2e5; a[n]: 1..1e9'\n  whorl stress sol.cpp --brute brute.py --gen gen.py\n  whorl stress -p gstar sol.cpp"
+        after_help = "With no spec and no generator, inputs are guessed from the problem's tests and checked by its validators.\n\nExamples:\n  whorl stress sol.cpp --brute brute.py\n  whorl stress sol.cpp --brute brute.py --spec 'n: 1..2e5; a[n]: 1..1e9'\n  whorl stress sol.cpp --brute brute.py --gen gen.py\n  whorl stress -p gstar sol.cpp"
     )]
     Stress(Stress),
     /// Reduce an input that a solution fails on
     #[command(
-        after_help = "Example:\n  whorl shrink sol.cpp big.in --brute other.cpp --spec in.spec"
+        after_help = "Examples:\n  whorl shrink sol.cpp big.in --brute other.cpp\n  whorl shrink -p package.zip sol.cpp secret/17"
     )]
     Shrink(Shrink),
+    /// Guess a spec from inputs, and print it for editing
+    #[command(
+        after_help = "Examples:\n  whorl infer 1.in 2.in > in.spec\n  whorl infer -p package.zip"
+    )]
+    Infer(Infer),
     /// Compare an output with the expected one, and show the difference
     #[command(
         after_help = "Examples:\n  whorl check 1.ans out.txt --tolerance 1e-6\n  ./sol < 1.in | whorl check 1.ans -"
@@ -198,7 +203,7 @@ pub(crate) struct Testing {
     /// A solution that is right, however slow [default: the problem's reference]
     #[arg(long, value_name = "SOURCE")]
     pub brute: Option<PathBuf>,
-    /// The input's constraints: a file, or the text itself [default: the problem's]
+    /// The input's constraints: a file, or the text itself [default: the problem's, or a guess]
     #[arg(long, value_name = "FILE|TEXT")]
     pub spec: Option<String>,
     /// Where a failing case is saved [default: found/ in the problem's folder]
@@ -239,13 +244,25 @@ pub(crate) struct Stress {
 pub(crate) struct Shrink {
     #[command(flatten)]
     pub testing: Testing,
-    /// The input that it fails on
+    /// The input that it fails on: a file, or the name of one of the problem's tests
     pub input: PathBuf,
     /// Stop with the best so far after this long [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub time: Option<Duration>,
     #[command(flatten)]
     pub running: Running,
+}
+
+#[derive(Args)]
+pub(crate) struct Infer {
+    #[command(flatten)]
+    pub problem: ProblemChoice,
+    /// Input files; - is the standard input [default: the problem's tests, and what its validators accept]
+    #[arg(value_name = "INPUT", conflicts_with = "place")]
+    pub inputs: Vec<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
 }
 
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! The `whorl` command: arguments and presentation.
 
 mod arguments;
+mod command_line;
 mod commands;
 mod ignored_flags;
 mod progress;
@@ -71,6 +72,7 @@ fn run(command: Command) -> anyhow::Result<Status> {
         Command::Judge(arguments) => commands::judge::judge(&arguments),
         Command::Stress(arguments) => commands::stress::stress(&arguments),
         Command::Shrink(arguments) => commands::stress::shrink(&arguments),
+        Command::Infer(arguments) => commands::infer::infer(&arguments),
         Command::Verify(arguments) => commands::verify::verify(&arguments),
         Command::Golden(arguments) => commands::golden::golden(&arguments),
         Command::New(arguments) => commands::golden::new(&arguments),

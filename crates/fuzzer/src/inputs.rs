@@ -4,12 +4,14 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
 use whorl_judge::{Program, Session};
-use whorl_spec::{Dice, GenerateError, Scale, Spec};
+use whorl_spec::{Dice, Example, Guess, Scale, Spec};
 
 use crate::Error;
 
 /// How many of a generator's first inputs are compared with one another.
 const WATCHED_INPUTS: usize = 300;
+const MAX_FIRST_CASES: usize = 10;
+const MAX_FIRST_CASE_BYTES: usize = 1000;
 
 /// A source of inputs.
 #[derive(Debug, Clone, Copy)]
@@ -21,6 +23,8 @@ pub enum Inputs<'a> {
     Aimed(fn(u64, Scale) -> Vec<u8>),
     /// The user's program, which gets a seed as its first argument.
     Generator(&'a Program),
+    /// A guess from examples. An input that the jury's programs fail on is taken for a bad guess.
+    Guess(&'a Guess),
 }
 
 /// A generator's seeds count up from a place that the run's seed picks, as in a shell loop. They are
@@ -30,16 +34,11 @@ pub(crate) fn generator_seed(seed: u64, index: u64) -> u32 {
     ((Dice::new(seed, u64::MAX).word() % SEEDS + index % SEEDS) % SEEDS + 1) as u32
 }
 
-/// Where the largest input of a spec is past the size limit, the largest that is not.
-pub(crate) fn from_spec(spec: &Spec, seed: u64, scale: Scale) -> Result<Vec<u8>, GenerateError> {
-    let mut outcome = spec.draw(seed, scale);
-    for size in [300_000, 3000, 100, 10, 1] {
-        let is_smaller = !matches!(scale, Scale::Within { size: tried, .. } if tried <= size);
-        if is_smaller && matches!(outcome, Err(GenerateError::TooLarge { .. })) {
-            outcome = spec.draw(seed, Scale::Within { size, magnitude: u64::MAX });
-        }
-    }
-    outcome
+/// The small examples of a guess, which are its first cases.
+pub(crate) fn first_cases(guess: &Guess) -> &[Example] {
+    let small =
+        guess.examples().partition_point(|example| example.input().len() <= MAX_FIRST_CASE_BYTES);
+    &guess.examples()[..small.min(MAX_FIRST_CASES)]
 }
 
 pub(crate) fn from_generator(

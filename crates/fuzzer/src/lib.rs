@@ -23,6 +23,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod case;
+mod guessing;
 mod inputs;
 mod pace;
 mod schedule;

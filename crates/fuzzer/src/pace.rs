@@ -43,8 +43,12 @@ impl Pace {
             corners.iter().any(|corner| size >= corner.0 && magnitude >= corner.1)
         };
         let overspent = self.spent_on_costly > self.started.elapsed() / 2;
-        let patience = self.quickest.map_or(full, |quickest| LEAST_PATIENCE.max(quickest * 4));
+        let patience = self.usual_patience(full);
         (!(covered(&self.hopeless) || (overspent && covered(&self.costly)))).then_some(patience)
+    }
+
+    pub(crate) fn usual_patience(&self, full: Duration) -> Duration {
+        self.quickest.map_or(full, |quickest| LEAST_PATIENCE.max(quickest * 4))
     }
 
     /// `None` is an answer that did not come.

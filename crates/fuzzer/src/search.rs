@@ -5,14 +5,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use whorl_judge::{Session, Shard, in_parallel};
-use whorl_spec::{GenerateError, Scale};
+use whorl_judge::{Shard, in_parallel};
+use whorl_spec::{NotUnderstood, Scale};
 
-use crate::inputs::{Variety, from_generator, from_spec, generator_seed};
+use crate::case::Outcome;
+use crate::inputs::{Variety, from_generator, generator_seed};
 use crate::pace::Pace;
-use crate::schedule::{plan, runs_fresh};
 use crate::tally::{Counted, Tally};
-use crate::{Error, Failure, Inputs, Progress, Reference, Tester};
+use crate::{Error, Failure, Inputs, Progress, Tester};
 
 /// When a search that finds nothing ends. The default is after 10 seconds.
 #[derive(Debug, Clone, Copy)]
@@ -48,6 +48,12 @@ pub struct Summary {
     pub invalid: u64,
     /// What it said of the first of them.
     pub first_objection: Option<String>,
+    /// Guessed inputs that were left out because a program of the jury fails on them.
+    pub doubted: u64,
+    /// How it failed on the first of them.
+    pub first_doubt: Option<String>,
+    /// What the failure was shrunk by, where that was a guess.
+    pub shrunk_by: Option<Result<String, NotUnderstood>>,
     /// The smallest failure.
     pub failure: Option<Failure>,
     /// The number, from 1, of the case that failed first. A budget of that many finds it again.
@@ -58,31 +64,25 @@ pub struct Summary {
     pub warnings: Vec<String>,
 }
 
-enum Outcome {
-    Passed { scale: Scale, compared: bool },
-    Skipped(Option<Error>),
-    Invalid { objection: String, input: Vec<u8> },
-    Failed(Box<Failure>),
-}
-
-struct Search<'a> {
-    tester: &'a Tester<'a>,
-    inputs: Inputs<'a>,
-    seed: u64,
+pub(crate) struct Search<'a> {
+    pub tester: &'a Tester<'a>,
+    pub inputs: Inputs<'a>,
+    pub seed: u64,
     /// The earliest case that has failed. Later ones are dropped, and earlier ones still finish.
-    first_bad: AtomicU64,
+    pub first_bad: AtomicU64,
     state: Mutex<State>,
 }
 
 #[derive(Default)]
-struct State {
+pub(crate) struct State {
     tally: Tally,
-    pace: Pace,
-    variety: Variety,
+    pub pace: Pace,
+    pub variety: Variety,
     bad: Option<Result<Failure, Error>>,
     first_skip: Option<Error>,
-    /// With its index and the objection.
-    first_invalid: Option<(u64, String, Vec<u8>)>,
+    /// Each with its index.
+    first_invalid: Option<(u64, Vec<u8>)>,
+    first_doubt: Option<(u64, Error)>,
 }
 
 impl Tester<'_> {
@@ -116,18 +116,22 @@ impl Tester<'_> {
         } else {
             summary.warnings.extend(state.variety.warning());
         }
-        let first_invalid = state.first_invalid.filter(|(index, ..)| *index < first_bad);
-        summary.first_objection = first_invalid.as_ref().map(|(_, objection, _)| objection.clone());
+        let first_invalid = state.first_invalid.filter(|(index, _)| *index < first_bad);
+        let first_invalid = first_invalid.map(|(_, input)| (self.reason_against(&input), input));
+        summary.first_objection = first_invalid.as_ref().map(|(objection, _)| objection.clone());
+        let first_doubt =
+            state.first_doubt.filter(|(index, _)| *index < first_bad).map(|(_, error)| error);
+        summary.first_doubt = first_doubt.as_ref().map(Error::to_string);
         let mut bad = state.bad;
         // A search that ran nothing has shown nothing.
         if bad.is_none() && summary.cases == 0 && !self.judge.runner().settings().cancel.is_set() {
             let count = summary.invalid;
-            let none_valid = first_invalid.map(|(_, objection, input)| Error::NoValidInput {
+            let none_valid = first_invalid.map(|(objection, input)| Error::NoValidInput {
                 count,
                 objection,
                 input,
             });
-            bad = state.first_skip.or(none_valid).map(Err);
+            bad = state.first_skip.or(first_doubt).or(none_valid).map(Err);
         }
         match bad {
             None => {}
@@ -136,22 +140,29 @@ impl Tester<'_> {
             Some(Ok(failure)) => {
                 summary.cases += 1;
                 summary.failed_case = Some(first_bad + 1);
-                summary.failure = Some(match (self.spec, inputs) {
-                    (Some(spec), _) => self.minimise(spec, failure, None, progress)?.0,
-                    (None, Inputs::Generator(generator)) => {
-                        self.shortest(generator, seed, failure, first_bad, progress)
-                    }
-                    (None, _) => failure,
-                });
+                let shrunk = self.shrink_found(inputs, seed, failure, first_bad, progress)?;
+                summary.shrunk_by = shrunk.by;
+                summary.failure = Some(shrunk.failure);
             }
         }
         summary.interrupted = self.judge.runner().settings().cancel.is_set();
         Ok(summary)
     }
+
+    /// The search takes a fork server's word, and only a fresh process says why.
+    fn reason_against(&self, input: &[u8]) -> String {
+        match self.objection(&mut self.judge.session(), &self.case(input, None)) {
+            Ok(Some(objection)) => objection,
+            Ok(None) => {
+                "a validator rejects it in a fork server only; try --no-shortcuts".to_owned()
+            }
+            Err(error) => error.to_string(),
+        }
+    }
 }
 
 impl Search<'_> {
-    fn state(&self) -> MutexGuard<'_, State> {
+    pub(crate) fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -188,11 +199,13 @@ impl Search<'_> {
                 state.tally.add(index, Counted::Skipped);
                 state.first_skip = state.first_skip.take().or(cause);
             }
-            Ok(Outcome::Invalid { objection, input }) => {
+            Ok(Outcome::Invalid(input)) => {
                 state.tally.add(index, Counted::Invalid);
-                if state.first_invalid.as_ref().is_none_or(|(first, ..)| index < *first) {
-                    state.first_invalid = Some((index, objection, input));
-                }
+                keep_first(&mut state.first_invalid, index, input);
+            }
+            Ok(Outcome::Doubted(cause)) => {
+                state.tally.add(index, Counted::Doubted);
+                keep_first(&mut state.first_doubt, index, cause);
             }
             Ok(Outcome::Failed(failure)) => bad = Some(Ok(*failure)),
             Err(error) if error.is_cancelled() => {}
@@ -202,69 +215,6 @@ impl Search<'_> {
             state.bad = bad;
         }
         state.tally.passed()
-    }
-
-    fn try_case(&self, session: &mut Session, index: u64) -> Result<Outcome, Error> {
-        let tester = self.tester;
-        let mut plan = plan(self.seed, index, !tester.checks_answers());
-        if matches!(self.inputs, Inputs::Generator(_)) {
-            plan.scale = Scale::Modest;
-        }
-        let Some(patience) = self.state().pace.patience(plan.scale, tester.full_patience()) else {
-            return Ok(Outcome::Skipped(None));
-        };
-        let input = match self.inputs {
-            Inputs::Aimed(generate) => generate(plan.seed, plan.scale),
-            Inputs::Spec(spec) => match from_spec(spec, plan.seed, plan.scale) {
-                // A spec that has been met before is only hard to meet at this scale.
-                Err(cause @ GenerateError::Unsatisfiable { .. }) if index >= 8 => {
-                    return Ok(Outcome::Skipped(Some(cause.into())));
-                }
-                input => input?,
-            },
-            Inputs::Generator(generator) => {
-                let seed = generator_seed(self.seed, index);
-                let input = from_generator(session, generator, seed, tester.spec)?;
-                self.state().variety.add(&input);
-                input
-            }
-        };
-        let unwanted = || self.first_bad.load(Relaxed) < index;
-        let mut case = tester.case(&input, None);
-        case.unwanted = &unwanted;
-        if let Some(objection) = tester.objection(session, &case)? {
-            return Ok(Outcome::Invalid { objection, input });
-        }
-
-        let is_largest = plan.scale == Scale::Largest;
-        // There is no backing off from these: a reference that does not finish one is hanging.
-        let is_tiny = matches!(plan.scale, Scale::Within { size: ..=2, magnitude: ..=4 });
-        let answer = match tester.reference {
-            Reference::Brute(_) if is_largest => Ok((None, Duration::ZERO)),
-            _ if is_tiny => tester.answer(session, &case, tester.full_patience()),
-            _ => tester.answer(session, &case, patience),
-        };
-        let (answer, cpu) = match answer {
-            Err(error) if error.is_overload() && is_largest => (None, Duration::ZERO),
-            Err(error) if error.is_overload() && !is_tiny => {
-                self.state().pace.record(plan.scale, None);
-                return Ok(Outcome::Skipped(Some(error)));
-            }
-            answer => answer?,
-        };
-        self.state().pace.record(plan.scale, Some(cpu));
-        case.answer = answer.as_deref();
-
-        let failure = if runs_fresh(self.seed, index) {
-            tester.evaluate(&mut tester.judge.session(), &case)?
-        } else {
-            tester.evaluate(session, &case)?
-        };
-        let compared = answer.is_some() || tester.judge.rules().interactor.is_some();
-        Ok(match failure.map(|failure| tester.confirm(failure)).transpose()?.flatten() {
-            Some(failure) => Outcome::Failed(Box::new(failure)),
-            None => Outcome::Passed { scale: plan.scale, compared },
-        })
     }
 
     fn generator_is_unsteady(&self) -> Result<bool, Error> {
@@ -280,5 +230,11 @@ impl Search<'_> {
         let inputs = in_parallel(self.tester.judge.jobs(), 2, |_| first());
         let inputs: Vec<_> = inputs.into_iter().collect::<Result<_, _>>()?;
         Ok(inputs[0] != inputs[1])
+    }
+}
+
+fn keep_first<T>(first: &mut Option<(u64, T)>, index: u64, value: T) {
+    if first.as_ref().is_none_or(|(earlier, _)| index < *earlier) {
+        *first = Some((index, value));
     }
 }

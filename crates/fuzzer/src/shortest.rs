@@ -1,4 +1,4 @@
-//! Without a spec nothing can be shrunk, so the generator is asked for a shorter failure.
+//! Without a spec, only the generator is sure to make valid inputs, so it is asked for a shorter failure.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
@@ -36,7 +36,7 @@ impl Tester<'_> {
             let input = from_generator(session, generator, generator_seed(seed, index), None)?;
             let unanswered = self.case(&input, None);
             let is_shorter = input.len() <= bound.load(Relaxed) && input.len() < original_bytes;
-            if !is_shorter || self.objection(session, &unanswered)?.is_some() {
+            if !is_shorter || !self.admits(session, &input)? {
                 return Ok(None);
             }
             let (answer, _) = self.answer(session, &unanswered, self.full_patience())?;

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use whorl_judge::{Session, Verdict};
-use whorl_spec::{Effort, Spec, Trial};
+use whorl_spec::{Effort, Example, Guess, Spec, Trial};
 
 use crate::{Error, Failure, Progress, Summary, Tester};
 
@@ -15,7 +15,15 @@ const TIMEOUT_CONFIRMATIONS: usize = 3;
 /// A thorough search counts on quick programs. One with large global arrays is not.
 const STALL_TIME: Duration = Duration::from_secs(5);
 const SMALL_BYTES: usize = 1000;
+const GLANCE: Duration = Duration::from_millis(200);
 const REFERENCE_PATIENCE: Duration = Duration::from_secs(2);
+
+/// What says which smaller inputs there are.
+#[derive(Clone, Copy)]
+pub(crate) enum Guide<'a> {
+    Spec(&'a Spec),
+    Guess(&'a Guess),
+}
 
 impl Tester<'_> {
     /// Shrinks an input that the user has, for at most `time` or else a minute. The summary has no
@@ -26,12 +34,15 @@ impl Tester<'_> {
         time: Option<Duration>,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Summary, Error> {
-        let spec = self.spec.ok_or(Error::NoSpec)?;
+        let tidied = match (self.spec, self.guess) {
+            (Some(spec), _) => spec.tidy(input)?,
+            (None, Some(_)) => Example::new("", input).input().to_vec(),
+            (None, None) => return Err(Error::NoSpec),
+        };
+        // The layout is the spec's to forgive. A guess must start from just what was validated.
+        let input = if self.spec.is_some() { input } else { &tidied };
         let mut session = self.judge.session();
-        // The layout is the spec's to forgive.
-        if let Some(objection) =
-            self.objection(&mut session, &self.case(&spec.tidy(input)?, None))?
-        {
+        if let Some(objection) = self.objection(&mut session, &self.case(&tidied, None))? {
             return Err(Error::Invalid { objection });
         }
         // A crash needs no answer, which on a large input may never come.
@@ -43,18 +54,23 @@ impl Tester<'_> {
             let rejection = self.evaluate(&mut session, &self.case(input, answer.as_deref()))?;
             failure = rejection.map(|failure| self.with_answer_checked(failure)).transpose()?;
         }
-        let (failure, trials) = failure
-            .map(|failure| self.minimise(spec, failure, time, progress))
-            .transpose()?
-            .unzip();
-        let interrupted = self.judge.runner().settings().cancel.is_set();
-        Ok(Summary { cases: 1 + trials.unwrap_or(0), failure, interrupted, ..Summary::default() })
+        let mut summary = Summary { cases: 1, ..Summary::default() };
+        if let Some(failure) = failure {
+            let shrunk =
+                self.shrink_by_what_there_is(self.guess, Vec::new(), failure, time, progress)?;
+            summary.cases += shrunk.trials;
+            summary.shrunk_by = shrunk.by;
+            // The user has the input already.
+            summary.failure = Some(Failure { unshrunk: None, ..shrunk.failure });
+        }
+        summary.interrupted = self.judge.runner().settings().cancel.is_set();
+        Ok(summary)
     }
 
     /// Returns the best failure, also when cancelled, and the number of inputs tried.
     pub(crate) fn minimise(
         &self,
-        spec: &Spec,
+        guide: Guide,
         found: Failure,
         time: Option<Duration>,
         progress: &(dyn Fn(Progress) + Sync),
@@ -76,9 +92,10 @@ impl Tester<'_> {
         let mut trials = 0;
         progress(Progress::Shrinking(original_bytes));
         let (mut session, is_intermittent) = self.session_that_shows(&found);
-        spec.shrink(&found.input, effort, |input| {
+        let is_unchecked = matches!(guide, Guide::Guess(_)) && !self.has_validators();
+        let test = |input: &[u8]| {
             trials += 1;
-            match self.try_candidate(&mut session, input, &found) {
+            match self.try_candidate(&mut session, input, &found, is_unchecked) {
                 Err(error) if error.is_cancelled() => Trial::Stop,
                 _ if started.elapsed() > time => Trial::Stop,
                 Ok(Some(failure)) if failure.judgement.verdict == verdict => {
@@ -95,7 +112,11 @@ impl Tester<'_> {
                 // An input that the jury's programs fail on is of no use as a test.
                 _ => Trial::Passes,
             }
-        })?;
+        };
+        match guide {
+            Guide::Spec(spec) => spec.shrink(&found.input, effort, test)?,
+            Guide::Guess(guess) => guess.shrink(&found.input, effort, !is_unchecked, test),
+        };
         let smaller = if is_timeout { self.last_real_timeout(&steps) } else { steps.pop() };
         let mut best = smaller.and_then(|smaller| self.confirm(smaller).ok()?).unwrap_or(found);
         if best.answer.is_none() {
@@ -125,16 +146,22 @@ impl Tester<'_> {
         session: &mut Session,
         input: &[u8],
         found: &Failure,
+        is_unchecked: bool,
     ) -> Result<Option<Failure>, Error> {
-        let unanswered = self.case(input, None);
-        if self.objection(session, &unanswered)?.is_some() {
+        if !self.admits(session, input)? {
             return Ok(None);
         }
+        let (unanswered, is_small) = (self.case(input, None), input.len() < SMALL_BYTES);
         let mut answer = None;
         if is_about_output(found) && found.answer.is_some() {
-            let patience =
-                if input.len() < SMALL_BYTES { REFERENCE_PATIENCE } else { self.full_patience() };
+            let patience = if is_small { REFERENCE_PATIENCE } else { self.full_patience() };
             answer = self.answer(session, &unanswered, patience)?.0;
+        } else if is_unchecked && is_small {
+            // A crash needs no answer, but an input that the reference crashes on too is a bad guess.
+            match self.answer(session, &unanswered, GLANCE) {
+                Err(error) if !error.is_overload() => return Err(error),
+                _ => {}
+            }
         }
         let mut case = self.case(input, answer.as_deref());
         case.checks_without_answer &= is_about_output(found);

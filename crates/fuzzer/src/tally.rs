@@ -10,6 +10,7 @@ pub(crate) enum Counted {
     Passed { is_largest: bool, compared: bool },
     Skipped,
     Invalid,
+    Doubted,
 }
 
 #[derive(Default)]
@@ -52,5 +53,6 @@ fn count(summary: &mut Summary, counted: Counted) {
         }
         Counted::Skipped => summary.skipped += 1,
         Counted::Invalid => summary.invalid += 1,
+        Counted::Doubted => summary.doubted += 1,
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use whorl_judge::{
     Case, Fault, Judge, Judgement, Program, Session, TestOptions, Validator, in_parallel,
 };
-use whorl_spec::{GenerateError, InputError, Spec};
+use whorl_spec::{GenerateError, Guess, InputError, Spec};
 
 /// What a reference may take on an input that matters, if the time limit is not longer.
 const FULL_PATIENCE: Duration = Duration::from_secs(10);
@@ -28,6 +28,7 @@ pub struct Tester<'a> {
     pub(crate) solution: &'a Program,
     pub(crate) reference: Reference<'a>,
     pub(crate) spec: Option<&'a Spec>,
+    pub(crate) guess: Option<&'a Guess>,
     options: Option<&'a TestOptions>,
     validators: &'a [Validator],
 }
@@ -49,6 +50,10 @@ pub struct Failure {
     /// Whether the checker does not take the brute force's answer as an output. Then that is wrong,
     /// or is only what the checker needs to know, such as the optimum.
     pub answer_is_in_doubt: bool,
+    /// Whether nothing but a guess says that the input is valid.
+    pub rests_on_guess: bool,
+    /// The valid input that a guess shrank to this one.
+    pub unshrunk: Option<Vec<u8>>,
 }
 
 /// How far a search has come.
@@ -84,6 +89,8 @@ pub enum Error {
     /// The input is the first of them.
     #[error("none of the {count} inputs that were made is valid; of the first, {objection}")]
     NoValidInput { count: u64, objection: String, input: Vec<u8> },
+    #[error("no input could be made from the guess")]
+    NothingDrawn,
     #[error("shrinking needs a spec, to know which inputs are valid")]
     NoSpec,
 }
@@ -116,14 +123,19 @@ impl Error {
 }
 
 impl<'a> Tester<'a> {
-    /// Without a spec, failures are not shrunk.
+    /// Without a spec, failures are shrunk only after [`Self::with_guess`].
     pub fn new(
         judge: &'a Judge<'a>,
         solution: &'a Program,
         reference: Reference<'a>,
         spec: Option<&'a Spec>,
     ) -> Self {
-        Self { judge, solution, reference, spec, options: None, validators: &[] }
+        Self { judge, solution, reference, spec, guess: None, options: None, validators: &[] }
+    }
+
+    /// Where there is no spec, has failures shrunk by a guess from these examples and the failing input.
+    pub fn with_guess(self, guess: &'a Guess) -> Self {
+        Self { guess: Some(guess), ..self }
     }
 
     /// Gives every input these settings, as a test of the problem would have.
@@ -165,6 +177,14 @@ impl<'a> Tester<'a> {
         case: &Case,
     ) -> Result<Option<String>, Error> {
         session.objection(self.validators, case).map_err(Error::on(case.input))
+    }
+
+    pub(crate) fn admits(&self, session: &mut Session, input: &[u8]) -> Result<bool, Error> {
+        session.admits(self.validators, &self.case(input, None)).map_err(Error::on(input))
+    }
+
+    pub(crate) fn has_validators(&self) -> bool {
+        !self.validators.is_empty()
     }
 
     pub(crate) fn reference(&self) -> Option<&'a Program> {
@@ -228,6 +248,8 @@ impl<'a> Tester<'a> {
             original_bytes: case.input.len(),
             is_intermittent: false,
             answer_is_in_doubt: false,
+            rests_on_guess: false,
+            unshrunk: None,
         }))
     }
 

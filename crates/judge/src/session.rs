@@ -158,22 +158,48 @@ impl Session<'_> {
         case: &Case,
     ) -> Result<Option<String>, Error> {
         for validator in validators {
-            let arguments = validator.arguments(case.options());
-            if let Some(program) = validator.program.executable()
-                && case.options().files.is_empty()
+            if self.screen(validator, case)? != Some(true)
+                && let Some(objection) = self.ask_fresh(validator, case)?
             {
-                let mut call = Call::new(program, &arguments, self.judge.jury_limits());
-                call.exit_code = validator.convention.accepting_code();
-                if self.run_warm(&call, case.input)?.is_some() {
-                    continue;
-                }
-            }
-            let _shared = self.judge.share_cores();
-            if let Some(objection) = self.judge.ask_validator(validator, &arguments, case)? {
                 return Ok(Some(objection));
             }
         }
         Ok(None)
+    }
+
+    /// Whether a made-up input is worth trying. Unlike [`Self::objection`], it takes a fork server's
+    /// word for a rejection too: at worst, a valid input is passed over.
+    pub fn admits(&mut self, validators: &[Validator], case: &Case) -> Result<bool, Error> {
+        for validator in validators {
+            let accepts = match self.screen(validator, case)? {
+                Some(accepts) => accepts,
+                None => self.ask_fresh(validator, case)?.is_none(),
+            };
+            if !accepts {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn screen(&mut self, validator: &Validator, case: &Case) -> Result<Option<bool>, Error> {
+        let (Some(servers), Some(program)) = (&mut self.servers, validator.program.executable())
+        else {
+            return Ok(None);
+        };
+        if !case.options().files.is_empty() {
+            return Ok(None);
+        }
+        let arguments = validator.arguments(case.options());
+        let mut call = Call::new(program, &arguments, self.judge.jury_limits());
+        call.exit_code = validator.convention.accepting_code();
+        let _shared = self.judge.share_cores();
+        Ok(servers.screen(self.judge.runner(), &call, case.input)?)
+    }
+
+    fn ask_fresh(&self, validator: &Validator, case: &Case) -> Result<Option<String>, Error> {
+        let _shared = self.judge.share_cores();
+        self.judge.ask_validator(validator, &validator.arguments(case.options()), case)
     }
 
     /// What a generator prints, or with `file` what it writes under that name.

@@ -43,6 +43,16 @@ impl Data {
         Ok(bytes.into_vec())
     }
 
+    /// In bytes. It is 0 for a file that cannot be read, whose loading then says why.
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::Bytes(bytes) => bytes.len() as u64,
+            Self::File(path) | Self::Sealed(path, _) => {
+                path.metadata().map_or(0, |metadata| metadata.len())
+            }
+        }
+    }
+
     /// Its file, if it is in one.
     pub fn path(&self) -> Option<&Path> {
         match self {

@@ -1,9 +1,11 @@
-//! A session's fork servers. They can say that a run went well; anything else is left to a fresh
-//! process.
+//! A session's fork servers. They can say that a run went well, or that a made-up input is not worth
+//! running; anything else is left to a fresh process.
 
 use std::collections::HashMap;
+use std::os::unix::process::ExitStatusExt;
 use std::time::Duration;
 
+use signal_hook::consts::SIGABRT;
 use whorl_runner::{Error, Executable, Key, Limits, Runner, Usage, Warm};
 
 /// Larger inputs and longer runs gain nothing from a fork server.
@@ -28,6 +30,10 @@ impl<'a> Call<'a> {
         Self { program, arguments, seed: None, limits, exit_code: 0 }
     }
 
+    fn patience(&self) -> Duration {
+        MAX_PATIENCE.min(self.limits.cpu / 2)
+    }
+
     fn key(&self) -> Key {
         self.program.key().with(&(self.arguments, self.seed.is_some(), self.limits.memory_mib))
     }
@@ -40,6 +46,16 @@ pub(crate) struct Servers(HashMap<Key, Server>);
 struct Server {
     process: Option<Warm>,
     disagreements: u32,
+    /// It has accepted an input, so it does not just fail on all.
+    is_proven: bool,
+}
+
+impl Server {
+    fn using<T>(&mut self, run: impl FnOnce(&mut Warm) -> Option<T>) -> Option<T> {
+        let outcome = run(self.process.as_mut()?);
+        self.process.take_if(|process| !process.is_alive());
+        outcome
+    }
 }
 
 impl Servers {
@@ -50,6 +66,39 @@ impl Servers {
         call: &Call,
         input: &[u8],
     ) -> Result<Option<(Vec<u8>, Usage)>, Error> {
+        let Some(server) = self.started(runner, call, input)? else { return Ok(None) };
+        let outcome = server.using(|process| {
+            process.run_expecting(call.exit_code, call.seed.unwrap_or(""), input, call.patience())
+        });
+        // A forked case is charged neither its start nor the pages that it shares.
+        Ok(outcome.filter(|(_, usage)| {
+            usage.cpu < call.limits.cpu / 2 && usage.memory_kib < call.limits.memory_kib() / 2
+        }))
+    }
+
+    /// Whether a validator accepts an input, if its server can tell.
+    pub(crate) fn screen(
+        &mut self,
+        runner: &Runner,
+        call: &Call,
+        input: &[u8],
+    ) -> Result<Option<bool>, Error> {
+        let Some(server) = self.started(runner, call, input)? else { return Ok(None) };
+        let Some(status) = server.using(|process| process.status(input, call.patience())) else {
+            return Ok(None);
+        };
+        let accepts = status.code() == Some(call.exit_code);
+        let has_crashed = status.signal().is_some_and(|signal| signal != SIGABRT);
+        server.is_proven |= accepts;
+        Ok((server.is_proven && !has_crashed).then_some(accepts))
+    }
+
+    fn started(
+        &mut self,
+        runner: &Runner,
+        call: &Call,
+        input: &[u8],
+    ) -> Result<Option<&mut Server>, Error> {
         let Call { program, limits, .. } = *call;
         if !program.has_fork_server() || input.len() > MAX_INPUT_BYTES {
             return Ok(None);
@@ -65,20 +114,10 @@ impl Servers {
                 None => runner.warm_with_arguments(program, limits, call.arguments)?,
             };
         }
-        let Some(process) = &mut server.process else {
+        if server.process.is_none() {
             server.disagreements = MAX_DISAGREEMENTS;
-            return Ok(None);
-        };
-        let patience = MAX_PATIENCE.min(limits.cpu / 2);
-        let outcome =
-            process.run_expecting(call.exit_code, call.seed.unwrap_or(""), input, patience);
-        if !process.is_alive() {
-            server.process = None;
         }
-        // A forked case is charged neither its start nor the pages that it shares.
-        Ok(outcome.filter(|(_, usage)| {
-            usage.cpu < limits.cpu / 2 && usage.memory_kib < limits.memory_kib() / 2
-        }))
+        Ok(Some(server))
     }
 
     /// A fresh process accepted what a server's run would have rejected.

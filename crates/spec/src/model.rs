@@ -210,6 +210,21 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
+    /// Any edges between nodes that count from 1.
+    pub(crate) fn any(nodes: Expr) -> Self {
+        Self {
+            nodes,
+            first: 1,
+            ends_at: 0,
+            loopless: false,
+            no_repeats: false,
+            connected: false,
+            directed: false,
+            acyclic: false,
+            ordered: false,
+        }
+    }
+
     pub(crate) fn is_forest(&self) -> bool {
         self.acyclic && !self.directed
     }

@@ -16,8 +16,8 @@ use crate::{Status, ignored_flags};
 
 const SOLVE_PATIENCE: Duration = Duration::from_secs(60);
 
-pub(super) const NO_SPEC: &str =
-    "give the input's constraints with --spec, or choose a problem that has them with -p";
+const NO_SPEC: &str = "give the input's constraints with --spec, or choose a problem that has them with -p; \
+`whorl infer` guesses them from samples";
 
 pub(crate) fn generate(arguments: &Gen) -> anyhow::Result<Status> {
     let setup =

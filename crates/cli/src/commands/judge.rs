@@ -4,14 +4,16 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, bail};
-use whorl_judge::{Coverage, Suite};
-use whorl_package::{Batch, Class, Entry, Judged, Step};
+use whorl_judge::{Coverage, Outcome, Suite, Verdict};
+use whorl_package::{Batch, Class, Entry, Judged, Problem, Step};
 
 use crate::arguments::Judge;
 use crate::progress::Progress;
 use crate::report::{self, HtmlReport, JsonReport, Row};
 use crate::setup::{Setup, check_sandbox, was_interrupted, working};
-use crate::{Status, ignored_flags, terminal};
+use crate::{Status, command_line, ignored_flags, terminal};
+
+const TRACEABLE_BYTES: u64 = 500;
 
 pub(crate) fn judge(arguments: &Judge) -> anyhow::Result<Status> {
     check_sandbox(&arguments.running)?;
@@ -74,13 +76,37 @@ pub(crate) fn judge(arguments: &Judge) -> anyhow::Result<Status> {
     }
     match (json, only) {
         (Some(json), _) => json.print(&class.passed_over)?,
-        (None, Some(outcome)) => report::print_submission(&heading, &rows[0], &outcome, suite)?,
+        (None, Some(outcome)) => {
+            let shrinking = shrinking_command(&outcome, suite, &setup.problem);
+            report::print_submission(&heading, &rows[0], &outcome, suite, shrinking.as_deref())?
+        }
         (None, None) => report::print_class(&heading, &rows, &class.passed_over)?,
     }
     let status_of = |row: &Row| {
         row.verdict.map_or(Status::Fault, |verdict| Status::fine_if(verdict.is_accepted()))
     };
     Ok(rows.iter().map(status_of).max().unwrap_or(Status::Fine))
+}
+
+/// For a failure on a test that is too large to trace.
+fn shrinking_command(outcome: &Outcome, suite: &Suite, problem: &Problem) -> Option<String> {
+    let Outcome::Judged(results) = outcome else { return None };
+    let (index, judgement) =
+        results.judged().find(|(index, _)| Some(*index) == results.first_rejected)?;
+    let test = &suite.tests[index];
+    if test.input.size() <= TRACEABLE_BYTES {
+        return None;
+    }
+    // A file that is unpacked or generated has no path that lasts.
+    let file = test
+        .input
+        .path()
+        .filter(|path| path.is_relative())
+        .map(|path| path.strip_prefix(".").unwrap_or(path));
+    let is_about_output =
+        matches!(judgement.verdict, Verdict::WrongAnswer | Verdict::PresentationError);
+    let input = file.map_or(test.name.clone(), |file| file.display().to_string());
+    Some(command_line::shrinking(&input, is_about_output && !problem.gives_answers()))
 }
 
 fn find_class(arguments: &Judge, setup: &Setup) -> anyhow::Result<Class> {

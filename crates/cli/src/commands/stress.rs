@@ -1,36 +1,37 @@
 //! `stress` and `shrink`.
 
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::time::Instant;
 
 use anyhow::{Context, anyhow, bail};
 use whorl_fuzzer::{Budget, Failure, Inputs, Progress as Stage, Reference, Summary, Tester};
 use whorl_judge::{Program, in_parallel};
 use whorl_package::{
-    Error, Generator, Model, Overrides, SavedCase, Workbench, read_spec, save_case, save_jury_input,
+    Error, Generator, Model, Overrides, Workbench, read_spec, save_case, save_jury_input,
 };
 use whorl_runner::{Source, Trust};
+use whorl_spec::{Guess, NotUnderstood};
 
-use super::inputs::NO_SPEC;
 use crate::arguments::{Running, Shrink, Stress, Testing};
 use crate::progress::Progress;
-use crate::report::{self, Checking, Finding};
+use crate::report::{self, Checking, Finding, Guessed};
 use crate::setup::{Setup, check_sandbox, new_seed, read_input, working};
-use crate::{Status, ignored_flags, terminal};
+use crate::{Status, command_line, ignored_flags, terminal};
+
+const OTHER_SOURCES: &str = "describe the input with --spec, or name your generator with --gen";
 
 pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     let testing = &arguments.testing;
     let setup = set_up(testing, &arguments.running, arguments.generator.clone())?;
     let bench = setup.bench();
     let rulebook = bench.rulebook();
-    let no_inputs = || {
-        anyhow!(
-            "there is nothing to make inputs from: {NO_SPEC}; or name your generator with --gen"
-        )
-    };
-    if !rulebook.makes_inputs() {
-        return Err(no_inputs());
+    let guesses = !rulebook.makes_inputs();
+    // Before anything is compiled, since a folder without samples is the common slip.
+    let mut guess = if rulebook.spec().is_none() { Some(rulebook.first_guess()?) } else { None };
+    if guesses && guess.as_ref().is_some_and(|guess| guess.examples().is_empty()) {
+        bail!(
+            "there is nothing to make inputs from: save a sample as 1.in, choose a problem with -p, {OTHER_SOURCES}"
+        );
     }
     // Shards share their work only if they share a seed.
     let seed = arguments.seed.or(arguments.shard.map(|_| 1)).unwrap_or_else(new_seed);
@@ -38,11 +39,29 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
         Ok(solution) => solution,
         Err(messages) => return report::print_not_compiled(testing, Some(seed), &messages),
     };
-    let inputs = match rulebook.generator()? {
-        Some(Generator::Program(generator)) => Inputs::Generator(generator),
-        Some(Generator::Aimed(generate)) => Inputs::Aimed(*generate),
-        _ => Inputs::Spec(rulebook.spec().ok_or_else(no_inputs)?),
+    let has_validators = !rulebook.validators()?.programs().is_empty();
+    if guesses {
+        guess =
+            Some(working(&bench, "learning the input's layout and bounds", |_| rulebook.guess())?);
+    }
+    let inputs = match (rulebook.generator()?, rulebook.spec(), &guess) {
+        (Some(Generator::Program(generator)), ..) => Inputs::Generator(generator),
+        (Some(Generator::Aimed(generate)), ..) => Inputs::Aimed(*generate),
+        (_, Some(spec), _) => Inputs::Spec(spec),
+        (_, None, Some(guess)) if guess.can_draw() => Inputs::Guess(guess),
+        (_, None, guess) => {
+            let cause = guess.as_ref().and_then(|guess| guess.spec().err());
+            bail!(
+                "no spec could be guessed: {}; {OTHER_SOURCES}",
+                cause.unwrap_or(NotUnderstood::NoExample)
+            )
+        }
     };
+    let guessed =
+        guess.as_ref().filter(|_| guesses).map(|guess| Guessed::of(guess, has_validators));
+    if let (Some(guessed), false) = (&guessed, testing.json) {
+        guessed.print()?;
+    }
     let mut budget = Budget::default();
     if arguments.time.is_some() || arguments.cases.is_some() {
         budget.time = arguments.time;
@@ -51,7 +70,7 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     budget.shard = arguments.shard.unwrap_or_default();
 
     let model = rulebook.model(None)?;
-    let (tester, checking) = tester(&bench, &solution, &model, &arguments.running)?;
+    let (tester, checking) = tester(&bench, &solution, &model, guess.as_ref(), &arguments.running)?;
     let started = Instant::now();
     let outcome = working(&bench, "searching", |progress| {
         tester.stress(inputs, seed, budget, &|stage| show(progress, stage, started))
@@ -63,29 +82,38 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
         seed: Some(seed),
         elapsed: started.elapsed(),
         checking,
-        can_shrink: rulebook.spec().is_some(),
-        command: summary.failed_case.map(|case| reproducing_command(seed, case)),
+        guessed,
+        command: summary.failed_case.map(|case| command_line::reproducing(seed, case)),
         saved: None,
+        unshrunk: None,
     };
     conclude(&summary, finding, &model, &folder(&bench, testing), testing)
 }
 
 pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
     let testing = &arguments.testing;
-    let input = read_input(&arguments.input)?;
+    // Read before Ctrl-C is caught, since someone may be typing it.
+    let from_file = read_input(&arguments.input);
     let setup = set_up(testing, &arguments.running, None)?;
     let bench = setup.bench();
-    let Some(spec) = bench.rulebook().spec() else {
-        bail!("shrinking needs a spec, to know the layout of the input: {NO_SPEC}")
+    let (input, file) = match from_file {
+        Ok(input) => (input, Some(arguments.input.clone())),
+        Err(error) => test_named(&bench, &arguments.input).ok_or(error)??,
     };
-    spec.tidy(&input)
-        .with_context(|| format!("{} does not fit the spec", arguments.input.display()))?;
+    let guess = match bench.rulebook().spec() {
+        Some(spec) => {
+            spec.tidy(&input)
+                .with_context(|| format!("{} does not fit the spec", arguments.input.display()))?;
+            None
+        }
+        None => Some(bench.rulebook().first_guess()?),
+    };
     let solution = match compile(&bench, testing, false)? {
         Ok(solution) => solution,
         Err(messages) => return report::print_not_compiled(testing, None, &messages),
     };
-    let model = bench.rulebook().model(Some(&arguments.input))?;
-    let (tester, checking) = tester(&bench, &solution, &model, &arguments.running)?;
+    let model = bench.rulebook().model(file.as_deref())?;
+    let (tester, checking) = tester(&bench, &solution, &model, guess.as_ref(), &arguments.running)?;
     let started = Instant::now();
     let summary = working(&bench, "running", |progress| {
         tester.shrink(&input, arguments.time, &|stage| show(progress, stage, started))
@@ -94,11 +122,22 @@ pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
         seed: None,
         elapsed: started.elapsed(),
         checking,
-        can_shrink: true,
+        guessed: None,
         command: None,
         saved: None,
+        unshrunk: None,
     };
     conclude(&summary, finding, &model, &folder(&bench, testing), testing)
+}
+
+/// The input of a test and its file. Those of a zip have no path that the user could give.
+fn test_named(
+    bench: &Workbench,
+    name: &Path,
+) -> Option<anyhow::Result<(Vec<u8>, Option<PathBuf>)>> {
+    let suite = working(bench, "preparing the problem", |_| bench.suite()).ok()?;
+    let input = &suite.tests.iter().find(|test| *name == *test.name)?.input;
+    Some(input.load().map(|bytes| (bytes, input.path().map(Path::to_owned))).map_err(Into::into))
 }
 
 fn solution_source(testing: &Testing) -> Source {
@@ -131,31 +170,21 @@ fn compile(
     generates: bool,
 ) -> anyhow::Result<Result<Program, String>> {
     let rulebook = bench.rulebook();
-    let solution = OnceLock::new();
-    let builds: [&(dyn Fn() -> Result<(), Error> + Sync); 5] = [
-        &|| {
-            solution.get_or_init(|| bench.build("solution", &solution_source(testing)));
-            Ok(())
-        },
-        &|| rulebook.reference().map(drop),
-        &|| if generates { rulebook.generator().map(drop) } else { Ok(()) },
-        &|| rulebook.validators().map(drop),
-        &|| bench.untimed_judge().map(drop),
+    let builds: [&(dyn Fn() -> Result<Option<Program>, Error> + Sync); 5] = [
+        &|| bench.build("solution", &solution_source(testing)).map(Some),
+        &|| rulebook.reference().map(|_| None),
+        &|| if generates { rulebook.generator().map(|_| None) } else { Ok(None) },
+        &|| rulebook.validators().map(|_| None),
+        &|| bench.untimed_judge().map(|_| None),
     ];
-    let of_jury = working(bench, "compiling", |_| {
+    let built = working(bench, "compiling", |_| {
         in_parallel(bench.jobs(), builds.len(), |index| builds[index]())
     });
-    let solution = match solution.into_inner().context("the solution was not built")? {
-        Ok(solution) => solution,
-        Err(error) => {
-            return error
-                .compiler_messages()
-                .map(|messages| Err(messages.to_owned()))
-                .ok_or(error.into());
-        }
-    };
-    of_jury.into_iter().collect::<Result<(), _>>()?;
-    Ok(Ok(solution))
+    if let Some(messages) = built[0].as_ref().err().and_then(Error::compiler_messages) {
+        return Ok(Err(messages.to_owned()));
+    }
+    let programs: Vec<_> = built.into_iter().collect::<Result<_, _>>()?;
+    programs.into_iter().flatten().next().map(Ok).context("the solution was not built")
 }
 
 /// A tester that goes by the problem's rulebook.
@@ -163,6 +192,7 @@ fn tester<'a>(
     bench: &'a Workbench,
     solution: &'a Program,
     model: &'a Model,
+    guess: Option<&'a Guess>,
     running: &Running,
 ) -> anyhow::Result<(Tester<'a>, Checking)> {
     let rulebook = bench.rulebook();
@@ -186,7 +216,7 @@ fn tester<'a>(
     let tester = Tester::new(judge, solution, reference, rulebook.spec())
         .with_options(&model.options)
         .with_validators(rulebook.validators()?.programs());
-    Ok((tester, checking))
+    Ok((if let Some(guess) = guess { tester.with_guess(guess) } else { tester }, checking))
 }
 
 fn show(progress: &Progress, stage: Stage, started: Instant) {
@@ -225,14 +255,9 @@ fn conclude(
     summary.warnings.iter().for_each(terminal::warn);
     let mut trouble = None;
     if let Some(failure) = &summary.failure {
-        match save(failure, finding.checking, model, folder) {
-            Ok(saved) => finding.saved = Some(saved),
-            Err(error) => {
-                trouble = Some(anyhow!(
-                    "the case could not be saved; choose another folder with --out: {error}"
-                ));
-            }
-        }
+        trouble = save(failure, &mut finding, model, folder).err().map(|error| {
+            anyhow!("the case could not be saved; choose another folder with --out: {error}")
+        });
     }
     if testing.json { finding.print_json(summary) } else { finding.print(summary) }?;
     let status = if summary.failure.is_none() && summary.interrupted {
@@ -245,38 +270,23 @@ fn conclude(
 
 fn save(
     failure: &Failure,
-    checking: Checking,
+    finding: &mut Finding,
     model: &Model,
     folder: &Path,
-) -> Result<SavedCase, Error> {
+) -> Result<(), Error> {
     let saved =
         save_case(folder, &failure.input, failure.answer.as_deref(), &failure.judgement.output)?;
     if let Some(test) = &model.test {
         saved.treat_like(test)?;
     }
-    if checking.rejected_without_answer(failure) {
+    if finding.checking.rejected_without_answer(failure) {
         saved.leave_to_checker()?;
     }
-    Ok(saved)
-}
-
-/// This command again, with the seed fixed and just enough cases.
-fn reproducing_command(seed: u64, cases: u64) -> String {
-    let mut words = vec!["whorl".to_owned()];
-    let mut given = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    while let Some(word) = given.next() {
-        let (flag, value) =
-            word.split_once('=').map_or((&*word, None), |(flag, value)| (flag, Some(value)));
-        if !["--seed", "--cases", "--time"].contains(&flag) {
-            words.push(word);
-        } else if value.is_none() {
-            given.next();
-        }
+    if failure.rests_on_guess {
+        saved.mark_as_guess()?;
     }
-    let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
-    words.splice(
-        end..end,
-        ["--seed".to_owned(), seed.to_string(), "--cases".to_owned(), cases.to_string()],
-    );
-    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+    finding.unshrunk =
+        failure.unshrunk.as_ref().map(|input| saved.keep_unshrunk(input)).transpose()?;
+    finding.saved = Some(saved);
+    Ok(())
 }

@@ -1,15 +1,17 @@
 //! The result of `stress` and `shrink`.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use serde_json::json;
-use whorl_checker::excerpt;
+use whorl_checker::{excerpt, printable};
 use whorl_fuzzer::{Failure, Summary};
 use whorl_judge::Verdict;
 use whorl_package::SavedCase;
 
 use super::evidence::{print_block, print_compiler_messages, print_evidence};
-use super::print_remark;
+use super::guess::print_spec;
+use super::{Guessed, print_remark};
 use crate::Status;
 use crate::arguments::Testing;
 use crate::terminal::{self, GOOD, counted, paint, print_json, say};
@@ -35,9 +37,12 @@ pub(crate) struct Finding {
     pub seed: Option<u64>,
     pub elapsed: Duration,
     pub checking: Checking,
-    pub can_shrink: bool,
+    /// Where the inputs came from, if that was a guess.
+    pub guessed: Option<Guessed>,
     pub command: Option<String>,
     pub saved: Option<SavedCase>,
+    /// Where the input is kept as it was before a guess shrank it.
+    pub unshrunk: Option<PathBuf>,
 }
 
 impl Finding {
@@ -75,7 +80,13 @@ impl Finding {
                 ),
             )?;
         }
-        print_invalid(summary)?;
+        print_passed_over(summary)?;
+        if self.guessed.as_ref().is_some_and(|guessed| !guessed.has_validators) {
+            print_remark(
+                "note",
+                "only inputs within the guess were tried; for the statement's real limits, edit what `whorl infer` prints and give it to --spec",
+            )?;
+        }
         let Checking { has_answers, has_checker } = self.checking;
         let gap = match (has_answers, has_checker) {
             (false, false) => {
@@ -117,11 +128,9 @@ impl Finding {
         say!();
         if summary.interrupted {
             print_remark("note", "interrupted; this is the smallest input so far")?;
-        } else if !self.can_shrink {
-            print_remark(
-                "note",
-                "this is the shortest failure that the generator gave; with --spec it is shrunk fully",
-            )?;
+        }
+        if failure.rests_on_guess {
+            self.print_guess_behind(summary)?;
         }
         if failure.is_intermittent {
             print_remark(
@@ -141,12 +150,13 @@ impl Finding {
                 "the checker does not accept the brute force's own output; unless that is meant, the brute force is wrong",
             )?;
         }
-        print_invalid(summary)?;
+        print_passed_over(summary)?;
         if let Some(saved) = &self.saved {
             let paths: Vec<_> = [&saved.input]
                 .into_iter()
                 .chain(&saved.answer)
                 .chain([&saved.actual])
+                .chain(&self.unshrunk)
                 .map(|path| terminal::path(path))
                 .collect();
             print_remark("saved", &paths.join(" "))?;
@@ -154,6 +164,23 @@ impl Finding {
         self.command.iter().try_for_each(|command| {
             print_remark("reproduce", &excerpt(command, usize::MAX, usize::MAX).join("\n"))
         })
+    }
+
+    fn print_guess_behind(&self, summary: &Summary) -> anyhow::Result<()> {
+        let shown = self.guessed.as_ref().and_then(|guessed| guessed.spec.as_ref());
+        let guess = match &summary.shrunk_by {
+            Some(Ok(spec)) if Some(spec) != shown => {
+                print_spec("shrunk by this guess", spec).map(|()| "that guess".to_owned())?
+            }
+            None | Some(Ok(_)) => "the guess above".to_owned(),
+            Some(Err(cause)) => {
+                format!("deleting lines and tokens blindly, since {}", printable(cause.to_string()))
+            }
+        };
+        print_remark(
+            "note",
+            &format!("this failure rests on {guess}; check that the statement allows the input"),
+        )
     }
 
     pub(crate) fn print_json(&self, summary: &Summary) -> anyhow::Result<()> {
@@ -167,19 +194,42 @@ impl Finding {
                 "expected_path": saved.and_then(|saved| Some(saved.answer.as_ref()?.to_string_lossy())),
                 "actual_path": saved.map(|saved| saved.actual.to_string_lossy()),
                 "command": self.command,
+                "rests_on_guess": failure.rests_on_guess,
+                "shrunk_by": summary.shrunk_by.as_ref().and_then(|spec| spec.as_ref().ok()),
+                "unshrunk_path": self.unshrunk.as_ref().map(|path| path.to_string_lossy()),
             })
         });
-        print_json(
-            &json!({"cases": summary.cases, "seed": self.seed, "skipped": summary.skipped, "invalid": summary.invalid, "interrupted": summary.interrupted, "failure": failure}),
-        )
+        print_json(&json!({
+            "cases": summary.cases,
+            "seed": self.seed,
+            "skipped": summary.skipped,
+            "invalid": summary.invalid,
+            "doubted": summary.doubted,
+            "interrupted": summary.interrupted,
+            "guess": self.guessed,
+            "failure": failure,
+        }))
     }
 }
 
-fn print_invalid(summary: &Summary) -> anyhow::Result<()> {
-    let Some(objection) = &summary.first_objection else { return Ok(()) };
-    let passed_over = counted(summary.invalid, "invalid input");
-    let objection = excerpt(objection, 3, 300).join("\n");
-    print_remark("note", &format!("{passed_over} passed over; of the first, {objection}"))
+fn print_passed_over(summary: &Summary) -> anyhow::Result<()> {
+    let groups = [
+        (counted(summary.invalid, "invalid input"), &summary.first_objection, "; of the first,"),
+        (
+            counted(summary.doubted, "guessed input"),
+            &summary.first_doubt,
+            " as a bad guess; on the first,",
+        ),
+    ];
+    for (inputs, first, lead) in groups {
+        if let Some(first) = first {
+            print_remark(
+                "note",
+                &format!("{inputs} passed over{lead} {}", excerpt(first, 3, 300).join("\n")),
+            )?;
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn print_not_compiled(

@@ -13,6 +13,7 @@ pub(crate) fn print_submission(
     row: &Row,
     outcome: &Outcome,
     suite: &Suite,
+    shrinking_command: Option<&str>,
 ) -> anyhow::Result<()> {
     say!("{}", paint(BOLD, heading));
     let (verdict, name) = (terminal::verdict(outcome.verdict()), printable(&row.name));
@@ -38,6 +39,9 @@ pub(crate) fn print_submission(
     say!();
     results.grade.iter().try_for_each(print_groups)?;
     print_first_rejection(results, suite)?;
+    if let Some(command) = shrinking_command {
+        print_remark("shrink it", &printable(command))?;
+    }
     let mut notes = results
         .judged()
         .filter(|(_, judgement)| judgement.verdict.is_accepted())

@@ -156,6 +156,13 @@ impl Problem {
         !self.checkers.is_empty() || self.interactor.is_some()
     }
 
+    /// Whether it has a solution or an interactor that can tell the right answer to a new input.
+    pub fn gives_answers(&self) -> bool {
+        self.reference.is_some()
+            || self.interactor.is_some()
+            || self.submissions.iter().any(Filed::must_pass)
+    }
+
     pub(crate) fn lacks(&self, wanted: &'static str, advice: impl Into<String>) -> Error {
         let problem = if self.root == Path::new(".") {
             "the current folder".to_owned()

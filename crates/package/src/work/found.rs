@@ -13,6 +13,10 @@ use crate::{Error, files};
 const LIKE: &str = "like";
 /// The extension of a file that marks a case which the checker decides without an answer.
 const CHECK: &str = "check";
+/// The extension of a file that marks a case which only a guessed spec says is valid.
+const GUESS: &str = "guess";
+/// The extension of the input as it was before a guess shrank it.
+const UNSHRUNK: &str = "unshrunk";
 
 /// The files of a saved case.
 #[derive(Debug, Clone)]
@@ -37,10 +41,38 @@ impl SavedCase {
         self.add_line(CHECK, "This case has no answer; the checker gets the output in its place.")
     }
 
-    fn add_line(&self, extension: &str, line: &str) -> Result<(), Error> {
-        let path = self.input.with_extension(extension);
-        name(stage(&path.with_file_name(""), format!("{line}\n").as_bytes())?, path).map(drop)
+    /// Has judging say that the case may not be valid.
+    pub fn mark_as_guess(&self) -> Result<(), Error> {
+        self.add_line(
+            GUESS,
+            "This input comes from a guessed spec. If it is valid, delete this file.",
+        )
     }
+
+    /// Keeps the input that the case was shrunk from beside it, and returns where.
+    pub fn keep_unshrunk(&self, input: &[u8]) -> Result<PathBuf, Error> {
+        self.add_file(UNSHRUNK, input)
+    }
+
+    fn add_line(&self, extension: &str, line: &str) -> Result<(), Error> {
+        self.add_file(extension, format!("{line}\n").as_bytes()).map(drop)
+    }
+
+    fn add_file(&self, extension: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
+        let path = self.input.with_extension(extension);
+        name(stage(&path.with_file_name(""), bytes)?, path)
+    }
+}
+
+/// A warning, if the case rests on a guess.
+pub(super) fn doubt(name: &str, input: &Path) -> Option<String> {
+    let mark = input.with_extension(GUESS);
+    mark.exists().then(|| {
+        format!(
+            "{name} comes from a guessed spec; delete the case if it is not valid, and {} if it is",
+            files::name_of(&mark)
+        )
+    })
 }
 
 pub(super) fn is_left_to_checker(input: &Path) -> bool {
@@ -101,7 +133,7 @@ fn claim(
     loop {
         number += 1;
         let path = folder.join(format!("{prefix}{number:03}.{extension}"));
-        let siblings = [extension, "ans", "out", ACTUAL, LIKE, CHECK];
+        let siblings = [extension, "ans", "out", ACTUAL, LIKE, CHECK, GUESS, UNSHRUNK];
         if siblings.iter().any(|sibling| path.with_extension(sibling).exists()) {
             continue;
         }

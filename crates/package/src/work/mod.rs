@@ -1,11 +1,12 @@
 //! Workflows: what is done with a problem once it is read.
 //!
-//! Each layer uses only those before it: `builder`, `rulebook`, `producer`, `suite`, `time_limit`,
-//! `workbench`, and then the workflows `batch`, `verify` and `golden`.
+//! Each layer uses only those before it: `builder`, `rulebook`, `producer`, `suite`, `examples`,
+//! `time_limit`, `workbench`, and then the workflows `batch`, `verify` and `golden`.
 
 mod batch;
 mod builder;
 mod class;
+mod examples;
 mod found;
 mod golden;
 mod models;
@@ -21,6 +22,7 @@ mod workbench;
 pub use batch::{Batch, Entry, Judged, Step};
 pub use builder::Generator;
 pub use class::Class;
+pub use examples::guess_from_inputs;
 pub use found::{SavedCase, save_case, save_jury_input};
 pub use golden::{Change, ChangeKind, Regeneration};
 pub use models::Model;

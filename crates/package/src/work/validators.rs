@@ -1,6 +1,6 @@
 //! Everything that says whether an input is valid: the spec and the package's validators.
 
-use whorl_judge::{Case, Judge, TestOptions, Validator, in_parallel};
+use whorl_judge::{Case, Judge, Session, TestOptions, Validator, in_parallel};
 use whorl_spec::Spec;
 
 use super::builder::Builder;
@@ -42,6 +42,10 @@ impl<'a> Validators<'a> {
     /// The input validators, without the spec.
     pub fn programs(&self) -> &[Validator] {
         &self.programs
+    }
+
+    pub(super) fn warm_session(&self) -> Session<'_> {
+        self.judge.warm_session()
     }
 
     /// Whether there is nothing to validate with.

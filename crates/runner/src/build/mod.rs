@@ -176,7 +176,7 @@ impl Runner {
         let files_at_hand = plan.files_at_hand(source, &built.files);
         let may_fork = plan.shortcuts && files_at_hand.is_empty();
         Ok(Executable {
-            server: if may_fork { fork_server(language, sources, built.path()) } else { None },
+            server: if may_fork { fork_server(&plan, built.path()) } else { None },
             language: (*language).clone(),
             source_names: sources.files.keys().cloned().collect(),
             trust: source.trust,
@@ -224,7 +224,11 @@ fn explain(message: String, sources: &Sources) -> String {
     note.unwrap_or_default() + &message
 }
 
-fn fork_server(language: &Language, sources: &Sources, built: &Path) -> Option<Server> {
+fn fork_server(plan: &Plan, built: &Path) -> Option<Server> {
+    let Plan { language, sources, .. } = plan;
+    if language.family.is_none() && language.run == ["{tool}", "{entry}"] && !plan.confined {
+        return Server::of_tool(plan.toolchain.tool.as_ref()?);
+    }
     let starts_processes = sources.files.values().any(|bytes| {
         let text = String::from_utf8_lossy(bytes);
         PROCESS_WORDS.iter().any(|word| text.contains(word))

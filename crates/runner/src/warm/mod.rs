@@ -5,11 +5,12 @@
 //! the first argument, padded with zeros, or all zeros to leave the arguments as they are.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
@@ -22,13 +23,27 @@ use crate::{Cancel, Error, Executable, Limits, Runner, Usage};
 pub(crate) const SHIM: &str = include_str!("shim.c");
 const PYTHON_SERVER: &str = include_str!("server.py");
 const ARGUMENT_BYTES: usize = 16;
+const MAX_SHEBANG_BYTES: u64 = 256;
 const START_TIME: Duration = Duration::from_secs(5);
 
 /// Where a program's fork server comes from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Server {
     LinkedIn,
     Python,
+    /// The language's tool is itself a Python script, which this interpreter runs.
+    PythonTool(PathBuf),
+}
+
+impl Server {
+    /// For a tool as `pip` installs it, whose first line names its interpreter.
+    pub(crate) fn of_tool(tool: &Path) -> Option<Self> {
+        let mut line = String::new();
+        BufReader::new(File::open(tool).ok()?.take(MAX_SHEBANG_BYTES)).read_line(&mut line).ok()?;
+        let interpreter = Path::new(line.strip_prefix("#!")?.trim());
+        let is_python = interpreter.file_name()?.to_str()?.starts_with("python3");
+        (is_python && interpreter.is_file()).then(|| Self::PythonTool(interpreter.to_owned()))
+    }
 }
 
 /// A running fork server.
@@ -65,7 +80,7 @@ impl Runner {
         limits: Limits,
         arguments: &[String],
     ) -> Result<Option<Warm>, Error> {
-        let Some(server) = program.server else { return Ok(None) };
+        let Some(server) = &program.server else { return Ok(None) };
         // A launcher of its own inherits the core that this thread is kept on.
         let mut launcher = Launcher::start()?;
         let mut launch = program.launch(limits, launcher.scratch())?;
@@ -77,9 +92,16 @@ impl Runner {
         if let Some(confinement) = &mut launch.confinement {
             confinement.processes = true;
         }
-        if server == Server::Python {
-            let script = launch.command.len() - 1;
-            launch.command.splice(script..script, ["-c".into(), PYTHON_SERVER.into()]);
+        let serve = ["-c".into(), PYTHON_SERVER.into()];
+        match server {
+            Server::LinkedIn => {}
+            Server::Python => {
+                let script = launch.command.len() - 1;
+                launch.command.splice(script..script, serve);
+            }
+            Server::PythonTool(interpreter) => {
+                launch.command.splice(0..0, [interpreter.into()].into_iter().chain(serve));
+            }
         }
         launch.command.extend(arguments.iter().map(Into::into));
         let (input, output) = (self.stream_file()?, self.stream_file()?);
@@ -121,6 +143,25 @@ impl Warm {
         input: &[u8],
         patience: Duration,
     ) -> Option<(Vec<u8>, Usage)> {
+        let (status, usage) = self.exchange(argument, input, patience)?;
+        if status.code() != Some(exit_code) {
+            return None;
+        }
+        let output = read_from_start(&self.output, self.output_limit.saturating_add(1)).ok()?;
+        (output.len() as u64 <= self.output_limit).then_some((output, usage))
+    }
+
+    /// Runs one case only to see how it ends, if it does within `patience`.
+    pub fn status(&mut self, input: &[u8], patience: Duration) -> Option<ExitStatus> {
+        self.exchange("", input, patience).map(|(status, _)| status)
+    }
+
+    fn exchange(
+        &mut self,
+        argument: &str,
+        input: &[u8],
+        patience: Duration,
+    ) -> Option<(ExitStatus, Usage)> {
         let started = Instant::now();
         let mut request = [0; ARGUMENT_BYTES];
         request[..ARGUMENT_BYTES - 1]
@@ -130,16 +171,12 @@ impl Warm {
         let reply = self.alive.then(|| self.reply(patience)).flatten();
         self.alive = reply.is_some() && self.launcher.clear_scratch();
         let [status, cpu_microseconds, memory_kib] = reply?;
-        if ExitStatus::from_raw(status as i32).code() != Some(exit_code) {
-            return None;
-        }
-        let output = read_from_start(&self.output, self.output_limit.saturating_add(1)).ok()?;
         let usage = Usage {
             cpu: Duration::from_micros(cpu_microseconds),
             wall: started.elapsed(),
             memory_kib,
         };
-        (output.len() as u64 <= self.output_limit).then_some((output, usage))
+        Some((ExitStatus::from_raw(status as i32), usage))
     }
 
     /// Whether it can take another case. One that cannot should be dropped, which ends it.

@@ -12,8 +12,9 @@ SOCKET = 3
 ARGUMENT_BYTES = 16
 # Importing these early changes nothing: they keep no state, or renew it after a fork.
 PRELOADED = frozenset(
-    "array bisect cmath collections copy dataclasses decimal enum fractions functools heapq io "
-    "itertools math operator queue random re statistics string threading typing".split()
+    "argparse array bisect checktestdata.pyctd cmath collections copy dataclasses decimal enum "
+    "fractions functools heapq io itertools math operator queue random re statistics string "
+    "threading typing".split()
 )
 
 

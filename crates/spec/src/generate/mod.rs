@@ -56,6 +56,18 @@ impl Spec {
         self.generate_by(self.is_extended || self.has_quotas(), seed, scale)
     }
 
+    /// As [`Self::draw`]. Where the input would pass the size limit, it gives the largest that does not.
+    pub fn draw_within_limit(&self, seed: u64, scale: Scale) -> Result<Vec<u8>, GenerateError> {
+        let mut outcome = self.draw(seed, scale);
+        for size in [300_000, 3000, 100, 10, 1] {
+            let is_smaller = !matches!(scale, Scale::Within { size: tried, .. } if tried <= size);
+            if is_smaller && matches!(outcome, Err(GenerateError::TooLarge { .. })) {
+                outcome = self.draw(seed, Scale::Within { size, magnitude: u64::MAX });
+            }
+        }
+        outcome
+    }
+
     fn has_quotas(&self) -> bool {
         self.variables.iter().any(|variable| !variable.quotas.is_empty())
     }

@@ -141,15 +141,11 @@ impl Parser<'_> {
         let nodes = self.count()?;
         let count = if is_tree { nodes.clone().plus(-1) } else { self.count()? };
         let mut graph = Graph {
-            nodes,
-            first: 1,
-            ends_at: 0,
             loopless: is_tree,
             no_repeats: is_tree,
             connected: is_tree,
-            directed: false,
             acyclic: is_tree,
-            ordered: false,
+            ..Graph::any(nodes)
         };
         self.graph_properties(&mut graph, is_tree)?;
         let outer = self.outside();

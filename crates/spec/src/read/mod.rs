@@ -6,8 +6,9 @@ mod lengths;
 mod records;
 mod tokens;
 
+pub(crate) use graph::GraphCheck;
 use lengths::{Length, Stop};
-pub(crate) use tokens::{Layout, preview};
+pub(crate) use tokens::{Layout, NEGATIVE_ZERO, parse_number, preview};
 use tokens::{Misfit, Tokens};
 
 use crate::case::{Record, Value};
@@ -33,6 +34,11 @@ impl Spec {
         let mut writer = crate::writer::Writer::default();
         self.read(input, Layout::Any, true)?.write(self, &self.block, &mut writer);
         Ok(writer.bytes)
+    }
+
+    /// Whether [`Spec::tidy`] would take an input.
+    pub(crate) fn takes(&self, input: &[u8]) -> bool {
+        self.read(input, Layout::Any, false).is_ok()
     }
 
     /// Without `keep`, repeated records are dropped as soon as they are checked.

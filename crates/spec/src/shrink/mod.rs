@@ -66,7 +66,7 @@ impl Spec {
             best,
             test: &mut test,
             tried: HashSet::new(),
-            budget: BUDGET_BYTES + BUDGET_IN_INPUTS * input.len(),
+            budget: budget_for(input),
             runs: 0,
             improvements: 0,
         };
@@ -76,6 +76,19 @@ impl Spec {
             Effort::Thorough => 1500,
         });
         Ok(if shrinker.improvements == 0 { input.to_vec() } else { shrinker.weight.bytes })
+    }
+}
+
+pub(crate) fn budget_for(input: &[u8]) -> usize {
+    BUDGET_BYTES + BUDGET_IN_INPUTS * input.len()
+}
+
+/// How many misses in a row a pass puts up with. Large inputs make each one dear.
+pub(crate) fn patience_for(bytes: usize) -> usize {
+    match bytes {
+        0..1000 => 200,
+        1000..20_000 => 24,
+        _ => 4,
     }
 }
 
@@ -212,14 +225,8 @@ impl Shrinker<'_> {
         false
     }
 
-    /// How many misses in a row a pass puts up with. Large inputs make each one dear.
     fn patience(&self) -> usize {
-        match self.weight.bytes.len() {
-            _ if self.is_spent() => 0,
-            0..1000 => 200,
-            1000..20_000 => 24,
-            _ => 4,
-        }
+        if self.is_spent() { 0 } else { patience_for(self.weight.bytes.len()) }
     }
 
     /// Offers `edit` a whole sequence, then its halves, its quarters and so on, last ones first.

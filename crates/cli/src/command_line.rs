@@ -1,0 +1,45 @@
+//! Commands that are printed for the user to run next, made from the one that is running.
+
+/// This command again, with the seed fixed and just enough cases.
+pub(crate) fn reproducing(seed: u64, cases: u64) -> String {
+    let mut words = given_without(&["--seed", "--cases", "--time"], &[]);
+    add_flags(&mut words, &["--seed", &seed.to_string(), "--cases", &cases.to_string()]);
+    joined(&words)
+}
+
+/// This `judge` command as the `shrink` of one of its inputs.
+pub(crate) fn shrinking(input: &str, needs_brute_force: bool) -> String {
+    let mut words = given_without(&["--csv", "--html", "--shard"], &["--all", "--fresh"]);
+    words[0] = "shrink".to_owned();
+    words.push(if input.starts_with('-') { format!("./{input}") } else { input.to_owned() });
+    if needs_brute_force {
+        add_flags(&mut words, &["--brute", "RIGHT_SOLUTION"]);
+    }
+    joined(&words)
+}
+
+/// The arguments, without some flags that take a value and some that take none.
+fn given_without(valued: &[&str], switches: &[&str]) -> Vec<String> {
+    let mut words = Vec::new();
+    let mut given = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    while let Some(word) = given.next() {
+        let (flag, has_value) =
+            word.split_once('=').map_or((&*word, false), |(flag, _)| (flag, true));
+        if valued.contains(&flag) && !has_value {
+            given.next();
+        } else if !valued.contains(&flag) && !switches.contains(&flag) {
+            words.push(word);
+        }
+    }
+    words
+}
+
+fn add_flags(words: &mut Vec<String>, flags: &[&str]) {
+    let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    words.splice(end..end, flags.iter().map(|&flag| flag.to_owned()));
+}
+
+fn joined(words: &[String]) -> String {
+    shlex::try_join(["whorl"].into_iter().chain(words.iter().map(String::as_str)))
+        .unwrap_or_default()
+}

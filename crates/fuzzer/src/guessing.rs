@@ -1,0 +1,102 @@
+//! Choosing what a failure is shrunk by: the spec, or else a guess.
+
+use std::borrow::Cow;
+use std::time::{Duration, Instant};
+
+use whorl_judge::Program;
+use whorl_spec::{Example, Guess, NotUnderstood};
+
+use crate::inputs::{from_generator, generator_seed};
+use crate::shrink::Guide;
+use crate::{Error, Failure, Inputs, Progress, Tester};
+
+/// How many of a generator's inputs a guess gets, within a size and a time.
+const GENERATED_EXAMPLES: u64 = 40;
+const GENERATED_BYTES: usize = 1 << 20;
+const GENERATING_TIME: Duration = Duration::from_secs(10);
+
+pub(crate) struct Shrunk {
+    pub failure: Failure,
+    pub trials: u64,
+    /// As [`crate::Summary::shrunk_by`].
+    pub by: Option<Result<String, NotUnderstood>>,
+}
+
+impl Tester<'_> {
+    /// Shrinks the failure of a stress test's case `index`.
+    pub(crate) fn shrink_found(
+        &self,
+        inputs: Inputs,
+        seed: u64,
+        mut found: Failure,
+        index: u64,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Shrunk, Error> {
+        let mut examples = Vec::new();
+        if let (None, Inputs::Generator(generator)) = (self.spec, inputs) {
+            found = self.shortest(generator, seed, found, index, progress);
+            if self.guess.is_some() {
+                examples = self.generated_examples(generator, seed);
+            }
+        }
+        let guess = if let Inputs::Guess(guess) = inputs { Some(guess) } else { self.guess };
+        self.shrink_by_what_there_is(guess, examples, found, None, progress)
+    }
+
+    /// `examples` are valid inputs that the guess has not seen.
+    pub(crate) fn shrink_by_what_there_is(
+        &self,
+        guess: Option<&Guess>,
+        examples: Vec<Example>,
+        found: Failure,
+        time: Option<Duration>,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Shrunk, Error> {
+        let guess = match (self.spec, guess) {
+            (Some(spec), _) => {
+                let (failure, trials) = self.minimise(Guide::Spec(spec), found, time, progress)?;
+                return Ok(Shrunk { failure, trials, by: None });
+            }
+            (None, Some(guess)) => fitted(guess, examples, &found.input),
+            (None, None) => return Ok(Shrunk { failure: found, trials: 0, by: None }),
+        };
+        let (original, was_guessed) = (found.input.clone(), found.rests_on_guess);
+        let (mut failure, trials) = self.minimise(Guide::Guess(&guess), found, time, progress)?;
+        let is_unchecked = failure.input != original && !self.has_validators();
+        failure.rests_on_guess = was_guessed || is_unchecked;
+        failure.unshrunk = (is_unchecked && !was_guessed).then_some(original);
+        Ok(Shrunk { failure, trials, by: Some(guess.text().map(str::to_owned)) })
+    }
+
+    /// A generator's inputs show what it never does, as repeating an edge.
+    fn generated_examples(&self, generator: &Program, seed: u64) -> Vec<Example> {
+        let (mut session, started) = (self.judge.warm_session(), Instant::now());
+        let (mut examples, mut bytes) = (Vec::new(), 0);
+        for seed in (0..GENERATED_EXAMPLES).map(|index| generator_seed(seed, index)) {
+            // The failure in hand stands, whatever goes wrong on another input.
+            let Ok(input) = from_generator(&mut session, generator, seed, None) else { break };
+            bytes += input.len();
+            if self.admits(&mut session, &input).is_ok_and(|is_valid| is_valid) {
+                examples
+                    .push(Example::new(format!("the generator's input of seed {seed}"), &input));
+            }
+            if bytes > GENERATED_BYTES || started.elapsed() > GENERATING_TIME {
+                break;
+            }
+        }
+        examples
+    }
+}
+
+/// A guess that knows the failing input, and the examples.
+fn fitted<'g>(guess: &'g Guess, mut examples: Vec<Example>, failing: &[u8]) -> Cow<'g, Guess> {
+    if examples.is_empty() && guess.takes(failing) {
+        return Cow::Borrowed(guess);
+    }
+    examples.push(Example::new("the failing input", failing));
+    let wider = guess.with_examples(examples.clone());
+    // The folder's tests may be another problem's.
+    let narrower =
+        (wider.spec().is_err() && !guess.examples().is_empty()).then(|| Guess::new(examples));
+    Cow::Owned(narrower.filter(|narrower| narrower.spec().is_ok()).unwrap_or(wider))
+}

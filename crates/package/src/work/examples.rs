@@ -1,0 +1,181 @@
+//! Guessing a problem's spec from the inputs of its tests, and from its validators.
+
+use std::time::{Duration, Instant};
+
+use whorl_judge::{Case, Data, Session, Test, TestOptions};
+use whorl_spec::{Example, Guess};
+
+use super::rulebook::Rulebook;
+use super::suite;
+use crate::Error;
+use crate::description::Format;
+use crate::read::{self, Unanswered};
+
+/// The smallest inputs are read up to this size in all.
+const FIRST_BYTES: u64 = 1 << 20;
+/// Larger ones join them only if the guess does not take them, and only this often.
+const MAX_ADDITIONS: usize = 6;
+const MAX_TOTAL_BYTES: usize = 2 * Example::MAX_BYTES;
+const LEARNING_TIME: Duration = Duration::from_secs(60);
+
+impl Rulebook<'_> {
+    /// What the smaller tests show of the input. It is quick, and enough to start shrinking.
+    pub fn first_guess(&self) -> Result<Guess, Error> {
+        Ok(Guess::new(take_small(&mut self.inputs_by_size()?)?))
+    }
+
+    /// What all the tests show of the input, and then what the validators accept.
+    pub fn guess(&self) -> Result<Guess, Error> {
+        let mut inputs = self.inputs_by_size()?;
+        let mut examples = take_small(&mut inputs)?;
+        let validators = self.validators()?;
+        if validators.programs().is_empty() {
+            let (guess, warning) = guess_from(examples, inputs)?;
+            self.builder.warn(warning);
+            return Ok(guess);
+        }
+        let (options, mut session) = (self.model(None)?.options, validators.warm_session());
+        self.keep_valid(&mut examples, &mut session, &options)?;
+        let mut guess = Guess::new(examples);
+        let (started, mut trouble) = (Instant::now(), None);
+        guess.learn(|input| {
+            let case = Case::new(input, None).with_options(&options);
+            match session.admits(validators.programs(), &case) {
+                _ if started.elapsed() > LEARNING_TIME => {
+                    let seconds = LEARNING_TIME.as_secs();
+                    self.builder.warn([format!(
+                        "the validators are too slow to show all the bounds in {seconds} s, so the same seed may give other cases next time"
+                    )]);
+                    None
+                }
+                Ok(is_valid) => Some(is_valid),
+                // A validator that crashes on a broken input has not accepted it.
+                Err(whorl_judge::Error::Jury(_)) => Some(false),
+                Err(error) => {
+                    trouble = Some(error);
+                    None
+                }
+            }
+        });
+        trouble.map_or(Ok(guess), |error| Err(error.into()))
+    }
+
+    /// Saved cases are left out: they may rest on a guess themselves.
+    fn inputs_by_size(&self) -> Result<Vec<(String, Data)>, Error> {
+        let problem = self.builder.problem;
+        let mut tests = read::tests(problem, Unanswered::Kept, &mut Vec::new())?.tests;
+        tests.retain(|test| test.input.path().is_none_or(|path| path.is_file()));
+        if tests.is_empty() && matches!(problem.format, Format::Polygon(_) | Format::Builtin) {
+            let loaded = suite::load(self)?;
+            let in_memory =
+                |test: &Test| Ok((test.name.clone(), Data::Bytes(test.input.load()?.into())));
+            let small = loaded.suite.tests[..loaded.own_tests]
+                .iter()
+                .filter(|test| test.input.size() <= FIRST_BYTES);
+            return small.map(in_memory).collect::<Result<_, Error>>().map(by_size);
+        }
+        let named = |test: Test| {
+            let file = test.input.path().filter(|_| matches!(problem.format, Format::Plain));
+            (file.map_or(test.name, |file| crate::files::relative(&problem.root, file)), test.input)
+        };
+        Ok(by_size(tests.into_iter().map(named).collect()))
+    }
+
+    fn keep_valid(
+        &self,
+        examples: &mut Vec<Example>,
+        session: &mut Session,
+        options: &TestOptions,
+    ) -> Result<(), Error> {
+        let programs = self.validators()?.programs();
+        let mut objection = |example: &Example| {
+            session.objection(programs, &Case::new(example.input(), None).with_options(options))
+        };
+        let (mut valid, mut rejected) = (Vec::new(), Vec::new());
+        for example in examples.drain(..) {
+            let Some(reason) = objection(&example)? else {
+                valid.push(example);
+                continue;
+            };
+            // A sample from a statement often has stray blanks.
+            let trimmed = example.trimmed();
+            match objection(&trimmed)? {
+                None => valid.push(trimmed),
+                Some(_) => rejected.push(format!("{}: {reason}", example.name())),
+            }
+        }
+        match rejected.first() {
+            Some(first) if valid.is_empty() => {
+                return Err(self.builder.problem.lacks("valid input to learn from", format!("on {first}")));
+            }
+            Some(first) => self.builder.warn([format!(
+                "nothing is learned from {} of the tests, which the validators reject as new inputs; on {first}",
+                rejected.len()
+            )]),
+            None => {}
+        }
+        *examples = valid;
+        Ok(())
+    }
+}
+
+/// What some input files show, each with the name that messages use. The warning names those that
+/// were too much to read, and that the guess does not take.
+pub fn guess_from_inputs(inputs: Vec<(String, Data)>) -> Result<(Guess, Option<String>), Error> {
+    let mut inputs = by_size(inputs);
+    guess_from(take_small(&mut inputs)?, inputs)
+}
+
+fn guess_from(
+    examples: Vec<Example>,
+    larger: Vec<(String, Data)>,
+) -> Result<(Guess, Option<String>), Error> {
+    let (mut guess, mut additions, mut unread) = (Guess::new(examples), 0, Vec::new());
+    // The largest are the likeliest to reach the bounds.
+    for (name, data) in larger.into_iter().rev() {
+        if guess.spec().is_err() {
+            break;
+        }
+        let total: usize = guess.examples().iter().map(|example| example.input().len()).sum();
+        if data.size() > Example::MAX_BYTES as u64 {
+            unread.push(name);
+        } else if let input = data.load()?
+            && !guess.takes(&input)
+        {
+            if additions == MAX_ADDITIONS || total + input.len() > MAX_TOTAL_BYTES {
+                unread.push(name);
+            } else {
+                guess = guess.with_examples([Example::new(name, &input)]);
+                additions += 1;
+            }
+        }
+    }
+    let warning = unread.first().map(|first| {
+        format!("{} of the inputs, such as {first}, are too much to read, and the guess may not fit them", unread.len())
+    });
+    Ok((guess, warning))
+}
+
+/// Takes the smallest off `inputs`, and at least one.
+fn take_small(inputs: &mut Vec<(String, Data)>) -> Result<Vec<Example>, Error> {
+    let mut total = 0;
+    let fits = |(_, data): &&(String, Data)| {
+        let is_first = total == 0;
+        total += data.size();
+        is_first || total <= FIRST_BYTES
+    };
+    let count = inputs.iter().take_while(fits).count();
+    let load = |(name, data): (String, Data)| match data.path() {
+        Some(path) if data.size() > Example::MAX_BYTES as u64 => Err(Error::at(path)(format!(
+            "a spec is guessed from at most {} MiB",
+            Example::MAX_BYTES >> 20
+        ))),
+        _ => Ok(Example::new(name, &data.load()?)),
+    };
+    inputs.drain(..count).map(load).collect()
+}
+
+fn by_size(mut inputs: Vec<(String, Data)>) -> Vec<(String, Data)> {
+    inputs.sort_by_cached_key(|(_, data)| data.size());
+    inputs
+}

@@ -1,0 +1,8 @@
+//! Editing an input by its lines and tokens, where no spec says what they mean.
+
+mod counters;
+mod mutate;
+mod reduce;
+
+pub(crate) use mutate::mutate;
+pub(crate) use reduce::reduce;

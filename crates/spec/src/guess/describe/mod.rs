@@ -1,0 +1,419 @@
+//! From a layout and the examples that it reads to a draft: every field's type, range and properties.
+
+mod graphs;
+mod numbers;
+mod rows;
+mod words;
+
+use std::ops::Range;
+
+pub(super) use words::CLASSES;
+
+use super::draft::{Domain, Draft, ExtentId, Field, Length, Statement};
+use super::extent::{Extent, Spot};
+use super::layout::{Count, Layout, Part, Shape, Tracker, Walk};
+use crate::sheet::Sheet;
+
+/// How many earlier values a field is compared with.
+const MAX_KNOWN: usize = 16;
+
+/// With `is_exact`, the examples are known to reach the bounds. `None` if the layout fails on one.
+pub(super) fn describe(layout: &Layout, sheets: &[Sheet], is_exact: bool) -> Option<Draft> {
+    let longest_example = sheets.iter().map(|sheet| sheet.text.len() as i64).max()?;
+    let mut describer = Describer {
+        sheets,
+        is_exact,
+        draft: Draft { longest_example, ..Draft::default() },
+        known: Vec::new(),
+        slots: Vec::new(),
+        names: Vec::new(),
+        has_data: false,
+        has_graph: false,
+        counts_from_zero: false,
+        first_on_line: 0,
+        avoided: Vec::new(),
+        tracker: Tracker::default(),
+    };
+    let start = |(index, sheet)| (index, Walk::new(sheet, layout.sentinel.is_some()));
+    let mut statements =
+        describer.block(&layout.parts, sheets.iter().enumerate().map(start).collect())?;
+    if let Some(sentinel) = &layout.sentinel {
+        describer.keep_apart(statements.last_mut()?, sentinel);
+        statements
+            .push(Statement::Line(sentinel.iter().map(|token| Field::literal(token)).collect()));
+    }
+    Some(Draft { statements, ..describer.draft })
+}
+
+/// One pass through a block: an example, or a case in one. With the index of its sheet.
+type Instance<'s> = (usize, Walk<'s>);
+
+/// One line of an instance.
+#[derive(Clone)]
+struct Row {
+    sheet: usize,
+    instance: usize,
+    tokens: Range<usize>,
+}
+
+/// One token of a field.
+#[derive(Clone, Copy)]
+struct Cell {
+    sheet: u32,
+    token: u32,
+    instance: u32,
+    row: u32,
+}
+
+impl Cell {
+    fn spot(self) -> Spot {
+        Spot { sheet: self.sheet as usize, token: self.token as usize }
+    }
+}
+
+/// How a field's tokens belong together.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// One for each instance.
+    Header,
+    /// One for each row. Those of an instance form a series.
+    Column,
+    /// One for each row of its kind.
+    Argument,
+    /// Those of a row form a series.
+    List,
+}
+
+/// A number or a length that later fields may depend on.
+#[derive(Clone)]
+struct Known {
+    term: String,
+    /// By row if `is_of_row`, else by instance.
+    values: Vec<i64>,
+    is_of_row: bool,
+    extent: Option<ExtentId>,
+    is_count: bool,
+    /// Indices below it start at 0.
+    is_from_zero: bool,
+}
+
+impl Known {
+    fn at(&self, cell: Cell) -> i64 {
+        self.values[if self.is_of_row { cell.row } else { cell.instance } as usize]
+    }
+}
+
+struct Describer<'s> {
+    sheets: &'s [Sheet<'s>],
+    is_exact: bool,
+    draft: Draft,
+    known: Vec<Known>,
+    /// The name and the extent of each slot.
+    slots: Vec<(String, Option<ExtentId>)>,
+    /// Those in scope.
+    names: Vec<String>,
+    /// Whether a list or rows have come yet, so that further rows may be queries on them.
+    has_data: bool,
+    has_graph: bool,
+    counts_from_zero: bool,
+    /// Where the current line's own fields start in `known`.
+    first_on_line: usize,
+    /// The terms that are the last choice as a bound or a length of the current rows' fields.
+    avoided: Vec<String>,
+    tracker: Tracker,
+}
+
+/// How long the lists in [`Describer`] were before a pair of braces.
+struct Outside {
+    known: usize,
+    slots: usize,
+    names: usize,
+}
+
+impl<'s> Describer<'s> {
+    fn block(
+        &mut self,
+        parts: &[Part],
+        mut instances: Vec<Instance<'s>>,
+    ) -> Option<Vec<Statement>> {
+        let mut statements = Vec::new();
+        for (place, part) in parts.iter().enumerate() {
+            statements.push(match part {
+                Part::Line(shape) => {
+                    let rows = self.take_rows(&mut instances, None, |walk, tracker| {
+                        walk.take(*shape, tracker)
+                    })?;
+                    Statement::Line(self.line(*shape, &rows, Role::Header, &parts[place..]))
+                }
+                Part::Rows(count, shape) => {
+                    let rows = self.take_rows(&mut instances, Some(*count), |walk, tracker| {
+                        walk.take(*shape, tracker)
+                    })?;
+                    self.rows(*count, *shape, &rows, instances.len())
+                }
+                Part::Kinds(count) => {
+                    let take =
+                        |walk: &mut Walk, tracker: &mut Tracker| walk.take_kind(*count, tracker);
+                    let rows = self.take_rows(&mut instances, Some(*count), take)?;
+                    self.kinds(*count, &rows, instances.len())
+                }
+                Part::Cases(count, body) => self.cases(*count, body, &mut instances)?,
+            });
+            self.has_data |= !matches!(part, Part::Line(Shape { list: None, .. }));
+        }
+        Some(statements)
+    }
+
+    /// Without a count, one line of each instance, whose slots stay.
+    fn take_rows(
+        &mut self,
+        instances: &mut [Instance<'s>],
+        count: Option<Count>,
+        take: impl Fn(&mut Walk<'s>, &mut Tracker) -> Option<Range<usize>>,
+    ) -> Option<Vec<Row>> {
+        let mut rows = Vec::new();
+        for (instance, (sheet, walk)) in instances.iter_mut().enumerate() {
+            let mut take_one = |walk: &mut Walk<'s>| {
+                take(walk, &mut self.tracker)
+                    .map(|tokens| rows.push(Row { sheet: *sheet, instance, tokens }))
+            };
+            match count {
+                Some(count) => walk.repeat(count, take_one)?,
+                None => take_one(walk)?,
+            }
+        }
+        Some(rows)
+    }
+
+    fn cases(
+        &mut self,
+        count: Count,
+        body: &[Part],
+        instances: &mut [Instance<'s>],
+    ) -> Option<Statement> {
+        let (mut cases, mut owners) = (Vec::new(), Vec::new());
+        for (instance, (sheet, walk)) in instances.iter_mut().enumerate() {
+            walk.repeat(count, |walk| {
+                cases.push((*sheet, walk.clone()));
+                owners.push(instance);
+                body.iter().try_for_each(|part| walk.pass(part, &mut self.tracker))
+            })?;
+        }
+        let count = self.length(count, || tally(owners.iter().copied(), instances.len()));
+        let by_case = |known: &Known| Known {
+            values: owners.iter().map(|&owner| known.values[owner]).collect(),
+            ..known.clone()
+        };
+        let inner = self.known.iter().map(by_case).collect();
+        let outside = self.outside();
+        let outer = std::mem::replace(&mut self.known, inner);
+        let body = self.block(body, cases)?;
+        self.known = outer;
+        self.leave(outside);
+        Some(Statement::Repeat { count, distinct: false, body })
+    }
+
+    fn outside(&self) -> Outside {
+        Outside { known: self.known.len(), slots: self.slots.len(), names: self.names.len() }
+    }
+
+    fn leave(&mut self, outside: Outside) {
+        self.known.truncate(outside.known);
+        self.slots.truncate(outside.slots);
+        self.names.truncate(outside.names);
+        self.avoided.clear();
+    }
+
+    /// The fields of one line. `users` are the parts that may count by them.
+    fn line(&mut self, shape: Shape, rows: &[Row], role: Role, users: &[Part]) -> Vec<Field> {
+        let mut fields = Vec::new();
+        self.first_on_line = self.known.len();
+        for place in 0..shape.head {
+            fields.push(self.single(
+                &cells(rows, |row| row.start + place..row.start + place + 1),
+                role,
+                users,
+            ));
+        }
+        if let Some(count) = shape.list {
+            let listed = |row: &Range<usize>| row.start + shape.head..row.end - shape.tail;
+            match self.anchor(count, rows, listed) {
+                Some(anchors) => fields.extend(self.lists_around(&anchors, rows, listed)),
+                None => fields.push(self.list(count, &cells(rows, listed), rows.len())),
+            }
+        }
+        for place in (0..shape.tail).rev() {
+            fields.push(self.single(
+                &cells(rows, |row| row.end - place - 1..row.end - place),
+                role,
+                users,
+            ));
+        }
+        fields
+    }
+
+    fn single(&mut self, cells: &[Cell], role: Role, users: &[Part]) -> Field {
+        let slot = self.slots.len();
+        let is_count = users.iter().any(|part| part.counts_by(slot));
+        let counts_cases = users
+            .iter()
+            .any(|part| matches!(part, Part::Cases(count, _) if *count == Count::of(slot)));
+        let field = match self.numbers_in(cells, is_count) {
+            Some(numbers) => {
+                let names = match role {
+                    Role::Header if counts_cases => "tqnmk",
+                    Role::Header => "nmkqprxyz",
+                    _ if is_count => "kmcd",
+                    _ => "xyzwpqr",
+                };
+                self.number(cells, numbers, role, is_count, names)
+            }
+            None => self.word(cells, role),
+        };
+        let extent = if let Domain::Numbers(extent) = field.domain { Some(extent) } else { None };
+        self.slots.push((field.name.clone(), extent));
+        field
+    }
+
+    fn list(&mut self, count: Count, cells: &[Cell], rows: usize) -> Field {
+        let length = self.length(count, || tally(cells.iter().map(|cell| cell.row as usize), rows));
+        let field = match self.numbers_in(cells, false) {
+            Some(numbers) => self.array(cells, numbers, count),
+            None => self.word(cells, Role::List),
+        };
+        Field { length: Some(length), ..field }
+    }
+
+    /// `observed` gives the lengths that the examples have.
+    fn length(&mut self, count: Count, observed: impl FnOnce() -> Vec<i64>) -> Length {
+        let name = |slot: usize| &self.slots[slot].0;
+        let text = match count {
+            Count::Stated { slot, times: 1, plus } => offset(name(slot), plus),
+            Count::Stated { slot, times, plus } => offset(&format!("{times}*{}", name(slot)), plus),
+            Count::Product(left, right) => format!("{}*{}", name(left), name(right)),
+            Count::Sum(left, right) => format!("{}+{}", name(left), name(right)),
+            Count::PowerOfTwo(slot) => format!("2^{}", name(slot)),
+            Count::Fixed(count) => count.to_string(),
+            Count::Unstated => return Length::Unstated(self.add_size(&observed())),
+        };
+        Length::Stated(text, count.slots().first().and_then(|&slot| self.slots[slot].1))
+    }
+
+    fn add_size(&mut self, values: &[i64]) -> ExtentId {
+        let mut extent = Extent::of(values, 0);
+        extent.mark_as_size();
+        self.draft.extents.push(extent);
+        self.draft.extents.len() - 1
+    }
+
+    fn remember(
+        &mut self,
+        term: String,
+        values: Vec<i64>,
+        role: Role,
+        extent: Option<ExtentId>,
+        is_count: bool,
+    ) {
+        let is_of_row = role != Role::Header;
+        if is_of_row || self.known.len() < MAX_KNOWN {
+            self.known.push(Known {
+                term,
+                values,
+                is_of_row,
+                extent,
+                is_count,
+                is_from_zero: false,
+            });
+        }
+    }
+
+    /// The first of `letters` that is free, or else one with a number.
+    fn name(&mut self, letters: &str) -> String {
+        let numbered = (2..).map(|number| format!("{}{number}", &letters[..1]));
+        let mut candidates = letters.chars().map(String::from).chain(numbered);
+        let name = candidates.find(|name| !self.names.contains(name)).unwrap_or_default();
+        self.names.push(name.clone());
+        name
+    }
+
+    fn token(&self, cell: Cell) -> &'s [u8] {
+        self.sheets[cell.sheet as usize].token(cell.token as usize)
+    }
+
+    /// Keeps the first line of the repeated records from being the one that ends them.
+    fn keep_apart(&self, records: &mut Statement, sentinel: &[Vec<u8>]) {
+        let Statement::Repeat { body, .. } = records else { return };
+        let Some(Statement::Line(fields)) = body.first() else { return };
+        let differs = |(field, token): (&Field, &Vec<u8>)| {
+            let (Domain::Numbers(extent), None) = (&field.domain, &field.length) else {
+                return None;
+            };
+            let mark: i64 = String::from_utf8_lossy(token).parse().ok()?;
+            (self.draft.extents[*extent].least <= mark).then(|| format!("{} != {mark}", field.name))
+        };
+        let differences: Option<Vec<_>> = fields.iter().zip(sentinel).map(differs).collect();
+        if let (Some(differences), true) = (differences, fields.len() == sentinel.len()) {
+            body.insert(1, Statement::Require(differences.join(" or ")));
+        }
+    }
+}
+
+/// The tokens that `pick` takes from each row's.
+fn cells(rows: &[Row], pick: impl Fn(&Range<usize>) -> Range<usize>) -> Vec<Cell> {
+    let mut cells = Vec::new();
+    for (index, row) in rows.iter().enumerate().filter(|(_, row)| !row.tokens.is_empty()) {
+        let (sheet, instance) = (row.sheet as u32, row.instance as u32);
+        cells.extend(pick(&row.tokens).map(|token| Cell {
+            sheet,
+            token: token as u32,
+            instance,
+            row: index as u32,
+        }));
+    }
+    cells
+}
+
+/// The values of a field, split into its series.
+fn series<'v, T>(cells: &[Cell], values: &'v [T], role: Role) -> Vec<&'v [T]> {
+    let together = |left: &Cell, right: &Cell| match role {
+        Role::List => left.row == right.row,
+        Role::Column => left.instance == right.instance,
+        Role::Header | Role::Argument => false,
+    };
+    let mut rest = values;
+    cells.chunk_by(together).filter_map(|group| rest.split_off(..group.len())).collect()
+}
+
+/// ` sorted`, ` descending` and ` distinct`, as far as every series has them and one is long enough
+/// to show it.
+fn series_traits<T: Ord + std::hash::Hash>(series: &[&[T]]) -> String {
+    let pairs = || series.iter().flat_map(|values| values.windows(2));
+    if pairs().filter(|pair| pair[0] != pair[1]).count() < 2 {
+        return String::new();
+    }
+    let order = if pairs().all(|pair| pair[0] <= pair[1]) {
+        " sorted"
+    } else if pairs().all(|pair| pair[0] >= pair[1]) {
+        " descending"
+    } else {
+        ""
+    };
+    order.to_owned()
+        + if series.iter().all(|values| are_distinct(values.iter())) { " distinct" } else { "" }
+}
+
+fn are_distinct<T: Eq + std::hash::Hash>(mut values: impl Iterator<Item = T>) -> bool {
+    let mut seen = std::collections::HashSet::new();
+    values.all(|value| seen.insert(value))
+}
+
+/// How many things each of `groups` has.
+fn tally(owners: impl Iterator<Item = usize>, groups: usize) -> Vec<i64> {
+    let mut counts = vec![0; groups];
+    owners.for_each(|owner| counts[owner] += 1);
+    counts
+}
+
+fn offset(term: &str, plus: i64) -> String {
+    if plus == 0 { term.to_owned() } else { format!("{term}{plus:+}") }
+}

@@ -1,0 +1,111 @@
+//! Finding the bounds of counts and lengths, by generating inputs in which one of them is pinned.
+
+use super::{Oracle, edge, last_accepted};
+use crate::guess::draft::{Draft, ExtentId};
+use crate::guess::extent::round_numbers;
+use crate::{Scale, Spec};
+
+const LARGEST: i64 = 1_000_000;
+/// From here on a valid input costs a validator much, and an invalid count nothing, so larger sizes
+/// are tried from the top.
+const COSTLY: i64 = 10_000;
+/// Below this, bounds such as 18 and 40 are common.
+const ROUND_FROM: i64 = 100;
+const MAX_PROBE_BYTES: usize = 40 << 20;
+const MAX_SIZES: usize = 12;
+
+/// A way to fill an input around the pinned size. Another rule may refuse any one of them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Filling {
+    seed: u64,
+    magnitude: u64,
+    spread: bool,
+}
+
+const FILLINGS: [Filling; 5] = [
+    Filling { seed: 1, magnitude: u64::MAX, spread: false },
+    Filling { seed: 2, magnitude: 2, spread: false },
+    Filling { seed: 3, magnitude: u64::MAX, spread: true },
+    Filling { seed: 4, magnitude: u64::MAX, spread: true },
+    Filling { seed: 5, magnitude: 0, spread: false },
+];
+
+/// Widens the draft's sizes. Returns whether some size was reached only with values kept apart.
+pub(super) fn push(draft: &mut Draft, oracle: &mut Oracle) -> bool {
+    let is_free =
+        |&size: &ExtentId| draft.extents[size].is_size && draft.extents[size].ceiling.is_none();
+    let sizes: Vec<_> = (0..draft.extents.len()).filter(is_free).take(MAX_SIZES).collect();
+    let mut needs_spread = false;
+    for size in sizes {
+        let mut prober = Prober { draft, size, oracle, fillings: FILLINGS.to_vec() };
+        let (least, most) = (prober.least(), prober.most());
+        needs_spread |= prober.fillings[0].spread;
+        draft.extents[size].least = least;
+        draft.extents[size].most = most;
+    }
+    needs_spread
+}
+
+struct Prober<'a, 'o> {
+    draft: &'a Draft,
+    size: ExtentId,
+    oracle: &'a mut Oracle<'o>,
+    /// The one that worked last is first.
+    fillings: Vec<Filling>,
+}
+
+impl Prober<'_, '_> {
+    fn least(&mut self) -> i64 {
+        let seen = self.draft.extents[self.size].least;
+        (0..seen.min(5)).find(|&value| self.accepts(value, FILLINGS.len())).unwrap_or(seen)
+    }
+
+    fn most(&mut self) -> i64 {
+        let seen = self.draft.extents[self.size].most;
+        let cheap: Vec<_> =
+            round_numbers().filter(|&round| round > seen && round <= COSTLY).collect();
+        let (accepted, refused) =
+            last_accepted(&cheap, |value| self.accepts(value, FILLINGS.len()));
+        let accepted = accepted.unwrap_or(seen);
+        match refused {
+            Some(refused) if refused <= ROUND_FROM => {
+                edge(accepted, refused, |value| self.accepts(value, FILLINGS.len()))
+            }
+            Some(_) => accepted,
+            None => {
+                let mut costly =
+                    round_numbers().rev().filter(|&round| round > accepted && round <= LARGEST);
+                costly.find(|&value| self.accepts(value, 1)).unwrap_or(accepted)
+            }
+        }
+    }
+
+    fn accepts(&mut self, value: i64, tries: usize) -> bool {
+        let accepted = (0..tries).find(|&place| {
+            !self.oracle.is_stopped
+                && self
+                    .input(value, self.fillings[place])
+                    .is_some_and(|input| self.oracle.accepts(&input))
+        });
+        accepted.inspect(|&place| self.fillings[..=place].rotate_right(1)).is_some()
+    }
+
+    /// The other sizes stay as small as the pinned one lets them.
+    fn input(&self, value: i64, filling: Filling) -> Option<Vec<u8>> {
+        let mut extents = self.draft.extents.clone();
+        for other in extents.iter_mut().filter(|extent| extent.is_size) {
+            other.most = other.most.max(value.saturating_mul(2));
+            // A graph of one node has no room for the edges that the examples had.
+            if value < self.draft.extents[self.size].least && filling.seed > 1 {
+                other.least = other.least.min(i64::from(filling.seed.is_multiple_of(2)));
+            }
+        }
+        extents[self.size].least = value;
+        extents[self.size].most = value;
+        let spec: Spec = self.draft.text_with(&extents, filling.spread).parse().ok()?;
+        let input = spec
+            .draw(filling.seed, Scale::Within { size: 2, magnitude: filling.magnitude })
+            .ok()?;
+        (input.len() <= MAX_PROBE_BYTES).then_some(input)
+    }
+}

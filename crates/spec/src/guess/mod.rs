@@ -1,0 +1,309 @@
+//! Working out a problem's inputs from examples, and from what its validators accept.
+//!
+//! `search` finds which numbers count what, `describe` gives each field a range and properties,
+//! and `learn` asks the validators how far those go.
+
+mod describe;
+mod draft;
+mod extent;
+mod layout;
+mod learn;
+mod moves;
+mod search;
+
+use std::sync::Arc;
+
+use draft::Draft;
+use extent::Extent;
+use layout::{Layout, Tracker};
+
+use crate::sheet::Sheet;
+use crate::{Dice, Effort, Scale, Spec, Trial, freeform};
+
+/// A line with more tokens than this is a list.
+const MAX_FIELDS: usize = 8;
+/// Only inputs up to this size are mutated.
+const MAX_SEED_BYTES: usize = 4 << 10;
+const MAX_SEEDS: usize = 200;
+/// Above this size, inputs come from the spec alone.
+const LARGEST_MUTATED_SIZE: u64 = 30;
+const MUTATION_TRIES: usize = 10;
+/// A layout that costs less than this more than the best is as likely.
+const DOUBT_MARGIN: u32 = 4;
+
+/// An input that is known to be valid.
+#[derive(Debug, Clone)]
+pub struct Example {
+    name: String,
+    input: Arc<[u8]>,
+}
+
+impl Example {
+    /// The largest input that a guess reads.
+    pub const MAX_BYTES: usize = 32 << 20;
+
+    /// Messages call it by `name`.
+    pub fn new(name: impl Into<String>, input: &[u8]) -> Self {
+        let newline: &[u8] = if input.ends_with(b"\n") { b"" } else { b"\n" };
+        Self { name: name.into(), input: [input, newline].concat().into() }
+    }
+
+    /// The same without blanks at the ends of lines, and without empty lines at its own ends.
+    pub fn trimmed(&self) -> Self {
+        let lines: Vec<_> = self
+            .input
+            .trim_ascii()
+            .split(|&byte| byte == b'\n')
+            .map(<[u8]>::trim_ascii_end)
+            .collect();
+        Self::new(self.name.clone(), &lines.join(&b'\n'))
+    }
+
+    /// What messages call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its bytes, with a newline at the end.
+    pub fn input(&self) -> &[u8] {
+        &self.input
+    }
+}
+
+/// A new input.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Drawn {
+    /// Its bytes.
+    pub input: Vec<u8>,
+    /// It is a changed example, and so has that one's size and not the scale that was asked for.
+    pub is_mutation: bool,
+}
+
+/// Why no spec could be guessed.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum NotUnderstood {
+    #[error("there is no input to learn from")]
+    NoExample,
+    #[error("{example} has more than the {} MiB that a guess reads", Example::MAX_BYTES >> 20)]
+    TooLarge { example: String },
+    #[error(
+        "{example} is not understood from line {line} on: no earlier number says how many lines follow ({lines_left}) \
+         or how long they are, in a way that holds for every input"
+    )]
+    Unexplained { example: String, line: usize, lines_left: usize },
+    #[error("{example} does not have the layout of the smaller inputs")]
+    Unlike { example: String },
+    #[error("the inputs have a layout that is too intricate to describe")]
+    TooIntricate,
+}
+
+/// What can be told of a problem's inputs without a spec: enough to make new ones and to shrink one.
+///
+/// Time and memory are linear in the examples' size.
+///
+/// ```
+/// use whorl_spec::{Example, Guess};
+///
+/// let guess = Guess::new(vec![Example::new("1.in", b"3\n1 3 2\n"), Example::new("2.in", b"4\n4 1 3 2\n")]);
+/// assert_eq!(guess.text()?, "n: 1..100\np[n]: perm\n");
+/// # Ok::<(), whorl_spec::NotUnderstood>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Guess {
+    /// Smallest first.
+    examples: Vec<Example>,
+    /// The likeliest first.
+    layouts: Vec<Layout>,
+    reading: Result<Reading, NotUnderstood>,
+    /// Small valid inputs, which are mutated.
+    seeds: Vec<Arc<[u8]>>,
+    /// Present once validators have been asked.
+    learned: Option<learn::Learned>,
+}
+
+#[derive(Debug, Clone)]
+struct Reading {
+    layout: Layout,
+    draft: Draft,
+    text: String,
+    spec: Spec,
+}
+
+impl Reading {
+    /// `None` unless the spec that comes out takes all the inputs.
+    fn of(layout: &Layout, inputs: &[&[u8]], is_exact: bool) -> Option<Self> {
+        let sheets: Vec<_> =
+            inputs.iter().map(|input| Sheet::new(input, layout.keeps_empty_lines)).collect();
+        let mut tracker = Tracker::default();
+        sheets.iter().all(|sheet| layout.reads(sheet, &mut tracker)).then_some(())?;
+        let mut draft = describe::describe(layout, &sheets, is_exact)?;
+        if !is_exact {
+            draft.extents = draft.extents.iter().map(Extent::rounded).collect();
+        }
+        let reading = Self::from_draft(layout.clone(), draft)?;
+        inputs.iter().all(|input| reading.spec.takes(input)).then_some(reading)
+    }
+
+    fn from_draft(layout: Layout, draft: Draft) -> Option<Self> {
+        let text = draft.text();
+        Some(Self { spec: text.parse().ok()?, layout, draft, text })
+    }
+}
+
+impl Guess {
+    /// Empty examples are passed over.
+    pub fn new(mut examples: Vec<Example>) -> Self {
+        examples.retain(|example| !example.input.trim_ascii().is_empty());
+        examples.sort_by_key(|example| example.input.len());
+        let layouts = match examples.last() {
+            None => Err(NotUnderstood::NoExample),
+            Some(last) if last.input.len() > Example::MAX_BYTES => {
+                Err(NotUnderstood::TooLarge { example: last.name.clone() })
+            }
+            Some(_) => search::layouts(&examples),
+        };
+        let inputs: Vec<_> = examples.iter().map(Example::input).collect();
+        let reading = layouts.as_ref().map_err(Clone::clone).and_then(|layouts| {
+            layouts
+                .iter()
+                .find_map(|layout| Reading::of(layout, &inputs, false))
+                .ok_or(NotUnderstood::TooIntricate)
+        });
+        let tidied = |input: &[u8]| -> Arc<[u8]> {
+            reading
+                .as_ref()
+                .ok()
+                .and_then(|reading| reading.spec.tidy(input).ok())
+                .map_or(input.into(), Arc::from)
+        };
+        let small = inputs.iter().filter(|input| input.len() <= MAX_SEED_BYTES);
+        let seeds = small.take(MAX_SEEDS).map(|input| tidied(input)).collect();
+        Self { layouts: layouts.unwrap_or_default(), examples, reading, seeds, learned: None }
+    }
+
+    /// A new guess from these examples too. What validators taught is not kept.
+    pub fn with_examples(&self, more: impl IntoIterator<Item = Example>) -> Self {
+        Self::new(self.examples.iter().cloned().chain(more).collect())
+    }
+
+    /// Whether there is a spec, and it takes this input in any spacing.
+    pub fn takes(&self, input: &[u8]) -> bool {
+        self.spec().is_ok_and(|spec| spec.takes(input))
+    }
+
+    /// The inputs that it rests on, smallest first.
+    pub fn examples(&self) -> &[Example] {
+        &self.examples
+    }
+
+    /// The spec.
+    pub fn spec(&self) -> Result<&Spec, NotUnderstood> {
+        self.reading.as_ref().map(|reading| &reading.spec).map_err(Clone::clone)
+    }
+
+    /// The spec's text.
+    pub fn text(&self) -> Result<&str, NotUnderstood> {
+        self.reading.as_ref().map(|reading| reading.text.as_str()).map_err(Clone::clone)
+    }
+
+    /// The text of another spec that the examples fit just as well, as where n is 3 in every one
+    /// and rows have 3 numbers.
+    pub fn rival(&self) -> Option<String> {
+        let best = self.reading.as_ref().ok().filter(|_| self.learned.is_none())?;
+        let inputs: Vec<_> = self.examples.iter().map(Example::input).collect();
+        let rivals = self.layouts.iter().filter(|layout| {
+            layout.parts != best.layout.parts && layout.cost < best.layout.cost + DOUBT_MARGIN
+        });
+        rivals
+            .filter_map(|layout| Reading::of(layout, &inputs, false))
+            .map(|rival| rival.text)
+            .find(|text| *text != best.text)
+    }
+
+    /// Whether an input has the guessed layout, whatever its values are.
+    pub fn has_layout_of(&self, input: &[u8]) -> bool {
+        self.reading.as_ref().is_ok_and(|reading| {
+            let sheet = Sheet::new(input, reading.layout.keeps_empty_lines);
+            reading.layout.reads(&sheet, &mut Tracker::default())
+        })
+    }
+
+    /// A new input, from the spec or by mutating a valid one. After [`Self::learn`] it may break the
+    /// spec on purpose, so the validators must see it. The same seed may give another in a later version.
+    pub fn draw(&self, seed: u64, scale: Scale) -> Option<Drawn> {
+        let mut dice = Dice::new(seed, 1);
+        let is_small =
+            matches!(scale, Scale::Within { size: ..=LARGEST_MUTATED_SIZE, .. } | Scale::Modest);
+        let mutated_percent = self.learned.as_ref().map_or(25, |learned| learned.mutated_percent);
+        let mutates = self.reading.is_err() || (is_small && dice.chance(mutated_percent));
+        if mutates && let Some(input) = self.mutated(&mut dice) {
+            return Some(Drawn { input, is_mutation: true });
+        }
+        let spread = self.learned.as_ref().and_then(|learned| learned.spread.as_ref());
+        let spread = spread
+            .filter(|_| !is_small || dice.chance(20))
+            .and_then(|spec| spec.draw(seed, scale).ok());
+        let input = spread.or_else(|| self.spec().ok()?.draw_within_limit(seed, scale).ok())?;
+        Some(Drawn { input, is_mutation: false })
+    }
+
+    /// Whether [`Self::draw`] has anything to go by.
+    pub fn can_draw(&self) -> bool {
+        self.reading.is_ok() || (self.learned.is_some() && !self.seeds.is_empty())
+    }
+
+    fn mutated(&self, dice: &mut Dice) -> Option<Vec<u8>> {
+        // The first seeds are real inputs, and the others only came from them.
+        let pick = |dice: &mut Dice| {
+            let among = if dice.chance(40) {
+                self.examples.len().min(self.seeds.len())
+            } else {
+                self.seeds.len()
+            };
+            self.seeds.get(dice.below(among))
+        };
+        let mut input = pick(dice)?.to_vec();
+        let is_free = self.learned.is_some() && dice.chance(25);
+        let spec = self.spec().ok().filter(|_| !is_free);
+        for _ in 0..dice.pick(&[1, 1, 1, 2, 2, 3, 5, 8]) {
+            let mut mutants = (0..MUTATION_TRIES)
+                .filter_map(|_| Some(freeform::mutate(&input, pick(dice)?, dice)));
+            let fitting = mutants.find(|mutant| {
+                *mutant != input && spec.is_none_or(|spec| spec.validate(mutant).is_ok())
+            });
+            input = fitting.unwrap_or(input);
+        }
+        Some(input)
+    }
+
+    /// As [`Spec::shrink`], by the guessed spec if it takes `input`, and else by lines and tokens.
+    ///
+    /// With `is_checked`, `test` passes over invalid inputs, so candidates may go beyond the guess.
+    pub fn shrink(
+        &self,
+        input: &[u8],
+        effort: Effort,
+        is_checked: bool,
+        mut test: impl FnMut(&[u8]) -> Trial,
+    ) -> Vec<u8> {
+        let mut is_stopped = false;
+        let mut test = |candidate: &[u8]| {
+            let trial = if is_stopped { Trial::Stop } else { test(candidate) };
+            is_stopped = trial == Trial::Stop;
+            trial
+        };
+        let by_spec = |input: &[u8], test: &mut dyn FnMut(&[u8]) -> Trial| {
+            self.spec().ok()?.shrink(input, effort, test).ok()
+        };
+        let shrunk = by_spec(input, &mut test);
+        if let (Some(shrunk), false) = (&shrunk, is_checked) {
+            return shrunk.clone();
+        }
+        let start = shrunk.as_deref().unwrap_or(input);
+        let reduced = freeform::reduce(start, is_checked, &mut test);
+        if reduced == start { reduced } else { by_spec(&reduced, &mut test).unwrap_or(reduced) }
+    }
+}
