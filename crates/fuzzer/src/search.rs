@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use whorl_judge::{Shard, in_parallel};
-use whorl_spec::{NotUnderstood, Scale};
+use whorl_spec::{InputError, NotUnderstood, Scale};
 
 use crate::case::Outcome;
 use crate::inputs::{Variety, from_generator, generator_seed};
@@ -54,6 +54,9 @@ pub struct Summary {
     pub first_doubt: Option<String>,
     /// What the failure was shrunk by, where that was a guess.
     pub shrunk_by: Option<Result<String, NotUnderstood>>,
+    /// Where a guess showed no failure: one on an input that only a looser guess allows, and the
+    /// part of the first guess that it breaks. It is a bug only if the statement allows the input.
+    pub beyond_guess: Option<(Failure, InputError)>,
     /// The smallest failure.
     pub failure: Option<Failure>,
     /// The number, from 1, of the case that failed first. A budget of that many finds it again.
@@ -91,6 +94,21 @@ impl Tester<'_> {
     /// The same seed gives the same failure with any number of jobs, as long as the programs are
     /// deterministic and the reference keeps up.
     pub fn stress(
+        &self,
+        inputs: Inputs,
+        seed: u64,
+        budget: Budget,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Summary, Error> {
+        match inputs {
+            Inputs::Guess(guess) if !self.has_validators() && self.reference().is_some() => {
+                self.search_within_and_beyond(guess, seed, budget, progress)
+            }
+            _ => self.search(inputs, seed, budget, progress),
+        }
+    }
+
+    pub(crate) fn search(
         &self,
         inputs: Inputs,
         seed: u64,

@@ -80,11 +80,18 @@ impl Finding {
                 ),
             )?;
         }
+        if let Some((failure, broken)) = &summary.beyond_guess {
+            let (verdict, broken) = (failure.judgement.verdict.code(), printable(&broken.reason));
+            say!();
+            say!("Beyond the guess, where {broken}, the solution would get {verdict}.");
+            say!("That is a bug if the statement allows this input.");
+            print_case(failure)?;
+        }
         print_passed_over(summary)?;
         if self.guessed.as_ref().is_some_and(|guessed| !guessed.has_validators) {
             print_remark(
                 "note",
-                "only inputs within the guess were tried; for the statement's real limits, edit what `whorl infer` prints and give it to --spec",
+                "a guess does not know the statement's limits; to search within those, edit what `whorl infer` prints and give it to --spec",
             )?;
         }
         let Checking { has_answers, has_checker } = self.checking;
@@ -105,12 +112,11 @@ impl Finding {
 
     fn print_failure(&self, failure: &Failure, summary: &Summary) -> anyhow::Result<()> {
         let judgement = &failure.judgement;
-        let origin = summary
-            .failed_case
-            .zip(self.seed)
-            .map_or("on the given input".to_owned(), |(case, seed)| {
-                format!("on case {case} of seed {seed}")
-            });
+        let origin = match (summary.failed_case, self.seed) {
+            (Some(case), Some(seed)) => format!("on case {case} of seed {seed}"),
+            (None, Some(seed)) => format!("with seed {seed}"),
+            (_, None) => "on the given input".to_owned(),
+        };
         let shrunk = match (failure.original_bytes, failure.input.len()) {
             (before, after) if after < before => {
                 format!(", reduced from {before} to {}", counted(after, "byte"))
@@ -122,10 +128,7 @@ impl Finding {
             terminal::verdict(judgement.verdict),
             self.elapsed.as_secs_f64()
         );
-        print_block("input", &excerpt(&failure.input, 20, terminal::width() - 4))?;
-        say!("{}", judgement.reason.as_deref().unwrap_or_default());
-        judgement.evidence.iter().try_for_each(|evidence| print_evidence(evidence))?;
-        say!();
+        print_case(failure)?;
         if summary.interrupted {
             print_remark("note", "interrupted; this is the smallest input so far")?;
         }
@@ -207,9 +210,24 @@ impl Finding {
             "doubted": summary.doubted,
             "interrupted": summary.interrupted,
             "guess": self.guessed,
+            "beyond_guess": summary.beyond_guess.as_ref().map(|(failure, broken)| json!({
+                "verdict": failure.judgement.verdict.code(),
+                "reason": failure.judgement.reason,
+                "input": String::from_utf8_lossy(&failure.input),
+                "breaks": broken.to_string(),
+            })),
             "failure": failure,
         }))
     }
+}
+
+fn print_case(failure: &Failure) -> anyhow::Result<()> {
+    let judgement = &failure.judgement;
+    print_block("input", &excerpt(&failure.input, 20, terminal::width() - 4))?;
+    say!("{}", judgement.reason.as_deref().unwrap_or_default());
+    judgement.evidence.iter().try_for_each(|evidence| print_evidence(evidence))?;
+    say!();
+    Ok(())
 }
 
 fn print_passed_over(summary: &Summary) -> anyhow::Result<()> {

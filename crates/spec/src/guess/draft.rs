@@ -31,9 +31,10 @@ pub(super) enum Statement {
         count: Length,
         kinds: Vec<Vec<Field>>,
     },
-    /// `heading` is all before the braces.
+    /// `heading` is all before the properties.
     Graph {
         heading: String,
+        properties: Vec<&'static str>,
         ends: String,
         rest: Vec<Field>,
     },
@@ -92,9 +93,42 @@ impl Field {
             is_series: false,
         }
     }
+
+    fn loosen(&mut self) {
+        self.index = None;
+        if !self.traits.contains("or -0") {
+            self.traits.clear();
+        }
+    }
+}
+
+impl Statement {
+    fn loosen(&mut self) {
+        match self {
+            Self::Line(fields) => fields.iter_mut().for_each(Field::loosen),
+            Self::Repeat { distinct, body, .. } => {
+                *distinct = false;
+                body.iter_mut().for_each(Self::loosen);
+            }
+            Self::Kinds { kinds, .. } => kinds.iter_mut().flatten().for_each(Field::loosen),
+            Self::Graph { properties, rest, .. } => {
+                properties.retain(|property| ["simple", "loopless"].contains(property));
+                rest.iter_mut().for_each(Field::loosen);
+            }
+            Self::Grid { .. } | Self::Require(_) => {}
+        }
+    }
 }
 
 impl Draft {
+    /// With wide ranges, and without the properties that a few examples easily have by chance.
+    pub(super) fn loosened(&self) -> Self {
+        let mut draft =
+            Self { extents: self.extents.iter().map(Extent::loosened).collect(), ..self.clone() };
+        draft.statements.iter_mut().for_each(Statement::loosen);
+        draft
+    }
+
     pub(super) fn text(&self) -> String {
         self.text_with(&self.extents, false)
     }
@@ -142,11 +176,14 @@ impl Writer<'_> {
                     kinds.iter().map(|fields| format!("| {}", self.fields(fields))).collect();
                 braced(&format!("repeat {}", self.length(count)), kinds)
             }
-            Statement::Graph { heading, ends, rest } if rest.is_empty() => {
-                braced(heading, vec![ends.clone()])
-            }
-            Statement::Graph { heading, ends, rest } => {
-                braced(heading, vec![format!("{ends}, {}", self.fields(rest))])
+            Statement::Graph { heading, properties, ends, rest } => {
+                let heading = [&[heading.as_str()], &properties[..]].concat().join(" ");
+                let edge = if rest.is_empty() {
+                    ends.clone()
+                } else {
+                    format!("{ends}, {}", self.fields(rest))
+                };
+                braced(&heading, vec![edge])
             }
             Statement::Grid { height, width, cells } => {
                 let grid = format!("grid {} {}: {cells}", self.length(height), self.length(width));

@@ -21,6 +21,10 @@ pub(super) struct Extent {
     /// Expressions that take the place of the two.
     pub floor: Option<String>,
     pub ceiling: Option<String>,
+    /// Which of the numbers in scope the ceiling comes from.
+    pub bounded_by: Option<usize>,
+    /// It is the ceiling of later numbers.
+    pub is_range_of_indices: bool,
     /// It says how many of something there are.
     pub is_size: bool,
     /// How low it is taken to go, if the examples have nothing lower.
@@ -58,6 +62,7 @@ impl Extent {
         self.is_complete = false;
         self.floor = None;
         self.ceiling = None;
+        self.bounded_by = None;
     }
 
     /// The range that a statement would likely give: round, but not far beyond the examples.
@@ -67,16 +72,32 @@ impl Extent {
         }
         let unit = 10i64.pow(self.decimals);
         let largest = self.most.max(self.least.saturating_neg());
-        let wanted =
-            if self.is_size { largest.max(100) } else { largest.max(10i64.saturating_mul(unit)) };
+        let wanted = if self.is_size || self.is_range_of_indices {
+            largest.max(100)
+        } else {
+            largest.max(10i64.saturating_mul(unit))
+        };
         let wanted = if self.decimals > 0 && largest <= unit { unit } else { wanted };
         let is_small = wanted / unit <= 1000;
         let most =
             round_numbers().find(|&round| round >= wanted && (!is_small || is_power_of_ten(round)));
         let most = most.unwrap_or(i64::MAX);
-        let least =
-            if self.least < 0 { self.least.min(-most) } else { self.least.min(self.usual_least) };
+        // Among indices, −1 stands for none.
+        let is_signed = self.least < 0 && self.ceiling.is_none();
+        let least = self.least.min(if is_signed { -most } else { self.usual_least });
         Self { least, most, ..self.clone() }
+    }
+
+    /// As wide as statements often have it.
+    pub(super) fn loosened(&self) -> Self {
+        let is_count = self.is_size || self.is_range_of_indices;
+        let most = match (self.is_complete || self.ceiling.is_some(), is_count) {
+            (true, _) => return self.clone(),
+            (false, true) => 1000,
+            (false, false) => 10i64.pow(9.max(self.decimals + 3)),
+        };
+        let least = if self.least < 0 { self.least.min(-most) } else { self.least };
+        Self { least, most: self.most.max(most), ..self.clone() }
     }
 
     pub(super) fn text(&self) -> String {

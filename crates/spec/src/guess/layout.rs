@@ -214,10 +214,7 @@ impl<'s> Walk<'s> {
         let (kind, widths) = (self.sheet.token(first), tracker.widths.entry(count).or_default());
         match widths.get(kind) {
             Some(&width) => (width == tokens.len()).then_some(())?,
-            None if widths.len() < MAX_KINDS
-                && can_name_kind(kind)
-                && tokens.len() <= super::MAX_FIELDS =>
-            {
+            None if tokens.len() <= super::MAX_FIELDS && can_join(kind, widths.keys()) => {
                 widths.insert(kind.to_vec(), tokens.len());
             }
             None => return None,
@@ -225,6 +222,14 @@ impl<'s> Walk<'s> {
         self.line += 1;
         Some(tokens)
     }
+}
+
+/// Kinds are few, and are all numbers, all words or all signs.
+fn can_join<'k>(kind: &[u8], mut others: impl ExactSizeIterator<Item = &'k Vec<u8>>) -> bool {
+    let sort = |kind: &[u8]| {
+        (kind.iter().any(u8::is_ascii_alphabetic), kind.iter().any(u8::is_ascii_alphanumeric))
+    };
+    can_name_kind(kind) && others.len() < MAX_KINDS && others.all(|other| sort(other) == sort(kind))
 }
 
 /// A word, a sign or a small number.

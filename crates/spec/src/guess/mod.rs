@@ -223,6 +223,14 @@ impl Guess {
             .find(|text| *text != best.text)
     }
 
+    /// The same layout with wider ranges, and without properties such as `sorted` and `connected`,
+    /// which a few examples easily have by chance. `None` if that changes nothing.
+    pub fn loosened(&self) -> Option<Self> {
+        let reading = self.reading.as_ref().ok()?;
+        let loose = Reading::from_draft(reading.layout.clone(), reading.draft.loosened())?;
+        (loose.text != reading.text).then(|| Self { reading: Ok(loose), ..self.clone() })
+    }
+
     /// Whether an input has the guessed layout, whatever its values are.
     pub fn has_layout_of(&self, input: &[u8]) -> bool {
         self.reading.as_ref().is_ok_and(|reading| {

@@ -12,6 +12,8 @@ const FIELD_IN_ROW: u32 = 3;
 const KINDS: u32 = 35;
 const CASES: u32 = 30;
 const FIXED_COUNT: u32 = 40;
+/// For each token that shares its line with a list and is not the list's length.
+const BYSTANDER: u32 = 8;
 const UNSTATED: u32 = 80;
 const UNSTATED_BEFORE_SENTINEL: u32 = 20;
 /// Counts come from the first few numbers and the latest few.
@@ -52,7 +54,9 @@ impl Position<'_, '_> {
                 moves.push((PART + cost + order + shape_cost, Move::Add(Part::Rows(count, shape))));
             }
             let order = self.cost_of_order(count, true);
-            moves.push((PART + cost + order + KINDS, Move::Add(Part::Kinds(count))));
+            let is_offset = matches!(count, Count::Stated { plus, .. } if plus != 0);
+            let kinds = KINDS + if is_offset { PART } else { 0 };
+            moves.push((PART + cost + order + kinds, Move::Add(Part::Kinds(count))));
             let is_plain =
                 matches!(count, Count::Stated { times: 1, plus: 0, .. } | Count::Unstated);
             if is_plain && self.walks.iter().all(|walk| has_rows(&walk)) {
@@ -74,7 +78,7 @@ impl Position<'_, '_> {
             ));
             let left = self.walks[0].lines_left();
             if self.walks.len() > 1 && left > 2 {
-                counts.push((FIXED_COUNT, Count::Fixed(left)));
+                counts.push((FIXED_COUNT + PART, Count::Fixed(left)));
             }
         }
         counts.retain(|&(_, count)| self.walks.iter().all(|walk| rows(count, walk).is_some()));
@@ -111,7 +115,12 @@ impl Position<'_, '_> {
             };
             FIELD + cost_of_form(count) + doubt + self.cost_of_order(count, false)
         });
-        PART + FIELD * (shape.head + shape.tail) as u32 + list
+        PART + FIELD * (shape.head + shape.tail) as u32 + list + self.cost_of_bystanders(shape) / 2
+    }
+
+    fn cost_of_bystanders(&self, shape: Shape) -> u32 {
+        let bystanders = |count| shape.head + shape.tail - usize::from(self.is_own(count));
+        shape.list.map_or(0, |count| BYSTANDER * bystanders(count) as u32)
     }
 
     /// `None` for rows that would fit anything.
@@ -130,7 +139,11 @@ impl Position<'_, '_> {
                 cost_of_form(count) + if is_square || self.reuses(count) { 11 } else { 7 }
             }
         };
-        Some(FIELD + FIELD_IN_ROW * (shape.head + shape.tail) as u32 + list)
+        // A tree has one row fewer than its number, but words do not.
+        let is_odd =
+            matches!(rows_count, Count::Stated { plus: -1, .. }) && !starts_with_number(walk);
+        let fields = FIELD_IN_ROW * (shape.head + shape.tail) as u32;
+        Some(FIELD + fields + list + self.cost_of_bystanders(shape) + if is_odd { PART } else { 0 })
     }
 
     /// `1 x` and `2 l r` are more often two kinds of query than two lists with their lengths.
@@ -163,7 +176,7 @@ fn cost_of_form(count: Count) -> u32 {
         Count::Stated { times: 1, plus: 0, .. } => 0,
         Count::Stated { times: 1, plus: -1, .. } => 10,
         Count::Stated { plus: 0, .. } => 20,
-        Count::Stated { .. } => 25,
+        Count::Stated { .. } => 30,
         Count::Product(..) | Count::Sum(..) | Count::PowerOfTwo(_) => 30,
         Count::Fixed(_) => FIXED_COUNT,
         Count::Unstated => UNSTATED,

@@ -21,7 +21,7 @@ const MAX_STEPS: usize = 30_000_000;
 const MAX_LAYOUTS: usize = 6;
 const MARGIN: u32 = 45;
 /// A lone first number that could count the lines after it most likely does.
-const IDLE_FIRST_NUMBER: u32 = 50;
+const IDLE_FIRST_NUMBER: u32 = 70;
 /// Empty lines are taken for an accident of saving if they make a layout this much dearer.
 const EMPTY_LINES_MARGIN: u32 = 60;
 
@@ -159,8 +159,8 @@ impl<'s> Search<'s> {
                 Position { walks, is_used, is_outermost: state.depth == 0, has_sentinel }.moves();
         }
         moves.retain(|(_, next)| state.depth < MAX_DEPTH || !matches!(next, Move::StartCases(_)));
-        // Cases of one line are rows.
-        if state.depth > 0 && !matches!(state.parts[..], [] | [Part::Line(_)]) {
+        // Cases of one part are rows.
+        if state.depth > 0 && state.parts.len() > 1 {
             moves.push((0, Move::EndCases));
         }
         for (more, next) in moves.into_iter().filter(|(more, _)| cost + more <= MAX_COST) {

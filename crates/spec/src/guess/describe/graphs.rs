@@ -42,7 +42,6 @@ impl Describer<'_> {
         let from = if first == 0 { " from 0" } else { "" };
         let is_ordered = all_have(&graphs, |graph| graph.ordered = true)
             && all_have(&graphs, |graph| graph.loopless = true);
-        let ordered = if is_ordered { " ordered" } else { "" };
         let is_forest = all_have(&graphs, |graph| graph.acyclic = true);
         let is_tree = is_forest && self.avoided.contains(&nodes);
         let are_ranges = graphs.iter().flat_map(|graph| &graph.edges).all(|(from, to)| from <= to)
@@ -51,13 +50,13 @@ impl Describer<'_> {
             return None;
         }
         let heading = if is_tree {
-            format!("tree {nodes}{ordered}{from}")
+            format!("tree {nodes}{from}")
         } else {
-            format!(
-                "graph {nodes} {edge_count}{}{ordered}{from}",
-                properties(&graphs, is_forest, is_ordered)
-            )
+            format!("graph {nodes} {edge_count}{from}")
         };
+        let mut properties =
+            if is_tree { Vec::new() } else { properties(&graphs, is_forest, is_ordered) };
+        properties.extend(is_ordered.then_some("ordered"));
         self.has_graph = true;
         self.known[index].is_from_zero = first == 0;
         let extent = &mut self.draft.extents[extent];
@@ -73,6 +72,7 @@ impl Describer<'_> {
         self.avoided.push(nodes);
         Some(Statement::Graph {
             heading,
+            properties,
             ends,
             rest: self.line(Shape::fixed(width - 2), &rest, Role::Column, &[]),
         })
@@ -87,6 +87,9 @@ impl Describer<'_> {
         first: i64,
         may_be_tree: bool,
     ) -> Option<usize> {
+        let position = |term: &String| self.known.iter().position(|known| known.term == *term);
+        let follows_count =
+            |known: &Known| position(&known.term) > self.avoided.first().and_then(position);
         let spans = |known: &Known, end: &dyn Fn((i64, i64)) -> i64| {
             let ends = || {
                 rows.iter()
@@ -94,6 +97,7 @@ impl Describer<'_> {
                     .map(|(row, &edge)| (end(edge) - first, known.values[row.instance]))
             };
             known.extent.is_some()
+                && !follows_count(known)
                 && (may_be_tree || !self.avoided.contains(&known.term))
                 && ends().all(|(node, nodes)| node < nodes)
                 && ends().any(|(node, nodes)| node >= nodes / 2)
@@ -104,7 +108,7 @@ impl Describer<'_> {
     }
 }
 
-fn properties(graphs: &[Drawn], is_forest: bool, is_ordered: bool) -> String {
+fn properties(graphs: &[Drawn], is_forest: bool, is_ordered: bool) -> Vec<&'static str> {
     let is_loopless = all_have(graphs, |graph| graph.loopless = true);
     let is_simple = is_loopless && all_have(graphs, |graph| graph.no_repeats = true);
     let is_simple_one_way = is_loopless
@@ -120,11 +124,11 @@ fn properties(graphs: &[Drawn], is_forest: bool, is_ordered: bool) -> String {
             graph.directed = true;
         });
     let words = [
-        (is_simple_one_way, " simple"),
-        (is_loopless && !is_simple_one_way && !is_ordered, " loopless"),
-        (all_have(graphs, |graph| graph.connected = true), " connected"),
-        (!is_forest && (is_dag || (is_simple_one_way && !is_simple)), " directed"),
-        (is_forest || is_dag, " acyclic"),
+        (is_simple_one_way, "simple"),
+        (is_loopless && !is_simple_one_way && !is_ordered, "loopless"),
+        (all_have(graphs, |graph| graph.connected = true), "connected"),
+        (!is_forest && (is_dag || (is_simple_one_way && !is_simple)), "directed"),
+        (is_forest || is_dag, "acyclic"),
     ];
     words.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word).collect()
 }

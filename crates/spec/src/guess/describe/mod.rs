@@ -2,6 +2,7 @@
 
 mod graphs;
 mod numbers;
+mod relations;
 mod rows;
 mod words;
 
@@ -159,7 +160,13 @@ impl<'s> Describer<'s> {
                 }
                 Part::Cases(count, body) => self.cases(*count, body, &mut instances)?,
             });
-            self.has_data |= !matches!(part, Part::Line(Shape { list: None, .. }));
+            let is_data = |field: &Field| {
+                field.length.is_some() || matches!(field.domain, Domain::Text { .. })
+            };
+            self.has_data |= match statements.last() {
+                Some(Statement::Line(fields)) => fields.iter().any(is_data),
+                _ => true,
+            };
         }
         Some(statements)
     }

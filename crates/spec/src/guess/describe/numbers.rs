@@ -1,14 +1,12 @@
-//! Describing numbers: their ranges, and how they depend on earlier ones.
+//! Describing numbers: their ranges, and what lists of them are.
 
-use super::{Cell, Describer, Known, Role, are_distinct, offset, series, series_traits};
+use super::{Cell, Describer, Role, offset, series, series_traits};
 use crate::guess::draft::{Domain, ExtentId, Field};
 use crate::guess::extent::Extent;
 use crate::guess::layout::Count;
 use crate::read::{NEGATIVE_ZERO, parse_number};
 
 const MAX_DECIMALS: usize = 15;
-/// How many of the fields before it on its line a number may have to reach.
-const MAX_FLOORS: usize = 2;
 
 pub(super) struct Numbers {
     pub values: Vec<i64>,
@@ -33,14 +31,15 @@ impl Describer<'_> {
         };
         let values: Vec<i64> = tokens().map(value).collect::<Option<_>>()?;
         let longest = tokens().map(<[u8]>::len).max().unwrap_or(0);
-        let is_digits = decimals == 0 && !is_count && values.iter().all(|&value| value >= 0);
-        let is_binary = || {
-            longest >= 5
-                && tokens().flatten().all(|&digit| digit <= b'1')
-                && values.iter().any(|&value| value % 10 == 1 && value > 1000)
-        };
-        let has_stated_length =
-            || longest + cells.len().min(2) >= 4 && self.stated_length(cells).is_some();
+        // 1, 10, 100 and so on are favourites of samples.
+        let is_round = |token: &[u8]| token[1..].iter().all(|&digit| digit == b'0');
+        let is_digits = decimals == 0
+            && !is_count
+            && values.iter().all(|&value| value >= 0)
+            && !tokens().all(is_round);
+        let is_binary = || longest >= 5 && tokens().flatten().all(|&digit| digit <= b'1');
+        let is_telling = longest >= 3 || cells.len() >= 3;
+        let has_stated_length = || is_telling && self.stated_length(cells).is_some();
         (!(is_digits && (is_binary() || has_stated_length()))).then_some(Numbers {
             values,
             decimals,
@@ -99,7 +98,8 @@ impl Describer<'_> {
             String::new()
         };
 
-        let is_permutation = is_index && lists.iter().all(|list| are_distinct(list.iter()));
+        // `1 2 3` is an example of any list.
+        let is_permutation = is_index && order == " distinct";
         let is_parents = matches!(count, Count::Stated { times: 1, plus: -1, .. })
             && all(&|_, place, value| (first..=place).contains(&value));
         let (names, domain, traits) = if is_parents {
@@ -139,106 +139,5 @@ impl Describer<'_> {
             self.draft.extents.len() - 1,
             if numbers.has_negative_zero { " or -0" } else { "" }.to_owned(),
         )
-    }
-
-    /// An earlier number that no value passes, and some come near.
-    fn set_ceiling(&mut self, extent: &mut Extent, cells: &[Cell], values: &[i64], role: Role) {
-        let gaps = |known: &Known| {
-            cells
-                .iter()
-                .zip(values)
-                .map(|(&cell, value)| known.at(cell).saturating_sub(*value))
-                .min()
-        };
-        let comes_near = |known: &Known| {
-            cells.iter().zip(values).any(|(&cell, value)| value.saturating_mul(3) >= known.at(cell))
-        };
-        let is_alone = role == Role::Header && cells.len() == 1;
-        let candidates =
-            self.known.iter().enumerate().filter(|(_, known)| !known.is_of_row && !is_alone);
-        let holding = candidates.filter_map(|(index, known)| {
-            Some((index, known, gaps(known).filter(|&gap| gap >= 0)?))
-        });
-        // The number of the rows themselves seldom bounds what is in them.
-        let best =
-            holding.filter(|(_, known, _)| comes_near(known)).min_by_key(|&(index, known, gap)| {
-                (self.avoided.contains(&known.term), gap > 1, index)
-            });
-        let Some((index, known, gap)) = best else { return };
-        let reaches_it = gap == 0;
-        // Flags are below most numbers.
-        if extent.is_complete && (extent.most <= 1 || gap > 1) {
-            return;
-        }
-        let is_from_zero =
-            !reaches_it && (extent.least == 0 || known.is_from_zero || self.counts_from_zero);
-        let stays_below = is_from_zero || (self.is_exact && !reaches_it);
-        extent.ceiling = Some(offset(&known.term, -i64::from(stays_below)));
-        extent.is_complete = false;
-        if extent.least < 0
-            && cells.iter().zip(values).all(|(&cell, &value)| value >= -known.at(cell))
-        {
-            extent.floor = Some(format!("-{}", known.term));
-        }
-        if is_from_zero {
-            extent.usual_least = 0;
-            self.known[index].is_from_zero = true;
-        }
-    }
-
-    /// The fields just before on the same line that every value reaches, as the `l` of `l r`.
-    fn set_floor(&self, extent: &mut Extent, cells: &[Cell], values: &[i64], role: Role) {
-        if role == Role::List || cells.len() < 2 || extent.is_complete {
-            return;
-        }
-        let mut floors = Vec::new();
-        for known in self.neighbours(extent).take(MAX_FLOORS) {
-            let gaps =
-                cells.iter().zip(values).map(|(&cell, value)| value.saturating_sub(known.at(cell)));
-            let Some(gap @ 0..) = gaps.min() else { continue };
-            let is_implied = floors.iter().any(|(_, floor): &(_, &Known)| {
-                floor
-                    .extent
-                    .and_then(|floor| self.draft.extents[floor].floor.as_ref())
-                    .is_some_and(|floor| floor.starts_with(&known.term))
-            });
-            if !is_implied {
-                floors.push((offset(&known.term, i64::from(gap > 0 && cells.len() >= 3)), known));
-            }
-        }
-        match &floors[..] {
-            [(only, _)] => extent.floor = Some(only.clone()),
-            [(later, _), (earlier, _)] => extent.floor = Some(format!("max({earlier}, {later})")),
-            _ => {}
-        }
-    }
-
-    /// The numbers before a field on its line that are of its sort, the nearest first.
-    fn neighbours<'a>(&'a self, extent: &'a Extent) -> impl Iterator<Item = &'a Known> {
-        let base = |extent: &'a Extent| {
-            extent.ceiling.as_deref().map(|ceiling| ceiling.trim_end_matches("-1"))
-        };
-        let on_line = self.known.iter().skip(self.first_on_line).rev();
-        on_line.filter(move |known| {
-            let other = known.extent.map(|other| &self.draft.extents[other]);
-            !known.is_count
-                && other.is_some_and(|other| {
-                    !other.is_size && !other.is_complete && base(other) == base(extent)
-                })
-        })
-    }
-
-    /// ` except u`, for an index that always differs from the one before it.
-    fn exception(&self, cells: &[Cell], values: &[i64], extent: ExtentId) -> String {
-        let extent = &self.draft.extents[extent];
-        let is_index = extent.ceiling.is_some() && extent.floor.is_none() && cells.len() >= 2;
-        let differs = |known: &&Known| {
-            is_index && cells.iter().zip(values).all(|(&cell, &value)| value != known.at(cell))
-        };
-        self.neighbours(extent)
-            .next()
-            .filter(differs)
-            .map(|known| format!(" except {}", known.term))
-            .unwrap_or_default()
     }
 }

@@ -1,5 +1,6 @@
 //! Describing repeated lines: records, kinds of query, grids, and lists around a sign.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -76,9 +77,18 @@ impl<'s> Describer<'s> {
             [&b"012345"[..], b"123456"].iter().any(|digits| digits.starts_with(&kinds.concat()));
         let is_plain = matches!(count, Count::Stated { plus: 0, .. } | Count::Unstated);
         let are_frequent = rows.len() > 2 * kinds.len();
-        let are_queries = self.has_data
-            && rows.len() > kinds.len()
-            && (are_frequent || kinds.len() == 2 || are_words);
+        // Pairs that never fall, or are never equal, are more likely ranges or edges.
+        let second = |row: &Row| self.sheets[row.sheet].integer(row.tokens.start + 1);
+        let orders = || {
+            rows.iter()
+                .map(|row| self.sheets[row.sheet].integer(row.tokens.start).cmp(&second(row)))
+        };
+        let are_pairs = width == 2
+            && kinds.len() > 2
+            && (orders().all(Ordering::is_le) || orders().all(Ordering::is_ne));
+        let is_enough =
+            rows.len() > kinds.len() + if kinds.len() == 2 || are_words { 0 } else { 2 };
+        let are_queries = self.has_data && is_enough && (are_words || !are_pairs);
         let stand_out = are_frequent && (are_words || (width > 2 && kinds.len() <= 3));
         kinds.len() > 1 && is_plain && (are_words || are_numbered) && (are_queries || stand_out)
     }
