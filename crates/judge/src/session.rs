@@ -191,10 +191,10 @@ impl Session<'_> {
             return Ok(None);
         }
         let arguments = validator.arguments(case.options());
-        let mut call = Call::new(program, &arguments, self.judge.jury_limits());
-        call.exit_code = validator.convention.accepting_code();
+        let call = Call::new(program, &arguments, self.judge.jury_limits());
         let _shared = self.judge.share_cores();
-        Ok(servers.screen(self.judge.runner(), &call, case.input)?)
+        Ok(servers
+            .screen(self.judge.runner(), &call, case.input, |code| validator.accepts_with(code))?)
     }
 
     fn ask_fresh(&self, validator: &Validator, case: &Case) -> Result<Option<String>, Error> {

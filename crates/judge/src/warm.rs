@@ -21,13 +21,11 @@ pub(crate) struct Call<'a> {
     /// In place of `arguments`, one that changes from case to case.
     pub seed: Option<&'a str>,
     pub limits: Limits,
-    /// That of a run which went well.
-    pub exit_code: i32,
 }
 
 impl<'a> Call<'a> {
     pub(crate) fn new(program: &'a Executable, arguments: &'a [String], limits: Limits) -> Self {
-        Self { program, arguments, seed: None, limits, exit_code: 0 }
+        Self { program, arguments, seed: None, limits }
     }
 
     fn patience(&self) -> Duration {
@@ -67,9 +65,8 @@ impl Servers {
         input: &[u8],
     ) -> Result<Option<(Vec<u8>, Usage)>, Error> {
         let Some(server) = self.started(runner, call, input)? else { return Ok(None) };
-        let outcome = server.using(|process| {
-            process.run_expecting(call.exit_code, call.seed.unwrap_or(""), input, call.patience())
-        });
+        let outcome =
+            server.using(|process| process.run(call.seed.unwrap_or(""), input, call.patience()));
         // A forked case is charged neither its start nor the pages that it shares.
         Ok(outcome.filter(|(_, usage)| {
             usage.cpu < call.limits.cpu / 2 && usage.memory_kib < call.limits.memory_kib() / 2
@@ -82,12 +79,13 @@ impl Servers {
         runner: &Runner,
         call: &Call,
         input: &[u8],
+        is_accepting: impl Fn(i32) -> bool,
     ) -> Result<Option<bool>, Error> {
         let Some(server) = self.started(runner, call, input)? else { return Ok(None) };
         let Some(status) = server.using(|process| process.status(input, call.patience())) else {
             return Ok(None);
         };
-        let accepts = status.code() == Some(call.exit_code);
+        let accepts = status.code().is_some_and(is_accepting);
         let has_crashed = status.signal().is_some_and(|signal| signal != SIGABRT);
         server.is_proven |= accepts;
         Ok((server.is_proven && !has_crashed).then_some(accepts))

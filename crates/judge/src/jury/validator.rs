@@ -37,6 +37,10 @@ impl Validator {
         own.chain(&options.arguments).cloned().collect()
     }
 
+    pub(crate) fn accepts_with(&self, exit_code: i32) -> bool {
+        exit_code == self.convention.accepting_code() || (exit_code == 0 && self.is_checktestdata())
+    }
+
     /// Such a script takes no arguments, and implementations differ in their exit code.
     fn is_checktestdata(&self) -> bool {
         self.program.executable().is_some_and(|built| built.language().id() == "checktestdata")
@@ -69,10 +73,7 @@ impl Judge<'_> {
         run.files = files.iter().map(|(name, bytes)| (*name, &bytes[..])).collect();
         let execution = self.runner().run(built(&validator.program)?, &run)?;
         let how = match execution.ending {
-            Ending::Exited(code) if code == validator.convention.accepting_code() => {
-                return Ok(None);
-            }
-            Ending::Exited(0) if validator.is_checktestdata() => return Ok(None),
+            Ending::Exited(code) if validator.accepts_with(code) => return Ok(None),
             Ending::Exited(0) => "it exited with 0, but 42 means valid".to_owned(),
             _ if is_broken(&execution) => {
                 return Err(self.crashed(&validator.program, &execution).into());

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use whorl_judge::{Case, Data, Session, Test, TestOptions};
+use whorl_runner::Key;
 use whorl_spec::{Example, Guess};
 
 use super::rulebook::Rulebook;
@@ -37,27 +38,60 @@ impl Rulebook<'_> {
         let (options, mut session) = (self.model(None)?.options, validators.warm_session());
         self.keep_valid(&mut examples, &mut session, &options)?;
         let mut guess = Guess::new(examples);
-        let (started, mut trouble) = (Instant::now(), None);
-        guess.learn(|input| {
-            let case = Case::new(input, None).with_options(&options);
-            match session.admits(validators.programs(), &case) {
-                _ if started.elapsed() > LEARNING_TIME => {
-                    let seconds = LEARNING_TIME.as_secs();
-                    self.builder.warn([format!(
-                        "the validators are too slow to show all the bounds in {seconds} s, so the same seed may give other cases next time"
-                    )]);
-                    None
+        self.learn(&mut guess, &mut session, &options)?;
+        Ok(guess)
+    }
+
+    /// The validators' answers are kept in the cache. They come in the same order each time, so
+    /// the next run is quick and has the same guess, also where this one ran out of time.
+    fn learn(
+        &self,
+        guess: &mut Guess,
+        session: &mut Session,
+        options: &TestOptions,
+    ) -> Result<(), Error> {
+        let (validators, cache) = (self.validators()?.programs(), self.builder.runner.cache());
+        let mut key = Key::of_this_build("validators' answers").with(&(validators, options));
+        for bytes in options.files.iter().map(|(_, data)| data.load_raw()) {
+            key = key.with_bytes(&bytes?);
+        }
+        key = guess.examples().iter().fold(key, |key, example| key.with_bytes(example.input()));
+        let mut is_cut_short = false;
+        if let Some(known) = cache.note(key) {
+            let mut answers = known.into_iter();
+            guess.learn(|_| {
+                let answer = answers.next();
+                is_cut_short = answer.is_none();
+                answer.map(|answer| answer == 1)
+            });
+        } else {
+            let (started, mut answers, mut trouble) = (Instant::now(), Vec::new(), None);
+            guess.learn(|input| {
+                is_cut_short = started.elapsed() > LEARNING_TIME;
+                if is_cut_short {
+                    return None;
                 }
-                Ok(is_valid) => Some(is_valid),
-                // A validator that crashes on a broken input has not accepted it.
-                Err(whorl_judge::Error::Jury(_)) => Some(false),
-                Err(error) => {
-                    trouble = Some(error);
-                    None
-                }
-            }
-        });
-        trouble.map_or(Ok(guess), |error| Err(error.into()))
+                let is_valid = match session
+                    .admits(validators, &Case::new(input, None).with_options(options))
+                {
+                    Ok(is_valid) => is_valid,
+                    // A validator that crashes on a broken input has not accepted it.
+                    Err(whorl_judge::Error::Jury(_)) => false,
+                    Err(error) => {
+                        trouble = Some(error);
+                        return None;
+                    }
+                };
+                answers.push(u8::from(is_valid));
+                Some(is_valid)
+            });
+            trouble.map_or(Ok(()), Err)?;
+            cache.set_note(key, &answers)?;
+        }
+        self.builder.warn(is_cut_short.then(|| {
+            format!("the validators are too slow to show all the bounds in {} s, so the guess may be narrow", LEARNING_TIME.as_secs())
+        }));
+        Ok(())
     }
 
     /// Saved cases are left out: they may rest on a guess themselves.

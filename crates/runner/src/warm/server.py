@@ -16,6 +16,8 @@ PRELOADED = frozenset(
     "fractions functools heapq io itertools math operator queue random re statistics string "
     "threading typing".split()
 )
+# What these import only once they run, which each case would otherwise do again.
+LATE_IMPORTS = {"checktestdata.pyctd": ["locale", "shutil", "traceback"]}
 
 
 def preload(source: bytes, folder: str) -> None:
@@ -29,7 +31,8 @@ def preload(source: bytes, folder: str) -> None:
             names = [statement.module]
         for name in PRELOADED.intersection(names):
             if not os.path.exists(os.path.join(folder, name + ".py")):
-                __import__(name)
+                for module in [name, *LATE_IMPORTS.get(name, [])]:
+                    __import__(module)
 
 
 def run_as_main(code: types.CodeType, path: str) -> int:

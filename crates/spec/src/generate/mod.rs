@@ -20,6 +20,7 @@ const MAX_BYTES: usize = 128 << 20;
 const RETRY_BUDGET: usize = 48 << 20;
 const COST_OF_A_RETRY: usize = 500;
 const ATTEMPTS_FOR_INPUT: u32 = 1000;
+const BRIEF_ATTEMPTS: u32 = 3;
 
 /// How large a generated input is. The spec's bounds always come first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,10 +42,10 @@ pub enum Scale {
 impl Spec {
     /// The same seed and scale always give the same bytes.
     pub fn generate(&self, seed: u64, scale: Scale) -> Result<Vec<u8>, GenerateError> {
-        match self.generate_by(self.is_extended, seed, scale) {
+        match self.generate_by(self.is_extended, ATTEMPTS_FOR_INPUT, seed, scale) {
             // A spec of the first format keeps every seed that chance alone could serve.
             Err(GenerateError::Unsatisfiable { .. }) if !self.is_extended && self.has_quotas() => {
-                self.generate_by(true, seed, scale)
+                self.generate_by(true, ATTEMPTS_FOR_INPUT, seed, scale)
             }
             outcome => outcome,
         }
@@ -53,7 +54,7 @@ impl Spec {
     /// As [`Self::generate`], for a search: it may be quicker, and may give other bytes in another
     /// version, so its seeds must not be stored.
     pub fn draw(&self, seed: u64, scale: Scale) -> Result<Vec<u8>, GenerateError> {
-        self.generate_by(self.is_extended || self.has_quotas(), seed, scale)
+        self.generate_by(self.is_extended || self.has_quotas(), ATTEMPTS_FOR_INPUT, seed, scale)
     }
 
     /// As [`Self::draw`]. Where the input would pass the size limit, it gives the largest that does not.
@@ -68,11 +69,22 @@ impl Spec {
         outcome
     }
 
+    /// For a spec that may well be impossible to meet, and is not worth many attempts.
+    pub(crate) fn draw_briefly(&self, seed: u64, scale: Scale) -> Option<Vec<u8>> {
+        self.generate_by(true, BRIEF_ATTEMPTS, seed, scale).ok()
+    }
+
     fn has_quotas(&self) -> bool {
         self.variables.iter().any(|variable| !variable.quotas.is_empty())
     }
 
-    fn generate_by(&self, constructs: bool, seed: u64, scale: Scale) -> Generated<Vec<u8>> {
+    fn generate_by(
+        &self,
+        constructs: bool,
+        attempts: u32,
+        seed: u64,
+        scale: Scale,
+    ) -> Generated<Vec<u8>> {
         let mut dice = Dice::new(seed, 0);
         let (size, magnitude) = match scale {
             Scale::Within { size, magnitude } => (size.max(1), magnitude),
@@ -98,7 +110,7 @@ impl Spec {
             depth: 0,
             wasted: 0,
         };
-        generator.retry(ATTEMPTS_FOR_INPUT, |generator, _| generator.whole_input())?;
+        generator.retry(attempts, |generator, _| generator.whole_input())?;
         // Retrying would hide this, by keeping only the inputs whose lists are full.
         if self.has_tally() {
             self.validate(&generator.out.bytes)

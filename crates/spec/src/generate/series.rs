@@ -15,6 +15,7 @@ use crate::series::{Earlier, Series};
 /// For each value that is taken. The last free one is then missed about once in e²⁰ times.
 const DRAWS_PER_TAKEN: usize = 20;
 const LEAST_DRAWS: usize = 200;
+const COST_OF_A_COLLISION: usize = 12;
 
 /// One field's values across the records of a repeat, or the elements of an array.
 pub(super) struct Column {
@@ -72,7 +73,7 @@ impl Generator<'_> {
                 outcome => break outcome,
             }
             self.collisions = self.collisions.saturating_add(1);
-            self.wasted += 1;
+            self.wasted += COST_OF_A_COLLISION;
         };
         self.collisions = outer;
         outcome?.ok_or_else(|| unmet(rule, "there are too few different values"))
@@ -111,7 +112,8 @@ impl Generator<'_> {
             return Err(no_room());
         }
         let Series { order, distinct } = column.earlier.series;
-        let found = self.until_new(column.earlier.taken(), rule, |generator| {
+        let values = usize::try_from(range.1.abs_diff(range.0)).unwrap_or(usize::MAX);
+        let found = self.until_new(column.earlier.taken().min(values), rule, |generator| {
             let wanted = match order {
                 Order::Any => generator.choose_number(var, range),
                 _ => generator.step(var, range, order, distinct, column.left),

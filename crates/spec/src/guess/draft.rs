@@ -268,8 +268,8 @@ impl Writer<'_> {
             Domain::Numbers(extent) => {
                 let extent = &self.extents[*extent];
                 let is_wide = !extent.is_size && extent.most.saturating_sub(extent.least) >= 1000;
-                let is_spread =
-                    self.spread && field.is_series && (is_wide || extent.ceiling.is_some());
+                let is_free = field.is_series && extent.floor.is_none();
+                let is_spread = self.spread && is_free && (is_wide || extent.ceiling.is_some());
                 extent.text() + if is_spread { " distinct" } else { "" }
             }
         };

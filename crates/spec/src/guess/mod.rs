@@ -253,7 +253,7 @@ impl Guess {
         let spread = self.learned.as_ref().and_then(|learned| learned.spread.as_ref());
         let spread = spread
             .filter(|_| !is_small || dice.chance(20))
-            .and_then(|spec| spec.draw(seed, scale).ok());
+            .and_then(|spec| spec.draw_briefly(seed, scale));
         let input = spread.or_else(|| self.spec().ok()?.draw_within_limit(seed, scale).ok())?;
         Some(Drawn { input, is_mutation: false })
     }

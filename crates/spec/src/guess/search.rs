@@ -18,7 +18,7 @@ const MAX_COST: u32 = 520;
 const MAX_STATES: usize = 4000;
 const MAX_STEPS: usize = 30_000_000;
 /// How many layouts are kept, and how much dearer than the best they may be.
-const MAX_LAYOUTS: usize = 6;
+const MAX_LAYOUTS: usize = 12;
 const MARGIN: u32 = 45;
 /// A lone first number that could count the lines after it most likely does.
 const IDLE_FIRST_NUMBER: u32 = 70;

@@ -32,14 +32,18 @@ const FILLINGS: [Filling; 5] = [
 
 /// Widens the draft's sizes. Returns whether some size was reached only with values kept apart.
 pub(super) fn push(draft: &mut Draft, oracle: &mut Oracle) -> bool {
-    let is_free =
-        |&size: &ExtentId| draft.extents[size].is_size && draft.extents[size].ceiling.is_none();
+    let is_free = |&size: &ExtentId| {
+        let extent = &draft.extents[size];
+        (extent.is_size || extent.is_range_of_indices) && extent.ceiling.is_none()
+    };
     let sizes: Vec<_> = (0..draft.extents.len()).filter(is_free).take(MAX_SIZES).collect();
     let mut needs_spread = false;
     for size in sizes {
         let mut prober = Prober { draft, size, oracle, fillings: FILLINGS.to_vec() };
-        let (least, most) = (prober.least(), prober.most());
-        needs_spread |= prober.fillings[0].spread;
+        let least = prober.least();
+        let most =
+            if draft.extents[size].is_size { prober.most() } else { draft.extents[size].most };
+        needs_spread |= prober.fillings[0].spread && most >= ROUND_FROM;
         draft.extents[size].least = least;
         draft.extents[size].most = most;
     }
@@ -100,12 +104,17 @@ impl Prober<'_, '_> {
                 other.least = other.least.min(i64::from(filling.seed.is_multiple_of(2)));
             }
         }
+        // Many values that must differ need a range to match.
+        for range in
+            extents.iter_mut().filter(|extent| extent.is_range_of_indices && !extent.is_size)
+        {
+            range.least = range.least.max(range.most.min(value.saturating_mul(4)));
+        }
         extents[self.size].least = value;
         extents[self.size].most = value;
         let spec: Spec = self.draft.text_with(&extents, filling.spread).parse().ok()?;
         let input = spec
-            .draw(filling.seed, Scale::Within { size: 2, magnitude: filling.magnitude })
-            .ok()?;
+            .draw_briefly(filling.seed, Scale::Within { size: 2, magnitude: filling.magnitude })?;
         (input.len() <= MAX_PROBE_BYTES).then_some(input)
     }
 }
