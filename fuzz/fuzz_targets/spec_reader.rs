@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use libfuzzer_sys::fuzz_target;
 use whorl_spec::{Effort, Spec, Trial};
 
-static SPECS: LazyLock<[Spec; 6]> = LazyLock::new(|| {
+static SPECS: LazyLock<[Spec; 10]> = LazyLock::new(|| {
     [
         "t: 1..9; repeat t, sum n <= 20 { n: 1..20, k: 1..n; a[n]: -9..1e30 sorted distinct; p[n]: perm }",
         "h w: 1..9; grid h w: [.#] once [S]; s: [LR ]{0..h*w}",
@@ -14,6 +14,10 @@ static SPECS: LazyLock<[Spec; 6]> = LazyLock::new(|| {
         "n q: 1..9; tree n from 0 { u v }; repeat q { | 1, v: 0..n-1 | ask, l: 1..n, r: l..n }",
         "n: 1..9; p[n-1]: parents; a[n][2]: 0..n; require sum(p) < 20",
         "n: 0..1e18; w[n]: [a-z]{1..3}; op: \"+\" | \"-\"",
+        "repeat 0..9 { n: 1..9 distinct; a[0..n] as i: i..9 except 5 }; 0; blank",
+        "n: 0..9; repeat n distinct { w[0..3]: /[a-c]+#?/ sorted, 0, p: 2..99 prime }",
+        "q: 1..9; let k = 0; repeat q { | 1, x: 0..k; let k = k + 1 | 2; require k > 0; let k = k - 1 }",
+        "n s: 0..9; a[n]: 0..9; require sum(a) == s; t: [01]{n}; require count(t, \"1\") <= a[1]",
     ]
     .map(|text| text.parse().unwrap())
 });

@@ -12,18 +12,24 @@ use crate::{entries, stem, workspace};
 
 const SEEDS: usize = 10;
 
-pub(super) fn run(lab: &Lab) -> anyhow::Result<()> {
-    println!(
-        "\n| planted bug | found | median case | slowest run | fewest tokens | reached |\n|---|--:|--:|--:|--:|--:|"
-    );
-    let (mut runs, mut all_found, mut all_smallest) = (0, 0, 0);
-    for path in entries(&workspace().join("xtask/bugs"))?
-        .iter()
-        .filter(|path| path.extension().is_some_and(|extension| extension == "spec"))
-    {
+/// One planted bug, whose two programs are in the lab as `planted.cpp` and `right.cpp`.
+pub(super) struct Bug {
+    pub name: String,
+    pub spec: String,
+    pub fewest_tokens: usize,
+}
+
+/// Puts each bug's programs into the lab in turn.
+pub(super) fn for_each(
+    lab: &Lab,
+    mut measure: impl FnMut(Bug) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let mut specs = entries(&workspace().join("xtask/bugs"))?;
+    specs.retain(|path| path.extension().is_some_and(|extension| extension == "spec"));
+    for path in specs {
         let (spec, source) =
-            (fs::read_to_string(path)?, fs::read_to_string(path.with_extension("cpp"))?);
-        let fewest: usize = spec
+            (fs::read_to_string(&path)?, fs::read_to_string(path.with_extension("cpp"))?);
+        let fewest_tokens = spec
             .lines()
             .next()
             .and_then(|line| line.strip_prefix("# Fewest tokens: ")?.parse().ok())
@@ -32,6 +38,17 @@ pub(super) fn run(lab: &Lab) -> anyhow::Result<()> {
         let with_bug = |on: u8| source.replacen('\n', &format!("\n#define BUG {on}\n"), 1);
         lab.write("planted.cpp", with_bug(1))?;
         lab.write("right.cpp", with_bug(0))?;
+        measure(Bug { name: stem(&path).to_string(), spec, fewest_tokens })?;
+    }
+    Ok(())
+}
+
+pub(super) fn run(lab: &Lab) -> anyhow::Result<()> {
+    println!(
+        "\n| planted bug | found | median case | slowest run | fewest tokens | reached |\n|---|--:|--:|--:|--:|--:|"
+    );
+    let (mut runs, mut all_found, mut all_smallest) = (0, 0, 0);
+    for_each(lab, |Bug { name, spec, fewest_tokens: fewest }| {
         let stress = |solution: &str, flag: &str| {
             lab.whorl(&[
                 "stress",
@@ -59,8 +76,7 @@ pub(super) fn run(lab: &Lab) -> anyhow::Result<()> {
                 let tokens = count_tokens(&fs::read_to_string(lab.path(input))?);
                 ensure!(
                     tokens >= fewest,
-                    "{} fails on {tokens} tokens, fewer than its spec says",
-                    stem(path)
+                    "{name} fails on {tokens} tokens, fewer than its spec says"
                 );
                 smallest += usize::from(tokens == fewest);
                 cases.extend(report["cases"].as_f64());
@@ -69,19 +85,19 @@ pub(super) fn run(lab: &Lab) -> anyhow::Result<()> {
         let found = cases.len();
         let typical = if found > 0 { median(cases).to_string() } else { String::new() };
         println!(
-            "| {} | {found}/{SEEDS} | {typical} | {} | {fewest} | {smallest}/{SEEDS} |",
-            stem(path),
+            "| {name} | {found}/{SEEDS} | {typical} | {} | {fewest} | {smallest}/{SEEDS} |",
             duration(slowest)
         );
         (runs, all_found, all_smallest) =
             (runs + SEEDS, all_found + found, all_smallest + smallest);
-    }
+        Ok(())
+    })?;
     println!("| all | {all_found}/{runs} | | | | {all_smallest}/{runs} |");
     Ok(())
 }
 
 /// A number is one token, and so is each character of a string or a grid.
-fn count_tokens(input: &str) -> usize {
+pub(super) fn count_tokens(input: &str) -> usize {
     input
         .split_whitespace()
         .map(|word| if word.ends_with(|last: char| last.is_ascii_digit()) { 1 } else { word.len() })

@@ -4,6 +4,7 @@ mod bugs;
 mod check;
 mod judge;
 mod lab;
+mod samples;
 mod stress;
 
 use clap::ValueEnum;
@@ -16,6 +17,7 @@ pub(crate) enum Part {
     Check,
     Scaling,
     Bugs,
+    Samples,
 }
 
 pub(crate) fn run(rounds: usize, parts: &[Part]) -> anyhow::Result<()> {
@@ -45,6 +47,9 @@ pub(crate) fn run(rounds: usize, parts: &[Part]) -> anyhow::Result<()> {
     }
     if wanted(Part::Bugs) {
         bugs::run(&lab)?;
+    }
+    if wanted(Part::Samples) {
+        samples::run(&lab)?;
     }
     Ok(())
 }

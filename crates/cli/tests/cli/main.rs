@@ -9,6 +9,7 @@ mod differential;
 mod folders;
 mod golden;
 mod guards;
+mod guess;
 mod icpc;
 mod icpc_programs;
 mod icpc_scores;

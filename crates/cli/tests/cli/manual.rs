@@ -71,6 +71,11 @@ fn a_contestant_finds_the_bug() {
 }
 
 #[test]
+fn a_spec_is_guessed() {
+    follow("docs/guessing.md");
+}
+
+#[test]
 fn a_teacher_grades_a_class() {
     needs!("gcc", "python3");
     follow("docs/teacher.md");
@@ -104,7 +109,7 @@ fn every_spec_in_the_reference_generates_valid_inputs() {
 fn every_command_has_an_example_and_completions() {
     let desk = Desk::new();
     let script = desk.run("completions bash").out;
-    for command in "judge stress shrink check gen validate solve verify golden new problems draw doctor completions".split(' ') {
+    for command in "judge stress shrink infer check gen validate solve verify golden new problems draw doctor completions".split(' ') {
         desk.run(&format!("{command} --help")).says(0, &["Example", &format!("whorl {command}")]);
         assert!(script.contains(command));
     }

@@ -1,0 +1,250 @@
+//! Guessing a spec from examples, learning from a validator, and shrinking without a spec.
+
+use whorl_spec::{Dice, Effort, Example, Guess, NotUnderstood, Scale, Spec, Trial};
+
+/// `/` ends a line, and `|` an example.
+fn guess(examples: &str) -> Guess {
+    let example = |(index, text): (usize, &str)| {
+        Example::new(format!("{}.in", index + 1), text.replace('/', "\n").as_bytes())
+    };
+    Guess::new(examples.split('|').enumerate().map(example).collect())
+}
+
+fn one_line(text: &str) -> String {
+    text.lines()
+        .map(str::trim)
+        .collect::<Vec<_>>()
+        .join("; ")
+        .replace("{; ", "{ ")
+        .replace("; }", " }")
+        .replace("; |", " |")
+}
+
+const GUESSES: &[(&str, &str)] = &[
+    ("3/7 2 7|4/-5 90 1 1", "n: 1..100; a[n]: -100..100"),
+    ("3/2 5 9|4/1 4 6 700", "n: 1..100; a[n]: 1..1000 sorted distinct"),
+    ("3/3 1 1|5/2 2 5 1 4", "n: 1..100; a[n]: 1..n"),
+    ("3/1 3 2|4/4 1 3 2", "n: 1..100; p[n]: perm"),
+    ("4/2 1 4 3|3/3 3 1", "n: 1..100; a[n] as i: 1..n except i"),
+    ("4/1 1 2|5/1 2 2 1", "n: 1..100; p[n-1]: parents"),
+    ("2/9 40 9 12|1/30 7", "n: 1..100; a[2*n]: 1..100"),
+    ("2 3/10 50 10/70 20 30|1 2/40 40", "n m: 1..100; repeat n { a[m]: 1..100 }"),
+    ("2 3/S.#/..G|3 2/G./#./.S", "n m: 1..100; grid n m: [.#] once [GS]"),
+    ("5/01101|4/1111", "n: 1..100; s: [01]{n}"),
+    ("(()())|)(", "s: [()]{1..100}"),
+    ("4/1 2/3 2/2 4|2/2 1", "n: 2..100; tree n { u v }"),
+    (
+        "3 3/0 1 70/1 2 70/2 0 15|4 2/0 1 30/3 2 99",
+        "n: 2..100, m: 1..100; graph n m from 0 simple { u v, x: 1..100 }",
+    ),
+    (
+        "4 3/50 20 50 80/1 2 70/2 1 4/2 2 2|2 3/30 30/2 1 2/1 1 90/1 2 15",
+        "n m: 1..100; a[n]: 1..100; repeat m { | 1, x: 1..n, y: 1..100 | 2, x: 1..n, y: x..n }",
+    ),
+    ("5/push 50/pop/push 7/push 50/pop", "n: 1..100; repeat n { | \"pop\" | \"push\", x: 1..100 }"),
+    ("3/3 70 20 70/0/1 15", "n: 1..100; repeat n { k: 0..100, a[k]: 1..100 }"),
+    ("2/3/40 10 40/1/70", "t: 1..100; repeat t { n: 1..100; a[n]: 1..100 }"),
+    ("3/40 10 40/2/70 20/0|1/50/0", "repeat 1..100 { n: 1..100; a[n]: 1..100 }; 0"),
+    ("10 12/71 7/10 12/3 3|5 5", "repeat 1..100 { x y: 1..100 }"),
+    ("2/0.50 -0.00/12.25 3.10", "n: 1..100; repeat n { x: 0.01..100.00, y: 0.00..10.00 or -0 }"),
+    ("3/12:30/07:05/12:30", "n: 1..100; repeat n { s: /[0-9]{2}:[0-9]{2}/ }"),
+    (
+        "3/-> ALICE/-> BOB/ALICE BOB -> BOB|1/A -> B",
+        "n: 1..100; repeat n { w[0..100]: [A-Z]{1..100}, \"->\", s: [A-Z]{1..100} }",
+    ),
+];
+
+#[test]
+fn samples_give_their_layout_and_the_properties_that_they_share() {
+    let guessed =
+        |examples| guess(examples).text().map_or_else(|error| error.to_string(), one_line);
+    let misses: Vec<_> = GUESSES
+        .iter()
+        .filter(|(examples, wanted)| guessed(examples) != *wanted)
+        .map(|(examples, _)| (examples, guessed(examples)))
+        .collect();
+    assert!(misses.is_empty(), "{misses:#?}");
+}
+
+#[test]
+fn samples_as_people_save_them_give_the_same_guess() {
+    for (examples, wanted) in &GUESSES[..16] {
+        let sloppy = format!("/{}//", examples.replace('/', " \r/").replace('|', "//|/"));
+        assert_eq!(guess(&sloppy).text().map(one_line).as_deref(), Ok(*wanted), "{examples}");
+    }
+    assert_eq!(
+        guess("3//7 2 7|4/5 9 1 1").text().map(one_line).as_deref(),
+        Ok("n: 1..100; a[n]: 1..10")
+    );
+}
+
+#[test]
+fn what_is_drawn_keeps_to_the_guess_and_varies() {
+    for (examples, _) in GUESSES {
+        for guess in [guess(examples).loosened(), Some(guess(examples))].into_iter().flatten() {
+            let mut different = std::collections::HashSet::new();
+            for seed in 0..60 {
+                let input = guess
+                    .draw(seed, Scale::Within { size: 1 + seed % 9, magnitude: 1000 })
+                    .unwrap()
+                    .input;
+                assert_eq!(guess.spec().unwrap().validate(&input), Ok(()), "{examples}");
+                different.insert(input);
+            }
+            assert!(different.len() >= 20, "{examples}: {}", different.len());
+        }
+    }
+}
+
+#[test]
+fn what_is_not_understood_is_named_by_its_line() {
+    let error = guess("9/1 2/3 4 5/6/7 7/7 7 7|9/1 2/4/4 4/4 4 4 4/9 9/9/9 9").spec().unwrap_err();
+    assert!(
+        matches!(&error, NotUnderstood::Unexplained { example, line: 3, .. } if example == "1.in"),
+        "{error}"
+    );
+    assert_eq!(guess(" / ").spec().unwrap_err(), NotUnderstood::NoExample);
+    assert!(guess("3/4 3 5/3 5 9/4 1 4").rival().unwrap().contains("a[n]"));
+    assert_eq!(guess(GUESSES[0].0).rival(), None);
+}
+
+#[test]
+fn any_text_gives_an_answer_and_a_spec_takes_its_examples() {
+    let tokens = [
+        "0",
+        "1",
+        "2",
+        "3",
+        "-1",
+        "007",
+        "1.5",
+        "ab",
+        "#",
+        "\"",
+        "]",
+        "/",
+        "\\",
+        "å",
+        "99999999999999999999",
+        "\n",
+        "\n",
+        "\n",
+    ];
+    let mut understood = 0;
+    for seed in 0..300 {
+        let mut dice = Dice::new(seed, 0);
+        let mut text = || {
+            (0..dice.below(14))
+                .map(|_| format!("{} ", tokens[dice.below(tokens.len())]))
+                .collect::<String>()
+        };
+        let guess =
+            Guess::new((0..1 + seed % 2).map(|_| Example::new("x", text().as_bytes())).collect());
+        assert_ne!(guess.spec().err(), Some(NotUnderstood::TooIntricate), "{:?}", guess.examples());
+        if guess.spec().is_ok() {
+            assert!(guess.examples().iter().all(|example| guess.takes(example.input())));
+            understood += 1;
+        }
+    }
+    assert!(understood > 100, "{understood}");
+}
+
+#[test]
+fn a_validator_shows_the_bounds_and_which_properties_were_chance() {
+    for (truth, examples, wanted) in [
+        ("n: 1..2e4; a[n]: -1e9..1e9", "3/1 2 3", "n: 1..2e4; a[n]: -1e9..1e9"),
+        ("n: 2..40; a[n]: 0..998244352 sorted", "3/1 2 3", "n: 2..40; a[n]: 0..998244352 sorted"),
+        (
+            "n: 1..1000; repeat n { l: 0..777, r: l..777 }",
+            "2/1 7/5 6|3/4 6/4 8/7 8",
+            "n: 1..1000; repeat n { x: 0..777, y: x..777 }",
+        ),
+        (
+            "n: 1..500, m: 0..300; graph n m loopless { u v }",
+            "5 3/1 3/4 5/2 4",
+            "n: 1..500, m: 0..300; graph n m loopless { u v }",
+        ),
+        ("n: 1..100; s: [a-z]{n}", "4/abba|7/bababba", "n: 1..100; s: [a-z]{n}"),
+        (
+            "n: 1..50; a[n]: 1..99; b[n]: 1..99",
+            "2/9 12/9 5|2/7 7/8 3",
+            "n: 1..50; a[n]: 1..99; b[n]: 1..99",
+        ),
+    ] {
+        let (truth, mut guess, mut questions) =
+            (truth.parse::<Spec>().unwrap(), guess(examples), 0);
+        guess.learn(|input| {
+            questions += 1;
+            Some(truth.validate(input).is_ok())
+        });
+        assert_eq!(one_line(guess.text().unwrap()), wanted);
+        assert!(questions < 700, "{wanted}: {questions}");
+    }
+}
+
+fn has_two_sevens(input: &[u8]) -> bool {
+    String::from_utf8_lossy(input)
+        .lines()
+        .skip(1)
+        .flat_map(str::split_whitespace)
+        .filter(|&token| token == "7777777")
+        .count()
+        >= 2
+}
+
+#[test]
+fn two_megabytes_shrink_by_a_guess_from_themselves_and_stay_valid() {
+    for (truth, most_bytes) in [
+        ("n: 1..2e5; a[n]: 1..1e9", 18),
+        ("n: 2..1e5; tree n { u v, w: 1..1e9 }", 26),
+        ("t: 1..1e3; repeat t, sum n <= 2e5 { n: 1..200; a[n]: 1..1e9 }", 22),
+        (
+            "n q: 1..7e4; a[n]: 1..1e9; repeat q { | 1, i: 1..n, x: 1..1e9 | 2, l: 1..n, r: l..n }",
+            32,
+        ),
+    ] {
+        let spec: Spec = truth.parse().unwrap();
+        let is_rich = |input: &String| {
+            input.len() > 1_500_000
+                && input.split_whitespace().collect::<std::collections::HashSet<_>>().len() > 90_000
+        };
+        let mut inputs = (0..)
+            .map(|seed| String::from_utf8(spec.generate(seed, Scale::Largest).unwrap()).unwrap());
+        let mut input = inputs.find(is_rich).unwrap();
+        let long_tokens: Vec<_> =
+            input.split_whitespace().filter(|token| token.len() == 9).map(str::to_owned).collect();
+        for place in [1000, 40_000] {
+            input = input.replacen(&long_tokens[place], "7777777", 1);
+        }
+        let guess = Guess::new(vec![Example::new("big", input.as_bytes())]);
+        let smallest = guess.shrink(input.as_bytes(), Effort::Light, false, |candidate| {
+            if has_two_sevens(candidate) { Trial::Fails } else { Trial::Passes }
+        });
+        assert_eq!(spec.validate(&smallest), Ok(()), "{truth}");
+        assert!(
+            has_two_sevens(&smallest) && smallest.len() <= most_bytes,
+            "{truth}: {}",
+            smallest.escape_ascii()
+        );
+    }
+}
+
+#[test]
+fn without_a_layout_lines_and_tokens_go_with_their_counts() {
+    let truth: Spec =
+        "n: 1..1e4; repeat n { | 1, k: 1..9, a[k]: 1..1e9 | 2, k: 1..9; repeat k { x: 1..9 } }"
+            .parse()
+            .unwrap();
+    let filler = "1 3 5 6 8\n2 2\n4\n4\n1 1 9\n".repeat(600);
+    let input = format!("3601\n{filler}1 4 2 7777777 3 7777777\n{filler}");
+    let guess = Guess::new(vec![Example::new("big", input.as_bytes())]);
+    assert!(guess.spec().is_err());
+    let smallest = guess.shrink(input.as_bytes(), Effort::Light, true, |candidate| {
+        if truth.validate(candidate).is_ok() && has_two_sevens(candidate) {
+            Trial::Fails
+        } else {
+            Trial::Passes
+        }
+    });
+    assert_eq!(String::from_utf8(smallest).unwrap(), "1\n1 2 7777777 7777777\n");
+}
