@@ -124,6 +124,10 @@ fn derive_repeat(repeat: &Repeat, variables: &mut [Variable], conditions: &mut V
     if let Some(var) = counter.filter(|_| has_sizes && (has_parts || !repeat.sums.is_empty())) {
         variables[var].counts_cases = true;
     }
+    if let [body] = &repeat.bodies[..] {
+        conditions
+            .extend(body.iter().filter_map(|item| room_for_series(repeat, &item.kind, variables)));
+    }
     for sum in &repeat.sums {
         let body = &repeat.bodies[0];
         let mut attacher = Attacher { variables, preconditions: Vec::new(), serves_quota: false };
@@ -143,6 +147,18 @@ fn derive_repeat(repeat: &Repeat, variables: &mut [Variable], conditions: &mut V
                 variables[var].fewest_to_fill.max(Some((limit - 1) / most + 1));
         }
     }
+}
+
+/// A field that is distinct across records needs as many values, if its range is the same in all.
+fn room_for_series(repeat: &Repeat, kind: &Kind, variables: &[Variable]) -> Option<Expr> {
+    let Kind::Number(var, bounds) = kind else { return None };
+    let span = bounds.high.clone().apply(Operator::Subtract, bounds.low.clone());
+    let changes = |&(used, _): &(Var, Aspect)| {
+        let is_own = repeat.index == Some(used) || repeat.fields().any(|field| field == used);
+        is_own || repeat.bodies[0].iter().any(|item| item.kind.assigns(used))
+    };
+    let is_distinct = variables[*var].series.is_some_and(|series| series.distinct);
+    (is_distinct && !span.uses().iter().any(changes)).then(|| at_most(&repeat.count, &span.plus(1)))
 }
 
 fn edge_bounds(graph: &Graph, edges: &Expr) -> Vec<Expr> {

@@ -100,7 +100,7 @@ fn what_is_drawn_keeps_to_the_guess_and_varies() {
 fn what_is_not_understood_is_named_by_its_line() {
     let error = guess("9/1 2/3 4 5/6/7 7/7 7 7|9/1 2/4/4 4/4 4 4 4/9 9/9/9 9").spec().unwrap_err();
     assert!(
-        matches!(&error, NotUnderstood::Unexplained { example, line: 3, .. } if example == "1.in"),
+        matches!(&error, NotUnderstood::Unexplained { example, line: 4, .. } if example == "1.in"),
         "{error}"
     );
     assert_eq!(guess(" / ").spec().unwrap_err(), NotUnderstood::NoExample);
@@ -140,7 +140,16 @@ fn any_text_gives_an_answer_and_a_spec_takes_its_examples() {
         };
         let guess =
             Guess::new((0..1 + seed % 2).map(|_| Example::new("x", text().as_bytes())).collect());
-        assert_ne!(guess.spec().err(), Some(NotUnderstood::TooIntricate), "{:?}", guess.examples());
+        assert_ne!(
+            guess.spec().err(),
+            Some(NotUnderstood::TooIntricate),
+            "{:?}",
+            guess
+                .examples()
+                .iter()
+                .map(|example| String::from_utf8_lossy(example.input()))
+                .collect::<Vec<_>>()
+        );
         if guess.spec().is_ok() {
             assert!(guess.examples().iter().all(|example| guess.takes(example.input())));
             understood += 1;
@@ -173,11 +182,13 @@ fn a_validator_shows_the_bounds_and_which_properties_were_chance() {
     ] {
         let (truth, mut guess, mut questions) =
             (truth.parse::<Spec>().unwrap(), guess(examples), 0);
-        guess.learn(|input| {
+        let mut again = guess.clone();
+        let answers = guess.learn(|input| {
             questions += 1;
             Some(truth.validate(input).is_ok())
         });
         assert_eq!(one_line(guess.text().unwrap()), wanted);
+        assert!(again.relearn(&answers) && again.text() == guess.text());
         assert!(questions < 700, "{wanted}: {questions}");
     }
 }

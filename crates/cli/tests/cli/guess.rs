@@ -96,8 +96,8 @@ fn infer_prints_a_spec_that_other_commands_take_or_says_what_it_did_not_understa
     desk.run("validate --spec in.spec 1.in 2.in").says(0, &[]);
     desk.write("1.in", "9\n1 2\n3 4 5\n6\n7 7\n7 7 7\n")
         .write("2.in", "9\n1 2\n4\n4 4\n4 4 4 4\n9 9\n9\n9 9\n");
-    desk.run("infer").says(2, &["1.in is not understood from line 3 on"]);
-    desk.run("stress brute.c").says(2, &["1.in is not understood from line 3 on", "--spec"]);
+    desk.run("infer").says(2, &["1.in is not understood from line 4 on"]);
+    desk.run("stress brute.c").says(2, &["1.in is not understood from line 4 on", "--spec"]);
     desk.run("infer missing.in").says(2, &["missing.in"]);
     desk.write("huge.in", vec![b'1'; 33 << 20]).run("infer huge.in").says(2, &["at most 32 MiB"]);
     Desk::new().run("infer").says(2, &["no input to learn from"]);

@@ -164,7 +164,8 @@ fn shrink_reduces_a_large_file_as_it_was_saved() {
     assert_least_overflow(&failing_input(&desk, &ran, "WA"));
     desk.run(&format!("shrink brute.c big.txt --brute brute.c {SPEC}"))
         .says(0, &["nothing to shrink"]);
-    desk.run("shrink sol.c big.txt --brute brute.c").says(2, &["--spec"]);
+    let guessed = desk.run("shrink sol.c big.txt --brute brute.c --json --out small");
+    assert_least_overflow(&failing_input(&desk, &guessed, "WA"));
     desk.run("shrink sol.c big.txt --brute brute.c --spec 'n: 1..9'")
         .says(2, &["big.txt does not fit the spec: line 1"]);
 }

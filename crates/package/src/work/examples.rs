@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use whorl_judge::{Case, Data, Session, Test, TestOptions};
+use whorl_judge::{Case, Data, Session, Test, TestOptions, Validator};
 use whorl_runner::Key;
 use whorl_spec::{Example, Guess};
 
 use super::rulebook::Rulebook;
-use super::suite;
+use super::{found, suite};
 use crate::Error;
 use crate::description::Format;
 use crate::read::{self, Unanswered};
@@ -56,39 +56,17 @@ impl Rulebook<'_> {
             key = key.with_bytes(&bytes?);
         }
         key = guess.examples().iter().fold(key, |key, example| key.with_bytes(example.input()));
-        let mut is_cut_short = false;
-        if let Some(known) = cache.note(key) {
-            let mut answers = known.into_iter();
-            guess.learn(|_| {
-                let answer = answers.next();
-                is_cut_short = answer.is_none();
-                answer.map(|answer| answer == 1)
-            });
-        } else {
-            let (started, mut answers, mut trouble) = (Instant::now(), Vec::new(), None);
-            guess.learn(|input| {
-                is_cut_short = started.elapsed() > LEARNING_TIME;
-                if is_cut_short {
-                    return None;
-                }
-                let is_valid = match session
-                    .admits(validators, &Case::new(input, None).with_options(options))
-                {
-                    Ok(is_valid) => is_valid,
-                    // A validator that crashes on a broken input has not accepted it.
-                    Err(whorl_judge::Error::Jury(_)) => false,
-                    Err(error) => {
-                        trouble = Some(error);
-                        return None;
-                    }
-                };
-                answers.push(u8::from(is_valid));
-                Some(is_valid)
-            });
-            trouble.map_or(Ok(()), Err)?;
-            cache.set_note(key, &answers)?;
-        }
-        self.builder.warn(is_cut_short.then(|| {
+        let is_complete = match cache.note(key) {
+            Some(known) => {
+                guess.relearn(&known.into_iter().map(|answer| answer == 1).collect::<Vec<_>>())
+            }
+            None => {
+                let (answers, is_complete) = ask(guess, session, validators, options)?;
+                cache.set_note(key, &answers.into_iter().map(u8::from).collect::<Vec<_>>())?;
+                is_complete
+            }
+        };
+        self.builder.warn((!is_complete).then(|| {
             format!("the validators are too slow to show all the bounds in {} s, so the guess may be narrow", LEARNING_TIME.as_secs())
         }));
         Ok(())
@@ -98,7 +76,9 @@ impl Rulebook<'_> {
     fn inputs_by_size(&self) -> Result<Vec<(String, Data)>, Error> {
         let problem = self.builder.problem;
         let mut tests = read::tests(problem, Unanswered::Kept, &mut Vec::new())?.tests;
-        tests.retain(|test| test.input.path().is_none_or(|path| path.is_file()));
+        tests.retain(|test| {
+            test.input.path().is_none_or(|path| path.is_file()) && found::doubt(test).is_none()
+        });
         if tests.is_empty() && matches!(problem.format, Format::Polygon(_) | Format::Builtin) {
             let loaded = suite::load(self)?;
             let in_memory =
@@ -151,6 +131,32 @@ impl Rulebook<'_> {
         *examples = valid;
         Ok(())
     }
+}
+
+/// The validators' answers, and whether there was time for all.
+fn ask(
+    guess: &mut Guess,
+    session: &mut Session,
+    validators: &[Validator],
+    options: &TestOptions,
+) -> Result<(Vec<bool>, bool), Error> {
+    let (started, mut outcome) = (Instant::now(), Ok(true));
+    let answers = guess.learn(|input| {
+        if started.elapsed() > LEARNING_TIME {
+            outcome = Ok(false);
+            return None;
+        }
+        match session.admits(validators, &Case::new(input, None).with_options(options)) {
+            Ok(is_valid) => Some(is_valid),
+            // A validator that crashes on a broken input has not accepted it.
+            Err(whorl_judge::Error::Jury(_)) => Some(false),
+            Err(error) => {
+                outcome = Err(error);
+                None
+            }
+        }
+    });
+    Ok((answers, outcome?))
 }
 
 /// What some input files show, each with the name that messages use. The warning names those that

@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
+use whorl_judge::Test;
 
 use crate::read::ACTUAL;
 use crate::{Error, files};
@@ -65,8 +66,8 @@ impl SavedCase {
 }
 
 /// A warning, if the case rests on a guess.
-pub(super) fn doubt(name: &str, input: &Path) -> Option<String> {
-    let mark = input.with_extension(GUESS);
+pub(super) fn doubt(test: &Test) -> Option<String> {
+    let (name, mark) = (&test.name, test.input.path()?.with_extension(GUESS));
     mark.exists().then(|| {
         format!(
             "{name} comes from a guessed spec; delete the case if it is not valid, and {} if it is",

@@ -52,7 +52,6 @@ fn load_with(rulebook: &Rulebook, warnings: &mut Vec<String>) -> Result<LoadedSu
         for mut test in read::tests_in(folder, Unanswered::Dropped, warnings)? {
             test.name = format!("{}/{}", files::name_of(folder), test.name);
             test.options = rulebook.options_of_test(test.input.path().unwrap_or(folder))?;
-            warnings.extend(test.input.path().and_then(|input| found::doubt(&test.name, input)));
             if test.answer.is_none() {
                 warnings.extend(make_up_for_answer(rulebook, &mut test)?);
             }
@@ -65,6 +64,7 @@ fn load_with(rulebook: &Rulebook, warnings: &mut Vec<String>) -> Result<LoadedSu
             }
         }
     }
+    warnings.extend(suite.tests.iter().filter_map(found::doubt));
     if suite.tests.is_empty() {
         let advice = if problem.recipes.is_empty() {
             "add files such as 1.in and 1.ans, or choose a problem with -p"

@@ -81,7 +81,15 @@ impl Stretch {
                 match (1..=3).find(matches) {
                     Some(share) => counters.push(Counter { token, share, is_exact: true }),
                     None if below.is_some_and(|below| value <= below) && is_short => {
-                        counters.push(Counter { token, share: 1, is_exact: false });
+                        // A few lines may be one record.
+                        let shares = [1]
+                            .into_iter()
+                            .chain(Some(self.len()).filter(|lines| (2..=4).contains(lines)));
+                        counters.extend(shares.map(|share| Counter {
+                            token,
+                            share,
+                            is_exact: false,
+                        }));
                     }
                     None => {}
                 }

@@ -2,7 +2,8 @@
 
 mod counters;
 mod mutate;
+mod records;
 mod reduce;
 
-pub(crate) use mutate::mutate;
+pub(crate) use mutate::{echo, mutate};
 pub(crate) use reduce::reduce;

@@ -30,6 +30,26 @@ pub(crate) fn mutate(input: &[u8], donor: &[u8], dice: &mut Dice) -> Vec<u8> {
     sheet.edited(edits)
 }
 
+/// Has most words repeat one from an earlier line, as the names in real inputs do. `None` if none can.
+pub(crate) fn echo(input: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
+    let sheet = Sheet::new(input, true);
+    let percent = dice.pick(&[50, 80, 95]);
+    let (mut earlier, mut edits) = (Vec::<&[u8]>::new(), Vec::new());
+    for line in 0..sheet.lines() {
+        let known = earlier.len();
+        for token in
+            sheet.line(line).filter(|&token| sheet.token(token).iter().all(u8::is_ascii_alphabetic))
+        {
+            if known > 0 && dice.chance(percent) {
+                edits.push((sheet.span(token), dice.pick(&earlier[..known]).to_vec()));
+            } else {
+                earlier.push(sheet.token(token));
+            }
+        }
+    }
+    (!edits.is_empty()).then(|| sheet.edited(edits))
+}
+
 fn pick(range: Range<usize>, dice: &mut Dice) -> usize {
     range.start + dice.below(range.len())
 }

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
 use super::counters::{Stretch, run_of};
+use super::records::Records;
 use crate::Trial;
 use crate::sheet::{Edit, Sheet};
 use crate::shrink::{budget_for, patience_for};
@@ -31,6 +32,7 @@ pub(crate) fn reduce(
     };
     loop {
         let before = reducer.best.clone();
+        reducer.delete_records();
         reducer.delete_lines();
         reducer.delete_tokens();
         reducer.delete_characters();
@@ -87,13 +89,27 @@ impl Reducer<'_> {
         trial == Trial::Fails
     }
 
-    /// Offers halves of `length` things, then quarters and so on, last ones first.
+    /// As [`Self::offer_chunks`], where each way to delete a chunk is a group of stretches.
     fn in_chunks(
         &mut self,
         length: impl Fn(&Sheet) -> usize,
         stretches: impl Fn(&Sheet, Range<usize>) -> Vec<Vec<Stretch>>,
     ) {
         let is_checked = self.is_checked;
+        self.offer_chunks(length, |sheet, range| {
+            stretches(sheet, range)
+                .iter()
+                .flat_map(|group| removals(sheet, group, is_checked))
+                .collect()
+        });
+    }
+
+    /// Offers halves of `length` things, then quarters and so on, last ones first.
+    fn offer_chunks(
+        &mut self,
+        length: impl Fn(&Sheet) -> usize,
+        ways: impl Fn(&Sheet, Range<usize>) -> Vec<Vec<Edit>>,
+    ) {
         let mut chunk = length(&self.sheet()).div_ceil(2);
         while chunk > 0 && self.budget > 0 {
             let (mut end, mut misses) = (length(&self.sheet()), 0);
@@ -101,9 +117,7 @@ impl Reducer<'_> {
                 let start = end.saturating_sub(chunk);
                 let has_improved = self.attempt(|sheet| {
                     let range = start..end.min(length(sheet));
-                    let groups =
-                        if range.is_empty() { Vec::new() } else { stretches(sheet, range) };
-                    groups.iter().flat_map(|group| removals(sheet, group, is_checked)).collect()
+                    if range.is_empty() { Vec::new() } else { ways(sheet, range) }
                 });
                 misses = if has_improved { 0 } else { misses + 1 };
                 end = start;
@@ -111,6 +125,13 @@ impl Reducer<'_> {
             // Records of two or three lines go only as a whole.
             chunk = if chunk <= 4 { chunk - 1 } else { (chunk / 12 * 6).max(4) };
         }
+    }
+
+    fn delete_records(&mut self) {
+        let count = |sheet: &Sheet| Records::find(sheet).map_or(0, |records| records.len());
+        self.offer_chunks(count, |sheet, range| {
+            Vec::from_iter(Records::find(sheet).map(|records| records.removal(range, sheet)))
+        });
     }
 
     fn delete_lines(&mut self) {

@@ -5,6 +5,7 @@
 
 mod describe;
 mod draft;
+mod draw;
 mod extent;
 mod layout;
 mod learn;
@@ -14,20 +15,18 @@ mod search;
 use std::sync::Arc;
 
 use draft::Draft;
+pub use draw::Drawn;
 use extent::Extent;
 use layout::{Layout, Tracker};
 
 use crate::sheet::Sheet;
-use crate::{Dice, Effort, Scale, Spec, Trial, freeform};
+use crate::{Effort, Spec, Trial, freeform};
 
 /// A line with more tokens than this is a list.
 const MAX_FIELDS: usize = 8;
 /// Only inputs up to this size are mutated.
 const MAX_SEED_BYTES: usize = 4 << 10;
 const MAX_SEEDS: usize = 200;
-/// Above this size, inputs come from the spec alone.
-const LARGEST_MUTATED_SIZE: u64 = 30;
-const MUTATION_TRIES: usize = 10;
 /// A layout that costs less than this more than the best is as likely.
 const DOUBT_MARGIN: u32 = 4;
 
@@ -68,16 +67,6 @@ impl Example {
     pub fn input(&self) -> &[u8] {
         &self.input
     }
-}
-
-/// A new input.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct Drawn {
-    /// Its bytes.
-    pub input: Vec<u8>,
-    /// It is a changed example, and so has that one's size and not the scale that was asked for.
-    pub is_mutation: bool,
 }
 
 /// Why no spec could be guessed.
@@ -130,6 +119,8 @@ struct Reading {
     draft: Draft,
     text: String,
     spec: Spec,
+    /// The same, but the n of `1..n` follows the scale as a size does.
+    compact: Spec,
 }
 
 impl Reading {
@@ -144,12 +135,13 @@ impl Reading {
             draft.extents = draft.extents.iter().map(Extent::rounded).collect();
         }
         let reading = Self::from_draft(layout.clone(), draft)?;
-        inputs.iter().all(|input| reading.spec.takes(input)).then_some(reading)
+        inputs.iter().all(|input| reading.spec.takes(input.trim_ascii_start())).then_some(reading)
     }
 
     fn from_draft(layout: Layout, draft: Draft) -> Option<Self> {
         let text = draft.text();
-        Some(Self { spec: text.parse().ok()?, layout, draft, text })
+        let spec: Spec = text.parse().ok()?;
+        Some(Self { compact: draw::compact(&spec), spec, layout, draft, text })
     }
 }
 
@@ -191,7 +183,7 @@ impl Guess {
 
     /// Whether there is a spec, and it takes this input in any spacing.
     pub fn takes(&self, input: &[u8]) -> bool {
-        self.spec().is_ok_and(|spec| spec.takes(input))
+        self.spec().is_ok_and(|spec| spec.takes(input.trim_ascii_start()))
     }
 
     /// The inputs that it rests on, smallest first.
@@ -237,54 +229,6 @@ impl Guess {
             let sheet = Sheet::new(input, reading.layout.keeps_empty_lines);
             reading.layout.reads(&sheet, &mut Tracker::default())
         })
-    }
-
-    /// A new input, from the spec or by mutating a valid one. After [`Self::learn`] it may break the
-    /// spec on purpose, so the validators must see it. The same seed may give another in a later version.
-    pub fn draw(&self, seed: u64, scale: Scale) -> Option<Drawn> {
-        let mut dice = Dice::new(seed, 1);
-        let is_small =
-            matches!(scale, Scale::Within { size: ..=LARGEST_MUTATED_SIZE, .. } | Scale::Modest);
-        let mutated_percent = self.learned.as_ref().map_or(25, |learned| learned.mutated_percent);
-        let mutates = self.reading.is_err() || (is_small && dice.chance(mutated_percent));
-        if mutates && let Some(input) = self.mutated(&mut dice) {
-            return Some(Drawn { input, is_mutation: true });
-        }
-        let spread = self.learned.as_ref().and_then(|learned| learned.spread.as_ref());
-        let spread = spread
-            .filter(|_| !is_small || dice.chance(20))
-            .and_then(|spec| spec.draw_briefly(seed, scale));
-        let input = spread.or_else(|| self.spec().ok()?.draw_within_limit(seed, scale).ok())?;
-        Some(Drawn { input, is_mutation: false })
-    }
-
-    /// Whether [`Self::draw`] has anything to go by.
-    pub fn can_draw(&self) -> bool {
-        self.reading.is_ok() || (self.learned.is_some() && !self.seeds.is_empty())
-    }
-
-    fn mutated(&self, dice: &mut Dice) -> Option<Vec<u8>> {
-        // The first seeds are real inputs, and the others only came from them.
-        let pick = |dice: &mut Dice| {
-            let among = if dice.chance(40) {
-                self.examples.len().min(self.seeds.len())
-            } else {
-                self.seeds.len()
-            };
-            self.seeds.get(dice.below(among))
-        };
-        let mut input = pick(dice)?.to_vec();
-        let is_free = self.learned.is_some() && dice.chance(25);
-        let spec = self.spec().ok().filter(|_| !is_free);
-        for _ in 0..dice.pick(&[1, 1, 1, 2, 2, 3, 5, 8]) {
-            let mut mutants = (0..MUTATION_TRIES)
-                .filter_map(|_| Some(freeform::mutate(&input, pick(dice)?, dice)));
-            let fitting = mutants.find(|mutant| {
-                *mutant != input && spec.is_none_or(|spec| spec.validate(mutant).is_ok())
-            });
-            input = fitting.unwrap_or(input);
-        }
-        Some(input)
     }
 
     /// As [`Spec::shrink`], by the guessed spec if it takes `input`, and else by lines and tokens.

@@ -20,6 +20,8 @@ const MAX_STEPS: usize = 30_000_000;
 /// How many layouts are kept, and how much dearer than the best they may be.
 const MAX_LAYOUTS: usize = 12;
 const MARGIN: u32 = 45;
+/// A layout that costs more than this for each part rests on coincidences, and so does where it stops.
+const LIKELY_PART: u32 = 45;
 /// A lone first number that could count the lines after it most likely does.
 const IDLE_FIRST_NUMBER: u32 = 70;
 /// Empty lines are taken for an accident of saving if they make a layout this much dearer.
@@ -146,7 +148,8 @@ impl<'s> Search<'s> {
                 return;
             }
             *visits += 1;
-            if progress(&state) > progress(&self.furthest) && is_counted(&state.parts) {
+            let is_likely = cost <= LIKELY_PART * state.parts.len() as u32;
+            if progress(&state) > progress(&self.furthest) && is_likely {
                 self.furthest = state.clone();
             }
         }
@@ -224,7 +227,10 @@ impl<'s> Search<'s> {
                     | Part::Cases(Count::Unstated, _)
             )
         );
-        if self.frame.sentinel.is_some() && !ends_openly {
+        let fits_anything =
+            |part: &Part| matches!(part, Part::Cases(Count::Unstated, body) if !is_counted(body));
+        if state.parts.iter().any(fits_anything) || (self.frame.sentinel.is_some() && !ends_openly)
+        {
             return None;
         }
         let cost = self.frame.cost + cost + if is_idle { IDLE_FIRST_NUMBER } else { 0 };

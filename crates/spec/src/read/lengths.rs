@@ -52,7 +52,9 @@ impl Reader<'_> {
             Length::Unstated(least, most) => (least, most),
         };
         let mut count = 0;
-        while !(self.tokens.at_end() || (is_inline && self.tokens.at_line_end())) {
+        // A list that cannot be empty may come after stray empty lines.
+        let may_end = |count: usize| is_inline && (count > 0 || least <= 0);
+        while !(self.tokens.at_end() || (may_end(count) && self.tokens.at_line_end())) {
             let (before, state) = (self.tokens, self.scope.save(&self.spec.state));
             if count as i128 >= most {
                 let cause = Cause::Full(format!("`{rule}` has at most {most}"));

@@ -155,9 +155,10 @@ impl<'s> Describer<'s> {
             }
             grids += 1;
         }
-        let (once, others): (Vec<u8>, Vec<u8>) = (0..128)
-            .filter(|&character| is_seen[usize::from(character)])
-            .partition(|&character| is_single[usize::from(character)]);
+        let (once, others): (Vec<u8>, Vec<u8>) =
+            (0..128).filter(|&character| is_seen[usize::from(character)]).partition(|&character| {
+                is_single[usize::from(character)] && !b".#".contains(&character)
+            });
         let is_map = grids == instances
             && (1..=MAX_TERRAINS).contains(&others.len())
             && once.len() <= MAX_TERRAINS;

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::layout::Tracker;
-use super::{Example, Guess, MAX_SEED_BYTES, MAX_SEEDS, Reading};
+use super::{Example, Guess, MAX_SEED_BYTES, MAX_SEEDS, Reading, draw};
 use crate::sheet::Sheet;
 use crate::{Dice, Scale, Spec, freeform};
 
@@ -26,10 +26,16 @@ pub(super) struct Learned {
     pub spread: Option<Spec>,
 }
 
+enum Source<'a> {
+    Validators(&'a mut dyn FnMut(&[u8]) -> Option<bool>),
+    Transcript(std::slice::Iter<'a, bool>),
+}
+
 /// The validators, and what they have said.
 struct Oracle<'a> {
-    ask: &'a mut dyn FnMut(&[u8]) -> Option<bool>,
+    source: Source<'a>,
     is_stopped: bool,
+    transcript: Vec<bool>,
     answers: HashMap<Vec<u8>, bool>,
     /// The small inputs that were accepted.
     accepted: Vec<Arc<[u8]>>,
@@ -40,9 +46,7 @@ impl Oracle<'_> {
         if let Some(&answer) = self.answers.get(input) {
             return answer;
         }
-        let answer = if self.is_stopped { None } else { (self.ask)(input) };
-        self.is_stopped = answer.is_none();
-        let is_valid = answer == Some(true);
+        let is_valid = self.ask(|| Some(input));
         if input.len() <= MAX_SEED_BYTES {
             self.answers.insert(input.to_vec(), is_valid);
             self.accepted.extend(is_valid.then(|| input.into()));
@@ -50,15 +54,28 @@ impl Oracle<'_> {
         is_valid
     }
 
-    /// How many of some small inputs from a spec are valid.
-    fn score(&mut self, spec: &Spec, draws: u64) -> usize {
+    /// An input that cannot be made is not valid. With a transcript, none is made.
+    fn ask<T: AsRef<[u8]>>(&mut self, make: impl FnOnce() -> Option<T>) -> bool {
+        let answer = match &mut self.source {
+            _ if self.is_stopped => None,
+            Source::Validators(is_valid) => {
+                make().map_or(Some(false), |input| is_valid(input.as_ref()))
+            }
+            Source::Transcript(answers) => answers.next().copied(),
+        };
+        self.is_stopped = answer.is_none();
+        self.transcript.extend(answer);
+        answer == Some(true)
+    }
+
+    /// How many of some small inputs from a spec are valid, of those that `counts`.
+    fn score(&mut self, spec: &Spec, draws: u64, counts: impl Fn(&[u8]) -> bool) -> usize {
         let scale = |seed: u64| Scale::Within {
             size: 2 + seed % 7,
             magnitude: [4, 10, u64::MAX][seed as usize % 3],
         };
-        (0..draws)
-            .filter(|&seed| spec.draw(seed, scale(seed)).is_ok_and(|input| self.accepts(&input)))
-            .count()
+        let inputs = (0..draws).filter_map(|seed| spec.draw_briefly(seed, scale(seed)));
+        inputs.filter(|input| counts(input) && self.accepts(input)).count()
     }
 
     /// Walks from the valid inputs to others, which finds the properties that held by chance.
@@ -79,11 +96,22 @@ impl Guess {
     /// Widens the guess to what `is_valid` accepts, with some hundreds of questions, a few of them on
     /// inputs of up to a million values. `None` for an answer ends the learning with what is known.
     ///
-    /// The same answers give the same guess.
-    pub fn learn(&mut self, mut is_valid: impl FnMut(&[u8]) -> Option<bool>) {
+    /// Returns the answers, for [`Self::relearn`].
+    pub fn learn(&mut self, mut is_valid: impl FnMut(&[u8]) -> Option<bool>) -> Vec<bool> {
+        self.learn_from(Source::Validators(&mut is_valid)).transcript
+    }
+
+    /// Quickly comes to the guess that [`Self::learn`] came to, from the same examples and in the
+    /// same version. Returns whether that learning went on to its end.
+    pub fn relearn(&mut self, answers: &[bool]) -> bool {
+        !self.learn_from(Source::Transcript(answers.iter())).is_stopped
+    }
+
+    fn learn_from<'a>(&mut self, source: Source<'a>) -> Oracle<'a> {
         let mut oracle = Oracle {
-            ask: &mut is_valid,
+            source,
             is_stopped: false,
+            transcript: Vec::new(),
             answers: HashMap::new(),
             accepted: Vec::new(),
         };
@@ -105,25 +133,34 @@ impl Guess {
             let needs_spread = sizes::push(&mut reading.draft, &mut oracle);
             let spread =
                 needs_spread.then(|| reading.draft.text_with(&reading.draft.extents, true));
-            learned.spread = spread.and_then(|text| text.parse().ok());
+            learned.spread =
+                spread.and_then(|text| text.parse().ok()).map(|spec| draw::compact(&spec));
             if let Some(reading) = Reading::from_draft(reading.layout, reading.draft) {
-                let valid_percent = 100 * oracle.score(&reading.spec, DRAWS_FOR_THE_SHARE)
+                let valid_percent = 100
+                    * oracle.score(&reading.compact, DRAWS_FOR_THE_SHARE, |_| true)
                     / DRAWS_FOR_THE_SHARE as usize;
                 learned.mutated_percent = (100 - 2 * valid_percent.min(50)).clamp(35, 85);
                 self.reading = Ok(reading);
             }
         }
-        self.seeds = oracle.accepted;
+        self.seeds = std::mem::take(&mut oracle.accepted);
         // The real inputs stay, and the others are thinned out evenly.
         while self.seeds.len() > 2 * MAX_SEEDS {
             self.seeds.swap_remove(MAX_SEEDS + dice.below(self.seeds.len() - MAX_SEEDS));
         }
         self.learned = Some(learned);
+        oracle
     }
 
     /// The examples may fit several layouts, of which only one makes valid inputs.
     fn choose_layout(&mut self, oracle: &mut Oracle) {
         let inputs: Vec<_> = self.examples.iter().map(Example::input).collect();
+        // Every layout can make inputs that look just like the examples.
+        let outline = |input: &[u8]| {
+            let sheet = Sheet::new(input, true);
+            (sheet.lines(), sheet.tokens())
+        };
+        let outlines: Vec<_> = self.seeds.iter().map(|seed| outline(seed)).collect();
         let mut best = None;
         for layout in &self.layouts {
             let Some(mut near) = Reading::of(layout, &inputs, true) else { continue };
@@ -132,11 +169,12 @@ impl Guess {
                 size.most = size.most.saturating_add(3);
             }
             let Ok(spec) = near.draft.text().parse() else { continue };
-            let score = oracle.score(&spec, DRAWS_FOR_A_LAYOUT);
+            let score = oracle
+                .score(&spec, DRAWS_FOR_A_LAYOUT, |input| !outlines.contains(&outline(input)));
             if best.is_none_or(|(most, _)| score > most + 2) {
                 best = Some((score, layout));
             }
-            if score as u64 + 2 >= DRAWS_FOR_A_LAYOUT {
+            if 2 * score as u64 >= DRAWS_FOR_A_LAYOUT {
                 break;
             }
         }

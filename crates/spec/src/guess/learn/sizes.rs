@@ -86,35 +86,36 @@ impl Prober<'_, '_> {
 
     fn accepts(&mut self, value: i64, tries: usize) -> bool {
         let accepted = (0..tries).find(|&place| {
-            !self.oracle.is_stopped
-                && self
-                    .input(value, self.fillings[place])
-                    .is_some_and(|input| self.oracle.accepts(&input))
+            let make = || pinned(self.draft, self.size, value, self.fillings[place]);
+            // A small input is worth keeping.
+            if value < ROUND_FROM {
+                make().is_some_and(|input| self.oracle.accepts(&input))
+            } else {
+                self.oracle.ask(make)
+            }
         });
         accepted.inspect(|&place| self.fillings[..=place].rotate_right(1)).is_some()
     }
+}
 
-    /// The other sizes stay as small as the pinned one lets them.
-    fn input(&self, value: i64, filling: Filling) -> Option<Vec<u8>> {
-        let mut extents = self.draft.extents.clone();
-        for other in extents.iter_mut().filter(|extent| extent.is_size) {
-            other.most = other.most.max(value.saturating_mul(2));
-            // A graph of one node has no room for the edges that the examples had.
-            if value < self.draft.extents[self.size].least && filling.seed > 1 {
-                other.least = other.least.min(i64::from(filling.seed.is_multiple_of(2)));
-            }
+/// The other sizes stay as small as the pinned one lets them.
+fn pinned(draft: &Draft, size: ExtentId, value: i64, filling: Filling) -> Option<Vec<u8>> {
+    let mut extents = draft.extents.clone();
+    for other in extents.iter_mut().filter(|extent| extent.is_size) {
+        other.most = other.most.max(value.saturating_mul(2));
+        // A graph of one node has no room for the edges that the examples had.
+        if value < draft.extents[size].least && filling.seed > 1 {
+            other.least = other.least.min(i64::from(filling.seed.is_multiple_of(2)));
         }
-        // Many values that must differ need a range to match.
-        for range in
-            extents.iter_mut().filter(|extent| extent.is_range_of_indices && !extent.is_size)
-        {
-            range.least = range.least.max(range.most.min(value.saturating_mul(4)));
-        }
-        extents[self.size].least = value;
-        extents[self.size].most = value;
-        let spec: Spec = self.draft.text_with(&extents, filling.spread).parse().ok()?;
-        let input = spec
-            .draw_briefly(filling.seed, Scale::Within { size: 2, magnitude: filling.magnitude })?;
-        (input.len() <= MAX_PROBE_BYTES).then_some(input)
     }
+    // Many values that must differ need a range to match.
+    for range in extents.iter_mut().filter(|extent| extent.is_range_of_indices && !extent.is_size) {
+        range.least = range.least.max(range.most.min(value.saturating_mul(4)));
+    }
+    extents[size].least = value;
+    extents[size].most = value;
+    let spec: Spec = draft.text_with(&extents, filling.spread).parse().ok()?;
+    let input =
+        spec.draw_briefly(filling.seed, Scale::Within { size: 2, magnitude: filling.magnitude })?;
+    (input.len() <= MAX_PROBE_BYTES).then_some(input)
 }
