@@ -163,6 +163,10 @@ impl<'a> Builder<'a> {
         Judge::new(self.runner, rules, self.jobs).presenting(self.problem.presentation)
     }
 
+    pub(super) fn untimed_judge(&self) -> Result<Judge<'a>, Error> {
+        Ok(self.judge_by(self.rules()?.clone()))
+    }
+
     /// The one that the problem names, or else an accepted submission that can be run here.
     pub(super) fn reference(&self) -> Result<Option<Program>, Error> {
         match &self.problem.reference {

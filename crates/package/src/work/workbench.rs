@@ -83,7 +83,7 @@ impl<'a> Workbench<'a> {
 
     /// A judge for work that does not need the real time limit, such as answering an input.
     pub fn untimed_judge(&self) -> Result<Judge<'a>, Error> {
-        Ok(self.builder().judge_by(self.builder().rules()?.clone()))
+        self.builder().untimed_judge()
     }
 
     /// Builds a program, which messages call by its `role`. A solution gets all that the package

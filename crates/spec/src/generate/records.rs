@@ -135,7 +135,7 @@ impl Generator<'_> {
             }
         }
         for (sum, budget) in repeat.sums.iter().zip(&run.budgets) {
-            if !sum.term.evaluate(&self.scope).is_some_and(|term| term <= budget.most(later)) {
+            if sum.term.evaluate(&self.scope).is_none_or(|term| term > budget.most(later)) {
                 return Err(unmet(&sum.rule, "the cases do not fit the sum"));
             }
         }

@@ -11,6 +11,7 @@ mod layout;
 mod learn;
 mod moves;
 mod search;
+mod text;
 
 use std::sync::Arc;
 

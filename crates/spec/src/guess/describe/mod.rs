@@ -4,14 +4,16 @@ mod graphs;
 mod numbers;
 mod relations;
 mod rows;
+mod tokens;
 mod words;
 
 use std::ops::Range;
 
+use tokens::{Cell, Role, Row, are_distinct, cells, series, series_traits, tally};
 pub(super) use words::CLASSES;
 
 use super::draft::{Domain, Draft, ExtentId, Field, Length, Statement};
-use super::extent::{Extent, Spot};
+use super::extent::Extent;
 use super::layout::{Count, Layout, Part, Shape, Tracker, Walk};
 use crate::sheet::Sheet;
 
@@ -48,42 +50,6 @@ pub(super) fn describe(layout: &Layout, sheets: &[Sheet], is_exact: bool) -> Opt
 
 /// One pass through a block: an example, or a case in one. With the index of its sheet.
 type Instance<'s> = (usize, Walk<'s>);
-
-/// One line of an instance.
-#[derive(Clone)]
-struct Row {
-    sheet: usize,
-    instance: usize,
-    tokens: Range<usize>,
-}
-
-/// One token of a field.
-#[derive(Clone, Copy)]
-struct Cell {
-    sheet: u32,
-    token: u32,
-    instance: u32,
-    row: u32,
-}
-
-impl Cell {
-    fn spot(self) -> Spot {
-        Spot { sheet: self.sheet as usize, token: self.token as usize }
-    }
-}
-
-/// How a field's tokens belong together.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    /// One for each instance.
-    Header,
-    /// One for each row. Those of an instance form a series.
-    Column,
-    /// One for each row of its kind.
-    Argument,
-    /// Those of a row form a series.
-    List,
-}
 
 /// A number or a length that later fields may depend on.
 #[derive(Clone)]
@@ -363,62 +329,6 @@ impl<'s> Describer<'s> {
             body.insert(1, Statement::Require(differences.join(" or ")));
         }
     }
-}
-
-/// The tokens that `pick` takes from each row's.
-fn cells(rows: &[Row], pick: impl Fn(&Range<usize>) -> Range<usize>) -> Vec<Cell> {
-    let mut cells = Vec::new();
-    for (index, row) in rows.iter().enumerate().filter(|(_, row)| !row.tokens.is_empty()) {
-        let (sheet, instance) = (row.sheet as u32, row.instance as u32);
-        cells.extend(pick(&row.tokens).map(|token| Cell {
-            sheet,
-            token: token as u32,
-            instance,
-            row: index as u32,
-        }));
-    }
-    cells
-}
-
-/// The values of a field, split into its series.
-fn series<'v, T>(cells: &[Cell], values: &'v [T], role: Role) -> Vec<&'v [T]> {
-    let together = |left: &Cell, right: &Cell| match role {
-        Role::List => left.row == right.row,
-        Role::Column => left.instance == right.instance,
-        Role::Header | Role::Argument => false,
-    };
-    let mut rest = values;
-    cells.chunk_by(together).filter_map(|group| rest.split_off(..group.len())).collect()
-}
-
-/// ` sorted`, ` descending` and ` distinct`, as far as every series has them and one is long enough
-/// to show it.
-fn series_traits<T: Ord + std::hash::Hash>(series: &[&[T]]) -> String {
-    let pairs = || series.iter().flat_map(|values| values.windows(2));
-    if pairs().filter(|pair| pair[0] != pair[1]).count() < 2 {
-        return String::new();
-    }
-    let order = if pairs().all(|pair| pair[0] <= pair[1]) {
-        " sorted"
-    } else if pairs().all(|pair| pair[0] >= pair[1]) {
-        " descending"
-    } else {
-        ""
-    };
-    order.to_owned()
-        + if series.iter().all(|values| are_distinct(values.iter())) { " distinct" } else { "" }
-}
-
-fn are_distinct<T: Eq + std::hash::Hash>(mut values: impl Iterator<Item = T>) -> bool {
-    let mut seen = std::collections::HashSet::new();
-    values.all(|value| seen.insert(value))
-}
-
-/// How many things each of `groups` has.
-fn tally(owners: impl Iterator<Item = usize>, groups: usize) -> Vec<i64> {
-    let mut counts = vec![0; groups];
-    owners.for_each(|owner| counts[owner] += 1);
-    counts
 }
 
 fn offset(term: &str, plus: i64) -> String {
