@@ -93,7 +93,11 @@ impl Search<'_> {
     fn draw_from(&self, guess: &Guess, index: u64) -> Making {
         let examples = first_cases(guess);
         let Some(index) = index.checked_sub(examples.len() as u64) else {
-            return Ok(self.as_given(examples[index as usize].input().to_vec()));
+            let example = examples[index as usize].input();
+            // A guess takes empty lines before a sample for a slip of copying.
+            let empty_lines = example.iter().take_while(|&&byte| byte == b'\n').count();
+            let start = if self.tester.has_validators() { 0 } else { empty_lines };
+            return Ok(self.as_given(example[start..].to_vec()));
         };
         let (seed, mut made) = self.planned(index)?;
         let drawn = guess.draw(seed, made.scale).ok_or(Some(Error::NothingDrawn))?;
@@ -108,7 +112,13 @@ impl Search<'_> {
 
     fn run_on(&self, session: &mut Session, index: u64, made: &Made) -> Result<Outcome, Error> {
         let (tester, scale) = (self.tester, made.scale);
-        if !tester.admits(session, &made.input)? {
+        // Only a fresh process can tell a validator's own fault from a rejection.
+        let is_valid = if made.is_guessed {
+            tester.admits(session, &made.input)?
+        } else {
+            tester.objection(session, &tester.case(&made.input, None))?.is_none()
+        };
+        if !is_valid {
             return Ok(Outcome::Invalid(made.input.clone()));
         }
         let unwanted = || self.first_bad.load(Relaxed) < index;

@@ -194,6 +194,15 @@ impl Expr {
         }
     }
 
+    /// Its operands and operators.
+    pub(crate) fn size(&self) -> usize {
+        match self {
+            Self::Constant(_) | Self::Of(..) => 1,
+            Self::Elements(_, _, inner) | Self::Abs(inner) => 1 + inner.size(),
+            Self::Binary(_, left, right) => 1 + left.size() + right.size(),
+        }
+    }
+
     pub(crate) fn mentions(&self, var: Var) -> bool {
         match self {
             Self::Constant(_) => false,

@@ -8,6 +8,8 @@ use crate::quota::Quota;
 /// How many variables back a condition is carried.
 const MAX_CARRIES: usize = 3;
 const MAX_CARRIED_USES: usize = 40;
+/// A condition grows with each `let` that it is carried past.
+const MAX_CARRIED_SIZE: usize = 120;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Guard {
@@ -206,13 +208,16 @@ impl Attacher<'_> {
         for (place, item) in before.iter().enumerate().rev() {
             let uses = condition.uses();
             if let Kind::Let(var, value) = &item.kind {
-                if uses.len() > MAX_CARRIED_USES && condition.mentions(*var) {
+                if condition.size() > MAX_CARRIED_SIZE {
                     return;
                 }
                 condition = condition.substitute(*var, value);
             } else if uses.iter().any(|&(var, _)| item.kind.assigns(var)) {
                 return;
             } else if let Some(var) = item.kind.declared().filter(|&var| condition.mentions(var)) {
+                if uses.iter().all(|&(used, _)| used == var) {
+                    self.variables[var].own_conditions.push(condition.clone());
+                }
                 let uses_elements =
                     uses.iter().any(|&(used, aspect)| used == var && aspect != Aspect::Value);
                 let (Some((_, bounds)), false) = (item.kind.scalar(), uses_elements) else {

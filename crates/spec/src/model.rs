@@ -41,6 +41,8 @@ pub(crate) struct Variable {
     /// What holds of its values across the records of the repeat that it stands in.
     pub series: Option<Series>,
     pub quotas: Vec<Quota>,
+    /// The conditions that use nothing else.
+    pub own_conditions: Vec<Expr>,
 }
 
 pub(crate) type Block = Vec<Item>;

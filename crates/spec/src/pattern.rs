@@ -13,11 +13,12 @@ const MAX_COMPILED_BYTES: usize = 2 << 20;
 const MOST_REPETITIONS: u32 = 100;
 /// After this many steps, every repetition takes its least, so that nested ones end.
 const STEPS: usize = 20_000;
+const MAX_OTHER_CHARACTERS: usize = 256;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Pattern {
     matcher: Regex,
-    syntax: Hir,
+    tree: Node,
     /// The ASCII characters of each class.
     classes: Vec<Alphabet>,
     /// It takes the rest of its line.
@@ -49,7 +50,12 @@ impl Pattern {
                 regex_syntax::Error::Translate(error) => error.kind().to_string(),
                 other => other.to_string(),
             };
-            format!("this regular expression cannot be read: {cause}")
+            let advice = if source.contains('{') {
+                "; its counts are constants such as `{1,9}`, unlike those of `[a-z]{1..n}`"
+            } else {
+                ""
+            };
+            format!("this regular expression cannot be read: {cause}{advice}")
         })?;
         let matcher = RegexBuilder::new(&format!("^(?:{syntax})$"))
             .size_limit(MAX_COMPILED_BYTES)
@@ -68,7 +74,8 @@ impl Pattern {
         let holds_blanks =
             ends_line && classes.iter().chain([&literals]).any(|set| set.contains(&b' '));
         classes.iter_mut().for_each(|class| class.retain(|&byte| byte != b' '));
-        let mut pattern = Self { matcher, syntax, classes, holds_blanks, simplest: Vec::new() };
+        let mut pattern =
+            Self { matcher, tree: Node::of(&syntax), classes, holds_blanks, simplest: Vec::new() };
         let drawing = Drawing { size: 0, longest: false, variety: 1 };
         let tries = (0..16).map(|stream| pattern.draw(&mut Dice::new(0, stream), drawing));
         pattern.simplest = tries.min_by_key(|text| (text.len(), text.clone())).unwrap_or_default();
@@ -101,8 +108,51 @@ impl Pattern {
     /// A text that matches, unless an anchor or an empty class is in the way.
     pub(crate) fn draw(&self, dice: &mut Dice, drawing: Drawing) -> Vec<u8> {
         let mut pen = Pen { dice, drawing, blanks: self.holds_blanks, steps: 0, text: Vec::new() };
-        pen.write(&self.syntax);
+        pen.write(&self.tree);
         pen.text
+    }
+}
+
+/// A pattern as it is drawn.
+#[derive(Debug, Clone)]
+enum Node {
+    Literal(Vec<u8>),
+    OneOf { choices: Vec<char>, has_blank: bool },
+    All(Vec<Node>),
+    Either(Vec<Node>),
+    Repeated { part: Box<Node>, least: u32, room: u32 },
+}
+
+impl Node {
+    fn of(syntax: &Hir) -> Self {
+        match syntax.kind() {
+            HirKind::Empty | HirKind::Look(_) => Self::All(Vec::new()),
+            HirKind::Literal(literal) => Self::Literal(literal.0.to_vec()),
+            HirKind::Class(class) => Self::one_of(class),
+            HirKind::Capture(capture) => Self::of(&capture.sub),
+            HirKind::Concat(parts) => Self::All(parts.iter().map(Self::of).collect()),
+            HirKind::Alternation(choices) => Self::Either(choices.iter().map(Self::of).collect()),
+            HirKind::Repetition(repetition) => Self::Repeated {
+                part: Self::of(&repetition.sub).into(),
+                least: repetition.min,
+                room: repetition.max.map_or(MOST_REPETITIONS, |most| most - repetition.min),
+            },
+        }
+    }
+
+    fn one_of(class: &Class) -> Self {
+        let mut choices: Vec<char> = printable(class).into_iter().map(char::from).collect();
+        let has_blank = choices.pop_if(|last| *last == ' ').is_some();
+        if let Class::Unicode(_) = class {
+            // Of a class as wide as `.` or `\w`, only ASCII is drawn.
+            let others =
+                ranges(class).into_iter().flat_map(|(first, last)| first.max('\u{80}')..=last);
+            let others: Vec<_> = others.take(MAX_OTHER_CHARACTERS + 1).collect();
+            if others.len() <= MAX_OTHER_CHARACTERS || choices.is_empty() {
+                choices.extend(others);
+            }
+        }
+        Self::OneOf { choices, has_blank }
     }
 }
 
@@ -115,42 +165,28 @@ struct Pen<'a> {
 }
 
 impl Pen<'_> {
-    fn write(&mut self, syntax: &Hir) {
+    fn write(&mut self, node: &Node) {
         self.steps += 1;
-        match syntax.kind() {
-            HirKind::Empty | HirKind::Look(_) => {}
-            HirKind::Literal(literal) => self.text.extend_from_slice(&literal.0),
-            HirKind::Class(class) => self.write_one_of(class),
-            HirKind::Capture(capture) => self.write(&capture.sub),
-            HirKind::Concat(parts) => parts.iter().for_each(|part| self.write(part)),
-            HirKind::Alternation(choices) => {
+        match node {
+            Node::Literal(bytes) => self.text.extend_from_slice(bytes),
+            Node::OneOf { choices, has_blank } => self.write_one_of(choices, *has_blank),
+            Node::All(parts) => parts.iter().for_each(|part| self.write(part)),
+            Node::Either(choices) => {
                 let choice = self.dice.below(choices.len());
                 self.write(&choices[choice]);
             }
-            HirKind::Repetition(repetition) => {
-                let room = repetition.max.map_or(MOST_REPETITIONS, |most| most - repetition.min);
-                let room = if self.steps < STEPS { room.min(self.drawing.size) } else { 0 };
+            Node::Repeated { part, least, room } => {
+                let room = if self.steps < STEPS { self.drawing.size.min(*room) } else { 0 };
                 // An optional part is a choice, and no size.
                 let is_full = self.drawing.longest && room > 1;
                 let more = if is_full { room } else { self.dice.below(room as usize + 1) as u32 };
-                (0..repetition.min + more).for_each(|_| self.write(&repetition.sub));
+                (0..least + more).for_each(|_| self.write(part));
             }
         }
     }
 
-    fn write_one_of(&mut self, class: &Class) {
-        let mut choices: Vec<char> = printable(class).into_iter().map(char::from).collect();
-        let has_blank = choices.last() == Some(&' ');
-        choices.retain(|&character| character != ' ');
-        // Of a class as wide as `.`, only ASCII is drawn.
-        if let Class::Unicode(_) = class {
-            let narrow =
-                ranges(class).into_iter().filter(|&(first, last)| (first..=last).count() < 256);
-            choices.extend(
-                narrow.flat_map(|(first, last)| first..=last).filter(|one| !one.is_ascii()),
-            );
-        }
-        choices.truncate(self.drawing.variety);
+    fn write_one_of(&mut self, choices: &[char], has_blank: bool) {
+        let choices = &choices[..choices.len().min(self.drawing.variety)];
         let is_within_text = self.text.last().is_some_and(|&last| last != b' ');
         if self.blanks
             && has_blank
@@ -158,7 +194,7 @@ impl Pen<'_> {
         {
             self.text.push(b' ');
         } else if !choices.is_empty() {
-            self.text.extend(self.dice.pick(&choices).encode_utf8(&mut [0; 4]).bytes());
+            self.text.extend(self.dice.pick(choices).encode_utf8(&mut [0; 4]).bytes());
         }
     }
 }

@@ -102,6 +102,9 @@ fn the_largest_inputs_use_up_what_there_is() {
         ("n: 1..961; repeat n distinct { x y: 0..30 }", "961"),
         ("n: 1..1e4; repeat n { t: 1..1e4 sorted distinct }", "10000"),
         ("n: 1..1e5; p[n] as i: perm except i", "100000"),
+        ("n: 1..1e5; repeat n distinct { l: 1..9, r: l..9 }", "45"),
+        ("n: 1..1e5; a[n]: 2..1e5 prime distinct", "9592"),
+        ("n: 1..2e4; repeat n { s: [a-z]{1..9} sorted; require s[1] != \"a\" }", "20000"),
         ("n: 1..702; w[n]: [a-z]{1..2} distinct", "702"),
         ("n: 1..1e5, s: 1..1e9; a[n]: 1..1e9; require sum(a) == s", "100000 1000000000"),
         (
@@ -114,18 +117,9 @@ fn the_largest_inputs_use_up_what_there_is() {
             assert_eq!(String::from_utf8_lossy(&input).lines().next(), Some(first_line), "{text}");
         }
     }
-    // Here only trying tells that there are 45 records, and 25 primes.
-    for (text, least) in [
-        ("n: 1..1e5; repeat n distinct { l: 1..9, r: l..9 }", 44),
-        ("n: 1..1e5; a[n]: 2..100 prime distinct", 24),
-    ] {
-        let input = text.parse::<Spec>().unwrap().generate(1, Scale::Largest).unwrap();
-        assert!(
-            String::from_utf8_lossy(&input).lines().next().unwrap().parse::<u32>().unwrap()
-                >= least,
-            "{text}"
-        );
-    }
+    let huge =
+        "n: 1..1e7; a[n]: 1e29..1e30 except 3".parse::<Spec>().unwrap().generate(1, Scale::Largest);
+    assert!(huge.unwrap_err().to_string().contains("128 MiB"));
 }
 
 #[test]
@@ -224,6 +218,15 @@ fn a_message_shows_the_form_that_works() {
         ("s: [a-z]{5} distinct", "`s[n]`"),
         ("n: 1..9; let n = n + 1", "`let size = n`"),
         ("a[3]: 1..9; require a[0] > 1", "the first is `a[1]`"),
+        ("repeat 4 { k: 1..5, s: [a-z]{k} sorted }", "same range of lengths"),
+        ("w[3] as i: [ab]{i} sorted", "same range of lengths"),
+        ("repeat { n: 1..9 }", "`repeat 1..100`"),
+        ("n: 1..9; 0 0", "`0, 0`"),
+        ("s: [01]{5}; require count(s, 1) == 2", "double quotes"),
+        ("a[3] as i: a[i-1]..9", "its own elements"),
+        ("s: /[a-z]{1..9}/", "`{1,9}`"),
+        ("s: [a-z]+", "between slashes"),
+        ("x: 1..9; s = x", "`let s = s + x`"),
         ("s: /[a-z/", "unclosed character class"),
         ("s: /a b/, x: 1..9", "comes last"),
         ("s: /([a-z]x){1000000}/", "too large"),
@@ -259,4 +262,19 @@ fn the_new_keywords_are_still_names() {
     }
     // Beside a form that no released spec has, it can only be an index.
     assert_eq!("a[2] as i: 7; blank".parse::<Spec>().unwrap().validate(b"7 7\n\n"), Ok(()));
+}
+
+/// Users store seeds in place of tests. One CRC-32 for each of `FORMS`, over seeds 1 to 3 at three scales.
+#[test]
+fn every_form_keeps_its_seeds() {
+    let scales = [Scale::Modest, Scale::Within { size: 60, magnitude: u64::MAX }, Scale::Largest];
+    let sum = |(text, _): &(&str, &str)| {
+        let spec: Spec = text.parse().unwrap();
+        let seeds = scales.iter().flat_map(|&scale| (1..=3).map(move |seed| (seed, scale)));
+        let inputs: Vec<_> =
+            seeds.flat_map(|(seed, scale)| spec.generate(seed, scale).unwrap()).collect();
+        format!("{:08x}\n", crc32fast::hash(&inputs))
+    };
+    let sums: String = FORMS.iter().map(sum).collect();
+    assert_eq!(sums, include_str!("form-sums.txt"));
 }

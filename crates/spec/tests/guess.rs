@@ -45,6 +45,13 @@ const GUESSES: &[(&str, &str)] = &[
     ("3/3 70 20 70/0/1 15", "n: 1..100; repeat n { k: 0..100, a[k]: 1..100 }"),
     ("2/3/40 10 40/1/70", "t: 1..100; repeat t { n: 1..100; a[n]: 1..100 }"),
     ("3/40 10 40/2/70 20/0|1/50/0", "repeat 1..100 { n: 1..100; a[n]: 1..100 }; 0"),
+    ("3/4/0110/1/1/6/101001", "t: 1..100; repeat t { n: 1..100; s: [01]{n} }"),
+    (
+        "4/3 2/70 20 70/1 1/50/2 1/15 15/4 3/90 20 20 30",
+        "t: 1..100; repeat t { n: 1..100, m: 1..n; a[n]: 1..100 }",
+    ),
+    ("3/1 1 0/1 1 1/1 0 0|2/1 0 0/1 0 0", "n: 1..100; repeat n { x y z: 0..1 }"),
+    ("3/10 50 20/4/90 30 30 10/0", "repeat 1..100 { n: 1..100; a[n]: 1..100 }; 0"),
     ("10 12/71 7/10 12/3 3|5 5", "repeat 1..100 { x y: 1..100 }"),
     ("2/0.50 -0.00/12.25 3.10", "n: 1..100; repeat n { x: 0.01..100.00, y: 0.00..10.00 or -0 }"),
     ("3/12:30/07:05/12:30", "n: 1..100; repeat n { s: /[0-9]{2}:[0-9]{2}/ }"),
@@ -103,6 +110,7 @@ fn what_is_not_understood_is_named_by_its_line() {
         matches!(&error, NotUnderstood::Unexplained { example, line: 4, .. } if example == "1.in"),
         "{error}"
     );
+    assert!(matches!(guess("2\r1 5").spec(), Err(NotUnderstood::LoneReturn { .. })));
     assert_eq!(guess(" / ").spec().unwrap_err(), NotUnderstood::NoExample);
     assert!(guess("3/4 3 5/3 5 9/4 1 4").rival().unwrap().contains("a[n]"));
     assert_eq!(guess(GUESSES[0].0).rival(), None);

@@ -41,6 +41,7 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     };
     let has_validators = !rulebook.validators()?.programs().is_empty();
     if guesses {
+        working(&bench, "trying the brute force", |_| rulebook.check_brute_force())?;
         guess =
             Some(working(&bench, "learning the input's layout and bounds", |_| rulebook.guess())?);
     }

@@ -49,6 +49,11 @@ impl Finding {
     pub(crate) fn print(&self, summary: &Summary) -> anyhow::Result<()> {
         match (&summary.failure, self.seed) {
             (Some(failure), _) => return self.print_failure(failure, summary),
+            (None, None) if !self.checking.has_answers && !self.checking.has_checker => {
+                say!(
+                    "The solution neither crashes nor passes a limit on this input; its output was not checked"
+                )
+            }
             (None, None) => say!(
                 "{}: the solution passes this input, so there is nothing to shrink",
                 terminal::verdict(Verdict::Accepted)

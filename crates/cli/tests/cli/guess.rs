@@ -150,6 +150,10 @@ fn judge_prints_the_command_that_shrinks_a_large_test() {
         .run("judge sol.c")
         .says(1, &["shrink it: whorl shrink sol.c 1.in --brute RIGHT_SOLUTION"]);
     plain
+        .run("shrink sol.c 1.in")
+        .says(0, &["its output was not checked", "add --brute"])
+        .lacks("AC");
+    plain
         .run("shrink sol.c 1.in --brute brute.c")
         .says(1, &["input:\n  1\n  2\n", "shrunk by this guess:", "rests on that guess"]);
     plain.write("1.in", "2\n1 5\n").run("judge sol.c").says(1, &[]).lacks("shrink it");
@@ -189,4 +193,29 @@ fn a_python_tool_that_validates_starts_once() {
     ran.says(0, &["n: 2..9"]);
     let starts = desk.read("starts");
     assert!(starts.matches('w').count() > 10 * starts.matches('f').count().max(1), "{starts}");
+}
+
+#[test]
+fn a_brute_force_that_misses_a_samples_answer_is_named() {
+    needs!("gcc");
+    let desk = samples("\n3\n5 2 5\n", "2\n7 4\n");
+    desk.write("2.ans", "7\n")
+        .run("stress brute.c --brute brute.c --cases 9")
+        .says(0, &[])
+        .lacks("itself wrong");
+    desk.write("2.ans", "11\n")
+        .run("stress brute.c --brute brute.c --cases 9")
+        .says(0, &["the brute force is itself wrong on the test 2"]);
+}
+
+#[test]
+fn a_validators_own_fault_on_a_specs_input_is_no_rejection() {
+    needs!("gcc", "python3");
+    let desk = package();
+    desk.write("input_validators/even.c", "int main() { return 42; }");
+    desk.write("input_validators/typo.py", "if int(input()) > 3: chek()\nexit(42)\n");
+    desk.run(
+        "stress submissions/accepted/right.c --spec 'n: 1..9; a[n]: 1..9' --cases 100 --seed 1",
+    )
+    .says(2, &["NameError"]);
 }

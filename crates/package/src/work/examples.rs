@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use whorl_judge::{Case, Data, Session, Test, TestOptions, Validator};
+use whorl_judge::{Case, Data, Session, Test, TestOptions, Validator, Verdict};
 use whorl_runner::Key;
 use whorl_spec::{Example, Guess};
 
@@ -17,12 +17,16 @@ const FIRST_BYTES: u64 = 1 << 20;
 /// Larger ones join them only if the guess does not take them, and only this often.
 const MAX_ADDITIONS: usize = 6;
 const MAX_TOTAL_BYTES: usize = 2 * Example::MAX_BYTES;
+const SAMPLE_BYTES: u64 = 300;
+const CHECKED_SAMPLES: usize = 5;
 const LEARNING_TIME: Duration = Duration::from_secs(60);
 
 impl Rulebook<'_> {
     /// What the smaller tests show of the input. It is quick, and enough to start shrinking.
     pub fn first_guess(&self) -> Result<Guess, Error> {
-        Ok(Guess::new(take_small(&mut self.inputs_by_size()?)?))
+        let mut inputs = self.inputs_by_size()?;
+        inputs.retain(|(_, data)| data.size() <= Example::MAX_BYTES as u64);
+        Ok(Guess::new(take_small(&mut inputs)?))
     }
 
     /// What all the tests show of the input, and then what the validators accept.
@@ -69,6 +73,38 @@ impl Rulebook<'_> {
         self.builder.warn((!is_complete).then(|| {
             format!("the validators are too slow to show all the bounds in {} s, so the guess may be narrow", LEARNING_TIME.as_secs())
         }));
+        Ok(())
+    }
+
+    /// Warns if the brute force is wrong on a small test. A search that has it as its only judge
+    /// would pass a solution that misreads the statement in the same way.
+    pub fn check_brute_force(&self) -> Result<(), Error> {
+        let problem = self.builder.problem;
+        // With a checker, a brute force need not print what a solution does.
+        let (Some(brute_force), true) =
+            (self.reference()?, self.reference_is_slow() && !problem.has_checker())
+        else {
+            return Ok(());
+        };
+        let tests = read::tests(problem, Unanswered::Dropped, &mut Vec::new())?.tests;
+        let is_sample = |test: &&Test| (1..=SAMPLE_BYTES).contains(&test.input.size());
+        let mut session = self.untimed_judge()?.session();
+        for test in tests.iter().filter(is_sample).take(CHECKED_SAMPLES) {
+            let (input, answer) =
+                (test.input.load()?, test.answer.as_ref().map(Data::load).transpose()?);
+            let judgement = session.evaluate(
+                brute_force,
+                &Case::new(&input, answer.as_deref()).with_options(&test.options),
+            )?;
+            if judgement.verdict == Verdict::WrongAnswer {
+                let reason = judgement.reason.unwrap_or_default();
+                self.builder.warn([format!(
+                    "the brute force is itself wrong on the test {}: {reason}",
+                    test.name
+                )]);
+                break;
+            }
+        }
         Ok(())
     }
 

@@ -10,6 +10,8 @@ use crate::quota;
 use crate::series::Series;
 
 const DRAWS_FOR_PATTERN: usize = 20;
+/// Values for each element. Up to 10⁸, about one number in 18 is a prime.
+const DENSE_RANGE: u128 = 24;
 
 impl Generator<'_> {
     /// How many different characters are likely.
@@ -119,16 +121,14 @@ impl Generator<'_> {
         // Without an index, the order can come afterwards, which leaves no dead ends.
         let order = if array.index.is_some() { array.order } else { Order::Any };
         let mut column = Column::new(Series { order, ..array.series() }, length);
-        let mut numbers = Vec::new();
-        for place in 0..length {
+        let (mut numbers, mut bytes) = (self.most_of_range(array, length, rule)?, 0);
+        for place in numbers.len()..length {
             self.scope.set_index(array.index, place);
-            match self.choose_scalar(array.var, &array.bounds, Some(&mut column), rule) {
-                Ok(number) => numbers.push(number),
-                Err(error) => {
-                    self.note_capacity(&array.length, place);
-                    return Err(error);
-                }
-            }
+            let number = self.choose_scalar(array.var, &array.bounds, Some(&mut column), rule);
+            let number = number.inspect_err(|_| self.note_capacity(&array.length, place))?;
+            bytes += number.unsigned_abs().max(1).ilog10() as usize + 2;
+            self.require_room(bytes, rule)?;
+            numbers.push(number);
             column.finish_record();
         }
         let variable = &self.spec.variables[array.var];
@@ -139,6 +139,28 @@ impl Generator<'_> {
         }
         array.order.sort(&mut numbers);
         Ok(numbers)
+    }
+
+    /// All the elements of a distinct array, if it takes so much of its range that drawing would
+    /// mostly find taken ones. Otherwise none.
+    fn most_of_range(&mut self, array: &Array, length: usize, rule: &str) -> Generated<Vec<i128>> {
+        let is_dense =
+            |&(low, high): &(i128, i128)| high.abs_diff(low) < DENSE_RANGE * length as u128;
+        let range = array.bounds.evaluate(&self.scope).filter(is_dense);
+        let (Some((low, high)), None, true) = (range, array.index, array.series().distinct) else {
+            return Ok(Vec::new());
+        };
+        let sieve = &self.spec.variables[array.var].sieve;
+        let mut allowed: Vec<_> =
+            (low..=high).filter(|&value| sieve.objection(value, &self.scope).is_none()).collect();
+        self.wasted += high.abs_diff(low) as usize;
+        if allowed.len() < length {
+            self.note_capacity(&array.length, allowed.len());
+            return Err(unmet(rule, "the range has too few values"));
+        }
+        self.dice.shuffle(&mut allowed);
+        allowed.truncate(length);
+        Ok(allowed)
     }
 
     fn meet_counts(

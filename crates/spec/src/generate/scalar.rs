@@ -32,6 +32,9 @@ impl<'a> Generator<'a> {
         if let Some(capacity) = self.capacities[var].take().filter(|&capacity| capacity >= range.0)
         {
             range.1 = range.1.min(capacity);
+            if self.largest {
+                range.0 = range.1;
+            }
         }
         if let Some(column) = column {
             return self.next_number(var, range, column, rule);

@@ -162,7 +162,7 @@ impl Generator<'_> {
         let text = match self.columns[var].take() {
             None => Value::Text(draw(self)?),
             Some(mut column) => {
-                let text = self.text_in_series(&mut column, rule, draw);
+                let text = self.text_in_series(var, &mut column, rule, draw);
                 column.current = text.as_ref().ok().cloned();
                 self.columns[var] = Some(column);
                 text?
@@ -174,6 +174,7 @@ impl Generator<'_> {
 
     fn text_in_series(
         &mut self,
+        var: Var,
         column: &mut Column,
         rule: &str,
         draw: impl Fn(&mut Self) -> Generated<Vec<u8>>,
@@ -182,7 +183,11 @@ impl Generator<'_> {
         let draw_new = |generator: &mut Self, earlier: &Earlier| {
             generator.until_new(earlier.taken(), rule, |generator| {
                 let text = Value::Text(draw(generator)?);
-                Ok(earlier.objection(&text).is_none().then_some(text))
+                generator.spec.set_text(&mut generator.scope, var, text.text());
+                // A sorted string is drawn before its record, where no retry could replace it.
+                let mut conditions = generator.spec.variables[var].own_conditions.iter();
+                let fits = conditions.all(|condition| condition.holds(&generator.scope));
+                Ok((fits && earlier.objection(&text).is_none()).then_some(text))
             })
         };
         let no_room = || unmet(rule, "there are too few different strings");
@@ -204,6 +209,7 @@ impl Generator<'_> {
                 drawn.add(text.clone());
                 column.queue.push(text);
             }
+            self.wasted += bytes;
             series.order.sort(&mut column.queue);
             column.queue.reverse();
         }

@@ -91,13 +91,14 @@ impl Extent {
     /// As wide as statements often have it.
     pub(super) fn loosened(&self) -> Self {
         let is_count = self.is_size || self.is_range_of_indices;
+        let floor = self.floor.as_ref().map(|floor| floor.replace("+1", ""));
         let most = match (self.is_complete || self.ceiling.is_some(), is_count) {
-            (true, _) => return self.clone(),
+            (true, _) => return Self { floor, ..self.clone() },
             (false, true) => 1000,
             (false, false) => 10i64.pow(9.max(self.decimals + 3)),
         };
         let least = if self.least < 0 { self.least.min(-most) } else { self.least };
-        Self { least, most: self.most.max(most), ..self.clone() }
+        Self { least, most: self.most.max(most), floor, ..self.clone() }
     }
 
     pub(super) fn text(&self) -> String {

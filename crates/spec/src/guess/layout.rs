@@ -72,6 +72,8 @@ impl Shape {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Part {
     Line(Shape),
+    /// A line of one token, whose length an earlier number states.
+    String(Slot),
     Rows(Count, Shape),
     /// Rows whose first token says how long they are.
     Kinds(Count),
@@ -84,6 +86,7 @@ impl Part {
         match self {
             Self::Line(shape) => shape.list.iter().any(uses),
             Self::Rows(count, shape) => uses(count) || shape.list.iter().any(uses),
+            Self::String(_) => false,
             Self::Kinds(count) => uses(count),
             Self::Cases(count, body) => uses(count) || body.iter().any(|part| part.counts_by(slot)),
         }
@@ -152,6 +155,11 @@ impl<'s> Walk<'s> {
     pub(super) fn pass(&mut self, part: &Part, tracker: &mut Tracker) -> Option<()> {
         match part {
             Part::Line(shape) => self.take(*shape, tracker).map(drop),
+            Part::String(slot) => {
+                let token = self.take(Shape::fixed(1), tracker)?.start;
+                (Count::of(*slot).evaluate(&self.slots)? == self.sheet.token(token).len())
+                    .then_some(())
+            }
             Part::Rows(count, shape) => {
                 self.repeat(*count, |walk| walk.take(*shape, tracker).map(drop))
             }
@@ -176,6 +184,10 @@ impl<'s> Walk<'s> {
             return (0..count).try_for_each(|_| once(self));
         }
         while let before @ 1.. = self.lines_left() {
+            let tokens = |line: usize| self.sheet.line(line).map(|token| self.sheet.token(token));
+            let is_sentinel =
+                self.end < self.sheet.lines() && tokens(self.line).eq(tokens(self.end));
+            (!is_sentinel).then_some(())?;
             once(self)?;
             (self.lines_left() < before).then_some(())?;
         }

@@ -75,7 +75,7 @@ impl Example {
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum NotUnderstood {
-    #[error("there is no input to learn from")]
+    #[error("there is no input to learn from, or only empty ones")]
     NoExample,
     #[error("{example} has more than the {} MiB that a guess reads", Example::MAX_BYTES >> 20)]
     TooLarge { example: String },
@@ -84,9 +84,11 @@ pub enum NotUnderstood {
          or how long they are, in a way that holds for every input"
     )]
     Unexplained { example: String, line: usize, lines_left: usize },
+    #[error("a line of {example} ends in a lone carriage return; save it with LF or CRLF")]
+    LoneReturn { example: String },
     #[error("{example} does not have the layout of the smaller inputs")]
     Unlike { example: String },
-    #[error("the inputs have a layout that is too intricate to describe")]
+    #[error("the inputs have a layout that no spec was found for")]
     TooIntricate,
 }
 
@@ -151,12 +153,18 @@ impl Guess {
     pub fn new(mut examples: Vec<Example>) -> Self {
         examples.retain(|example| !example.input.trim_ascii().is_empty());
         examples.sort_by_key(|example| example.input.len());
+        let has_lone_return = |example: &&Example| {
+            example.input.windows(2).any(|pair| pair[0] == b'\r' && pair[1] != b'\n')
+        };
         let layouts = match examples.last() {
             None => Err(NotUnderstood::NoExample),
             Some(last) if last.input.len() > Example::MAX_BYTES => {
                 Err(NotUnderstood::TooLarge { example: last.name.clone() })
             }
-            Some(_) => search::layouts(&examples),
+            Some(_) => match examples.iter().find(has_lone_return) {
+                Some(example) => Err(NotUnderstood::LoneReturn { example: example.name.clone() }),
+                None => search::layouts(&examples),
+            },
         };
         let inputs: Vec<_> = examples.iter().map(Example::input).collect();
         let reading = layouts.as_ref().map_err(Clone::clone).and_then(|layouts| {

@@ -9,6 +9,7 @@ use super::layout::{Count, Part, Shape, Slot, Walk};
 const PART: u32 = 20;
 const FIELD: u32 = 10;
 const FIELD_IN_ROW: u32 = 3;
+const STRING: u32 = 5;
 const KINDS: u32 = 35;
 const CASES: u32 = 30;
 const FIXED_COUNT: u32 = 40;
@@ -45,6 +46,15 @@ impl Position<'_, '_> {
         for shape in widest.map(shapes).unwrap_or_default() {
             moves.push((self.cost_of_line(shape), Move::Add(Part::Line(shape))));
         }
+        // It tells cases of two lines from two lists of one value a line.
+        if !self.is_outermost {
+            let latest = (0..self.is_used.len()).rev().take(SLOTS_AT_EACH_END);
+            moves.extend(
+                latest
+                    .filter(|&slot| !self.is_used[slot])
+                    .map(|slot| (STRING, Move::Add(Part::String(slot)))),
+            );
+        }
         for (cost, count) in self.counts_of_rows() {
             let has_rows = |walk: &&Walk| rows(count, walk) > Some(0);
             let Some(walk) = self.walks.iter().find(has_rows) else { continue };
@@ -55,7 +65,16 @@ impl Position<'_, '_> {
             }
             let order = self.cost_of_order(count, true);
             let is_offset = matches!(count, Count::Stated { plus, .. } if plus != 0);
-            let kinds = KINDS + if is_offset { PART } else { 0 };
+            // Without a count, the lengths of lists pass for kinds too easily.
+            let is_doubtful = count == Count::Unstated && starts_with_number(walk);
+            let kinds = KINDS
+                + if is_doubtful {
+                    3 * PART
+                } else if is_offset {
+                    PART
+                } else {
+                    0
+                };
             moves.push((PART + cost + order + kinds, Move::Add(Part::Kinds(count))));
             let is_plain =
                 matches!(count, Count::Stated { times: 1, plus: 0, .. } | Count::Unstated);
@@ -69,6 +88,8 @@ impl Position<'_, '_> {
     fn counts_of_rows(&self) -> Vec<(u32, Count)> {
         let mut counts: Vec<_> = stated_counts(self.is_used.len())
             .into_iter()
+            // 2n rows are n cases of two lines, which can then differ.
+            .filter(|count| !matches!(count, Count::Stated { times: 2.., .. }))
             .map(|count| (cost_of_form(count) + if self.reuses(count) { 10 } else { 0 }, count))
             .collect();
         if self.is_outermost {
@@ -136,7 +157,10 @@ impl Position<'_, '_> {
             }
             Some(count) => {
                 let is_square = count.slots().iter().any(|slot| rows_count.slots().contains(slot));
-                cost_of_form(count) + if is_square || self.reuses(count) { 11 } else { 7 }
+                // The height of a matrix comes before its width.
+                let is_turned = count.slots() < rows_count.slots();
+                cost_of_form(count)
+                    + if is_square || is_turned || self.reuses(count) { 11 } else { 7 }
             }
         };
         // A tree has one row fewer than its number, but words do not.

@@ -15,7 +15,7 @@ const LEADING_EXAMPLES: usize = 12;
 const MAX_PARTS: usize = 10;
 const MAX_DEPTH: usize = 2;
 const MAX_COST: u32 = 520;
-const MAX_STATES: usize = 4000;
+const MAX_STATES: usize = 1500;
 const MAX_STEPS: usize = 30_000_000;
 /// How many layouts are kept, and how much dearer than the best they may be.
 const MAX_LAYOUTS: usize = 12;
@@ -55,7 +55,7 @@ pub(super) fn layouts(examples: &[Example]) -> Result<Vec<Layout>, NotUnderstood
     Ok(found)
 }
 
-/// A last line such as `0 0` or `END` that every sheet has, and has nowhere else.
+/// A last line such as `0 0` or `END` that every sheet has.
 fn common_sentinel(sheets: &[Sheet]) -> Option<Vec<Vec<u8>>> {
     let line = |sheet: &Sheet, line: usize| -> Vec<Vec<u8>> {
         sheet.line(line).take(MAX_FIELDS + 1).map(|token| sheet.token(token).to_vec()).collect()
@@ -266,7 +266,7 @@ fn progress(state: &State) -> usize {
 fn is_counted(parts: &[Part]) -> bool {
     parts.iter().all(|part| match part {
         Part::Line(shape) | Part::Rows(_, shape) => shape.list != Some(Count::Unstated),
-        Part::Kinds(_) => true,
+        Part::String(_) | Part::Kinds(_) => true,
         Part::Cases(_, body) => is_counted(body),
     })
 }

@@ -186,6 +186,9 @@ impl Parser<'_> {
                 _ => start.error("only one character has a value, as in `s[1] != \"0\"`"),
             };
         }
+        if self.cursor.rest().starts_with('\'') {
+            return start.error("a character stands in double quotes, as in `\"1\"`");
+        }
         let Some(name) = self.cursor.name() else {
             return start.error("expected a number or a name");
         };
@@ -220,10 +223,17 @@ impl Parser<'_> {
         const EXAMPLE: &str = "count(a, 0)";
         let mut start = self.cursor.mark();
         let subject = self.cursor.name().map(|name| self.lookup(name, start)).transpose()?;
-        let Some((var, Shape::Text | Shape::Array)) = subject else {
+        let Some((var, shape @ (Shape::Text | Shape::Array))) = subject else {
             return start.error(format!("expected an array or a string, as in `{EXAMPLE}`"));
         };
         self.cursor.expect(",", EXAMPLE)?;
+        if matches!(shape, Shape::Text)
+            && self.cursor.rest().starts_with(|next: char| next.is_ascii_digit())
+        {
+            return self
+                .cursor
+                .error("a character stands in double quotes, as in `count(s, \"1\")`");
+        }
         let (value, decimals) = (self.sum()?, self.variables[var].decimals);
         if value.decimals > decimals {
             return start.error("the value that is counted has more decimals than the elements");

@@ -4,7 +4,7 @@ use super::cursor::{Cursor, Parsed};
 use super::domains::{Domain, Traits};
 use super::{Length, Parser, Shape, end_of_line};
 use crate::expression::{Expr, Var};
-use crate::model::{Array, Block, Bounds, Content, Item, Kind, Repeat};
+use crate::model::{Array, Block, Bounds, Content, Item, Kind, Order, Repeat};
 use crate::series::Series;
 
 const EXAMPLES: &str = "`n: 1..100`, `a[n]: 1..1e9` or `s: [a-z]{1..n}`";
@@ -96,12 +96,18 @@ impl<'a> Parser<'a> {
             start
                 .error("an alternative starts with a fixed token and a comma, as in `| 1, x: 1..9`")
         } else {
-            let keyword = super::closest(word, super::KEYWORDS)
-                .map(|keyword| format!("; did you mean `{keyword}`?"));
-            start.error(format!(
-                "expected a name with its range, such as {EXAMPLES}{}",
-                keyword.unwrap_or_default()
-            ))
+            let is_known = self.names.iter().any(|(known, ..)| *known == word);
+            let advice = if self.cursor.rest().starts_with('=') || word.contains('=') {
+                "; to work out a number that is not in the input, write `let s = s + x`".to_owned()
+            } else if word.parse::<i128>().is_ok() {
+                "; fixed tokens have commas between them, as in `0, 0`".to_owned()
+            } else if is_known {
+                "; several exceptions are written `except u except v`".to_owned()
+            } else {
+                let keyword = super::closest(word, super::KEYWORDS);
+                keyword.map(|keyword| format!("; did you mean `{keyword}`?")).unwrap_or_default()
+            };
+            start.error(format!("expected a name with its range, such as {EXAMPLES}{advice}"))
         }
     }
 
@@ -120,7 +126,12 @@ impl<'a> Parser<'a> {
         let outer_names = self.names.len();
         let index = self.take_index(&mut names)?;
         let shares_line = names.len() > 1 || !names[0].lengths.is_empty();
-        let (domain, traits) = self.domain(shares_line)?;
+        let (domain, traits) = self.domain(shares_line).map_err(|mut error| {
+            if index.is_some() && error.reason.starts_with(&format!("`{}` is not known", names[0].text)) {
+                error.reason = "an array's range cannot use its own elements; add `sorted` or `distinct`, or use `let` in a `repeat`".to_owned();
+            }
+            error
+        })?;
         self.names.truncate(outer_names);
         let declared = Declared { domain, traits, index, rule: self.cursor.since(start) };
 
@@ -207,6 +218,22 @@ impl<'a> Parser<'a> {
                 "this describes an array; write `{}[n]` with its length",
                 name.text
             ));
+        }
+        if let (Domain::Text(_, lengths), true) = (&declared.domain, series.order != Order::Any) {
+            let varies = |&(var, _): &(Var, _)| match length {
+                Some(_) => declared.index == Some(var),
+                None => {
+                    self.braces.is_some()
+                        && (var >= self.first_in_braces || self.state.contains(&var))
+                }
+            };
+            if [&lengths.low, &lengths.high]
+                .into_iter()
+                .flat_map(Expr::uses)
+                .any(|used| varies(&used))
+            {
+                return place.error("sorted strings all have the same range of lengths; take it from outside the repetition");
+            }
         }
         let Some(length) = length.map(|length| self.count_of(length, block, rule)) else {
             if series != Series::ANY && self.braces.is_none() {

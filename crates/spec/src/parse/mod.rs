@@ -39,6 +39,8 @@ struct Parser<'a> {
     operands: usize,
     /// The innermost braces that are open.
     braces: Option<Braces>,
+    /// The first variable that they declare, their index included.
+    first_in_braces: Var,
     patterns: usize,
     state: Vec<Var>,
     is_extended: bool,
@@ -80,6 +82,7 @@ impl<'a> Parser<'a> {
             depth: 0,
             operands: 0,
             braces: None,
+            first_in_braces: 0,
             patterns: 0,
             state: Vec::new(),
             is_extended: false,
@@ -203,7 +206,10 @@ impl<'a> Parser<'a> {
 
     /// A count, or the range of one that the input does not state.
     fn length(&mut self) -> Parsed<Length> {
-        let start = self.cursor.mark();
+        let mut start = self.cursor.mark();
+        if self.cursor.rest().starts_with(['{', ']']) {
+            return start.error("give a count, or the range of one that is not stated, as in `repeat 1..100` or `a[1..100]`");
+        }
         let low = self.count()?;
         if !self.cursor.eat("..") {
             return Ok(Length::Stated(low));
@@ -234,6 +240,11 @@ impl<'a> Parser<'a> {
     }
 
     fn end_statement(&mut self) -> Parsed<()> {
+        if self.cursor.rest().starts_with(['+', '*', '?']) {
+            return self
+                .cursor
+                .error("a regular expression stands between slashes, as in `s: /[a-z]+/`");
+        }
         if !self.cursor.at_line_end() {
             return self.cursor.error("expected a comma or the end of the line; a range is written `1..n`, a product `2*n`");
         }

@@ -9,6 +9,7 @@ use crate::model::{Block, Bounds, Graph, Grid, Item, Kind, Repeat, Sum};
 struct Outside {
     names: usize,
     braces: Option<Braces>,
+    first_in_braces: usize,
 }
 
 impl Parser<'_> {
@@ -23,7 +24,7 @@ impl Parser<'_> {
         }
         let length = self.length()?;
         let count = self.count_of(length, block, "");
-        let outer = self.outside();
+        let outer = self.enter();
         let (mut index, mut distinct) = (None, false);
         loop {
             if index.is_none() && self.cursor.keyword("as") {
@@ -148,7 +149,7 @@ impl Parser<'_> {
             ..Graph::any(nodes)
         };
         self.graph_properties(&mut graph, is_tree)?;
-        let outer = self.outside();
+        let outer = self.enter();
         self.open("tree n { u v }")?;
         let bounds = Bounds {
             low: Expr::Constant(graph.first),
@@ -210,8 +211,10 @@ impl Parser<'_> {
         }
     }
 
-    fn outside(&self) -> Outside {
-        Outside { names: self.names.len(), braces: self.braces }
+    /// From here on, names belong to the braces that are about to open.
+    fn enter(&mut self) -> Outside {
+        let first_in_braces = std::mem::replace(&mut self.first_in_braces, self.variables.len());
+        Outside { names: self.names.len(), braces: self.braces, first_in_braces }
     }
 
     /// Takes `{`.
@@ -238,6 +241,7 @@ impl Parser<'_> {
         self.depth -= 1;
         self.names.truncate(outer.names);
         self.braces = outer.braces;
+        self.first_in_braces = outer.first_in_braces;
         if self.cursor.eat("}") {
             Ok(())
         } else {

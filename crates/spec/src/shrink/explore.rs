@@ -12,6 +12,8 @@ use crate::{Dice, Scale, Spec};
 const MAX_TOKENS: usize = 400;
 /// Candidates that are invalid, known or not smaller cost no run, but are bounded too.
 const CANDIDATES_PER_RUN: usize = 8;
+/// A spec that is hard to meet makes each fresh input dear.
+const MAX_FAILED_DRAWS: usize = 30;
 
 impl Shrinker<'_> {
     /// Tries up to `runs` smaller inputs, and stops at the first that is shorter and fails.
@@ -28,8 +30,12 @@ impl Shrinker<'_> {
             }
             if round % 2 == 0 {
                 self.attempt(|case| mutate(spec, case, &mut dice));
-            } else if let Some(fresh) = fresh(spec, &mut dice) {
-                self.attempt(|case| *case = fresh);
+            } else if self.failed_draws < MAX_FAILED_DRAWS {
+                let fresh = fresh(spec, &mut dice);
+                self.failed_draws += usize::from(fresh.is_none());
+                if let Some(fresh) = fresh {
+                    self.attempt(|case| *case = fresh);
+                }
             }
         }
     }
@@ -40,7 +46,7 @@ fn fresh(spec: &Spec, dice: &mut Dice) -> Option<Record> {
         size: dice.pick(&[1, 2, 2, 3, 3, 4, 4, 5, 6]),
         magnitude: dice.pick(&[1, 2, 3, 5, 10, 30, 1000, u64::MAX]),
     };
-    spec.read(&spec.draw(dice.word(), scale).ok()?, Layout::Strict, true).ok()
+    spec.read(&spec.draw_briefly(dice.word(), scale)?, Layout::Strict, true).ok()
 }
 
 /// Deletes one or two elements and changes a few of the values that stay.

@@ -68,6 +68,7 @@ impl Spec {
             tried: HashSet::new(),
             budget: budget_for(input),
             runs: 0,
+            failed_draws: 0,
             improvements: 0,
         };
         shrinker.run(match effort {
@@ -160,6 +161,7 @@ struct Shrinker<'a> {
     /// Counted in bytes, not seconds, so that the result does not depend on the machine.
     budget: usize,
     runs: usize,
+    failed_draws: usize,
     improvements: usize,
 }
 

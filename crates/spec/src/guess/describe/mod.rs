@@ -33,6 +33,7 @@ pub(super) fn describe(layout: &Layout, sheets: &[Sheet], is_exact: bool) -> Opt
         has_data: false,
         has_graph: false,
         counts_from_zero: false,
+        are_flags: false,
         first_on_line: 0,
         avoided: Vec::new(),
         tracker: Tracker::default(),
@@ -83,6 +84,8 @@ struct Describer<'s> {
     has_data: bool,
     has_graph: bool,
     counts_from_zero: bool,
+    /// The current rows hold only 0 and 1, so a column that has just one of them may have both.
+    are_flags: bool,
     /// Where the current line's own fields start in `known`.
     first_on_line: usize,
     /// The terms that are the last choice as a bound or a length of the current rows' fields.
@@ -106,12 +109,8 @@ impl<'s> Describer<'s> {
         let mut statements = Vec::new();
         for (place, part) in parts.iter().enumerate() {
             statements.push(match part {
-                Part::Line(shape) => {
-                    let rows = self.take_rows(&mut instances, None, |walk, tracker| {
-                        walk.take(*shape, tracker)
-                    })?;
-                    Statement::Line(self.line(*shape, &rows, Role::Header, &parts[place..]))
-                }
+                Part::Line(shape) => self.header(*shape, &mut instances, &parts[place..])?,
+                Part::String(_) => self.header(Shape::fixed(1), &mut instances, &parts[place..])?,
                 Part::Rows(count, shape) => {
                     let rows = self.take_rows(&mut instances, Some(*count), |walk, tracker| {
                         walk.take(*shape, tracker)
@@ -135,6 +134,16 @@ impl<'s> Describer<'s> {
             };
         }
         Some(statements)
+    }
+
+    fn header(
+        &mut self,
+        shape: Shape,
+        instances: &mut [Instance<'s>],
+        users: &[Part],
+    ) -> Option<Statement> {
+        let rows = self.take_rows(instances, None, |walk, tracker| walk.take(shape, tracker))?;
+        Some(Statement::Line(self.line(shape, &rows, Role::Header, users)))
     }
 
     /// Without a count, one line of each instance, whose slots stay.
@@ -172,12 +181,15 @@ impl<'s> Describer<'s> {
                 body.iter().try_for_each(|part| walk.pass(part, &mut self.tracker))
             })?;
         }
+        let counter = count.slots().first().map(|&slot| self.slots[slot].0.clone());
         let count = self.length(count, || tally(owners.iter().copied(), instances.len()));
         let by_case = |known: &Known| Known {
             values: owners.iter().map(|&owner| known.values[owner]).collect(),
             ..known.clone()
         };
-        let inner = self.known.iter().map(by_case).collect();
+        // The number of cases bounds nothing within one.
+        let others = self.known.iter().filter(|known| Some(&known.term) != counter.as_ref());
+        let inner = others.map(by_case).collect();
         let outside = self.outside();
         let outer = std::mem::replace(&mut self.known, inner);
         let body = self.block(body, cases)?;

@@ -122,6 +122,10 @@ impl Describer<'_> {
         is_count: bool,
     ) -> (ExtentId, String) {
         let mut extent = Extent::of(&numbers.values, numbers.decimals);
+        let has_both = (extent.least, extent.most, extent.decimals) == (0, 1, 0);
+        if self.are_flags || (has_both && role == Role::List && cells.len() >= 4) {
+            extent = Extent { least: 0, most: 1, is_complete: true, ..extent };
+        }
         if is_count {
             extent.mark_as_size();
         } else {

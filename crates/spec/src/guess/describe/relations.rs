@@ -41,7 +41,8 @@ impl Describer<'_> {
             } else if extent.least < 0 {
                 is_mirrored(known) && (extent.least == -1 || (!is_count && comes_near))
             } else if role == Role::Header {
-                cells.len() > 1 && comes_near && (*is_count || index == 0 || known.extent.is_none())
+                let is_leading = index == 0 || index == self.first_on_line;
+                cells.len() > 1 && comes_near && (*is_count || is_leading || known.extent.is_none())
             } else {
                 comes_near
                     || (role != Role::List

@@ -22,9 +22,16 @@ impl<'s> Describer<'s> {
         rows: &[Row],
         instances: usize,
     ) -> Statement {
-        if shape.list.is_none() && self.start_with_kinds(count, shape.head, rows) {
+        let tokens = || {
+            rows.iter()
+                .flat_map(|row| row.tokens.clone().map(|token| self.sheets[row.sheet].token(token)))
+        };
+        let are_flags =
+            tokens().all(|token| token == b"0" || token == b"1") && tokens().nth(5).is_some();
+        if shape.list.is_none() && !are_flags && self.start_with_kinds(count, shape.head, rows) {
             return self.kinds(count, rows, instances);
         }
+        self.are_flags = are_flags;
         let outside = self.outside();
         let length = self.length_of_rows(count, rows, instances);
         let special = match shape {
@@ -43,6 +50,7 @@ impl<'s> Describer<'s> {
                     .all(|rows| are_distinct(rows.iter().map(|row| self.tokens(row))));
             Statement::Repeat { count: length, distinct, body: vec![Statement::Line(fields)] }
         });
+        self.are_flags = false;
         self.leave(outside);
         statement
     }

@@ -64,7 +64,8 @@ impl Describer<'_> {
         }
         let extent = self.add_size(&lengths);
         let is_longer = |known: &&super::Known| {
-            let is_string = known.extent.is_none() && cells.len() >= 2;
+            let is_string =
+                known.extent.is_none() && cells.len() >= if known.is_of_row { 5 } else { 2 };
             is_string && cells.iter().zip(&lengths).all(|(&cell, &length)| length <= known.at(cell))
         };
         self.draft.extents[extent].ceiling =
