@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use anyhow::{Context, anyhow, bail};
 use whorl_fuzzer::{Budget, Failure, Inputs, Progress as Stage, Reference, Summary, Tester};
-use whorl_judge::{Program, in_parallel};
+use whorl_judge::{Program, Verdict, in_parallel};
 use whorl_package::{
     Error, Generator, Model, Overrides, Workbench, read_spec, save_case, save_jury_input,
 };
@@ -79,6 +79,12 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     let summary = outcome.map_err(|error| {
         blame_jury(&error, &bench, testing).context(format!("stress test with seed {seed}"))
     })?;
+    let is_timeout = |failure: &Failure| failure.judgement.verdict == Verdict::TimeLimitExceeded;
+    if summary.failure.as_ref().is_some_and(is_timeout) && bench.problem().derives_time_limit() {
+        terminal::warn(
+            "the package states no time limit, so it comes from timing the package's own tests; if they are small, give --time-limit",
+        );
+    }
     let finding = Finding {
         seed: Some(seed),
         elapsed: started.elapsed(),

@@ -156,6 +156,11 @@ impl Problem {
         !self.checkers.is_empty() || self.interactor.is_some()
     }
 
+    /// Whether its time limit is not stated, but comes from timing its submissions on its tests.
+    pub fn derives_time_limit(&self) -> bool {
+        self.derivation.is_some()
+    }
+
     /// Whether it has a solution or an interactor that can tell the right answer to a new input.
     pub fn gives_answers(&self) -> bool {
         self.reference.is_some()

@@ -30,10 +30,11 @@ pub(crate) fn mutate(input: &[u8], donor: &[u8], dice: &mut Dice) -> Vec<u8> {
     sheet.edited(edits)
 }
 
-/// Has most words repeat one from an earlier line, as the names in real inputs do. `None` if none can.
+/// Has most words repeat one from an earlier line, or a part of it, as the names and patterns in real
+/// inputs do. `None` if none can.
 pub(crate) fn echo(input: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
     let sheet = Sheet::new(input, true);
-    let percent = dice.pick(&[50, 80, 95]);
+    let (percent, takes_parts) = (dice.pick(&[50, 80, 95]), dice.chance(50));
     let (mut earlier, mut edits) = (Vec::<&[u8]>::new(), Vec::new());
     for line in 0..sheet.lines() {
         let known = earlier.len();
@@ -41,7 +42,12 @@ pub(crate) fn echo(input: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
             sheet.line(line).filter(|&token| sheet.token(token).iter().all(u8::is_ascii_alphabetic))
         {
             if known > 0 && dice.chance(percent) {
-                edits.push((sheet.span(token), dice.pick(&earlier[..known]).to_vec()));
+                let mut word = dice.pick(&earlier[..known]);
+                if takes_parts {
+                    word = &word[dice.below(word.len())..];
+                    word = &word[..=dice.below(word.len())];
+                }
+                edits.push((sheet.span(token), word.to_vec()));
             } else {
                 earlier.push(sheet.token(token));
             }

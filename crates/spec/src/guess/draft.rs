@@ -40,6 +40,8 @@ pub(super) enum Statement {
         cells: String,
     },
     Require(String),
+    /// A condition that the examples may meet by chance.
+    Parity(String),
 }
 
 #[derive(Debug, Clone)]
@@ -104,14 +106,14 @@ impl Statement {
             Self::Line(fields) => fields.iter_mut().for_each(Field::loosen),
             Self::Repeat { distinct, body, .. } => {
                 *distinct = false;
-                body.iter_mut().for_each(Self::loosen);
+                loosen(body);
             }
             Self::Kinds { kinds, .. } => kinds.iter_mut().flatten().for_each(Field::loosen),
             Self::Graph { properties, rest, .. } => {
                 properties.retain(|property| ["simple", "loopless"].contains(property));
                 rest.iter_mut().for_each(Field::loosen);
             }
-            Self::Grid { .. } | Self::Require(_) => {}
+            Self::Grid { .. } | Self::Require(_) | Self::Parity(_) => {}
         }
     }
 }
@@ -121,7 +123,12 @@ impl Draft {
     pub(super) fn loosened(&self) -> Self {
         let mut draft =
             Self { extents: self.extents.iter().map(Extent::loosened).collect(), ..self.clone() };
-        draft.statements.iter_mut().for_each(Statement::loosen);
+        loosen(&mut draft.statements);
         draft
     }
+}
+
+fn loosen(statements: &mut Vec<Statement>) {
+    statements.retain(|statement| !matches!(statement, Statement::Parity(_)));
+    statements.iter_mut().for_each(Statement::loosen);
 }

@@ -58,6 +58,12 @@ impl Position<'_, '_> {
         for (cost, count) in self.counts_of_rows() {
             let has_rows = |walk: &&Walk| rows(count, walk) > Some(0);
             let Some(walk) = self.walks.iter().find(has_rows) else { continue };
+            let cost_of_cases = CASES + cost;
+            // A lone 1 on the first line of every example is the number of cases, if it can be.
+            let is_lone_one =
+                |walk: &Walk| walk.sheet.line(0).len() == 1 && rows(count, walk) == Some(1);
+            let is_idle = count == Count::of(0) && self.walks.iter().all(is_lone_one);
+            let cost = if is_idle { cost + CASES } else { cost };
             for shape in shapes(walk) {
                 let Some(shape_cost) = self.cost_of_row(count, shape, walk) else { continue };
                 let order = self.cost_of_order(count, shape.list.is_none() && shape.head > 1);
@@ -79,7 +85,7 @@ impl Position<'_, '_> {
             let is_plain =
                 matches!(count, Count::Stated { times: 1, plus: 0, .. } | Count::Unstated);
             if is_plain && self.walks.iter().all(|walk| has_rows(&walk)) {
-                moves.push((CASES + cost, Move::StartCases(count)));
+                moves.push((cost_of_cases, Move::StartCases(count)));
             }
         }
         moves
@@ -127,7 +133,12 @@ impl Position<'_, '_> {
     fn cost_of_line(&self, shape: Shape) -> u32 {
         let list = shape.list.map_or(0, |count| {
             let is_thin = self.is_own(count) && self.walks.len() == 1;
-            let doubt = if is_thin {
+            // Any line ends in an empty list.
+            let is_unseen =
+                self.walks.iter().all(|walk| walk.ahead().len() == shape.head + shape.tail);
+            let doubt = if is_unseen && shape.head > 0 {
+                UNSTATED
+            } else if is_thin {
                 15
             } else if self.reuses(count) {
                 5

@@ -22,6 +22,8 @@ const MAX_LAYOUTS: usize = 12;
 const MARGIN: u32 = 45;
 /// A layout that costs more than this for each part rests on coincidences, and so does where it stops.
 const LIKELY_PART: u32 = 45;
+/// Most cases start with a size of their own.
+const CASES_WITHOUT_COUNT: u32 = 6;
 /// A lone first number that could count the lines after it most likely does.
 const IDLE_FIRST_NUMBER: u32 = 70;
 /// Empty lines are taken for an accident of saving if they make a layout this much dearer.
@@ -164,7 +166,9 @@ impl<'s> Search<'s> {
         moves.retain(|(_, next)| state.depth < MAX_DEPTH || !matches!(next, Move::StartCases(_)));
         // Cases of one part are rows.
         if state.depth > 0 && state.parts.len() > 1 {
-            moves.push((0, Move::EndCases));
+            let own_slots = state.outer.as_ref().map_or(0, |(outer, _)| outer.is_used.len())..;
+            let has_count = state.is_used[own_slots].contains(&true);
+            moves.push((if has_count { 0 } else { CASES_WITHOUT_COUNT }, Move::EndCases));
         }
         for (more, next) in moves.into_iter().filter(|(more, _)| cost + more <= MAX_COST) {
             self.queue.push(Reverse((cost + more, self.moves.len())));

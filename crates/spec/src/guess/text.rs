@@ -34,7 +34,9 @@ impl Writer<'_> {
         match statement {
             Statement::Line(fields) if fields.is_empty() => vec!["blank".to_owned()],
             Statement::Line(fields) => vec![self.fields(fields)],
-            Statement::Require(condition) => vec![format!("require {condition}")],
+            Statement::Require(condition) | Statement::Parity(condition) => {
+                vec![format!("require {condition}")]
+            }
             Statement::Repeat { count, distinct, body } => {
                 let distinct = if *distinct { " distinct" } else { "" };
                 let heading =

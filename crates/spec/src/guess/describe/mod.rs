@@ -63,6 +63,8 @@ struct Known {
     is_count: bool,
     /// Indices below it start at 0.
     is_from_zero: bool,
+    /// The spec already says that it is even, or odd.
+    has_parity: bool,
 }
 
 impl Known {
@@ -132,6 +134,12 @@ impl<'s> Describer<'s> {
                 Some(Statement::Line(fields)) => fields.iter().any(is_data),
                 _ => true,
             };
+            if let Part::Line(Shape {
+                list: Some(Count::Stated { slot, times: 1, plus: 0 }), ..
+            }) = part
+            {
+                statements.extend(self.parity(*slot));
+            }
         }
         Some(statements)
     }
@@ -308,6 +316,7 @@ impl<'s> Describer<'s> {
                 extent,
                 is_count,
                 is_from_zero: false,
+                has_parity: false,
             });
         }
     }

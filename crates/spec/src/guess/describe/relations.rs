@@ -2,8 +2,9 @@
 //! some inputs, but one that is missed makes invalid ones.
 
 use super::{Cell, Describer, Known, Role, offset};
-use crate::guess::draft::ExtentId;
+use crate::guess::draft::{ExtentId, Statement};
 use crate::guess::extent::{Extent, short};
+use crate::guess::layout::Slot;
 
 /// How many of the fields before it on its line a number may have to reach.
 const MAX_FLOORS: usize = 2;
@@ -143,6 +144,17 @@ impl Describer<'_> {
                 if other.is_complete { bound.is_some() } else { other.bounded_by == bound };
             is_alike && !other.is_size && !other.is_range_of_indices
         })
+    }
+
+    /// That a list's length is always even, as where its elements are paired, or always odd.
+    pub(super) fn parity(&mut self, slot: Slot) -> Option<Statement> {
+        let name = &self.slots[slot].0;
+        let known = self.known.iter_mut().find(|known| known.term == *name && !known.has_parity)?;
+        let remainder = known.values.first()? % 2;
+        let is_telling = known.values.len() as i64 >= 3 + remainder
+            && known.values.iter().any(|&value| value != known.values[0]);
+        known.has_parity = is_telling && known.values.iter().all(|value| value % 2 == remainder);
+        known.has_parity.then(|| Statement::Parity(format!("{name} % 2 == {remainder}")))
     }
 
     /// ` except u`, for an index that always differs from the one before it.
