@@ -16,7 +16,7 @@ const FIXED_COUNT: u32 = 40;
 /// For each token that shares its line with a list and is not the list's length.
 const BYSTANDER: u32 = 8;
 const UNSTATED: u32 = 80;
-const UNSTATED_BEFORE_SENTINEL: u32 = 20;
+const UNSTATED_BEFORE_SENTINEL: u32 = 15;
 /// Counts come from the first few numbers and the latest few.
 const SLOTS_AT_EACH_END: usize = 5;
 const MAX_HEAD: usize = 3;
@@ -58,12 +58,6 @@ impl Position<'_, '_> {
         for (cost, count) in self.counts_of_rows() {
             let has_rows = |walk: &&Walk| rows(count, walk) > Some(0);
             let Some(walk) = self.walks.iter().find(has_rows) else { continue };
-            let cost_of_cases = CASES + cost;
-            // A lone 1 on the first line of every example is the number of cases, if it can be.
-            let is_lone_one =
-                |walk: &Walk| walk.sheet.line(0).len() == 1 && rows(count, walk) == Some(1);
-            let is_idle = count == Count::of(0) && self.walks.iter().all(is_lone_one);
-            let cost = if is_idle { cost + CASES } else { cost };
             for shape in shapes(walk) {
                 let Some(shape_cost) = self.cost_of_row(count, shape, walk) else { continue };
                 let order = self.cost_of_order(count, shape.list.is_none() && shape.head > 1);
@@ -85,7 +79,7 @@ impl Position<'_, '_> {
             let is_plain =
                 matches!(count, Count::Stated { times: 1, plus: 0, .. } | Count::Unstated);
             if is_plain && self.walks.iter().all(|walk| has_rows(&walk)) {
-                moves.push((cost_of_cases, Move::StartCases(count)));
+                moves.push((CASES + cost, Move::StartCases(count)));
             }
         }
         moves
@@ -136,7 +130,7 @@ impl Position<'_, '_> {
             // Any line ends in an empty list.
             let is_unseen =
                 self.walks.iter().all(|walk| walk.ahead().len() == shape.head + shape.tail);
-            let doubt = if is_unseen && shape.head > 0 {
+            let doubt = if is_unseen && shape.head + shape.tail > 0 {
                 UNSTATED
             } else if is_thin {
                 15

@@ -222,7 +222,13 @@ impl<'s> Search<'s> {
                 walk.slots.first().copied().flatten().filter(|_| walk.sheet.line(0).len() == 1);
             first.is_some_and(|first| (1..walk.sheet.lines() as i64).contains(&first))
         };
-        let is_idle = state.is_used.first() == Some(&false) && state.walks.iter().all(could_count);
+        // A number that is always 1 can count anything, and most likely counts the cases.
+        let is_always_one = state.walks.iter().all(|walk| walk.slots.first() == Some(&Some(1)));
+        let counts_cases =
+            matches!(state.parts.get(1), Some(Part::Cases(count, _)) if *count == Count::of(0));
+        let has_use =
+            if is_always_one { counts_cases } else { state.is_used.first() != Some(&false) };
+        let is_idle = !has_use && state.walks.iter().all(could_count);
         let ends_openly = matches!(
             state.parts.last(),
             Some(
