@@ -10,7 +10,7 @@ use whorl_package::{
     Error, Generator, Model, Overrides, Workbench, read_spec, save_case, save_jury_input,
 };
 use whorl_runner::{Source, Trust};
-use whorl_spec::{Guess, NotUnderstood};
+use whorl_spec::Guess;
 
 use crate::arguments::{Running, Shrink, Stress, Testing};
 use crate::progress::Progress;
@@ -27,8 +27,7 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     let rulebook = bench.rulebook();
     let guesses = !rulebook.makes_inputs();
     // Before anything is compiled, since a folder without samples is the common slip.
-    let mut guess = if rulebook.spec().is_none() { Some(rulebook.first_guess()?) } else { None };
-    if guesses && guess.as_ref().is_some_and(|guess| guess.examples().is_empty()) {
+    if guesses && rulebook.first_guess()?.examples().is_empty() {
         bail!(
             "there is nothing to make inputs from: save a sample as 1.in, choose a problem with -p, {OTHER_SOURCES}"
         );
@@ -40,23 +39,13 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
         Err(messages) => return report::print_not_compiled(testing, Some(seed), &messages),
     };
     let has_validators = !rulebook.validators()?.programs().is_empty();
-    if guesses {
-        working(&bench, "trying the brute force", |_| rulebook.check_brute_force())?;
-        guess =
-            Some(working(&bench, "learning the input's layout and bounds", |_| rulebook.guess())?);
-    }
+    let guess =
+        if guesses { Some(guess_for_searching(&bench)?) } else { guess_for_shrinking(&bench) };
     let inputs = match (rulebook.generator()?, rulebook.spec(), &guess) {
         (Some(Generator::Program(generator)), ..) => Inputs::Generator(generator),
         (Some(Generator::Aimed(generate)), ..) => Inputs::Aimed(*generate),
         (_, Some(spec), _) => Inputs::Spec(spec),
-        (_, None, Some(guess)) if guess.can_draw() => Inputs::Guess(guess),
-        (_, None, guess) => {
-            let cause = guess.as_ref().and_then(|guess| guess.spec().err());
-            bail!(
-                "no spec could be guessed: {}; {OTHER_SOURCES}",
-                cause.unwrap_or(NotUnderstood::NoExample)
-            )
-        }
+        (_, None, guess) => Inputs::Guess(guess.as_ref().context(OTHER_SOURCES)?),
     };
     let guessed =
         guess.as_ref().filter(|_| guesses).map(|guess| Guessed::of(guess, has_validators));
@@ -107,14 +96,11 @@ pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
         Ok(input) => (input, Some(arguments.input.clone())),
         Err(error) => test_named(&bench, &arguments.input).ok_or(error)??,
     };
-    let guess = match bench.rulebook().spec() {
-        Some(spec) => {
-            spec.tidy(&input)
-                .with_context(|| format!("{} does not fit the spec", arguments.input.display()))?;
-            None
-        }
-        None => Some(bench.rulebook().first_guess()?),
-    };
+    if let Some(spec) = bench.rulebook().spec() {
+        spec.tidy(&input)
+            .with_context(|| format!("{} does not fit the spec", arguments.input.display()))?;
+    }
+    let guess = guess_for_shrinking(&bench);
     let solution = match compile(&bench, testing, false)? {
         Ok(solution) => solution,
         Err(messages) => return report::print_not_compiled(testing, None, &messages),
@@ -135,6 +121,29 @@ pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
         unshrunk: None,
     };
     conclude(&summary, finding, &model, &folder(&bench, testing), testing)
+}
+
+fn guess_for_searching(bench: &Workbench) -> anyhow::Result<Guess> {
+    let rulebook = bench.rulebook();
+    working(bench, "trying the brute force", |_| rulebook.check_brute_force())?;
+    let guess = working(bench, "learning the input's layout and bounds", |_| rulebook.guess())?;
+    match guess.spec() {
+        Err(cause) if !guess.can_draw() => {
+            bail!("no spec could be guessed: {cause}; {OTHER_SOURCES}")
+        }
+        _ => Ok(guess),
+    }
+}
+
+/// `None` where there is a spec. The failing input alone is enough, so the tests may be unreadable.
+fn guess_for_shrinking(bench: &Workbench) -> Option<Guess> {
+    let rulebook = bench.rulebook();
+    rulebook.spec().is_none().then(|| {
+        rulebook.first_guess().unwrap_or_else(|error| {
+            terminal::warn(format!("shrinking learns nothing from the tests: {error}"));
+            Guess::new(Vec::new())
+        })
+    })
 }
 
 /// The input of a test and its file. Those of a zip have no path that the user could give.

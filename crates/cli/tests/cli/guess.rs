@@ -167,6 +167,10 @@ fn a_generators_failure_is_shrunk_within_what_it_always_does() {
     desk.c("brute.c", &largest("")).c("sol.c", &largest("if (n > 2) best = a[1];"));
     let parts = ["input:\n  3\n  1 2 3\n", "a[n]: 1..", "sorted distinct", "found/001.unshrunk"];
     desk.run("stress sol.c --brute brute.c --gen gen.c --seed 1").says(1, &parts);
+    // Tests that cannot be paired never stopped a generator.
+    desk.write("1.in", "1\n1\n").write("1.in.txt", "1\n2\n");
+    desk.run("stress sol.c --brute brute.c --gen gen.c --seed 1")
+        .says(1, &["learns nothing from the tests", "1 2 3"]);
     assert!(desk.read("found/001.unshrunk").starts_with("50\n"));
 }
 

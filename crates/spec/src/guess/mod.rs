@@ -232,14 +232,6 @@ impl Guess {
         (loose.text != reading.text).then(|| Self { reading: Ok(loose), ..self.clone() })
     }
 
-    /// Whether an input has the guessed layout, whatever its values are.
-    pub fn has_layout_of(&self, input: &[u8]) -> bool {
-        self.reading.as_ref().is_ok_and(|reading| {
-            let sheet = Sheet::new(input, reading.layout.keeps_empty_lines);
-            reading.layout.reads(&sheet, &mut Tracker::default())
-        })
-    }
-
     /// As [`Spec::shrink`], by the guessed spec if it takes `input`, and else by lines and tokens.
     ///
     /// With `is_checked`, `test` passes over invalid inputs, so candidates may go beyond the guess.
