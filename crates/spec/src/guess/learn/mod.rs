@@ -171,14 +171,13 @@ impl Guess {
             let Ok(spec) = near.draft.text().parse() else { continue };
             let score = oracle
                 .score(&spec, DRAWS_FOR_A_LAYOUT, |input| !outlines.contains(&outline(input)));
-            if best.is_none_or(|(most, _)| score > most + 2) {
-                best = Some((score, layout));
-            }
+            // Where another rule refuses most inputs, a few valid ones are luck.
             if 2 * score as u64 >= DRAWS_FOR_A_LAYOUT {
+                best = Some(layout);
                 break;
             }
         }
-        if let Some(reading) = best.and_then(|(_, layout)| Reading::of(layout, &inputs, false)) {
+        if let Some(reading) = best.and_then(|layout| Reading::of(layout, &inputs, false)) {
             self.reading = Ok(reading);
         }
     }
