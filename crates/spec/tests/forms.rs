@@ -207,6 +207,7 @@ fn validation_names_the_line_and_the_cause() {
 
 #[test]
 fn uncounted_lists_are_tidied_line_by_line() {
+    assert_eq!("w[1..6]: /A*/".parse::<Spec>().unwrap().tidy(b"AA  AA\n").unwrap(), b"AA  AA\n");
     let spec: Spec = "repeat 1..9 { n m: 1..9; a[0..9]: 1..9 }; 0".parse().unwrap();
     assert_eq!(spec.tidy(b"\n 1  2 \n3\t4\n\n5 6\n\n0").unwrap(), b"1 2\n3 4\n5 6\n\n0\n");
 }

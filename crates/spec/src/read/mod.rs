@@ -48,6 +48,12 @@ impl Spec {
         mut layout: Layout,
         keep: bool,
     ) -> Result<Record, InputError> {
+        // Blanks around an empty string mean something, and other layouts would pass over them.
+        if layout == Layout::Any
+            && let Ok(record) = self.read(input, Layout::Strict, keep)
+        {
+            return Ok(record);
+        }
         if layout == Layout::Any && self.has_tally() {
             layout = Layout::Lines;
         }
