@@ -153,7 +153,7 @@ impl Tester<'_> {
         }
         let (unanswered, is_small) = (self.case(input, None), input.len() < SMALL_BYTES);
         let mut answer = None;
-        if is_about_output(found) && found.answer.is_some() {
+        if found.judgement.verdict.is_about_output() && found.answer.is_some() {
             let patience = if is_small { REFERENCE_PATIENCE } else { self.full_patience() };
             answer = self.answer(session, &unanswered, patience)?.0;
         } else if is_unchecked && is_small {
@@ -164,7 +164,7 @@ impl Tester<'_> {
             }
         }
         let mut case = self.case(input, answer.as_deref());
-        case.checks_without_answer &= is_about_output(found);
+        case.checks_without_answer &= found.judgement.verdict.is_about_output();
         if found.judgement.verdict == Verdict::TimeLimitExceeded {
             case.time_limit = Some(self.short_limit());
         }
@@ -195,8 +195,4 @@ impl Tester<'_> {
         }
         best
     }
-}
-
-fn is_about_output(failure: &Failure) -> bool {
-    matches!(failure.judgement.verdict, Verdict::WrongAnswer | Verdict::PresentationError)
 }

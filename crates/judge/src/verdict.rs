@@ -21,6 +21,11 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Whether the program ended well, and what it printed was rejected.
+    pub fn is_about_output(self) -> bool {
+        matches!(self, Self::WrongAnswer | Self::PresentationError)
+    }
+
     /// `AC`, `WA`, `PE`, `TLE`, `MLE`, `OLE`, `RTE` or `CE`.
     pub fn code(self) -> &'static str {
         match self {

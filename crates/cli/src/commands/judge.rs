@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, bail};
-use whorl_judge::{Coverage, Outcome, Suite, Verdict};
+use whorl_judge::{Coverage, Outcome, Suite};
 use whorl_package::{Batch, Class, Entry, Judged, Problem, Step};
 
 use crate::arguments::Judge;
@@ -103,10 +103,11 @@ fn shrinking_command(outcome: &Outcome, suite: &Suite, problem: &Problem) -> Opt
         .path()
         .filter(|path| path.is_relative())
         .map(|path| path.strip_prefix(".").unwrap_or(path));
-    let is_about_output =
-        matches!(judgement.verdict, Verdict::WrongAnswer | Verdict::PresentationError);
     let input = file.map_or(test.name.clone(), |file| file.display().to_string());
-    Some(command_line::shrinking(&input, is_about_output && !problem.gives_answers()))
+    Some(command_line::shrinking(
+        &input,
+        judgement.verdict.is_about_output() && !problem.gives_answers(),
+    ))
 }
 
 fn find_class(arguments: &Judge, setup: &Setup) -> anyhow::Result<Class> {

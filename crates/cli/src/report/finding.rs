@@ -26,9 +26,7 @@ pub(crate) struct Checking {
 
 impl Checking {
     pub(crate) fn rejected_without_answer(self, failure: &Failure) -> bool {
-        let is_about_output =
-            matches!(failure.judgement.verdict, Verdict::WrongAnswer | Verdict::PresentationError);
-        self.has_checker && failure.answer.is_none() && is_about_output
+        self.has_checker && failure.answer.is_none() && failure.judgement.verdict.is_about_output()
     }
 }
 

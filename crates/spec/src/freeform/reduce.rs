@@ -8,9 +8,8 @@ use super::counters::{Stretch, run_of};
 use super::records::Records;
 use crate::Trial;
 use crate::sheet::{Edit, Sheet};
-use crate::shrink::{budget_for, patience_for};
+use crate::shrink::{COST_OF_A_CANDIDATE, budget_for, patience_for};
 
-const COST_OF_A_CANDIDATE: usize = 100;
 /// Lists that are cut in step have at most this many lines between them.
 const MAX_PARALLEL_LINES: usize = 5000;
 
@@ -72,7 +71,7 @@ impl Reducer<'_> {
             (candidate.len(), candidate) < (best.len(), &best) && self.fails(candidate)
         });
         let has_improved = found.is_some();
-        self.best = found.unwrap_or_else(|| best.clone());
+        self.best = found.unwrap_or(best);
         has_improved
     }
 

@@ -23,7 +23,7 @@ use crate::{InputError, Spec};
 /// The total size of all candidates that one search may build, beyond a multiple of its input.
 const BUDGET_BYTES: usize = 40 << 20;
 const BUDGET_IN_INPUTS: usize = 40;
-const COST_OF_A_CANDIDATE: usize = 100;
+pub(crate) const COST_OF_A_CANDIDATE: usize = 100;
 
 /// What the caller's test says of a candidate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
