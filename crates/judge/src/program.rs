@@ -50,6 +50,11 @@ impl Program {
             .is_none_or(|built| built.has_fork_server() && built.extra_memory_mib() == 0)
     }
 
+    /// Whether it is a function, or in C or C++.
+    pub fn is_native(&self) -> bool {
+        self.executable().is_none_or(Executable::is_of_c_family)
+    }
+
     /// `None` for a function.
     pub fn executable(&self) -> Option<&Executable> {
         match &self.body {

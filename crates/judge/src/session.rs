@@ -35,6 +35,15 @@ impl Judge<'_> {
     pub fn warm_session(&self) -> Session<'_> {
         Session { judge: self, servers: Some(Servers::default()) }
     }
+
+    /// A fork server knows nothing else.
+    pub(crate) fn uses_only_streams(&self, case: &Case) -> bool {
+        let rules = self.rules();
+        let uses_files = rules.input_file.is_some()
+            || rules.output_file.is_some()
+            || !case.options().files.is_empty();
+        !uses_files && rules.interactor.is_none()
+    }
 }
 
 impl Session<'_> {
@@ -59,6 +68,24 @@ impl Session<'_> {
             judgement.evidence().whole.input = Whole::keep(case.input);
         }
         Ok(judgement)
+    }
+
+    /// What an output would get from a run that ended well. A rejection is only a suspicion, until
+    /// [`Self::evaluate`] gives it too.
+    pub fn assess(&self, output: &[u8], case: &Case) -> Option<Verdict> {
+        let run = Judgement { output: output.to_vec(), ..Judgement::accepted() };
+        self.judge.check(run, case).ok().map(|judgement| judgement.verdict)
+    }
+
+    /// A solution's output and CPU time from its fork server, if it has one and ends well there.
+    pub fn glimpse(
+        &mut self,
+        program: &Program,
+        case: &Case,
+    ) -> Result<Option<(Vec<u8>, Duration)>, Error> {
+        let Some(program) = program.executable() else { return Ok(None) };
+        let limits = self.judge.limits_for(program, case.time_limit);
+        Ok(self.solve_warm(program, case, limits)?.map(|(output, usage)| (output, usage.cpu)))
     }
 
     fn evaluate_built(&mut self, program: &Executable, case: &Case) -> Result<Judgement, Error> {
@@ -241,18 +268,13 @@ impl Session<'_> {
         })
     }
 
-    /// A fork server knows only the standard streams.
     fn solve_warm(
         &mut self,
         program: &Executable,
         case: &Case,
         limits: Limits,
     ) -> Result<Option<(Vec<u8>, Usage)>, Error> {
-        let rules = self.judge.rules();
-        let uses_files = rules.input_file.is_some()
-            || rules.output_file.is_some()
-            || !case.options().files.is_empty();
-        if uses_files || rules.interactor.is_some() {
+        if !self.judge.uses_only_streams(case) {
             return Ok(None);
         }
         self.run_warm(&Call::new(program, &case.options().arguments, limits), case.input)

@@ -7,10 +7,12 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
+use crate::language::Family;
 use crate::launcher::{Confinement, Launch, Report};
 use crate::stamp::Unchanged;
 use crate::template::Placeholders;
 use crate::toolchain::Toolchain;
+use crate::trace::Recipe;
 use crate::warm::Server;
 use crate::{CacheEntry, Ending, Error, Exhausted, Key, Language, Limits, Trust};
 
@@ -52,6 +54,10 @@ pub struct Executable {
     pub(crate) confined: bool,
     pub(crate) sanitized: bool,
     pub(crate) server: Option<Server>,
+    /// The file at which it starts, in the build.
+    pub(crate) entry: PathBuf,
+    /// `None` unless it can be traced.
+    pub(crate) recipe: Option<Recipe>,
 }
 
 impl Executable {
@@ -89,6 +95,22 @@ impl Executable {
     /// Whether [`crate::Runner::warm`] is worth trying.
     pub fn has_fork_server(&self) -> bool {
         self.server.is_some()
+    }
+
+    /// Whether [`crate::Runner::instrument`] is worth trying.
+    pub fn can_be_traced(&self) -> bool {
+        self.recipe.is_some()
+    }
+
+    /// Whether it is in C or C++.
+    pub fn is_of_c_family(&self) -> bool {
+        self.language.family == Some(Family::C)
+    }
+
+    /// The name and the text of the file at which it starts, as that was built.
+    pub fn entry_source(&self) -> Result<(&Path, Vec<u8>), Error> {
+        let path = self.built.path().join(&self.entry);
+        Ok((&self.entry, std::fs::read(&path).map_err(Error::at(&path))?))
     }
 
     /// The memory that its language's runtime may use above the limit.

@@ -38,6 +38,7 @@ mod runner;
 mod stamp;
 mod template;
 mod toolchain;
+mod trace;
 mod warm;
 
 pub use build::{Source, Trust, fill_constants, is_header};
@@ -52,4 +53,5 @@ pub use language::{Language, Languages};
 pub use platform::{Guard, keep_on_core};
 pub use run::{Argument, Run};
 pub use runner::{Runner, Settings};
+pub use trace::{Comparison, Instrumented, Trace, Tracer};
 pub use warm::Warm;

@@ -30,11 +30,12 @@ pub(super) fn compile(
     if plan.language.compile.is_empty() {
         return Ok(None);
     }
+    let command = |additions: &[String]| {
+        command_for(compiler, &plan.flags, additions, &plan.sources.units, &plan.sources.entry)
+    };
     if plan.language.family == Some(Family::C) && !plan.sanitized {
         for additions in compiler.additions(plan)? {
-            let readable: Vec<_> =
-                additions.entries.iter().map(|entry| entry.path().to_owned()).collect();
-            match compiler.run(command(plan, &additions.arguments), folder, &readable)? {
+            match compiler.run(command(&additions.arguments), folder, &additions.folders())? {
                 None if additions.has_shim => {
                     let mark = folder.join(HAS_SHIM);
                     return fs::write(&mark, "").map(|()| None).map_err(Error::at(&mark));
@@ -44,23 +45,30 @@ pub(super) fn compile(
             }
         }
     }
-    compiler.run(command(plan, &[]), folder, &[])
+    compiler.run(command(&[]), folder, &[])
 }
 
-fn command(plan: &Plan, additions: &[String]) -> Vec<String> {
-    let mut flags = plan.flags.clone();
-    if plan.language.family == Some(Family::C) {
-        flags.extend(plan.language.libraries.iter().map(|library| format!("-I{library}")));
+/// The language's command, for some of a program's files.
+pub(crate) fn command_for(
+    compiler: &Compiler,
+    flags: &[String],
+    additions: &[String],
+    units: &[PathBuf],
+    entry: &Path,
+) -> Vec<String> {
+    let (language, mut flags) = (compiler.language, flags.to_vec());
+    if language.family == Some(Family::C) {
+        flags.extend(language.libraries.iter().map(|library| format!("-I{library}")));
         flags.extend_from_slice(additions);
         flags.push("-I.".to_owned());
     }
     // With `./`, no file name can be taken for an option.
-    let argument = |path: &PathBuf| format!("./{}", path.display());
-    (plan.toolchain.placeholders.clone())
+    let argument = |path: &Path| format!("./{}", path.display());
+    (compiler.toolchain.placeholders.clone())
         .list("flags", flags)
-        .list("sources", plan.sources.units.iter().map(argument))
-        .text("entry", argument(&plan.sources.entry))
+        .list("sources", units.iter().map(|unit| argument(unit)))
+        .text("entry", argument(entry))
         .text("program", PROGRAM)
         .text("folder", ".")
-        .fill_all(&plan.language.compile)
+        .fill_all(&language.compile)
 }

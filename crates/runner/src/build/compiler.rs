@@ -20,7 +20,7 @@ static DRIVER_TROUBLE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
-pub(super) struct Compiler<'a> {
+pub(crate) struct Compiler<'a> {
     pub runner: &'a Runner,
     pub language: &'a Language,
     pub toolchain: &'a Toolchain,
@@ -38,7 +38,7 @@ impl Compiler<'_> {
     }
 
     /// Runs one command in `folder`, and returns its messages if it fails.
-    pub(super) fn run(
+    pub(crate) fn run(
         &self,
         words: Vec<String>,
         folder: &Path,

@@ -11,12 +11,13 @@ mod source;
 mod sources;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use companions::Companions;
 use compile::HAS_SHIM;
-use compiler::Compiler;
+pub(crate) use compile::command_for;
+pub(crate) use compiler::Compiler;
 pub use constants::fill_constants;
 pub use source::{Source, Trust};
 use sources::Sources;
@@ -25,6 +26,7 @@ pub use sources::is_header;
 use crate::language::{EXECUTABLE, Family};
 use crate::stamp::Unchanged;
 use crate::toolchain::Toolchain;
+use crate::trace::Recipe;
 use crate::warm::{SHIM, Server};
 use crate::{Error, Executable, Key, Language, Runner};
 
@@ -174,9 +176,20 @@ impl Runner {
             placeholders = placeholders.text("class", class);
         }
         let files_at_hand = plan.files_at_hand(source, &built.files);
-        let may_fork = plan.shortcuts && files_at_hand.is_empty();
+        let server = if files_at_hand.is_empty() { fork_server(&plan) } else { None };
+        let is_in_build =
+            |server: &Server| *server != Server::LinkedIn || built.path().join(HAS_SHIM).exists();
+        let recipe =
+            server.clone().filter(|_| source.trust == Trust::Confined).map(|server| Recipe {
+                server,
+                source: source.clone(),
+                flags: [&language.flags[..], &source.flags].concat(),
+                units: sources.units.clone(),
+            });
         Ok(Executable {
-            server: if may_fork { fork_server(&plan, built.path()) } else { None },
+            server: server.filter(|server| plan.shortcuts && is_in_build(server)),
+            recipe,
+            entry: sources.entry.clone(),
             language: (*language).clone(),
             source_names: sources.files.keys().cloned().collect(),
             trust: source.trust,
@@ -224,7 +237,7 @@ fn explain(message: String, sources: &Sources) -> String {
     note.unwrap_or_default() + &message
 }
 
-fn fork_server(plan: &Plan, built: &Path) -> Option<Server> {
+fn fork_server(plan: &Plan) -> Option<Server> {
     let Plan { language, sources, .. } = plan;
     if language.family.is_none() && language.run == ["{tool}", "{entry}"] && !plan.confined {
         return Server::of_tool(plan.toolchain.tool.as_ref()?);
@@ -237,7 +250,7 @@ fn fork_server(plan: &Plan, built: &Path) -> Option<Server> {
         return None;
     }
     match language.family? {
-        Family::C => built.join(HAS_SHIM).exists().then_some(Server::LinkedIn),
+        Family::C => Some(Server::LinkedIn),
         Family::Python => {
             language.run.last().is_some_and(|last| last == "{entry}").then_some(Server::Python)
         }

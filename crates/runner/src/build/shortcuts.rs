@@ -2,7 +2,7 @@
 //! Each part is left out where it fails.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
@@ -33,10 +33,16 @@ static STARTS_WITH_HEADER: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Extra compiler arguments, and the cache entries that they name.
 #[derive(Default)]
-pub(super) struct Additions {
+pub(crate) struct Additions {
     pub arguments: Vec<String>,
     pub entries: Vec<CacheEntry>,
     pub has_shim: bool,
+}
+
+impl Additions {
+    pub(crate) fn folders(&self) -> Vec<PathBuf> {
+        self.entries.iter().map(|entry| entry.path().to_owned()).collect()
+    }
 }
 
 impl Compiler<'_> {
@@ -50,7 +56,7 @@ impl Compiler<'_> {
         if plan.shortcuts {
             let links_its_own_way =
                 plan.flags.iter().any(|flag| flag.contains("pie") || flag.contains("-static"));
-            let mut quick = shared.shim(!links_its_own_way)?;
+            let mut quick = self.shim(!links_its_own_way)?;
             match shared.precompiled_header(&plan.sources.files[&plan.sources.entry], &plan.flags) {
                 Ok(Some(header)) => {
                     quick.arguments.push(format!("-I{}", header.path().display()));
@@ -62,16 +68,18 @@ impl Compiler<'_> {
             }
             attempts.push(quick);
         }
-        attempts.push(shared.shim(false)?);
+        attempts.push(self.shim(false)?);
         attempts.dedup_by(|later, earlier| later.arguments == earlier.arguments);
         attempts.retain(|attempt| !attempt.arguments.is_empty());
         Ok(attempts)
     }
 
-    fn shim(&self, links_statically: bool) -> Result<Additions, Error> {
+    pub(crate) fn shim(&self, links_statically: bool) -> Result<Additions, Error> {
         let _one_at_a_time = lock(&self.runner.shared_build);
+        let unlimited = Source::new(&self.source.path, self.source.trust);
+        let shared = Compiler { source: &unlimited, ..*self };
         let key = self.key("shim").with(&(SHIM, STATIC_WAYS));
-        let entry = self.runner.cache.entry(key, |folder| self.build_shim(folder))?;
+        let entry = self.runner.cache.entry(key, |folder| shared.build_shim(folder))?;
         let object = entry.path().join(SHIM_OBJECT);
         if !object.exists() {
             return Ok(Additions::default());
@@ -141,7 +149,12 @@ impl Compiler<'_> {
         Key::new(kind).with(&self.toolchain.stamp)
     }
 
-    fn succeeds(&self, arguments: &[&str], flags: &[String], folder: &Path) -> Result<bool, Error> {
+    pub(crate) fn succeeds(
+        &self,
+        arguments: &[&str],
+        flags: &[String],
+        folder: &Path,
+    ) -> Result<bool, Error> {
         let tool = [self.toolchain.placeholders.fill("{tool}"), "-O2".to_owned()];
         let words = tool
             .into_iter()

@@ -6,7 +6,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags};
 
-use crate::launcher::{ATTENTION, Launcher, wait_for};
+use crate::launcher::{ATTENTION, Launch, Launcher, wait_for};
 use crate::run::read_from_start;
 use crate::{Cancel, Error, Executable, Limits, Runner, Usage};
 
@@ -81,6 +81,18 @@ impl Runner {
         arguments: &[String],
     ) -> Result<Option<Warm>, Error> {
         let Some(server) = &program.server else { return Ok(None) };
+        self.serve(program, server, limits, arguments, None, |_| {})
+    }
+
+    pub(crate) fn serve(
+        &self,
+        program: &Executable,
+        server: &Server,
+        limits: Limits,
+        arguments: &[String],
+        trace_file: Option<BorrowedFd>,
+        adjust: impl FnOnce(&mut Launch),
+    ) -> Result<Option<Warm>, Error> {
         // A launcher of its own inherits the core that this thread is kept on.
         let mut launcher = Launcher::start()?;
         let mut launch = program.launch(limits, launcher.scratch())?;
@@ -106,7 +118,9 @@ impl Runner {
         launch.command.extend(arguments.iter().map(Into::into));
         let (input, output) = (self.stream_file()?, self.stream_file()?);
         let (socket, far_end) = UnixStream::pair()?;
-        launcher.launch(launch, &[input.as_fd(), output.as_fd(), far_end.as_fd()])?;
+        adjust(&mut launch);
+        let streams = [input.as_fd(), output.as_fd(), far_end.as_fd()];
+        launcher.launch(launch, &Vec::from_iter(streams.into_iter().chain(trace_file)))?;
         drop(far_end);
         let cancel = self.settings.cancel.clone();
         let mut warm = Warm {
@@ -147,8 +161,13 @@ impl Warm {
         if status.code() != Some(exit_code) {
             return None;
         }
+        Some((self.output()?, usage))
+    }
+
+    /// That of the last case, if it is within the limit.
+    pub(crate) fn output(&self) -> Option<Vec<u8>> {
         let output = read_from_start(&self.output, self.output_limit.saturating_add(1)).ok()?;
-        (output.len() as u64 <= self.output_limit).then_some((output, usage))
+        (output.len() as u64 <= self.output_limit).then_some(output)
     }
 
     /// Runs one case only to see how it ends, if it does within `patience`.
@@ -156,7 +175,7 @@ impl Warm {
         self.exchange("", input, patience).map(|(status, _)| status)
     }
 
-    fn exchange(
+    pub(crate) fn exchange(
         &mut self,
         argument: &str,
         input: &[u8],

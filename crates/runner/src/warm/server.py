@@ -8,6 +8,10 @@ import struct
 import sys
 import types
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 SOCKET = 3
 ARGUMENT_BYTES = 16
 # Importing these early changes nothing: they keep no state, or renew it after a fork.
@@ -63,14 +67,24 @@ def run_as_main(code: types.CodeType, path: str) -> int:
     return status
 
 
+def runner_of(source: bytes, path: str) -> "Callable[[], int]":
+    if "WHORL_TRACER" not in os.environ:
+        code = compile(source, path, "exec", dont_inherit=True)
+        return lambda: run_as_main(code, path)
+    module = types.ModuleType("whorl_tracer")
+    exec(os.environ.pop("WHORL_TRACER"), module.__dict__)
+    tracer = module.Tracer(source, path)
+    return lambda: int(tracer.run(lambda: run_as_main(tracer.code, path)))
+
+
 def serve() -> None:
     del sys.argv[0]
     path = sys.argv[0]
-    sys.path[0] = os.path.dirname(path)
     del os.environ["WHORL_FORK_SERVER"]
     with open(path, "rb") as file:
         source = file.read()
-    code = compile(source, path, "exec", dont_inherit=True)
+    run = runner_of(source, path)
+    sys.path[0] = os.path.dirname(path)
     preload(source, sys.path[0])
     # A collection in a child would otherwise copy every page that holds an object.
     gc.freeze()
@@ -87,7 +101,7 @@ def serve() -> None:
                 os.close(SOCKET)
                 if request[0] and len(sys.argv) > 1:
                     sys.argv[1] = request.rstrip(b"\0").decode()
-                status = run_as_main(code, path)
+                status = run()
             finally:
                 os._exit(status)
         _, status, usage = os.wait4(child, 0)

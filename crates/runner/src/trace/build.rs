@@ -1,0 +1,76 @@
+//! The traced build of a C or C++ program. It is not optimised, so that its lines stay apart.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::assembly::Sites;
+use crate::build::{Compiler, PROGRAM, command_for};
+use crate::warm::{SHIM, Server};
+use crate::{CacheEntry, Error, Executable, Key, Runner, Source};
+
+const RUNTIME: &str = include_str!("runtime.c");
+const TRACING: [&str; 5] = ["-O0", "-g1", "-w", "-S", "-fsanitize-coverage=trace-pc,trace-cmp"];
+
+/// How a program that can be traced was built. Its sources may have been edited since.
+#[derive(Debug)]
+pub(crate) struct Recipe {
+    pub server: Server,
+    pub source: Source,
+    /// Without the sanitizers.
+    pub flags: Vec<String>,
+    pub units: Vec<PathBuf>,
+}
+
+/// `None` if the compiler refuses, which the cache remembers too.
+pub(super) fn traced(runner: &Runner, program: &Executable) -> Result<Option<CacheEntry>, Error> {
+    let Some(recipe) = &program.recipe else { return Ok(None) };
+    let (language, toolchain) = (&program.language, &*program.toolchain);
+    let compiler = Compiler { runner, language, toolchain, source: &recipe.source };
+    let key = Key::of_this_build("traced").with(&(program.key, SHIM, RUNTIME));
+    let entry = runner.cache.entry(key, |folder| {
+        for name in &program.source_names {
+            let copy = folder.join(name);
+            fs::create_dir_all(copy.with_file_name("")).map_err(Error::at(folder))?;
+            fs::copy(program.built.path().join(name), &copy).map_err(Error::at(&copy))?;
+        }
+        build(&compiler, recipe, &program.entry, folder)
+    })?;
+    Ok(entry.path().join(PROGRAM).exists().then_some(entry))
+}
+
+fn build(compiler: &Compiler, recipe: &Recipe, entry: &Path, folder: &Path) -> Result<(), Error> {
+    let compiles = |units: &[PathBuf], additions: &[String], readable: &[PathBuf]| {
+        let command = command_for(compiler, &recipe.flags, additions, units, entry);
+        compiler.run(command, folder, readable).map(|messages| messages.is_none())
+    };
+    let write =
+        |name: &Path, text: &str| fs::write(folder.join(name), text).map_err(Error::at(folder));
+    let (mut sites, mut parts) = (Sites::default(), Vec::new());
+    for unit in &recipe.units {
+        if !compiles(std::slice::from_ref(unit), &TRACING.map(str::to_owned), &[])? {
+            return Ok(());
+        }
+        let output = folder.join(PROGRAM);
+        let assembly = fs::read(&output).map_err(Error::at(&output))?;
+        fs::remove_file(&output).map_err(Error::at(&output))?;
+        let part = PathBuf::from(format!("whorl-{}.s", parts.len()));
+        write(&part, &sites.rewrite(&String::from_utf8_lossy(&assembly), entry))?;
+        parts.push(part);
+    }
+    fs::create_dir_all(folder.join("whorl-runtime")).map_err(Error::at(folder))?;
+    write("whorl-runtime/sites.h".as_ref(), &sites.header())?;
+    write("whorl-runtime/runtime.c".as_ref(), RUNTIME)?;
+    let runtime =
+        ["-O1", "-w", "-c", "-x", "c", "whorl-runtime/runtime.c", "-o", "whorl-runtime.o"];
+    if !compiler.succeeds(&runtime, &[], folder)? {
+        return Ok(());
+    }
+    parts.push("whorl-runtime.o".into());
+    for links_statically in [true, false] {
+        let shim = compiler.shim(links_statically)?;
+        if shim.has_shim && compiles(&parts, &shim.arguments, &shim.folders())? {
+            break;
+        }
+    }
+    parts.iter().try_for_each(|part| fs::remove_file(folder.join(part)).map_err(Error::at(folder)))
+}
