@@ -224,6 +224,9 @@ pub(crate) struct Stress {
     /// Your own generator, which gets a seed as its first argument
     #[arg(long = "gen", value_name = "SOURCE")]
     pub generator: Option<PathBuf>,
+    /// Look for the valid input that takes longest, and not for wrong answers
+    #[arg(long)]
+    pub slowest: bool,
     /// Stop after this many cases
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     pub cases: Option<u64>,

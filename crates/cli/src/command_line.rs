@@ -10,12 +10,24 @@ pub(crate) fn reproducing(seed: u64, cases: u64) -> String {
 /// This `judge` command as the `shrink` of one of its inputs.
 pub(crate) fn shrinking(input: &str, needs_brute_force: bool) -> String {
     let mut words = given_without(&["--csv", "--html", "--shard"], &["--all", "--fresh"]);
-    words[0] = "shrink".to_owned();
-    words.push(if input.starts_with('-') { format!("./{input}") } else { input.to_owned() });
+    make_shrink_of(&mut words, input);
     if needs_brute_force {
         add_flags(&mut words, &["--brute", "RIGHT_SOLUTION"]);
     }
     joined(&words)
+}
+
+/// This `stress` command on one saved input, for a search that time has steered.
+pub(crate) fn repeating(input: &str) -> String {
+    let mut words =
+        given_without(&["--seed", "--cases", "--time", "--shard", "--gen"], &["--slowest"]);
+    make_shrink_of(&mut words, input);
+    joined(&words)
+}
+
+fn make_shrink_of(words: &mut Vec<String>, input: &str) {
+    words[0] = "shrink".to_owned();
+    words.push(if input.starts_with('-') { format!("./{input}") } else { input.to_owned() });
 }
 
 /// The arguments, without some flags that take a value and some that take none.

@@ -3,6 +3,7 @@
 
 use whorl_spec::Guess;
 
+use crate::search::Searched;
 use crate::{Budget, Error, Inputs, Progress, Summary, Tester};
 
 /// The looser guess gets one part in this many of the time, or as a share of the cases on top.
@@ -17,10 +18,12 @@ impl Tester<'_> {
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Summary, Error> {
         let (Ok(spec), Some(loose)) = (guess.spec(), guess.loosened()) else {
-            return self.search(Inputs::Guess(guess), seed, budget, progress);
+            return self
+                .search(Inputs::Guess(guess), seed, budget, progress)
+                .map(Searched::with_survey);
         };
         let within = Budget { time: budget.time.map(|time| time - time / PARTS), ..budget };
-        let mut summary = self.search(Inputs::Guess(guess), seed, within, progress)?;
+        let mut summary = self.search(Inputs::Guess(guess), seed, within, progress)?.with_survey();
         if summary.failure.is_some() || summary.interrupted {
             return Ok(summary);
         }
@@ -29,7 +32,7 @@ impl Tester<'_> {
             cases: budget.cases.map(|cases| cases.div_ceil(PARTS.into())),
             ..budget
         };
-        let wider = self.search(Inputs::Guess(&loose), seed, beyond, progress)?;
+        let wider = self.search(Inputs::Guess(&loose), seed, beyond, progress)?.summary;
         summary.interrupted = wider.interrupted;
         if let Some(failure) = wider.failure {
             match spec.tidy(&failure.input) {

@@ -1,163 +1,201 @@
-//! One case of a stress test: make its input, validate it, answer it, and run the solution.
+//! One case of a stress test on the plain builds: validate its input, answer it, and run the solution.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use whorl_judge::Session;
-use whorl_spec::{GenerateError, Guess, Scale};
+use whorl_judge::{Case, Session};
+use whorl_spec::Scale;
 
-use crate::inputs::{first_cases, from_generator, generator_seed};
-use crate::schedule::{Plan, plan, runs_fresh};
+use crate::bulk::Bulk;
+use crate::pace::Outlook;
 use crate::search::Search;
+use crate::source::Made;
 use crate::{Error, Failure, Inputs, Reference};
+
+/// A brute force need not work on more than this.
+const LARGEST_BRUTE_SIZE: u64 = 3000;
+/// A reference keeps up while it takes at most this many times as long as the solution.
+const REFERENCE_SLOWDOWN: u32 = 4;
+/// A fork server would give up on such a case, and have to be started again.
+const TOO_LONG_FOR_A_SERVER: Duration = Duration::from_millis(300);
 
 pub(crate) enum Outcome {
     Passed {
-        scale: Scale,
-        compared: bool,
+        made: Made,
+        answer: Option<Vec<u8>>,
     },
     Skipped(Option<Error>),
+    /// It would be costly, and such cases have had their share of the time.
+    Rationed,
     Invalid(Vec<u8>),
     /// A program of the jury failed on a guessed input.
     Doubted(Error),
     Failed(Box<Failure>),
 }
 
-/// An input, and what is known of it.
-struct Made {
-    input: Vec<u8>,
-    /// [`Scale::Modest`] where its size is not of the search's choosing.
-    scale: Scale,
-    is_guessed: bool,
-    /// How long the reference may take on it.
-    patience: Duration,
+impl Made {
+    fn is_large(&self) -> bool {
+        matches!(self.scale, Scale::Largest)
+            || matches!(self.scale, Scale::Within { size, .. } if size > LARGEST_BRUTE_SIZE)
+    }
+
+    /// There is no backing off from these: a reference that does not finish one is hanging.
+    fn must_be_answered(&self) -> bool {
+        let is_tiny = matches!(self.scale, Scale::Within { size: ..=2, magnitude: ..=2 });
+        self.is_given || (is_tiny && !self.is_guessed)
+    }
 }
 
-/// The error says that the case is skipped, and perhaps why.
-type Making = Result<Made, Option<Error>>;
-
 impl Search<'_> {
-    pub(crate) fn try_case(&self, session: &mut Session, index: u64) -> Result<Outcome, Error> {
-        let made = match self.make(session, index)? {
-            Ok(made) => made,
-            Err(cause) => return Ok(Outcome::Skipped(cause)),
-        };
-        match self.run_on(session, index, &made) {
-            Err(error @ Error::Jury { .. }) if made.is_guessed => Ok(Outcome::Doubted(error)),
+    pub(crate) fn run_plain(
+        &self,
+        session: &mut Session,
+        index: u64,
+        made: Made,
+    ) -> Result<Outcome, Error> {
+        let is_guessed = made.is_guessed;
+        match self.run_if_worthwhile(session, index, made) {
+            Err(error @ Error::Jury { .. }) if is_guessed => Ok(Outcome::Doubted(error)),
             outcome => outcome,
         }
     }
 
-    fn make(&self, session: &mut Session, index: u64) -> Result<Making, Error> {
-        match self.inputs {
-            Inputs::Generator(generator) => {
-                let seed = generator_seed(self.seed, index);
-                let input = from_generator(session, generator, seed, self.tester.spec)?;
-                self.state().variety.add(&input);
-                Ok(Ok(self.as_given(input)))
-            }
-            Inputs::Guess(guess) => Ok(self.draw_from(guess, index)),
-            Inputs::Aimed(generate) => Ok(self
-                .planned(index)
-                .map(|(seed, made)| Made { input: generate(seed, made.scale), ..made })),
-            Inputs::Spec(spec) => {
-                let Ok((seed, made)) = self.planned(index) else { return Ok(Err(None)) };
-                match spec.draw_within_limit(seed, made.scale) {
-                    // A spec that has been met before is only hard to meet at this scale.
-                    Err(cause @ GenerateError::Unsatisfiable { .. }) if index >= 8 => {
-                        Ok(Err(Some(cause.into())))
-                    }
-                    input => Ok(Ok(Made { input: input?, ..made })),
-                }
-            }
+    /// Only a fresh process can tell a validator's own fault from a rejection.
+    pub(crate) fn is_valid(&self, session: &mut Session, made: &Made) -> Result<bool, Error> {
+        let tester = self.source.tester;
+        if made.is_guessed {
+            return tester.admits(session, &made.input);
         }
+        Ok(tester.objection(session, &tester.case(&made.input, None))?.is_none())
     }
 
-    fn as_given(&self, input: Vec<u8>) -> Made {
-        Made {
-            input,
-            scale: Scale::Modest,
-            is_guessed: false,
-            patience: self.tester.full_patience(),
-        }
-    }
-
-    /// A case's seed, and all but its input. It is skipped where the reference is too slow.
-    fn planned(&self, index: u64) -> Result<(u64, Made), Option<Error>> {
-        let Plan { seed, scale } = plan(self.seed, index, !self.tester.checks_answers());
-        let patience =
-            self.state().pace.patience(scale, self.tester.full_patience()).ok_or(None)?;
-        Ok((seed, Made { input: Vec::new(), scale, is_guessed: false, patience }))
-    }
-
-    fn draw_from(&self, guess: &Guess, index: u64) -> Making {
-        let examples = first_cases(guess);
-        let Some(index) = index.checked_sub(examples.len() as u64) else {
-            let example = examples[index as usize].input();
-            // A guess takes empty lines before a sample for a slip of copying.
-            let empty_lines = example.iter().take_while(|&&byte| byte == b'\n').count();
-            let start = if self.tester.has_validators() { 0 } else { empty_lines };
-            return Ok(self.as_given(example[start..].to_vec()));
+    fn run_if_worthwhile(
+        &self,
+        session: &mut Session,
+        index: u64,
+        made: Made,
+    ) -> Result<Outcome, Error> {
+        let (tester, bulk, started) = (self.source.tester, Bulk::of(&made.input), Instant::now());
+        let full = tester.full_patience();
+        let (outlook, is_overspent) = {
+            let pace = &mut self.state().pace;
+            (pace.outlook(bulk), pace.is_overspent())
         };
-        let (seed, mut made) = self.planned(index)?;
-        let drawn = guess.draw(seed, made.scale).ok_or(Some(Error::NothingDrawn))?;
-        // Only a validator can tell that the problem has inputs that large.
-        let is_made_up_limit = made.scale == Scale::Largest && !self.tester.has_validators();
-        if drawn.is_mutation || is_made_up_limit {
-            made.scale = Scale::Modest;
-            made.patience = self.state().pace.usual_patience(self.tester.full_patience());
-        }
-        Ok(Made { input: drawn.input, is_guessed: true, ..made })
-    }
-
-    fn run_on(&self, session: &mut Session, index: u64, made: &Made) -> Result<Outcome, Error> {
-        let (tester, scale) = (self.tester, made.scale);
-        // Only a fresh process can tell a validator's own fault from a rejection.
-        let is_valid = if made.is_guessed {
-            tester.admits(session, &made.input)?
-        } else {
-            tester.objection(session, &tester.case(&made.input, None))?.is_none()
+        // The command that reproduces a failure ends with its case.
+        let is_due = made.is_given || self.budget.cases == Some(index + 1);
+        let is_first_largest = made.scale == Scale::Largest && self.state().tally.has_no_largest();
+        let expected = match outlook {
+            Outlook::Fine(expected) => Some(expected),
+            _ if is_due => Some(Duration::ZERO),
+            Outlook::Rationed if is_first_largest => Some(Duration::ZERO),
+            Outlook::Hopeless if is_first_largest || (made.is_large() && !is_overspent) => None,
+            Outlook::Hopeless => return Ok(Outcome::Skipped(None)),
+            Outlook::Rationed => return Ok(Outcome::Rationed),
         };
+        let is_valid = self.is_valid(session, &made)?;
+        let validating = started.elapsed();
         if !is_valid {
-            return Ok(Outcome::Invalid(made.input.clone()));
+            self.state().pace.record_invalid(bulk, validating);
+            return Ok(Outcome::Invalid(made.input));
         }
-        let unwanted = || self.first_bad.load(Relaxed) < index;
+
+        let unwanted = || self.is_unwanted(index);
         let mut case = tester.case(&made.input, None);
         case.unwanted = &unwanted;
-
-        let is_largest = scale == Scale::Largest;
-        // There is no backing off from these: a reference that does not finish one is hanging.
-        let is_tiny = matches!(scale, Scale::Within { size: ..=2, magnitude: ..=4 });
-        let answer = match tester.reference {
-            Reference::Brute(_) if is_largest => Ok((None, Duration::ZERO)),
-            _ if is_tiny && !made.is_guessed => {
-                tester.answer(session, &case, tester.full_patience())
+        let is_long = expected.is_none_or(|cost| cost > TOO_LONG_FOR_A_SERVER);
+        let patience = expected.map(|expected| match made.must_be_answered() {
+            true => full,
+            false => self.state().pace.patience(expected, full),
+        });
+        let answering = self.fresh_if(is_long, session, |session| {
+            self.answer_if_quick(session, &case, &made, patience)
+        });
+        let (answer, answering) = match answering? {
+            Answering::Answered(answer, cpu) => (answer, cpu),
+            Answering::SolutionFails(failure) => return self.confirmed(made, *failure),
+            Answering::TooSlow(cause) => {
+                self.state().pace.give_up(bulk, started.elapsed());
+                let is_worth_counting = made.is_large();
+                return Ok(if is_worth_counting {
+                    Outcome::Passed { made, answer: None }
+                } else {
+                    Outcome::Skipped(cause)
+                });
             }
-            _ => tester.answer(session, &case, made.patience),
         };
-        let (answer, cpu) = match answer {
-            Err(error) if error.is_overload() && is_largest => (None, Duration::ZERO),
-            Err(error) if error.is_overload() && !is_tiny => {
-                self.state().pace.record(scale, None);
-                return Ok(Outcome::Skipped(Some(error)));
-            }
-            answer => answer?,
-        };
-        self.state().pace.record(scale, Some(cpu));
         case.answer = answer.as_deref();
+        let is_fresh = is_long || self.source.schedule.runs_fresh(index);
+        let (failure, solving) =
+            self.fresh_if(is_fresh, session, |session| tester.timed_evaluation(session, &case))?;
+        self.state().pace.record(bulk, validating + answering + solving, started.elapsed());
+        match failure {
+            Some(failure) => self.confirmed(made, failure),
+            None => Ok(Outcome::Passed { made, answer }),
+        }
+    }
 
-        let failure = if runs_fresh(self.seed, index) {
-            tester.evaluate(&mut tester.judge.session(), &case)?
-        } else {
-            tester.evaluate(session, &case)?
-        };
-        let compared = answer.is_some() || tester.judge.rules().interactor.is_some();
-        Ok(match failure.map(|failure| tester.confirm(failure)).transpose()?.flatten() {
-            Some(failure) => {
-                let rests_on_guess = made.is_guessed && !tester.has_validators();
-                Outcome::Failed(Box::new(Failure { rests_on_guess, ..failure }))
+    fn fresh_if<T>(
+        &self,
+        is_fresh: bool,
+        session: &mut Session,
+        work: impl FnOnce(&mut Session) -> T,
+    ) -> T {
+        if is_fresh { work(&mut self.source.tester.judge.session()) } else { work(session) }
+    }
+
+    /// Where there is no answer within `patience`, the solution runs alone. If that is about as
+    /// slow, the reference gets more time.
+    fn answer_if_quick(
+        &self,
+        session: &mut Session,
+        case: &Case,
+        made: &Made,
+        patience: Option<Duration>,
+    ) -> Result<Answering, Error> {
+        let tester = self.source.tester;
+        let may_break = made.is_large() && matches!(tester.reference, Reference::Brute(_));
+        let attempt = |session: &mut Session, patience| match tester.answer(session, case, patience)
+        {
+            Ok((answer, cpu)) => Ok(Answering::Answered(answer, cpu)),
+            Err(error) if error.is_overload() && (made.is_given || !made.must_be_answered()) => {
+                Ok(Answering::TooSlow(Some(error)))
             }
-            None => Outcome::Passed { scale, compared },
+            Err(Error::Jury { .. }) if may_break => Ok(Answering::TooSlow(None)),
+            Err(error) => Err(error),
+        };
+        let first =
+            patience.map_or(Ok(Answering::TooSlow(None)), |patience| attempt(session, patience))?;
+        if let Answering::Answered(..) = first {
+            return Ok(first);
+        }
+        let mut fresh = tester.judge.session();
+        let (failure, cpu) = tester.timed_evaluation(&mut fresh, case)?;
+        let longer = (cpu * REFERENCE_SLOWDOWN).min(tester.full_patience());
+        match (failure, &first, patience) {
+            (Some(failure), ..) => Ok(Answering::SolutionFails(Box::new(failure))),
+            (None, Answering::TooSlow(Some(_)), Some(patience)) if longer > patience * 3 / 2 => {
+                attempt(&mut fresh, longer)
+            }
+            _ => Ok(first),
+        }
+    }
+
+    fn confirmed(&self, made: Made, failure: Failure) -> Result<Outcome, Error> {
+        let tester = self.source.tester;
+        let rests_on_guess = made.is_guessed
+            && matches!(self.source.inputs, Inputs::Guess(_))
+            && !tester.has_validators();
+        let answer = failure.answer.clone();
+        Ok(match tester.confirm(failure)? {
+            Some(failure) => Outcome::Failed(Box::new(Failure { rests_on_guess, ..failure })),
+            None => Outcome::Passed { made, answer },
         })
     }
+}
+
+enum Answering {
+    /// With the reference's CPU time. There is no answer where there is no reference.
+    Answered(Option<Vec<u8>>, Duration),
+    TooSlow(Option<Error>),
+    /// It crashes or passes a limit, which takes no answer to see.
+    SolutionFails(Box<Failure>),
 }

@@ -24,17 +24,24 @@
 //! ```
 
 mod beyond;
+mod bulk;
 mod case;
-mod guessing;
+mod clock;
+mod feedback;
 mod inputs;
 mod pace;
 mod schedule;
 mod search;
-mod shortest;
 mod shrink;
+mod slowest;
+mod source;
+mod survey;
 mod tally;
 mod tester;
+mod traced;
 
 pub use inputs::Inputs;
 pub use search::{Budget, Summary};
+pub use slowest::{Slowest, Timing};
+pub use survey::{Ranges, Tried, Unreached};
 pub use tester::{Error, Failure, Progress, Reference, Tester};

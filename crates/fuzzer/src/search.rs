@@ -3,16 +3,20 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use whorl_judge::{Shard, in_parallel};
-use whorl_spec::{InputError, NotUnderstood, Scale};
+use whorl_judge::{Session, Shard, Tracers, in_parallel};
+use whorl_spec::{InputError, NotUnderstood, Reach, Scale};
 
 use crate::case::Outcome;
+use crate::clock::Clock;
+use crate::feedback::{Feedback, Lane};
 use crate::inputs::{Variety, from_generator, generator_seed};
 use crate::pace::Pace;
+use crate::source::Source;
+use crate::survey::Survey;
 use crate::tally::{Counted, Tally};
-use crate::{Error, Failure, Inputs, Progress, Tester};
+use crate::{Error, Failure, Inputs, Progress, Slowest, Tester, Tried};
 
 /// When a search that finds nothing ends. The default is after 10 seconds.
 #[derive(Debug, Clone, Copy)]
@@ -20,7 +24,7 @@ use crate::{Error, Failure, Inputs, Progress, Tester};
 pub struct Budget {
     /// Cases in all shards together.
     pub cases: Option<u64>,
-    /// Time for the search, not counting shrinking.
+    /// Time for the search, not counting shrinking and the builds for feedback.
     pub time: Option<Duration>,
     /// The part of the cases that is run here.
     pub shard: Shard,
@@ -42,6 +46,8 @@ pub struct Summary {
     pub largest: u64,
     /// How many of them had no answer, and were checked only for crashes and limits.
     pub uncompared: u64,
+    /// How many of them came from feedback.
+    pub guided: u64,
     /// Cases that were left out because the reference was too slow for them.
     pub skipped: u64,
     /// Cases that were left out because a validator rejects their inputs.
@@ -61,6 +67,13 @@ pub struct Summary {
     pub failure: Option<Failure>,
     /// The number, from 1, of the case that failed first. A budget of that many finds it again.
     pub failed_case: Option<u64>,
+    /// Whether cases were left out to save time. Then a budget of [`Self::failed_case`] cases may
+    /// take long, and meet another failure.
+    pub depends_on_timing: bool,
+    /// What a search that found nothing has shown.
+    pub tried: Option<Tried>,
+    /// What [`Tester::slowest`] found.
+    pub slowest: Option<Slowest>,
     /// Whether the work was cancelled before its end.
     pub interrupted: bool,
     /// What the user should know about the generator.
@@ -68,19 +81,21 @@ pub struct Summary {
 }
 
 pub(crate) struct Search<'a> {
-    pub tester: &'a Tester<'a>,
-    pub inputs: Inputs<'a>,
-    pub seed: u64,
+    pub source: Source<'a>,
+    pub feedback: Feedback,
+    pub budget: Budget,
+    pub clock: Clock,
+    pub progress: &'a (dyn Fn(Progress) + Sync),
     /// The earliest case that has failed. Later ones are dropped, and earlier ones still finish.
-    pub first_bad: AtomicU64,
+    first_bad: AtomicU64,
     state: Mutex<State>,
 }
 
-#[derive(Default)]
 pub(crate) struct State {
-    tally: Tally,
+    pub tally: Tally,
     pub pace: Pace,
-    pub variety: Variety,
+    pub survey: Survey,
+    variety: Variety,
     bad: Option<Result<Failure, Error>>,
     first_skip: Option<Error>,
     /// Each with its index.
@@ -89,7 +104,9 @@ pub(crate) struct State {
 }
 
 impl Tester<'_> {
-    /// Tries seeded cases, small ones first, and shrinks the first that fails.
+    /// Tries seeded cases, small ones first, and shrinks the first that fails. Once the first have
+    /// passed, every other case comes from feedback: the code that earlier ones reached, the values
+    /// that they had compared, and their answers.
     ///
     /// The same seed gives the same failure with any number of jobs, as long as the programs are
     /// deterministic and the reference keeps up.
@@ -104,26 +121,38 @@ impl Tester<'_> {
             Inputs::Guess(guess) if !self.has_validators() && self.reference().is_some() => {
                 self.search_within_and_beyond(guess, seed, budget, progress)
             }
-            _ => self.search(inputs, seed, budget, progress),
+            _ => self.search(inputs, seed, budget, progress).map(Searched::with_survey),
         }
     }
 
-    pub(crate) fn search(
-        &self,
-        inputs: Inputs,
+    pub(crate) fn search<'s>(
+        &'s self,
+        inputs: Inputs<'s>,
         seed: u64,
         budget: Budget,
-        progress: &(dyn Fn(Progress) + Sync),
-    ) -> Result<Summary, Error> {
+        progress: &'s (dyn Fn(Progress) + Sync),
+    ) -> Result<Searched<'s>, Error> {
+        let (source, has_deadline) = (Source::new(self, inputs, seed), budget.time.is_some());
+        let unsteady = generator_is_unsteady(&source)?;
         let search = Search {
-            tester: self,
-            inputs,
-            seed,
+            feedback: Feedback::new(&source, has_deadline),
+            source,
+            budget,
+            clock: Clock::start(),
+            progress,
             first_bad: AtomicU64::new(u64::MAX),
-            state: Mutex::default(),
+            state: Mutex::new(State {
+                tally: Tally::default(),
+                pace: Pace::new(has_deadline),
+                survey: Survey::default(),
+                variety: Variety::default(),
+                bad: None,
+                first_skip: None,
+                first_invalid: None,
+                first_doubt: None,
+            }),
         };
-        let unsteady = search.generator_is_unsteady()?;
-        search.run(budget, progress);
+        search.run();
 
         let first_bad = search.first_bad.load(Relaxed);
         let state = search.state.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -164,11 +193,11 @@ impl Tester<'_> {
             }
         }
         summary.interrupted = self.judge.runner().settings().cancel.is_set();
-        Ok(summary)
+        Ok(Searched { summary, survey: state.survey, source: search.source })
     }
 
     /// The search takes a fork server's word, and only a fresh process says why.
-    fn reason_against(&self, input: &[u8]) -> String {
+    pub(crate) fn reason_against(&self, input: &[u8]) -> String {
         match self.objection(&mut self.judge.session(), &self.case(input, None)) {
             Ok(Some(objection)) => objection,
             Ok(None) => {
@@ -179,40 +208,92 @@ impl Tester<'_> {
     }
 }
 
+/// A search that has ended. Its survey costs a build, and so waits until it is wanted.
+pub(crate) struct Searched<'a> {
+    pub summary: Summary,
+    survey: Survey,
+    source: Source<'a>,
+}
+
+impl Searched<'_> {
+    pub(crate) fn with_survey(mut self) -> Summary {
+        if self.summary.failure.is_none() {
+            self.summary.tried =
+                Some(self.survey.conclude(self.source.tester, self.source.explorer.spec()));
+        }
+        self.summary
+    }
+}
+
 impl Search<'_> {
     pub(crate) fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn run(&self, budget: Budget, progress: &(dyn Fn(Progress) + Sync)) {
-        let (started, next) = (Instant::now(), AtomicU64::new(0));
-        let cancel = &self.tester.judge.runner().settings().cancel;
-        self.tester.on_all_workers(|session| {
+    pub(crate) fn is_unwanted(&self, index: u64) -> bool {
+        index > self.first_bad.load(Relaxed)
+    }
+
+    fn run(&self) {
+        let (tester, budget, next) = (self.source.tester, self.budget, AtomicU64::new(0));
+        let cancel = &tester.judge.runner().settings().cancel;
+        tester.on_all_workers(|session| {
+            let mut tracers = tester.judge.tracers();
             while !cancel.is_set()
                 && (next.load(Relaxed) == 0
-                    || budget.time.is_none_or(|time| started.elapsed() < time))
+                    || budget.time.is_none_or(|time| self.clock.used() < time))
             {
-                let index = budget.shard.index(next.fetch_add(1, Relaxed));
-                if index >= budget.cases.unwrap_or(u64::MAX) || index > self.first_bad.load(Relaxed)
-                {
-                    return;
+                let own = next.fetch_add(1, Relaxed);
+                let (index, lane) = (budget.shard.index(own), self.feedback.lane(own));
+                if index >= budget.cases.unwrap_or(u64::MAX) || self.is_unwanted(index) {
+                    return self.feedback.pass(lane);
                 }
-                let outcome = self.try_case(session, index);
-                progress(Progress::Searching(self.record(index, outcome)));
+                let outcome = self.try_case(session, &mut tracers, index, lane);
+                (self.progress)(Progress::Searching(self.record(index, lane, outcome)));
             }
         });
     }
 
+    fn try_case(
+        &self,
+        session: &mut Session,
+        tracers: &mut Tracers,
+        index: u64,
+        lane: Lane,
+    ) -> Result<Outcome, Error> {
+        let blind = match lane {
+            Lane::Blind(own) => self.budget.shard.index(own),
+            Lane::Guided(number) => return self.run_guided(session, tracers, index, number),
+        };
+        match self.source.blind(session, index, blind)? {
+            Ok(made) => {
+                if let Inputs::Generator(_) = self.source.inputs {
+                    self.state().variety.add(&made.input);
+                }
+                self.run_plain(session, index, made)
+            }
+            Err(cause) => Ok(Outcome::Skipped(cause)),
+        }
+    }
+
     /// Returns how many cases have passed.
-    fn record(&self, index: u64, outcome: Result<Outcome, Error>) -> u64 {
+    fn record(&self, index: u64, lane: Lane, outcome: Result<Outcome, Error>) -> u64 {
+        let reach = match &outcome {
+            Ok(Outcome::Passed { made, .. }) => Reach::of(self.source.explorer.spec(), &made.input),
+            _ => Reach::default(),
+        };
         let mut state = self.state();
         let mut bad = None;
         match outcome {
-            Ok(Outcome::Passed { scale, compared }) => {
-                state
-                    .tally
-                    .add(index, Counted::Passed { is_largest: scale == Scale::Largest, compared });
+            Ok(Outcome::Passed { made, answer }) => {
+                let compared =
+                    answer.is_some() || self.source.tester.judge.rules().interactor.is_some();
+                let (is_largest, is_guided) =
+                    (made.scale == Scale::Largest, matches!(lane, Lane::Guided(_)));
+                state.tally.add(index, Counted::Passed { is_largest, compared, is_guided });
+                state.survey.add(made.input, &reach, compared);
             }
+            Ok(Outcome::Rationed) => state.tally.add(index, Counted::Rationed),
             Ok(Outcome::Skipped(cause)) => {
                 state.tally.add(index, Counted::Skipped);
                 state.first_skip = state.first_skip.take().or(cause);
@@ -234,21 +315,17 @@ impl Search<'_> {
         }
         state.tally.passed()
     }
+}
 
-    fn generator_is_unsteady(&self) -> Result<bool, Error> {
-        let Inputs::Generator(generator) = self.inputs else { return Ok(false) };
-        let first = || {
-            from_generator(
-                &mut self.tester.judge.session(),
-                generator,
-                generator_seed(self.seed, 0),
-                self.tester.spec,
-            )
-        };
-        let inputs = in_parallel(self.tester.judge.jobs(), 2, |_| first());
-        let inputs: Vec<_> = inputs.into_iter().collect::<Result<_, _>>()?;
-        Ok(inputs[0] != inputs[1])
-    }
+fn generator_is_unsteady(source: &Source) -> Result<bool, Error> {
+    let (tester, Inputs::Generator(generator)) = (source.tester, source.inputs) else {
+        return Ok(false);
+    };
+    let seed = generator_seed(source.schedule.seed, 0);
+    let first = || from_generator(&mut tester.judge.session(), generator, seed, tester.spec);
+    let inputs = in_parallel(tester.judge.jobs(), 2, |_| first());
+    let inputs: Vec<_> = inputs.into_iter().collect::<Result<_, _>>()?;
+    Ok(inputs[0] != inputs[1])
 }
 
 fn keep_first<T>(first: &mut Option<(u64, T)>, index: u64, value: T) {

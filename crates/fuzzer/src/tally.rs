@@ -7,8 +7,9 @@ const REMEMBERED: usize = 1 << 16;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Counted {
-    Passed { is_largest: bool, compared: bool },
+    Passed { is_largest: bool, compared: bool, is_guided: bool },
     Skipped,
+    Rationed,
     Invalid,
     Doubted,
 }
@@ -18,6 +19,7 @@ pub(crate) struct Tally {
     settled: Summary,
     recent: Vec<(u64, Counted)>,
     passed: u64,
+    has_largest: bool,
 }
 
 impl Tally {
@@ -29,6 +31,11 @@ impl Tally {
         }
         self.recent.push((index, counted));
         self.passed += u64::from(matches!(counted, Counted::Passed { .. }));
+        self.has_largest |= matches!(counted, Counted::Passed { is_largest: true, .. });
+    }
+
+    pub(crate) fn has_no_largest(&self) -> bool {
+        !self.has_largest
     }
 
     pub(crate) fn passed(&self) -> u64 {
@@ -46,12 +53,17 @@ impl Tally {
 
 fn count(summary: &mut Summary, counted: Counted) {
     match counted {
-        Counted::Passed { is_largest, compared } => {
+        Counted::Passed { is_largest, compared, is_guided } => {
+            summary.guided += u64::from(is_guided);
             summary.cases += 1;
             summary.largest += u64::from(is_largest);
             summary.uncompared += u64::from(!compared);
         }
         Counted::Skipped => summary.skipped += 1,
+        Counted::Rationed => {
+            summary.skipped += 1;
+            summary.depends_on_timing = true;
+        }
         Counted::Invalid => summary.invalid += 1,
         Counted::Doubted => summary.doubted += 1,
     }

@@ -5,10 +5,12 @@ use std::time::Duration;
 use whorl_judge::{
     Case, Fault, Judge, Judgement, Program, Session, TestOptions, Validator, in_parallel,
 };
-use whorl_spec::{GenerateError, Guess, InputError, Spec};
+use whorl_spec::{Example, GenerateError, Guess, Hints, InputError, Spec};
 
 /// What a reference may take on an input that matters, if the time limit is not longer.
 const FULL_PATIENCE: Duration = Duration::from_secs(10);
+const MAX_SAMPLE_BYTES: usize = 1000;
+const SAMPLES_FOR_HINTS: usize = 3;
 
 /// Where the right answers come from.
 #[derive(Debug, Clone, Copy)]
@@ -16,7 +18,7 @@ const FULL_PATIENCE: Duration = Duration::from_secs(10);
 pub enum Reference<'a> {
     /// Nowhere: only crashes, limits, checkers and an interactor can reject.
     Absent,
-    /// A program that is right on small inputs. It never sees the largest.
+    /// A program that is right on small inputs. It gets large ones too while it keeps up, and may fail on those.
     Brute(&'a Program),
     /// A program that is fast enough for any input.
     Full(&'a Program),
@@ -31,6 +33,7 @@ pub struct Tester<'a> {
     pub(crate) guess: Option<&'a Guess>,
     options: Option<&'a TestOptions>,
     validators: &'a [Validator],
+    samples: &'a [Example],
 }
 
 /// An input on which the solution was rejected, in a fresh process.
@@ -54,6 +57,8 @@ pub struct Failure {
     pub rests_on_guess: bool,
     /// The valid input that a guess shrank to this one.
     pub unshrunk: Option<Vec<u8>>,
+    /// Whether shrinking was ended by its time, and not because it was done.
+    pub shrinking_ran_out: bool,
 }
 
 /// How far a search has come.
@@ -64,6 +69,10 @@ pub enum Progress {
     Searching(u64),
     /// The best failing input has this many bytes.
     Shrinking(usize),
+    /// The programs are being built for feedback.
+    Tracing,
+    /// The slowest input so far takes this long.
+    Slowing(Duration),
 }
 
 /// Why a search could not go on.
@@ -130,7 +139,16 @@ impl<'a> Tester<'a> {
         reference: Reference<'a>,
         spec: Option<&'a Spec>,
     ) -> Self {
-        Self { judge, solution, reference, spec, guess: None, options: None, validators: &[] }
+        Self {
+            judge,
+            solution,
+            reference,
+            spec,
+            guess: None,
+            options: None,
+            validators: &[],
+            samples: &[],
+        }
     }
 
     /// Where there is no spec, has failures shrunk by a guess from these examples and the failing input.
@@ -146,6 +164,11 @@ impl<'a> Tester<'a> {
     /// Keeps the search and the shrinking to inputs that these accept.
     pub fn with_validators(self, validators: &'a [Validator]) -> Self {
         Self { validators, ..self }
+    }
+
+    /// Has the search start from these inputs too, and use their numbers and words.
+    pub fn with_samples(self, samples: &'a [Example]) -> Self {
+        Self { samples, ..self }
     }
 
     /// Whether anything can find a wrong answer: a reference, a checker or an interactor.
@@ -198,13 +221,43 @@ impl<'a> Tester<'a> {
         FULL_PATIENCE.max(self.judge.rules().limits.cpu)
     }
 
-    /// Whether thousands of small cases take about a second.
-    pub(crate) fn is_quick(&self) -> bool {
+    pub(crate) fn samples(&self) -> impl Iterator<Item = &'a [u8]> {
+        let of_guess = self.guess.into_iter().flat_map(Guess::examples);
+        self.samples
+            .iter()
+            .chain(of_guess)
+            .map(Example::input)
+            .filter(|input| input.len() <= MAX_SAMPLE_BYTES)
+    }
+
+    /// The constants of both programs and of the samples.
+    pub(crate) fn hints(&self) -> Hints {
+        let mut hints = Hints::default();
+        let programs =
+            [self.solution].into_iter().chain(self.reference()).filter_map(Program::executable);
+        for (_, source) in programs.filter_map(|program| program.entry_source().ok()) {
+            // A ready executable has no source.
+            if !source.contains(&0) {
+                hints.add_source(&source);
+            }
+        }
+        self.samples().take(SAMPLES_FOR_HINTS).for_each(|sample| hints.add_data(sample));
+        hints
+    }
+
+    /// Whether a small case is quick by its programs' languages, whatever shortcuts are taken.
+    pub(crate) fn is_native(&self) -> bool {
         let rules = self.judge.rules();
         let validators = self.validators.iter().map(Validator::program);
-        validators.chain(self.reference()).chain([self.solution]).all(Program::starts_quickly)
+        validators.chain(self.reference()).chain([self.solution]).all(Program::is_native)
             && rules.checkers.is_empty()
             && rules.interactor.is_none()
+    }
+
+    /// Whether thousands of small cases take about a second.
+    pub(crate) fn is_quick(&self) -> bool {
+        self.is_native()
+            && self.reference().into_iter().chain([self.solution]).all(Program::starts_quickly)
     }
 
     /// With the CPU time that it took.
@@ -240,8 +293,18 @@ impl<'a> Tester<'a> {
         session: &mut Session,
         case: &Case,
     ) -> Result<Option<Failure>, Error> {
+        Ok(self.timed_evaluation(session, case)?.0)
+    }
+
+    /// With the solution's CPU time.
+    pub(crate) fn timed_evaluation(
+        &self,
+        session: &mut Session,
+        case: &Case,
+    ) -> Result<(Option<Failure>, Duration), Error> {
         let judgement = session.evaluate(self.solution, case).map_err(Error::on(case.input))?;
-        Ok((!judgement.verdict.is_accepted()).then(|| Failure {
+        let cpu = judgement.usage.cpu;
+        let failure = (!judgement.verdict.is_accepted()).then(|| Failure {
             input: case.input.to_vec(),
             answer: case.answer.map(<[u8]>::to_vec),
             judgement,
@@ -250,7 +313,9 @@ impl<'a> Tester<'a> {
             answer_is_in_doubt: false,
             rests_on_guess: false,
             unshrunk: None,
-        }))
+            shrinking_ran_out: false,
+        });
+        Ok((failure, cpu))
     }
 
     /// A failure stands only if fresh runs of the validators accept its input, and a fresh run of

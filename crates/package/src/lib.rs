@@ -35,5 +35,5 @@ pub use read::{read_languages, read_spec};
 pub use work::{
     Batch, Change, ChangeKind, Checked, Class, Entry, GOLDEN_PATIENCE, Generator, Judged, Model,
     Regeneration, Rulebook, SavedCase, Step, Validators, Verification, Workbench,
-    guess_from_inputs, save_case, save_jury_input, scaffold,
+    guess_from_inputs, save_case, save_jury_input, save_slow_input, scaffold,
 };

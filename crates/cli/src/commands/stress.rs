@@ -8,6 +8,7 @@ use whorl_fuzzer::{Budget, Failure, Inputs, Progress as Stage, Reference, Summar
 use whorl_judge::{Program, Verdict, in_parallel};
 use whorl_package::{
     Error, Generator, Model, Overrides, Workbench, read_spec, save_case, save_jury_input,
+    save_slow_input,
 };
 use whorl_runner::{Source, Trust};
 use whorl_spec::Guess;
@@ -31,6 +32,9 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
         bail!(
             "there is nothing to make inputs from: save a sample as 1.in, choose a problem with -p, {OTHER_SOURCES}"
         );
+    }
+    if arguments.slowest && testing.brute.is_some() {
+        terminal::warn("--brute only gives the saved case its answer: --slowest checks no output");
     }
     // Shards share their work only if they share a seed.
     let seed = arguments.seed.or(arguments.shard.map(|_| 1)).unwrap_or_else(new_seed);
@@ -61,9 +65,13 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
 
     let model = rulebook.model(None)?;
     let (tester, checking) = tester(&bench, &solution, &model, guess.as_ref(), &arguments.running)?;
+    // Samples only add to the search, so it goes on if they cannot be read.
+    let samples = if guess.is_none() { rulebook.samples().unwrap_or_default() } else { Vec::new() };
+    let tester = tester.with_samples(&samples);
     let started = Instant::now();
     let outcome = working(&bench, "searching", |progress| {
-        tester.stress(inputs, seed, budget, &|stage| show(progress, stage, started))
+        let search = if arguments.slowest { Tester::slowest } else { Tester::stress };
+        search(&tester, inputs, seed, budget, &|stage| show(progress, stage, started))
     });
     let summary = outcome.map_err(|error| {
         blame_jury(&error, &bench, testing).context(format!("stress test with seed {seed}"))
@@ -82,6 +90,7 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
         command: summary.failed_case.map(|case| command_line::reproducing(seed, case)),
         saved: None,
         unshrunk: None,
+        slow_input: None,
     };
     conclude(&summary, finding, &model, &folder(&bench, testing), testing)
 }
@@ -119,6 +128,7 @@ pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
         command: None,
         saved: None,
         unshrunk: None,
+        slow_input: None,
     };
     conclude(&summary, finding, &model, &folder(&bench, testing), testing)
 }
@@ -220,6 +230,7 @@ fn tester<'a>(
     };
     let checking = Checking {
         has_answers: !matches!(reference, Reference::Absent) || judge.rules().interactor.is_some(),
+        has_brute_force: matches!(reference, Reference::Brute(_)),
         has_checker: !judge.rules().checkers.is_empty(),
     };
     if !checking.has_answers {
@@ -242,6 +253,10 @@ fn show(progress: &Progress, stage: Stage, started: Instant) {
             cases as f64 / started.elapsed().as_secs_f64()
         ),
         Stage::Shrinking(bytes) => format!("found a failure; shrinking it, now {bytes} bytes"),
+        Stage::Tracing => "building for feedback".to_owned(),
+        Stage::Slowing(time) => {
+            format!("the slowest input so far takes {}", terminal::milliseconds(time))
+        }
         _ => String::new(),
     });
 }
@@ -255,9 +270,15 @@ fn blame_jury(error: &whorl_fuzzer::Error, bench: &Workbench, testing: &Testing)
     let Some(input) = error.input() else { return anyhow!("{error}") };
     let shown: String =
         whorl_checker::excerpt(input, 6, 200).iter().map(|line| format!("\n  {line}")).collect();
+    let advice = match error {
+        whorl_fuzzer::Error::Jury { fault, .. } if fault.overloaded => {
+            "\na reference gets 10 s and 2048 MiB; --time-limit and --memory-limit above those allow more"
+        }
+        _ => "",
+    };
     match save_jury_input(&folder(bench, testing), input) {
-        Ok(path) => anyhow!("{error}\nthe input is kept as {}:{shown}", path.display()),
-        Err(cause) => anyhow!("{error}\nthe input could not be kept ({cause}):{shown}"),
+        Ok(path) => anyhow!("{error}{advice}\nthe input is kept as {}:{shown}", path.display()),
+        Err(cause) => anyhow!("{error}{advice}\nthe input could not be kept ({cause}):{shown}"),
     }
 }
 
@@ -269,11 +290,18 @@ fn conclude(
     testing: &Testing,
 ) -> anyhow::Result<Status> {
     summary.warnings.iter().for_each(terminal::warn);
-    let mut trouble = None;
-    if let Some(failure) = &summary.failure {
-        trouble = save(failure, &mut finding, model, folder).err().map(|error| {
-            anyhow!("the case could not be saved; choose another folder with --out: {error}")
-        });
+    let saving = match (&summary.failure, &summary.slowest) {
+        (Some(failure), _) => save(failure, &mut finding, model, folder),
+        (None, Some(slowest)) => {
+            save_slow_input(folder, &slowest.input).map(|path| finding.slow_input = Some(path))
+        }
+        (None, None) => Ok(()),
+    };
+    let trouble = saving.err().map(|error| {
+        anyhow!("the case could not be saved; choose another folder with --out: {error}")
+    });
+    if let (Some(saved), true) = (&finding.saved, summary.depends_on_timing) {
+        finding.command = Some(command_line::repeating(&saved.input.to_string_lossy()));
     }
     if testing.json { finding.print_json(summary) } else { finding.print(summary) }?;
     let status = if summary.failure.is_none() && summary.interrupted {

@@ -5,16 +5,21 @@ use std::time::Duration;
 
 use serde_json::json;
 use whorl_checker::{excerpt, printable};
-use whorl_fuzzer::{Failure, Summary};
+use whorl_fuzzer::{Failure, Slowest, Summary};
 use whorl_judge::Verdict;
 use whorl_package::SavedCase;
 
 use super::evidence::{print_block, print_compiler_messages, print_evidence};
 use super::guess::print_spec;
+use super::slowest::{against_limit, print_growth, slowest_json};
+use super::tried::{print_tried, tried_json};
 use super::{Guessed, print_remark};
 use crate::Status;
 use crate::arguments::Testing;
 use crate::terminal::{self, GOOD, counted, paint, print_json, say};
+
+/// A brute force is seldom written for more than this.
+const LARGE_BYTES: usize = 10_000;
 
 /// What could have found a wrong answer.
 #[derive(Clone, Copy)]
@@ -22,6 +27,7 @@ pub(crate) struct Checking {
     /// From a reference, or in an interactor's own knowledge.
     pub has_answers: bool,
     pub has_checker: bool,
+    pub has_brute_force: bool,
 }
 
 impl Checking {
@@ -41,10 +47,15 @@ pub(crate) struct Finding {
     pub saved: Option<SavedCase>,
     /// Where the input is kept as it was before a guess shrank it.
     pub unshrunk: Option<PathBuf>,
+    /// Where the slowest input is kept, if it is no failure.
+    pub slow_input: Option<PathBuf>,
 }
 
 impl Finding {
     pub(crate) fn print(&self, summary: &Summary) -> anyhow::Result<()> {
+        if let (None, Some(slowest)) = (&summary.failure, &summary.slowest) {
+            return self.print_slowest(slowest, summary);
+        }
         match (&summary.failure, self.seed) {
             (Some(failure), _) => return self.print_failure(failure, summary),
             (None, None) if !self.checking.has_answers && !self.checking.has_checker => {
@@ -74,6 +85,7 @@ impl Finding {
                 );
             }
         }
+        summary.tried.iter().try_for_each(print_tried)?;
         if summary.skipped > 0 {
             print_remark(
                 "note",
@@ -91,13 +103,8 @@ impl Finding {
             print_case(failure)?;
         }
         print_passed_over(summary)?;
-        if self.guessed.as_ref().is_some_and(|guessed| !guessed.has_validators) {
-            print_remark(
-                "note",
-                "a guess does not know the statement's limits; to search within those, edit what `whorl infer` prints and give it to --spec",
-            )?;
-        }
-        let Checking { has_answers, has_checker } = self.checking;
+        self.print_limits_unknown()?;
+        let Checking { has_answers, has_checker, .. } = self.checking;
         let gap = match (has_answers, has_checker) {
             (false, false) => {
                 "only crashes and limits were checked; to find wrong answers, add --brute"
@@ -106,11 +113,39 @@ impl Finding {
                 "the checker got each output as its own answer; to compare with right answers, add --brute"
             }
             (true, _) if summary.uncompared == 0 => return Ok(()),
-            (true, _) => {
-                "the largest inputs were checked only for crashes and limits, not against an answer"
-            }
+            (true, _) => &format!(
+                "{} checked only for crashes and limits: the reference does not keep up with such large inputs",
+                counted(summary.uncompared, "case")
+            ),
         };
         print_remark("note", gap)
+    }
+
+    fn print_limits_unknown(&self) -> anyhow::Result<()> {
+        if self.guessed.as_ref().is_some_and(|guessed| !guessed.has_validators) {
+            print_remark(
+                "note",
+                "a guess does not know the statement's limits; to search within those, edit what `whorl infer` prints and give it to --spec",
+            )?;
+        }
+        Ok(())
+    }
+
+    fn print_slowest(&self, slowest: &Slowest, summary: &Summary) -> anyhow::Result<()> {
+        let start = if summary.interrupted { "Interrupted: the slowest" } else { "The slowest" };
+        say!(
+            "{start} of {} takes {} ({:.1} s, seed {})",
+            counted(summary.cases, "input"),
+            against_limit(slowest),
+            self.elapsed.as_secs_f64(),
+            self.seed.unwrap_or_default()
+        );
+        print_block("input", &excerpt(&slowest.input, 6, terminal::width() - 4))?;
+        print_growth(slowest)?;
+        print_passed_over(summary)?;
+        self.print_limits_unknown()?;
+        print_remark("note", "outputs were not checked, and a slower input may exist")?;
+        self.slow_input.iter().try_for_each(|path| print_remark("saved", &terminal::path(path)))
     }
 
     fn print_failure(&self, failure: &Failure, summary: &Summary) -> anyhow::Result<()> {
@@ -132,8 +167,24 @@ impl Finding {
             self.elapsed.as_secs_f64()
         );
         print_case(failure)?;
+        summary.slowest.iter().try_for_each(print_growth)?;
         if summary.interrupted {
             print_remark("note", "interrupted; this is the smallest input so far")?;
+        }
+        if failure.shrinking_ran_out {
+            print_remark(
+                "note",
+                "shrinking ran out of time; `whorl shrink` with --time goes on from the saved input",
+            )?;
+        }
+        if self.checking.has_brute_force
+            && judgement.verdict.is_about_output()
+            && failure.input.len() > LARGE_BYTES
+        {
+            print_remark(
+                "note",
+                "the input is large; check that the brute force is right at this size",
+            )?;
         }
         if failure.rests_on_guess {
             self.print_guess_behind(summary)?;
@@ -201,6 +252,7 @@ impl Finding {
                 "actual_path": saved.map(|saved| saved.actual.to_string_lossy()),
                 "command": self.command,
                 "rests_on_guess": failure.rests_on_guess,
+                "shrinking_ran_out": failure.shrinking_ran_out,
                 "shrunk_by": summary.shrunk_by.as_ref().and_then(|spec| spec.as_ref().ok()),
                 "unshrunk_path": self.unshrunk.as_ref().map(|path| path.to_string_lossy()),
             })
@@ -208,6 +260,7 @@ impl Finding {
         print_json(&json!({
             "cases": summary.cases,
             "seed": self.seed,
+            "guided": summary.guided,
             "skipped": summary.skipped,
             "invalid": summary.invalid,
             "doubted": summary.doubted,
@@ -219,6 +272,10 @@ impl Finding {
                 "input": String::from_utf8_lossy(&failure.input),
                 "breaks": broken.to_string(),
             })),
+            "tried": summary.tried.as_ref().map(tried_json),
+            "slowest": summary.slowest.as_ref().map(|slowest| {
+                slowest_json(slowest, self.slow_input.as_ref().or(saved.map(|saved| &saved.input)).map(PathBuf::as_path))
+            }),
             "failure": failure,
         }))
     }

@@ -10,8 +10,10 @@ mod html;
 mod json;
 mod row;
 mod score;
+mod slowest;
 mod submission;
 mod table;
+mod tried;
 mod verification;
 
 pub(crate) use class::print_class;

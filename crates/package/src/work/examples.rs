@@ -29,6 +29,15 @@ impl Rulebook<'_> {
         Ok(Guess::new(take_small(&mut inputs)?))
     }
 
+    /// The smallest tests' inputs, as a statement's samples are. A package that would have to
+    /// generate its tests has none.
+    pub fn samples(&self) -> Result<Vec<Example>, Error> {
+        let tests = self.stored_tests()?.into_iter().map(|test| (test.name, test.input));
+        let mut inputs = by_size(tests.filter(|(_, input)| input.size() <= SAMPLE_BYTES).collect());
+        inputs.truncate(CHECKED_SAMPLES);
+        take_small(&mut inputs)
+    }
+
     /// What all the tests show of the input, and then what the validators accept.
     pub fn guess(&self) -> Result<Guess, Error> {
         let mut inputs = self.inputs_by_size()?;
@@ -109,12 +118,16 @@ impl Rulebook<'_> {
     }
 
     /// Saved cases are left out: they may rest on a guess themselves.
-    fn inputs_by_size(&self) -> Result<Vec<(String, Data)>, Error> {
-        let problem = self.builder.problem;
-        let mut tests = read::tests(problem, Unanswered::Kept, &mut Vec::new())?.tests;
+    fn stored_tests(&self) -> Result<Vec<Test>, Error> {
+        let mut tests = read::tests(self.builder.problem, Unanswered::Kept, &mut Vec::new())?.tests;
         tests.retain(|test| {
             test.input.path().is_none_or(|path| path.is_file()) && found::doubt(test).is_none()
         });
+        Ok(tests)
+    }
+
+    fn inputs_by_size(&self) -> Result<Vec<(String, Data)>, Error> {
+        let (problem, tests) = (self.builder.problem, self.stored_tests()?);
         if tests.is_empty() && matches!(problem.format, Format::Polygon(_) | Format::Builtin) {
             let loaded = suite::load(self)?;
             let in_memory =

@@ -108,6 +108,11 @@ pub fn save_case(
     })
 }
 
+/// Saves the slowest input that was found, if it passes, under a name that is not a test's.
+pub fn save_slow_input(folder: &Path, input: &[u8]) -> Result<PathBuf, Error> {
+    claim(folder, "slowest-", "txt", stage(folder, input)?)
+}
+
 /// Saves an input that a program of the jury failed on, under a name that is not a test's.
 pub fn save_jury_input(folder: &Path, input: &[u8]) -> Result<PathBuf, Error> {
     claim(folder, "jury-fault-", "txt", stage(folder, input)?)

@@ -23,7 +23,7 @@ pub use batch::{Batch, Entry, Judged, Step};
 pub use builder::Generator;
 pub use class::Class;
 pub use examples::guess_from_inputs;
-pub use found::{SavedCase, save_case, save_jury_input};
+pub use found::{SavedCase, save_case, save_jury_input, save_slow_input};
 pub use golden::{Change, ChangeKind, Regeneration};
 pub use models::Model;
 pub use producer::GOLDEN_PATIENCE;

@@ -1,34 +1,22 @@
 //! Shrinking an input by deleting lines, tokens and characters, and by lowering numbers.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
 use super::counters::{Stretch, run_of};
 use super::records::Records;
-use crate::Trial;
 use crate::sheet::{Edit, Sheet};
-use crate::shrink::{COST_OF_A_CANDIDATE, budget_for, patience_for};
+use crate::shrink::{Attempts, bisect, chunks_before, patience_for};
 
 /// Lists that are cut in step have at most this many lines between them.
 const MAX_PARALLEL_LINES: usize = 5000;
 
 /// The smallest failing input that is found, which may be `input` itself.
 ///
-/// With `is_checked`, `test` passes over invalid inputs. Without, a number that matches how many of
+/// With `is_checked`, the test passes over invalid inputs. Without, a number that matches how many of
 /// something there are always changes with them, and never alone.
-pub(crate) fn reduce(
-    input: &[u8],
-    is_checked: bool,
-    test: &mut dyn FnMut(&[u8]) -> Trial,
-) -> Vec<u8> {
-    let mut reducer = Reducer {
-        best: input.to_vec(),
-        is_checked,
-        test,
-        tried: HashSet::new(),
-        budget: budget_for(input),
-    };
+pub(crate) fn reduce(input: &[u8], is_checked: bool, attempts: &mut Attempts) -> Vec<u8> {
+    attempts.allow_for(input);
+    let mut reducer = Reducer { best: input.to_vec(), is_checked, attempts };
     loop {
         let before = reducer.best.clone();
         reducer.delete_records();
@@ -44,48 +32,41 @@ pub(crate) fn reduce(
     }
 }
 
-struct Reducer<'a> {
+struct Reducer<'a, 't> {
     best: Vec<u8>,
     is_checked: bool,
-    test: &'a mut dyn FnMut(&[u8]) -> Trial,
-    tried: HashSet<u64>,
-    /// In bytes of candidates.
-    budget: usize,
+    attempts: &'a mut Attempts<'t>,
 }
 
-impl Reducer<'_> {
+impl Reducer<'_, '_> {
     fn sheet(&self) -> Sheet<'_> {
         Sheet::new(&self.best, true)
     }
 
-    /// Keeps the first of the candidates that fails, and returns whether there was one.
-    fn attempt(&mut self, candidates: impl FnOnce(&Sheet) -> Vec<Vec<Edit>>) -> bool {
-        self.budget = self.budget.saturating_sub(self.best.len() / 4);
-        if self.budget == 0 {
-            return false;
+    /// The first choice with one of whose `ways` the edited input fails. That is the new best.
+    fn first_of<C: Clone>(
+        &mut self,
+        choices: impl IntoIterator<Item = C>,
+        ways: impl Fn(&Sheet, C) -> Vec<Vec<Edit>>,
+    ) -> Option<C> {
+        if self.attempts.is_spent() {
+            return None;
         }
-        let best = std::mem::take(&mut self.best);
-        let sheet = Sheet::new(&best, true);
-        let mut smaller = candidates(&sheet).into_iter().map(|edits| sheet.edited(edits));
-        let found = smaller.find(|candidate| {
-            (candidate.len(), candidate) < (best.len(), &best) && self.fails(candidate)
+        let (best, sheet) = (&self.best, &Sheet::new(&self.best, true));
+        let candidates = choices.into_iter().flat_map(|choice| {
+            let edited = ways(sheet, choice.clone()).into_iter().map(move |edits| {
+                let input = sheet.edited(edits);
+                let is_smaller =
+                    (input.len(), &input) < (best.len(), best) && !input.trim_ascii().is_empty();
+                is_smaller.then(|| ((choice.clone(), input.clone()), input))
+            });
+            // A choice that has no way costs something too.
+            edited.chain([None])
         });
-        let has_improved = found.is_some();
-        self.best = found.unwrap_or(best);
-        has_improved
-    }
-
-    fn fails(&mut self, candidate: &[u8]) -> bool {
-        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(candidate);
-        if self.budget == 0 || candidate.trim_ascii().is_empty() || !self.tried.insert(hash) {
-            return false;
-        }
-        self.budget = self.budget.saturating_sub(candidate.len() + COST_OF_A_CANDIDATE);
-        let trial = (self.test)(candidate);
-        if trial == Trial::Stop {
-            self.budget = 0;
-        }
-        trial == Trial::Fails
+        let (choice, input) =
+            self.attempts.first_failing(candidates, best.len() / 2, usize::MAX)?;
+        self.best = input;
+        Some(choice)
     }
 
     /// As [`Self::offer_chunks`], where each way to delete a chunk is a group of stretches.
@@ -110,16 +91,11 @@ impl Reducer<'_> {
         ways: impl Fn(&Sheet, Range<usize>) -> Vec<Vec<Edit>>,
     ) {
         let mut chunk = length(&self.sheet()).div_ceil(2);
-        while chunk > 0 && self.budget > 0 {
-            let (mut end, mut misses) = (length(&self.sheet()), 0);
-            while end > 0 && misses <= patience_for(self.best.len()) && self.budget > 0 {
-                let start = end.saturating_sub(chunk);
-                let has_improved = self.attempt(|sheet| {
-                    let range = start..end.min(length(sheet));
-                    if range.is_empty() { Vec::new() } else { ways(sheet, range) }
-                });
-                misses = if has_improved { 0 } else { misses + 1 };
-                end = start;
+        while chunk > 0 && !self.attempts.is_spent() {
+            let mut end = length(&self.sheet());
+            while let Some(range) = self.first_of(chunks_before(end, chunk, self.best.len()), &ways)
+            {
+                end = range.start.min(length(&self.sheet()));
             }
             // Records of two or three lines go only as a whole.
             chunk = if chunk <= 4 { chunk - 1 } else { (chunk / 12 * 6).max(4) };
@@ -214,17 +190,14 @@ impl Reducer<'_> {
             if !self.is_checked && may_count(&sheet, token) {
                 continue;
             }
-            let mut set = |size: i64| {
-                self.attempt(|sheet| vec![vec![sheet.set_integer(token, size * value.signum())]])
+            let mut first_size = |sizes: &[i128]| {
+                self.first_of(sizes.iter().copied(), |sheet, size| {
+                    vec![vec![sheet.set_integer(token, size as i64 * value.signum())]]
+                })
             };
             // Unchecked, 0 is too often out of range.
-            if (1..value.abs().min(3)).any(&mut set) {
-                continue;
-            }
-            let (mut passing, mut failing) = (2, value.abs());
-            while failing - passing > 1 {
-                let middle = passing.midpoint(failing);
-                *if set(middle) { &mut failing } else { &mut passing } = middle;
+            if first_size(&Vec::from_iter(1..i128::from(value.abs().min(3)))).is_none() {
+                bisect(2, value.abs().into(), first_size);
             }
         }
     }

@@ -9,6 +9,7 @@ mod values;
 
 use series::Column;
 use values::Flavour;
+pub(crate) use values::near_zero;
 
 use crate::expression::{Expr, Scope};
 use crate::model::{Item, Kind};
@@ -20,6 +21,7 @@ const MAX_BYTES: usize = 128 << 20;
 const RETRY_BUDGET: usize = 48 << 20;
 const COST_OF_A_RETRY: usize = 500;
 const ATTEMPTS_FOR_INPUT: u32 = 1000;
+const ATTEMPTS_FOR_LARGEST: u32 = 40;
 const BRIEF_ATTEMPTS: u32 = 3;
 
 /// How large a generated input is. The spec's bounds always come first.
@@ -42,10 +44,10 @@ pub enum Scale {
 impl Spec {
     /// The same seed and scale always give the same bytes.
     pub fn generate(&self, seed: u64, scale: Scale) -> Result<Vec<u8>, GenerateError> {
-        match self.generate_by(self.is_extended, ATTEMPTS_FOR_INPUT, seed, scale) {
+        match self.generate_by(self.is_extended, ATTEMPTS_FOR_INPUT, seed, scale, &[]) {
             // A spec of the first format keeps every seed that chance alone could serve.
             Err(GenerateError::Unsatisfiable { .. }) if !self.is_extended && self.has_quotas() => {
-                self.generate_by(true, ATTEMPTS_FOR_INPUT, seed, scale)
+                self.generate_by(true, ATTEMPTS_FOR_INPUT, seed, scale, &[])
             }
             outcome => outcome,
         }
@@ -54,7 +56,13 @@ impl Spec {
     /// As [`Self::generate`], for a search: it may be quicker, and may give other bytes in another
     /// version, so its seeds must not be stored.
     pub fn draw(&self, seed: u64, scale: Scale) -> Result<Vec<u8>, GenerateError> {
-        self.generate_by(self.is_extended || self.has_quotas(), ATTEMPTS_FOR_INPUT, seed, scale)
+        self.generate_by(
+            self.is_extended || self.has_quotas(),
+            ATTEMPTS_FOR_INPUT,
+            seed,
+            scale,
+            &[],
+        )
     }
 
     /// As [`Self::draw`]. Where the input would pass the size limit, it gives the largest that does not.
@@ -71,7 +79,12 @@ impl Spec {
 
     /// For a spec that may well be impossible to meet, and is not worth many attempts.
     pub(crate) fn draw_briefly(&self, seed: u64, scale: Scale) -> Option<Vec<u8>> {
-        self.generate_by(true, BRIEF_ATTEMPTS, seed, scale).ok()
+        self.generate_by(true, BRIEF_ATTEMPTS, seed, scale, &[]).ok()
+    }
+
+    /// As large as `caps` allow, which are by variable.
+    pub(crate) fn draw_largest(&self, seed: u64, caps: &[i128]) -> Option<Vec<u8>> {
+        self.generate_by(true, ATTEMPTS_FOR_LARGEST, seed, Scale::Largest, caps).ok()
     }
 
     fn has_quotas(&self) -> bool {
@@ -84,6 +97,7 @@ impl Spec {
         attempts: u32,
         seed: u64,
         scale: Scale,
+        caps: &[i128],
     ) -> Generated<Vec<u8>> {
         let mut dice = Dice::new(seed, 0);
         let (size, magnitude) = match scale {
@@ -103,6 +117,7 @@ impl Spec {
             size: size.into(),
             magnitude: if magnitude == u64::MAX { i128::MAX } else { magnitude.into() },
             constructs,
+            caps,
             columns: self.variables.iter().map(|_| None).collect(),
             capacities: vec![None; self.variables.len()],
             collisions: 0,
@@ -133,6 +148,8 @@ struct Generator<'a> {
     magnitude: i128,
     /// Whether quotas, preconditions and capacities are met on purpose, and not left to retries.
     constructs: bool,
+    /// By variable, what a search keeps it below if its range allows. Empty for a stored seed.
+    caps: &'a [i128],
     /// By variable, for those that form a series across records.
     columns: Vec<Option<Column>>,
     /// By variable: how far a failed attempt got with this count, which bounds it in the next.

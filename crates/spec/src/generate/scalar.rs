@@ -29,6 +29,9 @@ impl<'a> Generator<'a> {
         for guard in self.guards(var).filter(|guard| guard.has_edge) {
             range = self.narrow(var, &guard.condition, range);
         }
+        if let Some(&cap) = self.caps.get(var) {
+            range.1 = range.1.min(cap.max(range.0));
+        }
         if let Some(capacity) = self.capacities[var].take().filter(|&capacity| capacity >= range.0)
         {
             range.1 = range.1.min(capacity);

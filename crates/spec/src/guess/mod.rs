@@ -21,7 +21,8 @@ use extent::Extent;
 use layout::{Layout, Tracker};
 
 use crate::sheet::Sheet;
-use crate::{Effort, Spec, Trial, freeform};
+use crate::shrink::{Attempts, OneByOne};
+use crate::{Effort, Spec, Trial, Trials, freeform};
 
 /// A line with more tokens than this is a list.
 const MAX_FIELDS: usize = 8;
@@ -240,23 +241,23 @@ impl Guess {
         input: &[u8],
         effort: Effort,
         is_checked: bool,
-        mut test: impl FnMut(&[u8]) -> Trial,
+        test: impl FnMut(&[u8]) -> Trial,
     ) -> Vec<u8> {
-        let mut is_stopped = false;
-        let mut test = |candidate: &[u8]| {
-            let trial = if is_stopped { Trial::Stop } else { test(candidate) };
-            is_stopped = trial == Trial::Stop;
-            trial
+        self.shrink_with(input, is_checked, &mut OneByOne::new(effort, test))
+    }
+
+    /// As [`Self::shrink`], for a test that works on several inputs at once.
+    pub fn shrink_with(&self, input: &[u8], is_checked: bool, trials: &mut dyn Trials) -> Vec<u8> {
+        let attempts = &mut Attempts::new(trials);
+        let by_spec = |input: &[u8], attempts: &mut Attempts| {
+            self.spec().ok()?.shrink_by(input, attempts).ok()
         };
-        let by_spec = |input: &[u8], test: &mut dyn FnMut(&[u8]) -> Trial| {
-            self.spec().ok()?.shrink(input, effort, test).ok()
-        };
-        let shrunk = by_spec(input, &mut test);
+        let shrunk = by_spec(input, attempts);
         if let (Some(shrunk), false) = (&shrunk, is_checked) {
             return shrunk.clone();
         }
         let start = shrunk.as_deref().unwrap_or(input);
-        let reduced = freeform::reduce(start, is_checked, &mut test);
-        if reduced == start { reduced } else { by_spec(&reduced, &mut test).unwrap_or(reduced) }
+        let reduced = freeform::reduce(start, is_checked, attempts);
+        if reduced == start { reduced } else { by_spec(&reduced, attempts).unwrap_or(reduced) }
     }
 }

@@ -15,29 +15,24 @@ const CANDIDATES_PER_RUN: usize = 8;
 /// A spec that is hard to meet makes each fresh input dear.
 const MAX_FAILED_DRAWS: usize = 30;
 
-impl Shrinker<'_> {
-    /// Tries up to `runs` smaller inputs, and stops at the first that is shorter and fails.
-    pub(super) fn explore(&mut self, runs: usize) {
-        let (spec, start, last_run) = (self.spec, self.weight.length(), self.runs + runs);
-        let mut dice = Dice::new(self.runs as u64, 1);
-        for round in 0..runs * CANDIDATES_PER_RUN {
-            if self.weight.tokens > MAX_TOKENS
-                || self.weight.length() < start
-                || self.runs >= last_run
-                || self.is_spent()
-            {
-                return;
-            }
+impl Shrinker<'_, '_> {
+    /// Tries smaller inputs by chance, until one fails.
+    pub(super) fn explore(&mut self) {
+        if self.weight.tokens > MAX_TOKENS {
+            return;
+        }
+        let (spec, tries) = (self.spec, self.attempts.trials.spare_tries());
+        let (mut dice, mut failed_draws) = (Dice::new(self.improvements as u64, 1), 0);
+        self.first_within(tries, 0..tries * CANDIDATES_PER_RUN, |case, round| {
             if round % 2 == 0 {
-                self.attempt(|case| mutate(spec, case, &mut dice));
-            } else if self.failed_draws < MAX_FAILED_DRAWS {
-                let fresh = fresh(spec, &mut dice);
-                self.failed_draws += usize::from(fresh.is_none());
-                if let Some(fresh) = fresh {
-                    self.attempt(|case| *case = fresh);
+                mutate(spec, case, &mut dice);
+            } else if failed_draws < MAX_FAILED_DRAWS {
+                match fresh(spec, &mut dice) {
+                    Some(fresh) => *case = fresh,
+                    None => failed_draws += 1,
                 }
             }
-        }
+        });
     }
 }
 

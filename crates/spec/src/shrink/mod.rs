@@ -5,48 +5,24 @@
 
 mod cut;
 mod explore;
-mod repair;
+mod leaps;
 mod structure;
+mod trials;
 mod values;
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
+
+pub(crate) use structure::Site;
+pub(crate) use trials::{Attempts, OneByOne, bisect, chunks_before, patience_for};
+pub use trials::{Effort, Trial, Trials};
 
 use crate::case::{Record, Value};
 use crate::model::Kind;
 use crate::pattern::simplicity;
 use crate::read::Layout;
+use crate::repair::repair_with;
 use crate::writer::Writer;
 use crate::{InputError, Spec};
-
-/// The total size of all candidates that one search may build, beyond a multiple of its input.
-const BUDGET_BYTES: usize = 40 << 20;
-const BUDGET_IN_INPUTS: usize = 40;
-pub(crate) const COST_OF_A_CANDIDATE: usize = 100;
-
-/// What the caller's test says of a candidate.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Trial {
-    /// It fails as the original does.
-    Fails,
-    /// It does not.
-    Passes,
-    /// End the search with the best so far.
-    Stop,
-}
-
-/// How many tests may be spent on chance once no single edit helps.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Effort {
-    /// None, for tests that take seconds.
-    Least,
-    /// Some dozens, for tests that start a heavy runtime.
-    Light,
-    /// Over a thousand.
-    Thorough,
-}
 
 impl Spec {
     /// The smallest input that the search finds to fail. `input` may have any layout, and comes
@@ -57,39 +33,31 @@ impl Spec {
         &self,
         input: &[u8],
         effort: Effort,
-        mut test: impl FnMut(&[u8]) -> Trial,
+        test: impl FnMut(&[u8]) -> Trial,
+    ) -> Result<Vec<u8>, InputError> {
+        self.shrink_with(input, &mut OneByOne::new(effort, test))
+    }
+
+    /// As [`Self::shrink`], for a test that works on several inputs at once.
+    pub fn shrink_with(
+        &self,
+        input: &[u8],
+        trials: &mut dyn Trials,
+    ) -> Result<Vec<u8>, InputError> {
+        self.shrink_by(input, &mut Attempts::new(trials))
+    }
+
+    pub(crate) fn shrink_by(
+        &self,
+        input: &[u8],
+        attempts: &mut Attempts,
     ) -> Result<Vec<u8>, InputError> {
         let mut best = self.read(input, Layout::Any, true)?;
-        let mut shrinker = Shrinker {
-            spec: self,
-            weight: Weight::of(self, &mut best),
-            best,
-            test: &mut test,
-            tried: HashSet::new(),
-            budget: budget_for(input),
-            runs: 0,
-            failed_draws: 0,
-            improvements: 0,
-        };
-        shrinker.run(match effort {
-            Effort::Least => 0,
-            Effort::Light => 40,
-            Effort::Thorough => 1500,
-        });
+        attempts.allow_for(input);
+        let weight = Weight::of(self, &mut best);
+        let mut shrinker = Shrinker { spec: self, weight, best, attempts, improvements: 0 };
+        shrinker.run();
         Ok(if shrinker.improvements == 0 { input.to_vec() } else { shrinker.weight.bytes })
-    }
-}
-
-pub(crate) fn budget_for(input: &[u8]) -> usize {
-    BUDGET_BYTES + BUDGET_IN_INPUTS * input.len()
-}
-
-/// How many misses in a row a pass puts up with. Large inputs make each one dear.
-pub(crate) fn patience_for(bytes: usize) -> usize {
-    match bytes {
-        0..1000 => 200,
-        1000..20_000 => 24,
-        _ => 4,
     }
 }
 
@@ -146,29 +114,20 @@ impl Weight {
             .filter_map(|character| alphabet.iter().position(|known| known == character));
         self.total = self.total.saturating_add(ranks.sum::<usize>() as u128);
     }
-
-    fn length(&self) -> (usize, usize) {
-        (self.tokens, self.characters)
-    }
 }
 
-struct Shrinker<'a> {
+struct Shrinker<'a, 't> {
     spec: &'a Spec,
     best: Record,
     weight: Weight,
-    test: &'a mut dyn FnMut(&[u8]) -> Trial,
-    tried: HashSet<u64>,
-    /// Counted in bytes, not seconds, so that the result does not depend on the machine.
-    budget: usize,
-    runs: usize,
-    failed_draws: usize,
+    attempts: &'a mut Attempts<'t>,
     improvements: usize,
 }
 
-impl Shrinker<'_> {
-    fn run(&mut self, exploration: usize) {
+impl Shrinker<'_, '_> {
+    fn run(&mut self) {
         // Later passes cost more, and are worth it only once the earlier ones find nothing.
-        let stages: [&dyn Fn(&mut Self); 4] = [
+        let stages: [&dyn Fn(&mut Self); 5] = [
             &|shrinker| {
                 shrinker.delete_ranges();
                 shrinker.lower_in_bulk();
@@ -180,7 +139,8 @@ impl Shrinker<'_> {
                 shrinker.lower_singly();
             },
             &Self::lower_pairs,
-            &|shrinker| shrinker.explore(exploration),
+            &Self::lower_by_leaps,
+            &Self::explore,
         ];
         let mut stage = 0;
         while stage < stages.len() && !self.is_spent() {
@@ -191,61 +151,70 @@ impl Shrinker<'_> {
     }
 
     fn is_spent(&self) -> bool {
-        self.budget == 0
+        self.attempts.is_spent()
     }
 
     /// Returns whether the edited case is the new best.
-    fn attempt(&mut self, edit: impl FnOnce(&mut Record)) -> bool {
-        if self.is_spent() {
-            return false;
-        }
-        let mut case = self.best.clone();
-        edit(&mut case);
-        let repaired = repair::repair(self.spec, &mut case);
-        self.budget = self.budget.saturating_sub(self.weight.bytes.len() + COST_OF_A_CANDIDATE);
-        let Some(weight) = repaired.map(|()| Weight::of(self.spec, &mut case)) else {
-            return false;
-        };
-        if weight >= self.weight
-            || !self
-                .tried
-                .insert(BuildHasherDefault::<DefaultHasher>::new().hash_one(&weight.bytes))
-            || self.spec.validate(&weight.bytes).is_err()
-        {
-            return false;
-        }
-        self.runs += 1;
-        match (self.test)(&weight.bytes) {
-            Trial::Fails => {
-                (self.best, self.weight) = (case, weight);
-                self.improvements += 1;
-                return true;
-            }
-            Trial::Passes => {}
-            Trial::Stop => self.budget = 0,
-        }
-        false
+    fn attempt(&mut self, edit: impl Fn(&mut Record)) -> bool {
+        self.first_of([()], |case, ()| edit(case)).is_some()
+    }
+
+    /// The first choice with which the edited case fails. That is the new best.
+    fn first_of<C>(
+        &mut self,
+        choices: impl IntoIterator<Item = C>,
+        edit: impl FnMut(&mut Record, &C),
+    ) -> Option<C> {
+        self.first_within(usize::MAX, choices, edit)
+    }
+
+    fn first_within<C>(
+        &mut self,
+        tries: usize,
+        choices: impl IntoIterator<Item = C>,
+        mut edit: impl FnMut(&mut Record, &C),
+    ) -> Option<C> {
+        let Self { spec, best, weight: limit, attempts, .. } = self;
+        let candidates = choices.into_iter().map(|choice| {
+            let mut case = best.clone();
+            edit(&mut case, &choice);
+            repair_with(spec, &mut case, &mut ())?;
+            let weight = Weight::of(spec, &mut case);
+            let is_worth_trying = weight < *limit && spec.validate(&weight.bytes).is_ok();
+            let input = is_worth_trying.then(|| weight.bytes.clone())?;
+            Some(((choice, case, weight), input))
+        });
+        let (choice, case, weight) =
+            attempts.first_failing(candidates, limit.bytes.len(), tries)?;
+        (self.best, self.weight) = (case, weight);
+        self.improvements += 1;
+        Some(choice)
     }
 
     fn patience(&self) -> usize {
         if self.is_spent() { 0 } else { patience_for(self.weight.bytes.len()) }
     }
 
-    /// Offers `edit` a whole sequence, then its halves, its quarters and so on, last ones first.
+    /// Offers `edit` a whole sequence, then its halves, its quarters and so on, last ones first, and
+    /// each in as many `ways` as there are for a chunk of its length.
     fn in_chunks(
         &mut self,
-        length: impl Fn(&mut Self) -> usize,
-        mut edit: impl FnMut(&mut Self, Range<usize>) -> bool,
+        length: impl Fn(&mut Record) -> usize,
+        ways: impl Fn(usize) -> usize,
+        edit: impl Fn(&mut Record, Range<usize>, usize),
     ) {
-        let mut chunk = length(self);
+        let mut chunk = length(&mut self.best);
         while chunk > 0 && !self.is_spent() {
-            let (mut end, mut misses) = (length(self), 0);
-            while end > 0 && misses <= self.patience() {
-                let start = end.saturating_sub(chunk);
-                misses = if edit(self, start..end) { 0 } else { misses + 1 };
-                end = start.min(length(self));
+            let mut end = length(&mut self.best);
+            loop {
+                let choices = chunks_before(end, chunk, self.weight.bytes.len())
+                    .flat_map(|range| (0..ways(range.len())).map(move |way| (range.clone(), way)));
+                let found =
+                    self.first_of(choices, |case, (range, way)| edit(case, range.clone(), *way));
+                let Some((range, _)) = found else { break };
+                end = range.start.min(length(&mut self.best));
             }
-            chunk = if chunk == 1 { 0 } else { chunk.div_ceil(2).min(length(self)) };
+            chunk = if chunk == 1 { 0 } else { chunk.div_ceil(2).min(length(&mut self.best)) };
         }
     }
 }

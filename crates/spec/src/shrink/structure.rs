@@ -14,7 +14,7 @@ const MAX_ISOLATED: usize = 64;
 
 /// One count in a case: the path of (item, record) steps to its record, and its item there.
 #[derive(Clone)]
-pub(super) struct Site {
+pub(crate) struct Site {
     path: Vec<(usize, usize)>,
     item: usize,
     var: Var,
@@ -22,7 +22,7 @@ pub(super) struct Site {
 
 impl Site {
     /// Every count, outer ones first.
-    pub(super) fn all(spec: &Spec, case: &Record) -> Vec<Self> {
+    pub(crate) fn all(spec: &Spec, case: &Record) -> Vec<Self> {
         let mut sites = Vec::new();
         collect(spec, &spec.block, case, &mut Vec::new(), &mut sites);
         sites.sort_by_key(|site| site.path.len());
@@ -49,7 +49,7 @@ impl Site {
         (block.get(self.item)?.kind.declared()? == self.var).then_some((record, block))
     }
 
-    pub(super) fn count(&self, spec: &Spec, case: &mut Record) -> usize {
+    pub(crate) fn count(&self, spec: &Spec, case: &mut Record) -> usize {
         match self.resolve(spec, case).map(|(record, _)| &record.values[self.item]) {
             Some(Value::Number(count)) => (*count).try_into().unwrap_or(0),
             Some(Value::Text(text)) => text.len(),
@@ -57,7 +57,7 @@ impl Site {
         }
     }
 
-    pub(super) fn cut(&self, spec: &Spec, case: &mut Record, range: Range<usize>, follows: bool) {
+    pub(crate) fn cut(&self, spec: &Spec, case: &mut Record, range: Range<usize>, follows: bool) {
         if let Some((record, block)) = self.resolve(spec, case) {
             Cut { spec, var: self.var, range, follows }.apply(record, block);
         }
@@ -93,7 +93,7 @@ fn collect(
     }
 }
 
-impl Shrinker<'_> {
+impl Shrinker<'_, '_> {
     pub(super) fn delete_ranges(&mut self) {
         let spec = self.spec;
         for site in Site::all(spec, &self.best) {
@@ -104,12 +104,9 @@ impl Shrinker<'_> {
                 self.isolate(&site);
             }
             self.in_chunks(
-                |shrinker| site.count(spec, &mut shrinker.best),
-                |shrinker, range| {
-                    [true, false].into_iter().any(|follows| {
-                        shrinker.attempt(|case| site.cut(spec, case, range.clone(), follows))
-                    })
-                },
+                |case| site.count(spec, case),
+                |_| 2,
+                |case, range, way| site.cut(spec, case, range, way == 0),
             );
         }
     }
@@ -117,11 +114,9 @@ impl Shrinker<'_> {
     fn isolate(&mut self, site: &Site) {
         let (spec, count) = (self.spec, site.count(self.spec, &mut self.best));
         if count <= MAX_ISOLATED {
-            (0..count).any(|kept| {
-                self.attempt(|case| {
-                    site.cut(spec, case, kept + 1..count, true);
-                    site.cut(spec, case, 0..kept, true);
-                })
+            self.first_of(0..count, |case, &kept| {
+                site.cut(spec, case, kept + 1..count, true);
+                site.cut(spec, case, 0..kept, true);
             });
         }
     }

@@ -1,6 +1,6 @@
 //! The passes that make numbers and characters simpler. The repair keeps each within its bounds.
 
-use super::Shrinker;
+use super::{Shrinker, bisect};
 use crate::Spec;
 use crate::case::{Record, Value};
 use crate::model::Kind;
@@ -48,52 +48,68 @@ fn matches<'a>(spec: &'a Spec, case: &'a mut Record) -> Vec<(&'a mut Vec<u8>, &'
     found
 }
 
-impl Shrinker<'_> {
+/// Makes each number `change(index, number)`.
+pub(super) fn map_numbers(spec: &Spec, case: &mut Record, change: impl Fn(usize, i128) -> i128) {
+    for (index, number) in numbers(spec, case).into_iter().enumerate() {
+        *number = change(index, *number);
+    }
+}
+
+impl Shrinker<'_, '_> {
     /// Deleting characters cannot lead from one of a pattern's alternatives to another.
     pub(super) fn simplify_patterns(&mut self) {
         let spec = self.spec;
         let count = matches(spec, &mut self.best).len();
         self.in_chunks(
             |_| count,
-            |shrinker, range| {
-                shrinker.attempt(|case| {
-                    for (text, pattern) in
-                        matches(spec, case).into_iter().take(range.end).skip(range.start)
-                    {
-                        text.clone_from(&pattern.simplest);
-                    }
-                })
+            |_| 1,
+            |case, range, _| {
+                for (text, pattern) in
+                    matches(spec, case).into_iter().take(range.end).skip(range.start)
+                {
+                    text.clone_from(&pattern.simplest);
+                }
             },
         );
     }
 
-    fn current_numbers(&mut self) -> Vec<i128> {
+    pub(super) fn current_numbers(&mut self) -> Vec<i128> {
         numbers(self.spec, &mut self.best).into_iter().map(|number| *number).collect()
     }
 
-    /// Tries the case in which each number is `change(index, number)`.
-    fn map_numbers(&mut self, change: impl Fn(usize, i128) -> i128) -> bool {
+    fn try_numbers(&mut self, change: impl Fn(usize, i128) -> i128) -> bool {
         let spec = self.spec;
-        self.attempt(|case| {
-            numbers(spec, case)
-                .into_iter()
-                .enumerate()
-                .for_each(|(index, number)| *number = change(index, *number))
+        self.attempt(|case| map_numbers(spec, case, &change))
+    }
+
+    /// The first of some values with which the case fails, if the chosen numbers all take it.
+    pub(super) fn first_value(
+        &mut self,
+        values: impl IntoIterator<Item = i128>,
+        chosen: impl Fn(usize) -> bool,
+    ) -> Option<i128> {
+        let spec = self.spec;
+        self.first_of(values, |case, &value| {
+            map_numbers(spec, case, |index, number| if chosen(index) { value } else { number })
         })
     }
 
     pub(super) fn lower_in_bulk(&mut self) {
-        let count = self.current_numbers().len();
-        self.map_numbers(|_, _| 0);
+        let (spec, count) = (self.spec, self.current_numbers().len());
+        self.try_numbers(|_, _| 0);
         self.compress_by_rank();
         for divisor in [1000, 10, 2] {
-            while self.map_numbers(|_, number| number / divisor) {}
+            while self.try_numbers(|_, number| number / divisor) {}
         }
         self.in_chunks(
             |_| count,
-            |shrinker, range| {
-                shrinker
-                    .map_numbers(|index, number| if range.contains(&index) { 0 } else { number })
+            |_| 1,
+            |case, range, _| {
+                map_numbers(
+                    spec,
+                    case,
+                    |index, number| if range.contains(&index) { 0 } else { number },
+                )
             },
         );
     }
@@ -105,7 +121,7 @@ impl Shrinker<'_> {
         sorted.sort_unstable();
         sorted.dedup();
         let rank = |number| sorted.partition_point(|&other| other < number) as i128;
-        self.map_numbers(|_, number| rank(number) - rank(0));
+        self.try_numbers(|_, number| rank(number) - rank(0));
     }
 
     pub(super) fn lower_equal_values(&mut self) {
@@ -120,7 +136,7 @@ impl Shrinker<'_> {
             }
             // Relabelling: two neighbouring values trade places everywhere.
             let smaller = value - value.signum();
-            self.map_numbers(|_, number| {
+            self.try_numbers(|_, number| {
                 if number == value {
                     smaller
                 } else if number == smaller {
@@ -144,63 +160,49 @@ impl Shrinker<'_> {
         }
     }
 
-    /// For values that only matter by their difference or their order.
+    /// For values that only matter by their order, their difference or their sum.
     pub(super) fn lower_pairs(&mut self) {
-        let count = self.current_numbers().len();
+        let (spec, count) = (self.spec, self.current_numbers().len());
         for (first, second) in (0..count)
             .flat_map(|first| (first + 1..count.min(first + 4)).map(move |second| (first, second)))
             .take(self.patience())
         {
             let values = self.current_numbers();
             let Some((&left, &right)) = values.get(first).zip(values.get(second)) else { return };
-            let with = |new: (i128, i128)| {
-                move |index, number| {
-                    if index == first {
-                        new.0
-                    } else if index == second {
-                        new.1
-                    } else {
-                        number
-                    }
-                }
+            let set = |case: &mut Record, &(left, right): &(i128, i128)| {
+                map_numbers(spec, case, |index, number| match index {
+                    _ if index == first => left,
+                    _ if index == second => right,
+                    _ => number,
+                })
             };
-            let mut step = left.saturating_abs().min(right.saturating_abs());
-            let mut now = (left, right);
-            if self.map_numbers(with((right, left))) {
-                now = (right, left);
-            }
-            // Steps are halved only while something is gained, so a stuck pair costs little.
-            let mut misses = 0;
-            while step > 0 && misses < 3 {
-                let lowered = (now.0 - step * now.0.signum(), now.1 - step * now.1.signum());
-                if self.map_numbers(with(lowered)) {
-                    (now, misses) = (lowered, 0);
-                } else {
-                    (step, misses) = (step / 2, misses + 1);
-                }
+            let (left, right) = self.first_of([(right, left)], set).unwrap_or((left, right));
+            let most = left.saturating_abs().min(right.saturating_abs());
+            let with_left = |rest: i128| {
+                (left - (most - rest) * left.signum(), right - (most - rest) * right.signum())
+            };
+            // A stuck pair costs little: the search starts only if one of these gains something.
+            let rests = [0, most / 2, most - 1].into_iter().filter(|rest| (0..most).contains(rest));
+            let set_rest = |case: &mut Record, &rest: &i128| set(case, &with_left(rest));
+            if let Some(rest) = self.first_of(rests, set_rest) {
+                bisect(0, rest, |rests| self.first_of(rests.iter().copied(), set_rest));
             }
         }
     }
 
     /// Moves the chosen numbers, all `value` now, as near to zero as a binary search finds.
     fn lower(&mut self, value: i128, chosen: impl Fn(usize) -> bool) -> bool {
-        let sign = value.signum();
-        let mut set =
-            |to: i128| self.map_numbers(|index, number| if chosen(index) { to } else { number });
-        if (0..value.saturating_abs().min(4))
-            .any(|size| set(size) || (sign < 0 && size > 0 && set(-size)))
-        {
-            return true;
-        }
-        let (mut passing, mut failing) = (3, value.saturating_abs());
+        const SMALL: i128 = 3;
+        let (sign, size) = (value.signum(), value.saturating_abs());
+        let small = (0..size.min(SMALL + 1)).flat_map(|small| [small, small * sign]);
         // Where one step down already passes, the search would most likely find nothing.
-        let is_loose =
-            [failing / 2, failing - 1].into_iter().find(|&size| size > passing && set(size * sign));
-        let Some(start) = is_loose else { return sign < 0 && set(failing) };
-        failing = start;
-        while failing - passing > 1 {
-            let middle = passing.midpoint(failing);
-            *if set(middle * sign) { &mut failing } else { &mut passing } = middle;
+        let near = [size / 2, size - 1].into_iter().filter(|&near| near > SMALL);
+        let firsts = small.chain(near.map(|near| near * sign)).chain((sign < 0).then_some(size));
+        let Some(found) = self.first_value(firsts, &chosen) else { return false };
+        if found.signum() == sign && found.abs() > SMALL {
+            bisect(SMALL, found.abs(), |sizes| {
+                self.first_value(sizes.iter().map(|size| size * sign), &chosen).map(i128::abs)
+            });
         }
         true
     }
@@ -208,13 +210,6 @@ impl Shrinker<'_> {
     pub(super) fn simplify_characters(&mut self) {
         let spec = self.spec;
         let count = characters(spec, &mut self.best).len();
-        let reset = |case: &mut Record, range: &std::ops::Range<usize>, rank: usize| {
-            for (cell, alphabet) in
-                characters(spec, case).into_iter().take(range.end).skip(range.start)
-            {
-                *cell = alphabet[rank.min(alphabet.len() - 1)];
-            }
-        };
         // Renaming by first appearance keeps which characters are equal.
         self.attempt(|case| {
             let mut seen = Vec::new();
@@ -226,9 +221,13 @@ impl Shrinker<'_> {
         });
         self.in_chunks(
             |_| count,
-            |shrinker, range| {
-                let ranks = if range.len() == 1 { 3 } else { 1 };
-                (0..ranks).any(|rank| shrinker.attempt(|case| reset(case, &range, rank)))
+            |length| if length == 1 { 3 } else { 1 },
+            |case, range, rank| {
+                for (cell, alphabet) in
+                    characters(spec, case).into_iter().take(range.end).skip(range.start)
+                {
+                    *cell = alphabet[rank.min(alphabet.len() - 1)];
+                }
             },
         );
     }

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use whorl_judge::Program;
 use whorl_spec::{Example, Guess, NotUnderstood};
 
+use super::Guide;
 use crate::inputs::{from_generator, generator_seed};
-use crate::shrink::Guide;
 use crate::{Error, Failure, Inputs, Progress, Tester};
 
 /// How many of a generator's inputs a guess gets, within a size and a time.

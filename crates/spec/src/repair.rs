@@ -1,22 +1,42 @@
-//! Bringing an edited case back within its bounds, without ever adding to it.
+//! Bringing an edited case back within its bounds. Only an editor adds to it.
 
 use std::collections::HashSet;
 
 use crate::case::{Record, Value};
 use crate::expression::{Scope, Var};
 use crate::model::{Array, Block, Bounds, Content, Grid, Kind, Repeat};
+use crate::pattern::Pattern;
 use crate::series::Earlier;
 use crate::{Spec, quota};
 
-/// `None` if values would have to be made up. Success does not make the case valid.
-pub(super) fn repair(spec: &Spec, case: &mut Record) -> Option<()> {
+/// May change each value just before it is repaired, when its bounds are known.
+pub(crate) trait Editor {
+    fn number(&mut self, _: Var, _range: (i128, i128), _: &mut i128) {}
+    fn array(&mut self, _: &Array, _length: usize, _range: (i128, i128), _: &mut Vec<i128>) {}
+    fn text(&mut self, _: Var, _alphabet: &[u8], _lengths: (i128, i128), _: &mut Vec<u8>) {}
+    fn pattern(&mut self, _: Var, _: &Pattern, _: &mut Vec<u8>) {}
+    fn grid(&mut self, _: &Grid, _height: usize, _width: usize, _: &mut Vec<Vec<u8>>) {}
+    fn records(&mut self, _: &Repeat, _count: usize, _: &Scope, _: &mut Vec<Record>) {}
+}
+
+/// Changes nothing.
+impl Editor for () {}
+
+/// The values at the case's end, or `None` if some would have to be made up. Success does not make
+/// the case valid.
+pub(crate) fn repair_with(
+    spec: &Spec,
+    case: &mut Record,
+    editor: &mut dyn Editor,
+) -> Option<Scope> {
     let mut repairer =
-        Repairer { spec, scope: spec.scope(), earlier: vec![None; spec.variables.len()] };
-    repairer.record(case, &spec.block)
+        Repairer { spec, editor, scope: spec.scope(), earlier: vec![None; spec.variables.len()] };
+    repairer.record(case, &spec.block).map(|()| repairer.scope)
 }
 
 struct Repairer<'a> {
     spec: &'a Spec,
+    editor: &'a mut dyn Editor,
     scope: Scope,
     /// By variable, for those that form a series across records.
     earlier: Vec<Option<Earlier>>,
@@ -31,6 +51,7 @@ impl Repairer<'_> {
                 (Kind::Require(condition), _) => condition.holds(&self.scope).then_some(())?,
                 (Kind::Let(var, value), _) => self.scope.set(*var, value.evaluate(&self.scope)?),
                 (Kind::Number(var, bounds) | Kind::Tally(var, bounds), Value::Number(number)) => {
+                    self.editor.number(*var, bounds.evaluate(&self.scope)?, number);
                     let mut earlier = self.earlier[*var].take();
                     let repaired = self.number(*var, *number, bounds, earlier.as_mut());
                     self.earlier[*var] = earlier;
@@ -41,15 +62,23 @@ impl Repairer<'_> {
                     *index = (*index).clamp(0, words.len() as i128 - 1)
                 }
                 (Kind::Text(var, alphabet, bounds), Value::Text(text)) => {
-                    text.truncate(bounds.evaluate(&self.scope)?.1.try_into().unwrap_or(usize::MAX));
+                    let lengths = bounds.evaluate(&self.scope)?;
+                    self.editor.text(*var, alphabet, lengths, text);
+                    text.truncate(lengths.1.try_into().unwrap_or(usize::MAX));
                     self.meet_counts_in_text(*var, text, alphabet)?;
                     self.spec.set_text(&mut self.scope, *var, text);
                 }
-                (Kind::Pattern(var, _), Value::Text(text)) => {
+                (Kind::Pattern(var, pattern), Value::Text(text)) => {
+                    self.editor.pattern(*var, pattern, text);
                     self.spec.set_text(&mut self.scope, *var, text)
                 }
                 (Kind::Array(array), Value::Numbers(numbers)) => self.array(array, numbers)?,
-                (Kind::Grid(grid), Value::Rows(rows)) => repair_grid(grid, rows, &self.scope)?,
+                (Kind::Grid(grid), Value::Rows(rows)) => {
+                    let (height, width) =
+                        (grid.height.count(&self.scope)?, grid.width.count(&self.scope)?);
+                    self.editor.grid(grid, height, width, rows);
+                    repair_grid(grid, height, width, rows)?
+                }
                 (Kind::Repeat(repeat), Value::Records(records)) => {
                     let dropped = self.records(repeat, records)?;
                     recounts.extend((dropped > 0).then_some((&repeat.count, records.len())));
@@ -69,11 +98,13 @@ impl Repairer<'_> {
     /// Returns how many records were dropped because the state no longer allows them, as a pop
     /// whose push is gone.
     fn records(&mut self, repeat: &Repeat, records: &mut Vec<Record>) -> Option<usize> {
-        shorten(records, repeat.count.count(&self.scope)?)?;
+        let count = repeat.count.count(&self.scope)?;
+        self.editor.records(repeat, count, &self.scope, records);
+        shorten(records, count)?;
         for var in repeat.fields() {
             self.earlier[var] = self.spec.variables[var].series.map(Earlier::new);
         }
-        let (count, mut kept) = (records.len(), 0);
+        let mut kept = 0;
         for place in 0..count {
             let record = &mut records[place];
             if let Some(graph) = repeat.graph.as_ref().filter(|graph| graph.ordered) {
@@ -119,7 +150,13 @@ impl Repairer<'_> {
     }
 
     fn array(&mut self, array: &Array, numbers: &mut Vec<i128>) -> Option<()> {
-        shorten(numbers, array.length.count(&self.scope)?)?;
+        let length = array.length.count(&self.scope)?;
+        // Bounds that follow the index are mostly widest at the end.
+        self.scope.set_index(array.index, length.saturating_sub(1));
+        if let Some(range) = array.bounds.evaluate(&self.scope) {
+            self.editor.array(array, length, range, numbers);
+        }
+        shorten(numbers, length)?;
         if !numbers.is_empty() && array.index.is_none() {
             repair_array(array, numbers, array.bounds.evaluate(&self.scope)?);
         }
@@ -197,9 +234,8 @@ fn repair_array(array: &Array, numbers: &mut [i128], (low, high): (i128, i128)) 
 }
 
 /// A character that must be there once, and was cut away, goes to the last ordinary cell.
-fn repair_grid(grid: &Grid, rows: &mut Vec<Vec<u8>>, scope: &Scope) -> Option<()> {
-    let width = grid.width.count(scope)?;
-    shorten(rows, grid.height.count(scope)?)?;
+fn repair_grid(grid: &Grid, height: usize, width: usize, rows: &mut Vec<Vec<u8>>) -> Option<()> {
+    shorten(rows, height)?;
     rows.iter_mut().try_for_each(|row| shorten(row, width))?;
     for special in &grid.once {
         if !rows.iter().any(|row| row.contains(special)) {

@@ -1,0 +1,58 @@
+//! What may make an input costly, read from its text alone: any number may be a loop's bound.
+
+/// The first numbers each count for themselves, as a header's do, and all later ones together.
+const SINGLE_NUMBERS: usize = 4;
+const MEASURES: usize = SINGLE_NUMBERS + 2;
+const STEPS_PER_DOUBLING: f64 = 4.0;
+/// A longer run of digits is a string.
+const MAX_NUMBER_BYTES: usize = 24;
+
+/// Logarithms of an input's length and of its numbers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) struct Bulk([u16; MEASURES]);
+
+fn number(token: &[u8]) -> Option<f64> {
+    let is_numeric = token.len() <= MAX_NUMBER_BYTES && token.last()?.is_ascii_digit();
+    str::from_utf8(token).ok().filter(|_| is_numeric)?.parse().ok().map(f64::abs)
+}
+
+/// Each number, and each character of a string.
+pub(crate) fn count_values(input: &[u8]) -> usize {
+    input.split(u8::is_ascii_whitespace).map(|token| number(token).map_or(token.len(), |_| 1)).sum()
+}
+
+impl Bulk {
+    pub(crate) fn of(input: &[u8]) -> Self {
+        let mut measures = [0f64; MEASURES];
+        let mut place = 1;
+        for token in input.split(u8::is_ascii_whitespace) {
+            let Some(number) = number(token) else {
+                measures[0] += token.len() as f64;
+                continue;
+            };
+            measures[0] += 1.0;
+            measures[place] = measures[place].max(number);
+            place = (place + 1).min(MEASURES - 1);
+        }
+        Self(measures.map(|measure| ((measure + 1.0).log2() * STEPS_PER_DOUBLING) as u16))
+    }
+
+    /// Whether it is at least as large in every way.
+    pub(crate) fn covers(self, other: Self) -> bool {
+        self.0.iter().zip(other.0).all(|(&own, other)| own >= other)
+    }
+
+    pub(crate) fn widened(self, other: Self) -> Self {
+        Self(std::array::from_fn(|place| self.0[place].max(other.0[place])))
+    }
+
+    /// Only the measures in which it exceeds `harmless`, or all if there is none. Length is the
+    /// likeliest cause, and is then taken for the only one.
+    pub(crate) fn blamed(self, harmless: Self) -> Self {
+        let is_long = self.0[0] > harmless.0[0] + STEPS_PER_DOUBLING as u16;
+        let exceeds = |place: usize| self.0[place] > harmless.0[place] && (place == 0 || !is_long);
+        let blamed =
+            Self(std::array::from_fn(|place| if exceeds(place) { self.0[place] } else { 0 }));
+        if blamed == Self::default() { self } else { blamed }
+    }
+}

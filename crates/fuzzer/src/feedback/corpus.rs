@@ -1,0 +1,268 @@
+//! The inputs that are kept, and what is tried next. All of it follows from the seed and from what
+//! the cases showed, in their order.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::Arc;
+
+use whorl_runner::Trace;
+use whorl_spec::Dice;
+
+use super::answers::{self, Kinds};
+use super::novelty::{Novelty, Seen};
+use super::steer::{Lead, Move, Site};
+
+const MAX_ENTRIES: usize = 2000;
+const MAX_INPUT_BYTES: usize = 8 << 10;
+const MAX_LEADS: usize = 24;
+const MAX_URGENT: usize = 16;
+/// The first cases are new inputs, so that there is something to choose from.
+const FIRST_DRAWS: u64 = 12;
+/// A goal that was missed this often is most likely out of reach, as `n == 0` is where n ≥ 1.
+const STALE_TRIES: u32 = 60;
+
+pub(super) type Input = Arc<[u8]>;
+
+/// How a guided case's input is made.
+#[derive(Clone)]
+pub(super) enum Task {
+    Given(Input),
+    Draw,
+    Mutate {
+        input: Input,
+        donor: Input,
+    },
+    Follow(Input, Lead),
+    /// With how many moves in a row have led to it.
+    Continue(Input, Move, u32),
+    /// An answer is often a value that the problem cares about.
+    Insert(Input, i64),
+}
+
+/// What a guided case showed.
+#[derive(Default)]
+pub(super) struct Observation {
+    /// `None` if it is not fit to be kept.
+    pub input: Option<Input>,
+    /// Of the solution and of the reference.
+    pub traces: [Option<Trace>; 2],
+    pub answer: Option<Vec<u8>>,
+    /// With how many moves came before it.
+    pub moved: Option<(Move, u32)>,
+}
+
+struct Entry {
+    input: Input,
+    /// Those at which it did something new come first.
+    leads: Vec<Lead>,
+    new_leads: usize,
+    answers: Vec<i64>,
+    /// Its claim to attention, which each use lowers.
+    worth: u32,
+    uses: u32,
+}
+
+/// A comparison whose sides were never equal, and the input that came closest.
+struct Goal {
+    input: Input,
+    lead: Lead,
+    /// Since it last came closer by much.
+    tries: u32,
+}
+
+pub(super) struct Corpus {
+    dice: Dice,
+    planned: u64,
+    entries: Vec<Entry>,
+    seen: [Seen; 2],
+    kinds: Kinds,
+    goals: Vec<Goal>,
+    goal_of: HashMap<Site, usize>,
+    met: HashSet<Site>,
+    urgent: VecDeque<Task>,
+    samples: Vec<Input>,
+}
+
+impl Corpus {
+    pub(super) fn new(seed: u64, samples: Vec<Input>) -> Self {
+        Self {
+            dice: Dice::new(seed, u64::MAX - 1),
+            planned: 0,
+            entries: Vec::new(),
+            seen: Default::default(),
+            kinds: Kinds::default(),
+            goals: Vec::new(),
+            goal_of: HashMap::new(),
+            met: HashSet::new(),
+            urgent: VecDeque::new(),
+            samples,
+        }
+    }
+
+    pub(super) fn plan(&mut self) -> Task {
+        self.planned += 1;
+        if let Some(sample) = self.samples.pop() {
+            return Task::Given(sample);
+        }
+        if self.entries.is_empty() || self.planned <= FIRST_DRAWS {
+            return Task::Draw;
+        }
+        if self.dice.chance(50)
+            && let Some(task) = self.urgent.pop_back()
+        {
+            return task;
+        }
+        match self.dice.below(20) {
+            0..3 => Task::Draw,
+            3..12 => self.pursue_goal().unwrap_or_else(|| self.use_entry()),
+            _ => self.use_entry(),
+        }
+    }
+
+    fn pursue_goal(&mut self) -> Option<Task> {
+        let chosen = (0..4).map(|_| self.dice.below(self.goals.len()));
+        let chosen = chosen.min_by_key(|&goal| self.goals.get(goal).map(|goal| goal.tries))?;
+        let goal = self.goals.get_mut(chosen)?;
+        if goal.tries > STALE_TRIES && self.dice.chance(60) {
+            return None;
+        }
+        goal.tries += 1;
+        let (input, lead) = (goal.input.clone(), goal.lead);
+        // What is counted, such as a run's length, comes closer only by mutation.
+        let is_followed = self.dice.chance(if goal.tries <= 8 { 70 } else { 30 });
+        Some(if is_followed {
+            Task::Follow(input, lead)
+        } else {
+            Task::Mutate { donor: input.clone(), input }
+        })
+    }
+
+    fn use_entry(&mut self) -> Task {
+        let (dice, entries) = (&mut self.dice, &mut self.entries);
+        let donor = entries[dice.below(entries.len())].input.clone();
+        let recent = entries.len() - 1 - dice.below(entries.len().min(4));
+        let rivals = (0..5).map(|_| dice.below(entries.len())).chain([recent]);
+        let chosen =
+            rivals.max_by_key(|&entry| (entries[entry].worth << 16) / (2 + entries[entry].uses));
+        let entry = &mut entries[chosen.unwrap_or(recent)];
+        entry.uses += 1;
+        let input = entry.input.clone();
+        let among = if entry.new_leads > 0 && dice.chance(70) {
+            entry.new_leads
+        } else {
+            entry.leads.len()
+        };
+        match (
+            dice.below(20),
+            entry.leads.get(dice.below(among)),
+            entry.answers.get(dice.below(entry.answers.len())),
+        ) {
+            (0..7, Some(&lead), _) => Task::Follow(input, lead),
+            (7 | 8, _, Some(&answer)) => Task::Insert(input, answer),
+            _ => Task::Mutate { input, donor },
+        }
+    }
+
+    pub(super) fn learn(&mut self, observation: Observation) {
+        let Observation { input, traces, answer, moved } = observation;
+        let Some(input) = input.filter(|input| input.len() <= MAX_INPUT_BYTES) else { return };
+        let is_new_answer = answer.as_ref().is_some_and(|answer| self.kinds.add(answer));
+        let mut novelty = if is_new_answer { Novelty::Count } else { Novelty::Nothing };
+        let (mut new_leads, mut other_leads) = (Vec::new(), Vec::new());
+        for (program, trace) in traces.iter().enumerate() {
+            let Some(trace) = trace else { continue };
+            novelty = novelty.max(self.seen[program].add_blocks(&trace.blocks));
+            for (index, comparison) in trace.comparisons.iter().enumerate() {
+                let site = Site { program, index };
+                let own_novelty = self.seen[program].add_outcomes(index, comparison.outcomes);
+                novelty = novelty.max(own_novelty);
+                let leads = [true, false].map(|is_last| Lead::of(site, comparison, is_last));
+                if own_novelty == Novelty::Nothing { &mut other_leads } else { &mut new_leads }
+                    .extend(leads.into_iter().flatten());
+                if comparison.outcomes[1] > 0 {
+                    self.meet(site);
+                } else if let [_, Some(closest)] = leads {
+                    self.approach(&input, closest);
+                }
+                if let Some((made, moves)) = moved.filter(|(made, _)| made.lead.site == site) {
+                    let after = leads[usize::from(!made.lead.is_last)];
+                    self.go_on(
+                        &input,
+                        made,
+                        moves,
+                        after,
+                        own_novelty > Novelty::Nothing
+                            && comparison.outcomes[1] as usize > made.lead.matches,
+                    );
+                }
+            }
+        }
+        if novelty > Novelty::Nothing && self.entries.len() < MAX_ENTRIES {
+            new_leads.truncate(MAX_LEADS / 2);
+            let (mut leads, new) = (new_leads.clone(), new_leads.len());
+            leads.extend(
+                (new..MAX_LEADS)
+                    .filter_map(|_| other_leads.get(self.dice.below(other_leads.len()))),
+            );
+            let answers = answer.as_deref().map_or(Vec::new(), answers::numbers);
+            let worth = if novelty == Novelty::Code { 8 } else { 1 };
+            self.entries.push(Entry { input, leads, new_leads: new, answers, worth, uses: 0 });
+        }
+    }
+
+    fn meet(&mut self, site: Site) {
+        if self.met.insert(site)
+            && let Some(place) = self.goal_of.remove(&site)
+        {
+            self.goals.swap_remove(place);
+            self.goal_of.extend(self.goals.get(place).map(|moved| (moved.lead.site, place)));
+        }
+    }
+
+    fn approach(&mut self, input: &Input, lead: Lead) {
+        if self.met.contains(&lead.site) {
+            return;
+        }
+        let closer = Goal { input: input.clone(), lead, tries: 0 };
+        let Some(&place) = self.goal_of.get(&lead.site) else {
+            self.goal_of.insert(lead.site, self.goals.len());
+            return self.goals.push(closer);
+        };
+        let goal = &mut self.goals[place];
+        let (gap, old_gap) = (lead.gap().abs(), goal.lead.gap().abs());
+        // An input that is as close is another chance to get off a plateau.
+        if gap < old_gap
+            || (gap == old_gap && input.len() <= goal.input.len() + goal.input.len() / 4)
+        {
+            let tries = if gap < old_gap - old_gap / 32 { 0 } else { goal.tries };
+            *goal = Goal { tries, ..closer };
+        }
+    }
+
+    /// What follows from a move: its neighbours and the next mismatch if it hit, or else a better aim.
+    fn go_on(&mut self, input: &Input, made: Move, moves: u32, after: Option<Lead>, has_hit: bool) {
+        if has_hit {
+            let beside = [1, -1].map(|step| Move {
+                from: made.to,
+                to: made.to.saturating_add(step),
+                ..made
+            });
+            self.urgent
+                .extend(beside.map(|beside| Task::Continue(input.clone(), beside, u32::MAX)));
+            self.urgent.extend(
+                [after; 3].into_iter().flatten().map(|lead| Task::Follow(input.clone(), lead)),
+            );
+        } else if let Some(after) = after {
+            let is_promising =
+                moves < 2 || (moves < u32::MAX && after.gap().abs() < made.lead.gap().abs());
+            let is_fresh = self
+                .goal_of
+                .get(&after.site)
+                .is_some_and(|&goal| self.goals[goal].tries <= STALE_TRIES);
+            let onward =
+                made.onward(after).filter(|_| is_promising && (is_fresh || self.dice.chance(25)));
+            self.urgent
+                .extend(onward.map(|onward| Task::Continue(input.clone(), onward, moves + 1)));
+        }
+        self.urgent.drain(..self.urgent.len().saturating_sub(MAX_URGENT));
+    }
+}

@@ -1,0 +1,113 @@
+//! How the slowest input's time grows with its size.
+
+use std::time::Duration;
+
+use whorl_judge::Verdict;
+use whorl_spec::Extent;
+
+use super::Hunt;
+use super::contest::Recipe;
+
+const HALVINGS: u32 = 8;
+const SHOWN: usize = 5;
+/// A time that is less above that of the smallest input is mostly noise.
+const MEASURABLE: Duration = Duration::from_millis(8);
+
+/// One run of the solution, alone on the machine.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Timing {
+    /// The name and value of the input's largest size; of its largest number, if it has no size.
+    pub size: Option<(String, u64)>,
+    /// The input's length.
+    pub bytes: usize,
+    /// `None` if it was stopped at the time limit.
+    pub cpu: Option<Duration>,
+}
+
+/// The input on which a solution took longest.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Slowest {
+    /// The input.
+    pub input: Vec<u8>,
+    /// `None` if it was stopped at the time limit.
+    pub cpu: Option<Duration>,
+    /// The time limit.
+    pub limit: Duration,
+    /// What is not random about it, such as `a rising`.
+    pub features: Vec<String>,
+    /// Like inputs, each about twice the size of the one before, and last this one.
+    pub growth: Vec<Timing>,
+    /// The power of the size that the time seems to grow with, if it could be measured.
+    pub exponent: Option<f64>,
+}
+
+impl Hunt<'_> {
+    pub(super) fn describe(
+        &self,
+        recipe: &Recipe,
+        input: Vec<u8>,
+        cpu: Option<Duration>,
+    ) -> Slowest {
+        let (explorer, tester) = (&self.source.explorer, self.source.tester);
+        let timing = |input: &[u8], cpu| {
+            let size = explorer.size_of(input).map(|(name, size)| (name.to_owned(), size));
+            Timing { size, bytes: input.len(), cpu }
+        };
+        let (smaller, features): (Vec<_>, _) = match recipe {
+            Recipe::Design(design) => {
+                let parts = (1..=HALVINGS).map(|halvings| Extent::Part(1 << halvings));
+                (
+                    parts.filter_map(|part| explorer.render(design, part)).collect(),
+                    explorer.describe(design),
+                )
+            }
+            _ => {
+                let halves =
+                    std::iter::successors(explorer.halved(&input), |half| explorer.halved(half));
+                (halves.take(HALVINGS as usize).collect(), Vec::new())
+            }
+        };
+        let (last, mut growth) = (timing(&input, cpu), Vec::<Timing>::new());
+        for smaller in smaller.iter().rev() {
+            let size = timing(smaller, None).size;
+            let is_known =
+                size == last.size || growth.last().is_some_and(|before| before.size == size);
+            if is_known
+                || !tester
+                    .admits(&mut tester.judge.session(), smaller)
+                    .is_ok_and(|is_valid| is_valid)
+            {
+                continue;
+            }
+            match self.time(smaller, &|| false) {
+                Ok((None, cpu)) => growth.push(timing(smaller, Some(cpu))),
+                Ok((Some(failure), _))
+                    if failure.judgement.verdict == Verdict::TimeLimitExceeded =>
+                {
+                    growth.push(timing(smaller, None));
+                    break;
+                }
+                _ => {}
+            }
+        }
+        growth.push(last);
+        let exponent = exponent(&growth);
+        growth.drain(..growth.len().saturating_sub(SHOWN));
+        Slowest { input, cpu, limit: tester.judge.rules().limits.cpu, features, growth, exponent }
+    }
+}
+
+/// From the last three times, less that of the program's start.
+fn exponent(growth: &[Timing]) -> Option<f64> {
+    let start = growth.iter().filter_map(|timing| timing.cpu).min()?;
+    let points: Vec<_> = growth
+        .iter()
+        .filter_map(|timing| Some((timing.size.as_ref()?.1, timing.cpu?.checked_sub(start)?)))
+        .filter(|&(size, work)| size > 0 && work >= MEASURABLE)
+        .map(|(size, work)| ((size as f64).ln(), work.as_secs_f64().ln()))
+        .collect();
+    let (first, last) = (points.get(points.len().saturating_sub(3))?, points.last()?);
+    (last.0 > first.0).then(|| (last.1 - first.1) / (last.0 - first.0))
+}

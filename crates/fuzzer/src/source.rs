@@ -1,0 +1,172 @@
+//! Making the inputs of a search.
+
+use std::sync::OnceLock;
+
+use whorl_judge::Session;
+use whorl_spec::{Design, Explorer, Extent, GenerateError, Guess, Scale};
+
+use crate::inputs::{first_cases, from_generator, generator_seed};
+use crate::schedule::{Plan, Schedule, Style, family_size};
+use crate::{Error, Inputs, Tester};
+
+/// A spec that is not met in this many cases is at fault, and not only hard to meet at some scale.
+const FIRST_CASES: u64 = 8;
+
+/// An input, and what is known of it.
+pub(crate) struct Made {
+    pub input: Vec<u8>,
+    /// [`Scale::Modest`] where its size is not of the search's choosing.
+    pub scale: Scale,
+    /// Nobody who knows the problem has said that it is valid, so the jury may fail on it.
+    pub is_guessed: bool,
+    /// The user's own, which the reference must answer.
+    pub is_given: bool,
+}
+
+/// The error says that the case is skipped, and perhaps why.
+pub(crate) type Making = Result<Made, Option<Error>>;
+
+pub(crate) struct Source<'a> {
+    pub tester: &'a Tester<'a>,
+    pub inputs: Inputs<'a>,
+    pub schedule: Schedule,
+    pub explorer: Explorer<'a>,
+    families: OnceLock<Vec<Design>>,
+}
+
+impl<'a> Source<'a> {
+    pub(crate) fn new(tester: &'a Tester<'a>, inputs: Inputs<'a>, seed: u64) -> Self {
+        let (spec, is_guess) = match (inputs, tester.spec) {
+            (Inputs::Spec(spec), _) => (Some(spec), false),
+            (Inputs::Guess(guess), _) => (guess.spec().ok(), true),
+            (_, Some(spec)) => (Some(spec), false),
+            (_, None) => (
+                tester
+                    .guess
+                    .and_then(|guess| guess.spec().ok())
+                    .filter(|_| tester.has_validators()),
+                true,
+            ),
+        };
+        let explorer = Explorer::new(spec, tester.hints());
+        Self {
+            tester,
+            inputs,
+            schedule: Schedule {
+                seed,
+                is_hunting: !tester.checks_answers(),
+                is_native: tester.is_native(),
+            },
+            explorer: if is_guess && tester.has_validators() {
+                explorer.beyond_spec()
+            } else {
+                explorer
+            },
+            families: OnceLock::new(),
+        }
+    }
+
+    /// Whether anything can tell that a changed input is valid.
+    pub(crate) fn can_mutate(&self) -> bool {
+        self.explorer.spec().is_some() || self.tester.has_validators()
+    }
+
+    pub(crate) fn families(&self) -> &[Design] {
+        self.families.get_or_init(|| self.explorer.families(self.schedule.seed))
+    }
+
+    /// For an input that came from another.
+    pub(crate) fn changed(&self, input: Vec<u8>) -> Made {
+        let is_guessed = matches!(self.inputs, Inputs::Guess(_) | Inputs::Generator(_));
+        Made { input, scale: Scale::Modest, is_guessed, is_given: false }
+    }
+
+    /// The input of case `index`, which is the blind case `blind`.
+    pub(crate) fn blind(
+        &self,
+        session: &mut Session,
+        index: u64,
+        blind: u64,
+    ) -> Result<Making, Error> {
+        let examples =
+            if let Inputs::Guess(guess) = self.inputs { first_cases(guess) } else { &[] };
+        let Some(blind) = blind.checked_sub(examples.len() as u64) else {
+            let example = examples[blind as usize].input();
+            // A guess takes empty lines before a sample for a slip of copying.
+            let empty_lines = example.iter().take_while(|&&byte| byte == b'\n').count();
+            let start = if self.tester.has_validators() { 0 } else { empty_lines };
+            return Ok(Ok(given(example[start..].to_vec())));
+        };
+        self.make(session, index, self.schedule.plan(blind))
+    }
+
+    pub(crate) fn make(
+        &self,
+        session: &mut Session,
+        index: u64,
+        mut plan: Plan,
+    ) -> Result<Making, Error> {
+        if let Inputs::Spec(_) | Inputs::Guess(_) = self.inputs
+            && let Some(made) = self.of_family(&mut plan)
+        {
+            return Ok(Ok(self.within_known_limits(made)));
+        }
+        let drawn = |input| Made { input, scale: plan.scale, is_guessed: false, is_given: false };
+        let mut made = match self.inputs {
+            Inputs::Generator(generator) => {
+                let seed = generator_seed(self.schedule.seed, index);
+                return Ok(Ok(given(from_generator(session, generator, seed, self.tester.spec)?)));
+            }
+            Inputs::Aimed(generate) => return Ok(Ok(drawn(generate(plan.seed, plan.scale)))),
+            Inputs::Guess(guess) => match draw_from(guess, plan) {
+                None => return Ok(Err(Some(Error::NothingDrawn))),
+                Some(made) => made,
+            },
+            Inputs::Spec(spec) => match spec.draw_within_limit(plan.seed, plan.scale) {
+                Err(cause @ GenerateError::Unsatisfiable { .. }) if index >= FIRST_CASES => {
+                    return Ok(Err(Some(cause.into())));
+                }
+                input => drawn(input?),
+            },
+        };
+        if plan.style == Style::Restyled
+            && let Some(restyled) = self.explorer.restyle(&made.input, plan.seed, plan.scale)
+        {
+            made.input = restyled;
+        }
+        Ok(Ok(self.within_known_limits(made)))
+    }
+
+    /// Where the family has no input, the plan becomes one for a random input of that size.
+    fn of_family(&self, plan: &mut Plan) -> Option<Made> {
+        let (Style::Family(turn), families) = (plan.style, self.families()) else { return None };
+        let pass = turn.checked_div(families.len() as u64)?;
+        let family = &families[(turn % families.len() as u64) as usize];
+        let extent = if plan.scale == Scale::Largest {
+            Extent::Part(1)
+        } else {
+            plan.scale = Scale::Within { size: family_size(pass), magnitude: u64::MAX };
+            Extent::UpTo(family_size(pass))
+        };
+        let varied = (pass > 1).then(|| self.explorer.vary(family, plan.seed));
+        let input = self.explorer.render(varied.as_ref().unwrap_or(family), extent)?;
+        Some(Made { scale: plan.scale, ..self.changed(input) })
+    }
+
+    /// Only a validator can tell that the problem has inputs as large as a guess's largest.
+    fn within_known_limits(&self, made: Made) -> Made {
+        let is_made_up_limit =
+            made.is_guessed && made.scale == Scale::Largest && !self.tester.has_validators();
+        if is_made_up_limit { Made { scale: Scale::Modest, ..made } } else { made }
+    }
+}
+
+fn given(input: Vec<u8>) -> Made {
+    Made { input, scale: Scale::Modest, is_guessed: false, is_given: true }
+}
+
+fn draw_from(guess: &Guess, plan: Plan) -> Option<Made> {
+    let drawn = guess.draw(plan.seed, plan.scale)?;
+    let scale = if drawn.is_mutation { Scale::Modest } else { plan.scale };
+    Some(Made { input: drawn.input, scale, is_guessed: true, is_given: false })
+}
