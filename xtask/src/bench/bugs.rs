@@ -10,13 +10,23 @@ use serde_json::Value;
 use super::lab::{Lab, duration, median, seconds};
 use crate::{entries, stem, workspace};
 
-const SEEDS: usize = 10;
+pub(super) const SEEDS: usize = 10;
 
 /// One planted bug, whose two programs are in the lab as `planted.cpp` and `right.cpp`.
 pub(super) struct Bug {
     pub name: String,
     pub spec: String,
     pub fewest_tokens: usize,
+}
+
+/// A Python program sets `BUG` itself.
+pub(super) fn with_bug(source: &str, has_bug: bool) -> String {
+    if source.starts_with("#include") {
+        // After the include, so that the precompiled header is used.
+        source.replacen('\n', &format!("\n#define BUG {}\n", u8::from(has_bug)), 1)
+    } else {
+        source.replace("BUG = True", if has_bug { "BUG = True" } else { "BUG = False" })
+    }
 }
 
 /// Puts each bug's programs into the lab in turn.
@@ -34,10 +44,8 @@ pub(super) fn for_each(
             .next()
             .and_then(|line| line.strip_prefix("# Fewest tokens: ")?.parse().ok())
             .context("a spec starts with its fewest tokens")?;
-        // After the include, so that the precompiled header is used.
-        let with_bug = |on: u8| source.replacen('\n', &format!("\n#define BUG {on}\n"), 1);
-        lab.write("planted.cpp", with_bug(1))?;
-        lab.write("right.cpp", with_bug(0))?;
+        lab.write("planted.cpp", with_bug(&source, true))?;
+        lab.write("right.cpp", with_bug(&source, false))?;
         measure(Bug { name: stem(&path).to_string(), spec, fewest_tokens })?;
     }
     Ok(())

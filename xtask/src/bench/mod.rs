@@ -4,6 +4,7 @@ mod bugs;
 mod check;
 mod judge;
 mod lab;
+mod needles;
 mod samples;
 mod stress;
 
@@ -16,7 +17,12 @@ pub(crate) enum Part {
     Judge,
     Check,
     Scaling,
+    /// The planted bugs, needles and slow solutions
     Bugs,
+    /// The needles alone
+    Needles,
+    /// The slow solutions alone
+    Slow,
     Samples,
 }
 
@@ -47,6 +53,12 @@ pub(crate) fn run(rounds: usize, parts: &[Part]) -> anyhow::Result<()> {
     }
     if wanted(Part::Bugs) {
         bugs::run(&lab)?;
+    }
+    if wanted(Part::Bugs) || wanted(Part::Needles) {
+        needles::find_needles(&lab)?;
+    }
+    if wanted(Part::Bugs) || wanted(Part::Slow) {
+        needles::find_slow_inputs(&lab)?;
     }
     if wanted(Part::Samples) {
         samples::run(&lab)?;
