@@ -1,10 +1,10 @@
-//! Reading inverts writing, and shrinking tries only valid inputs.
+//! Reading inverts writing, and mutating and shrinking give only valid inputs.
 #![no_main]
 
 use std::sync::LazyLock;
 
 use libfuzzer_sys::fuzz_target;
-use whorl_spec::{Effort, Spec, Trial};
+use whorl_spec::{Effort, Explorer, Hints, Spec, Trial};
 
 static SPECS: LazyLock<[Spec; 10]> = LazyLock::new(|| {
     [
@@ -30,6 +30,14 @@ fuzz_target!(|input: &[u8]| {
         };
         assert_eq!(spec.validate(&tidy), Ok(()));
         assert_eq!(spec.tidy(&tidy).as_ref(), Ok(&tidy));
+        let mut hints = Hints::default();
+        hints.add_source(input);
+        let (explorer, seed) = (Explorer::new(Some(spec), hints), input.len() as u64);
+        for changed in
+            [explorer.mutate(input, &tidy, seed), explorer.halved(input)].iter().flatten()
+        {
+            assert_eq!(spec.validate(changed), Ok(()));
+        }
         let shrunk = spec.shrink(input, Effort::Least, |candidate| {
             assert_eq!(spec.validate(candidate), Ok(()));
             if candidate.len() % 3 == input.len() % 3 { Trial::Fails } else { Trial::Passes }

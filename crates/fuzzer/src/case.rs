@@ -2,17 +2,17 @@
 
 use std::time::{Duration, Instant};
 
-use whorl_judge::{Case, Session};
+use whorl_judge::{Case, Session, Verdict};
 use whorl_spec::Scale;
 
 use crate::bulk::Bulk;
+use crate::long_runs::Slot;
 use crate::pace::Outlook;
+use crate::schedule::is_large;
 use crate::search::Search;
 use crate::source::Made;
 use crate::{Error, Failure, Inputs, Reference};
 
-/// A brute force need not work on more than this.
-const LARGEST_BRUTE_SIZE: u64 = 3000;
 /// A reference keeps up while it takes at most this many times as long as the solution.
 const REFERENCE_SLOWDOWN: u32 = 4;
 /// A fork server would give up on such a case, and have to be started again.
@@ -34,8 +34,7 @@ pub(crate) enum Outcome {
 
 impl Made {
     fn is_large(&self) -> bool {
-        matches!(self.scale, Scale::Largest)
-            || matches!(self.scale, Scale::Within { size, .. } if size > LARGEST_BRUTE_SIZE)
+        is_large(self.scale)
     }
 
     /// There is no backing off from these: a reference that does not finish one is hanging.
@@ -46,14 +45,16 @@ impl Made {
 }
 
 impl Search<'_> {
+    /// `slot` is the one that the input was made in, if any.
     pub(crate) fn run_plain(
         &self,
         session: &mut Session,
         index: u64,
         made: Made,
+        slot: Option<Slot>,
     ) -> Result<Outcome, Error> {
         let is_guessed = made.is_guessed;
-        match self.run_if_worthwhile(session, index, made) {
+        match self.run_if_worthwhile(session, index, made, slot) {
             Err(error @ Error::Jury { .. }) if is_guessed => Ok(Outcome::Doubted(error)),
             outcome => outcome,
         }
@@ -68,29 +69,25 @@ impl Search<'_> {
         Ok(tester.objection(session, &tester.case(&made.input, None))?.is_none())
     }
 
-    fn run_if_worthwhile(
-        &self,
+    fn run_if_worthwhile<'s>(
+        &'s self,
         session: &mut Session,
         index: u64,
         made: Made,
+        slot: Option<Slot<'s>>,
     ) -> Result<Outcome, Error> {
         let (tester, bulk, started) = (self.source.tester, Bulk::of(&made.input), Instant::now());
-        let full = tester.full_patience();
-        let (outlook, is_overspent) = {
-            let pace = &mut self.state().pace;
-            (pace.outlook(bulk), pace.is_overspent())
-        };
         // The command that reproduces a failure ends with its case.
         let is_due = made.is_given || self.budget.cases == Some(index + 1);
-        let is_first_largest = made.scale == Scale::Largest && self.state().tally.has_no_largest();
-        let expected = match outlook {
-            Outlook::Fine(expected) => Some(expected),
-            _ if is_due => Some(Duration::ZERO),
-            Outlook::Rationed if is_first_largest => Some(Duration::ZERO),
-            Outlook::Hopeless if is_first_largest || (made.is_large() && !is_overspent) => None,
-            Outlook::Hopeless => return Ok(Outcome::Skipped(None)),
-            Outlook::Rationed => return Ok(Outcome::Rationed),
+        let expected = match self.expected_cost(&made, bulk, is_due) {
+            Ok(expected) => expected,
+            Err(left_out) => return Ok(left_out),
         };
+        let is_long = expected.is_none_or(|cost| cost > TOO_LONG_FOR_A_SERVER);
+        let slot = slot.or_else(|| is_long.then(|| self.long_runs.slot())?);
+        if is_long && slot.is_none() && !is_due {
+            return Ok(Outcome::Rationed);
+        }
         let is_valid = self.is_valid(session, &made)?;
         let validating = started.elapsed();
         if !is_valid {
@@ -98,38 +95,65 @@ impl Search<'_> {
             return Ok(Outcome::Invalid(made.input));
         }
 
-        let unwanted = || self.is_unwanted(index);
+        let has_slot = slot.is_some();
+        let unwanted = || self.is_unwanted(index) || (has_slot && self.need_not_wait());
         let mut case = tester.case(&made.input, None);
         case.unwanted = &unwanted;
-        let is_long = expected.is_none_or(|cost| cost > TOO_LONG_FOR_A_SERVER);
+        let full = tester.full_patience();
         let patience = expected.map(|expected| match made.must_be_answered() {
             true => full,
             false => self.state().pace.patience(expected, full),
         });
-        let answering = self.fresh_if(is_long, session, |session| {
-            self.answer_if_quick(session, &case, &made, patience)
+        let answering = patience.map_or(Ok(Answering::TooSlow(None)), |patience| {
+            self.fresh_if(is_long, session, |session| {
+                self.answer_within(session, &case, &made, patience)
+            })
         });
         let (answer, answering) = match answering? {
             Answering::Answered(answer, cpu) => (answer, cpu),
-            Answering::SolutionFails(failure) => return self.confirmed(made, *failure),
             Answering::TooSlow(cause) => {
-                self.state().pace.give_up(bulk, started.elapsed());
-                let is_worth_counting = made.is_large();
-                return Ok(if is_worth_counting {
-                    Outcome::Passed { made, answer: None }
-                } else {
-                    Outcome::Skipped(cause)
-                });
+                let waited = patience.filter(|_| cause.is_some());
+                if let Some(waited) = waited {
+                    self.state().pace.record(bulk, waited, started.elapsed());
+                }
+                let slot = slot.or_else(|| self.long_runs.slot());
+                if slot.is_none() && !is_due {
+                    return Ok(Outcome::Rationed);
+                }
+                return self.run_solution_first(index, made, waited, cause);
             }
         };
         case.answer = answer.as_deref();
         let is_fresh = is_long || self.source.schedule.runs_fresh(index);
         let (failure, solving) =
             self.fresh_if(is_fresh, session, |session| tester.timed_evaluation(session, &case))?;
-        self.state().pace.record(bulk, validating + answering + solving, started.elapsed());
-        match failure {
-            Some(failure) => self.confirmed(made, failure),
-            None => Ok(Outcome::Passed { made, answer }),
+        let mut state = self.state();
+        let solving = if is_fresh { state.pace.beyond_start(solving) } else { solving };
+        state.pace.record(bulk, validating + answering + solving, started.elapsed());
+        drop(state);
+        self.conclude(made, answer, failure)
+    }
+
+    /// `None` for a case that only the solution runs. The error is for one that is left out.
+    fn expected_cost(
+        &self,
+        made: &Made,
+        bulk: Bulk,
+        is_due: bool,
+    ) -> Result<Option<Duration>, Outcome> {
+        let mut state = self.state();
+        let is_first_largest = made.scale == Scale::Largest && state.tally.has_no_largest();
+        match state.pace.outlook(bulk) {
+            Outlook::Fine(expected) => Ok(Some(expected)),
+            _ if is_due => Ok(Some(Duration::ZERO)),
+            Outlook::Rationed if is_first_largest => Ok(Some(Duration::ZERO)),
+            Outlook::Rationed => Err(Outcome::Rationed),
+            Outlook::Hopeless
+                if is_first_largest || (made.is_large() && !state.pace.is_overspent()) =>
+            {
+                Ok(None)
+            }
+            Outlook::Hopeless => Err(Outcome::Skipped(None)),
         }
     }
 
@@ -142,50 +166,75 @@ impl Search<'_> {
         if is_fresh { work(&mut self.source.tester.judge.session()) } else { work(session) }
     }
 
-    /// Where there is no answer within `patience`, the solution runs alone. If that is about as
-    /// slow, the reference gets more time.
-    fn answer_if_quick(
+    fn answer_within(
         &self,
         session: &mut Session,
         case: &Case,
         made: &Made,
-        patience: Option<Duration>,
+        patience: Duration,
     ) -> Result<Answering, Error> {
         let tester = self.source.tester;
         let may_break = made.is_large() && matches!(tester.reference, Reference::Brute(_));
-        let attempt = |session: &mut Session, patience| match tester.answer(session, case, patience)
-        {
+        match tester.answer(session, case, patience) {
             Ok((answer, cpu)) => Ok(Answering::Answered(answer, cpu)),
             Err(error) if error.is_overload() && (made.is_given || !made.must_be_answered()) => {
                 Ok(Answering::TooSlow(Some(error)))
             }
             Err(Error::Jury { .. }) if may_break => Ok(Answering::TooSlow(None)),
             Err(error) => Err(error),
-        };
-        let first =
-            patience.map_or(Ok(Answering::TooSlow(None)), |patience| attempt(session, patience))?;
-        if let Answering::Answered(..) = first {
-            return Ok(first);
-        }
-        let mut fresh = tester.judge.session();
-        let (failure, cpu) = tester.timed_evaluation(&mut fresh, case)?;
-        let longer = (cpu * REFERENCE_SLOWDOWN).min(tester.full_patience());
-        match (failure, &first, patience) {
-            (Some(failure), ..) => Ok(Answering::SolutionFails(Box::new(failure))),
-            (None, Answering::TooSlow(Some(_)), Some(patience)) if longer > patience * 3 / 2 => {
-                attempt(&mut fresh, longer)
-            }
-            _ => Ok(first),
         }
     }
 
-    fn confirmed(&self, made: Made, failure: Failure) -> Result<Outcome, Error> {
+    /// For a case with no answer so far. If the solution is about as slow as the reference has
+    /// `waited` to be, the reference gets more time.
+    fn run_solution_first(
+        &self,
+        index: u64,
+        made: Made,
+        waited: Option<Duration>,
+        cause: Option<Error>,
+    ) -> Result<Outcome, Error> {
+        let (tester, bulk, started) = (self.source.tester, Bulk::of(&made.input), Instant::now());
+        let unwanted = || self.is_unwanted(index) || self.need_not_wait();
+        let (mut session, mut case) = (tester.judge.session(), tester.case(&made.input, None));
+        case.unwanted = &unwanted;
+        let alone = tester.judgement(&mut session, &case)?;
+        let solving = alone.usage.cpu;
+        if !alone.verdict.is_accepted() {
+            let failure = Failure::of(&case, alone);
+            return self.conclude(made, None, failure);
+        }
+        let longer = (solving * REFERENCE_SLOWDOWN).min(tester.full_patience());
+        if waited.is_some_and(|waited| longer > waited * 3 / 2)
+            && self.has_time_left()
+            && let Answering::Answered(answer, answering) =
+                self.answer_within(&mut session, &case, &made, longer)?
+        {
+            case.answer = answer.as_deref();
+            let passes = session.assess(&alone.output, &case) == Some(Verdict::Accepted);
+            let failure = if passes { None } else { tester.evaluate(&mut session, &case)? };
+            self.state().pace.record(bulk, answering + solving, started.elapsed());
+            return self.conclude(made, answer, failure);
+        }
+        self.state().pace.give_up(bulk, started.elapsed());
+        Ok(if made.is_large() {
+            Outcome::Passed { made, answer: None }
+        } else {
+            Outcome::Skipped(cause)
+        })
+    }
+
+    fn conclude(
+        &self,
+        made: Made,
+        answer: Option<Vec<u8>>,
+        failure: Option<Failure>,
+    ) -> Result<Outcome, Error> {
         let tester = self.source.tester;
         let rests_on_guess = made.is_guessed
             && matches!(self.source.inputs, Inputs::Guess(_))
             && !tester.has_validators();
-        let answer = failure.answer.clone();
-        Ok(match tester.confirm(failure)? {
+        Ok(match failure.map_or(Ok(None), |failure| tester.confirm(failure))? {
             Some(failure) => Outcome::Failed(Box::new(Failure { rests_on_guess, ..failure })),
             None => Outcome::Passed { made, answer },
         })
@@ -195,7 +244,6 @@ impl Search<'_> {
 enum Answering {
     /// With the reference's CPU time. There is no answer where there is no reference.
     Answered(Option<Vec<u8>>, Duration),
+    /// With the error, unless it was not asked or may fail on such an input.
     TooSlow(Option<Error>),
-    /// It crashes or passes a limit, which takes no answer to see.
-    SolutionFails(Box<Failure>),
 }

@@ -29,6 +29,7 @@ mod case;
 mod clock;
 mod feedback;
 mod inputs;
+mod long_runs;
 mod pace;
 mod schedule;
 mod search;

@@ -8,7 +8,9 @@ use crate::bulk::Bulk;
 const LEAST_PATIENCE: Duration = Duration::from_millis(500);
 /// A case that takes this much longer than twice the quickest one is costly.
 const COSTLY: Duration = Duration::from_millis(40);
-/// Costly cases may take this much longer in all than the others have.
+/// What a fork server's restart or a busy machine adds. It is not blamed on an input like earlier ones.
+const NOISE: Duration = Duration::from_millis(250);
+/// Costly cases may take half as long in all as the others have, and this much more.
 const ADVANCE: Duration = Duration::from_secs(1);
 /// Where all cases look costly, there is nothing to save the time for.
 const MAX_SKIPS_IN_A_ROW: u32 = 12;
@@ -34,6 +36,8 @@ pub(crate) struct Pace {
     /// Without a clock to beat, nothing is rationed, and so nothing depends on the order of cases.
     has_deadline: bool,
     quickest: Option<Duration>,
+    /// The solution's least time in a fresh process.
+    start: Option<Duration>,
     harmless: Bulk,
     costly: Vec<Corner>,
     hopeless: Vec<Bulk>,
@@ -47,6 +51,7 @@ impl Pace {
         Self {
             has_deadline,
             quickest: None,
+            start: None,
             harmless: Bulk::default(),
             costly: Vec::new(),
             hopeless: Vec::new(),
@@ -75,13 +80,19 @@ impl Pace {
     }
 
     pub(crate) fn is_overspent(&self) -> bool {
-        self.has_deadline && self.spent_on_costly > self.spent_on_cheap + ADVANCE
+        self.has_deadline && self.spent_on_costly > self.spent_on_cheap / 2 + ADVANCE
     }
 
     /// How long to wait for the reference, on a case that may take `expected`.
     pub(crate) fn patience(&self, expected: Duration, full: Duration) -> Duration {
         self.quickest
             .map_or(full, |quickest| LEAST_PATIENCE.max(quickest * 4).max(expected * 2).min(full))
+    }
+
+    /// A fresh run's time without an interpreter's start, which says nothing of the input and may double by chance.
+    pub(crate) fn beyond_start(&mut self, cpu: Duration) -> Duration {
+        let start = *self.start.insert(self.start.map_or(cpu, |start| start.min(cpu)));
+        cpu.saturating_sub(2 * start)
     }
 
     /// `cost` is mostly CPU time, and `spent` what the clock showed.
@@ -94,12 +105,21 @@ impl Pace {
             self.costly.retain(|corner| !bulk.covers(corner.bulk));
             return;
         }
+        if cost < NOISE && self.harmless.covers(bulk) {
+            self.spent_on_cheap += spent;
+            return;
+        }
         self.spent_on_costly += spent;
         let bulk = bulk.blamed(self.harmless);
         if !self.costly.iter().any(|corner| bulk.covers(corner.bulk) && corner.cost >= cost) {
             self.costly.retain(|corner| !(corner.bulk.covers(bulk) && corner.cost <= cost));
             self.costly.push(Corner { bulk, cost });
         }
+    }
+
+    /// For the making of a large input.
+    pub(crate) fn charge(&mut self, spent: Duration) {
+        self.spent_on_costly += spent;
     }
 
     /// Only a validator ran, which says nothing of a cheap case.

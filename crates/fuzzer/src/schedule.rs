@@ -24,6 +24,8 @@ const FAMILY_SIZES: [u64; 6] = [1024, 64, 256, 16, 2048, 100];
 const FAMILY_ONE_IN: (u64, u64) = (4, 128);
 /// One case in this many runs in a fresh process, likewise.
 const FRESH_ONE_IN: (usize, usize) = (2, 32);
+/// An interpreter's start costs as much as ten cases in its fork server.
+const SCRIPT_FRESH_ONE_IN: (usize, usize) = (10, 64);
 const EARLY_CASES: u64 = 200;
 const EARLY_FAMILY_CASES: u64 = 600;
 
@@ -51,6 +53,7 @@ pub(crate) struct Schedule {
     pub is_hunting: bool,
     /// A small case takes about a millisecond.
     pub is_native: bool,
+    pub solution_is_native: bool,
 }
 
 impl Schedule {
@@ -123,7 +126,9 @@ impl Schedule {
     /// All cases of a fork server share its addresses and its start, so a bug that depends on those
     /// shows only in a fresh process.
     pub(crate) fn runs_fresh(self, index: u64) -> bool {
-        let one_in = if index < EARLY_CASES { FRESH_ONE_IN.0 } else { FRESH_ONE_IN.1 };
+        let (early, late) =
+            if self.solution_is_native { FRESH_ONE_IN } else { SCRIPT_FRESH_ONE_IN };
+        let one_in = if index < EARLY_CASES { early } else { late };
         Dice::new(!self.seed, index).below(one_in) == 0
     }
 }
@@ -140,4 +145,10 @@ fn family_turn(index: u64) -> Option<u64> {
 /// The size of a family's input, on that pass through all families.
 pub(crate) fn family_size(pass: u64) -> u64 {
     FAMILY_SIZES[(pass % FAMILY_SIZES.len() as u64) as usize]
+}
+
+/// Whether it is more than a brute force must work on.
+pub(crate) fn is_large(scale: Scale) -> bool {
+    matches!(scale, Scale::Largest)
+        || matches!(scale, Scale::Within { size, .. } if size > SIZES[SIZES.len() - 1])
 }

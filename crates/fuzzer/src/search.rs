@@ -3,15 +3,16 @@
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use whorl_judge::{Session, Shard, Tracers, in_parallel};
+use whorl_judge::{Session, Shard, in_parallel};
 use whorl_spec::{InputError, NotUnderstood, Reach, Scale};
 
 use crate::case::Outcome;
 use crate::clock::Clock;
 use crate::feedback::{Feedback, Lane};
 use crate::inputs::{Variety, from_generator, generator_seed};
+use crate::long_runs::{LongRuns, Slot};
 use crate::pace::Pace;
 use crate::source::Source;
 use crate::survey::Survey;
@@ -85,6 +86,7 @@ pub(crate) struct Search<'a> {
     pub feedback: Feedback,
     pub budget: Budget,
     pub clock: Clock,
+    pub long_runs: LongRuns,
     pub progress: &'a (dyn Fn(Progress) + Sync),
     /// The earliest case that has failed. Later ones are dropped, and earlier ones still finish.
     first_bad: AtomicU64,
@@ -139,6 +141,7 @@ impl Tester<'_> {
             source,
             budget,
             clock: Clock::start(),
+            long_runs: LongRuns::new(self.judge.jobs(), has_deadline),
             progress,
             first_bad: AtomicU64::new(u64::MAX),
             state: Mutex::new(State {
@@ -155,7 +158,10 @@ impl Tester<'_> {
         search.run();
 
         let first_bad = search.first_bad.load(Relaxed);
-        let state = search.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut state = search.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        for index in search.long_runs.left_over() {
+            state.tally.add(index, Counted::Rationed);
+        }
         let mut summary = state.tally.before(first_bad);
         if unsteady {
             let warning = "the generator ignores its seed: one seed gave two different inputs, so a run cannot be repeated";
@@ -234,50 +240,84 @@ impl Search<'_> {
         index > self.first_bad.load(Relaxed)
     }
 
+    /// Against a clock, a failure in hand is worth more than what an earlier long case may show.
+    pub(crate) fn need_not_wait(&self) -> bool {
+        self.budget.time.is_some() && self.first_bad.load(Relaxed) < u64::MAX
+    }
+
+    pub(crate) fn has_time_left(&self) -> bool {
+        self.budget.time.is_none_or(|time| self.clock.used() < time)
+    }
+
     fn run(&self) {
         let (tester, budget, next) = (self.source.tester, self.budget, AtomicU64::new(0));
         let cancel = &tester.judge.runner().settings().cancel;
         tester.on_all_workers(|session| {
             let mut tracers = tester.judge.tracers();
-            while !cancel.is_set()
-                && (next.load(Relaxed) == 0
-                    || budget.time.is_none_or(|time| self.clock.used() < time))
-            {
+            while !cancel.is_set() && (next.load(Relaxed) == 0 || self.has_time_left()) {
+                if let Some((index, blind, slot)) = self.next_waiting() {
+                    self.record(index, false, self.run_blind(session, index, blind, Some(slot)));
+                    continue;
+                }
                 let own = next.fetch_add(1, Relaxed);
                 let (index, lane) = (budget.shard.index(own), self.feedback.lane(own));
                 if index >= budget.cases.unwrap_or(u64::MAX) || self.is_unwanted(index) {
                     return self.feedback.pass(lane);
                 }
-                let outcome = self.try_case(session, &mut tracers, index, lane);
-                (self.progress)(Progress::Searching(self.record(index, lane, outcome)));
+                match lane {
+                    Lane::Blind(own) => {
+                        self.run_or_put_off(session, index, budget.shard.index(own))
+                    }
+                    Lane::Guided(number) => self.record(
+                        index,
+                        true,
+                        self.run_guided(session, &mut tracers, index, number),
+                    ),
+                }
             }
         });
     }
 
-    fn try_case(
-        &self,
-        session: &mut Session,
-        tracers: &mut Tracers,
-        index: u64,
-        lane: Lane,
-    ) -> Result<Outcome, Error> {
-        let blind = match lane {
-            Lane::Blind(own) => self.budget.shard.index(own),
-            Lane::Guided(number) => return self.run_guided(session, tracers, index, number),
-        };
-        match self.source.blind(session, index, blind)? {
-            Ok(made) => {
-                if let Inputs::Generator(_) = self.source.inputs {
-                    self.state().variety.add(&made.input);
-                }
-                self.run_plain(session, index, made)
-            }
-            Err(cause) => Ok(Outcome::Skipped(cause)),
-        }
+    fn next_waiting(&self) -> Option<(u64, u64, Slot<'_>)> {
+        let may_start = !self.need_not_wait() && !self.state().pace.is_overspent();
+        may_start.then(|| self.long_runs.next_waiting())?
     }
 
-    /// Returns how many cases have passed.
-    fn record(&self, index: u64, lane: Lane, outcome: Result<Outcome, Error>) -> u64 {
+    fn run_or_put_off(&self, session: &mut Session, index: u64, blind: u64) {
+        let mut slot = None;
+        if self.budget.time.is_some() && self.source.is_heavy(blind) {
+            let state = self.state();
+            let is_affordable = !state.pace.is_overspent() || state.tally.has_no_largest();
+            slot = self.long_runs.slot().filter(|_| is_affordable);
+            if slot.is_none() {
+                return self.long_runs.put_off(index, blind);
+            }
+        }
+        self.record(index, false, self.run_blind(session, index, blind, slot));
+    }
+
+    fn run_blind(
+        &self,
+        session: &mut Session,
+        index: u64,
+        blind: u64,
+        slot: Option<Slot>,
+    ) -> Result<Outcome, Error> {
+        let started = Instant::now();
+        let made = match self.source.blind(session, index, blind)? {
+            Ok(made) => made,
+            Err(cause) => return Ok(Outcome::Skipped(cause)),
+        };
+        if slot.is_some() {
+            self.state().pace.charge(started.elapsed());
+        }
+        if let Inputs::Generator(_) = self.source.inputs {
+            self.state().variety.add(&made.input);
+        }
+        self.run_plain(session, index, made, slot)
+    }
+
+    fn record(&self, index: u64, is_guided: bool, outcome: Result<Outcome, Error>) {
         let reach = match &outcome {
             Ok(Outcome::Passed { made, .. }) => Reach::of(self.source.explorer.spec(), &made.input),
             _ => Reach::default(),
@@ -288,8 +328,7 @@ impl Search<'_> {
             Ok(Outcome::Passed { made, answer }) => {
                 let compared =
                     answer.is_some() || self.source.tester.judge.rules().interactor.is_some();
-                let (is_largest, is_guided) =
-                    (made.scale == Scale::Largest, matches!(lane, Lane::Guided(_)));
+                let is_largest = made.scale == Scale::Largest;
                 state.tally.add(index, Counted::Passed { is_largest, compared, is_guided });
                 state.survey.add(made.input, &reach, compared);
             }
@@ -307,13 +346,19 @@ impl Search<'_> {
                 keep_first(&mut state.first_doubt, index, cause);
             }
             Ok(Outcome::Failed(failure)) => bad = Some(Ok(*failure)),
-            Err(error) if error.is_cancelled() => {}
+            Err(error) if error.is_cancelled() => {
+                if self.need_not_wait() {
+                    state.tally.add(index, Counted::Rationed);
+                }
+            }
             Err(error) => bad = Some(Err(error)),
         }
         if bad.is_some() && index < self.first_bad.fetch_min(index, Relaxed) {
             state.bad = bad;
         }
-        state.tally.passed()
+        let passed = state.tally.passed();
+        drop(state);
+        (self.progress)(Progress::Searching(passed));
     }
 }
 

@@ -3,10 +3,10 @@
 use std::sync::OnceLock;
 
 use whorl_judge::Session;
-use whorl_spec::{Design, Explorer, Extent, GenerateError, Guess, Scale};
+use whorl_spec::{Design, Example, Explorer, Extent, GenerateError, Guess, Scale};
 
 use crate::inputs::{first_cases, from_generator, generator_seed};
-use crate::schedule::{Plan, Schedule, Style, family_size};
+use crate::schedule::{Plan, Schedule, Style, family_size, is_large};
 use crate::{Error, Inputs, Tester};
 
 /// A spec that is not met in this many cases is at fault, and not only hard to meet at some scale.
@@ -56,6 +56,7 @@ impl<'a> Source<'a> {
                 seed,
                 is_hunting: !tester.checks_answers(),
                 is_native: tester.is_native(),
+                solution_is_native: tester.solution.is_native(),
             },
             explorer: if is_guess && tester.has_validators() {
                 explorer.beyond_spec()
@@ -81,6 +82,17 @@ impl<'a> Source<'a> {
         Made { input, scale: Scale::Modest, is_guessed, is_given: false }
     }
 
+    fn examples(&self) -> &[Example] {
+        if let Inputs::Guess(guess) = self.inputs { first_cases(guess) } else { &[] }
+    }
+
+    /// Whether making and running the blind case may take seconds.
+    pub(crate) fn is_heavy(&self, blind: u64) -> bool {
+        let is_planned = !self.schedule.is_native && !matches!(self.inputs, Inputs::Generator(_));
+        let plan = blind.checked_sub(self.examples().len() as u64).filter(|_| is_planned);
+        plan.is_some_and(|blind| is_large(self.schedule.plan(blind).scale))
+    }
+
     /// The input of case `index`, which is the blind case `blind`.
     pub(crate) fn blind(
         &self,
@@ -88,8 +100,7 @@ impl<'a> Source<'a> {
         index: u64,
         blind: u64,
     ) -> Result<Making, Error> {
-        let examples =
-            if let Inputs::Guess(guess) = self.inputs { first_cases(guess) } else { &[] };
+        let examples = self.examples();
         let Some(blind) = blind.checked_sub(examples.len() as u64) else {
             let example = examples[blind as usize].input();
             // A guess takes empty lines before a sample for a slip of copying.

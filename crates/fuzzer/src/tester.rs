@@ -61,6 +61,23 @@ pub struct Failure {
     pub shrinking_ran_out: bool,
 }
 
+impl Failure {
+    /// `None` for an acceptance.
+    pub(crate) fn of(case: &Case, judgement: Judgement) -> Option<Self> {
+        (!judgement.verdict.is_accepted()).then(|| Self {
+            input: case.input.to_vec(),
+            answer: case.answer.map(<[u8]>::to_vec),
+            judgement,
+            original_bytes: case.input.len(),
+            is_intermittent: false,
+            answer_is_in_doubt: false,
+            rests_on_guess: false,
+            unshrunk: None,
+            shrinking_ran_out: false,
+        })
+    }
+}
+
 /// How far a search has come.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
@@ -302,20 +319,13 @@ impl<'a> Tester<'a> {
         session: &mut Session,
         case: &Case,
     ) -> Result<(Option<Failure>, Duration), Error> {
-        let judgement = session.evaluate(self.solution, case).map_err(Error::on(case.input))?;
+        let judgement = self.judgement(session, case)?;
         let cpu = judgement.usage.cpu;
-        let failure = (!judgement.verdict.is_accepted()).then(|| Failure {
-            input: case.input.to_vec(),
-            answer: case.answer.map(<[u8]>::to_vec),
-            judgement,
-            original_bytes: case.input.len(),
-            is_intermittent: false,
-            answer_is_in_doubt: false,
-            rests_on_guess: false,
-            unshrunk: None,
-            shrinking_ran_out: false,
-        });
-        Ok((failure, cpu))
+        Ok((Failure::of(case, judgement), cpu))
+    }
+
+    pub(crate) fn judgement(&self, session: &mut Session, case: &Case) -> Result<Judgement, Error> {
+        session.evaluate(self.solution, case).map_err(Error::on(case.input))
     }
 
     /// A failure stands only if fresh runs of the validators accept its input, and a fresh run of

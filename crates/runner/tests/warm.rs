@@ -1,10 +1,12 @@
-//! A forked case behaves as a fresh process does.
+//! A forked case behaves as a fresh process does, and a traced one shows what it did.
 #![cfg(all(target_os = "linux", target_env = "gnu"))]
 
 use std::io::Write;
 use std::time::Duration;
 
-use whorl_runner::{Argument, Ending, Executable, Limits, Run, Runner, Settings, Source, Trust};
+use whorl_runner::{
+    Argument, Ending, Executable, Limits, Run, Runner, Settings, Source, Trace, Trust,
+};
 
 const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -112,5 +114,64 @@ fn a_program_that_starts_processes_always_runs_fresh() {
         build("gcc", "a.c", "#include <unistd.h>\nint main(void) { return fork() < 0; }")
     {
         assert!(!program.has_fork_server());
+    }
+}
+
+/// The program hangs on 0, has `rare` on line 5 for 123456789, and prints its input's double.
+fn check_traces(runner: &Runner, program: &Executable) {
+    let instrumented = runner.instrument(program).unwrap().expect("it can be traced");
+    let mut tracer =
+        runner.tracer(program, &instrumented, Limits::default(), &[]).unwrap().unwrap();
+    let lines = tracer.lines().to_vec();
+    let mut trace = |input: &str| tracer.run(input.as_bytes(), 50_000, PATIENCE).unwrap();
+    let reaches_rare =
+        |trace: &Trace| lines.iter().any(|&(block, line)| line == 5 && trace.blocks[block] > 0);
+
+    let (usual, rare, endless) = (trace("21\n"), trace("123456789\n"), trace("0\n"));
+    assert_eq!(usual.output.as_deref(), Some(&b"42\n"[..]));
+    assert_eq!((reaches_rare(&usual), reaches_rare(&rare)), (false, true));
+    let mut sides = usual.comparisons.iter().filter_map(|comparison| comparison.closest);
+    assert!(
+        sides.any(|(left, right)| (left.min(right), left.max(right)) == (21, 123_456_789)),
+        "{usual:?}"
+    );
+    assert_eq!((endless.output, endless.steps), (None, 50_000));
+    let again = trace("21\n");
+    assert_eq!(
+        (again.steps, again.blocks, again.comparisons),
+        (usual.steps, usual.blocks, usual.comparisons)
+    );
+}
+
+#[test]
+fn a_cpp_trace_has_the_lines_and_the_compared_values() {
+    let source = r#"#include <cstdio>
+int main() {
+    long n; std::scanf("%ld", &n);
+    if (n == 123456789)
+        std::puts("rare");
+    while (n == 0) std::fflush(stdout);
+    std::printf("%ld\n", 2 * n);
+}"#;
+    if let Some((runner, program)) = build("g++", "a é.cpp", source) {
+        check_traces(&runner, &program);
+    }
+}
+
+#[test]
+fn a_python_trace_has_the_lines_and_the_compared_values() {
+    let source = r#""""A docstring."""
+from __future__ import annotations
+n = int(input())
+if -1 < n == 123456789:
+    print("rare")
+while n in (0, -1): pass
+class Doubler:
+    __double = staticmethod(lambda x: sum([x for _ in "ab"]) if x or x is None else 0)
+    def of(self, x): return self.__double(x)
+print(Doubler().of(n))
+"#;
+    if let Some((runner, program)) = build("python3", "a.py", source) {
+        check_traces(&runner, &program);
     }
 }

@@ -1,5 +1,7 @@
 //! The forms for real input formats: each generates, validates with a cause, and shrinks.
 
+mod explored;
+
 use whorl_spec::{Effort, Scale, Spec, Trial};
 
 /// A spec, and the least input that it has.
@@ -78,6 +80,11 @@ fn every_form_generates_varied_valid_inputs_at_every_scale() {
         }
         assert!(different.len() >= 50, "{text}: only {} different inputs", different.len());
     }
+}
+
+#[test]
+fn every_form_is_explored_by_valid_inputs() {
+    FORMS.iter().for_each(|(text, _)| explored::assert_explores(text));
 }
 
 #[test]

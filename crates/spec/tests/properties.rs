@@ -1,6 +1,10 @@
 //! What holds for every spec and seed.
 
-use whorl_spec::{Effort, Scale, Spec, Trial};
+mod explored;
+
+use std::collections::VecDeque;
+
+use whorl_spec::{Effort, Explorer, Extent, Hints, Scale, Spec, Trial, Trials};
 
 const SPECS: &[&str] = &[
     "t: 1..1e4\nrepeat t, sum n <= 2e5 {\n  n: 1..2e5, k: 1..n\n  a[n]: 1..1e9 sorted distinct\n  p[n]: perm\n}",
@@ -25,6 +29,10 @@ const SPECS: &[&str] = &[
 
 fn tokens(input: &[u8]) -> usize {
     String::from_utf8_lossy(input).split_whitespace().count()
+}
+
+fn checksum(input: &[u8]) -> u64 {
+    input.iter().map(|&byte| u64::from(byte)).sum::<u64>() % 5
 }
 
 #[test]
@@ -56,8 +64,6 @@ fn shrinking_tries_only_valid_inputs_and_keeps_the_failure() {
         let mut shrunk = 0;
         for seed in 0..12 {
             let input = spec.generate(seed, Scale::Within { size: 15, magnitude: 1000 }).unwrap();
-            let checksum =
-                |input: &[u8]| input.iter().map(|&byte| u64::from(byte)).sum::<u64>() % 5;
             let mut last_failing = input.clone();
             let smallest = spec.shrink(&input, Effort::Light, |candidate| {
                 assert_eq!(spec.validate(candidate), Ok(()), "{text}");
@@ -137,4 +143,98 @@ fn the_largest_inputs_reach_the_limits() {
         case_counts.push(sizes.len());
     }
     assert!(case_counts.contains(&1) && case_counts.contains(&10_000), "{case_counts:?}");
+}
+
+#[test]
+fn a_search_makes_only_valid_inputs() {
+    SPECS.iter().for_each(|text| explored::assert_explores(text));
+}
+
+#[test]
+fn the_known_families_are_what_they_are_called() {
+    for (text, feature, wanted) in [
+        ("n: 1..99; a[n]: 1..1e9", "a rising", "8\n1 2 3 4 5 6 7 8\n"),
+        ("n: 1..99; a[n]: 1..1e9", "a rising and then falling", "8\n1 3 5 7 8 6 4 2\n"),
+        ("s: [a-b]{1..99}", "s a Thue-Morse sequence", "abbabaab\n"),
+        ("n: 2..4; tree n { u v }", "edges that form a star", "4\n1 2\n1 3\n1 4\n"),
+        ("n: 1..1e9", "n a large prime", "7\n"),
+    ] {
+        let spec: Spec = text.parse().unwrap();
+        let explorer = Explorer::new(Some(&spec), Hints::default());
+        let families = (0..8).flat_map(|seed| explorer.families(seed));
+        let named = families.filter(|design| explorer.describe(design) == [feature]);
+        let made: Vec<_> = named
+            .filter_map(|design| explorer.render(&design, Extent::UpTo(8)))
+            .map(|input| String::from_utf8(input).unwrap())
+            .collect();
+        assert!(made.iter().any(|input| input == wanted), "{feature}: {made:?}");
+    }
+}
+
+struct Wide {
+    width: usize,
+    failing_checksum: u64,
+    under_way: VecDeque<Vec<u8>>,
+}
+
+impl Trials for Wide {
+    fn width(&self) -> usize {
+        self.width
+    }
+
+    fn start(&mut self, input: Vec<u8>) {
+        self.under_way.push_back(input);
+        assert!(self.under_way.len() <= self.width);
+    }
+
+    fn finish(&mut self) -> Trial {
+        let input = self.under_way.pop_front().unwrap();
+        if checksum(&input) == self.failing_checksum && tokens(&input) > 6 {
+            Trial::Fails
+        } else {
+            Trial::Passes
+        }
+    }
+
+    fn abandon(&mut self) {
+        self.under_way.clear();
+    }
+
+    fn spare_tries(&self) -> usize {
+        40
+    }
+}
+
+#[test]
+fn a_shrink_ends_on_the_same_input_at_any_width() {
+    for (seed, text) in SPECS.iter().enumerate() {
+        let spec: Spec = text.parse().unwrap();
+        let input =
+            spec.generate(seed as u64, Scale::Within { size: 15, magnitude: 1000 }).unwrap();
+        let [one, few, many] = [1, 3, 17].map(|width| {
+            let mut trials =
+                Wide { width, failing_checksum: checksum(&input), under_way: VecDeque::new() };
+            String::from_utf8(spec.shrink_with(&input, &mut trials).unwrap()).unwrap()
+        });
+        assert_eq!((&one, &one), (&few, &many), "{text}");
+    }
+}
+
+#[test]
+fn a_number_whose_neighbours_pass_still_reaches_its_least_value() {
+    let spec: Spec = "n: 1..1e18".parse().unwrap();
+    let cases: [(_, &dyn Fn(u64) -> bool, _); 4] = [
+        (700_000_000_003u64, &|n| n % 7 == 3 && n > 100_000, 100_005),
+        (123_456_789_999, &|n| n % 1000 == 999, 999),
+        (1 << 50, &|n| n.is_power_of_two() && n > 5000, 8192),
+        (99_991 * 99_991, &|n| n.isqrt().pow(2) == n && n > 200, 225),
+    ];
+    for (start, fails, least) in cases {
+        let smallest =
+            spec.shrink(format!("{start}\n").as_bytes(), Effort::Thorough, |candidate| {
+                let number = String::from_utf8_lossy(candidate).trim().parse().unwrap();
+                if fails(number) { Trial::Fails } else { Trial::Passes }
+            });
+        assert_eq!(String::from_utf8(smallest.unwrap()).unwrap(), format!("{least}\n"));
+    }
 }

@@ -34,7 +34,7 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
         );
     }
     if arguments.slowest && testing.brute.is_some() {
-        terminal::warn("--brute only gives the saved case its answer: --slowest checks no output");
+        terminal::warn("--slowest checks no output, also with --brute");
     }
     // Shards share their work only if they share a seed.
     let seed = arguments.seed.or(arguments.shard.map(|_| 1)).unwrap_or_else(new_seed);

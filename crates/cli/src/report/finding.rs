@@ -19,7 +19,7 @@ use crate::arguments::Testing;
 use crate::terminal::{self, GOOD, counted, paint, print_json, say};
 
 /// A brute force is seldom written for more than this.
-const LARGE_BYTES: usize = 10_000;
+const LARGE_BYTES: usize = 3000;
 
 /// What could have found a wrong answer.
 #[derive(Clone, Copy)]

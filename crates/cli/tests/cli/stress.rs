@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use crate::desk::{Desk, Ran, needs, repository, text};
 
-const SPEC: &str = "--spec 'n: 1..1e5; a[n]: 1..1e9'";
+pub(crate) const SPEC: &str = "--spec 'n: 1..1e5; a[n]: 1..1e9'";
 
-fn sum(then: &str) -> String {
+pub(crate) fn sum(then: &str) -> String {
     format!(
         r#"long n, value, sum = 0; scanf("%ld", &n); for (long i = 0; i < n; i++) scanf("%ld", &value), sum += value; {then} printf("%ld\n", sum);"#
     )
@@ -18,7 +18,7 @@ fn overflowing() -> Desk {
     desk
 }
 
-fn failing_input(desk: &Desk, ran: &Ran, verdict: &str) -> String {
+pub(crate) fn failing_input(desk: &Desk, ran: &Ran, verdict: &str) -> String {
     let failure = &ran.says(1, &[]).json()["failure"];
     assert_eq!(failure["verdict"], verdict, "{failure}");
     desk.read(&text(&failure["input_path"]))
@@ -85,7 +85,7 @@ fn planted_bugs_shrink_to_their_fewest_tokens() {
 }
 
 #[test]
-fn the_largest_inputs_are_tried_on_the_solution_alone() {
+fn the_largest_inputs_are_tried_also_where_the_brute_force_breaks() {
     needs!("gcc");
     let desk = overflowing();
     desk.c("sol.c", &sum("assert(n < 50000);")).c("brute.c", &sum("assert(n < 4000);"));
@@ -96,6 +96,44 @@ fn the_largest_inputs_are_tried_on_the_solution_alone() {
     desk.run("judge sol.c").says(1, &["RTE on found/001"]);
     desk.run(&format!("stress brute.c {SPEC} --cases 20"))
         .says(0, &["No failure in 20 cases", "add --brute"]);
+}
+
+#[test]
+fn the_largest_inputs_are_compared_while_the_brute_force_keeps_up() {
+    needs!("gcc");
+    let desk = overflowing();
+    desk.c("sol.c", &sum("sum += n > 70000;"));
+    desk.run(&format!("stress sol.c --brute brute.c {SPEC} --seed 1 --cases 100"))
+        .says(1, &["WA on case", "check that the brute force is right at this size"]);
+    assert!(desk.read("found/001.in").starts_with("70001\n1 1 1 "));
+}
+
+#[test]
+fn a_number_that_is_no_length_is_small_first_and_spares_the_reference() {
+    needs!("gcc");
+    let desk = Desk::new();
+    let program = |then| format!(r#"long n; scanf("%ld", &n); {then} printf("%ld\n", n);"#);
+    desk.c("sol.c", &program("")).c("slow.c", &program("while (n > 300) sleep(1);"));
+    let spec = "--spec 'n: 1..2e5, k: 0..n; h[k][1]: 1..n sorted distinct'";
+    let ran = desk.run(&format!("stress sol.c --brute slow.c {spec} --seed 1 --cases 400 --json"));
+    let report = ran.says(0, &[]).json();
+    let most =
+        |inputs: &str| text(&report["tried"][inputs]["fields"][0]["most"]).parse::<u64>().unwrap();
+    assert!(report["cases"].as_u64() > Some(200), "{report}");
+    assert!((100..=300).contains(&most("compared")) && most("run") == 200_000, "{report}");
+}
+
+#[test]
+fn a_reference_that_needs_too_much_on_the_least_input_names_the_flags() {
+    needs!("gcc");
+    let desk = overflowing();
+    desk.c(
+        "hungry.c",
+        &sum("for (int i = 0; i < 40; i++) memset(kept = malloc(64 << 20), 1, 64 << 20);")
+            .replace("long n,", "char *volatile kept; long n,"),
+    );
+    desk.run(&format!("stress sol.c --brute hungry.c {SPEC} --seed 1 -j 1 --cases 1"))
+        .says(2, &["the brute force hungry.c", "--time-limit and --memory-limit"]);
 }
 
 #[test]

@@ -13,6 +13,8 @@ use super::steer::{Lead, Move, Site};
 
 const MAX_ENTRIES: usize = 2000;
 const MAX_INPUT_BYTES: usize = 8 << 10;
+/// In a longer input, a change is less likely to hit what matters, and a run costs more.
+const SHORT_BYTES: usize = 48;
 const MAX_LEADS: usize = 24;
 const MAX_URGENT: usize = 16;
 /// The first cases are new inputs, so that there is something to choose from.
@@ -67,6 +69,13 @@ struct Goal {
     lead: Lead,
     /// Since it last came closer by much.
     tries: u32,
+}
+
+impl Goal {
+    /// An input of twice the length must come four times as close.
+    fn difficulty(&self) -> f64 {
+        self.lead.gap().abs() as f64 * ((self.input.len() + SHORT_BYTES) as f64).powi(2)
+    }
 }
 
 pub(super) struct Corpus {
@@ -142,7 +151,7 @@ impl Corpus {
         let recent = entries.len() - 1 - dice.below(entries.len().min(4));
         let rivals = (0..5).map(|_| dice.below(entries.len())).chain([recent]);
         let chosen =
-            rivals.max_by_key(|&entry| (entries[entry].worth << 16) / (2 + entries[entry].uses));
+            rivals.max_by_key(|&entry| (entries[entry].worth << 10) / (2 + entries[entry].uses));
         let entry = &mut entries[chosen.unwrap_or(recent)];
         entry.uses += 1;
         let input = entry.input.clone();
@@ -204,7 +213,8 @@ impl Corpus {
                     .filter_map(|_| other_leads.get(self.dice.below(other_leads.len()))),
             );
             let answers = answer.as_deref().map_or(Vec::new(), answers::numbers);
-            let worth = if novelty == Novelty::Code { 8 } else { 1 };
+            let worth = if novelty == Novelty::Code { 800 } else { 100 }
+                / (1 + input.len() / SHORT_BYTES).min(16) as u32;
             self.entries.push(Entry { input, leads, new_leads: new, answers, worth, uses: 0 });
         }
     }
@@ -229,10 +239,9 @@ impl Corpus {
         };
         let goal = &mut self.goals[place];
         let (gap, old_gap) = (lead.gap().abs(), goal.lead.gap().abs());
+        let is_as_short = input.len() <= goal.input.len() + goal.input.len() / 4;
         // An input that is as close is another chance to get off a plateau.
-        if gap < old_gap
-            || (gap == old_gap && input.len() <= goal.input.len() + goal.input.len() / 4)
-        {
+        if (gap <= old_gap && is_as_short) || closer.difficulty() < goal.difficulty() {
             let tries = if gap < old_gap - old_gap / 32 { 0 } else { goal.tries };
             *goal = Goal { tries, ..closer };
         }
@@ -258,8 +267,10 @@ impl Corpus {
                 .goal_of
                 .get(&after.site)
                 .is_some_and(|&goal| self.goals[goal].tries <= STALE_TRIES);
-            let onward =
-                made.onward(after).filter(|_| is_promising && (is_fresh || self.dice.chance(25)));
+            let onward = made.onward(after).filter(|_| {
+                is_promising
+                    && (is_fresh || (moves == 0 && made.is_probe()) || self.dice.chance(25))
+            });
             self.urgent
                 .extend(onward.map(|onward| Task::Continue(input.clone(), onward, moves + 1)));
         }

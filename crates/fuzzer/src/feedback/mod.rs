@@ -30,7 +30,7 @@ use crate::{Error, Progress};
 /// Blind cases find most bugs at once. Compiled programs get more of them, since their traced build
 /// takes seconds; fewer if a validator or a checker slows each case.
 const FIRST_GUIDED: u64 = 72;
-const FIRST_GUIDED_IF_NATIVE: (u64, u64) = (1200, 200);
+const FIRST_GUIDED_IF_NATIVE: (u64, u64) = (1200, 120);
 /// A program that needs more units of work on its least input, as for a sieve, is not traced.
 const MAX_START_UNITS: u64 = 30;
 /// A trace that takes this long without reaching its steps was ended by the clock.
@@ -135,7 +135,7 @@ impl Search<'_> {
         let share = programs.iter().flatten().map(|program| program.share()).min();
         if share.is_some_and(|share| !dice.chance(share as usize)) {
             drop(turn);
-            return self.run_plain(session, index, made);
+            return self.run_plain(session, index, made, None);
         }
 
         let mut traces = [None, None];
@@ -163,7 +163,7 @@ impl Search<'_> {
         turn.observation.traces = traces;
         turn.observation.moved = moved;
         if needs_plain_answer {
-            let outcome = self.run_plain(session, index, made)?;
+            let outcome = self.run_plain(session, index, made, None)?;
             match &outcome {
                 Outcome::Passed { answer, .. } => turn.observation.answer.clone_from(answer),
                 Outcome::Skipped(_) | Outcome::Rationed => {
@@ -181,7 +181,7 @@ impl Search<'_> {
         {
             return Ok(Outcome::Passed { made, answer });
         }
-        self.run_plain(session, index, made)
+        self.run_plain(session, index, made, None)
     }
 
     /// As a fork server may, a traced run may only accept. An unoptimised build hides what

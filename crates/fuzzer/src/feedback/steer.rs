@@ -59,6 +59,8 @@ impl Lead {
             let place = match (dice.below(10), next_holder) {
                 (0..2, Some(&next)) => next + dice.below(2),
                 (0..7, _) if !holders.is_empty() => holders[dice.below(holders.len())],
+                // What is compared last was most likely read last.
+                (0..4, _) if self.is_last => values.len().checked_sub(1 + dice.below(2))?,
                 _ => dice.below(values.len()),
             };
             let from = *values.get(place)?;
@@ -74,6 +76,8 @@ impl Lead {
                     let root = 1.0 / (1 + dice.below(3)) as f64;
                     (from as f64 * (other as f64 / own as f64).powf(root)).round() as i128
                 }
+                // A small step shows the slope, also where a remainder is taken.
+                3..7 => from.checked_add([1, -1][dice.below(2)])?,
                 _ => from.checked_add(other - own)?,
             };
             Some((explorer.with_value(input, place, to)?, Move { lead: self, place, from, to }))
@@ -82,6 +86,10 @@ impl Lead {
 }
 
 impl Move {
+    pub(super) fn is_probe(self) -> bool {
+        self.from.abs_diff(self.to) == 1
+    }
+
     /// Where the line through the gap before and the gap after reaches zero.
     pub(super) fn onward(self, after: Lead) -> Option<Self> {
         let change = after.gap() - self.lead.gap();

@@ -74,8 +74,8 @@ pub(super) fn run<T>(
                 while let Some((number, input)) = next() {
                     let is_unwanted = || number < oldest.load(Relaxed);
                     if !is_unwanted() {
-                        let _ = report
-                            .send((number, examiner.examine(&mut session, input, &is_unwanted)));
+                        let attempt = examiner.examine(&mut session, input, &is_unwanted);
+                        let _ = report.send((number, attempt));
                     }
                 }
             });

@@ -205,7 +205,10 @@ impl Design {
                 Role::Text => style.spelling.name(),
                 _ => None,
             };
-            features.extend(name.map(|name| format!("{} {name}", spec.variables[field.var].name)));
+            let caveat = if field.is_constrained { " as far as the spec allows" } else { "" };
+            features.extend(
+                name.map(|name| format!("{} {name}{caveat}", spec.variables[field.var].name)),
+            );
         }
         let of_grids =
             self.styles.last().and_then(|style| style.spelling.name()).filter(|_| fields.has_grid);

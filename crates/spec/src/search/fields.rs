@@ -2,7 +2,7 @@
 
 use crate::Spec;
 use crate::expression::{Expr, Scope, Var};
-use crate::model::{Array, Block, Kind, Repeat};
+use crate::model::{Array, Block, Content, Kind, Order, Repeat};
 
 /// A string or a list of up to this length is no size to speak of.
 const SHORT: i128 = 50;
@@ -25,6 +25,8 @@ pub(super) struct Field {
     pub range: (i128, i128),
     /// It is a size, or a string whose length is free.
     pub has_size: bool,
+    /// It must be sorted or distinct, which overrules a shape.
+    pub is_constrained: bool,
 }
 
 /// In the input's order.
@@ -114,6 +116,7 @@ impl Fields {
                 role,
                 range,
                 has_size: is_free && matches!(role, Role::Size | Role::Text),
+                is_constrained: matches!(&item.kind, Kind::Array(array) if array.order != Order::Any || array.content != Content::Any),
             });
         }
     }

@@ -196,7 +196,9 @@ impl Shape {
                     |level| Wish::Level(place, if is_flipped { top - level } else { level }, top);
                 levels.into_iter().map(wish).collect()
             }
-            Self::LargePrime => vec![prime_below(high).map_or(Wish::Kept, Wish::Exactly); count],
+            Self::LargePrime => {
+                vec![prime_below(high.min(reach)).map_or(Wish::Kept, Wish::Exactly); count]
+            }
             Self::Multiples => {
                 let hint = (0..8)
                     .filter_map(|_| needles.hints.number(dice))
