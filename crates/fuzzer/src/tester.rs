@@ -57,7 +57,7 @@ pub struct Failure {
     pub rests_on_guess: bool,
     /// The valid input that a guess shrank to this one.
     pub unshrunk: Option<Vec<u8>>,
-    /// Whether shrinking was ended by its time, and not because it was done.
+    /// Whether shrinking was ended by a limit of time or work, and not because it was done.
     pub shrinking_ran_out: bool,
 }
 

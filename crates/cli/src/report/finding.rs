@@ -174,7 +174,7 @@ impl Finding {
         if failure.shrinking_ran_out {
             print_remark(
                 "note",
-                "shrinking ran out of time; `whorl shrink` with --time goes on from the saved input",
+                "shrinking was cut short; `whorl shrink` with --time goes on from the saved input",
             )?;
         }
         if self.checking.has_brute_force

@@ -29,8 +29,8 @@ fn compared_values_steer_to_one_failure_at_any_number_of_jobs() {
             ));
             (ran.json()["failure"]["case"].as_u64().unwrap(), failing_input(&desk, &ran, "WA"))
         };
-        let first = run("--cases 20000 -j 1");
-        assert_eq!(run("--cases 20000 -j 5"), first, "{language}");
+        let first = run("--cases 4000 -j 1");
+        assert_eq!(run("--cases 4000 -j 5"), first, "{language}");
         assert_eq!(run(&format!("--cases {}", first.0)), first, "{language}");
     }
 }
@@ -39,7 +39,7 @@ fn compared_values_steer_to_one_failure_at_any_number_of_jobs() {
 fn a_branch_that_only_the_reference_has_is_reached() {
     needs!("python3");
     let desk = with_hidden_bug();
-    desk.run(&format!("stress brute.py --brute sol.py {PAIR} --seed 2 --cases 20000"))
+    desk.run(&format!("stress brute.py --brute sol.py {PAIR} --seed 2 --cases 4000"))
         .says(1, &["WA on case"]);
 }
 
@@ -53,7 +53,7 @@ fn a_generators_inputs_are_changed_only_where_something_knows_what_is_valid() {
     );
     let line = "stress sol.c --brute brute.c --gen gen.c --seed 1 --json";
     assert_eq!(desk.run(&format!("{line} --cases 1300")).says(0, &[]).json()["guided"], 0);
-    failing_input(&desk, &desk.run(&format!("{line} {PAIR} --cases 20000")), "WA");
+    failing_input(&desk, &desk.run(&format!("{line} {PAIR} --cases 4000")), "WA");
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn planted_needles_are_found() {
         };
         desk.write("in.spec", read("spec")).write("sol.py", read("py"));
         desk.write("brute.py", read("py").replace("BUG = True", "BUG = False"));
-        desk.run("stress sol.py --brute brute.py --spec in.spec --seed 1 --cases 5000")
+        desk.run("stress sol.py --brute brute.py --spec in.spec --seed 1 --cases 2000")
             .says(1, &["WA on case"]);
     }
 }

@@ -76,6 +76,12 @@ fn a_spec_is_guessed() {
 }
 
 #[test]
+fn a_search_steers_reports_and_finds_a_slow_input() {
+    needs!("python3");
+    follow("docs/stress.md");
+}
+
+#[test]
 fn a_teacher_grades_a_class() {
     needs!("gcc", "python3");
     follow("docs/teacher.md");

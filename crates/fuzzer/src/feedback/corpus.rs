@@ -16,11 +16,14 @@ const MAX_INPUT_BYTES: usize = 8 << 10;
 /// In a longer input, a change is less likely to hit what matters, and a run costs more.
 const SHORT_BYTES: usize = 48;
 const MAX_LEADS: usize = 24;
-const MAX_URGENT: usize = 16;
+const MAX_URGENT: usize = 24;
 /// The first cases are new inputs, so that there is something to choose from.
 const FIRST_DRAWS: u64 = 12;
 /// A goal that was missed this often is most likely out of reach, as `n == 0` is where n ≥ 1.
 const STALE_TRIES: u32 = 60;
+
+/// As a count of moves, for a step to a neighbouring value, which leads no further.
+const BESIDE: u32 = u32::MAX;
 
 pub(super) type Input = Arc<[u8]>;
 
@@ -180,6 +183,7 @@ impl Corpus {
         for (program, trace) in traces.iter().enumerate() {
             let Some(trace) = trace else { continue };
             novelty = novelty.max(self.seen[program].add_blocks(&trace.blocks));
+            let mut unmatched = None;
             for (index, comparison) in trace.comparisons.iter().enumerate() {
                 let site = Site { program, index };
                 let own_novelty = self.seen[program].add_outcomes(index, comparison.outcomes);
@@ -189,34 +193,81 @@ impl Corpus {
                     .extend(leads.into_iter().flatten());
                 if comparison.outcomes[1] > 0 {
                     self.meet(site);
-                } else if let [_, Some(closest)] = leads {
+                } else if let [last, Some(closest)] = leads {
                     self.approach(&input, closest);
+                    unmatched = last.filter(|_| self.met.contains(&site)).or(unmatched);
                 }
-                if let Some((made, moves)) = moved.filter(|(made, _)| made.lead.site == site) {
-                    let after = leads[usize::from(!made.lead.is_last)];
-                    self.go_on(
-                        &input,
-                        made,
-                        moves,
-                        after,
-                        own_novelty > Novelty::Nothing
-                            && comparison.outcomes[1] as usize > made.lead.matches,
-                    );
+                match moved.filter(|(made, _)| made.lead.site == site) {
+                    // The move broke an equality on the way here, which another value may mend.
+                    Some((made, moves)) if comparison.outcomes == [0; 3] => {
+                        if moves != BESIDE && unmatched.is_some() {
+                            self.try_beside(&input, made);
+                        }
+                        self.hasten(&input, unmatched);
+                    }
+                    Some((made, moves)) => {
+                        let has_hit = own_novelty > Novelty::Nothing
+                            && comparison.outcomes[1] as usize > made.lead.matches;
+                        self.go_on(
+                            &input,
+                            made,
+                            moves,
+                            leads[usize::from(!made.lead.is_last)],
+                            has_hit,
+                        );
+                    }
+                    None => {}
                 }
             }
         }
         if novelty > Novelty::Nothing && self.entries.len() < MAX_ENTRIES {
-            new_leads.truncate(MAX_LEADS / 2);
-            let (mut leads, new) = (new_leads.clone(), new_leads.len());
-            leads.extend(
-                (new..MAX_LEADS)
-                    .filter_map(|_| other_leads.get(self.dice.below(other_leads.len()))),
-            );
             let answers = answer.as_deref().map_or(Vec::new(), answers::numbers);
-            let worth = if novelty == Novelty::Code { 800 } else { 100 }
-                / (1 + input.len() / SHORT_BYTES).min(16) as u32;
-            self.entries.push(Entry { input, leads, new_leads: new, answers, worth, uses: 0 });
+            self.keep(input, novelty, new_leads, &other_leads, answers);
         }
+        self.urgent.drain(..self.urgent.len().saturating_sub(MAX_URGENT));
+    }
+
+    fn keep(
+        &mut self,
+        input: Input,
+        novelty: Novelty,
+        mut leads: Vec<Lead>,
+        other_leads: &[Lead],
+        answers: Vec<i64>,
+    ) {
+        // What got further than any before was most likely stopped by a comparison of one of its values.
+        if novelty >= Novelty::Record && input.len() <= SHORT_BYTES {
+            let mut sides = HashSet::new();
+            let stoppers = leads.iter().chain(other_leads).filter(|lead| {
+                lead.is_last && lead.is_read_from(&input) && sides.insert(lead.sides)
+            });
+            stoppers.take(MAX_URGENT / 4).for_each(|&lead| self.hasten(&input, Some(lead)));
+        }
+        leads.truncate(MAX_LEADS / 2);
+        let new_leads = leads.len();
+        leads.extend(
+            (new_leads..MAX_LEADS)
+                .filter_map(|_| other_leads.get(self.dice.below(other_leads.len()))),
+        );
+        let worth = match novelty {
+            Novelty::Code => 800,
+            Novelty::Record => 400,
+            _ => 100,
+        };
+        let worth = worth / (1 + input.len() / SHORT_BYTES).min(16) as u32;
+        self.entries.push(Entry { input, leads, new_leads, answers, worth, uses: 0 });
+    }
+
+    /// Has a lead followed soon, and twice, since the value that it comes from is a guess.
+    fn hasten(&mut self, input: &Input, lead: Option<Lead>) {
+        self.urgent
+            .extend([lead; 2].into_iter().flatten().map(|lead| Task::Follow(input.clone(), lead)));
+    }
+
+    fn try_beside(&mut self, input: &Input, made: Move) {
+        let beside =
+            [1, -1].map(|step| Move { from: made.to, to: made.to.saturating_add(step), ..made });
+        self.urgent.extend(beside.map(|beside| Task::Continue(input.clone(), beside, BESIDE)));
     }
 
     fn meet(&mut self, site: Site) {
@@ -250,19 +301,11 @@ impl Corpus {
     /// What follows from a move: its neighbours and the next mismatch if it hit, or else a better aim.
     fn go_on(&mut self, input: &Input, made: Move, moves: u32, after: Option<Lead>, has_hit: bool) {
         if has_hit {
-            let beside = [1, -1].map(|step| Move {
-                from: made.to,
-                to: made.to.saturating_add(step),
-                ..made
-            });
-            self.urgent
-                .extend(beside.map(|beside| Task::Continue(input.clone(), beside, u32::MAX)));
-            self.urgent.extend(
-                [after; 3].into_iter().flatten().map(|lead| Task::Follow(input.clone(), lead)),
-            );
+            self.try_beside(input, made);
+            self.hasten(input, after);
         } else if let Some(after) = after {
             let is_promising =
-                moves < 2 || (moves < u32::MAX && after.gap().abs() < made.lead.gap().abs());
+                moves < 2 || (moves != BESIDE && after.gap().abs() < made.lead.gap().abs());
             let is_fresh = self
                 .goal_of
                 .get(&after.site)
@@ -274,6 +317,5 @@ impl Corpus {
             self.urgent
                 .extend(onward.map(|onward| Task::Continue(input.clone(), onward, moves + 1)));
         }
-        self.urgent.drain(..self.urgent.len().saturating_sub(MAX_URGENT));
     }
 }

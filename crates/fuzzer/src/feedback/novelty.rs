@@ -2,12 +2,16 @@
 
 /// Up to here, each further match of a comparison is progress, as in a string that is compared.
 const EXACT_MATCHES: u64 = 24;
+/// Likewise each further entry of a block, as in a loop that checks a short string's characters.
+const EXACT_ENTRIES: u64 = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Novelty {
     Nothing,
     /// Something happened a new number of times.
     Count,
+    /// Something happened more often than ever.
+    Record,
     /// Something happened for the first time.
     Code,
 }
@@ -25,6 +29,7 @@ fn add(seen: &mut u64, count: u64, exact: u64) -> Novelty {
     let before = std::mem::replace(seen, *seen | 1 << class);
     match before {
         0 => Novelty::Code,
+        _ if before >> class == 0 => Novelty::Record,
         _ if before != *seen => Novelty::Count,
         _ => Novelty::Nothing,
     }
@@ -33,7 +38,11 @@ fn add(seen: &mut u64, count: u64, exact: u64) -> Novelty {
 impl Seen {
     pub(super) fn add_blocks(&mut self, counts: &[u64]) -> Novelty {
         self.blocks.resize(counts.len(), 0);
-        let each = self.blocks.iter_mut().zip(counts).map(|(seen, &count)| add(seen, count, 3));
+        let each = self
+            .blocks
+            .iter_mut()
+            .zip(counts)
+            .map(|(seen, &count)| add(seen, count, EXACT_ENTRIES));
         each.fold(Novelty::Nothing, Novelty::max)
     }
 

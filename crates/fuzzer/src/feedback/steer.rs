@@ -42,6 +42,16 @@ impl Lead {
         i128::from(self.sides.1) - i128::from(self.sides.0)
     }
 
+    /// Whether a side stands in the input, as a number or a character.
+    pub(super) fn is_read_from(self, input: &[u8]) -> bool {
+        [self.sides.0, self.sides.1].into_iter().any(|side| {
+            let number = side.to_string();
+            u8::try_from(side)
+                .is_ok_and(|character| character.is_ascii_graphic() && input.contains(&character))
+                || input.split(u8::is_ascii_whitespace).any(|token| token == number.as_bytes())
+        })
+    }
+
     /// A guess at which value one side comes from, and how.
     pub(super) fn follow(
         self,

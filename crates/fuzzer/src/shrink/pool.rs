@@ -137,12 +137,13 @@ impl Trials for Pool<'_> {
             self.course.steps.push(step);
             self.misses = 0;
         }
-        self.course.ran_out = self.started.elapsed() > self.terms.time;
+        let is_late = self.started.elapsed() > self.terms.time;
+        self.course.ran_out |= is_late;
         let is_stuck = self.terms.may_give_up
             && bytes < SMALL_BYTES
             && self.misses > LEAST_PATIENCE + 2 * self.spare_tries();
         match fails {
-            _ if attempt.is_cancelled || self.course.ran_out || is_stuck => Trial::Stop,
+            _ if attempt.is_cancelled || is_late || is_stuck => Trial::Stop,
             true => Trial::Fails,
             false => Trial::Passes,
         }
@@ -156,6 +157,11 @@ impl Trials for Pool<'_> {
     fn spare_tries(&self) -> usize {
         let usual = self.recent_costs.iter().sum::<Duration>() / RECENT_TRIES as u32;
         self.terms.spare_tries / (usual.div_duration_f64(ONE_TRY) as usize).max(1)
+    }
+
+    fn goes_on(&mut self) -> bool {
+        self.course.ran_out = self.terms.may_give_up || self.started.elapsed() > self.terms.time;
+        !self.course.ran_out
     }
 
     fn constants(&self) -> &[i128] {

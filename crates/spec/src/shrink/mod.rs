@@ -24,6 +24,8 @@ use crate::repair::repair_with;
 use crate::writer::Writer;
 use crate::{InputError, Spec};
 
+const LARGE_BYTES: usize = 20_000;
+
 impl Spec {
     /// The smallest input that the search finds to fail. `input` may have any layout, and comes
     /// back as it is if nothing smaller fails.
@@ -126,6 +128,10 @@ struct Shrinker<'a, 't> {
 
 impl Shrinker<'_, '_> {
     fn run(&mut self) {
+        // Where only the length matters, this makes every later candidate several times as cheap.
+        if self.weight.bytes.len() > LARGE_BYTES {
+            self.try_numbers(|_, _| 0);
+        }
         // Later passes cost more, and are worth it only once the earlier ones find nothing.
         let stages: [&dyn Fn(&mut Self); 5] = [
             &|shrinker| {

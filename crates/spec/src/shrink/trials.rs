@@ -56,6 +56,10 @@ pub trait Trials {
     fn abandon(&mut self);
     /// How many tests may be spent on chance once no single edit helps.
     fn spare_tries(&self) -> usize;
+    /// Asked when the search has built as many bytes as it may: whether it gets more.
+    fn goes_on(&mut self) -> bool {
+        false
+    }
     /// Numbers that the failure may have to do with, such as a program's constants.
     fn constants(&self) -> &[i128] {
         &[]
@@ -140,6 +144,9 @@ impl<'a> Attempts<'a> {
                     break;
                 };
                 self.budget = self.budget.saturating_sub(bytes + COST_OF_A_CANDIDATE);
+                if self.budget == 0 && self.trials.goes_on() {
+                    self.budget = BUDGET_BYTES;
+                }
                 let Some((candidate, input)) = built else { continue };
                 let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&input);
                 if self.tried.insert(hash) {

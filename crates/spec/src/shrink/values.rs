@@ -77,7 +77,7 @@ impl Shrinker<'_, '_> {
         numbers(self.spec, &mut self.best).into_iter().map(|number| *number).collect()
     }
 
-    fn try_numbers(&mut self, change: impl Fn(usize, i128) -> i128) -> bool {
+    pub(super) fn try_numbers(&mut self, change: impl Fn(usize, i128) -> i128) -> bool {
         let spec = self.spec;
         self.attempt(|case| map_numbers(spec, case, &change))
     }
