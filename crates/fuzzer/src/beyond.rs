@@ -37,7 +37,11 @@ impl Tester<'_> {
         if let Some(failure) = wider.failure {
             match spec.tidy(&failure.input) {
                 Err(broken) => summary.beyond_guess = Some((failure, broken)),
-                Ok(_) => summary.failure = Some(failure),
+                Ok(_) => {
+                    (summary.failure, summary.shrunk_by) = (Some(failure), wider.shrunk_by);
+                    // No number of cases of the first search leads to it.
+                    summary.depends_on_timing = true;
+                }
             }
         }
         Ok(summary)

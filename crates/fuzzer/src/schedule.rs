@@ -3,7 +3,9 @@
 
 use whorl_spec::{Dice, Scale};
 
-const SIZES: [u64; 15] = [1, 2, 3, 4, 5, 6, 8, 12, 18, 30, 60, 130, 400, 1100, 3000];
+/// A brute force need not work on more than this.
+pub(crate) const LARGEST_BRUTE_SIZE: u64 = 3000;
+const SIZES: [u64; 15] = [1, 2, 3, 4, 5, 6, 8, 12, 18, 30, 60, 130, 400, 1100, LARGEST_BRUTE_SIZE];
 /// In a thousand cases. Most bugs show on tiny inputs, which also cost least.
 const SIZE_SHARES: [usize; 15] = [10, 60, 120, 130, 130, 130, 130, 100, 70, 50, 30, 24, 12, 3, 1];
 /// Where a program's start costs more than a thousand values do.
@@ -147,8 +149,7 @@ pub(crate) fn family_size(pass: u64) -> u64 {
     FAMILY_SIZES[(pass % FAMILY_SIZES.len() as u64) as usize]
 }
 
-/// Whether it is more than a brute force must work on.
 pub(crate) fn is_large(scale: Scale) -> bool {
     matches!(scale, Scale::Largest)
-        || matches!(scale, Scale::Within { size, .. } if size > SIZES[SIZES.len() - 1])
+        || matches!(scale, Scale::Within { size, .. } if size > LARGEST_BRUTE_SIZE)
 }

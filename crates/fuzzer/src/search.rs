@@ -163,6 +163,7 @@ impl Tester<'_> {
             state.tally.add(index, Counted::Rationed);
         }
         let mut summary = state.tally.before(first_bad);
+        summary.depends_on_timing |= search.feedback.is_steered_by_time.load(Relaxed);
         if unsteady {
             let warning = "the generator ignores its seed: one seed gave two different inputs, so a run cannot be repeated";
             summary.warnings.push(warning.to_owned());

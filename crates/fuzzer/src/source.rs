@@ -6,7 +6,7 @@ use whorl_judge::Session;
 use whorl_spec::{Design, Example, Explorer, Extent, GenerateError, Guess, Scale};
 
 use crate::inputs::{first_cases, from_generator, generator_seed};
-use crate::schedule::{Plan, Schedule, Style, family_size, is_large};
+use crate::schedule::{LARGEST_BRUTE_SIZE, Plan, Schedule, Style, family_size, is_large};
 use crate::{Error, Inputs, Tester};
 
 /// A spec that is not met in this many cases is at fault, and not only hard to meet at some scale.
@@ -78,8 +78,28 @@ impl<'a> Source<'a> {
 
     /// For an input that came from another.
     pub(crate) fn changed(&self, input: Vec<u8>) -> Made {
-        let is_guessed = matches!(self.inputs, Inputs::Guess(_) | Inputs::Generator(_));
-        Made { input, scale: Scale::Modest, is_guessed, is_given: false }
+        Made {
+            scale: self.scale_of(&input),
+            input,
+            is_guessed: self.doubts_changes(),
+            is_given: false,
+        }
+    }
+
+    /// A generator may keep promises that the spec does not state.
+    fn doubts_changes(&self) -> bool {
+        matches!(self.inputs, Inputs::Guess(_) | Inputs::Generator(_))
+    }
+
+    /// A change may take an input far from the size that was planned.
+    fn scale_of(&self, input: &[u8]) -> Scale {
+        let size = (input.len() as u64 > LARGEST_BRUTE_SIZE).then(|| self.explorer.size_of(input));
+        match size.flatten() {
+            Some((_, size)) if size > LARGEST_BRUTE_SIZE => {
+                Scale::Within { size, magnitude: u64::MAX }
+            }
+            _ => Scale::Modest,
+        }
     }
 
     fn examples(&self) -> &[Example] {
@@ -143,6 +163,7 @@ impl<'a> Source<'a> {
         if plan.style == Style::Restyled
             && let Some(restyled) = self.explorer.restyle(&made.input, plan.seed, plan.scale)
         {
+            made.scale = if is_large(made.scale) { made.scale } else { self.scale_of(&restyled) };
             made.input = restyled;
         }
         Ok(Ok(self.within_known_limits(made)))
@@ -161,7 +182,7 @@ impl<'a> Source<'a> {
         };
         let varied = (pass > 1).then(|| self.explorer.vary(family, plan.seed));
         let input = self.explorer.render(varied.as_ref().unwrap_or(family), extent)?;
-        Some(Made { scale: plan.scale, ..self.changed(input) })
+        Some(Made { input, scale: plan.scale, is_guessed: self.doubts_changes(), is_given: false })
     }
 
     /// Only a validator can tell that the problem has inputs as large as a guess's largest.

@@ -71,8 +71,9 @@ impl Survey {
             self.compared.get_or_insert_default().merge(reach);
         }
         if input.len() <= SMALL_BYTES && self.small.len() < ENOUGH_TRACES as usize {
-            self.small.push(input);
-        } else if input.len() <= MAX_KEPT_BYTES {
+            self.small.push(input.clone());
+        }
+        if input.len() <= MAX_KEPT_BYTES {
             let kept = self.large.entry(input.len().max(1).ilog10()).or_default();
             if input.len() > kept.len() {
                 *kept = input;
@@ -145,8 +146,7 @@ impl Survey {
             }
         }
         let lines = missed(&self.entered);
-        let includes_largest =
-            lines.is_empty() || self.run.bytes() <= largest_traced.max(SMALL_BYTES);
+        let includes_largest = lines.is_empty() || self.run.bytes() <= largest_traced;
         // A program that never got to its end would seem never to reach most of its code.
         let has_ended =
             lines.is_empty() || largest_traced > 0 || self.traced_cases >= ENOUGH_TRACES;

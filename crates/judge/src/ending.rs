@@ -6,6 +6,9 @@ use whorl_runner::{Ending, Exceeded, Executable, Execution, Exhausted, Limits};
 
 use crate::{Fault, Program, Verdict, crash};
 
+const STACK_OVERFLOW: &str =
+    "stack overflow: the recursion is endless or too deep, or a local array too large";
+
 /// `None` if the program kept its limits and exited with 0.
 pub(crate) fn rejection(
     program: &Executable,
@@ -31,11 +34,7 @@ pub(crate) fn rejection(
             format!("it wrote more than {output_limit} MiB or 1000 files"),
         )
     } else if overflowed && !too_slow {
-        (
-            Verdict::RunTimeError,
-            "stack overflow: the recursion is endless or too deep, or a local array too large"
-                .to_owned(),
-        )
+        (Verdict::RunTimeError, STACK_OVERFLOW.to_owned())
     } else if stopped(Exceeded::Memory) || (usage.memory_kib > allowed_kib && !overflowed) {
         let verb = if stopped(Exceeded::Memory) { "was stopped at" } else { "used" };
         (
@@ -84,7 +83,15 @@ pub(crate) fn rejection(
 /// The same, where the program is the jury's.
 pub(crate) fn fault(program: &Program, execution: &Execution, limits: Limits) -> Option<Fault> {
     let (verdict, reason) = rejection(program.executable()?, execution, limits)?;
-    Some(Fault { overloaded: verdict.is_overload(), ..blame(program, reason, &execution.errors) })
+    Some(Fault {
+        overloaded: is_overload(verdict, &reason),
+        ..blame(program, reason, &execution.errors)
+    })
+}
+
+/// Python's stack ends at a depth of 1000, long before its memory does.
+pub(crate) fn is_overload(verdict: Verdict, reason: &str) -> bool {
+    verdict.is_overload() || reason == STACK_OVERFLOW
 }
 
 pub(crate) fn blame(program: &Program, reason: String, errors: &[u8]) -> Fault {

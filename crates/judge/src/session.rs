@@ -145,9 +145,12 @@ impl Session<'_> {
             Verdict::Accepted => Ok((judgement.output, judgement.usage.cpu)),
             verdict => Err(Error::Jury(Fault {
                 program: reference.name().to_owned(),
+                overloaded: crate::ending::is_overload(
+                    verdict,
+                    judgement.reason.as_deref().unwrap_or_default(),
+                ),
                 reason: judgement.reason.unwrap_or_default(),
                 errors: judgement.evidence.unwrap_or_default().errors,
-                overloaded: verdict.is_overload(),
             })),
         }
     }

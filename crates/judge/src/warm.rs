@@ -67,10 +67,7 @@ impl Servers {
         let Some(server) = self.started(runner, call, input)? else { return Ok(None) };
         let outcome =
             server.using(|process| process.run(call.seed.unwrap_or(""), input, call.patience()));
-        // A forked case is charged neither its start nor the pages that it shares.
-        Ok(outcome.filter(|(_, usage)| {
-            usage.cpu < call.limits.cpu / 2 && usage.memory_kib < call.limits.memory_kib() / 2
-        }))
+        Ok(outcome.filter(|(_, usage)| usage.is_far_below(call.limits)))
     }
 
     /// Whether a validator accepts an input, if its server can tell.

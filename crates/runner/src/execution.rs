@@ -131,3 +131,11 @@ pub struct Execution {
     /// The files named in [`crate::Run::collect`], where they were written.
     pub collected: Vec<Option<Vec<u8>>>,
 }
+
+impl Usage {
+    /// Whether a forked case would be within the limits in a fresh process too. It is charged neither
+    /// its start nor the pages that it shares.
+    pub fn is_far_below(&self, limits: Limits) -> bool {
+        self.cpu < limits.cpu / 2 && self.memory_kib < limits.memory_kib() / 2
+    }
+}

@@ -153,11 +153,11 @@ fn a_search_makes_only_valid_inputs() {
 #[test]
 fn the_known_families_are_what_they_are_called() {
     for (text, feature, wanted) in [
-        ("n: 1..99; a[n]: 1..1e9", "a rising", "8\n1 2 3 4 5 6 7 8\n"),
-        ("n: 1..99; a[n]: 1..1e9", "a rising and then falling", "8\n1 3 5 7 8 6 4 2\n"),
-        ("s: [a-b]{1..99}", "s a Thue-Morse sequence", "abbabaab\n"),
+        ("n: 1..99; a[n]: 1..1e9", "`a` rising", "8\n1 2 3 4 5 6 7 8\n"),
+        ("n: 1..99; a[n]: 1..1e9", "`a` rising and then falling", "8\n1 3 5 7 8 6 4 2\n"),
+        ("s: [a-b]{1..99}", "`s` a Thue-Morse sequence", "abbabaab\n"),
         ("n: 2..4; tree n { u v }", "edges that form a star", "4\n1 2\n1 3\n1 4\n"),
-        ("n: 1..1e9", "n a large prime", "7\n"),
+        ("n: 1..1e9", "`n` a large prime", "7\n"),
     ] {
         let spec: Spec = text.parse().unwrap();
         let explorer = Explorer::new(Some(&spec), Hints::default());

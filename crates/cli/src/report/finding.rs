@@ -85,12 +85,14 @@ impl Finding {
                 );
             }
         }
-        summary.tried.iter().try_for_each(print_tried)?;
+        if let (Some(tried), 1..) = (&summary.tried, summary.cases) {
+            print_tried(tried, summary)?;
+        }
         if summary.skipped > 0 {
             print_remark(
                 "note",
                 &format!(
-                    "{} left out, where the reference was too slow or the spec too hard to meet",
+                    "{} left out, as too slow to run or too hard to generate",
                     counted(summary.skipped, "case")
                 ),
             )?;
@@ -135,16 +137,19 @@ impl Finding {
         let start = if summary.interrupted { "Interrupted: the slowest" } else { "The slowest" };
         say!(
             "{start} of {} takes {} ({:.1} s, seed {})",
-            counted(summary.cases, "input"),
+            counted(summary.largest, "timed input"),
             against_limit(slowest),
             self.elapsed.as_secs_f64(),
             self.seed.unwrap_or_default()
         );
         print_block("input", &excerpt(&slowest.input, 6, terminal::width() - 4))?;
-        print_growth(slowest)?;
+        print_growth(slowest, summary.interrupted)?;
         print_passed_over(summary)?;
         self.print_limits_unknown()?;
-        print_remark("note", "outputs were not checked, and a slower input may exist")?;
+        print_remark(
+            "note",
+            "outputs were not checked; a slower input may exist, and a longer --time tries more",
+        )?;
         self.slow_input.iter().try_for_each(|path| print_remark("saved", &terminal::path(path)))
     }
 
@@ -167,8 +172,9 @@ impl Finding {
             self.elapsed.as_secs_f64()
         );
         print_case(failure)?;
-        summary.slowest.iter().try_for_each(print_growth)?;
-        if summary.interrupted {
+        if let Some(slowest) = &summary.slowest {
+            print_growth(slowest, summary.interrupted)?;
+        } else if summary.interrupted {
             print_remark("note", "interrupted; this is the smallest input so far")?;
         }
         if failure.shrinking_ran_out {

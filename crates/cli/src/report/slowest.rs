@@ -23,7 +23,7 @@ pub(super) fn against_limit(slowest: &Slowest) -> String {
     }
 }
 
-pub(super) fn print_growth(slowest: &Slowest) -> anyhow::Result<()> {
+pub(super) fn print_growth(slowest: &Slowest, is_interrupted: bool) -> anyhow::Result<()> {
     if !slowest.features.is_empty() {
         print_remark("shape", &printable(slowest.features.join(", ")))?;
     }
@@ -34,7 +34,10 @@ pub(super) fn print_growth(slowest: &Slowest) -> anyhow::Result<()> {
         .map(|(name, _)| printable(name));
     let growth = match (slowest.exponent, name) {
         (Some(exponent), Some(name)) => format!("about as {name}^{exponent:.1}, by these runs"),
-        _ if slowest.growth.len() > 1 => "too few of these runs are long enough to tell".to_owned(),
+        _ if is_interrupted => "not measured, since the search was interrupted".to_owned(),
+        _ if slowest.growth.len() > 1 => {
+            "these runs are too short or too uneven to tell".to_owned()
+        }
         _ => "not known, since no smaller input of this kind could be made".to_owned(),
     };
     print_remark("growth", &growth)?;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use whorl_checker::{excerpt, printable};
-use whorl_fuzzer::{Ranges, Tried, Unreached};
+use whorl_fuzzer::{Ranges, Summary, Tried, Unreached};
 
 use super::print_remark;
 use crate::terminal::{self, counted, say};
@@ -10,7 +10,7 @@ use crate::terminal::{self, counted, say};
 const SHOWN_LINES: usize = 8;
 const SHOWN_FIELDS: usize = 12;
 
-pub(super) fn print_tried(tried: &Tried) -> anyhow::Result<()> {
+pub(super) fn print_tried(tried: &Tried, summary: &Summary) -> anyhow::Result<()> {
     let (compared, run) = (tried.compared.as_ref().map(in_words), in_words(&tried.run));
     if let Some(compared) = &compared {
         print_remark("compared", compared)?;
@@ -18,8 +18,10 @@ pub(super) fn print_tried(tried: &Tried) -> anyhow::Result<()> {
     if compared.as_ref() != Some(&run) {
         print_remark(if compared.is_some() { "run without an answer too" } else { "run" }, &run)?;
     }
+    print_remark("guided by feedback", &counted(summary.guided, "case"))?;
     match &tried.unreached {
         Some(unreached) => print_unreached(unreached),
+        None if summary.interrupted => Ok(()),
         None => print_remark("lines", "not known, since the solution could not be traced"),
     }
 }
@@ -53,7 +55,7 @@ fn print_unreached(unreached: &Unreached) -> anyhow::Result<()> {
     if lines.len() > SHOWN_LINES {
         let numbers: Vec<_> =
             lines[SHOWN_LINES..].iter().map(|(number, _)| number.to_string()).collect();
-        say!("  and {}", excerpt(numbers.join(", "), 1, terminal::width() - 10).concat());
+        say!("  also: {}", excerpt(numbers.join(", "), 1, terminal::width() - 10).concat());
     }
     Ok(())
 }

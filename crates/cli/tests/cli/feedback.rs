@@ -69,6 +69,35 @@ fn a_difference_of_the_traced_build_alone_is_no_failure() {
 }
 
 #[test]
+fn a_traced_script_cannot_hide_its_memory() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write(
+        "sol.py",
+        "x, y = map(int, input().split())\nif x == 77 * y + 1000003: b'x' * 10**8\nprint(x)\n",
+    );
+    desk.run(&format!("stress sol.py {PAIR} --memory-limit 64 --seed 1 --cases 500"))
+        .says(1, &["MLE on case"]);
+}
+
+#[test]
+fn needles_and_steering_do_not_blame_a_brute_force_for_its_limits() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.c("sol.c", &sum("")).c("brute.c", &sum("assert(n <= 3000);"));
+    desk.run("stress sol.c --brute brute.c --spec 'n: 1..4000; a[n]: 0..1' --seed 1 --cases 2500")
+        .says(0, &[]);
+    let echo = |then| format!(r#"long n; scanf("%ld", &n); {then} printf("%ld\n", n);"#);
+    desk.c("sol.c", &echo("")).c("brute.c", &echo("assert(n > 0); while (n > 99) sleep(1);"));
+    for cases in 13..19 {
+        desk.run(&format!(
+            "stress sol.c --brute brute.c --spec 'n: 1..1e18' --seed 1 --cases {cases}"
+        ))
+        .says(0, &[]);
+    }
+}
+
+#[test]
 fn planted_needles_are_found() {
     needs!("python3");
     let desk = Desk::new();
@@ -91,7 +120,7 @@ fn no_failure_comes_with_what_was_and_was_not_tried() {
     desk.c("brute.c", &sum("assert(n < 4000);"));
     desk.write(
         "sol.py",
-        "n = int(input())\nif n < 1:\n    print('none')\nprint(sum(map(int, input().split())))\n",
+        "n = int(input())\nif n < 1:\n    print('none')\nprint(sum(map(int, input().split())), flush=True)\nimport os; os._exit(0)\nprint()\n",
     );
     let line = format!("stress sol.py --brute brute.c {SPEC} --seed 1 --cases 100");
     desk.run(&line).says(
@@ -99,13 +128,13 @@ fn no_failure_comes_with_what_was_and_was_not_tried() {
         &[
             "compared: n 1..",
             "run without an answer too: n 1..100000, a 1..1000000000",
-            "1 line of sol.py never ran",
+            "2 lines of sol.py never ran",
             "3  print('none')",
         ],
     );
     let tried = &desk.run(&format!("{line} --json")).json()["tried"];
     assert_eq!(column(&tried["compared"]["fields"], "name"), ["n", "a"]);
-    assert_eq!(tried["never_ran"]["lines"], serde_json::json!([3]));
+    assert_eq!(tried["never_ran"]["lines"], serde_json::json!([3, 6]));
 
     desk.c("sol.c", &sum("\nif (n < 1)\nputs(\"none\");\n"));
     desk.run(&line.replace("sol.py", "sol.c"))

@@ -137,6 +137,15 @@ fn a_reference_that_needs_too_much_on_the_least_input_names_the_flags() {
 }
 
 #[test]
+fn a_recursive_brute_force_is_spared_what_overflows_its_stack() {
+    needs!("gcc", "python3");
+    let desk = overflowing();
+    desk.write("deep.py", "total = lambda a: a.pop() + total(a) if a else 0\ninput()\nprint(total([*map(int, input().split())]))\n");
+    desk.run("stress brute.c --brute deep.py --spec 'n: 1..2000; a[n]: 1..9' --seed 1 --cases 100")
+        .says(0, &["left out"]);
+}
+
+#[test]
 fn a_slow_brute_force_is_spared_and_a_broken_one_is_blamed() {
     needs!("gcc");
     let desk = overflowing();

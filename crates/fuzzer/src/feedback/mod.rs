@@ -9,6 +9,8 @@ mod novelty;
 mod relay;
 mod steer;
 
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -50,6 +52,8 @@ pub(crate) struct Feedback {
     /// The solution and the reference.
     programs: [OnceLock<Option<Calibrated>>; 2],
     pace: Mutex<Pace>,
+    /// A trace was ended or left out for its time, so the guided cases may differ in another run.
+    pub is_steered_by_time: AtomicBool,
 }
 
 struct Calibrated {
@@ -92,6 +96,7 @@ impl Feedback {
             relay: Relay::new(Corpus::new(source.schedule.seed, samples)),
             programs: Default::default(),
             pace: Mutex::new(Pace::new(has_deadline)),
+            is_steered_by_time: AtomicBool::new(false),
         }
     }
 
@@ -142,7 +147,9 @@ impl Search<'_> {
         if share.is_some() {
             let (bulk, started) = (Bulk::of(&made.input), Instant::now());
             if !matches!(self.feedback.pace().outlook(bulk), Outlook::Fine(_)) {
-                return Ok(Outcome::Rationed);
+                self.feedback.is_steered_by_time.store(true, Relaxed);
+                drop(turn);
+                return self.run_plain(session, index, made, None);
             }
             if !self.is_valid(session, &made).unwrap_or(true) {
                 self.feedback.pace().record_invalid(bulk, started.elapsed());
@@ -150,6 +157,8 @@ impl Search<'_> {
             }
             traces = self.trace_both(tracers, programs, &made.input, started.elapsed())?;
         }
+        let limits = self.source.tester.judge.rules().limits;
+        let is_modest = traces[0].as_ref().is_some_and(|trace| trace.usage.is_far_below(limits));
         let outputs =
             traces.each_mut().map(|trace| trace.as_mut().and_then(|trace| trace.output.take()));
         let has_ended = programs
@@ -177,6 +186,7 @@ impl Search<'_> {
         drop(turn);
         let [output, answer] = outputs;
         if has_ended
+            && is_modest
             && self.passes_as_traced(session, &made.input, output, answer.as_deref(), index)
         {
             return Ok(Outcome::Passed { made, answer });
@@ -216,14 +226,15 @@ impl Search<'_> {
             let Some(program) = program else { continue };
             let trace =
                 self.source.tester.trace(tracers, &program.traced, input, program.step_limit())?;
-            let Some(trace) = trace.filter(|trace| trace.cpu < ENDED_BY_CLOCK) else {
+            let Some(trace) = trace.filter(|trace| trace.usage.cpu < ENDED_BY_CLOCK) else {
+                self.feedback.is_steered_by_time.store(true, Relaxed);
                 self.feedback.pace().give_up(Bulk::of(input), started.elapsed());
                 return Ok([None, None]);
             };
             if place == 0 {
                 self.state().survey.add_trace(&trace);
             }
-            cost += trace.cpu;
+            cost += trace.usage.cpu;
             let has_ended = trace.output.is_some();
             traces[place] = Some(trace);
             if !has_ended {
@@ -302,6 +313,7 @@ impl Search<'_> {
             .tester
             .trace(tracers, &traced, &least.input, MAX_START_UNITS * traced.unit)
             .ok()??;
+        self.feedback.is_steered_by_time.fetch_or(trace.usage.cpu >= ENDED_BY_CLOCK, Relaxed);
         trace.output.is_some().then_some(Calibrated { traced, start_steps: trace.steps })
     }
 }

@@ -5,7 +5,7 @@ mod guessing;
 mod pool;
 mod shortest;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use candidate::{Examiner, REFERENCE_PATIENCE, Step};
 use pool::Terms;
@@ -94,6 +94,7 @@ impl Tester<'_> {
                 _ if self.is_quick() => Effort::Thorough.tries(),
                 _ => FEWER_SPARE_TRIES,
             },
+            started: Instant::now(),
             time: time.unwrap_or(if is_timeout { TIMEOUT_SEARCH_TIME } else { DEFAULT_TIME }),
             may_give_up: time.is_none(),
             keeps_all_steps: is_timeout,

@@ -25,6 +25,7 @@ const MAX_KEPT_STEPS: usize = 64;
 pub(super) struct Terms<'a> {
     pub width: usize,
     pub spare_tries: usize,
+    pub started: Instant,
     pub time: Duration,
     pub may_give_up: bool,
     pub keeps_all_steps: bool,
@@ -52,7 +53,6 @@ struct Pool<'a> {
     early: HashMap<u64, Attempt>,
     recent_costs: VecDeque<Duration>,
     misses: usize,
-    started: Instant,
     course: Course,
 }
 
@@ -90,7 +90,6 @@ pub(super) fn run<T>(
             early: HashMap::new(),
             recent_costs: VecDeque::new(),
             misses: 0,
-            started: Instant::now(),
             course: Course::default(),
         };
         (search(&mut pool), pool.course)
@@ -137,7 +136,7 @@ impl Trials for Pool<'_> {
             self.course.steps.push(step);
             self.misses = 0;
         }
-        let is_late = self.started.elapsed() > self.terms.time;
+        let is_late = self.terms.started.elapsed() > self.terms.time;
         self.course.ran_out |= is_late;
         let is_stuck = self.terms.may_give_up
             && bytes < SMALL_BYTES
@@ -160,7 +159,8 @@ impl Trials for Pool<'_> {
     }
 
     fn goes_on(&mut self) -> bool {
-        self.course.ran_out = self.terms.may_give_up || self.started.elapsed() > self.terms.time;
+        self.course.ran_out =
+            self.terms.may_give_up || self.terms.started.elapsed() > self.terms.time;
         !self.course.ran_out
     }
 

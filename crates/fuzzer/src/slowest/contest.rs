@@ -43,6 +43,7 @@ struct Ranked {
 #[derive(Default)]
 pub(super) struct Results {
     pub cases: u64,
+    pub timed: u64,
     pub invalid: u64,
     pub first_invalid: Option<Vec<u8>>,
     pub longest: Option<(Recipe, Vec<u8>, Duration)>,
@@ -64,6 +65,7 @@ pub(super) struct Contest {
     timing: Duration,
     jobs: u64,
     last_chances: u64,
+    has_timed_last: bool,
     results: Results,
     error: Option<Error>,
 }
@@ -83,6 +85,7 @@ impl Contest {
             timing: Duration::ZERO,
             jobs: 0,
             last_chances: LAST_CHANCES,
+            has_timed_last: false,
             results: Results::default(),
             error: None,
         }
@@ -91,13 +94,23 @@ impl Contest {
     /// Counting and timing get as much time as each other.
     pub(super) fn next_job(&mut self, is_over: bool, most_jobs: Option<u64>) -> Option<Job> {
         let is_over = is_over || most_jobs.is_some_and(|most| self.jobs >= most);
+        if is_over && self.results.longest.is_some() {
+            return self.time_the_highest_count();
+        }
         if is_over {
-            self.last_chances =
-                self.last_chances.checked_sub(1).filter(|_| self.results.longest.is_none())?;
+            self.last_chances = self.last_chances.checked_sub(1)?;
         }
         self.jobs += 1;
         let counts = self.can_count && !is_over && self.counting <= self.timing;
         Some(counts.then(|| self.next_count()).flatten().unwrap_or_else(|| self.next_timing()))
+    }
+
+    /// The likeliest to be slowest is not left untimed for want of a moment.
+    fn time_the_highest_count(&mut self) -> Option<Job> {
+        let best =
+            self.ranking.first_mut().filter(|best| !best.was_timed && !self.has_timed_last)?;
+        (best.was_timed, self.has_timed_last) = (true, true);
+        Some(Job::of(best.recipe.clone(), true))
     }
 
     fn next_count(&mut self) -> Option<Job> {
@@ -180,6 +193,7 @@ impl Contest {
             Err(error) => self.error = Some(error),
         }
         self.results.cases += 1;
+        self.results.timed += u64::from(job.is_timed);
         self.results.failure.is_some() || self.error.is_some()
     }
 

@@ -12,6 +12,8 @@ const HALVINGS: u32 = 8;
 const SHOWN: usize = 5;
 /// A time that is less above that of the smallest input is mostly noise.
 const MEASURABLE: Duration = Duration::from_millis(8);
+/// How far caches and noise may move an exponent.
+const SLACK: f64 = 0.4;
 
 /// One run of the solution, alone on the machine.
 #[derive(Debug, Clone)]
@@ -35,7 +37,7 @@ pub struct Slowest {
     pub cpu: Option<Duration>,
     /// The time limit.
     pub limit: Duration,
-    /// What is not random about it, such as `a rising`.
+    /// What is not random about it, such as "`a` rising".
     pub features: Vec<String>,
     /// Like inputs, each about twice the size of the one before, and last this one.
     pub growth: Vec<Timing>,
@@ -93,21 +95,54 @@ impl Hunt<'_> {
             }
         }
         growth.push(last);
-        let exponent = exponent(&growth);
+        let limit = tester.judge.rules().limits.cpu;
+        let exponent = exponent(&growth, limit);
         growth.drain(..growth.len().saturating_sub(SHOWN));
-        Slowest { input, cpu, limit: tester.judge.rules().limits.cpu, features, growth, exponent }
+        Slowest { input, cpu, limit, features, growth, exponent }
     }
 }
 
-/// From the last three times, less that of the program's start.
-fn exponent(growth: &[Timing]) -> Option<f64> {
+/// From the last three times, less that of the program's start. `None` if the fit would not have
+/// foreseen the first timeout.
+fn exponent(growth: &[Timing], limit: Duration) -> Option<f64> {
     let start = growth.iter().filter_map(|timing| timing.cpu).min()?;
-    let points: Vec<_> = growth
-        .iter()
-        .filter_map(|timing| Some((timing.size.as_ref()?.1, timing.cpu?.checked_sub(start)?)))
-        .filter(|&(size, work)| size > 0 && work >= MEASURABLE)
-        .map(|(size, work)| ((size as f64).ln(), work.as_secs_f64().ln()))
-        .collect();
-    let (first, last) = (points.get(points.len().saturating_sub(3))?, points.last()?);
-    (last.0 > first.0).then(|| (last.1 - first.1) / (last.0 - first.0))
+    let point = |timing: &Timing| {
+        let (size, work) =
+            (timing.size.as_ref()?.1, timing.cpu.unwrap_or(limit).checked_sub(start)?);
+        (size > 0 && work >= MEASURABLE.max(2 * start))
+            .then(|| ((size as f64).ln(), work.as_secs_f64().ln()))
+    };
+    let slope = |from: (f64, f64), to: (f64, f64)| {
+        (to.0 > from.0).then(|| (to.1 - from.1) / (to.0 - from.0))
+    };
+    let points: Vec<_> =
+        growth.iter().filter(|timing| timing.cpu.is_some()).filter_map(point).collect();
+    let last = *points.last()?;
+    let fit = slope(points[points.len().saturating_sub(3)], last)?;
+    let timeout = growth.iter().find(|timing| timing.cpu.is_none()).and_then(point);
+    let least = timeout.and_then(|timeout| slope(last, timeout));
+    least.is_none_or(|least| least < fit + SLACK).then_some(fit)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each size is twice the one before, and 0 stands for a timeout at 2 s.
+    fn fit(milliseconds: &[u64]) -> Option<f64> {
+        let timing = |(place, &time): (usize, &u64)| Timing {
+            size: Some(("n".to_owned(), 100 << place)),
+            bytes: 0,
+            cpu: (time > 0).then(|| Duration::from_millis(time)),
+        };
+        let growth: Vec<_> = milliseconds.iter().enumerate().map(timing).collect();
+        exponent(&growth, Duration::from_secs(2)).map(|fit| (fit * 10.0).round() / 10.0)
+    }
+
+    #[test]
+    fn growth_is_told_only_where_the_runs_bear_it_out() {
+        assert_eq!(fit(&[20, 20, 70, 220, 820, 0]), Some(2.0));
+        assert_eq!(fit(&[400, 750, 862, 1158, 0]), None);
+        assert_eq!(fit(&[1, 21, 41, 81, 0]), None);
+    }
 }

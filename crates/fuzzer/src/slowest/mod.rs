@@ -208,6 +208,7 @@ impl Hunt<'_> {
         let objection = results.first_invalid.as_ref().map(|input| tester.reason_against(input));
         let mut summary = Summary {
             cases: results.cases,
+            largest: results.timed,
             uncompared: results.cases,
             invalid: results.invalid,
             first_objection: objection.clone(),

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use crate::build::PROGRAM;
 use crate::warm::Server;
-use crate::{CacheEntry, Error, Executable, Limits, Runner, Warm};
+use crate::{CacheEntry, Error, Executable, Limits, Runner, Usage, Warm};
 pub(crate) use build::Recipe;
 
 const PYTHON_TRACER: &str = include_str!("tracer.py");
@@ -59,8 +59,8 @@ pub struct Trace {
     pub blocks: Vec<u64>,
     /// By place.
     pub comparisons: Vec<Comparison>,
-    /// Its CPU time, which tracing stretches.
-    pub cpu: Duration,
+    /// Its time, which tracing stretches, and its memory.
+    pub usage: Usage,
 }
 
 /// The fork server of a traced program. It decides nothing: its build is not the one that is judged.
@@ -142,7 +142,7 @@ impl Tracer {
             steps: words[HEADER_WORDS - 1] as u64,
             blocks: blocks.iter().map(|&count| count as u64).collect(),
             comparisons: comparisons.as_chunks().0.iter().map(Comparison::read).collect(),
-            cpu: usage.cpu,
+            usage,
         })
     }
 

@@ -11,13 +11,15 @@ import struct
 import types
 from typing import Any, Callable, List, Optional, Tuple
 
+EXIT = os._exit
 TRACE_FILE = 4
 LESS, EQUAL, GREATER, CLOSEST, LAST, WORDS = 0, 1, 2, 3, 5, 7
 LARGEST = 2**63 - 1
 # Of a sequence or a container, only this many items are looked at.
 MAX_ITEMS = 64
 UNMEASURABLE = (ast.Is, ast.IsNot)
-JUMPS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
+# What follows one of these may not run. An expression is a call, as of `exit`, or a `yield`.
+JUMPS = (ast.Return, ast.Raise, ast.Break, ast.Continue, ast.Expr, ast.Assert)
 
 
 def call(name: str, place: ast.AST, site: int, *arguments: ast.expr) -> ast.expr:
@@ -45,7 +47,7 @@ class Instrumenter(ast.NodeTransformer):
     def counted(self, value: ast.expr) -> ast.expr:
         return ast.copy_location(ast.BoolOp(ast.Or(), [self.entering(value), value]), value)
 
-    def in_blocks(self, statements: List[ast.stmt]) -> List[ast.stmt]:
+    def in_blocks(self, statements: List[ast.stmt], may_raise: bool) -> List[ast.stmt]:
         rewritten: List[ast.stmt] = []
         starts_block = True
         for statement in statements:
@@ -53,7 +55,7 @@ class Instrumenter(ast.NodeTransformer):
                 if starts_block:
                     rewritten.append(ast.copy_location(ast.Expr(self.entering(statement)), statement))
                 self.lines += [self.blocks - 1, statement.lineno]
-                starts_block = isinstance(statement, JUMPS) or hasattr(statement, "body")
+                starts_block = may_raise or isinstance(statement, JUMPS) or hasattr(statement, "body")
             rewritten.append(statement)
         return rewritten
 
@@ -61,7 +63,7 @@ class Instrumenter(ast.NodeTransformer):
         super().generic_visit(node)
         for field, value in ast.iter_fields(node):
             if isinstance(value, list) and value and isinstance(value[0], ast.stmt):
-                setattr(node, field, self.in_blocks(value))
+                setattr(node, field, self.in_blocks(value, isinstance(node, ast.Try)))
         if isinstance(node, ast.BoolOp):
             node.values[1:] = map(self.counted, node.values[1:])
         elif isinstance(node, ast.IfExp):
@@ -100,21 +102,22 @@ class Tracer:
             os.write(1, packed(self.description))
             return 0
         signal.setitimer(signal.ITIMER_PROF, cpu_milliseconds / 1000)
-        try:
-            return program()
-        finally:
-            self.save()
+        # Every case ends there, by the server's call or the program's own.
+        setattr(os, "_exit", self.save_and_exit)
+        return program()
 
-    def save(self) -> None:
-        words = [self.steps, *self.blocks, *(word for seen in self.comparisons for word in seen)]
-        os.pwrite(TRACE_FILE, packed(words), 16)
+    def save_and_exit(self, status: int) -> None:
+        try:
+            words = [self.steps, *self.blocks, *(word for seen in self.comparisons for word in seen)]
+            os.pwrite(TRACE_FILE, packed(words), 16)
+        finally:
+            EXIT(status)
 
     def enter(self, block: int) -> None:
         self.blocks[block] += 1
         self.steps += 1
         if self.steps >= self.step_limit:
-            self.save()
-            os._exit(1)
+            self.save_and_exit(1)
 
     def left(self, site: int, value: Any) -> Any:
         self.lefts[site] = value

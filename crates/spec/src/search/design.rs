@@ -191,7 +191,7 @@ impl Design {
         design
     }
 
-    /// What is not random about it, such as `a rising`.
+    /// What is not random about it, such as "`a` rising".
     pub(super) fn features(&self, spec: &Spec, fields: &Fields) -> Vec<String> {
         let network = self.network.filter(|_| fields.has_pairs);
         let mut features = Vec::from_iter(
@@ -207,7 +207,7 @@ impl Design {
             };
             let caveat = if field.is_constrained { " as far as the spec allows" } else { "" };
             features.extend(
-                name.map(|name| format!("{} {name}{caveat}", spec.variables[field.var].name)),
+                name.map(|name| format!("`{}` {name}{caveat}", spec.variables[field.var].name)),
             );
         }
         let of_grids =

@@ -179,7 +179,7 @@ impl<'a> Explorer<'a> {
         design.varied(&self.fields, &mut Dice::new(seed, 8))
     }
 
-    /// What is not random about a design, such as `a rising`.
+    /// What is not random about a design, such as "`a` rising".
     pub fn describe(&self, design: &Design) -> Vec<String> {
         self.spec.map_or(Vec::new(), |spec| design.features(spec, &self.fields))
     }

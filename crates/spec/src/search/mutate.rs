@@ -74,7 +74,7 @@ impl<'a> Mutator<'a> {
             .position(|item| item.kind.scalar().is_some_and(|(own, _)| own == var));
         match counter.map(|counter| &mut record.values[counter]) {
             Some(Value::Number(count)) => {
-                *count += added;
+                *count = count.saturating_add(added);
                 None
             }
             _ => Some((var, added)),
