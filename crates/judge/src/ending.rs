@@ -83,13 +83,10 @@ pub(crate) fn rejection(
 /// The same, where the program is the jury's.
 pub(crate) fn fault(program: &Program, execution: &Execution, limits: Limits) -> Option<Fault> {
     let (verdict, reason) = rejection(program.executable()?, execution, limits)?;
-    Some(Fault {
-        overloaded: is_overload(verdict, &reason),
-        ..blame(program, reason, &execution.errors)
-    })
+    Some(Fault { overloaded: verdict.is_overload(), ..blame(program, reason, &execution.errors) })
 }
 
-/// Python's stack ends at a depth of 1000, long before its memory does.
+/// For a reference. Python's stack ends at a depth of 1000, long before its memory does.
 pub(crate) fn is_overload(verdict: Verdict, reason: &str) -> bool {
     verdict.is_overload() || reason == STACK_OVERFLOW
 }

@@ -46,7 +46,7 @@ pub struct Fault {
     pub reason: String,
     /// The end of its standard error, safe to print.
     pub errors: Vec<String>,
-    /// Whether it only ran out of time, memory or stack, as a brute force does on a large input.
+    /// Whether it only ran out of time or memory, or as a reference out of stack, as a brute force does on a large input.
     pub overloaded: bool,
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use whorl_checker::printable;
 use whorl_runner::{Argument, Executable, Limits, Run, Usage};
 
-use crate::ending::{blame, fault};
+use crate::ending::{blame, fault, is_overload};
 use crate::evidence::Whole;
 use crate::program::Body;
 use crate::warm::{Call, Servers};
@@ -145,10 +145,7 @@ impl Session<'_> {
             Verdict::Accepted => Ok((judgement.output, judgement.usage.cpu)),
             verdict => Err(Error::Jury(Fault {
                 program: reference.name().to_owned(),
-                overloaded: crate::ending::is_overload(
-                    verdict,
-                    judgement.reason.as_deref().unwrap_or_default(),
-                ),
+                overloaded: is_overload(verdict, judgement.reason.as_deref().unwrap_or_default()),
                 reason: judgement.reason.unwrap_or_default(),
                 errors: judgement.evidence.unwrap_or_default().errors,
             })),
