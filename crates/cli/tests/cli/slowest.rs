@@ -17,7 +17,10 @@ fn an_input_that_is_slow_by_design_gets_tle_and_a_command_that_repeats_it() {
     desk.c("sol.c", &slow_when_rising());
     let ran = desk
         .run(&format!("stress sol.c {SPEC} --slowest --time 120 --time-limit 0.3 --seed 1 --json"));
-    assert!(failing_input(&desk, &ran, "TLE").starts_with("100000\n"));
+    let input = failing_input(&desk, &ran, "TLE");
+    assert!(
+        input.split_whitespace().skip(1).map(|value| value.parse::<u64>().unwrap()).is_sorted()
+    );
     let report = ran.json();
     assert!(
         report["slowest"]["cpu_ms"].is_null() && report["slowest"]["limit_ms"] == 300.0,
