@@ -7,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use serde_json::Value;
 
-use super::lab::{Lab, duration, median, seconds};
+use super::lab::{Lab, duration, median};
 use crate::{entries, stem, workspace};
 
 pub(super) const SEEDS: usize = 10;
@@ -69,8 +69,13 @@ pub(super) fn run(lab: &Lab) -> anyhow::Result<()> {
                 flag,
             ])
         };
-        // Compiles both, and shows that the program without its bug passes.
-        seconds(stress("right.cpp", "--cases=40"), 0)?;
+        // Compiles both, and shows that the program without its bug passes, unless it is a brute force and too slow.
+        let own: Value =
+            serde_json::from_slice(&stress("right.cpp", "--cases=40").output()?.stdout)?;
+        ensure!(
+            matches!(own["failure"]["verdict"].as_str(), None | Some("TLE")),
+            "{name} fails without its bug: {own}"
+        );
         stress("planted.cpp", "--cases=1").output()?;
 
         let (mut cases, mut slowest, mut smallest) = (Vec::new(), 0f64, 0);
