@@ -11,7 +11,7 @@ use crate::pace::Outlook;
 use crate::schedule::is_large;
 use crate::search::Search;
 use crate::source::Made;
-use crate::{Error, Failure, Inputs, Reference};
+use crate::{Error, Failure, Reference};
 
 /// A reference keeps up while it takes at most this many times as long as the solution.
 const REFERENCE_SLOWDOWN: u32 = 4;
@@ -231,9 +231,7 @@ impl Search<'_> {
         failure: Option<Failure>,
     ) -> Result<Outcome, Error> {
         let tester = self.source.tester;
-        let rests_on_guess = made.is_guessed
-            && matches!(self.source.inputs, Inputs::Guess(_))
-            && !tester.has_validators();
+        let rests_on_guess = made.is_guessed && self.source.rests_on_guess();
         Ok(match failure.map_or(Ok(None), |failure| tester.confirm(failure))? {
             Some(failure) => Outcome::Failed(Box::new(Failure { rests_on_guess, ..failure })),
             None => Outcome::Passed { made, answer },

@@ -72,6 +72,11 @@ impl<'a> Source<'a> {
         self.explorer.spec().is_some() || self.tester.has_validators()
     }
 
+    /// Whether nothing but a guess says that the inputs it makes up are valid.
+    pub(crate) fn rests_on_guess(&self) -> bool {
+        matches!(self.inputs, Inputs::Guess(_)) && !self.tester.has_validators()
+    }
+
     pub(crate) fn families(&self) -> &[Design] {
         self.families.get_or_init(|| self.explorer.families(self.schedule.seed))
     }

@@ -215,8 +215,7 @@ impl Hunt<'_> {
             depends_on_timing: true,
             ..Summary::default()
         };
-        let rests_on_guess =
-            matches!(self.source.inputs, Inputs::Guess(_)) && !tester.has_validators();
+        let rests_on_guess = self.source.rests_on_guess();
         match (results.failure, results.longest) {
             (Some((recipe, failure)), _)
                 if failure.judgement.verdict == Verdict::TimeLimitExceeded =>
