@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::comparison::{Comparison, Mode};
 use crate::number;
-use crate::text::is_space;
+use crate::text::{is_space, trim_end};
 
 /// An offset in each output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,7 +45,7 @@ pub(crate) fn scan(expected: &[u8], actual: &[u8], rules: &Comparison) -> Findin
             skipped =
                 &skipped[..skipped.iter().rposition(|&byte| is_space(byte)).map_or(0, |at| at + 1)];
         }
-        let settled = crate::text::trim_end(skipped).len();
+        let settled = trim_end(skipped).len();
         (e, a) = (e + settled, a + settled);
 
         let pair = TokenPair { expected: next_token(expected, e), actual: next_token(actual, a) };
@@ -64,6 +64,41 @@ pub(crate) fn scan(expected: &[u8], actual: &[u8], rules: &Comparison) -> Findin
         if rules.icpc && findings.loose_integer.is_none() && is_loose_integer(wanted, got) {
             findings.loose_integer = Some(pair);
         }
+        if gaps.0.len() != gaps.1.len() && !rules.same_spacing && rules.mode != Mode::Exact {
+            let skipped = alike_but_for_line_ends(&expected[e..], &actual[a..]);
+            (e, a) = (e + skipped.expected, a + skipped.actual);
+        }
+    }
+}
+
+/// Up to the last token of the lines that differ only in trailing blanks. An output that has those on
+/// one line tends to have them on all.
+fn alike_but_for_line_ends(expected: &[u8], actual: &[u8]) -> Offsets {
+    let after_line_end = |text: &[u8], mut at: usize| loop {
+        match text.get(at)? {
+            b'\n' => return Some(at + 1),
+            b' ' | b'\r' => at += 1,
+            _ => return None,
+        }
+    };
+    let (mut e, mut a) = (0, 0);
+    loop {
+        let equal = short_common_prefix(&expected[e..], &actual[a..]);
+        match (after_line_end(expected, e + equal), after_line_end(actual, a + equal)) {
+            (Some(wanted), Some(got)) => (e, a) = (wanted, got),
+            _ => break,
+        }
+    }
+    Offsets { expected: trim_end(&expected[..e]).len(), actual: trim_end(&actual[..a]).len() }
+}
+
+/// As [`common_prefix`], with no branch on where in the first 16 bytes they differ.
+#[inline]
+fn short_common_prefix(left: &[u8], right: &[u8]) -> usize {
+    let starts = left.first_chunk().zip(right.first_chunk());
+    match starts.map(|(left, right)| u128::from_le_bytes(*left) ^ u128::from_le_bytes(*right)) {
+        Some(difference @ 1..) => difference.trailing_zeros() as usize / 8,
+        _ => common_prefix(left, right),
     }
 }
 
