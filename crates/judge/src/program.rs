@@ -50,9 +50,9 @@ impl Program {
             .is_none_or(|built| built.has_fork_server() && built.extra_memory_mib() == 0)
     }
 
-    /// Whether it is a function, or in C or C++.
+    /// Whether it is a function, or in C, C++ or Rust.
     pub fn is_native(&self) -> bool {
-        self.executable().is_none_or(Executable::is_of_c_family)
+        self.executable().is_none_or(Executable::is_native)
     }
 
     /// `None` for a function.

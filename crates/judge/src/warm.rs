@@ -1,9 +1,8 @@
 //! A session's fork servers. They can say that a run went well, or that a made-up input is not worth
 //! running; anything else is left to a fresh process.
 
-use std::collections::HashMap;
 use std::os::unix::process::ExitStatusExt;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use signal_hook::consts::SIGABRT;
 use whorl_runner::{Error, Executable, Key, Limits, Runner, Usage, Warm};
@@ -11,8 +10,10 @@ use whorl_runner::{Error, Executable, Key, Limits, Runner, Usage, Warm};
 /// Larger inputs and longer runs gain nothing from a fork server.
 const MAX_INPUT_BYTES: usize = 256 << 10;
 const MAX_PATIENCE: Duration = Duration::from_millis(250);
-/// How often a fresh process may contradict a server before the server is given up.
-const MAX_DISAGREEMENTS: u32 = 5;
+/// How often a fresh process may contradict a server before that only forks, and before it is given up.
+const DISAGREEMENTS_WITH_REUSE: u32 = 2;
+const MAX_DISAGREEMENTS: u32 = 7;
+const CASES_PER_START: u64 = 10;
 
 /// One way to call a program. Each has a server of its own.
 pub(crate) struct Call<'a> {
@@ -32,16 +33,18 @@ impl<'a> Call<'a> {
         MAX_PATIENCE.min(self.limits.cpu / 2)
     }
 
-    fn key(&self) -> Key {
-        self.program.key().with(&(self.arguments, self.seed.is_some(), self.limits.memory_mib))
+    /// With the arguments, it tells which server to use.
+    fn manner(&self) -> (Key, bool, u64) {
+        (self.program.key(), self.seed.is_some(), self.limits.memory_mib)
     }
 }
 
 #[derive(Default)]
-pub(crate) struct Servers(HashMap<Key, Server>);
+pub(crate) struct Servers(Vec<Server>);
 
-#[derive(Default)]
 struct Server {
+    manner: (Key, bool, u64),
+    arguments: Vec<String>,
     process: Option<Warm>,
     disagreements: u32,
     /// It has accepted an input, so it does not just fail on all.
@@ -49,9 +52,18 @@ struct Server {
 }
 
 impl Server {
-    fn using<T>(&mut self, run: impl FnOnce(&mut Warm) -> Option<T>) -> Option<T> {
-        let outcome = run(self.process.as_mut()?);
-        self.process.take_if(|process| !process.is_alive());
+    fn using<T>(&mut self, call: &Call, run: impl FnOnce(&mut Warm) -> Option<T>) -> Option<T> {
+        let (process, started) = (self.process.as_mut()?, Instant::now());
+        if self.disagreements >= DISAGREEMENTS_WITH_REUSE {
+            process.stop_reusing();
+        }
+        let outcome = run(process);
+        if !process.is_alive() {
+            // One that keeps ending early costs more to start than it saves.
+            let has_paid = process.reused_cases() >= CASES_PER_START;
+            self.disagreements += u32::from(!has_paid && started.elapsed() < call.patience());
+            self.process = None;
+        }
         outcome
     }
 }
@@ -65,8 +77,8 @@ impl Servers {
         input: &[u8],
     ) -> Result<Option<(Vec<u8>, Usage)>, Error> {
         let Some(server) = self.started(runner, call, input)? else { return Ok(None) };
-        let outcome =
-            server.using(|process| process.run(call.seed.unwrap_or(""), input, call.patience()));
+        let outcome = server
+            .using(call, |process| process.run(call.seed.unwrap_or(""), input, call.patience()));
         Ok(outcome.filter(|(_, usage)| usage.is_far_below(call.limits)))
     }
 
@@ -79,7 +91,8 @@ impl Servers {
         is_accepting: impl Fn(i32) -> bool,
     ) -> Result<Option<bool>, Error> {
         let Some(server) = self.started(runner, call, input)? else { return Ok(None) };
-        let Some(status) = server.using(|process| process.status(input, call.patience())) else {
+        let Some(status) = server.using(call, |process| process.status(input, call.patience()))
+        else {
             return Ok(None);
         };
         let accepts = status.code().is_some_and(is_accepting);
@@ -98,7 +111,7 @@ impl Servers {
         if !program.has_fork_server() || input.len() > MAX_INPUT_BYTES {
             return Ok(None);
         }
-        let server = self.0.entry(call.key()).or_default();
+        let server = self.of(call);
         if server.disagreements >= MAX_DISAGREEMENTS {
             server.process = None;
             return Ok(None);
@@ -117,8 +130,23 @@ impl Servers {
 
     /// A fresh process accepted what a server's run would have rejected.
     pub(crate) fn note_disagreement(&mut self, call: &Call) {
-        if let Some(server) = self.0.get_mut(&call.key()) {
-            server.disagreements += 1;
-        }
+        self.of(call).disagreements += 1;
+    }
+
+    fn of(&mut self, call: &Call) -> &mut Server {
+        let (manner, arguments) = (call.manner(), call.arguments);
+        let fits = |server: &Server| server.manner == manner && server.arguments == arguments;
+        let place = self.0.iter().position(fits).unwrap_or_else(|| {
+            let arguments = arguments.to_vec();
+            self.0.push(Server {
+                manner,
+                arguments,
+                process: None,
+                disagreements: 0,
+                is_proven: false,
+            });
+            self.0.len() - 1
+        });
+        &mut self.0[place]
     }
 }

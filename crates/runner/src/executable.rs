@@ -22,7 +22,7 @@ const MAX_RUNTIME_STACK_KIB: u64 = 1 << 20;
 const STACK_MARGIN_KIB: u64 = 512;
 /// Global arrays of this size keep a program from being loaded at all.
 const UNLOADABLE_BYTES: u64 = 4 << 30;
-/// As `warm/shim.c` and the sanitizers write them.
+/// As `warm/native/faults.c` and the sanitizers write them.
 const STACK_MESSAGES: [&str; 2] = ["whorl: stack overflow", "AddressSanitizer: stack-overflow"];
 const MEMORY_MESSAGES: [&str; 3] = [
     "whorl: allocation failed",
@@ -105,6 +105,11 @@ impl Executable {
     /// Whether it is in C or C++.
     pub fn is_of_c_family(&self) -> bool {
         self.language.family == Some(Family::C)
+    }
+
+    /// Whether it is in C, C++ or Rust, which start with no runtime to load.
+    pub fn is_native(&self) -> bool {
+        matches!(self.language.family, Some(Family::C | Family::Rust))
     }
 
     /// The name and the text of the file at which it starts, as that was built.

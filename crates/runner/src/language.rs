@@ -20,8 +20,10 @@ pub(crate) enum Family {
     C,
     /// A fork server.
     Python,
-    /// File and class names that depend on the source.
+    /// File and class names that depend on the source, and a server.
     Java,
+    /// Static linking and a fork server.
+    Rust,
 }
 
 /// How to build and run programs of one language.

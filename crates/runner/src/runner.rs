@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use crate::build::Demand;
 use crate::launcher::Launcher;
 use crate::toolchain::Toolchain;
 use crate::{Cache, Cancel, Error, Guard, Language, Languages, platform};
@@ -51,6 +52,7 @@ pub struct Runner {
     toolchains: Mutex<HashMap<String, Arc<Toolchain>>>,
     /// Held while a file that many builds share is made, so that it is made once.
     pub(crate) shared_build: Mutex<()>,
+    pub(crate) header_demand: Demand,
 }
 
 impl Runner {
@@ -63,6 +65,7 @@ impl Runner {
             idle: Mutex::default(),
             toolchains: Mutex::default(),
             shared_build: Mutex::default(),
+            header_demand: Demand::default(),
         })
     }
 

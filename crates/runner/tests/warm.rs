@@ -1,34 +1,18 @@
 //! A forked case behaves as a fresh process does, and a traced one shows what it did.
 #![cfg(all(target_os = "linux", target_env = "gnu"))]
 
-use std::io::Write;
+mod common;
+
 use std::time::Duration;
 
-use whorl_runner::{
-    Argument, Ending, Executable, Limits, Run, Runner, Settings, Source, Trace, Trust,
-};
-
-const PATIENCE: Duration = Duration::from_secs(20);
-
-fn build(tool: &str, name: &str, source: &str) -> Option<(Runner, Executable)> {
-    if which::which(tool).is_err() {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "{tool} is not installed");
-        let _ = writeln!(std::io::stderr(), "skipped: {tool} is not installed");
-        return None;
-    }
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(name), source).unwrap();
-    let mut settings = Settings::default();
-    settings.cache_folder = Some(std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
-    let runner = Runner::new(settings).unwrap();
-    let program = runner.build(&Source::new(folder.path().join(name), Trust::Confined)).unwrap();
-    Some((runner, program))
-}
+use common::{PATIENCE, build};
+use whorl_runner::{Argument, Ending, Executable, Limits, Run, Runner, Trace};
 
 /// The program does what its argument names. `clock` must differ each time, and the rest agree.
 fn compare_paths(runner: &Runner, program: &Executable, behaviours: &[&str]) {
     let mut warm =
         runner.warm(program, Limits::default(), true).unwrap().expect("it has a fork server");
+    warm.stop_reusing();
     let long_input = format!("first\n{}", "unread\n".repeat(5000));
     for behaviour in behaviours {
         for input in [long_input.as_bytes(), b"second\n"] {

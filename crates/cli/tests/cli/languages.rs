@@ -65,7 +65,9 @@ fn java_takes_any_class_and_gets_its_heap_from_the_limit() {
             "{start} {{ static long dive(int n) {{ return n == 0 ? 0 : dive(n - 1) + 1; }} public static void main(String[] a) {{ {body} }} }}"
         )
     };
+    let by_channel = "try { System.out.println(new java.io.FileInputStream(java.io.FileDescriptor.in).getChannel().size() - 1); } catch (java.io.IOException e) {}";
     for (source, verdict, reason) in [
+        (class("class Channel", by_channel), "AC", ""),
         (
             class("// public class Decoy\npackage a.b;\npublic final class Other", JAVA_SUM),
             "AC",

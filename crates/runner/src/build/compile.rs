@@ -11,7 +11,7 @@ use crate::language::Family;
 /// Present if the program was linked with the shim.
 pub(super) const HAS_SHIM: &str = "whorl-shim";
 /// A name may clash, or an array be too large, only with what Whorl adds to a program.
-const SIGNS_OF_OUR_FAULT: [&str; 3] = ["collect2", "linker", "PCH"];
+const SIGNS_OF_OUR_FAULT: [&str; 4] = ["collect2", "linker", "linking with", "PCH"];
 
 /// Returns the compiler's messages if it fails.
 pub(super) fn compile(
@@ -33,16 +33,14 @@ pub(super) fn compile(
     let command = |additions: &[String]| {
         command_for(compiler, &plan.flags, additions, &plan.sources.units, &plan.sources.entry)
     };
-    if plan.language.family == Some(Family::C) && !plan.sanitized {
-        for additions in compiler.additions(plan)? {
-            match compiler.run(command(&additions.arguments), folder, &additions.folders())? {
-                None if additions.has_shim => {
-                    let mark = folder.join(HAS_SHIM);
-                    return fs::write(&mark, "").map(|()| None).map_err(Error::at(&mark));
-                }
-                Some(message) if SIGNS_OF_OUR_FAULT.iter().any(|sign| message.contains(sign)) => {}
-                outcome => return Ok(outcome),
+    for additions in compiler.additions(plan)? {
+        match compiler.run(command(&additions.arguments), folder, &additions.folders())? {
+            None if additions.has_shim => {
+                let mark = folder.join(HAS_SHIM);
+                return fs::write(&mark, "").map(|()| None).map_err(Error::at(&mark));
             }
+            Some(message) if SIGNS_OF_OUR_FAULT.iter().any(|sign| message.contains(sign)) => {}
+            outcome => return Ok(outcome),
         }
     }
     compiler.run(command(&[]), folder, &[])
@@ -61,6 +59,8 @@ pub(crate) fn command_for(
         flags.extend(language.libraries.iter().map(|library| format!("-I{library}")));
         flags.extend_from_slice(additions);
         flags.push("-I.".to_owned());
+    } else {
+        flags.extend_from_slice(additions);
     }
     // With `./`, no file name can be taken for an option.
     let argument = |path: &Path| format!("./{}", path.display());

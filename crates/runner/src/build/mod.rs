@@ -5,7 +5,9 @@ mod compile;
 mod compiler;
 mod constants;
 mod entry;
+mod header;
 mod java;
+mod shim;
 mod shortcuts;
 mod source;
 mod sources;
@@ -19,6 +21,7 @@ use compile::HAS_SHIM;
 pub(crate) use compile::command_for;
 pub(crate) use compiler::Compiler;
 pub use constants::fill_constants;
+pub(crate) use header::Demand;
 pub use source::{Source, Trust};
 use sources::Sources;
 pub use sources::is_header;
@@ -35,6 +38,7 @@ pub(crate) const PROGRAM: &str = "whorl-program";
 /// A forked case could start processes where a fresh one cannot, so these run fresh.
 const PROCESS_WORDS: [&str; 6] =
     ["fork", "system(", "popen", "spawn", "subprocess", "multiprocessing"];
+const RUST_PROCESS_WORDS: [&str; 4] = ["fork", "system(", "popen", "Command::"];
 
 /// All that a build depends on.
 struct Plan<'a> {
@@ -179,13 +183,14 @@ impl Runner {
         let server = if files_at_hand.is_empty() { fork_server(&plan) } else { None };
         let is_in_build =
             |server: &Server| *server != Server::LinkedIn || built.path().join(HAS_SHIM).exists();
-        let recipe =
-            server.clone().filter(|_| source.trust == Trust::Confined).map(|server| Recipe {
-                server,
-                source: source.clone(),
-                flags: [&language.flags[..], &source.flags].concat(),
-                units: sources.units.clone(),
-            });
+        let is_traceable = source.trust == Trust::Confined
+            && matches!(language.family, Some(Family::C | Family::Python));
+        let recipe = server.clone().filter(|_| is_traceable).map(|server| Recipe {
+            server,
+            source: source.clone(),
+            flags: [&language.flags[..], &source.flags].concat(),
+            units: sources.units.clone(),
+        });
         Ok(Executable {
             server: server.filter(|server| plan.shortcuts && is_in_build(server)),
             recipe,
@@ -242,18 +247,24 @@ fn fork_server(plan: &Plan) -> Option<Server> {
     if language.family.is_none() && language.run == ["{tool}", "{entry}"] && !plan.confined {
         return Server::of_tool(plan.toolchain.tool.as_ref()?);
     }
+    let words: &[&str] = match language.family? {
+        Family::C | Family::Python => &PROCESS_WORDS,
+        Family::Rust => &RUST_PROCESS_WORDS,
+        // Its server is confined just as a fresh process is.
+        Family::Java => &[],
+    };
     let starts_processes = sources.files.values().any(|bytes| {
         let text = String::from_utf8_lossy(bytes);
-        PROCESS_WORDS.iter().any(|word| text.contains(word))
+        words.iter().any(|word| text.contains(word))
     });
     if starts_processes {
         return None;
     }
     match language.family? {
-        Family::C => Some(Server::LinkedIn),
+        Family::C | Family::Rust => Some(Server::LinkedIn),
         Family::Python => {
             language.run.last().is_some_and(|last| last == "{entry}").then_some(Server::Python)
         }
-        Family::Java => None,
+        Family::Java => Server::of_java(language),
     }
 }

@@ -18,11 +18,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::execution::{Ending, Limits, Usage};
 
-const DESCRIPTOR_SPACE: usize = rustix::cmsg_space!(ScmRights(4));
+const DESCRIPTOR_SPACE: usize = rustix::cmsg_space!(ScmRights(5));
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Request {
-    /// Comes with the standard input and output, and for a fork server its socket and any trace file.
+    /// Comes with the standard input and output, and for a fork server its pipes and any trace file.
     Start(Launch),
     /// Ignored if the program has ended meanwhile.
     Stop,

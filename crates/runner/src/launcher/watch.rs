@@ -18,7 +18,7 @@ use crate::execution::{Ending, Exceeded, Usage};
 use crate::platform::{self, Sample, unix};
 
 const TICK: Duration = Duration::from_millis(5);
-const SERVER_TICK: Duration = Duration::from_millis(20);
+const SERVER_TICK: Duration = Duration::from_millis(50);
 /// How soon the standard error is emptied again while it is being written.
 const BUSY_TICK: Duration = Duration::from_micros(500);
 const MAX_TASKS: u64 = 512;

@@ -42,7 +42,7 @@ fn resource_limits(launch: &Launch) -> Vec<(Resource, Rlimit)> {
 fn prepare_child(descriptors: &[RawFd], limits: &[(Resource, Rlimit)]) -> io::Result<()> {
     rustix::process::setsid()?;
     for (target, &source) in (0..).zip(descriptors) {
-        // SAFETY: plain descriptor numbers. The launcher keeps 0 to 4 occupied, so no source is
+        // SAFETY: plain descriptor numbers. The launcher keeps 0 to 5 occupied, so no source is
         // overwritten by an earlier target.
         if unsafe { libc::dup2(source, target) } < 0 {
             return Err(io::Error::last_os_error());

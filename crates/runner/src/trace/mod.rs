@@ -1,6 +1,6 @@
 //! Traced runs: which code an input reaches, and which values the program compares on it.
 //!
-//! A traced program is a fork server with one more file, descriptor 4, of 64-bit numbers. Before a
+//! A traced program is a fork server with one more file, descriptor 5, of 64-bit numbers. Before a
 //! case it holds a step limit, a CPU limit in milliseconds, and zeros. The case fills in its steps,
 //! a count for each block, and the seven numbers of each [`Comparison`]. With a step limit of 0 the
 //! program prints its number of blocks and of comparisons, and then pairs of a block and a line.
@@ -133,16 +133,16 @@ impl Tracer {
             .concat();
         bytes.resize(length * WORD, 0);
         self.file.write_all_at(&bytes, 0).ok()?;
-        let (status, usage) = self.server.exchange("", input, cpu.saturating_add(GRACE))?;
+        let served = self.server.exchange("", input, cpu.saturating_add(GRACE))?;
         self.file.read_exact_at(&mut bytes, 0).ok()?;
         let words = words(&bytes);
         let (blocks, comparisons) = words[HEADER_WORDS..].split_at(self.blocks);
         Some(Trace {
-            output: if status.success() { self.server.output() } else { None },
+            output: if served.status.success() { served.output } else { None },
             steps: words[HEADER_WORDS - 1] as u64,
             blocks: blocks.iter().map(|&count| count as u64).collect(),
             comparisons: comparisons.as_chunks().0.iter().map(Comparison::read).collect(),
-            usage,
+            usage: served.usage,
         })
     }
 

@@ -12,7 +12,7 @@
 
 #include "sites.h"
 
-enum { TRACE_FILE = 4, LESS = 0, EQUAL = 1, GREATER = 2 };
+enum { TRACE_FILE = 5, LESS = 0, EQUAL = 1, GREATER = 2 };
 
 struct comparison {
     int64_t outcomes[3], closest[2], last[2];
@@ -23,20 +23,25 @@ static struct trace {
     int64_t step_limit, cpu_milliseconds, steps;
     int64_t blocks[BLOCKS];
     struct comparison comparisons[COMPARISONS + 1];
-} before_start = {INT64_MAX}, *trace = &before_start;
+} before_start = {INT64_MAX}, *trace = &before_start, *shared;
 
 static const int64_t description[] = {BLOCKS, COMPARISONS + 1, LINES};
 
-__attribute__((constructor(101))) static void start(void) {
-    struct itimerval timer = {{0, 0}, {0, 0}};
+/* The server calls this once, before any case. */
+void __whorl_open_trace(void) {
     long address = syscall(SYS_mmap, 0L, sizeof *trace, (long)(PROT_READ | PROT_WRITE), (long)MAP_SHARED, (long)TRACE_FILE, 0L);
     if (address == -1) syscall(SYS_exit_group, 1);
-    trace = (struct trace *)address;
+    shared = (struct trace *)address;
+    syscall(SYS_close, TRACE_FILE);
+}
+
+__attribute__((constructor(101))) static void start(void) {
+    struct itimerval timer = {{0, 0}, {0, 0}};
+    trace = shared;
     if (trace->step_limit == 0) {
         syscall(SYS_write, 1, description, sizeof description);
         syscall(SYS_exit_group, 0);
     }
-    syscall(SYS_close, TRACE_FILE);
     timer.it_value.tv_sec = trace->cpu_milliseconds / 1000;
     timer.it_value.tv_usec = trace->cpu_milliseconds % 1000 * 1000;
     syscall(SYS_setitimer, ITIMER_PROF, &timer, 0L);

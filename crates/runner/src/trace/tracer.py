@@ -12,7 +12,7 @@ import types
 from typing import Any, Callable, List, Optional, Tuple
 
 EXIT = os._exit
-TRACE_FILE = 4
+TRACE_FILE = 5
 LESS, EQUAL, GREATER, CLOSEST, LAST, WORDS = 0, 1, 2, 3, 5, 7
 LARGEST = 2**63 - 1
 # Of a sequence or a container, only this many items are looked at.
@@ -88,35 +88,47 @@ class Tracer:
         self.code: types.CodeType = compile(tree, path, "exec", dont_inherit=True)
         self.description = [sites.blocks, sites.comparisons, *sites.lines]
         self.blocks = [0] * sites.blocks
-        self.comparisons = [[0] * WORDS for _ in range(sites.comparisons)]
+        self.comparisons: List[List[int]] = []
         # In a chain, one comparison's right side is the next one's left.
-        self.lefts: List[Any] = [None] * (sites.comparisons + 1)
+        self.lefts: List[Any] = []
         self.steps = 0
         self.step_limit = 0
         for name in ("enter", "left", "right", "container"):
             setattr(builtins, f"__whorl_{name}__", getattr(self, name))
+        setattr(os, "_exit", self.save_and_exit)
 
     def run(self, program: Callable[[], int]) -> int:
         self.step_limit, cpu_milliseconds = struct.unpack("2q", os.pread(TRACE_FILE, 16, 0))
         if self.step_limit == 0:
             os.write(1, packed(self.description))
             return 0
+        blocks, comparisons = self.description[:2]
+        self.steps, self.blocks = 0, [0] * blocks
+        self.comparisons, self.lefts = [[0] * WORDS for _ in range(comparisons)], [None] * (comparisons + 1)
         signal.setitimer(signal.ITIMER_PROF, cpu_milliseconds / 1000)
-        # Every case ends there, by the server's call or the program's own.
-        setattr(os, "_exit", self.save_and_exit)
-        return program()
+        try:
+            return program()
+        finally:
+            self.save()
+            signal.setitimer(signal.ITIMER_PROF, 0)
+
+    def save(self) -> None:
+        """Once for each case."""
+        if self.step_limit > 0:
+            self.step_limit = 0
+            words = [self.steps, *self.blocks, *(word for seen in self.comparisons for word in seen)]
+            os.pwrite(TRACE_FILE, packed(words), 16)
 
     def save_and_exit(self, status: int) -> None:
         try:
-            words = [self.steps, *self.blocks, *(word for seen in self.comparisons for word in seen)]
-            os.pwrite(TRACE_FILE, packed(words), 16)
+            self.save()
         finally:
             EXIT(status)
 
     def enter(self, block: int) -> None:
         self.blocks[block] += 1
         self.steps += 1
-        if self.steps >= self.step_limit:
+        if self.steps >= self.step_limit > 0:
             self.save_and_exit(1)
 
     def left(self, site: int, value: Any) -> Any:

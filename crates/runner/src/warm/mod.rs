@@ -1,50 +1,28 @@
-//! Fork servers: a program is started and confined once, and forked for each case.
-//!
-//! The server has a socket as descriptor 3. It writes three 64-bit numbers when it is ready and
-//! after each case: wait status, CPU microseconds and peak KiB. It reads 16 bytes to start a case:
-//! the first argument, padded with zeros, or all zeros to leave the arguments as they are.
+//! Servers: a program is started and confined once, and then runs many cases. Where all that a case
+//! changes can be undone, one process is reused for them; otherwise each is a fork.
+
+mod channel;
+mod server;
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{self, Seek};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::ExitStatusExt;
-use std::path::{Path, PathBuf};
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags};
+use channel::{ARGUMENT_BYTES, Argument, Channel, Kind, MAX_INPUT_BYTES, MAX_OUTPUT_BYTES, Reply};
+pub(crate) use server::{SHIM, Server};
 
-use crate::launcher::{ATTENTION, Launch, Launcher, wait_for};
+use crate::launcher::{Launch, Launcher};
 use crate::run::read_from_start;
-use crate::{Cancel, Error, Executable, Limits, Runner, Usage};
+use crate::{CacheEntry, Error, Executable, Limits, Runner, Usage};
 
-pub(crate) const SHIM: &str = include_str!("shim.c");
-const PYTHON_SERVER: &str = include_str!("server.py");
-const ARGUMENT_BYTES: usize = 16;
-const MAX_SHEBANG_BYTES: u64 = 256;
 const START_TIME: Duration = Duration::from_secs(5);
-
-/// Where a program's fork server comes from.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Server {
-    LinkedIn,
-    Python,
-    /// The language's tool is itself a Python script, which this interpreter runs.
-    PythonTool(PathBuf),
-}
-
-impl Server {
-    /// For a tool as `pip` installs it, whose first line names its interpreter.
-    pub(crate) fn of_tool(tool: &Path) -> Option<Self> {
-        let mut line = String::new();
-        BufReader::new(File::open(tool).ok()?.take(MAX_SHEBANG_BYTES)).read_line(&mut line).ok()?;
-        let interpreter = Path::new(line.strip_prefix("#!")?.trim());
-        let is_python = interpreter.file_name()?.to_str()?.starts_with("python3");
-        (is_python && interpreter.is_file()).then(|| Self::PythonTool(interpreter.to_owned()))
-    }
-}
+/// Losing a reused process costs about three forks. It may happen this often, and then once in so
+/// many cases.
+const FREE_LOSSES: u64 = 3;
+const CASES_PER_LOSS: u64 = 8;
 
 /// A running fork server.
 ///
@@ -52,12 +30,31 @@ impl Server {
 /// every figure that is reported.
 pub struct Warm {
     launcher: Launcher,
-    socket: UnixStream,
+    channel: Channel,
+    server: Server,
     input: File,
     output: File,
-    output_limit: u64,
-    cancel: Cancel,
+    limits: Limits,
+    extra_memory_kib: u64,
     alive: bool,
+    reuse: Reuse,
+    _files: Option<CacheEntry>,
+}
+
+#[derive(Default)]
+struct Reuse {
+    is_running: bool,
+    is_forbidden: bool,
+    cases: u64,
+    losses: u64,
+}
+
+/// How a case ended.
+pub(crate) struct Served {
+    pub status: ExitStatus,
+    pub usage: Usage,
+    /// `None` if it is past the limit.
+    pub output: Option<Vec<u8>>,
 }
 
 impl Runner {
@@ -100,39 +97,27 @@ impl Runner {
         launch.limits.cpu = Duration::MAX;
         launch.limits.wall = Duration::MAX;
         launch.is_server = true;
-        launch.environment.push(("WHORL_FORK_SERVER".into(), "1".into()));
-        if let Some(confinement) = &mut launch.confinement {
-            confinement.processes = true;
-        }
-        let serve = ["-c".into(), PYTHON_SERVER.into()];
-        match server {
-            Server::LinkedIn => {}
-            Server::Python => {
-                let script = launch.command.len() - 1;
-                launch.command.splice(script..script, serve);
-            }
-            Server::PythonTool(interpreter) => {
-                launch.command.splice(0..0, [interpreter.into()].into_iter().chain(serve));
-            }
-        }
+        let files = server.take_over(self, program, &mut launch)?;
         launch.command.extend(arguments.iter().map(Into::into));
         let (input, output) = (self.stream_file()?, self.stream_file()?);
-        let (socket, far_end) = UnixStream::pair()?;
+        let (channel, far_ends) = Channel::new(self.settings.cancel.clone())?;
         adjust(&mut launch);
-        let streams = [input.as_fd(), output.as_fd(), far_end.as_fd()];
+        let streams = [input.as_fd(), output.as_fd(), far_ends[0].as_fd(), far_ends[1].as_fd()];
         launcher.launch(launch, &Vec::from_iter(streams.into_iter().chain(trace_file)))?;
-        drop(far_end);
-        let cancel = self.settings.cancel.clone();
+        drop(far_ends);
         let mut warm = Warm {
             launcher,
-            socket,
+            channel,
+            server: server.clone(),
             input,
             output,
-            output_limit: limits.output_bytes,
-            cancel,
+            limits,
+            extra_memory_kib: program.extra_memory_mib() << 10,
             alive: true,
+            reuse: Reuse::default(),
+            _files: files,
         };
-        Ok(warm.reply(START_TIME).map(|_| warm))
+        Ok(warm.channel.receive(START_TIME).map(|_| warm))
     }
 }
 
@@ -157,45 +142,13 @@ impl Warm {
         input: &[u8],
         patience: Duration,
     ) -> Option<(Vec<u8>, Usage)> {
-        let (status, usage) = self.exchange(argument, input, patience)?;
-        if status.code() != Some(exit_code) {
-            return None;
-        }
-        Some((self.output()?, usage))
-    }
-
-    /// That of the last case, if it is within the limit.
-    pub(crate) fn output(&self) -> Option<Vec<u8>> {
-        let output = read_from_start(&self.output, self.output_limit.saturating_add(1)).ok()?;
-        (output.len() as u64 <= self.output_limit).then_some(output)
+        let served = self.exchange(argument, input, patience)?;
+        (served.status.code() == Some(exit_code)).then_some((served.output?, served.usage))
     }
 
     /// Runs one case only to see how it ends, if it does within `patience`.
     pub fn status(&mut self, input: &[u8], patience: Duration) -> Option<ExitStatus> {
-        self.exchange("", input, patience).map(|(status, _)| status)
-    }
-
-    pub(crate) fn exchange(
-        &mut self,
-        argument: &str,
-        input: &[u8],
-        patience: Duration,
-    ) -> Option<(ExitStatus, Usage)> {
-        let started = Instant::now();
-        let mut request = [0; ARGUMENT_BYTES];
-        request[..ARGUMENT_BYTES - 1]
-            .get_mut(..argument.len())?
-            .copy_from_slice(argument.as_bytes());
-        self.alive = self.alive && self.start(&request, input).is_ok();
-        let reply = self.alive.then(|| self.reply(patience)).flatten();
-        self.alive = reply.is_some() && self.launcher.clear_scratch();
-        let [status, cpu_microseconds, memory_kib] = reply?;
-        let usage = Usage {
-            cpu: Duration::from_micros(cpu_microseconds),
-            wall: started.elapsed(),
-            memory_kib,
-        };
-        Some((ExitStatus::from_raw(status as i32), usage))
+        self.exchange("", input, patience).map(|served| served.status)
     }
 
     /// Whether it can take another case. One that cannot should be dropped, which ends it.
@@ -203,26 +156,98 @@ impl Warm {
         self.alive
     }
 
-    fn start(&mut self, request: &[u8], input: &[u8]) -> io::Result<()> {
+    /// How many cases a reused process has run to their end.
+    pub fn reused_cases(&self) -> u64 {
+        self.reuse.cases
+    }
+
+    /// Has every later case run in a fork. A server for Java, which has none, ends with the next.
+    pub fn stop_reusing(&mut self) {
+        self.reuse.is_forbidden = true;
+    }
+
+    pub(crate) fn exchange(
+        &mut self,
+        argument: &str,
+        input: &[u8],
+        patience: Duration,
+    ) -> Option<Served> {
+        let (argument, started) = (channel::argument(argument)?, Instant::now());
+        let reply = self.alive.then(|| self.run_case(argument, input, patience))?;
+        self.alive &= reply.is_some();
+        let Reply { status, cpu, memory_kib, output } = reply?;
+        Some(Served { status, usage: Usage { cpu, wall: started.elapsed(), memory_kib }, output })
+    }
+
+    /// `None` if the server is of no more use.
+    fn run_case(&mut self, argument: Argument, input: &[u8], patience: Duration) -> Option<Reply> {
+        let Reuse { is_forbidden, cases, losses, .. } = self.reuse;
+        let pays = losses < FREE_LOSSES + cases / CASES_PER_LOSS;
+        if pays && !is_forbidden && input.len() <= MAX_INPUT_BYTES && self.start_reuse()? {
+            let reply = self.run_reused(argument, input, patience)?;
+            let has_given_up = reply.output.is_none() && reply.status.success();
+            if !has_given_up {
+                return Some(reply);
+            }
+        }
+        self.end_reuse()?;
+        self.prepare_streams(input).ok()?;
+        self.channel.send(Kind::Fork, 0, argument, &[])?;
+        let mut reply = self.channel.receive(patience)?;
+        let limit = self.limits.output_bytes;
+        let output = read_from_start(&self.output, limit.saturating_add(1)).ok()?;
+        reply.output = (output.len() as u64 <= limit).then_some(output);
+        self.launcher.clear_scratch().then_some(reply)
+    }
+
+    /// Returns whether a reused process is ready.
+    fn start_reuse(&mut self) -> Option<bool> {
+        if !self.reuse.is_running {
+            let limit = self.limits.output_bytes.min(MAX_OUTPUT_BYTES);
+            self.channel.send(Kind::StartReuse, limit, Argument::default(), &[])?;
+            self.reuse.is_running = self.channel.receive(START_TIME)?.output.is_some();
+            self.reuse.is_forbidden = !self.reuse.is_running;
+        }
+        Some(self.reuse.is_running)
+    }
+
+    fn run_reused(
+        &mut self,
+        argument: Argument,
+        input: &[u8],
+        patience: Duration,
+    ) -> Option<Reply> {
+        self.channel.send(Kind::Reuse, input.len() as u64, argument, input)?;
+        let mut reply = self.channel.receive(patience)?;
+        self.reuse.is_running = reply.output.is_some();
+        self.reuse.cases += u64::from(self.reuse.is_running);
+        self.reuse.losses += u64::from(!self.reuse.is_running);
+        if self.server == Server::Java {
+            reply.memory_kib = reply.memory_kib.saturating_sub(self.extra_memory_kib);
+        }
+        // The peak is that of all its cases, and would keep each later one from being believed.
+        if !(Usage { memory_kib: reply.memory_kib, ..Usage::default() }).is_far_below(self.limits) {
+            self.reuse.losses += 1;
+            self.end_reuse()?;
+        }
+        // A compiled program gives up before it opens a file.
+        (self.server == Server::LinkedIn || self.launcher.clear_scratch()).then_some(reply)
+    }
+
+    fn end_reuse(&mut self) -> Option<()> {
+        if std::mem::take(&mut self.reuse.is_running) {
+            self.channel.send(Kind::Fork, 0, Argument::default(), &[])?;
+            self.channel.receive(START_TIME)?;
+        }
+        Some(())
+    }
+
+    fn prepare_streams(&mut self, input: &[u8]) -> io::Result<()> {
         // The server shares these files' positions.
         self.input.write_all_at(input, 0)?;
         self.input.set_len(input.len() as u64)?;
         self.input.rewind()?;
         self.output.set_len(0)?;
-        self.output.rewind()?;
-        self.socket.write_all(request)
-    }
-
-    fn reply(&mut self, patience: Duration) -> Option<[u64; 3]> {
-        let started = Instant::now();
-        while !wait_for(&mut [PollFd::new(&self.socket, PollFlags::IN)], ATTENTION).ok()? {
-            if started.elapsed() > patience || self.cancel.is_set() {
-                return None;
-            }
-        }
-        // One read: a server that sends less must not be waited for.
-        let mut reply = [[0; 8]; 3];
-        let length = self.socket.read(reply.as_flattened_mut()).ok()?;
-        (length == size_of_val(&reply)).then(|| reply.map(u64::from_ne_bytes))
+        self.output.rewind()
     }
 }

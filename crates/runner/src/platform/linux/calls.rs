@@ -68,6 +68,7 @@ pub(super) fn filter(confinement: &Confinement) -> Filter {
         | CLONE_NEWUTS
         | CLONE_NEWCGROUP;
     let thread = if confinement.processes { 0 } else { CLONE_THREAD };
+    let further_filter: &[c_int] = if confinement.processes { &[PR_SET_SECCOMP] } else { &[] };
     let requests =
         [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
     let mut rules = vec![
@@ -83,7 +84,10 @@ pub(super) fn filter(confinement: &Confinement) -> Filter {
         one_of(SYS_ioctl, 1, &requests),
         // Not F_SETOWN, which aims signals at any process.
         one_of(SYS_fcntl, 1, &[F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL]),
-        one_of(SYS_prctl, 0, &[PR_SET_NAME, PR_GET_NAME]),
+        // A further filter, as a reused process has, can only take more away.
+        one_of(SYS_prctl, 0, &[&[PR_SET_NAME, PR_GET_NAME], further_filter].concat()),
+        // Java's file channels make one. With no call that takes an address, it is only a pipe.
+        one_of(SYS_socketpair, 0, &[AF_UNIX]),
         one_of(SYS_prlimit64, 0, &[0]),
     ];
     let mut allowed = [ALLOWED, ALLOWED_HERE].concat();
@@ -106,7 +110,7 @@ pub(super) fn filter(confinement: &Confinement) -> Filter {
             SYS_umask,
             SYS_flock,
         ]);
-        allowed.extend([SYS_fallocate, SYS_socketpair, SYS_recvfrom]);
+        allowed.extend([SYS_fallocate, SYS_recvfrom]);
         #[cfg(target_arch = "x86_64")]
         allowed.extend([SYS_mkdir, SYS_rmdir, SYS_chmod]);
     }

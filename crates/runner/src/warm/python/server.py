@@ -1,9 +1,11 @@
-"""A fork server for one Python program; mod.rs has the protocol."""
+"""A fork server for one Python program; ../channel.rs has the protocol."""
 
 import _ast
 import atexit
 import gc
+import io
 import os
+import resource
 import struct
 import sys
 import types
@@ -12,8 +14,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-SOCKET = 3
-ARGUMENT_BYTES = 16
+REQUESTS, REPLIES = 3, 4
+FORK, START_REUSE, REUSE = 1, 2, 3
+REQUEST, REPLY = struct.Struct("2q16s"), struct.Struct("5q")
+STREAMS = ("stdin", "stdout", "stderr")
 # Importing these early changes nothing: they keep no state, or renew it after a fork.
 PRELOADED = frozenset(
     "argparse array bisect checktestdata.pyctd cmath collections copy dataclasses decimal enum "
@@ -24,7 +28,18 @@ PRELOADED = frozenset(
 LATE_IMPORTS = {"checktestdata.pyctd": ["locale", "shutil", "traceback"]}
 
 
-def preload(source: bytes, folder: str) -> None:
+def is_own_module(name: str) -> bool:
+    path = os.path.join(sys.path[0], name.partition(".")[0])
+    return os.path.exists(path + ".py") or os.path.exists(os.path.join(path, "__init__.py"))
+
+
+def module_from(variable: str) -> types.ModuleType:
+    module = types.ModuleType(variable)
+    exec(os.environ.pop(variable), module.__dict__)
+    return module
+
+
+def preload(source: bytes) -> None:
     tree = compile(source, "", "exec", _ast.PyCF_ONLY_AST)
     assert isinstance(tree, _ast.Module)
     for statement in tree.body:
@@ -34,7 +49,7 @@ def preload(source: bytes, folder: str) -> None:
         elif isinstance(statement, _ast.ImportFrom) and statement.module:
             names = [statement.module]
         for name in PRELOADED.intersection(names):
-            if not os.path.exists(os.path.join(folder, name + ".py")):
+            if not is_own_module(name):
                 for module in [name, *LATE_IMPORTS.get(name, [])]:
                     __import__(module)
 
@@ -71,41 +86,118 @@ def runner_of(source: bytes, path: str) -> "Callable[[], int]":
     if "WHORL_TRACER" not in os.environ:
         code = compile(source, path, "exec", dont_inherit=True)
         return lambda: run_as_main(code, path)
-    module = types.ModuleType("whorl_tracer")
-    exec(os.environ.pop("WHORL_TRACER"), module.__dict__)
-    tracer = module.Tracer(source, path)
+    tracer = module_from("WHORL_TRACER").Tracer(source, path)
     return lambda: int(tracer.run(lambda: run_as_main(tracer.code, path)))
+
+
+def set_argument(argument: bytes) -> None:
+    if argument[0] and len(sys.argv) > 1:
+        sys.argv[1] = argument.rstrip(b"\0").decode()
+
+
+def microseconds_of(usage: resource.struct_rusage) -> int:
+    return int((usage.ru_utime + usage.ru_stime) * 1e6)
+
+
+class Interpreter:
+    """The state that a case may change, and that is put back after it."""
+
+    def __init__(self) -> None:
+        self.descriptors = [os.dup(descriptor) for descriptor in range(len(STREAMS))]
+        self.encodings = [(getattr(sys, name).encoding, getattr(sys, name).errors) for name in STREAMS]
+        self.arguments = sys.argv[:]
+        self.recursion_limit = sys.getrecursionlimit()
+        self.max_digits = getattr(sys, "get_int_max_str_digits", int)()
+        self.after_case()
+
+    def before_case(self, argument: bytes, given: bytes) -> None:
+        for descriptor, kept in enumerate(self.descriptors):
+            os.dup2(kept, descriptor)
+        os.pwrite(0, given, 0)
+        for descriptor, length in enumerate([len(given), 0]):
+            os.ftruncate(descriptor, length)
+            os.lseek(descriptor, 0, os.SEEK_SET)
+        for descriptor, (name, (encoding, errors)) in enumerate(zip(STREAMS, self.encodings)):
+            stream = io.open(descriptor, "w" if descriptor else "r", -1, encoding, errors, "\n", closefd=False)
+            setattr(sys, name, stream)
+            setattr(sys, f"__{name}__", stream)
+        set_argument(argument)
+        if "random" in sys.modules:
+            sys.modules["random"].seed()
+        if "decimal" in sys.modules:
+            sys.modules["decimal"].setcontext(sys.modules["decimal"].Context())
+
+    def output(self) -> bytes:
+        return os.pread(self.descriptors[1], os.fstat(self.descriptors[1]).st_size, 0)
+
+    def after_case(self) -> None:
+        for name in STREAMS:
+            setattr(sys, name, None)
+            setattr(sys, f"__{name}__", None)
+        sys.argv[:] = self.arguments
+        sys.setrecursionlimit(self.recursion_limit)
+        getattr(sys, "set_int_max_str_digits", int)(self.max_digits)
+
+
+def reuse(run: "Callable[[], int]", source: bytes, footprints: types.ModuleType, output_limit: int) -> None:
+    """Runs cases until one leaves something behind. An exception gives up the case too."""
+    interpreter = Interpreter()
+    footprint = footprints.Footprint(source, is_own_module)
+    requests, replies = io.open(REQUESTS, "rb", closefd=False), io.open(REPLIES, "wb", closefd=False)
+    gc.freeze()
+    status, output, spent = 0, b"", 0
+    while footprint.is_unchanged() and len(output) <= output_limit:
+        usage = resource.getrusage(resource.RUSAGE_SELF)
+        before, spent = spent, microseconds_of(usage)
+        replies.write(REPLY.pack(status << 8, spent - before, usage.ru_maxrss, 1, len(output)) + output)
+        replies.flush()
+        kind, length, argument = REQUEST.unpack(requests.read(REQUEST.size))
+        if kind != REUSE:
+            return
+        interpreter.before_case(argument, requests.read(length))
+        try:
+            status = run()
+        except Exception:
+            status = 1
+        output = interpreter.output()
+        interpreter.after_case()
+        # A failed case's files must not be flushed into the next one's output.
+        if status != 0:
+            del sys.modules["__main__"]
+            gc.collect()
 
 
 def serve() -> None:
     del sys.argv[0]
     path = sys.argv[0]
-    del os.environ["WHORL_FORK_SERVER"]
+    footprints = module_from("WHORL_FORK_SERVER")
     with open(path, "rb") as file:
         source = file.read()
     run = runner_of(source, path)
     sys.path[0] = os.path.dirname(path)
-    preload(source, sys.path[0])
+    preload(source)
     # A collection in a child would otherwise copy every page that holds an object.
     gc.freeze()
     reply = (0, 0, 0)
     while True:
-        os.write(SOCKET, struct.pack("3q", *reply))
-        request = os.read(SOCKET, ARGUMENT_BYTES)
-        if not request:
+        os.write(REPLIES, REPLY.pack(*reply, 0, 0))
+        kind, length, argument = REQUEST.unpack(os.read(REQUESTS, REQUEST.size))
+        if kind not in (FORK, START_REUSE):
             return
         child = os.fork()
         if child == 0:
-            status = 1
+            status = 1 if kind == FORK else 0
             try:
-                os.close(SOCKET)
-                if request[0] and len(sys.argv) > 1:
-                    sys.argv[1] = request.rstrip(b"\0").decode()
-                status = run()
+                if kind == FORK:
+                    os.closerange(REQUESTS, REPLIES + 1)
+                    set_argument(argument)
+                    status = run()
+                else:
+                    reuse(run, source, footprints, length)
             finally:
                 os._exit(status)
         _, status, usage = os.wait4(child, 0)
-        reply = (status, int((usage.ru_utime + usage.ru_stime) * 1e6), usage.ru_maxrss)
+        reply = (status, microseconds_of(usage), usage.ru_maxrss)
 
 
 serve()
