@@ -24,10 +24,14 @@ const LARGE_SIZES: [u64; 2] = [10_000, 50_000];
 const FAMILY_SIZES: [u64; 6] = [1024, 64, 256, 16, 2048, 100];
 /// One case in this many is of a known family: at first, and after the early cases.
 const FAMILY_ONE_IN: (u64, u64) = (4, 128);
-/// One case in this many runs in a fresh process, likewise.
-const FRESH_ONE_IN: (usize, usize) = (2, 32);
-/// An interpreter's start costs as much as ten cases in its fork server.
-const SCRIPT_FRESH_ONE_IN: (usize, usize) = (10, 64);
+/// One of the early cases in this many runs in a fresh process. An interpreter's start costs more.
+const EARLY_FRESH_ONE_IN: u64 = 2;
+const EARLY_SCRIPT_FRESH_ONE_IN: u64 = 10;
+/// Later the share falls as the cases go on, from the first of these to the second. A fresh process
+/// costs as much as fifty cases, or some hundreds for a script.
+const FRESH_ONE_IN: (u64, u64) = (32, 1024);
+const SCRIPT_FRESH_ONE_IN: (u64, u64) = (64, 2048);
+const FRESH_CASES_PER_STEP: u64 = 8;
 const EARLY_CASES: u64 = 200;
 const EARLY_FAMILY_CASES: u64 = 600;
 
@@ -128,10 +132,14 @@ impl Schedule {
     /// All cases of a fork server share its addresses and its start, so a bug that depends on those
     /// shows only in a fresh process.
     pub(crate) fn runs_fresh(self, index: u64) -> bool {
-        let (early, late) =
-            if self.solution_is_native { FRESH_ONE_IN } else { SCRIPT_FRESH_ONE_IN };
+        let (early, (first, last)) = if self.solution_is_native {
+            (EARLY_FRESH_ONE_IN, FRESH_ONE_IN)
+        } else {
+            (EARLY_SCRIPT_FRESH_ONE_IN, SCRIPT_FRESH_ONE_IN)
+        };
+        let late = (index / FRESH_CASES_PER_STEP).clamp(first, last);
         let one_in = if index < EARLY_CASES { early } else { late };
-        Dice::new(!self.seed, index).below(one_in) == 0
+        Dice::new(!self.seed, index).below(one_in as usize) == 0
     }
 }
 

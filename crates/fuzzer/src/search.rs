@@ -107,7 +107,7 @@ pub(crate) struct State {
 
 impl Tester<'_> {
     /// Tries seeded cases, small ones first, and shrinks the first that fails. Once the first have
-    /// passed, every other case comes from feedback: the code that earlier ones reached, the values
+    /// passed, a share of the cases comes from feedback: the code that earlier ones reached, the values
     /// that they had compared, and their answers.
     ///
     /// The same seed gives the same failure with any number of jobs, as long as the programs are

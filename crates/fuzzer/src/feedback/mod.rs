@@ -33,6 +33,9 @@ use crate::{Error, Progress};
 /// takes seconds; fewer if a validator or a checker slows each case.
 const FIRST_GUIDED: u64 = 72;
 const FIRST_GUIDED_IF_NATIVE: (u64, u64) = (1200, 120);
+/// So many guided cases alternate with blind ones. Later ones find little, and cost several times as much.
+const ALTERNATING: u64 = 2500;
+const LATE_ONE_IN: u64 = 8;
 /// A program that needs more units of work on its least input, as for a sieve, is not traced.
 const MAX_START_UNITS: u64 = 30;
 /// A trace that takes this long without reaching its steps was ended by the clock.
@@ -102,10 +105,16 @@ impl Feedback {
 
     /// `own` counts the cases of this shard.
     pub(crate) fn lane(&self, own: u64) -> Lane {
-        match own.checked_sub(self.first_guided) {
-            None => Lane::Blind(own),
-            Some(since) if since % 2 == 0 => Lane::Guided(since / 2),
-            Some(since) => Lane::Blind(self.first_guided + since / 2),
+        let Some(since) = own.checked_sub(self.first_guided) else { return Lane::Blind(own) };
+        let (earlier, since, one_in) = match since.checked_sub(2 * ALTERNATING) {
+            None => (0, since, 2),
+            Some(late) => (ALTERNATING, late, LATE_ONE_IN),
+        };
+        let guided_before = earlier + since.div_ceil(one_in);
+        if since.is_multiple_of(one_in) {
+            Lane::Guided(guided_before)
+        } else {
+            Lane::Blind(own - guided_before)
         }
     }
 
