@@ -329,6 +329,9 @@ pub(crate) struct Verify {
     /// Run every test, also after a TLE and after a scored group has failed
     #[arg(long)]
     pub all: bool,
+    /// Run unchanged submissions and validators again too
+    #[arg(long)]
+    pub fresh: bool,
     /// Print the results as JSON
     #[arg(long)]
     pub json: bool,

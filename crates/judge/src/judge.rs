@@ -1,14 +1,17 @@
 //! Running a solution in a fresh process, and judging its output.
 
+use std::collections::HashMap;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
 use whorl_checker::{compare_with_answer, printable};
-use whorl_runner::{Argument, Ending, Exceeded, Executable, Limits, Run, Runner};
+use whorl_runner::{Argument, Ending, Exceeded, Executable, Key, Limits, Run, Runner};
 
 use crate::ending::rejection;
 use crate::evidence::Whole;
-use crate::{Case, Error, Judgement, Presentation, Rules, Verdict, crash};
+use crate::{
+    Case, Error, Judgement, Presentation, Program, Results, Rules, Suite, Test, Verdict, crash,
+};
 
 /// A busy neighbouring core can slow a program by nearly this factor, so in a parallel run only
 /// one that goes past it has certainly passed the limit.
@@ -26,6 +29,15 @@ pub struct Judge<'r> {
     jobs: usize,
     /// Every run holds this for reading, and one that is timed alone for writing.
     cores: RwLock<()>,
+    /// By a program's key and a test's name.
+    acceptances: HashMap<(Key, String), Judgement>,
+}
+
+pub(crate) fn limits_beside_others(mut limits: Limits, is_stopped_at_limit: bool) -> Limits {
+    if !is_stopped_at_limit {
+        limits.cpu = limits.cpu.saturating_mul(PARALLEL_SLOWDOWN);
+    }
+    limits
 }
 
 impl<'r> Judge<'r> {
@@ -37,12 +49,36 @@ impl<'r> Judge<'r> {
             case_finder: rules.case_finder,
             ..Default::default()
         };
-        Self { runner, rules, presentation, jobs: jobs.max(1), cores: RwLock::new(()) }
+        Self {
+            runner,
+            rules,
+            presentation,
+            jobs: jobs.max(1),
+            cores: RwLock::new(()),
+            acceptances: HashMap::new(),
+        }
     }
 
     /// The same judge, with its evidence cut in another way.
     pub fn presenting(self, presentation: Presentation) -> Self {
         Self { presentation, ..self }
+    }
+
+    /// Has [`Self::run_suite`] not repeat the accepted runs among these, where they keep its time
+    /// limit. They must come from a judge whose rules are the same but for that limit.
+    pub fn take_over(&mut self, program: &Program, suite: &Suite, results: &Results) {
+        for (index, judgement) in results.judged() {
+            if judgement.verdict.is_accepted() {
+                let name = suite.tests[index].name.clone();
+                self.acceptances.insert((program.key(), name), judgement.clone());
+            }
+        }
+    }
+
+    pub(crate) fn known_acceptance(&self, program: &Program, test: &Test) -> Option<Judgement> {
+        let judgement = self.acceptances.get(&(program.key(), test.name.clone()))?;
+        let (usage, limits) = (judgement.usage, self.limits_for(program.executable()?, None));
+        (usage.cpu <= limits.cpu && usage.wall <= limits.wall).then(|| judgement.clone())
     }
 
     /// The runner.
@@ -134,8 +170,7 @@ impl<'r> Judge<'r> {
     ) -> Result<Judgement, Error> {
         if self.jobs > 1 {
             let _shared = self.share_cores();
-            let mut stop_at = limits;
-            stop_at.cpu = limits.cpu.saturating_mul(PARALLEL_SLOWDOWN);
+            let stop_at = limits_beside_others(limits, case.is_stopped_at_limit);
             let (judgement, ending) = self.execute(program, case, limits, stop_at)?;
             let usage = judgement.usage;
             let is_in_doubt = match ending {

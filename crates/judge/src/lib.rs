@@ -18,6 +18,7 @@
 
 mod crash;
 mod ending;
+mod endless;
 mod error;
 mod evidence;
 mod grade;

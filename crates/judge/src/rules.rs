@@ -159,6 +159,8 @@ pub struct Case<'a> {
     pub time_limit: Option<Duration>,
     /// Asked now and then whether to cancel the run.
     pub unwanted: &'a (dyn Fn() -> bool + Sync),
+    /// Beside other runs too, it gets no time beyond the limit.
+    pub(crate) is_stopped_at_limit: bool,
 }
 
 impl<'a> Case<'a> {
@@ -171,6 +173,7 @@ impl<'a> Case<'a> {
             options: None,
             time_limit: None,
             unwanted: &|| false,
+            is_stopped_at_limit: false,
         }
     }
 

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde::{Deserialize, Serialize};
 use whorl_runner::Usage;
 
+use crate::endless::Endless;
 use crate::evidence::Whole;
 use crate::grade::Grader;
 use crate::{
@@ -155,22 +156,42 @@ impl Judge<'_> {
     ) -> Result<Results, Error> {
         let cutoffs = Cutoffs::new(suite, coverage);
         let allowance = EvidenceAllowance::default();
-        let outcomes = in_parallel(self.jobs(), suite.tests.len(), |index| {
+        // A score must not rest on a run that was cut short.
+        let may_cut_short = coverage == Coverage::All && suite.scoring.is_none() && self.jobs() > 1;
+        let built = program.executable().filter(|_| may_cut_short);
+        let endless =
+            Endless::new(built.map(|built| self.limits_for(built, None)), shard.index(0) as usize);
+        let run = |index: usize| {
             let unwanted = || cutoffs.is_needless(index);
             if !shard.holds(index as u64) || unwanted() {
-                progress();
-                return None;
+                return (None, false);
             }
-            let mut outcome = self.run_test(program, &suite.tests[index], &unwanted);
-            progress();
+            let stops_at_limit = endless.stops_at_limit(index);
+            let mut outcome =
+                self.run_test(program, &suite.tests[index], stops_at_limit, &unwanted);
             if outcome.as_ref().map_or(true, |judgement| coverage.ends_at(judgement, suite)) {
                 cutoffs.cut_after(index);
             }
+            let mut was_cut_short = false;
             if let Ok(judgement) = &mut outcome {
+                was_cut_short = endless.note(judgement, stops_at_limit);
                 allowance.trim(judgement, self.jobs());
             }
-            Some(outcome)
-        });
+            (Some(outcome), was_cut_short)
+        };
+        let run_and_tell = |index: usize| {
+            let ran = run(index);
+            progress();
+            ran
+        };
+        let (mut outcomes, was_cut_short): (Vec<_>, Vec<_>) =
+            in_parallel(self.jobs(), suite.tests.len(), run_and_tell).into_iter().unzip();
+        if endless.has_ended() {
+            let doubtful =
+                Vec::from_iter((0..outcomes.len()).filter(|&index| was_cut_short[index]));
+            let again = in_parallel(self.jobs(), doubtful.len(), |place| run(doubtful[place]).0);
+            doubtful.into_iter().zip(again).for_each(|(index, outcome)| outcomes[index] = outcome);
+        }
         let mut judgements = Vec::new();
         for (index, outcome) in outcomes.into_iter().enumerate() {
             let needed = if cutoffs.is_needless(index) { None } else { outcome };
@@ -191,12 +212,17 @@ impl Judge<'_> {
         &self,
         program: &Program,
         test: &Test,
+        stops_at_limit: bool,
         unwanted: &(dyn Fn() -> bool + Sync),
     ) -> Result<Judgement, Error> {
+        if let Some(judgement) = self.known_acceptance(program, test) {
+            return Ok(judgement);
+        }
         let input = test.input.load()?;
         let answer = test.answer.as_ref().map(Data::load_raw).transpose()?;
         let mut case = Case::new(&input, answer.as_deref()).with_options(&test.options);
         case.unwanted = unwanted;
+        case.is_stopped_at_limit = stops_at_limit;
         case.checks_without_answer = test.checks_without_answer;
         Ok(Judgement { output: Vec::new(), ..self.session().evaluate(program, &case)? })
     }

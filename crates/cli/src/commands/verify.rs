@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Context;
 use serde_json::{Value, json};
-use whorl_package::Verification;
+use whorl_package::{Verification, Verifying};
 
 use crate::arguments::Verify;
 use crate::setup::{Setup, check_sandbox, was_interrupted, working};
@@ -53,11 +53,14 @@ fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> 
         None,
     )?;
     let bench = setup.bench();
-    let (suite, judge) =
-        working(&bench, "preparing the problem", |_| anyhow::Ok((bench.suite()?, bench.judge()?)))?;
+    let suite = working(&bench, "preparing the problem", |_| bench.suite())?;
+    let mut verifying = Verifying::default();
+    verifying.all = arguments.all;
+    verifying.reuse = !arguments.fresh;
     let verification = working(&bench, "verifying", |progress| {
-        bench.verify(arguments.all, &|what| progress.set(|| format!("checking {what}")))
+        bench.verify_with(verifying, &|what| progress.set(|| format!("checking {what}")))
     })?;
+    let judge = bench.judge()?;
     let sources = verification.submissions.iter().map(|checked| &checked.entry.source);
     ignored_flags::of_sanitizing(&arguments.running, &setup, sources);
     if !arguments.json {
@@ -81,6 +84,7 @@ fn to_json(verification: &Verification) -> Value {
                 "verdict": outcome.verdict().code(),
                 "as_expected": checked.breach.is_none(),
                 "reason": checked.breach,
+                "reused": checked.reused,
                 "score": outcome.results().and_then(|results| Some(results.grade.as_ref()?.score)),
                 "cpu_ms": outcome.results().map(|results| results.peak().cpu.as_millis() as u64),
             })),

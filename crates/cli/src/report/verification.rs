@@ -9,6 +9,7 @@ use super::{Table, print_remark};
 use crate::terminal::{self, BAD, BOLD, DIM, GOOD, counted, paint, points, say, verdict_style};
 
 const MAX_INVALID_SHOWN: usize = 10;
+const MAX_JUDGED_NAMED: usize = 3;
 const LEAST_MATRIX_WIDTH: usize = 20;
 
 pub(crate) fn print_verification(
@@ -40,6 +41,7 @@ pub(crate) fn print_verification(
     });
     print_block("not run", &not_run.collect::<Vec<_>>())?;
     run.iter().try_for_each(|(checked, outcome)| print_breach(checked, outcome))?;
+    print_reuse(&run)?;
 
     let inputs = match (verification.validated, invalid.len()) {
         (false, _) => "inputs not validated (no spec or validator that runs here)".to_owned(),
@@ -90,6 +92,27 @@ fn print_matrix(run: &[(&Checked, &Outcome)], suite: &Suite, rules: &Rules) -> a
             format!("one mark for {each}: . accepted, - not run, else the verdict's first letter")
         )
     );
+    Ok(())
+}
+
+fn print_reuse(run: &[(&Checked, &Outcome)]) -> anyhow::Result<()> {
+    let judged =
+        Vec::from_iter(run.iter().map(|(checked, _)| checked).filter(|checked| !checked.reused));
+    let reused = run.len() - judged.len();
+    let names = Vec::from_iter(judged.iter().map(|checked| printable(&checked.entry.name)));
+    let now = match names.len() {
+        0 => "none ran now".to_owned(),
+        1..=MAX_JUDGED_NAMED => format!("only {} ran now", names.join(", ")),
+        count => format!("{count} ran now"),
+    };
+    if reused > 0 {
+        print_remark(
+            "note",
+            &format!(
+                "{now}; {reused} unchanged and taken from an earlier run; --fresh runs all again"
+            ),
+        )?;
+    }
     Ok(())
 }
 

@@ -81,15 +81,17 @@ struct Run<'r, 'a> {
     circumstances: Option<Key>,
 }
 
+/// A `suite` that is sealed already is not read for its hash again.
 pub(super) fn judge_all<E: From<Error>>(
     bench: &Workbench,
+    suite: &Suite,
     entries: &[Entry],
     batch: Batch,
     progress: &(dyn Fn(Step) + Sync),
     mut done: impl FnMut(usize, Judged) -> Result<(), E>,
 ) -> Result<(), E> {
     let rules = bench.judge()?.rules();
-    let mut run = Run { bench, suite: bench.suite()?, batch, circumstances: None };
+    let mut run = Run { bench, suite, batch, circumstances: None };
     let sealed;
     if batch.remember {
         sealed = run.suite.sealed().map_err(Error::from)?;

@@ -1,7 +1,7 @@
 //! Workflows: what is done with a problem once it is read.
 //!
 //! Each layer uses only those before it: `builder`, `rulebook`, `producer`, `suite`, `examples`,
-//! `time_limit`, `workbench`, and then the workflows `batch`, `verify` and `golden`.
+//! `time_limit`, `workbench`, and then the workflows `batch`, `groundwork`, `verify` and `golden`.
 
 mod batch;
 mod builder;
@@ -9,6 +9,7 @@ mod class;
 mod examples;
 mod found;
 mod golden;
+mod groundwork;
 mod models;
 mod producer;
 mod rulebook;
@@ -30,7 +31,7 @@ pub use producer::GOLDEN_PATIENCE;
 pub use rulebook::Rulebook;
 pub use scaffold::scaffold;
 pub use validators::Validators;
-pub use verify::{Checked, Verification};
+pub use verify::{Checked, Verification, Verifying};
 pub use workbench::Workbench;
 
 use crate::Error;
@@ -44,7 +45,7 @@ impl Workbench<'_> {
         progress: &(dyn Fn(Step) + Sync),
         done: impl FnMut(usize, Judged) -> Result<(), E>,
     ) -> Result<(), E> {
-        batch::judge_all(self, entries, batch, progress, done)
+        batch::judge_all(self, self.suite()?, entries, batch, progress, done)
     }
 
     /// Validates every input, and judges every submission against its folder or tag.
@@ -56,7 +57,16 @@ impl Workbench<'_> {
         all: bool,
         progress: &(dyn Fn(&str) + Sync),
     ) -> Result<Verification, Error> {
-        verify::verify(self, all, progress)
+        self.verify_with(Verifying { all, ..Verifying::default() }, progress)
+    }
+
+    /// As [`Self::verify`], with more choices.
+    pub fn verify_with(
+        &self,
+        verifying: Verifying,
+        progress: &(dyn Fn(&str) + Sync),
+    ) -> Result<Verification, Error> {
+        verify::verify(self, verifying, progress)
     }
 
     /// Makes and validates every input, answers it with the reference, checks the answer, and does

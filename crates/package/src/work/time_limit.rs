@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use whorl_judge::{Coverage, Program, Shard, Suite, Test, Verdict, in_parallel};
+use whorl_judge::{Coverage, Judge, Program, Results, Shard, Suite, Test, Verdict, in_parallel};
 use whorl_runner::Key;
 
 use super::builder::Builder;
@@ -14,22 +14,44 @@ const CEILING: Duration = Duration::from_secs(30);
 /// DOMjudge's limit for a package that states none.
 const WITHOUT_SUBMISSIONS: Duration = Duration::from_secs(10);
 
+/// The judge with the limit. It does not repeat the runs that were made for that just now.
+///
 /// `tests` are the package's own: cases that stress tests saved must not move the limit.
-pub(super) fn derive(
-    builder: &Builder,
+pub(super) fn derived_judge<'a>(
+    builder: &Builder<'a>,
     tests: &[Test],
     derivation: Derivation,
-) -> Result<Duration, Error> {
-    let Some(slowest) = slowest_run(builder, tests)? else {
+) -> Result<Judge<'a>, Error> {
+    let mut rules = builder.rules()?.clone();
+    rules.limits = rules.limits.with_time(CEILING);
+    let mut all = Suite::default();
+    all.tests = tests.to_vec();
+    let (lenient, all) = (builder.judge_by(rules.clone()), all.sealed()?);
+    let (mut slowest, mut runs) = (None, Vec::new());
+    for timed in timed_submissions(builder, tests)? {
+        let mut suite = Suite::default();
+        suite.tests = timed.tests.iter().map(|&index| all.tests[index].clone()).collect();
+        let (time, results) = slowest_run(&lenient, &timed, &suite)?;
+        slowest = slowest.max(time);
+        runs.extend(results.map(|results| (timed.program, suite, results)));
+    }
+    rules.limits = rules.limits.with_time(limit_for(builder, slowest, derivation));
+    let mut judge = builder.judge_by(rules);
+    runs.iter().for_each(|(program, suite, results)| judge.take_over(program, suite, results));
+    Ok(judge)
+}
+
+fn limit_for(builder: &Builder, slowest: Option<Duration>, derivation: Derivation) -> Duration {
+    let Some(slowest) = slowest else {
         builder.warn([format!(
             "the package states no time limit, and no accepted submission passes here; using {} s",
             WITHOUT_SUBMISSIONS.as_secs()
         )]);
-        return Ok(WITHOUT_SUBMISSIONS);
+        return WITHOUT_SUBMISSIONS;
     };
     let wanted = slowest.mul_f64(derivation.multiplier);
     let steps = wanted.div_duration_f64(derivation.resolution).ceil().max(1.0);
-    Ok(derivation.resolution.mul_f64(steps))
+    derivation.resolution.mul_f64(steps)
 }
 
 /// A submission, and the tests on which it must not be too slow.
@@ -40,37 +62,28 @@ struct Timed {
     tests: Vec<usize>,
 }
 
-/// It is kept in the cache, so that the limit stays the same from one run to the next.
-fn slowest_run(builder: &Builder, tests: &[Test]) -> Result<Option<Duration>, Error> {
-    let timed = timed_submissions(builder, tests)?;
-    let mut all = Suite::default();
-    all.tests = tests.to_vec();
-    let all = all.sealed()?;
-    let mut rules = builder.rules()?.clone();
-    rules.limits = rules.limits.with_time(CEILING);
-    let key = Key::of_this_build("slowest run").with(&(all.key()?, &timed, rules.key()));
-    let cache = builder.runner.cache();
+/// It is kept in the cache, so that the limit stays the same from one run to the next. Only a new
+/// one comes with its results.
+fn slowest_run(
+    judge: &Judge,
+    timed: &Timed,
+    suite: &Suite,
+) -> Result<(Option<Duration>, Option<Results>), Error> {
+    let key = Key::of_this_build("slowest run").with(&(suite.key()?, timed, judge.rules().key()));
+    let cache = judge.runner().cache();
     if let Some(known) = cache.note(key).and_then(|note| postcard::from_bytes(&note).ok()) {
-        return Ok(known);
+        return Ok((known, None));
     }
-    let judge = builder.judge_by(rules);
-    let mut slowest = None;
-    for Timed { program, must_pass, tests } in &timed {
-        let mut suite = Suite::default();
-        suite.tests = tests.iter().map(|&index| all.tests[index].clone()).collect();
-        let results =
-            judge.run_suite(program, &suite, Coverage::UntilTimeout, Shard::default(), &|| {})?;
-        for (_, judgement) in results.judged() {
-            // A broken submission is for `verify` to report, and must not loosen the limit.
-            let is_broken = judgement.verdict == Verdict::TimeLimitExceeded
-                || (*must_pass && !judgement.verdict.is_accepted());
-            if !is_broken {
-                slowest = slowest.max(Some(judgement.usage.cpu));
-            }
-        }
-    }
+    let results =
+        judge.run_suite(&timed.program, suite, Coverage::UntilTimeout, Shard::default(), &|| {})?;
+    // A broken submission is for `verify` to report, and must not loosen the limit.
+    let is_broken = |verdict: Verdict| {
+        verdict == Verdict::TimeLimitExceeded || (timed.must_pass && !verdict.is_accepted())
+    };
+    let sound = results.judged().filter(|(_, judgement)| !is_broken(judgement.verdict));
+    let slowest = sound.map(|(_, judgement)| judgement.usage.cpu).max();
     cache.set_note(key, &postcard::to_stdvec(&slowest).unwrap_or_default())?;
-    Ok(slowest)
+    Ok((slowest, Some(results)))
 }
 
 fn timed_submissions(builder: &Builder, tests: &[Test]) -> Result<Vec<Timed>, Error> {

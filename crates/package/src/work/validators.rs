@@ -55,10 +55,23 @@ impl<'a> Validators<'a> {
 
     /// Why an input is not valid, or `None` if it is.
     pub fn objection(&self, input: &[u8], options: &TestOptions) -> Result<Option<String>, Error> {
-        if let Some(Err(error)) = self.spec.map(|spec| spec.validate(input)) {
-            return Ok(Some(error.to_string()));
+        self.objection_in(&mut self.judge.session(), input, options)
+    }
+
+    pub(super) fn objection_in(
+        &self,
+        session: &mut Session,
+        input: &[u8],
+        options: &TestOptions,
+    ) -> Result<Option<String>, Error> {
+        if let Some(objection) = self.objection_of_spec(input) {
+            return Ok(Some(objection));
         }
-        self.objection_of_programs(input, options)
+        Ok(session.objection(&self.programs, &Case::new(input, None).with_options(options))?)
+    }
+
+    pub(super) fn objection_of_spec(&self, input: &[u8]) -> Option<String> {
+        Some(self.spec?.validate(input).err()?.to_string())
     }
 
     /// The same without the spec, for an input that is known to fit it.

@@ -1,11 +1,22 @@
 //! Checking a package against itself.
 
-use whorl_judge::{Coverage, Outcome, in_parallel};
+use whorl_judge::{Coverage, Outcome, Suite};
 
 use super::batch::{self, Batch, Entry, Step};
+use super::groundwork::Groundwork;
 use super::workbench::Workbench;
 use crate::description::{Breach, Filed};
 use crate::{Error, files};
+
+/// How a package is verified.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Verifying {
+    /// Whether every test is run, also after a TLE and after a scored group has failed.
+    pub all: bool,
+    /// Whether earlier results are used where programs, tests and rules are unchanged.
+    pub reuse: bool,
+}
 
 /// What [`Workbench::verify`] found.
 #[derive(Debug)]
@@ -29,6 +40,8 @@ pub struct Checked {
     pub outcome: Result<Outcome, String>,
     /// How the outcome differs from what is expected, if it does.
     pub breach: Option<String>,
+    /// Whether the outcome comes from an earlier run.
+    pub reused: bool,
 }
 
 impl Verification {
@@ -41,22 +54,11 @@ impl Verification {
 
 pub(super) fn verify(
     bench: &Workbench,
-    all: bool,
+    verifying: Verifying,
     progress: &(dyn Fn(&str) + Sync),
 ) -> Result<Verification, Error> {
-    let problem = bench.problem();
-    let (suite, validators) = (bench.suite()?, bench.rulebook().validators()?);
+    let (problem, suite) = (bench.problem(), &bench.suite()?.sealed()?);
     bench.builder().warn(problem.unverified.iter().cloned());
-    let objections = in_parallel(bench.jobs(), suite.tests.len(), |index| {
-        let test = &suite.tests[index];
-        progress(&test.name);
-        let objection = validators.objection(&test.input.load()?, &test.options);
-        let objection = objection.map_err(|error| error.on_test(&test.name))?;
-        Ok(objection.map(|objection| (test.name.clone(), objection)))
-    });
-    let invalid_inputs =
-        objections.into_iter().filter_map(Result::transpose).collect::<Result<_, Error>>()?;
-
     let mut filed: Vec<_> = problem.submissions.iter().collect();
     filed.sort_by_key(|filed| !filed.must_pass());
     let runnable: Vec<_> = filed.iter().filter(|filed| !filed.expectations.is_empty()).collect();
@@ -65,25 +67,26 @@ pub(super) fn verify(
             format!("`{}` lies in no folder such as accepted/ or wrong_answer/", filed[0].name);
         return Err(problem.lacks("submission of which anything is expected", advice));
     }
-    // Compiles on all cores; what fails here fails again below, where it is reported.
-    in_parallel(bench.jobs(), runnable.len(), |index| {
-        progress(&runnable[index].name);
-        bench.build("submission", &runnable[index].source).is_ok()
-    });
+    let sources = Vec::from_iter(runnable.iter().map(|filed| &filed.source));
+    let invalid_inputs =
+        Groundwork { bench, suite, reuse: verifying.reuse, progress }.lay(&sources)?;
+    let validated = !bench.rulebook().validators()?.is_empty();
+    progress("the time limit");
+    bench.judge()?;
     let submissions = filed
         .into_iter()
-        .map(|filed| check(bench, filed, all, progress))
+        .map(|filed| check(bench, suite, filed, verifying, progress))
         .collect::<Result<_, _>>()?;
-    Ok(Verification { validated: !validators.is_empty(), invalid_inputs, submissions })
+    Ok(Verification { validated, invalid_inputs, submissions })
 }
 
 fn check(
     bench: &Workbench,
+    suite: &Suite,
     filed: &Filed,
-    all: bool,
+    Verifying { all, reuse }: Verifying,
     progress: &(dyn Fn(&str) + Sync),
 ) -> Result<Checked, Error> {
-    let suite = bench.suite()?;
     let path = match &bench.problem().unpacked {
         Some(unpacked) => files::relative(&unpacked.root, &filed.source.path),
         None => filed.source.path.display().to_string(),
@@ -98,10 +101,12 @@ fn check(
         Coverage::UntilTimeout
     };
     let mut outcome = Err("nothing is expected of its folder or tag".to_owned());
+    let mut reused = false;
     if !filed.expectations.is_empty() {
-        let batch = Batch { coverage, ..Batch::default() };
+        let batch = Batch { coverage, remember: true, reuse, ..Batch::default() };
         let show = |_: Step| progress(&filed.name);
-        batch::judge_all(bench, std::slice::from_ref(&entry), batch, &show, |_, judged| {
+        batch::judge_all(bench, suite, std::slice::from_ref(&entry), batch, &show, |_, judged| {
+            reused = judged.reused;
             outcome = match judged.outcome {
                 Err(error) if error.is_missing_language() => Err(why_not_run(&error)),
                 other => Ok(other?),
@@ -131,7 +136,7 @@ fn check(
             filed.name, grade.score, grade.maximum
         )]);
     }
-    Ok(Checked { entry, outcome, breach })
+    Ok(Checked { entry, outcome, breach, reused })
 }
 
 fn why_not_run(error: &Error) -> String {

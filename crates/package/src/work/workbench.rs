@@ -70,14 +70,9 @@ impl<'a> Workbench<'a> {
     /// The judge. Where a package states no time limit, its submissions are timed to derive one.
     pub fn judge(&self) -> Result<&Judge<'a>, Error> {
         once(&self.judge, || {
-            let mut rules = self.builder().rules()?.clone();
-            if let Some(derivation) = self.problem().derivation {
-                let LoadedSuite { suite, own_tests, .. } = self.loaded_suite()?;
-                let limit =
-                    time_limit::derive(self.builder(), &suite.tests[..*own_tests], derivation)?;
-                rules.limits = rules.limits.with_time(limit);
-            }
-            Ok(self.builder().judge_by(rules))
+            let Some(derivation) = self.problem().derivation else { return self.untimed_judge() };
+            let LoadedSuite { suite, own_tests, .. } = self.loaded_suite()?;
+            time_limit::derived_judge(self.builder(), &suite.tests[..*own_tests], derivation)
         })
     }
 
