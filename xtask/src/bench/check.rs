@@ -43,11 +43,8 @@ pub(super) fn compare(lab: &Lab) -> anyhow::Result<()> {
         writeln!(expected, "{number}").and(writeln!(actual, "{number}"))
     })?;
     let accept_same = || whorl(&same, &[], 0);
-    lab.race(
-        "check 100 MB, identical",
-        &accept_same,
-        &[("`cmp`", Some(&|| seconds(lab.command("cmp", &[&same[0], &same[1]]), 0)))],
-    )?;
+    let cmp_same = || seconds(lab.command("cmp", &[&same[0], &same[1]]), 0);
+    lab.race("check 100 MB, identical", &accept_same, &[("`cmp`", Some(&cmp_same))])?;
 
     let validator = default_validator();
     let against_validator = |work: &str, files: &[String; 2], ours: &[&str], theirs: &[&str]| {
@@ -65,12 +62,10 @@ pub(super) fn compare(lab: &Lab) -> anyhow::Result<()> {
             &[("problemtools' default validator", validator.is_some().then_some(rival))],
         )
     };
-    against_validator(
-        "check 100 MB of integers, a blank added to each line",
-        &with_blanks(lab, bytes)?,
-        &[],
-        &[],
-    )?;
+    let (work, blanks) =
+        ("check 100 MB of integers, a blank added to each line", with_blanks(lab, bytes)?);
+    lab.race(work, &|| whorl(&blanks, &[], 0), &[("`cmp` on identical files", Some(&cmp_same))])?;
+    against_validator(work, &blanks, &[], &[])?;
     let floats = write_pair(lab, "floats", bytes, |number, expected, actual| {
         let value = number as f64 / 1e6;
         writeln!(expected, "{value:.9}").and(writeln!(actual, "{:.9}", value + 1e-7))

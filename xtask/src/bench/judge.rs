@@ -3,6 +3,9 @@
 use std::cell::Cell;
 use std::fs;
 
+use anyhow::{Context, ensure};
+use serde_json::Value;
+
 use super::lab::{Lab, Timed, is_installed, seconds};
 
 fn write_tests(lab: &Lab, count: usize) -> anyhow::Result<String> {
@@ -31,6 +34,8 @@ pub(super) fn compare(lab: &Lab) -> anyhow::Result<()> {
         &rivals,
     )?;
 
+    endless_loop(lab)?;
+
     let (samples, source, edits) =
         (write_tests(lab, 3)?, fs::read_to_string(lab.path("solution.cpp"))?, Cell::new(0));
     let edit_and_judge = || {
@@ -48,6 +53,24 @@ pub(super) fn compare(lab: &Lab) -> anyhow::Result<()> {
         &edit_and_judge,
         &[("`g++ -O2` alone", Some(&compile))],
     )
+}
+
+/// The CPU time of a test, as the report gives it.
+fn endless_loop(lab: &Lab) -> anyhow::Result<()> {
+    const LIMIT: f64 = 0.5;
+    lab.write("endless.c", "int main(void) { for (volatile int i = 0;; i ^= 1) {} }\n")?;
+    let (tests, limit) = (write_tests(lab, 10)?, LIMIT.to_string());
+    let time_for_each = || {
+        let judge = ["judge", "-p", &tests, "endless.c", "--all", "--time-limit", &limit, "--json"];
+        let report: Value = serde_json::from_slice(&lab.whorl(&judge).output()?.stdout)?;
+        let tests =
+            report["submissions"][0]["tests"].as_array().context("the report has no tests")?;
+        ensure!(tests.iter().all(|test| test["verdict"] == "TLE"), "an endless loop got no TLE");
+        let milliseconds: f64 = tests.iter().filter_map(|test| test["cpu_ms"].as_f64()).sum();
+        Ok(milliseconds / 1000.0 / tests.len() as f64)
+    };
+    let work = "`judge --all` on an endless loop, for each of 10 tests";
+    lab.race(work, &time_for_each, &[("the time limit", Some(&|| Ok(LIMIT)))])
 }
 
 pub(super) fn scale(lab: &Lab) -> anyhow::Result<()> {

@@ -64,6 +64,12 @@ impl Lab {
         self.command(&self.whorl, arguments)
     }
 
+    /// Not a version manager's shim, which would slow the rivals alone.
+    pub(super) fn python(&self) -> anyhow::Result<String> {
+        let mut ask = self.command("python3", &["-c", "import sys; print(sys.executable, end='')"]);
+        Ok(String::from_utf8(ask.output()?.stdout)?)
+    }
+
     /// Runs ours and each rival in turn, after one round to warm the caches, and prints the medians.
     pub(super) fn race(
         &self,
@@ -152,6 +158,7 @@ pub(super) fn median(mut values: Vec<f64>) -> f64 {
 
 pub(super) fn duration(seconds: f64) -> String {
     match seconds {
+        ..0.001 => format!("{:.0} µs", seconds * 1e6),
         ..0.01 => format!("{:.2} ms", seconds * 1e3),
         ..1.0 => format!("{:.0} ms", seconds * 1e3),
         _ => format!("{seconds:.2} s"),

@@ -7,6 +7,7 @@ mod lab;
 mod needles;
 mod samples;
 mod stress;
+mod verify;
 
 use clap::ValueEnum;
 use lab::Lab;
@@ -15,6 +16,7 @@ use lab::Lab;
 pub(crate) enum Part {
     Stress,
     Judge,
+    Verify,
     Check,
     Scaling,
     /// The planted bugs, needles and slow solutions
@@ -29,7 +31,7 @@ pub(crate) enum Part {
 pub(crate) fn run(rounds: usize, parts: &[Part]) -> anyhow::Result<()> {
     let lab = Lab::new(crate::build_whorl("release")?, rounds)?;
     let wanted = |part| parts.is_empty() || parts.contains(&part);
-    if [Part::Stress, Part::Judge, Part::Check].into_iter().any(wanted) {
+    if [Part::Stress, Part::Judge, Part::Verify, Part::Check].into_iter().any(wanted) {
         println!(
             "| work | Whorl | compared with | its time | Whorl is faster by |\n|---|--:|---|--:|--:|"
         );
@@ -39,6 +41,9 @@ pub(crate) fn run(rounds: usize, parts: &[Part]) -> anyhow::Result<()> {
     }
     if wanted(Part::Judge) {
         judge::compare(&lab)?;
+    }
+    if wanted(Part::Verify) {
+        verify::compare(&lab)?;
     }
     if wanted(Part::Check) {
         check::compare(&lab)?;

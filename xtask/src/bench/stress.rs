@@ -6,40 +6,34 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
+use serde_json::Value;
 
 use super::lab::{Lab, Timed, is_installed, seconds};
 
-/// What `generator.cpp` and `generator.py` make.
+const PROGRAMS: [&str; 3] = ["generator", "solution", "brute"];
+/// What the generators make.
 const SPEC: &str = "n: 1..10; a[n]: -100..100";
 
 pub(super) fn compare(lab: &Lab) -> anyhow::Result<()> {
-    let whorl = |extension: &str, source: [&str; 2], cases: u32| {
-        let (solution, brute) = (format!("solution.{extension}"), format!("brute.{extension}"));
-        let arguments = [
-            "stress",
-            &solution,
-            "--brute",
-            &brute,
-            source[0],
-            source[1],
-            "--seed=1",
-            "--cases",
-            &cases.to_string(),
-        ];
-        Ok(seconds(lab.whorl(&arguments), 0)? / f64::from(cases))
+    let compiled = |suffix: &str| PROGRAMS.map(|name| format!("./{name}{suffix}"));
+    let shell_cpp = || shell_loop(lab, 300, &compiled(""), None);
+    let with_spec = |solution| whorl(lab, &[solution, "--brute=brute.cpp", "--spec", SPEC]);
+    let with_generator = |extension: &str| {
+        let [generator, solution, brute] = PROGRAMS.map(|name| format!("{name}.{extension}"));
+        whorl(lab, &[&solution, "--brute", &brute, "--gen", &generator])
     };
-    let shell = |cases: u32, programs: &[&str]| {
-        Ok(seconds(
-            lab.command("bash", &[&["stress-loop.sh", &cases.to_string()], programs].concat()),
-            0,
-        )? / f64::from(cases))
+    let against_loop = |work: &str, ours: Timed, shell: Timed| {
+        lab.race(&format!("a stress case, {work}"), ours, &[("shell loop", Some(shell))])
     };
-    let shell_cpp = || shell(300, &["generator", "solution", "brute"]);
-    lab.race(
-        "a stress case, C++, `--spec`",
-        &|| whorl("cpp", ["--spec", SPEC], 10_000),
-        &[("shell loop", Some(&shell_cpp))],
-    )?;
+    against_loop("C++, `--spec`", &|| with_spec("solution.cpp"), &shell_cpp)?;
+    let short = ["solution.cpp", "--brute=brute.cpp", "--spec", SPEC, "--cases=10000"];
+    against_loop("the same, in a run of 10,000", &|| whorl(lab, &short), &shell_cpp)?;
+
+    seconds(lab.command("g++", &["-O2", "-o", "large-array", "large-array.cpp"]), 0)?;
+    let with_array = ["./generator", "./large-array", "./brute"].map(str::to_owned);
+    against_loop("C++ with 20 MB of global arrays", &|| with_spec("large-array.cpp"), &|| {
+        shell_loop(lab, 300, &with_array, None)
+    })?;
 
     let (oj, quicktest, bapctools): (Timed, Timed, Timed) =
         (&|| oj(lab), &|| quicktest(lab), &|| bapctools(lab));
@@ -49,24 +43,46 @@ pub(super) fn compare(lab: &Lab) -> anyhow::Result<()> {
         ("quicktest", is_installed("qt").then_some(quicktest)),
         ("BAPCtools `fuzz -j 2`", is_installed("bt").then_some(bapctools)),
     ];
-    lab.race(
-        "a stress case, C++, `--gen`",
-        &|| whorl("cpp", ["--gen", "generator.cpp"], 6000),
-        &peers,
-    )?;
+    lab.race("a stress case, C++, `--gen`", &|| with_generator("cpp"), &peers)?;
 
-    // Not a version manager's shim, which would slow the loop alone.
-    let python = lab
-        .command("python3", &["-c", "import sys; print(sys.executable, end='')"])
-        .output()?
-        .stdout;
-    let python = String::from_utf8(python)?;
-    let shell_python = || shell(30, &["generator.py", "solution.py", "brute.py", &python]);
-    lab.race(
-        "a stress case, all in Python",
-        &|| whorl("py", ["--gen", "generator.py"], 1500),
-        &[("shell loop", Some(&shell_python))],
-    )
+    let python = lab.python()?;
+    against_loop("all in Python", &|| with_generator("py"), &|| {
+        shell_loop(lab, 12, &compiled(".py"), Some(&python))
+    })?;
+
+    for name in PROGRAMS {
+        let (source, program) = (format!("{name}.rs"), format!("{name}-rust"));
+        seconds(lab.command("rustc", &["-O", "--edition=2021", "-o", &program, &source]), 0)?;
+    }
+    against_loop("all in Rust", &|| with_generator("rs"), &|| {
+        shell_loop(lab, 300, &compiled("-rust"), None)
+    })?;
+
+    seconds(lab.command("javac", &["generator.java", "solution.java", "brute.java"]), 0)?;
+    against_loop("all in Java", &|| with_generator("java"), &|| {
+        shell_loop(lab, 10, &PROGRAMS.map(str::to_owned), Some("java"))
+    })
+}
+
+/// A whole run, by default of 10 s, divided by the cases that it reports.
+fn whorl(lab: &Lab, arguments: &[&str]) -> anyhow::Result<f64> {
+    let started = Instant::now();
+    let output = lab.whorl(&[&["stress", "--seed=1", "--json"], arguments].concat()).output()?;
+    let elapsed = started.elapsed().as_secs_f64();
+    ensure!(output.status.success(), "stress {arguments:?} ended with {}", output.status);
+    let report: Value = serde_json::from_slice(&output.stdout)?;
+    Ok(elapsed / report["cases"].as_f64().context("the report has no count of cases")?)
+}
+
+fn shell_loop(
+    lab: &Lab,
+    cases: u32,
+    programs: &[String; 3],
+    interpreter: Option<&str>,
+) -> anyhow::Result<f64> {
+    let mut command = lab.command("bash", &["stress-loop.sh", &cases.to_string()]);
+    command.args(programs).args(interpreter);
+    Ok(seconds(command, 0)? / f64::from(cases))
 }
 
 pub(super) fn scale(lab: &Lab) -> anyhow::Result<()> {
@@ -82,7 +98,7 @@ pub(super) fn scale(lab: &Lab) -> anyhow::Result<()> {
             cases,
         ]
     };
-    lab.scale("stress 5,000 cases", &arguments("5000"), &arguments("50000"))
+    lab.scale("stress 100,000 cases", &arguments("100000"), &arguments("1000000"))
 }
 
 fn oj(lab: &Lab) -> anyhow::Result<f64> {
