@@ -45,7 +45,7 @@ pub(super) fn compare(lab: &Lab) -> anyhow::Result<()> {
         )?;
         seconds(lab.whorl(&["judge", "-p", &samples, "edited.cpp"]), 0)
     };
-    // The second source that includes the header is the one that precompiles it.
+    // The second run that includes the header is the one that precompiles it.
     edit_and_judge()?;
     let compile = || seconds(lab.command("g++", &["-O2", "-o", "edited", "edited.cpp"]), 0);
     lab.race(

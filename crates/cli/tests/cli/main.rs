@@ -21,6 +21,7 @@ mod manual;
 mod polygon;
 mod polygon_scores;
 mod released;
+mod reruns;
 mod rulebook;
 mod shortcuts;
 mod slowest;

@@ -94,3 +94,38 @@ fn a_module_that_plain_python_finds_is_found_or_the_cause_is_named() {
     );
     desk.expect("a.py", "AC", "");
 }
+
+/// Each is wrong on 7 in a new process, and right there only by what an earlier case left behind.
+#[test]
+fn what_an_earlier_case_left_behind_hides_no_failure() {
+    needs!("gcc", "python3", "javac", "rustc");
+    let desk = Desk::new();
+    desk.c("ref.c", r#"int n; scanf("%d", &n); printf("%d\n", n);"#);
+    let c = |name: &str, cell: &str| {
+        let body = format!(
+            r#"int n; scanf("%d", &n); volatile int *cell = {cell}; printf("%d\n", n == 7 && !*cell ? 0 : n); *cell = 1;"#
+        );
+        desk.c_with(name, "int large[5 << 20];", &body);
+    };
+    c("global.c", "large + 3000000");
+    c("heap.c", "(int *)malloc(90000) + 20000");
+    desk.write(
+        "module.py",
+        "import math\nn = int(input())\nprint(0 if n == 7 and math.e > 0 else n)\nmath.e = 0\n",
+    );
+    desk.write("Field.java", "class Field { static boolean ran; public static void main(String[] a) { int n = new java.util.Scanner(System.in).nextInt(); System.out.println(n == 7 && !ran ? 0 : n); ran = true; } }");
+    desk.write("field.rs", "static mut RAN: bool = false; fn main() { let n = std::io::stdin().lines().next().unwrap().unwrap(); println!(\"{}\", if n == \"7\" && unsafe { !std::ptr::replace(&raw mut RAN, true) } { \"0\" } else { unsafe { RAN = true }; &n }); }");
+    // The first cases are right, and most of them avoid a fresh process.
+    desk.c("gen.c", r#"printf("%d\n", atoi(argv[1]) % 11);"#);
+    for source in ["global.c", "heap.c", "module.py", "Field.java", "field.rs"] {
+        let cases = ["", "--no-shortcuts"].map(|flag| {
+            let line = format!(
+                "stress {source} --brute ref.c --gen gen.c --seed 2 --cases 11 -j 1 --json {flag}"
+            );
+            let report = desk.run(&line).json();
+            assert_eq!(report["failure"]["verdict"], "WA", "{line}");
+            report["failure"]["case"].as_u64().unwrap()
+        });
+        assert!(cases[0] == cases[1] && cases[0] > 3, "{source}: {cases:?}");
+    }
+}

@@ -8,6 +8,8 @@ use crate::Error;
 
 /// Compiling ahead keeps the cores busy; doing it in rounds keeps few programs open.
 const COMPILED_AHEAD_PER_JOB: usize = 4;
+/// So many entries show whether a precompiled header will pay.
+const SAMPLED_PER_JOB: usize = 32;
 
 /// One submission to judge.
 #[derive(Debug, Clone)]
@@ -100,6 +102,7 @@ pub(super) fn judge_all<E: From<Error>>(
         run.circumstances = Some(Key::of_this_build("results").with(&(tests, settings)));
         run.suite = &sealed;
     }
+    precompile_header(bench, entries);
     let round = bench.jobs() * COMPILED_AHEAD_PER_JOB;
     for start in (0..entries.len()).step_by(round) {
         progress(Step::Compiling(start));
@@ -116,6 +119,16 @@ pub(super) fn judge_all<E: From<Error>>(
         }
     }
     Ok(())
+}
+
+/// Where this fails, each build goes without the header or reports the cause.
+fn precompile_header(bench: &Workbench, entries: &[Entry]) {
+    let builder = bench.builder();
+    let sample = entries.iter().take(SAMPLED_PER_JOB * bench.jobs());
+    let sources = Vec::from_iter(sample.filter_map(|entry| builder.equipped(&entry.source).ok()));
+    if let Some(&index) = builder.runner.sharing_a_header(&sources, bench.jobs()).first() {
+        let _ = builder.runner.precompile_header(&sources[index]);
+    }
 }
 
 impl Run<'_, '_> {

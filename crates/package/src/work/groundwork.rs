@@ -65,7 +65,7 @@ impl Groundwork<'_, '_> {
 
     /// What waits for the precompiled header comes last.
     fn tasks<'s>(&self, sources: &'s [Source]) -> Vec<Task<'s>> {
-        let sharers = self.bench.builder().runner.sharing_a_header(sources);
+        let sharers = self.bench.builder().runner.sharing_a_header(sources, self.bench.jobs());
         let is_early = |index: &usize| {
             *index < self.bench.problem().validators.len() || !sharers.contains(index)
         };

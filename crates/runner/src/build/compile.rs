@@ -11,7 +11,7 @@ use crate::language::Family;
 /// Present if the program was linked with the shim.
 pub(super) const HAS_SHIM: &str = "whorl-shim";
 /// A name may clash, or an array be too large, only with what Whorl adds to a program.
-const SIGNS_OF_OUR_FAULT: [&str; 4] = ["collect2", "linker", "linking with", "PCH"];
+const SIGNS_OF_OUR_FAULT: [&str; 3] = ["collect2", "linker", "PCH"];
 
 /// Returns the compiler's messages if it fails.
 pub(super) fn compile(
@@ -39,6 +39,8 @@ pub(super) fn compile(
                 let mark = folder.join(HAS_SHIM);
                 return fs::write(&mark, "").map(|()| None).map_err(Error::at(&mark));
             }
+            // A `compile` of the user's may hand the flags to something other than `rustc`.
+            Some(_) if plan.language.family == Some(Family::Rust) => {}
             Some(message) if SIGNS_OF_OUR_FAULT.iter().any(|sign| message.contains(sign)) => {}
             outcome => return Ok(outcome),
         }

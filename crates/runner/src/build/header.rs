@@ -1,7 +1,7 @@
 //! A precompiled `bits/stdc++.h`. Making it takes as long as several compilations, so it waits for
-//! a sign that it will pay: an earlier run that wanted it too, or enough sources in this one.
+//! a sign that it will pay: an earlier run that wanted it too, or enough sources that are about to be built.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::sync::{LazyLock, Mutex};
 
@@ -22,16 +22,18 @@ static STARTS_WITH_HEADER: LazyLock<Regex> = LazyLock::new(|| {
     .expect("the pattern is valid")
 });
 
-/// With fewer sources, making the header takes longer than it saves.
-const SOURCES_THAT_PAY: usize = 4;
-
-/// By each header's key, how many sources have gone without it. It is held while one is made.
-pub(crate) type Demand = Mutex<HashMap<Key, usize>>;
+/// The keys of the headers that a runner was the first to want. It is held while one is made.
+pub(crate) type Demand = Mutex<HashSet<Key>>;
 
 impl Runner {
-    /// Of sources that are about to be built, the indices of those that would gain from
+    /// Of sources that are about to be built, `jobs` at a time, the indices of those that would gain from
     /// [`Self::precompile_header`] on any one of them.
-    pub fn sharing_a_header(&self, sources: &[Source]) -> Vec<usize> {
+    pub fn sharing_a_header(&self, sources: &[Source], jobs: usize) -> Vec<usize> {
+        // While one core makes the header, each of the others could compile two sources without it.
+        let enough = 2 * jobs + 2;
+        if sources.len() < enough {
+            return Vec::new();
+        }
         let mut sharers = HashMap::<Key, Vec<usize>>::new();
         for (index, source) in sources.iter().enumerate() {
             if let Ok(plan) = self.plan(source)
@@ -42,7 +44,7 @@ impl Runner {
             }
         }
         let most = sharers.into_values().max_by_key(Vec::len);
-        most.filter(|indices| indices.len() >= SOURCES_THAT_PAY).unwrap_or_default()
+        most.filter(|indices| indices.len() >= enough).unwrap_or_default()
     }
 
     /// Makes the header that a source starts with, so that its build and those of its like are quick.
@@ -69,15 +71,12 @@ impl Compiler<'_> {
     pub(super) fn precompiled_header(&self, plan: &Plan) -> Result<Option<CacheEntry>, Error> {
         let (cache, Some(key)) = (&self.runner.cache, plan.header_key()) else { return Ok(None) };
         let mut demand = lock(&self.runner.header_demand);
-        let (earlier, wanted) = (demand.entry(key).or_default(), key.with(&"wanted"));
-        let will_pay = match *earlier {
-            0 => cache.note(wanted).is_some(),
-            sources => sources >= SOURCES_THAT_PAY,
-        };
-        if will_pay || cache.get(key).is_some() {
+        let wanted = key.with(&"wanted");
+        let was_wanted_earlier = !demand.contains(&key) && cache.note(wanted).is_some();
+        if was_wanted_earlier || cache.get(key).is_some() {
             return self.make_header(key, &plan.flags).map(Some);
         }
-        *earlier += 1;
+        demand.insert(key);
         cache.set_note(wanted, b"").map(|()| None)
     }
 

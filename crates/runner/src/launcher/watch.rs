@@ -18,7 +18,8 @@ use crate::execution::{Ending, Exceeded, Usage};
 use crate::platform::{self, Sample, unix};
 
 const TICK: Duration = Duration::from_millis(5);
-const SERVER_TICK: Duration = Duration::from_millis(50);
+/// For a server or a compiler, whose figures are not reported.
+const LONG_TICK: Duration = Duration::from_millis(50);
 /// How soon the standard error is emptied again while it is being written.
 const BUSY_TICK: Duration = Duration::from_micros(500);
 const MAX_TASKS: u64 = 512;
@@ -99,7 +100,9 @@ impl<'a> Watch<'a> {
         runner: &UnixStream,
         mut wakeups: &UnixStream,
     ) -> Result<Option<Ending>, Trouble> {
-        let tick = if self.launch.is_server { SERVER_TICK } else { TICK };
+        let is_compiler =
+            self.launch.confinement.as_ref().is_some_and(|confinement| confinement.is_compiler);
+        let tick = if self.launch.is_server || is_compiler { LONG_TICK } else { TICK };
         let (mut pause, mut sampled) = (TICK, self.started);
         loop {
             let mut events =
