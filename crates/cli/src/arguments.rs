@@ -138,7 +138,7 @@ pub(crate) struct Running {
     /// Refuse to run if the kernel lacks a guard
     #[arg(long, conflicts_with = "no_sandbox")]
     pub require_sandbox: bool,
-    /// Do without static linking, precompiled headers and fork servers
+    /// Do without static linking, precompiled headers, fork servers and reused processes
     #[arg(long)]
     pub no_shortcuts: bool,
     /// How many programs run at the same time [default: all cores]
@@ -329,7 +329,7 @@ pub(crate) struct Verify {
     /// Run every test, also after a TLE and after a scored group has failed
     #[arg(long)]
     pub all: bool,
-    /// Run unchanged submissions and validators again too
+    /// Run unchanged submissions and validators again too, and derive a time limit anew
     #[arg(long)]
     pub fresh: bool,
     /// Print the results as JSON

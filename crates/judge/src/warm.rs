@@ -14,6 +14,9 @@ const MAX_PATIENCE: Duration = Duration::from_millis(250);
 const DISAGREEMENTS_WITH_REUSE: u32 = 2;
 const MAX_DISAGREEMENTS: u32 = 7;
 const CASES_PER_START: u64 = 10;
+const MAX_PAUSE: u32 = 63;
+/// Each has processes and a dozen descriptors, and every test may give a validator other arguments.
+const MAX_SERVERS: usize = 8;
 
 /// One way to call a program. Each has a server of its own.
 pub(crate) struct Call<'a> {
@@ -39,6 +42,7 @@ impl<'a> Call<'a> {
     }
 }
 
+/// The one that was used last comes last.
 #[derive(Default)]
 pub(crate) struct Servers(Vec<Server>);
 
@@ -49,21 +53,44 @@ struct Server {
     disagreements: u32,
     /// It has accepted an input, so it does not just fail on all.
     is_proven: bool,
+    timeouts_in_a_row: u32,
+    /// So many of the next cases go without it.
+    pause: u32,
 }
 
 impl Server {
+    fn new(call: &Call) -> Self {
+        Self {
+            manner: call.manner(),
+            arguments: call.arguments.to_vec(),
+            process: None,
+            disagreements: 0,
+            is_proven: false,
+            timeouts_in_a_row: 0,
+            pause: 0,
+        }
+    }
+
+    fn serves(&self, call: &Call) -> bool {
+        self.manner == call.manner() && self.arguments == call.arguments
+    }
+
     fn using<T>(&mut self, call: &Call, run: impl FnOnce(&mut Warm) -> Option<T>) -> Option<T> {
         let (process, started) = (self.process.as_mut()?, Instant::now());
         if self.disagreements >= DISAGREEMENTS_WITH_REUSE {
             process.stop_reusing();
         }
         let outcome = run(process);
-        if !process.is_alive() {
-            // One that keeps ending early costs more to start than it saves.
-            let has_paid = process.reused_cases() >= CASES_PER_START;
-            self.disagreements += u32::from(!has_paid && started.elapsed() < call.patience());
-            self.process = None;
+        // One that keeps ending, early or late, costs more to start than it saves.
+        if process.is_alive() {
+            self.timeouts_in_a_row = 0;
+        } else if started.elapsed() >= call.patience() {
+            self.pause = (4u32.saturating_pow(self.timeouts_in_a_row) - 1).min(MAX_PAUSE);
+            self.timeouts_in_a_row += 1;
+        } else if process.reused_cases() < CASES_PER_START {
+            self.disagreements += 1;
         }
+        self.process.take_if(|process| !process.is_alive());
         outcome
     }
 }
@@ -90,6 +117,11 @@ impl Servers {
         input: &[u8],
         is_accepting: impl Fn(i32) -> bool,
     ) -> Result<Option<bool>, Error> {
+        // These arguments may never come again.
+        if !self.0.iter().any(|server| server.serves(call)) {
+            self.of(call);
+            return Ok(None);
+        }
         let Some(server) = self.started(runner, call, input)? else { return Ok(None) };
         let Some(status) = server.using(call, |process| process.status(input, call.patience()))
         else {
@@ -116,6 +148,10 @@ impl Servers {
             server.process = None;
             return Ok(None);
         }
+        if server.pause > 0 {
+            server.pause -= 1;
+            return Ok(None);
+        }
         if server.process.is_none() {
             server.process = match call.seed {
                 Some(_) => runner.warm(program, limits, true)?,
@@ -134,19 +170,13 @@ impl Servers {
     }
 
     fn of(&mut self, call: &Call) -> &mut Server {
-        let (manner, arguments) = (call.manner(), call.arguments);
-        let fits = |server: &Server| server.manner == manner && server.arguments == arguments;
-        let place = self.0.iter().position(fits).unwrap_or_else(|| {
-            let arguments = arguments.to_vec();
-            self.0.push(Server {
-                manner,
-                arguments,
-                process: None,
-                disagreements: 0,
-                is_proven: false,
-            });
-            self.0.len() - 1
-        });
+        let known = self.0.iter().position(|server| server.serves(call));
+        let server = known.map_or_else(|| Server::new(call), |place| self.0.remove(place));
+        if self.0.len() == MAX_SERVERS {
+            self.0.remove(0);
+        }
+        let place = self.0.len();
+        self.0.push(server);
         &mut self.0[place]
     }
 }

@@ -108,7 +108,7 @@ fn python() {
         return;
     };
     program.reuses("settings seed streams descriptors file exit quit fail");
-    program.gives_up("module class field long", true);
+    program.gives_up("module class field context environment long", true);
     program.gives_up("flood", false);
     program.keeps_its_size("plain", 1000, 1024);
 }

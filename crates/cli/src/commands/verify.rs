@@ -52,7 +52,7 @@ fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> 
         &arguments.running,
         None,
     )?;
-    let bench = setup.bench();
+    let bench = if arguments.fresh { setup.bench().timing_anew() } else { setup.bench() };
     let suite = working(&bench, "preparing the problem", |_| bench.suite())?;
     let mut verifying = Verifying::default();
     verifying.all = arguments.all;

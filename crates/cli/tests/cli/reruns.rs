@@ -1,6 +1,6 @@
 //! Work that is not done twice, or not done to its end, and what the reports say of that.
 
-use crate::desk::{ADD, Desk, column, needs};
+use crate::desk::{ADD, Desk, Ran, column, needs};
 
 /// Each program notes its runs in `log`.
 fn logging_package() -> (Desk, impl Fn(&str) -> String) {
@@ -66,4 +66,27 @@ fn only_a_program_that_ends_on_no_test_is_stopped_at_the_limit() {
     );
     assert_eq!(judge("never.c -j 1"), ("TLE TLE TLE TLE".to_owned(), vec![false; 4]));
     assert_eq!(judge("last.c -j 2"), ("TLE TLE TLE AC".to_owned(), vec![false; 4]));
+}
+
+#[test]
+fn a_validator_with_other_arguments_for_each_group_uses_few_descriptors() {
+    needs!("gcc", "bash");
+    let desk = Desk::new();
+    desk.write("problem.yaml", "").c("input_validators/v.c", "return 42;");
+    for group in 0..30 {
+        desk.write(
+            &format!("data/secret/{group}/testdata.yaml"),
+            format!("input_validator_flags: n={group}\n"),
+        );
+        desk.icpc_test(&format!("secret/{group}/1"), "1\n", "1\n").icpc_test(
+            &format!("secret/{group}/2"),
+            "2\n",
+            "2\n",
+        );
+    }
+    let limited =
+        ["-c", r#"ulimit -n 100; "$0" verify -j 1 --time-limit 1"#, env!("CARGO_BIN_EXE_whorl")];
+    let mut command = desk.program("bash");
+    Ran::from(command.args(limited).env("WHORL_CACHE", desk.path(".cache")).output().unwrap())
+        .says(0, &["all inputs valid"]);
 }

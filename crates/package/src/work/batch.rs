@@ -97,7 +97,10 @@ pub(super) fn judge_all<E: From<Error>>(
     let sealed;
     if batch.remember {
         sealed = run.suite.sealed().map_err(Error::from)?;
-        let settings = (rules.key(), batch.coverage, batch.shard, Runner::stack_ceiling_mib());
+        // With one job, no run is cut short.
+        let may_cut_short = batch.coverage == Coverage::All && bench.jobs() > 1;
+        let settings =
+            (rules.key(), batch.coverage, may_cut_short, batch.shard, Runner::stack_ceiling_mib());
         let tests = sealed.key().map_err(Error::from)?;
         run.circumstances = Some(Key::of_this_build("results").with(&(tests, settings)));
         run.suite = &sealed;

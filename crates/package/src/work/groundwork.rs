@@ -24,7 +24,7 @@ pub(super) struct Groundwork<'w, 'a> {
     pub bench: &'w Workbench<'a>,
     /// Sealed.
     pub suite: &'w Suite,
-    /// Whether validators that have accepted these very inputs before are spared them.
+    /// Whether validators are spared inputs that they have accepted before, and may run as servers.
     pub reuse: bool,
     pub progress: &'w (dyn Fn(&str) + Sync),
 }
@@ -84,7 +84,8 @@ impl Groundwork<'_, '_> {
         let validators = self.bench.rulebook().validators()?;
         let cache = self.bench.builder().runner.cache();
         let is_accepted = self.reuse && cache.note(self.key_of_acceptance(validators)?).is_some();
-        let (mut session, mut objections) = (validators.warm_session(), Vec::new());
+        let mut session = if self.reuse { validators.warm_session() } else { validators.session() };
+        let mut objections = Vec::new();
         loop {
             let index = next_test.fetch_add(1, Ordering::Relaxed);
             let Some(test) = self.suite.tests.get(index) else { return Ok(objections) };

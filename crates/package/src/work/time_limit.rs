@@ -21,6 +21,7 @@ pub(super) fn derived_judge<'a>(
     builder: &Builder<'a>,
     tests: &[Test],
     derivation: Derivation,
+    times_anew: bool,
 ) -> Result<Judge<'a>, Error> {
     let mut rules = builder.rules()?.clone();
     rules.limits = rules.limits.with_time(CEILING);
@@ -31,7 +32,7 @@ pub(super) fn derived_judge<'a>(
     for timed in timed_submissions(builder, tests)? {
         let mut suite = Suite::default();
         suite.tests = timed.tests.iter().map(|&index| all.tests[index].clone()).collect();
-        let (time, results) = slowest_run(&lenient, &timed, &suite)?;
+        let (time, results) = slowest_run(&lenient, &timed, &suite, times_anew)?;
         slowest = slowest.max(time);
         runs.extend(results.map(|results| (timed.program, suite, results)));
     }
@@ -68,10 +69,13 @@ fn slowest_run(
     judge: &Judge,
     timed: &Timed,
     suite: &Suite,
+    times_anew: bool,
 ) -> Result<(Option<Duration>, Option<Results>), Error> {
     let key = Key::of_this_build("slowest run").with(&(suite.key()?, timed, judge.rules().key()));
     let cache = judge.runner().cache();
-    if let Some(known) = cache.note(key).and_then(|note| postcard::from_bytes(&note).ok()) {
+    if !times_anew
+        && let Some(known) = cache.note(key).and_then(|note| postcard::from_bytes(&note).ok())
+    {
         return Ok((known, None));
     }
     let results =

@@ -44,6 +44,10 @@ impl<'a> Validators<'a> {
         &self.programs
     }
 
+    pub(super) fn session(&self) -> Session<'_> {
+        self.judge.session()
+    }
+
     pub(super) fn warm_session(&self) -> Session<'_> {
         self.judge.warm_session()
     }
@@ -55,7 +59,7 @@ impl<'a> Validators<'a> {
 
     /// Why an input is not valid, or `None` if it is.
     pub fn objection(&self, input: &[u8], options: &TestOptions) -> Result<Option<String>, Error> {
-        self.objection_in(&mut self.judge.session(), input, options)
+        self.objection_in(&mut self.session(), input, options)
     }
 
     pub(super) fn objection_in(

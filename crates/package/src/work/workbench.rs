@@ -19,19 +19,31 @@ pub struct Workbench<'a> {
     suite: OnceLock<LoadedSuite>,
     judge: OnceLock<Judge<'a>>,
     pub(super) backup_folder: Option<PathBuf>,
+    times_anew: bool,
 }
 
 impl<'a> Workbench<'a> {
     /// `jobs` is how many programs may run at the same time.
     pub fn new(problem: &'a Problem, runner: &'a Runner, jobs: usize) -> Self {
         let rulebook = Rulebook::new(Builder::new(problem, runner, jobs.max(1)));
-        Self { rulebook, suite: OnceLock::new(), judge: OnceLock::new(), backup_folder: None }
+        Self {
+            rulebook,
+            suite: OnceLock::new(),
+            judge: OnceLock::new(),
+            backup_folder: None,
+            times_anew: false,
+        }
     }
 
     /// Has [`Self::golden`] keep the files that it replaces in this folder, where they are someone's
     /// own work. Otherwise, or if that fails, they go to `.whorl-replaced` in the problem's folder.
     pub fn backing_up_to(self, folder: PathBuf) -> Self {
         Self { backup_folder: Some(folder), ..self }
+    }
+
+    /// Has a time limit that is not stated derived from new runs, and not from those of an earlier one.
+    pub fn timing_anew(self) -> Self {
+        Self { times_anew: true, ..self }
     }
 
     pub(super) fn builder(&self) -> &Builder<'a> {
@@ -72,7 +84,12 @@ impl<'a> Workbench<'a> {
         once(&self.judge, || {
             let Some(derivation) = self.problem().derivation else { return self.untimed_judge() };
             let LoadedSuite { suite, own_tests, .. } = self.loaded_suite()?;
-            time_limit::derived_judge(self.builder(), &suite.tests[..*own_tests], derivation)
+            time_limit::derived_judge(
+                self.builder(),
+                &suite.tests[..*own_tests],
+                derivation,
+                self.times_anew,
+            )
         })
     }
 

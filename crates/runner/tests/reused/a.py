@@ -51,6 +51,10 @@ if what == "class":
     fractions.Fraction.__str__ = lambda self: "changed"  # type: ignore[method-assign]
 if what == "field":
     random.Random.VERSION += 1
+if what == "context":
+    decimal.DefaultContext.prec = 60
+if what == "environment":
+    os.environ["SET"] = "1"
 if what == "long":
     print("x" * (2 << 20))
 if what == "flood":

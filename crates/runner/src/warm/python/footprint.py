@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 # These keep no state that a program can see, or only what server.py resets.
 HARMLESS_MODULES = frozenset(
-    "__future__ abc array bisect cmath collections collections.abc copy dataclasses decimal enum "
-    "fractions functools heapq io itertools math operator random re statistics string typing".split()
+    "__future__ abc array bisect cmath collections collections.abc copy dataclasses datetime decimal enum "
+    "fractions functools heapq io itertools math operator queue random re statistics string types typing".split()
 )
 # Of these, only the names that are listed are harmless.
 HARMLESS_NAMES = {
@@ -28,7 +28,7 @@ HARMLESS_NAMES = {
 }
 # These reach objects by computed names, or from the inside.
 BACK_DOORS = frozenset(
-    "__base__ __bases__ __builtins__ __class__ __closure__ __delattr__ __dict__ __func__ __getattribute__ "
+    "__base__ __bases__ __builtins__ __closure__ __delattr__ __dict__ __func__ __getattribute__ "
     "__globals__ __import__ __loader__ __mro__ __self__ __setattr__ __spec__ __subclasses__ "
     "breakpoint delattr eval exec f_back f_builtins f_globals getattr globals help locals mro register "
     "setattr vars".split()
@@ -67,7 +67,7 @@ class Names:
             if isinstance(node, _ast.ImportFrom):
                 names = {alias.name for alias in node.names}
                 if "*" in names:
-                    names = {variable.id for variable in variables}
+                    names = {variable.id for variable in variables if not variable.id.startswith("_")}
                 self.imports.append(("." * node.level + (node.module or ""), names))
             elif isinstance(node, _ast.Import):
                 for alias in node.names:
@@ -92,7 +92,9 @@ def parts_of(thing: object, attributes: "set[str]") -> "list[object]":
 def content_of(thing: object) -> "Any":
     if isinstance(thing, (bytearray, dict, list, set)):
         return thing.copy()
-    return dict(getattr(thing, "__dict__", {}))
+    # A decimal context has no attributes to compare, and `os.environ` keeps its own elsewhere.
+    is_plain = type(thing).__module__ == "builtins"
+    return dict(getattr(thing, "__dict__", {})), is_plain or repr(thing)
 
 
 class Footprint:
