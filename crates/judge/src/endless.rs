@@ -11,6 +11,10 @@ use whorl_runner::Limits;
 use crate::judge::limits_beside_others;
 use crate::{Judgement, Verdict};
 
+/// For the reason of every test, where runs that were cut short stand.
+pub(crate) const CAVEAT: &str =
+    "; it ended on no test, so all but the first were stopped at the limit (-j 1 times each alone)";
+
 pub(crate) struct Endless {
     /// `None` where every test gets its full time.
     limits: Option<Limits>,
@@ -32,15 +36,11 @@ impl Endless {
     }
 
     /// Returns whether the run was cut short, and so stands only if the program never ends.
-    pub(crate) fn note(&self, judgement: &mut Judgement, stops_at_limit: bool) -> bool {
+    pub(crate) fn note(&self, judgement: &Judgement, stops_at_limit: bool) -> bool {
         let Some(limits) = self.limits else { return false };
         let was_stopped = judgement.verdict == Verdict::TimeLimitExceeded
             && judgement.usage.cpu > limits_beside_others(limits, stops_at_limit).cpu;
         self.has_ended.fetch_or(!was_stopped, Relaxed);
-        let was_cut_short = was_stopped && stops_at_limit;
-        if was_cut_short && let Some(reason) = &mut judgement.reason {
-            *reason += "; it ended on no test, and only -j 1 times each one alone";
-        }
-        was_cut_short
+        was_stopped && stops_at_limit
     }
 }

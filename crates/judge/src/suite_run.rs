@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use serde::{Deserialize, Serialize};
 use whorl_runner::Usage;
 
-use crate::endless::Endless;
+use crate::endless::{CAVEAT, Endless};
 use crate::evidence::Whole;
 use crate::grade::Grader;
 use crate::{
@@ -191,6 +191,11 @@ impl Judge<'_> {
                 Vec::from_iter((0..outcomes.len()).filter(|&index| was_cut_short[index]));
             let again = in_parallel(self.jobs(), doubtful.len(), |place| run(doubtful[place]).0);
             doubtful.into_iter().zip(again).for_each(|(index, outcome)| outcomes[index] = outcome);
+        } else if was_cut_short.contains(&true) {
+            let judged = outcomes.iter_mut().flatten().flatten();
+            judged
+                .filter_map(|judgement| judgement.reason.as_mut())
+                .for_each(|reason| *reason += CAVEAT);
         }
         let mut judgements = Vec::new();
         for (index, outcome) in outcomes.into_iter().enumerate() {

@@ -60,10 +60,7 @@ fn only_a_program_that_ends_on_no_test_is_stopped_at_the_limit() {
             column(tests, "reason").into_iter().map(|reason| reason.contains("ended on no test"));
         (column(tests, "verdict").join(" "), Vec::from_iter(was_cut_short))
     };
-    assert_eq!(
-        judge("never.c -j 2"),
-        ("TLE TLE TLE TLE".to_owned(), vec![false, true, true, true])
-    );
+    assert_eq!(judge("never.c -j 2"), ("TLE TLE TLE TLE".to_owned(), vec![true; 4]));
     assert_eq!(judge("never.c -j 1"), ("TLE TLE TLE TLE".to_owned(), vec![false; 4]));
     assert_eq!(judge("last.c -j 2"), ("TLE TLE TLE AC".to_owned(), vec![false; 4]));
 }
