@@ -197,6 +197,8 @@ impl Warm {
         let limit = self.limits.output_bytes;
         let output = read_from_start(&self.output, limit.saturating_add(1)).ok()?;
         reply.output = (output.len() as u64 <= limit).then_some(output);
+        // The launcher ends a server whose output is past the limit, if it has not done so yet.
+        self.alive = reply.output.is_some();
         self.launcher.clear_scratch().then_some(reply)
     }
 
