@@ -60,6 +60,8 @@ pub enum SettingError {
     UnknownFlag(String),
     #[error("`{0}` sets a tolerance that is already set")]
     RepeatedTolerance(String),
+    #[error("mode exact compares bytes, so it cannot ignore the letter case")]
+    ExactIgnoringCase,
 }
 
 /// A mode with its tolerance, or the rules of the ICPC default output validator.
@@ -88,6 +90,14 @@ impl Comparison {
         }
         let error = Some(valid_tolerance(error)?);
         Ok(Self { tolerance: Tolerance { absolute: error, relative: error }, ..self })
+    }
+
+    /// Says whether the letters A to Z count as the same in either case.
+    pub fn ignoring_case(self, ignore_case: bool) -> Result<Self, SettingError> {
+        if ignore_case && self.mode == Mode::Exact {
+            return Err(SettingError::ExactIgnoringCase);
+        }
+        Ok(Self { ignore_case, ..self })
     }
 
     /// Another mode with the same tolerance, in place of any ICPC rules. `Exact` drops the
@@ -158,6 +168,9 @@ impl fmt::Display for Comparison {
         } else {
             write!(out, "mode {}", self.mode.name())
         }?;
+        if self.ignore_case && !self.icpc {
+            out.write_str(", any letter case")?;
+        }
         let Tolerance { absolute, relative } = self.tolerance;
         absolute.or(relative).map_or(Ok(()), |error| write!(out, ", tolerance {error:e}"))
     }

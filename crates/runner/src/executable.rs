@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 
 use crate::language::Family;
-use crate::launcher::{Confinement, Launch, Report};
+use crate::launcher::{Confinement, Errors, Launch, Report};
 use crate::stamp::Unchanged;
 use crate::template::Placeholders;
 use crate::toolchain::Toolchain;
@@ -104,7 +104,7 @@ impl Executable {
 
     /// Whether it is in C or C++.
     pub fn is_of_c_family(&self) -> bool {
-        self.language.family == Some(Family::C)
+        self.language.is_of_c_family()
     }
 
     /// Whether it is in C, C++ or Rust, which start with no runtime to load.
@@ -148,6 +148,7 @@ impl Executable {
             placed_bytes: 0,
             placed_files: 0,
             is_server: false,
+            errors: Errors::Reported(0),
             confinement: self.confined.then(|| Confinement {
                 readable: readable(),
                 processes: false,

@@ -128,8 +128,14 @@ pub struct Execution {
     pub output: Vec<u8>,
     /// The start and the end of the standard error.
     pub errors: Vec<u8>,
+    /// The standard error without a gap, up to [`crate::Run::first_error_bytes`].
+    pub first_errors: Vec<u8>,
+    /// Whether more came than that.
+    pub has_more_errors: bool,
     /// The files named in [`crate::Run::collect`], where they were written.
     pub collected: Vec<Option<Vec<u8>>>,
+    /// If it printed nothing, the names of the files that it wrote.
+    pub new_files: Vec<String>,
 }
 
 impl Usage {

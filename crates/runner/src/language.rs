@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use serde::Deserialize;
@@ -11,6 +12,7 @@ use crate::Error;
 
 /// The row for files that can be run as they are.
 pub(crate) const EXECUTABLE: &str = "executable";
+const TIME_FACTORS: RangeInclusive<f64> = 0.01..=100.0;
 
 /// Handling that cannot be said as a command line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -45,6 +47,7 @@ pub struct Language {
     pub(crate) sanitize: Vec<String>,
     pub(crate) main: Option<String>,
     pub(crate) extra_memory: u32,
+    pub(crate) time_factor: Option<f64>,
     pub(crate) read: Vec<String>,
     pub(crate) libraries: Vec<String>,
     pub(crate) environment: BTreeMap<String, String>,
@@ -71,6 +74,21 @@ impl Language {
     /// Whether [`crate::Settings::sanitize`] changes its builds.
     pub fn has_sanitizers(&self) -> bool {
         !self.sanitize.is_empty()
+    }
+
+    /// Whether it is C or C++.
+    pub fn is_of_c_family(&self) -> bool {
+        self.family == Some(Family::C)
+    }
+
+    /// What the time limit is multiplied by for its programs, if that is set.
+    pub fn time_factor(&self) -> Option<f64> {
+        self.time_factor
+    }
+
+    /// The folders that its programs may read.
+    pub fn libraries(&self) -> impl Iterator<Item = &Path> {
+        self.libraries.iter().map(Path::new)
     }
 
     pub(crate) fn has_extension_of(&self, path: &Path) -> bool {
@@ -116,6 +134,9 @@ impl Languages {
             if language.run.is_empty() {
                 return Err(invalid("needs `run`, the command that starts a program"));
             }
+            if language.time_factor.is_some_and(|factor| !TIME_FACTORS.contains(&factor)) {
+                return Err(invalid("the time factor must be from 0.01 to 100"));
+            }
             match old {
                 Some(index) if !changes.contains_key("extensions") => {
                     self.rows[index] = (row, language)
@@ -127,6 +148,23 @@ impl Languages {
             }
         }
         Ok(())
+    }
+
+    /// Sets the `time_factor` of the language with this id.
+    pub fn set_time_factor(&mut self, id: &str, factor: f64) -> Result<(), Error> {
+        self.set(id, "time_factor", factor.into())
+    }
+
+    /// Adds an absolute path to the `libraries` of the language with this id.
+    pub fn add_library(&mut self, id: &str, folder: &Path) -> Result<(), Error> {
+        let mut libraries = self.named(id)?.libraries.clone();
+        libraries.push(folder.display().to_string());
+        self.set(id, "libraries", libraries.into())
+    }
+
+    fn set(&mut self, id: &str, key: &str, value: toml::Value) -> Result<(), Error> {
+        let row = toml::Table::from_iter([(key.to_owned(), value)]);
+        self.extend(&toml::Table::from_iter([(self.named(id)?.id.clone(), row.into())]))
     }
 
     /// Every language.

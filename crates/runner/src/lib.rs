@@ -22,6 +22,7 @@
 
 #![allow(unsafe_code, reason = "the one crate that talks to the kernel")]
 
+mod attended;
 mod build;
 mod cache;
 mod cancel;
@@ -41,6 +42,7 @@ mod toolchain;
 mod trace;
 mod warm;
 
+pub use attended::{Console, Stream};
 pub use build::{Source, Trust, fill_constants, is_header};
 pub use cache::{Cache, CacheEntry, Key};
 pub use cancel::Cancel;

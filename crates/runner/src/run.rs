@@ -6,7 +6,7 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use crate::launcher::{Launch, Launcher, Report};
+use crate::launcher::{Errors, Launch, Launcher, Report};
 use crate::{Error, Executable, Execution, Limits, Runner, platform};
 
 /// One argument of a run.
@@ -33,6 +33,8 @@ pub struct Run<'a> {
     pub files: Vec<(&'a str, &'a [u8])>,
     /// Files to read from that folder afterwards.
     pub collect: Vec<&'a str>,
+    /// The size up to which [`Execution::first_errors`] is kept.
+    pub first_error_bytes: usize,
     /// Asked now and then whether to give up with [`Error::Cancelled`].
     pub unwanted: &'a (dyn Fn() -> bool + Sync),
 }
@@ -46,6 +48,7 @@ impl<'a> Run<'a> {
             arguments: Vec::new(),
             files: Vec::new(),
             collect: Vec::new(),
+            first_error_bytes: 0,
             unwanted: &|| false,
         }
     }
@@ -58,6 +61,7 @@ impl<'a> Run<'a> {
     ) -> Result<Launch, Error> {
         let scratch = launcher.scratch();
         let mut launch = program.launch(self.limits, scratch)?;
+        launch.errors = Errors::Reported(self.first_error_bytes);
         // The run's files come last, and replace the program's own.
         for name in &program.files_at_hand {
             let (original, path) = (program.built.path().join(name), scratch.join(name));
@@ -94,14 +98,31 @@ impl<'a> Run<'a> {
     ) -> Result<Execution, Error> {
         program.files.require()?;
         let collect = |name: &&str| read_plain_file(&launcher.scratch().join(name));
+        let new_files =
+            if output.is_empty() { self.new_files(program, launcher) } else { Vec::new() };
         Ok(Execution {
             ending: report.ending,
             usage: report.usage,
             exhausted: program.exhausted(&report, self.limits),
             output,
             errors: program.without_cache_paths(&report.errors),
+            first_errors: program.without_cache_paths(&report.first_errors),
+            has_more_errors: report.error_bytes > report.first_errors.len() as u64,
             collected: self.collect.iter().map(collect).collect(),
+            new_files,
         })
+    }
+
+    fn new_files(&self, program: &Executable, launcher: &Launcher) -> Vec<String> {
+        let was_placed = |name: &str| {
+            self.files.iter().any(|(placed, _)| Path::new(placed).starts_with(name))
+                || program.files_at_hand.iter().any(|placed| placed.starts_with(name))
+        };
+        let entries = fs::read_dir(launcher.scratch()).into_iter().flatten().flatten();
+        let names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
+        let mut names: Vec<_> = names.filter(|name| !was_placed(name)).collect();
+        names.sort();
+        names
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Settings {
     pub sandbox: bool,
     /// Whether those programs are built with their language's sanitizers.
     pub sanitize: bool,
+    /// Further flags for those programs, by the id of their language.
+    pub flags: HashMap<String, Vec<String>>,
     /// Whether static linking, precompiled headers and fork servers are used. Results are the same.
     pub shortcuts: bool,
     /// Stops all work when it is set.
@@ -37,6 +39,7 @@ impl Default for Settings {
             cache_limit_mib: 1024,
             sandbox: true,
             sanitize: false,
+            flags: HashMap::new(),
             shortcuts: true,
             cancel: Cancel::default(),
         }

@@ -40,12 +40,10 @@ impl Toolchain {
             toolchain.add(language, &runtime)?;
             toolchain.placeholders = toolchain.placeholders.path("runtime", &runtime);
         }
-        for library in language.libraries.iter().map(Path::new) {
+        for library in language.libraries() {
             if !library.is_absolute() || !library.is_dir() {
-                let reason = format!(
-                    "the library `{}` is not the absolute path of a folder",
-                    library.display()
-                );
+                let wanted = if library.is_absolute() { "a folder" } else { "an absolute path" };
+                let reason = format!("the library `{}` is not {wanted}", library.display());
                 return Err(Error::Configuration { language: language.id.clone(), reason });
             }
             toolchain.readable.push(library.to_owned());

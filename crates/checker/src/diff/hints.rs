@@ -23,9 +23,12 @@ pub(super) fn certain(report: &Report, mismatch: &Mismatch) -> Vec<String> {
         Some(_) if mismatch.tokens.is_none() && rules.mode != Mode::Exact => None,
         Some(pair) => length(expected, actual, &pair)
             .or_else(|| {
-                let mode = if rules.mode == Mode::Exact { Mode::Lines } else { rules.mode };
+                let (mode, remedy) = match rules.mode {
+                    Mode::Exact => (Mode::Lines, ""),
+                    mode => (mode, "; if the judge allows that, so does --ignore-case"),
+                };
                 agrees(Comparison { ignore_case: true, mode, ..*rules })
-                    .then(|| "only the letter case differs".to_owned())
+                    .then(|| format!("only the letter case differs{remedy}"))
             })
             .or_else(|| numbers(&expected[pair.expected], &actual[pair.actual], rules)),
     };

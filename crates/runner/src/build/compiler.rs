@@ -8,9 +8,9 @@ use libc::{SIGHUP, SIGINT, SIGKILL, SIGTERM};
 use regex::bytes::Regex;
 
 use crate::executable::{command, environment};
-use crate::launcher::{Confinement, Launch};
+use crate::launcher::{Confinement, Errors, Launch};
 use crate::toolchain::Toolchain;
-use crate::{Ending, Error, Exceeded, Language, Limits, Runner, Source, Trust};
+use crate::{Ending, Error, Exceeded, Language, Limits, Runner, Source};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 /// The driver's own message, with no place in a source, that one of its parts could not work.
@@ -48,7 +48,7 @@ impl Compiler<'_> {
         let placeholders = self.toolchain.placeholders.clone().text("memory", limits.memory_mib);
         // Whatever a compiler caches or leaves in its home goes away with this folder.
         let home = tempfile::tempdir_in(folder).map_err(Error::at(folder))?;
-        let confined = self.runner.settings.sandbox && trust == Trust::Confined;
+        let confined = self.runner.confines(self.source);
         let mut environment =
             environment(self.language, self.toolchain, &placeholders, home.path(), trust);
         // So that a full disk is that of `folder`, and is named in words that we know.
@@ -63,6 +63,7 @@ impl Compiler<'_> {
             placed_bytes: 0,
             placed_files: 0,
             is_server: false,
+            errors: Errors::Reported(0),
             confinement: confined.then(|| Confinement {
                 readable: [&self.toolchain.readable, also_readable].concat(),
                 processes: true,

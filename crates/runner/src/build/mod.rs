@@ -13,7 +13,7 @@ mod source;
 mod sources;
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use companions::Companions;
@@ -93,19 +93,41 @@ impl Runner {
         Ok(self.plan(source)?.program_key(source))
     }
 
+    /// The files that a build of it reads, with its headers but without its language's libraries.
+    pub fn files_of(&self, source: &Source) -> Result<Vec<PathBuf>, Error> {
+        let (language, entry) = self.identify(source)?;
+        Ok(self.gather(source, &entry, language)?.originals)
+    }
+
+    pub(crate) fn confines(&self, source: &Source) -> bool {
+        self.settings.sandbox && source.trust == Trust::Confined
+    }
+
+    fn gather(&self, source: &Source, entry: &Path, language: &Language) -> Result<Sources, Error> {
+        Sources::gather(source, entry, language, &self.settings.languages, !self.confines(source))
+    }
+
+    /// Without the sanitizers'.
+    fn plain_flags(&self, language: &Language, source: &Source) -> Vec<String> {
+        let mut flags = [&language.flags[..], &source.flags].concat();
+        if source.trust == Trust::Confined {
+            flags.extend(self.settings.flags.get(&language.id).into_iter().flatten().cloned());
+        }
+        flags
+    }
+
     fn plan(&self, source: &Source) -> Result<Plan<'_>, Error> {
         let (language, entry) = self.identify(source)?;
         let toolchain = self.toolchain(language)?;
-        let confined = self.settings.sandbox && source.trust == Trust::Confined;
-        let mut sources =
-            Sources::gather(source, &entry, language, &self.settings.languages, !confined)?;
+        let confined = self.confines(source);
+        let mut sources = self.gather(source, &entry, language)?;
         if language.family == Some(Family::Java) {
             java::name_files_after_classes(&mut sources);
         }
         let sanitized =
             self.settings.sanitize && source.trust == Trust::Confined && language.has_sanitizers();
         let sanitizer_flags = if sanitized { &language.sanitize[..] } else { &[] };
-        let flags = [&language.flags, &source.flags, sanitizer_flags].concat();
+        let flags = [&self.plain_flags(language, source), sanitizer_flags].concat();
         let shortcuts = self.settings.shortcuts && !sanitized;
         let companions = match source.trust {
             Trust::Trusted => Companions::of(&entry, language),
@@ -147,7 +169,7 @@ impl Runner {
         let built = self.cache.entry(plan.key, |folder| {
             sources.write_to(folder)?;
             match compile::compile(&compiler, &plan, folder)? {
-                Some(message) => Err(source.rejected(explain(message, sources))),
+                Some(message) => Err(source.rejected(explain(message, &plan))),
                 None => Ok(()),
             }
         })?;
@@ -188,7 +210,7 @@ impl Runner {
         let recipe = server.clone().filter(|_| is_traceable).map(|server| Recipe {
             server,
             source: source.clone(),
-            flags: [&language.flags[..], &source.flags].concat(),
+            flags: self.plain_flags(language, source),
             units: sources.units.clone(),
         });
         Ok(Executable {
@@ -232,11 +254,14 @@ impl Plan<'_> {
     }
 }
 
-fn explain(message: String, sources: &Sources) -> String {
-    let withheld = sources.withheld.iter().find(|name| message.contains(name.as_str()));
-    let note = withheld.map(|name| {
+fn explain(message: String, plan: &Plan) -> String {
+    let withheld = plan.sources.withheld.iter().find(|(name, _)| message.contains(name.as_str()));
+    let note = withheld.map(|(name, place)| {
         format!(
-            "note: `{name}` was withheld: a submission may include only headers in its own folder\n"
+            "note: `{name}` was withheld: a submission may include only headers in its own folder\n\
+             note: `libraries = [{:?}]` under [languages.{}] in whorl.toml allows it, and so does --no-sandbox\n",
+            place.parent().unwrap_or(place),
+            plan.language.id
         )
     });
     note.unwrap_or_default() + &message

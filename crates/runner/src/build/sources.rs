@@ -27,8 +27,10 @@ pub(super) struct Sources {
     /// Those that are in the program's language.
     pub units: Vec<PathBuf>,
     pub entry: PathBuf,
-    /// Includes that exist, but that the program may not have.
-    pub withheld: Vec<String>,
+    /// The files that were read.
+    pub originals: Vec<PathBuf>,
+    /// Includes that exist, but that the program may not have: as it names them, and where they are.
+    pub withheld: Vec<(String, PathBuf)>,
     /// The size of the files, without those that were laid over them.
     pub own_bytes: u64,
 }
@@ -86,8 +88,10 @@ impl Sources {
 
         let mut gatherer = Gatherer {
             home: &home,
+            libraries: language.libraries().flat_map(fs::canonicalize).collect(),
             is_unconfined,
             files: BTreeMap::new(),
+            originals: Vec::new(),
             withheld: Vec::new(),
             bytes: 0,
         };
@@ -137,7 +141,7 @@ impl Sources {
             units.retain(|unit| *unit == entry || !included.contains(unit));
         }
 
-        let Gatherer { mut files, withheld, .. } = gatherer;
+        let Gatherer { mut files, originals, withheld, .. } = gatherer;
         for (place, bytes) in &mut files {
             let takes_constants = !source.constants_only_in_overlay || overlaid.contains(place);
             if takes_constants && !source.constants.is_empty() && str::from_utf8(bytes).is_ok() {
@@ -156,6 +160,7 @@ impl Sources {
             files: files.into_iter().map(|(path, bytes)| (relative(&path), bytes)).collect(),
             units: units.iter().map(|unit| relative(unit)).collect(),
             entry: relative(&entry),
+            originals,
             withheld,
             own_bytes,
         };
@@ -199,9 +204,11 @@ impl Sources {
 
 struct Gatherer<'a> {
     home: &'a Path,
+    libraries: Vec<PathBuf>,
     is_unconfined: bool,
     files: BTreeMap<PathBuf, Vec<u8>>,
-    withheld: Vec<String>,
+    originals: Vec<PathBuf>,
+    withheld: Vec<(String, PathBuf)>,
     bytes: u64,
 }
 
@@ -219,6 +226,7 @@ impl Gatherer<'_> {
             .read_to_end(&mut bytes)?;
         self.bytes += bytes.len() as u64;
         self.files.insert(place, bytes);
+        self.originals.push(path.to_owned());
         Ok(())
     }
 
@@ -249,7 +257,7 @@ impl Gatherer<'_> {
                 {
                     self.add(place.clone(), &path, true)?;
                 } else {
-                    self.withheld.extend(place.is_file().then_some(name));
+                    self.withheld.extend(place.is_file().then_some((name, place)));
                     continue;
                 }
                 included.push(place.clone());
@@ -259,11 +267,14 @@ impl Gatherer<'_> {
         Ok(included)
     }
 
-    /// A header in the program's own folder. Test data and other submissions are no headers.
+    /// A header in the program's own folder, or a library's file. Test data and other submissions
+    /// are no headers.
     fn may_have(&self, path: &Path) -> bool {
-        self.is_unconfined
-            || fs::canonicalize(path)
-                .is_ok_and(|real| real.starts_with(self.home) && is_header(&real))
+        let is_allowed = |real: PathBuf| {
+            (real.starts_with(self.home) && is_header(&real))
+                || self.libraries.iter().any(|library| real.starts_with(library))
+        };
+        self.is_unconfined || fs::canonicalize(path).is_ok_and(is_allowed)
     }
 }
 

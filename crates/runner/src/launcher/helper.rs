@@ -11,7 +11,7 @@ use rustix::fs::FileType;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 
 use super::machine::Machine;
-use super::protocol::{self, Launch, Reply, Request};
+use super::protocol::{self, Errors, Launch, Reply, Request};
 use super::watch::Watch;
 use crate::platform::{self, Confiner, unix};
 
@@ -102,7 +102,9 @@ impl Helper {
             return Err(io::Error::other("too many open files").into());
         }
         let mut descriptors: Vec<_> = streams.iter().map(AsFd::as_fd).collect();
-        descriptors.insert(2, self.errors.1.as_fd());
+        if launch.errors != Errors::PassedOn {
+            descriptors.insert(2, self.errors.1.as_fd());
+        }
         let started = Instant::now();
         let pid = match &launch.confinement {
             Some(confinement) => self.confiner.spawn(launch, confinement, &descriptors)?,

@@ -3,6 +3,7 @@
 //! A child's peak memory starts at its parent's, so the runner, which holds test data, cannot be
 //! the parent. The helper also outlives a killed runner just long enough to clean up after it.
 
+mod error_log;
 mod helper;
 mod machine;
 mod protocol;
@@ -17,7 +18,8 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-pub(crate) use protocol::{Confinement, Launch, Report};
+pub(crate) use error_log::ErrorLog;
+pub(crate) use protocol::{Confinement, Errors, Launch, Report};
 use protocol::{Reply, Request, Trouble};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;

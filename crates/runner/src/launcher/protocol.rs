@@ -43,7 +43,17 @@ pub(crate) struct Launch {
     pub placed_files: usize,
     /// A fork server is watched less closely: its results count only far from any limit.
     pub is_server: bool,
+    pub errors: Errors,
     pub confinement: Option<Confinement>,
+}
+
+/// What becomes of a program's standard error.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Errors {
+    /// The report has its two ends, and apart from them so many of its first bytes.
+    Reported(usize),
+    /// It goes to the third descriptor that comes with the launch.
+    PassedOn,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,6 +72,8 @@ pub(crate) struct Report {
     /// The largest main stack that was seen.
     pub stack_kib: u64,
     pub errors: Vec<u8>,
+    pub first_errors: Vec<u8>,
+    pub error_bytes: u64,
 }
 
 /// Why a run says nothing about its program.

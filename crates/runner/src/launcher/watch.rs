@@ -12,8 +12,8 @@ use rustix::process::{
 };
 
 use super::machine::{self, Machine};
-use super::protocol::{self, Launch, Reply, Report, Request, Trouble};
-use super::{MAX_COUNTED_GAP, MAX_WALL_STRETCH, wait_for};
+use super::protocol::{self, Errors, Launch, Reply, Report, Request, Trouble};
+use super::{ErrorLog, MAX_COUNTED_GAP, MAX_WALL_STRETCH, wait_for};
 use crate::execution::{Ending, Exceeded, Usage};
 use crate::platform::{self, Sample, unix};
 
@@ -24,8 +24,6 @@ const LONG_TICK: Duration = Duration::from_millis(50);
 const BUSY_TICK: Duration = Duration::from_micros(500);
 const MAX_TASKS: u64 = 512;
 const MAX_FILES: usize = 1000;
-/// How much is kept from each end of the standard error.
-const KEPT_ERROR_BYTES: usize = 8 << 10;
 
 pub(super) struct Watch<'a> {
     launch: &'a Launch,
@@ -33,9 +31,7 @@ pub(super) struct Watch<'a> {
     started: Instant,
     output: BorrowedFd<'a>,
     error_pipe: &'a PipeReader,
-    errors: Vec<u8>,
-    /// Of all that came, kept or not.
-    error_bytes: u64,
+    errors: ErrorLog,
     peak: Sample,
     /// The time in which none of its threads wanted a core or the disk.
     asleep: Duration,
@@ -56,8 +52,10 @@ impl<'a> Watch<'a> {
             started,
             output,
             error_pipe,
-            errors: Vec::new(),
-            error_bytes: 0,
+            errors: match launch.errors {
+                Errors::Reported(first_bytes) => ErrorLog::new(first_bytes),
+                Errors::PassedOn => ErrorLog::default(),
+            },
             peak: Sample::default(),
             asleep: Duration::ZERO,
             disk_was_full: false,
@@ -90,7 +88,14 @@ impl<'a> Watch<'a> {
         if ending == Ending::Stopped(Exceeded::Memory) {
             usage.memory_kib = usage.memory_kib.max(self.peak.resident_kib);
         }
-        let report = Report { ending, usage, stack_kib: self.peak.stack_kib, errors: self.errors };
+        let report = Report {
+            ending,
+            usage,
+            stack_kib: self.peak.stack_kib,
+            errors: self.errors.ends,
+            first_errors: self.errors.first,
+            error_bytes: self.errors.total_bytes,
+        };
         machine.trouble(self.launch, &report, self.disk_was_full).map_or(Ok(report), Err)
     }
 
@@ -163,7 +168,7 @@ impl<'a> Watch<'a> {
 
     fn output_is_full(&self) -> bool {
         let limits = self.launch.limits;
-        let errors = if limits.errors_are_output { self.error_bytes } else { 0 };
+        let errors = if limits.errors_are_output { self.errors.total_bytes } else { 0 };
         let output = rustix::fs::fstat(self.output).map_or(0, |file| file.st_size as u64);
         output + errors > limits.output_bytes
     }
@@ -185,21 +190,14 @@ impl<'a> Watch<'a> {
         sizes.len() > max_files || sizes.iter().sum::<u64>() + unlinked > allowed
     }
 
-    /// Reads at most a pipeful, keeping both ends of all that came. Returns whether any did.
+    /// Reads at most a pipeful. Returns whether there was any.
     fn drain_errors(&mut self) -> bool {
         let mut any = false;
         let mut chunk = [0; 32 << 10];
         for _ in 0..32 {
             let Ok(length @ 1..) = self.error_pipe.read(&mut chunk) else { break };
             any = true;
-            self.error_bytes += length as u64;
-            self.errors.extend(&chunk[..length]);
-            if self.errors.len() > 2 * KEPT_ERROR_BYTES {
-                self.errors.splice(
-                    KEPT_ERROR_BYTES..self.errors.len() - KEPT_ERROR_BYTES,
-                    "\n…\n".bytes(),
-                );
-            }
+            self.errors.add(&chunk[..length]);
         }
         any
     }
