@@ -9,7 +9,11 @@ pub(crate) fn reproducing(seed: u64, cases: u64) -> String {
 
 /// This `judge` command as the `shrink` of one of its inputs.
 pub(crate) fn shrinking(input: &str, needs_brute_force: bool) -> String {
-    let mut words = given_without(&["--csv", "--html", "--shard"], &["--all", "--fresh"]);
+    let mut words = given_without(
+        &["--csv", "--html", "--shard", "--test"],
+        &["--all", "--fresh", "--watch", "--verbose"],
+    );
+    words.retain(|word| !["-w", "-v", "-wv", "-vw"].contains(&&**word));
     make_shrink_of(&mut words, input);
     if needs_brute_force {
         add_flags(&mut words, &["--brute", "RIGHT_SOLUTION"]);

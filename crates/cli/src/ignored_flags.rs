@@ -2,7 +2,7 @@
 
 use whorl_judge::REFERENCE_MEMORY_MIB;
 use whorl_package::Problem;
-use whorl_runner::{Language, Source};
+use whorl_runner::Source;
 
 use crate::arguments::Running;
 use crate::setup::Setup;
@@ -11,9 +11,11 @@ use crate::terminal::warn;
 /// For a run in which no two outputs are compared. With a checker, the problem warns by itself.
 pub(crate) fn of_comparing(running: &Running, problem: &Problem, reason: &str) {
     let comparing = &running.comparing;
-    for (flag, is_given) in
-        [("--mode", comparing.mode.is_some()), ("--tolerance", comparing.tolerance.is_some())]
-    {
+    for (flag, is_given) in [
+        ("--mode", comparing.mode.is_some()),
+        ("--tolerance", comparing.tolerance.is_some()),
+        ("--ignore-case", comparing.ignore_case),
+    ] {
         if is_given && !problem.has_checker() {
             warn(format!("{flag} has no effect, since {reason}"));
         }
@@ -30,16 +32,29 @@ pub(crate) fn of_answering(running: &Running, problem: &Problem) {
     }
 }
 
+/// For `run`.
+pub(crate) fn of_judging(running: &Running, problem: &Problem) {
+    of_comparing(running, problem, "this command compares no outputs");
+    if running.checker.is_some() || running.interactor.is_some() {
+        warn("--checker and --interactor have no effect, since this command judges no output");
+    }
+}
+
 /// `sources` are the programs that the run is about.
-pub(crate) fn of_sanitizing<'a>(
+pub(crate) fn of_building<'a>(
     running: &Running,
     setup: &Setup,
-    mut sources: impl Iterator<Item = &'a Source>,
+    sources: impl Iterator<Item = &'a Source>,
 ) {
-    let language = |source| setup.runner.identify(source).map(|(language, _)| language);
-    if running.sanitize
-        && !sources.any(|source| language(source).is_ok_and(Language::has_sanitizers))
-    {
+    if !running.sanitize && running.defines.is_empty() {
+        return;
+    }
+    let languages =
+        Vec::from_iter(sources.filter_map(|source| Some(setup.runner.identify(source).ok()?.0)));
+    if running.sanitize && !languages.iter().any(|language| language.has_sanitizers()) {
         warn("--sanitize has no effect, since it is for C and C++");
+    }
+    if !running.defines.is_empty() && !languages.iter().any(|language| language.is_of_c_family()) {
+        warn("-D has no effect, since it is for C and C++");
     }
 }

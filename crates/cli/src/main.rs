@@ -3,9 +3,11 @@
 mod arguments;
 mod command_line;
 mod commands;
+mod http;
 mod ignored_flags;
 mod progress;
 mod report;
+mod settings;
 mod setup;
 mod terminal;
 
@@ -69,7 +71,11 @@ fn run(command: Command) -> anyhow::Result<Status> {
         Command::Gen(arguments) => commands::inputs::generate(&arguments),
         Command::Validate(arguments) => commands::inputs::validate(&arguments),
         Command::Check(arguments) => commands::check::check(&arguments),
-        Command::Judge(arguments) => commands::judge::judge(&arguments),
+        Command::Judge(arguments) if arguments.watch => commands::watch::watch(&arguments),
+        Command::Judge(arguments) => commands::judge::judge(&arguments, &setup::interruption()?),
+        Command::Run(arguments) => commands::run::run(&arguments),
+        Command::Add(arguments) => commands::add::add(&arguments),
+        Command::Listen(arguments) => commands::listen::listen(&arguments),
         Command::Stress(arguments) => commands::stress::stress(&arguments),
         Command::Shrink(arguments) => commands::stress::shrink(&arguments),
         Command::Infer(arguments) => commands::infer::infer(&arguments),

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Once, OnceLock};
 
 use anyhow::{Context, bail};
-use whorl_package::{Overrides, Problem, Workbench, read_languages, read_spec};
-use whorl_runner::{Cancel, FileBytes, Runner, Settings};
+use whorl_package::{Overrides, Problem, Workbench, read_spec};
+use whorl_runner::{Cancel, FileBytes, Runner, Source, Trust};
 
 use crate::arguments::Running;
 use crate::progress::Progress;
-use crate::terminal;
+use crate::{settings, terminal};
 
 const MAX_FILE_BYTES: u64 = 2 << 30;
 static CANCEL: OnceLock<Cancel> = OnceLock::new();
@@ -19,34 +19,59 @@ pub(crate) fn was_interrupted() -> bool {
     CANCEL.get().is_some_and(Cancel::is_set)
 }
 
+/// From the first call on, Ctrl-C sets this flag, which stops programs and lets the command finish tidily.
+pub(crate) fn interruption() -> anyhow::Result<Cancel> {
+    if CANCEL.get().is_none() {
+        let _ = CANCEL.set(Cancel::on_signals()?);
+    }
+    Ok(CANCEL.get().cloned().unwrap_or_default())
+}
+
+pub(crate) fn solution_at(path: &Path, language: Option<&String>) -> Source {
+    let mut solution = Source::new(path, Trust::Confined);
+    solution.language = language.cloned();
+    solution
+}
+
 pub(crate) struct Setup {
     pub problem: Problem,
     pub runner: Runner,
     jobs: usize,
 }
 
+/// What a command adds to the flags that all have.
+#[derive(Default)]
+pub(crate) struct Purpose<'a> {
+    pub overrides: Overrides,
+    /// The one that the command is about.
+    pub solution: Option<&'a Source>,
+    /// In place of [`interruption`].
+    pub cancel: Option<Cancel>,
+}
+
 impl Setup {
     pub(crate) fn new(place: &Path, running: &Running, spec: Option<&str>) -> anyhow::Result<Self> {
-        let mut overrides = Overrides::default();
-        overrides.spec = spec.map(read_spec).transpose()?;
-        Self::with_overrides(place, running, overrides)
+        let mut purpose = Purpose::default();
+        purpose.overrides.spec = spec.map(read_spec).transpose()?;
+        Self::for_purpose(place, running, purpose)
     }
 
-    /// From here on, Ctrl-C stops programs and lets the command finish tidily.
-    pub(crate) fn with_overrides(
+    pub(crate) fn for_purpose(
         place: &Path,
         running: &Running,
-        mut overrides: Overrides,
+        purpose: Purpose,
     ) -> anyhow::Result<Self> {
-        if CANCEL.get().is_none() {
-            let _ = CANCEL.set(Cancel::on_signals()?);
-        }
-        let mut problem = Problem::open(place)?;
+        let Purpose { mut overrides, solution, cancel } = purpose;
+        let cancel = cancel.map_or_else(interruption, Ok)?;
+        let mut problem = Problem::open_for(place, solution.map(|source| &*source.path))?;
         overrides.time_limit = running.time_limit;
         overrides.memory_limit = running.memory_limit;
         overrides.output_limit = running.output_limit;
         overrides.mode = running.comparing.mode;
         overrides.tolerance = running.comparing.tolerance;
+        overrides.ignore_case = running.comparing.ignore_case.then_some(true);
+        overrides.input_file.clone_from(&running.input_file);
+        overrides.output_file.clone_from(&running.output_file);
         overrides.checker.clone_from(&running.checker);
         overrides.interactor.clone_from(&running.interactor);
         overrides.convention = running.convention.map(Into::into);
@@ -60,12 +85,8 @@ impl Setup {
             ));
         }
 
-        let mut settings = user_settings()?;
-        settings.languages.extend(problem.languages())?;
-        settings.sandbox = !running.no_sandbox;
-        settings.sanitize = running.sanitize;
-        settings.shortcuts = !running.no_shortcuts;
-        settings.cancel = CANCEL.get().cloned().unwrap_or_default();
+        let mut settings = settings::for_running(&problem, running, solution)?;
+        settings.cancel = cancel;
         let jobs = running
             .jobs
             .or_else(|| std::thread::available_parallelism().ok())
@@ -87,28 +108,6 @@ pub(crate) fn working<T>(bench: &Workbench, text: &str, work: impl FnOnce(&Progr
     let outcome = work(&Progress::new(text));
     bench.take_warnings().into_iter().for_each(terminal::warn);
     outcome
-}
-
-pub(crate) fn configuration_file() -> PathBuf {
-    path_from("WHORL_CONFIG")
-        .or_else(|| Some(dirs::config_dir()?.join("whorl/config.toml")))
-        .unwrap_or_default()
-}
-
-fn path_from(variable: &str) -> Option<PathBuf> {
-    std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
-}
-
-pub(crate) fn user_settings() -> anyhow::Result<Settings> {
-    let mut settings = Settings::default();
-    settings.languages = read_languages(&configuration_file())?;
-    settings.cache_folder =
-        path_from("WHORL_CACHE").or_else(|| Some(dirs::cache_dir()?.join("whorl")));
-    if let Ok(limit) = std::env::var("WHORL_CACHE_LIMIT") {
-        settings.cache_limit_mib =
-            limit.parse().context("WHORL_CACHE_LIMIT must be a number of MiB")?;
-    }
-    Ok(settings)
 }
 
 /// Says once which guards are off, or refuses if they are required.
@@ -141,6 +140,16 @@ pub(crate) fn read_file(path: &Path) -> anyhow::Result<FileBytes> {
 /// An input file as if it had been saved with plain UTF-8 and LF.
 pub(crate) fn read_input(path: &Path) -> anyhow::Result<Vec<u8>> {
     Ok(whorl_checker::normalise(read_file(path)?.into_vec()))
+}
+
+/// The input of a test and its file. Those of a zip have no path that the user could give.
+pub(crate) fn test_named(
+    bench: &Workbench,
+    name: &Path,
+) -> Option<anyhow::Result<(Vec<u8>, Option<PathBuf>)>> {
+    let suite = working(bench, "preparing the problem", |_| bench.suite()).ok()?;
+    let input = &suite.tests.iter().find(|test| *name == *test.name)?.input;
+    Some(input.load().map(|bytes| (bytes, input.path().map(Path::to_owned))).map_err(Into::into))
 }
 
 /// Short enough to type.

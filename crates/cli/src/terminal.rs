@@ -55,7 +55,16 @@ pub(crate) fn print_json(document: &impl serde::Serialize) -> anyhow::Result<()>
 
 fn to_stderr(label: &str, style: Style, message: &str) {
     let lines = excerpt(message, 40, 1000).join("\n");
-    let _ = writeln!(anstream::stderr(), "{style}{label}:{style:#} {lines}");
+    tell(&format!("{style}{label}:{style:#} {lines}"));
+}
+
+/// Prints a line on the standard error. Whatever came from a user must already be `printable`.
+pub(crate) fn tell(line: &str) {
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+pub(crate) fn hint(message: &str) {
+    to_stderr("hint", BOLD, message);
 }
 
 pub(crate) fn error(error: &anyhow::Error) {

@@ -21,13 +21,15 @@ pub struct Presentation {
     pub input_lines: usize,
     /// The most lines of an output that a checker rejected.
     pub output_lines: usize,
+    /// How much of a test's output and standard error is kept, whatever its verdict.
+    pub stream_bytes: usize,
     /// Lets a diff name the case within a test.
     pub case_finder: Option<CaseFinder>,
 }
 
 impl Default for Presentation {
     fn default() -> Self {
-        Self { width: 100, input_lines: 12, output_lines: 6, case_finder: None }
+        Self { width: 100, input_lines: 12, output_lines: 6, stream_bytes: 0, case_finder: None }
     }
 }
 
@@ -62,8 +64,38 @@ pub struct Evidence {
     pub errors: Vec<String>,
     /// The end of the conversation with an interactor.
     pub transcript: Option<Transcript>,
+    /// Settings that the program may have counted on.
+    #[serde(default)]
+    pub hints: Vec<String>,
     #[serde(default)]
     pub(crate) whole: Whole,
+}
+
+/// What a program wrote on one test.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Streams {
+    /// Its output.
+    pub output: Kept,
+    /// Its standard error.
+    pub errors: Kept,
+}
+
+/// The start of a text, as it was written, so not safe to print.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Kept {
+    /// The bytes.
+    pub bytes: Vec<u8>,
+    /// Whether more followed.
+    pub is_cut: bool,
+}
+
+impl Kept {
+    /// At most `limit` bytes of a text.
+    pub fn start_of(text: &[u8], limit: usize) -> Self {
+        Self { bytes: text[..text.len().min(limit)].to_vec(), is_cut: text.len() > limit }
+    }
 }
 
 /// The texts that the evidence was cut from, where they are short enough to keep.
@@ -86,6 +118,11 @@ impl Whole {
 }
 
 impl Evidence {
+    /// Those of the diff, and then the others.
+    pub fn all_hints(&self) -> impl Iterator<Item = &String> {
+        self.diff.iter().flat_map(|diff| &diff.hints).chain(&self.hints)
+    }
+
     /// The evidence cut anew for one report. A part whose text was too long to keep stays as it is.
     pub fn cut_for(&self, presentation: &Presentation) -> Self {
         let mut cut = self.clone();

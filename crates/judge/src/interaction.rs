@@ -4,7 +4,7 @@ use whorl_runner::{Ending, Exceeded, Executable, Limits, Run, Speaker};
 
 use crate::ending::rejection;
 use crate::jury::{OUTPUT, as_plain_text, built};
-use crate::{Case, Convention, Error, Judge, Judgement, Program, crash};
+use crate::{Case, Convention, Error, Judge, Judgement, Program};
 
 impl Judge<'_> {
     /// The judgement's output is the file that a testlib interactor writes. `limits` are those that
@@ -52,11 +52,8 @@ impl Judge<'_> {
         if convention == Convention::Testlib {
             judgement.output = dialogue.interactor.collected.pop().flatten().unwrap_or_default();
         }
-        if !dialogue.solution.errors.is_empty() {
-            judgement.evidence().errors = crash::telling_lines(&dialogue.solution.errors);
-        }
+        judgement.record(&mut dialogue.solution);
         judgement.evidence().transcript = Some(dialogue.transcript);
-        judgement.usage = dialogue.solution.usage;
         Ok((judgement, dialogue.solution.ending))
     }
 }

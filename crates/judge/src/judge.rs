@@ -5,12 +5,14 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
 use whorl_checker::{compare_with_answer, printable};
-use whorl_runner::{Argument, Ending, Exceeded, Executable, Key, Limits, Run, Runner};
+use whorl_runner::{
+    Argument, Console, Ending, Exceeded, Executable, Execution, Key, Limits, Run, Runner, Stream,
+};
 
 use crate::ending::rejection;
 use crate::evidence::Whole;
 use crate::{
-    Case, Error, Judgement, Presentation, Program, Results, Rules, Suite, Test, Verdict, crash,
+    Case, Error, Judgement, Presentation, Program, Results, Rules, Suite, Test, Verdict, hints,
 };
 
 /// A busy neighbouring core can slow a program by nearly this factor, so in a parallel run only
@@ -38,6 +40,10 @@ pub(crate) fn limits_beside_others(mut limits: Limits, is_stopped_at_limit: bool
         limits.cpu = limits.cpu.saturating_mul(PARALLEL_SLOWDOWN);
     }
     limits
+}
+
+fn scaled(time: Duration, factor: f64) -> Duration {
+    Duration::try_from_secs_f64(time.as_secs_f64() * factor).unwrap_or(Duration::MAX)
 }
 
 impl<'r> Judge<'r> {
@@ -101,6 +107,11 @@ impl<'r> Judge<'r> {
         self.jobs
     }
 
+    /// The problem's time limit with the factor of the program's language.
+    pub fn time_limit_of(&self, program: &Program) -> Duration {
+        scaled(self.rules.limits.cpu, program.time_factor())
+    }
+
     pub(crate) fn share_cores(&self) -> RwLockReadGuard<'_, ()> {
         self.cores.read().unwrap_or_else(PoisonError::into_inner)
     }
@@ -109,6 +120,9 @@ impl<'r> Judge<'r> {
         let mut limits = self.rules.limits;
         if let Some(time) = time_limit {
             limits = limits.with_time(time);
+        }
+        if let Some(factor) = program.language().time_factor() {
+            limits = limits.with_time(scaled(limits.cpu, factor));
         }
         if program.is_sanitized() {
             limits = limits.with_time(limits.cpu.saturating_mul(SANITIZED_TIME_FACTOR));
@@ -128,37 +142,77 @@ impl<'r> Judge<'r> {
         stop_at: Limits,
     ) -> Result<(Judgement, Ending), Error> {
         let files = case.options().load_files()?;
-        let mut run = Run::new(case.input, stop_at);
-        run.unwanted = case.unwanted;
-        run.arguments = case.options().arguments.iter().cloned().map(Argument::Text).collect();
-        run.files = files.iter().map(|(name, bytes)| (*name, &bytes[..])).collect();
+        let run = self.run_for(case, stop_at, &files);
         if let Some(interactor) = &self.rules.interactor {
             return self.converse(interactor, (program, &run), limits, case);
         }
-        run.files.extend(self.rules.input_file.as_deref().map(|name| (name, case.input)));
-        run.collect.extend(self.rules.output_file.as_deref());
-        let mut execution = self.runner.run(program, &run)?;
+        let execution = self.runner.run(program, &run)?;
+        let ending = execution.ending;
+        Ok((self.judge_execution(program, execution, limits, case), ending))
+    }
 
+    /// Runs a solution once for someone who watches, and judges all but its output. `show` gets what
+    /// it writes, as that comes; the judgement has an output only from [`Rules::output_file`].
+    /// Whoever is at the console takes an interactor's part.
+    pub fn attend(
+        &self,
+        program: &Executable,
+        case: &Case,
+        console: Console,
+        show: &mut dyn FnMut(Stream, &[u8]),
+    ) -> Result<Judgement, Error> {
+        let (limits, files) =
+            (self.limits_for(program, case.time_limit), case.options().load_files()?);
+        let execution =
+            self.runner.attend(program, &self.run_for(case, limits, &files), console, show)?;
+        let mut judgement = self.judge_execution(program, execution, limits, case);
+        judgement.evidence().hints = hints::for_run(program, &self.rules, &judgement);
+        Ok(judgement)
+    }
+
+    fn run_for<'a>(
+        &'a self,
+        case: &Case<'a>,
+        limits: Limits,
+        files: &'a [(&str, Vec<u8>)],
+    ) -> Run<'a> {
+        let mut run = Run::new(case.input, limits);
+        run.unwanted = case.unwanted;
+        run.arguments = case.options().arguments.iter().cloned().map(Argument::Text).collect();
+        run.files = files.iter().map(|(name, bytes)| (*name, &bytes[..])).collect();
+        run.first_error_bytes = self.presentation.stream_bytes;
+        if self.rules.interactor.is_none() {
+            run.files.extend(self.rules.input_file.as_deref().map(|name| (name, case.input)));
+            run.collect.extend(self.rules.output_file.as_deref());
+        }
+        run
+    }
+
+    fn judge_execution(
+        &self,
+        program: &Executable,
+        mut execution: Execution,
+        limits: Limits,
+        case: &Case,
+    ) -> Judgement {
         let mut judgement = match rejection(program, &execution, limits) {
             Some((verdict, reason)) => Judgement::new(verdict, Some(reason)),
             None => Judgement::accepted(),
         };
-        if let Some(name) = &self.rules.output_file {
-            match execution.collected.pop().flatten() {
+        if let (Some(name), Some(collected)) = (&self.rules.output_file, execution.collected.pop())
+        {
+            match collected {
                 Some(written) => execution.output = written,
-                None if judgement.verdict.is_accepted() => {
+                None if judgement.verdict.is_accepted() && !case.may_ignore_output_file => {
                     let reason = format!("it did not write the file {}", printable(name));
                     judgement = Judgement::new(Verdict::WrongAnswer, Some(reason));
                 }
                 None => {}
             }
         }
-        if !execution.errors.is_empty() {
-            judgement.evidence().errors = crash::telling_lines(&execution.errors);
-        }
-        judgement.usage = execution.usage;
+        judgement.record(&mut execution);
         judgement.output = execution.output;
-        Ok((judgement, execution.ending))
+        judgement
     }
 
     /// As [`Self::execute`], and again alone if other runs may have pushed it past the time limit.
@@ -216,7 +270,12 @@ impl<'r> Judge<'r> {
         if checked.verdict.is_accepted() {
             checked.award = checked.award.or(run.award);
         }
-        Ok(Judgement { usage: run.usage, output: run.output, ..checked })
+        Ok(Judgement {
+            usage: run.usage,
+            output: run.output,
+            side_effects: run.side_effects,
+            ..checked
+        })
     }
 
     fn compare(&self, answer: &[u8], output: &[u8], case: &Case) -> Judgement {

@@ -1,9 +1,11 @@
 //! A verdict with its reasons.
 
-use serde::{Deserialize, Serialize};
-use whorl_runner::Usage;
+use std::mem::take;
 
-use crate::{Evidence, Verdict};
+use serde::{Deserialize, Serialize};
+use whorl_runner::{Execution, Usage};
+
+use crate::{Evidence, Kept, Streams, Verdict, crash};
 
 /// The result of one program on one input. Its strings are safe to print.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -22,6 +24,20 @@ pub struct Judgement {
     /// All that the program wrote. It is not serialised.
     #[serde(skip)]
     pub output: Vec<u8>,
+    /// After [`crate::Judge::run_suite`], as much of its streams as [`crate::Presentation::stream_bytes`]
+    /// allows. They are not serialised.
+    #[serde(skip)]
+    pub streams: Option<Box<Streams>>,
+    #[serde(skip)]
+    pub(crate) side_effects: SideEffects,
+}
+
+/// What a run left besides its output.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct SideEffects {
+    pub errors: Kept,
+    /// Known only if it printed nothing.
+    pub new_files: Vec<String>,
 }
 
 /// A score from a checker.
@@ -43,11 +59,28 @@ impl Judgement {
             award: None,
             evidence: None,
             output: Vec::new(),
+            streams: None,
+            side_effects: SideEffects::default(),
         }
     }
 
     pub(crate) fn accepted() -> Self {
         Self::new(Verdict::Accepted, None)
+    }
+
+    /// Takes over all that a solution's run shows, but for its output.
+    pub(crate) fn record(&mut self, execution: &mut Execution) {
+        if !execution.errors.is_empty() {
+            self.evidence().errors = crash::telling_lines(&execution.errors);
+        }
+        self.usage = execution.usage;
+        self.side_effects = SideEffects {
+            errors: Kept {
+                bytes: take(&mut execution.first_errors),
+                is_cut: execution.has_more_errors,
+            },
+            new_files: take(&mut execution.new_files),
+        };
     }
 
     /// A rejection that earns some points leaves its group's score open.

@@ -23,6 +23,7 @@ mod error;
 mod evidence;
 mod grade;
 mod group;
+mod hints;
 mod interaction;
 mod judge;
 mod judgement;
@@ -38,7 +39,7 @@ mod verdict;
 mod warm;
 
 pub use error::{Error, Fault};
-pub use evidence::{Evidence, Presentation};
+pub use evidence::{Evidence, Kept, Presentation, Streams};
 pub use grade::Grade;
 pub use group::{Aggregate, Group, Member, Policy, VerdictRule};
 pub use judge::Judge;

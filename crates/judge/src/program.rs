@@ -55,6 +55,11 @@ impl Program {
         self.executable().is_none_or(Executable::is_native)
     }
 
+    /// What its language multiplies the time limit by.
+    pub fn time_factor(&self) -> f64 {
+        self.executable().and_then(|built| built.language().time_factor()).unwrap_or(1.0)
+    }
+
     /// `None` for a function.
     pub fn executable(&self) -> Option<&Executable> {
         match &self.body {

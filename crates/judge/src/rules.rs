@@ -153,6 +153,9 @@ pub struct Case<'a> {
     pub answer: Option<&'a [u8]>,
     /// Without an answer, the checkers are asked all the same, and get the output in its place.
     pub checks_without_answer: bool,
+    /// Whether the standard output counts where [`Rules::output_file`] is not written, as it does
+    /// for a reference.
+    pub may_ignore_output_file: bool,
     /// The test's own settings.
     pub options: Option<&'a TestOptions>,
     /// In place of the problem's time limit.
@@ -170,6 +173,7 @@ impl<'a> Case<'a> {
             input,
             answer,
             checks_without_answer: false,
+            may_ignore_output_file: false,
             options: None,
             time_limit: None,
             unwanted: &|| false,

@@ -10,7 +10,7 @@ use crate::ending::{blame, fault, is_overload};
 use crate::evidence::Whole;
 use crate::program::Body;
 use crate::warm::{Call, Servers};
-use crate::{Case, Error, Fault, Judge, Judgement, Program, Validator, Verdict};
+use crate::{Case, Error, Fault, Judge, Judgement, Program, Validator, Verdict, hints};
 
 /// The least memory that a reference gets, which may need more than a contestant does.
 pub const REFERENCE_MEMORY_MIB: u64 = 2048;
@@ -103,7 +103,10 @@ impl Session<'_> {
         }
         let server_failed_outright =
             started.elapsed() < QUICK_FAILURE && case.input.len() < SMALL_INPUT_BYTES;
-        let judgement = judge.check(judge.execute_fairly(program, case, limits)?, case)?;
+        let mut judgement = judge.check(judge.execute_fairly(program, case, limits)?, case)?;
+        if !judgement.verdict.is_accepted() {
+            judgement.evidence().hints = hints::for_run(program, judge.rules(), &judgement);
+        }
         if judgement.verdict.is_accepted()
             && server_failed_outright
             && let Some(servers) = &mut self.servers
@@ -140,7 +143,8 @@ impl Session<'_> {
             return Ok((output, usage.cpu));
         }
         let _shared = self.judge.share_cores();
-        let (judgement, _) = self.judge.execute(program, case, limits, limits)?;
+        let case = Case { may_ignore_output_file: true, ..*case };
+        let (judgement, _) = self.judge.execute(program, &case, limits, limits)?;
         match judgement.verdict {
             Verdict::Accepted => Ok((judgement.output, judgement.usage.cpu)),
             verdict => Err(Error::Jury(Fault {

@@ -1,7 +1,9 @@
 //! Judging a program on a suite. The results are those of running the tests one after another,
 //! however many run at a time.
 
+use std::mem::take;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use whorl_runner::Usage;
@@ -10,13 +12,16 @@ use crate::endless::{CAVEAT, Endless};
 use crate::evidence::Whole;
 use crate::grade::Grader;
 use crate::{
-    Case, Data, Error, Grade, Judge, Judgement, Program, Shard, Suite, Test, Verdict, in_parallel,
+    Case, Data, Error, Grade, Judge, Judgement, Kept, Program, Shard, Streams, Suite, Test,
+    Verdict, in_parallel,
 };
 
 /// Later rejections keep their reason only, so that memory does not grow with the tests.
 const MAX_WITH_EVIDENCE: usize = 500;
 /// After this much of whole texts, evidence is kept only as it was cut.
 const MAX_WHOLE_BYTES: usize = 1 << 20;
+/// After this much, the streams of further tests are not kept.
+const MAX_STREAM_BYTES: usize = 128 << 20;
 
 /// Which tests are run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,6 +45,9 @@ pub struct Results {
     pub first_rejected: Option<usize>,
     /// The score, if the problem has scores and the suite was not sharded.
     pub grade: Option<Grade>,
+    /// The problem's time limit with the factor of the program's language.
+    #[serde(default)]
+    pub time_limit: Duration,
 }
 
 /// What became of a submission.
@@ -210,7 +218,12 @@ impl Judge<'_> {
         {
             grade = Some(Grader { root, tests: &suite.tests, judgements: &judgements }.grade()?);
         }
-        Ok(Results { first_rejected: first_rejected(suite, &judgements), grade, judgements })
+        Ok(Results {
+            first_rejected: first_rejected(suite, &judgements),
+            grade,
+            judgements,
+            time_limit: self.time_limit_of(program),
+        })
     }
 
     fn run_test(
@@ -229,7 +242,13 @@ impl Judge<'_> {
         case.unwanted = unwanted;
         case.is_stopped_at_limit = stops_at_limit;
         case.checks_without_answer = test.checks_without_answer;
-        Ok(Judgement { output: Vec::new(), ..self.session().evaluate(program, &case)? })
+        let mut judgement = self.session().evaluate(program, &case)?;
+        let (output, errors) =
+            (take(&mut judgement.output), take(&mut judgement.side_effects).errors);
+        let limit = self.presentation().stream_bytes;
+        judgement.streams =
+            (limit > 0).then(|| Streams { output: Kept::start_of(&output, limit), errors }.into());
+        Ok(judgement)
     }
 }
 
@@ -249,11 +268,19 @@ impl Coverage {
 struct EvidenceAllowance {
     pieces: AtomicUsize,
     whole_bytes: AtomicUsize,
+    stream_bytes: AtomicUsize,
 }
 
 impl EvidenceAllowance {
     /// Up to `jobs` later tests may have finished first.
     fn trim(&self, judgement: &mut Judgement, jobs: usize) {
+        for kept in
+            judgement.streams.iter_mut().flat_map(|both| [&mut both.output, &mut both.errors])
+        {
+            if self.stream_bytes.fetch_add(kept.bytes.len(), Ordering::Relaxed) > MAX_STREAM_BYTES {
+                kept.is_cut |= !take(&mut kept.bytes).is_empty();
+            }
+        }
         let Some(evidence) = &mut judgement.evidence else { return };
         if self.whole_bytes.fetch_add(evidence.whole.bytes(), Ordering::Relaxed) > MAX_WHOLE_BYTES {
             evidence.whole = Whole::default();

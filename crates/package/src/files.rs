@@ -100,3 +100,35 @@ pub(crate) fn with_suffix(path: &Path, extension: &str) -> PathBuf {
 pub(crate) fn split_words(path: &Path, text: &str) -> Result<Vec<String>, Error> {
     shlex::split(text).ok_or_else(|| Error::at(path)(format!("a quote is not closed in `{text}`")))
 }
+
+/// The name of a file that a solution reads or writes in its scratch folder.
+pub(crate) fn stream_name(file: &Path, name: Option<String>) -> Result<Option<String>, Error> {
+    match name.as_deref().map(str::trim) {
+        None | Some("") => Ok(None),
+        Some(name) if name.contains(['/', '\0']) || name.starts_with('.') || name.len() > 255 => {
+            Err(Error::at(file)(format!("`{name}` must be a plain file name")))
+        }
+        Some(name) => Ok(Some(name.to_owned())),
+    }
+}
+
+/// Writes a file whole, unless its name is taken. Returns whether it was free.
+pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> Result<bool, Error> {
+    let folder = path.with_file_name(".");
+    let file = std::fs::create_dir_all(&folder).and_then(|()| staged(&folder, bytes));
+    match file.map_err(Error::at(&folder))?.persist_noclobber(path) {
+        Ok(_) => Ok(true),
+        Err(failed) if failed.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        Err(failed) => Err(Error::at(path)(failed.error)),
+    }
+}
+
+/// Whether a file has exactly this content.
+pub(crate) fn holds(path: &Path, bytes: &[u8]) -> bool {
+    FileBytes::open(path, bytes.len() as u64).is_ok_and(|own| *own == *bytes)
+}
+
+/// A path as a person would type it.
+pub(crate) fn without_dot(path: &Path) -> PathBuf {
+    path.strip_prefix(".").unwrap_or(path).to_owned()
+}

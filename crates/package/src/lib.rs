@@ -31,9 +31,10 @@ mod work;
 
 pub use description::{Overrides, Problem};
 pub use error::Error;
-pub use read::{read_languages, read_spec};
+pub use read::{Preferences, read_languages, read_spec};
 pub use work::{
-    Batch, Change, ChangeKind, Checked, Class, Entry, GOLDEN_PATIENCE, Generator, Judged, Model,
-    Regeneration, Rulebook, SavedCase, Step, Validators, Verification, Verifying, Workbench,
-    guess_from_inputs, save_case, save_jury_input, save_slow_input, scaffold,
+    AddedTest, Arrival, Batch, Change, ChangeKind, Checked, Class, Dependencies, Entry,
+    GOLDEN_PATIENCE, Generator, Judged, Model, Received, Regeneration, Rulebook, SavedCase, Step,
+    Validators, Verification, Verifying, Workbench, guess_from_inputs, save_case, save_jury_input,
+    save_slow_input, scaffold,
 };

@@ -100,6 +100,7 @@ fn decide(
     let comparison = flags.mode.map_or(usual, |mode| usual.with_mode(mode));
     let comparison =
         flags.tolerance.map_or(Ok(comparison), |error| comparison.with_tolerance(error))?;
+    let comparison = if flags.ignore_case { comparison.ignoring_case(true)? } else { comparison };
     comparison.caution().into_iter().for_each(terminal::warn);
     // Reading takes longer than comparing, so both files are read at once.
     let files = in_parallel(2, 2, |index| read_file([expected, actual][index]));

@@ -7,10 +7,10 @@ use whorl_runner::{Error, Runner};
 use crate::arguments::Cli;
 use crate::report::Table;
 use crate::terminal::{self, CAUTION, GOOD, paint, print_data, say};
-use crate::{Status, setup};
+use crate::{Status, settings};
 
 pub(crate) fn doctor() -> anyhow::Result<Status> {
-    let runner = Runner::new(setup::user_settings()?)?;
+    let runner = Runner::new(settings::user_settings()?)?;
     let mut languages = Table::new(&["id", "language", "extensions", "tool"]);
     for language in runner.settings().languages.iter() {
         let tool = match runner.tool(language) {
@@ -37,7 +37,7 @@ pub(crate) fn doctor() -> anyhow::Result<Status> {
     }
     guards.print()?;
     say!();
-    let file = setup::configuration_file();
+    let file = settings::configuration_file();
     say!(
         "configuration: {}{}",
         terminal::path(&file),

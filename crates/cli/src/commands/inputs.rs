@@ -53,7 +53,7 @@ fn objection_of_programs(
 }
 
 /// `None` for the standard input.
-fn as_file(path: &Path) -> Option<&Path> {
+pub(super) fn as_file(path: &Path) -> Option<&Path> {
     (path != "-").then_some(path)
 }
 
@@ -101,31 +101,53 @@ pub(crate) fn solve(arguments: &Solve) -> anyhow::Result<Status> {
     let setup = Setup::new(&arguments.problem.place, &arguments.running, None)?;
     ignored_flags::of_answering(&arguments.running, &setup.problem);
     let (bench, file) = (setup.bench(), as_file(&arguments.input));
-    let rulebook = bench.rulebook();
+    if checked_input(&bench, &input, file)?.is_none() {
+        return Ok(Status::Rejected);
+    }
+    let answer = reference_answer(&bench, &input, file, &arguments.running)?;
+    print_data(|out| out.write_all(&answer)).map(|()| Status::Fine)
+}
+
+/// A typed input in the exact layout that validators want. If it is not valid, this says why.
+pub(super) fn checked_input(
+    bench: &Workbench,
+    input: &[u8],
+    file: Option<&Path>,
+) -> anyhow::Result<Option<Vec<u8>>> {
     let reject = |reason: String| {
         let name = file.map_or("the input".to_owned(), |file| file.display().to_string());
         terminal::error(&anyhow!("{name} is not valid{reason}"));
-        Ok(Status::Rejected)
+        Ok(None)
     };
-    // A typed input need not have the exact layout that the validators want.
-    let tidied = match rulebook.spec().map(|spec| spec.tidy(&input)) {
+    let tidied = match bench.rulebook().spec().map(|spec| spec.tidy(input)) {
         Some(Err(error)) => return reject(format!(" at {error}")),
         Some(Ok(tidied)) => tidied,
-        None if input.is_empty() || input.ends_with(b"\n") => input.clone(),
-        None => [&input[..], b"\n"].concat(),
+        None => with_line_end(input),
     };
-    if let Some(objection) =
-        working(&bench, "validating", |_| objection_of_programs(&bench, &tidied, file))?
-    {
-        return reject(format!(": {objection}"));
+    match working(bench, "validating", |_| objection_of_programs(bench, &tidied, file))? {
+        Some(objection) => reject(format!(": {objection}")),
+        None => Ok(Some(tidied)),
     }
-    let reference = working(&bench, "building the reference", |_| rulebook.required_reference())?;
+}
+
+pub(super) fn with_line_end(text: &[u8]) -> Vec<u8> {
+    let end: &[u8] = if text.is_empty() || text.ends_with(b"\n") { b"" } else { b"\n" };
+    [text, end].concat()
+}
+
+pub(super) fn reference_answer(
+    bench: &Workbench,
+    input: &[u8],
+    file: Option<&Path>,
+    running: &Running,
+) -> anyhow::Result<Vec<u8>> {
+    let rulebook = bench.rulebook();
+    let reference = working(bench, "building the reference", |_| rulebook.required_reference())?;
     if reference.executable().is_some() {
-        check_sandbox(&arguments.running)?;
+        check_sandbox(running)?;
     }
-    let patience = arguments.running.time_limit.unwrap_or(SOLVE_PATIENCE);
-    let answer = working(&bench, "solving", |_| {
-        rulebook.answer(&input, &rulebook.model(file)?.options, None, patience)
-    })?;
-    print_data(|out| out.write_all(&answer)).map(|()| Status::Fine)
+    let patience = running.time_limit.unwrap_or(SOLVE_PATIENCE);
+    Ok(working(bench, "solving", |_| {
+        rulebook.answer(input, &rulebook.model(file)?.options, None, patience)
+    })?)
 }

@@ -1,5 +1,6 @@
 //! One function for each command.
 
+pub(crate) mod add;
 pub(crate) mod builtin;
 pub(crate) mod check;
 pub(crate) mod doctor;
@@ -7,5 +8,8 @@ pub(crate) mod golden;
 pub(crate) mod infer;
 pub(crate) mod inputs;
 pub(crate) mod judge;
+pub(crate) mod listen;
+pub(crate) mod run;
 pub(crate) mod stress;
 pub(crate) mod verify;
+pub(crate) mod watch;

@@ -16,7 +16,9 @@ use whorl_spec::Guess;
 use crate::arguments::{Running, Shrink, Stress, Testing};
 use crate::progress::Progress;
 use crate::report::{self, Checking, Finding, Guessed};
-use crate::setup::{Setup, check_sandbox, new_seed, read_input, working};
+use crate::setup::{
+    Purpose, Setup, check_sandbox, new_seed, read_input, solution_at, test_named, working,
+};
 use crate::{Status, command_line, ignored_flags, terminal};
 
 const OTHER_SOURCES: &str = "describe the input with --spec, or name your generator with --gen";
@@ -92,7 +94,7 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
         unshrunk: None,
         slow_input: None,
     };
-    conclude(&summary, finding, &model, &folder(&bench, testing), testing)
+    conclude(&summary, finding, &model, &bench, testing)
 }
 
 pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
@@ -130,7 +132,7 @@ pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
         unshrunk: None,
         slow_input: None,
     };
-    conclude(&summary, finding, &model, &folder(&bench, testing), testing)
+    conclude(&summary, finding, &model, &bench, testing)
 }
 
 fn guess_for_searching(bench: &Workbench) -> anyhow::Result<Guess> {
@@ -156,20 +158,8 @@ fn guess_for_shrinking(bench: &Workbench) -> Option<Guess> {
     })
 }
 
-/// The input of a test and its file. Those of a zip have no path that the user could give.
-fn test_named(
-    bench: &Workbench,
-    name: &Path,
-) -> Option<anyhow::Result<(Vec<u8>, Option<PathBuf>)>> {
-    let suite = working(bench, "preparing the problem", |_| bench.suite()).ok()?;
-    let input = &suite.tests.iter().find(|test| *name == *test.name)?.input;
-    Some(input.load().map(|bytes| (bytes, input.path().map(Path::to_owned))).map_err(Into::into))
-}
-
 fn solution_source(testing: &Testing) -> Source {
-    let mut solution = Source::new(&testing.source, Trust::Confined);
-    solution.language.clone_from(&testing.language);
-    solution
+    solution_at(&testing.source, testing.language.as_ref())
 }
 
 fn set_up(
@@ -182,9 +172,11 @@ fn set_up(
     overrides.spec = testing.spec.as_deref().map(read_spec).transpose()?;
     overrides.generator = generator;
     overrides.brute_force.clone_from(&testing.brute);
-    let setup = Setup::with_overrides(&testing.problem.place, running, overrides)?;
+    let solution = solution_source(testing);
+    let purpose = Purpose { overrides, solution: Some(&solution), cancel: None };
+    let setup = Setup::for_purpose(&testing.problem.place, running, purpose)?;
     let brute = testing.brute.as_ref().map(|path| Source::new(path, Trust::Confined));
-    ignored_flags::of_sanitizing(running, &setup, brute.iter().chain([&solution_source(testing)]));
+    ignored_flags::of_building(running, &setup, brute.iter().chain([&solution]));
     Ok(setup)
 }
 
@@ -286,12 +278,13 @@ fn conclude(
     summary: &Summary,
     mut finding: Finding,
     model: &Model,
-    folder: &Path,
+    bench: &Workbench,
     testing: &Testing,
 ) -> anyhow::Result<Status> {
+    let folder = &folder(bench, testing);
     summary.warnings.iter().for_each(terminal::warn);
     let saving = match (&summary.failure, &summary.slowest) {
-        (Some(failure), _) => save(failure, &mut finding, model, folder),
+        (Some(failure), _) => save(failure, &mut finding, model, bench, folder),
         (None, Some(slowest)) => {
             save_slow_input(folder, &slowest.input).map(|path| finding.slow_input = Some(path))
         }
@@ -316,12 +309,16 @@ fn save(
     failure: &Failure,
     finding: &mut Finding,
     model: &Model,
+    bench: &Workbench,
     folder: &Path,
 ) -> Result<(), Error> {
     let saved =
         save_case(folder, &failure.input, failure.answer.as_deref(), &failure.judgement.output)?;
     if let Some(test) = &model.test {
         saved.treat_like(test)?;
+    }
+    if let Some(source) = bench.rulebook().owner()? {
+        saved.keep_for(source)?;
     }
     if finding.checking.rejected_without_answer(failure) {
         saved.leave_to_checker()?;

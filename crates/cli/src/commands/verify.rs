@@ -62,13 +62,12 @@ fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> 
     })?;
     let judge = bench.judge()?;
     let sources = verification.submissions.iter().map(|checked| &checked.entry.source);
-    ignored_flags::of_sanitizing(&arguments.running, &setup, sources);
+    ignored_flags::of_building(&arguments.running, &setup, sources);
     if !arguments.json {
         report::print_verification(
-            &report::heading(setup.problem.name(), suite, judge.rules()),
+            &report::heading(setup.problem.name(), suite, judge),
             &verification,
             suite,
-            judge.rules(),
         )?;
     }
     Ok(verification)

@@ -8,6 +8,7 @@ use whorl_runner::{Speaker, Transcript};
 use crate::terminal::{self, BAD, BOLD, DIM, counted, paint, say};
 
 const COMPILER_LINES: usize = 25;
+const TEXT_LINES: usize = 20;
 
 /// The picture and the hints, without the summary.
 pub(crate) fn print_diff(diff: &Diff) -> anyhow::Result<()> {
@@ -36,9 +37,18 @@ pub(super) fn print_block(label: &str, lines: &[String]) -> anyhow::Result<()> {
     lines.iter().try_for_each(|line| terminal::print_line(&format!("  {line}")))
 }
 
+/// The start of an input or an output.
+pub(crate) fn print_text(label: &str, text: &[u8]) -> anyhow::Result<()> {
+    if text.is_empty() {
+        return print_remark(label, &paint(DIM, "(empty)"));
+    }
+    print_block(label, &excerpt(text, TEXT_LINES, terminal::width() - 4))
+}
+
 /// All but the input, which the caller places.
 pub(super) fn print_evidence(evidence: &Evidence) -> anyhow::Result<()> {
     evidence.diff.iter().try_for_each(print_diff)?;
+    evidence.hints.iter().try_for_each(|hint| print_remark("hint", hint))?;
     print_block("output", &evidence.output)?;
     print_block(
         "conversation",
@@ -61,8 +71,10 @@ pub(super) fn conversation(transcript: &Transcript) -> Vec<String> {
     earlier.into_iter().chain(silence).chain(lines).collect()
 }
 
-pub(super) fn print_compiler_messages(messages: &str) -> anyhow::Result<()> {
+pub(crate) fn compiler_lines(messages: &str) -> Vec<String> {
     excerpt(messages.trim_end(), COMPILER_LINES, 300)
-        .iter()
-        .try_for_each(|line| terminal::print_line(line))
+}
+
+pub(super) fn print_compiler_messages(messages: &str) -> anyhow::Result<()> {
+    compiler_lines(messages).iter().try_for_each(|line| terminal::print_line(line))
 }

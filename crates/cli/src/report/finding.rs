@@ -222,7 +222,7 @@ impl Finding {
                 .chain(&self.unshrunk)
                 .map(|path| terminal::path(path))
                 .collect();
-            print_remark("saved", &paths.join(" "))?;
+            print_remark(if saved.is_known { "already saved" } else { "saved" }, &paths.join(" "))?;
         }
         self.command.iter().try_for_each(|command| {
             print_remark("reproduce", &excerpt(command, usize::MAX, usize::MAX).join("\n"))

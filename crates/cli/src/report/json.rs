@@ -3,40 +3,44 @@
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
-use whorl_judge::{Grade, Outcome, Suite};
+use whorl_judge::{Grade, Judgement, Outcome, Rules, Suite, Test};
 
-use super::Row;
+use super::streams::streams_json;
+use super::{Row, is_checked};
 
 /// Submissions are kept as text, which takes a tenth of the memory of a tree.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub(crate) struct JsonReport {
     submissions: Vec<Box<RawValue>>,
     not_judged: Vec<Value>,
+    #[serde(skip)]
+    is_verbose: bool,
 }
 
 impl JsonReport {
+    pub(crate) fn new(is_verbose: bool) -> Self {
+        Self { submissions: Vec::new(), not_judged: Vec::new(), is_verbose }
+    }
+
+    pub(crate) fn add_not_judged(&mut self, row: &Row) {
+        self.not_judged.push(json!({"path": row.path, "reason": row.reason}));
+    }
+
     pub(crate) fn add(
         &mut self,
         row: &Row,
         outcome: Option<&Outcome>,
         suite: &Suite,
-    ) -> serde_json::Result<()> {
+        rules: &Rules,
+    ) -> anyhow::Result<()> {
         let Some(outcome) = outcome else {
-            self.not_judged.push(json!({"path": row.path, "reason": row.reason}));
+            self.add_not_judged(row);
             return Ok(());
         };
-        let tests = outcome.results().into_iter().flat_map(|results| results.judged()).map(
-            |(index, judgement)| {
-                json!({
-                    "name": suite.tests[index].name,
-                    "verdict": judgement.verdict.code(),
-                    "cpu_ms": judgement.usage.cpu.as_millis() as u64,
-                    "wall_ms": judgement.usage.wall.as_millis() as u64,
-                    "memory_kib": judgement.usage.memory_kib,
-                    "reason": judgement.reason,
-                })
-            },
-        );
+        let judged = outcome.results().into_iter().flat_map(|results| results.judged());
+        let tests =
+            judged.map(|(index, judgement)| self.test(&suite.tests[index], judgement, rules));
+        let tests = tests.collect::<anyhow::Result<Vec<_>>>()?;
         self.submissions.push(to_raw_value(&json!({
             "path": row.path,
             "verdict": outcome.verdict().code(),
@@ -47,9 +51,30 @@ impl JsonReport {
             "groups": outcome.results().and_then(|results| results.grade.as_ref()).map(groups).unwrap_or_default(),
             "compiler_messages": if let Outcome::NotCompiled(messages) = outcome { Some(messages) } else { None },
             "reused": row.reused,
-            "tests": tests.collect::<Vec<_>>(),
+            "tests": tests,
         }))?);
         Ok(())
+    }
+
+    fn test(&self, test: &Test, judgement: &Judgement, rules: &Rules) -> anyhow::Result<Value> {
+        let (evidence, is_checked) = (judgement.evidence.as_deref(), is_checked(test, rules));
+        let diff = evidence.and_then(|evidence| evidence.diff.as_ref());
+        let mut fields = json!({
+            "name": test.name,
+            "verdict": judgement.verdict.code(),
+            "cpu_ms": judgement.usage.cpu.as_millis() as u64,
+            "wall_ms": judgement.usage.wall.as_millis() as u64,
+            "memory_kib": judgement.usage.memory_kib,
+            "reason": judgement.reason,
+            "checked": is_checked,
+            "line": diff.map(|diff| diff.line),
+            "column": diff.map(|diff| diff.column),
+            "hints": Vec::from_iter(evidence.into_iter().flat_map(|evidence| evidence.all_hints())),
+        });
+        if let (Some(fields), true) = (fields.as_object_mut(), self.is_verbose || !is_checked) {
+            fields.extend(streams_json(test, judgement, self.is_verbose)?);
+        }
+        Ok(fields)
     }
 
     pub(crate) fn print(mut self, passed_over: &[(String, String)]) -> anyhow::Result<()> {

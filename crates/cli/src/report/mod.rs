@@ -11,6 +11,7 @@ mod json;
 mod row;
 mod score;
 mod slowest;
+mod streams;
 mod submission;
 mod table;
 mod tried;
@@ -18,27 +19,38 @@ mod verification;
 
 pub(crate) use class::print_class;
 pub(crate) use csv::write_csv;
-pub(crate) use evidence::{print_diff, print_remark};
+pub(crate) use evidence::{compiler_lines, print_diff, print_remark, print_text};
 pub(crate) use finding::{Checking, Finding, print_not_compiled};
 pub(crate) use guess::Guessed;
 pub(crate) use html::HtmlReport;
 pub(crate) use json::JsonReport;
 pub(crate) use row::Row;
-pub(crate) use submission::print_submission;
+pub(crate) use submission::Submission;
 pub(crate) use table::Table;
 pub(crate) use verification::print_verification;
-use whorl_judge::{Rules, Suite};
+use whorl_judge::{Judge, Rules, Suite, Test};
 
 /// The problem and what it is judged by, in one printable line.
-pub(crate) fn heading(name: &str, suite: &Suite, rules: &Rules) -> String {
+pub(crate) fn heading(name: &str, suite: &Suite, judge: &Judge) -> String {
+    let (rules, languages) = (judge.rules(), &judge.runner().settings().languages);
     let decider = match rules.interactor.iter().chain(&rules.checkers).next() {
         Some(program) => program.name().to_owned(),
         None => rules.comparison.to_string(),
     };
     let (tests, limits) = (crate::terminal::counted(suite.tests.len(), "test"), rules.limits);
+    let factors: String = (languages.iter())
+        .filter_map(|language| {
+            Some(format!(" (×{} for {})", language.time_factor()?, language.name()))
+        })
+        .collect();
     whorl_checker::printable(format!(
-        "{name}: {tests}, {} s, {} MiB, {decider}",
+        "{name}: {tests}, {} s{factors}, {} MiB, {decider}",
         limits.cpu.as_secs_f64(),
         limits.memory_mib
     ))
+}
+
+/// Whether anything looks at the output on a test.
+fn is_checked(test: &Test, rules: &Rules) -> bool {
+    test.answer.is_some() || test.checks_without_answer || rules.interactor.is_some()
 }

@@ -45,20 +45,12 @@ impl Row {
             ..Self::default()
         };
         match outcome {
-            Err(error) => {
-                Self { reason: Some(excerpt(error.to_string(), 3, 300).join(" ")), ..row }
-            }
-            Ok(Outcome::NotCompiled(messages)) => {
-                let first_error = messages
-                    .lines()
-                    .find(|line| line.to_lowercase().contains("error"))
-                    .unwrap_or(messages);
-                Self {
-                    reason: excerpt(first_error.trim(), 1, 200).into_iter().next(),
-                    score: Score::nothing(suite),
-                    ..row
-                }
-            }
+            Err(error) => Self { tests: row.tests, ..Self::not_judged(entry, &error.to_string()) },
+            Ok(Outcome::NotCompiled(messages)) => Self {
+                reason: excerpt(first_error(messages).trim(), 1, 200).into_iter().next(),
+                score: Score::nothing(suite),
+                ..row
+            },
             Ok(Outcome::Judged(results)) => Self {
                 passed: results.passed(),
                 run: results.judged().count(),
@@ -76,7 +68,22 @@ impl Row {
         }
     }
 
+    pub(crate) fn not_judged(entry: &Entry, reason: &str) -> Self {
+        let reason = Some(excerpt(reason, 3, 300).join(" "));
+        Self { name: entry.name.clone(), path: entry.path.clone(), reason, ..Self::default() }
+    }
+
     pub(super) fn score_text(&self) -> Option<String> {
         self.score.map(|score| score.to_string())
     }
+}
+
+/// GNU's linker does not call its findings errors, and the driver then says only that it failed.
+fn first_error(messages: &str) -> &str {
+    let of_linker = ["undefined reference to", "multiple definition of"];
+    let error_in = |line| match of_linker.iter().find_map(|sign| str::find(line, sign)) {
+        Some(start) => Some(&line[start..]),
+        None => line.to_lowercase().contains("error").then_some(line),
+    };
+    messages.lines().find_map(error_in).unwrap_or(messages)
 }

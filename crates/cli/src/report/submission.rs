@@ -1,64 +1,142 @@
 //! One submission in detail.
 
 use whorl_checker::printable;
-use whorl_judge::{Grade, Outcome, Results, Suite};
+use whorl_judge::{Grade, Judgement, Outcome, Results, Rules, Suite, Test};
 
 use super::evidence::{print_block, print_compiler_messages, print_evidence};
 use super::score::{Score, VOID};
-use super::{Row, Table, print_remark};
-use crate::terminal::{self, BOLD, mebibytes, milliseconds, paint, say};
+use super::streams::{print_output, print_streams};
+use super::{Row, Table, is_checked, print_remark};
+use crate::terminal::{self, BOLD, counted, mebibytes, milliseconds, paint, say};
 
-pub(crate) fn print_submission(
-    heading: &str,
-    row: &Row,
-    outcome: &Outcome,
-    suite: &Suite,
-    shrinking_command: Option<&str>,
-) -> anyhow::Result<()> {
-    say!("{}", paint(BOLD, heading));
-    let (verdict, name) = (terminal::verdict(outcome.verdict()), printable(&row.name));
-    let results = match outcome {
-        Outcome::Judged(results) => results,
-        Outcome::NotCompiled(messages) => {
-            print_compiler_messages(messages)?;
-            say!("{verdict} {name}: it does not compile");
-            return Ok(());
+const SHOWN_OUTPUTS: usize = 10;
+
+pub(crate) struct Submission<'a> {
+    pub row: &'a Row,
+    pub outcome: &'a Outcome,
+    pub suite: &'a Suite,
+    pub rules: &'a Rules,
+    pub shrinking_command: Option<String>,
+    pub is_verbose: bool,
+}
+
+impl Submission<'_> {
+    pub(crate) fn print(&self, heading: &str) -> anyhow::Result<()> {
+        say!("{}", paint(BOLD, heading));
+        let (verdict, name) =
+            (terminal::verdict(self.outcome.verdict()), printable(&self.row.name));
+        let results = match self.outcome {
+            Outcome::Judged(results) => results,
+            Outcome::NotCompiled(messages) => {
+                print_compiler_messages(messages)?;
+                let cause =
+                    self.row.reason.iter().map(|reason| format!(": {reason}")).collect::<String>();
+                say!("{verdict} {name}: it does not compile{cause}");
+                return Ok(());
+            }
+        };
+        let runs =
+            Vec::from_iter(results.judged().map(|(index, run)| (&self.suite.tests[index], run)));
+        self.print_runs(&runs)?;
+        results.grade.iter().try_for_each(print_groups)?;
+        let unchecked =
+            Vec::from_iter(runs.iter().filter(|(test, run)| self.is_unchecked(test, run)));
+        if !self.is_verbose {
+            print_unchecked(&unchecked)?;
         }
-    };
-    let mut table = Table::new(&["test", "verdict", ">time", ">memory"]);
-    for (index, judgement) in results.judged() {
-        let usage = judgement.usage;
-        table.add(vec![
-            printable(&suite.tests[index].name),
-            terminal::verdict(judgement.verdict),
-            milliseconds(usage.cpu),
-            mebibytes(usage.memory_kib),
-        ]);
+        print_first_rejection(results, self.suite)?;
+        self.print_notes(results)?;
+        say!("{verdict} {name}: {}", self.facts(unchecked.len()).join(", "));
+        Ok(())
     }
-    table.print()?;
-    say!();
-    results.grade.iter().try_for_each(print_groups)?;
-    print_first_rejection(results, suite)?;
-    if let Some(command) = shrinking_command {
-        print_remark("shrink it", &printable(command))?;
+
+    fn is_unchecked(&self, test: &Test, run: &Judgement) -> bool {
+        run.verdict.is_accepted() && !is_checked(test, self.rules)
     }
-    let mut notes = results
-        .judged()
-        .filter(|(_, judgement)| judgement.verdict.is_accepted())
-        .filter_map(|(index, judgement)| Some((index, judgement.reason.as_ref()?)));
-    if let Some((index, note)) = notes.next() {
-        print_remark("note", &format!("on {}, {note}", printable(&suite.tests[index].name)))?;
+
+    fn print_runs(&self, runs: &[(&Test, &Judgement)]) -> anyhow::Result<()> {
+        let mut table = Table::new(&["test", "verdict", ">time", ">memory"]);
+        for (test, run) in runs {
+            let verdict = if self.is_unchecked(test, run) {
+                "ran".to_owned()
+            } else {
+                terminal::verdict(run.verdict)
+            };
+            if self.is_verbose {
+                print_streams(test, run, &verdict)?;
+            }
+            table.add(vec![
+                printable(&test.name),
+                verdict,
+                milliseconds(run.usage.cpu),
+                mebibytes(run.usage.memory_kib),
+            ]);
+        }
+        table.print()?;
+        say!();
+        Ok(())
     }
-    if row.score_is_void {
-        print_remark("note", VOID)?;
+
+    fn print_notes(&self, results: &Results) -> anyhow::Result<()> {
+        if let Some(command) = &self.shrinking_command {
+            print_remark("shrink it", &printable(command))?;
+        }
+        let mut notes = results
+            .judged()
+            .filter(|(_, judgement)| judgement.verdict.is_accepted())
+            .filter_map(|(index, judgement)| Some((index, judgement.reason.as_ref()?)));
+        if let Some((index, note)) = notes.next() {
+            print_remark(
+                "note",
+                &format!("on {}, {note}", printable(&self.suite.tests[index].name)),
+            )?;
+        }
+        if self.row.score_is_void {
+            print_remark("note", VOID)?;
+        }
+        let has_unseen_errors = |(index, run): (usize, &Judgement)| {
+            let shown = run.evidence.as_ref().filter(|_| Some(index) == results.first_rejected);
+            let written =
+                run.streams.as_ref().map_or(0, |streams| line_count(&streams.errors.bytes));
+            written > shown.map_or(0, |evidence| evidence.errors.len())
+        };
+        if !self.is_verbose && results.judged().any(has_unseen_errors) {
+            print_remark("note", "-v shows all that it wrote to stderr")?;
+        }
+        Ok(())
     }
-    let mut facts = vec![format!("{} of {} tests passed", row.passed, row.tests)];
-    facts.extend((row.run < row.tests).then(|| format!("{} not run", row.tests - row.run)));
-    facts.extend(row.score_text().map(|score| format!("score {score}")));
-    facts.extend(row.peak.map(|peak| {
-        format!("at most {} and {}", milliseconds(peak.cpu), mebibytes(peak.memory_kib))
-    }));
-    say!("{verdict} {name}: {}", facts.join(", "));
+
+    fn facts(&self, unchecked: usize) -> Vec<String> {
+        let row = self.row;
+        let mut facts = vec![format!("{} of {} tests passed", row.passed, row.tests)];
+        facts.extend(
+            (unchecked > 0).then(|| format!("{unchecked} of them with no answer to check")),
+        );
+        facts.extend((row.run < row.tests).then(|| format!("{} not run", row.tests - row.run)));
+        facts.extend(row.score_text().map(|score| format!("score {score}")));
+        facts.extend(row.peak.map(|peak| {
+            format!("at most {} and {}", milliseconds(peak.cpu), mebibytes(peak.memory_kib))
+        }));
+        facts
+    }
+}
+
+fn line_count(text: &[u8]) -> usize {
+    text.trim_ascii_end().split_inclusive(|&byte| byte == b'\n').count()
+}
+
+fn print_unchecked(runs: &[&(&Test, &Judgement)]) -> anyhow::Result<()> {
+    for (test, run) in runs.iter().take(SHOWN_OUTPUTS) {
+        let label = format!("output on {}", printable(&test.name));
+        run.streams.iter().try_for_each(|streams| print_output(&label, &streams.output))?;
+        say!();
+    }
+    if runs.len() > SHOWN_OUTPUTS {
+        print_remark(
+            "note",
+            &format!("-v shows {} more", counted(runs.len() - SHOWN_OUTPUTS, "output")),
+        )?;
+    }
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! The matrix of `verify`.
 
 use whorl_checker::{excerpt, printable};
-use whorl_judge::{Judgement, Outcome, Rules, Suite, Verdict};
+use whorl_judge::{Judgement, Outcome, Suite, Verdict};
 use whorl_package::{Checked, Verification};
 
 use super::evidence::{print_block, print_compiler_messages};
@@ -16,7 +16,6 @@ pub(crate) fn print_verification(
     heading: &str,
     verification: &Verification,
     suite: &Suite,
-    rules: &Rules,
 ) -> anyhow::Result<()> {
     say!("{}", paint(BOLD, heading));
     let invalid = &verification.invalid_inputs;
@@ -34,7 +33,7 @@ pub(crate) fn print_verification(
         .filter_map(|checked| Some((checked, checked.outcome.as_ref().ok()?)))
         .collect();
     if !run.is_empty() {
-        print_matrix(&run, suite, rules)?;
+        print_matrix(&run, suite)?;
     }
     let not_run = verification.submissions.iter().filter_map(|checked| {
         Some(printable(format!("{}: {}", checked.entry.name, checked.outcome.as_ref().err()?)))
@@ -54,7 +53,7 @@ pub(crate) fn print_verification(
     Ok(())
 }
 
-fn print_matrix(run: &[(&Checked, &Outcome)], suite: &Suite, rules: &Rules) -> anyhow::Result<()> {
+fn print_matrix(run: &[(&Checked, &Outcome)], suite: &Suite) -> anyhow::Result<()> {
     let mut headings =
         vec!["submission", "", "verdict", ">score", ">slowest", ">of limit", "tests"];
     headings.retain(|heading| suite.scoring.is_some() || *heading != ">score");
@@ -68,7 +67,7 @@ fn print_matrix(run: &[(&Checked, &Outcome)], suite: &Suite, rules: &Rules) -> a
                 let slowest = results.peak().cpu;
                 cells.extend(results.grade.as_ref().map(|grade| points(grade.score)));
                 cells.push(format!("{:.2} s", slowest.as_secs_f64()));
-                cells.push(format!("{:.0}%", 100.0 * slowest.div_duration_f64(rules.limits.cpu)));
+                cells.push(format!("{:.0}%", 100.0 * slowest.div_duration_f64(results.time_limit)));
                 cells.push(results.judgements.chunks(tests_per_mark).map(mark_of).collect());
             }
             table.add(cells);

@@ -166,7 +166,9 @@ impl Search<'_> {
             }
             traces = self.trace_both(tracers, programs, &made.input, started.elapsed())?;
         }
-        let limits = self.source.tester.judge.rules().limits;
+        let tester = self.source.tester;
+        let limits =
+            tester.judge.rules().limits.with_time(tester.judge.time_limit_of(tester.solution));
         let is_modest = traces[0].as_ref().is_some_and(|trace| trace.usage.is_far_below(limits));
         let outputs =
             traces.each_mut().map(|trace| trace.as_mut().and_then(|trace| trace.output.take()));

@@ -95,7 +95,7 @@ impl Hunt<'_> {
             }
         }
         growth.push(last);
-        let limit = tester.judge.rules().limits.cpu;
+        let limit = tester.judge.time_limit_of(tester.solution);
         let exponent = exponent(&growth, limit);
         growth.drain(..growth.len().saturating_sub(SHOWN));
         Slowest { input, cpu, limit, features, growth, exponent }

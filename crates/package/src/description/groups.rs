@@ -20,6 +20,11 @@ pub(crate) struct GroupConfig {
     requires: Vec<String>,
 }
 
+/// A test's name with and without each folder that it lies in, since a pattern may leave those out.
+pub(crate) fn tails(name: &str) -> impl Iterator<Item = &str> {
+    name.match_indices('/').map(|(slash, _)| &name[slash + 1..]).chain([name])
+}
+
 impl GroupConfig {
     pub(crate) fn check(&self, all: &[Self]) -> Result<(), String> {
         let count = |name: &str| all.iter().filter(|group| group.name == name).count();
@@ -49,10 +54,7 @@ impl GroupConfig {
         let mut unused = vec![true; self.tests.len()];
         let mut members = Vec::new();
         for (index, test) in suite.tests.iter().enumerate() {
-            // A name may be given without the folders that it lies in.
-            let tails = test.name.match_indices('/').map(|(slash, _)| &test.name[slash + 1..]);
-            let matches: Vec<_> =
-                tails.chain([&*test.name]).flat_map(|name| globs.matches(name)).collect();
+            let matches: Vec<_> = tails(&test.name).flat_map(|name| globs.matches(name)).collect();
             matches.iter().for_each(|&pattern| unused[pattern] = false);
             members.extend((!matches.is_empty()).then_some(Member::Test(index)));
         }

@@ -10,18 +10,18 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use expectation::{AC, Breach, Expectation, Filed, REJECTED, RTE, TLE, WA};
-pub(crate) use groups::{GroupConfig, count_as_one, score_by};
+pub(crate) use groups::{GroupConfig, count_as_one, score_by, tails};
 pub(crate) use icpc::IcpcPackage;
 pub use overrides::Overrides;
 pub(crate) use recipe::{Origin, Recipe};
 use whorl_checker::Mode;
 use whorl_core::Puzzle;
-use whorl_judge::{Convention, Presentation, Rules, Suite};
+use whorl_judge::{Convention, Presentation, Rules, Suite, Test};
 use whorl_runner::{Source, Trust};
 use whorl_spec::Spec;
 
-use crate::Error;
 use crate::archive::Unpacked;
+use crate::{Error, files};
 
 pub(crate) const CONFIG_FILE: &str = "whorl.toml";
 
@@ -32,6 +32,12 @@ pub struct Problem {
     /// Empty for a built-in problem.
     pub(crate) root: PathBuf,
     pub(crate) format: Format,
+    /// Where its statement is.
+    pub(crate) url: Option<String>,
+    /// The one solution that it was opened for, in a folder that may hold several problems.
+    pub(crate) solution: Option<PathBuf>,
+    /// Those that an editor keeps for that solution in a file of its own.
+    pub(crate) editor_tests: Vec<Test>,
     /// Without the programs, which a workbench builds.
     pub(crate) rules: Rules,
     pub(crate) presentation: Presentation,
@@ -40,6 +46,7 @@ pub struct Problem {
     /// The user's word on comparing, which also holds for tests that have rules of their own.
     pub(crate) mode: Option<Mode>,
     pub(crate) tolerance: Option<f64>,
+    pub(crate) ignore_case: Option<bool>,
     /// Whether the user has said how checkers and interactors are called.
     pub(crate) names_convention: bool,
     /// Whether the user's checker or interactor has replaced the package's.
@@ -120,7 +127,7 @@ impl Problem {
             && self.root.is_dir()
             && tempfile::tempfile_in(&self.root).is_ok();
         let [own, elsewhere] = self.found_folders();
-        if is_writable { own.strip_prefix(".").unwrap_or(&own).to_owned() } else { elsewhere }
+        if is_writable { files::without_dot(&own) } else { elsewhere }
     }
 
     pub(crate) fn found_folders(&self) -> [PathBuf; 2] {
@@ -146,6 +153,14 @@ impl Problem {
         source
     }
 
+    /// Whether it is only a folder of tests, which no file lists or scores.
+    pub(crate) fn has_loose_tests(&self) -> bool {
+        matches!(self.format, Format::Plain)
+            && self.unpacked.is_none()
+            && self.groups.is_empty()
+            && self.recipes.is_empty()
+    }
+
     pub(crate) fn set_time_limit(&mut self, limit: Duration) {
         self.rules.limits = self.rules.limits.with_time(limit);
         self.derivation = None;
@@ -163,9 +178,12 @@ impl Problem {
 
     /// Whether it has a solution or an interactor that can tell the right answer to a new input.
     pub fn gives_answers(&self) -> bool {
-        self.reference.is_some()
-            || self.interactor.is_some()
-            || self.submissions.iter().any(Filed::must_pass)
+        self.has_reference() || self.interactor.is_some()
+    }
+
+    /// Whether it names a reference, or has an accepted submission.
+    pub fn has_reference(&self) -> bool {
+        self.reference.is_some() || self.submissions.iter().any(Filed::must_pass)
     }
 
     pub(crate) fn lacks(&self, wanted: &'static str, advice: impl Into<String>) -> Error {

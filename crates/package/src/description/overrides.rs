@@ -9,7 +9,7 @@ use whorl_runner::{Source, Trust};
 use whorl_spec::Spec;
 
 use super::{Problem, Tool};
-use crate::Error;
+use crate::{Error, files};
 
 /// Settings that take the place of a problem's own.
 #[derive(Debug, Clone, Default)]
@@ -25,6 +25,12 @@ pub struct Overrides {
     pub mode: Option<Mode>,
     /// The error allowed in decimals.
     pub tolerance: Option<f64>,
+    /// Whether the letters A to Z count as the same in either case.
+    pub ignore_case: Option<bool>,
+    /// A file that holds the input, besides the standard input.
+    pub input_file: Option<String>,
+    /// A file that takes the place of the standard output.
+    pub output_file: Option<String>,
     /// A checker's source.
     pub checker: Option<PathBuf>,
     /// An interactor's source.
@@ -39,6 +45,8 @@ pub struct Overrides {
     pub brute_force: Option<PathBuf>,
     /// The width of diffs.
     pub width: Option<usize>,
+    /// As [`whorl_judge::Presentation::stream_bytes`].
+    pub stream_bytes: usize,
 }
 
 impl Problem {
@@ -54,6 +62,10 @@ impl Problem {
             self.brute_force = Some(Source::new(path, Trust::Confined));
         }
         self.presentation.width = overrides.width.unwrap_or(self.presentation.width);
+        self.presentation.stream_bytes = overrides.stream_bytes;
+        overrides.input_file = files::stream_name("--input-file".as_ref(), overrides.input_file)?;
+        overrides.output_file =
+            files::stream_name("--output-file".as_ref(), overrides.output_file)?;
         self.apply_settings(overrides)
     }
 
@@ -83,7 +95,11 @@ impl Problem {
         }
         if overrides.mode == Some(Mode::Exact) {
             self.tolerance = None;
+            self.ignore_case = None;
         }
+        self.ignore_case = overrides.ignore_case.or(self.ignore_case);
+        self.rules.input_file = overrides.input_file.or(self.rules.input_file.take());
+        self.rules.output_file = overrides.output_file.or(self.rules.output_file.take());
         self.mode = overrides.mode.or(self.mode);
         self.tolerance = overrides.tolerance.or(self.tolerance);
         self.rules.comparison = self.overridden(self.rules.comparison)?;
@@ -98,6 +114,9 @@ impl Problem {
         if let Some(tolerance) = self.tolerance {
             comparison = comparison.with_tolerance(tolerance)?;
         }
+        if let Some(ignore_case) = self.ignore_case {
+            comparison = comparison.ignoring_case(ignore_case)?;
+        }
         Ok(comparison)
     }
 
@@ -111,6 +130,10 @@ impl Problem {
         warn_if(
             has_checker && (self.mode.is_some() || self.tolerance.is_some()),
             "the mode and the tolerance have no effect, since a checker or an interactor decides",
+        );
+        warn_if(
+            has_checker && self.ignore_case.is_some(),
+            "the setting for letter case has no effect, since a checker or an interactor decides",
         );
         warn_if(
             self.names_convention && !has_checker && self.validators.is_empty(),

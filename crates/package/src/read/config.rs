@@ -10,7 +10,7 @@ use whorl_runner::{Languages, Source, Trust};
 use whorl_spec::Spec;
 
 use super::recipes::TestConfig;
-use super::values::{mebibytes, seconds, stream_name};
+use super::values::{mebibytes, seconds};
 use crate::description::{GroupConfig, Tool};
 use crate::{Error, Overrides, Problem, files};
 
@@ -20,11 +20,13 @@ const BUILTIN_PREFIX: &str = "builtin:";
 #[serde(default, deny_unknown_fields)]
 struct Config {
     name: Option<String>,
+    url: Option<String>,
     time_limit: Option<f64>,
     memory_limit: Option<f64>,
     output_limit: Option<f64>,
     mode: Option<String>,
     tolerance: Option<f64>,
+    ignore_case: Option<bool>,
     checker: Option<String>,
     interactor: Option<String>,
     validator: Option<String>,
@@ -94,6 +96,9 @@ pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
             .transpose()?,
         mode: config.mode.map(|mode| mode.parse()).transpose().map_err(Error::at(path))?,
         tolerance: config.tolerance,
+        ignore_case: config.ignore_case,
+        input_file: files::stream_name(path, config.input_file)?,
+        output_file: files::stream_name(path, config.output_file)?,
         checker: config.checker.map(|name| named_file(problem, path, &name)).transpose()?,
         interactor: config.interactor.map(|name| named_file(problem, path, &name)).transpose()?,
         spec: config.spec.map(|spec| spec_from(&problem.root, &spec, path)).transpose()?,
@@ -115,9 +120,6 @@ pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
         .generator
         .map(|name| named_tool(problem, path, &name, Trust::Trusted))
         .transpose()?;
-    let rules = &mut problem.rules;
-    rules.input_file = stream_name(path, config.input_file)?.or(rules.input_file.take());
-    rules.output_file = stream_name(path, config.output_file)?.or(rules.output_file.take());
     if !config.tests.is_empty() {
         problem.recipes = TestConfig::recipes(&config.tests, problem, path)?;
     }
@@ -125,11 +127,10 @@ pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
         .groups
         .iter()
         .try_for_each(|group| group.check(&config.groups).map_err(Error::at(path)))?;
-    Languages::default()
-        .extend(&config.languages)
-        .map_err(|error| Error::at(path)(with_suggestion(error.to_string())))?;
     problem.groups = config.groups;
-    problem.languages = config.languages;
+    problem.languages = with_absolute_libraries(config.languages, path);
+    languages_with(&problem.languages, path)?;
+    problem.url = config.url;
     problem.name = config.name.unwrap_or(std::mem::take(&mut problem.name));
     Ok(())
 }
@@ -149,21 +150,65 @@ fn spec_from(folder: &Path, argument: &str, origin: &Path) -> Result<Spec, Error
     files::read_text(&path)?.parse().map_err(Error::at(&path))
 }
 
+/// What a user's configuration file says.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Preferences {
+    /// The built-in languages with the user's changes.
+    pub languages: Languages,
+    /// The source that a received problem starts from.
+    pub template: Option<PathBuf>,
+}
+
+impl Preferences {
+    /// The defaults, if the file does not exist.
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        #[derive(Deserialize, Default)]
+        #[serde(default, deny_unknown_fields)]
+        struct UserConfig {
+            languages: toml::Table,
+            template: Option<String>,
+        }
+        if !path.exists() {
+            return Ok(Self::default());
+        }
+        let config: UserConfig = parse(path, &files::read_text(path)?)?;
+        Ok(Self {
+            languages: languages_with(&with_absolute_libraries(config.languages, path), path)?,
+            template: config.template.map(|name| named_in(path, &name)),
+        })
+    }
+}
+
 /// The built-in languages with the changes in a user's configuration file, if that exists.
 pub fn read_languages(path: &Path) -> Result<Languages, Error> {
-    #[derive(Deserialize, Default)]
-    #[serde(default, deny_unknown_fields)]
-    struct UserConfig {
-        languages: toml::Table,
-    }
+    Ok(Preferences::read(path)?.languages)
+}
+
+fn languages_with(changes: &toml::Table, file: &Path) -> Result<Languages, Error> {
     let mut languages = Languages::default();
-    if path.exists() {
-        let config: UserConfig = parse(path, &files::read_text(path)?)?;
-        languages
-            .extend(&config.languages)
-            .map_err(|error| Error::at(path)(with_suggestion(error.to_string())))?;
-    }
+    languages
+        .extend(changes)
+        .map_err(|error| Error::at(file)(with_suggestion(error.to_string())))?;
     Ok(languages)
+}
+
+fn with_absolute_libraries(mut languages: toml::Table, file: &Path) -> toml::Table {
+    let lists =
+        languages.iter_mut().filter_map(|(_, row)| row.get_mut("libraries")?.as_array_mut());
+    for library in lists.flatten() {
+        if let toml::Value::String(name) = library {
+            *name = named_in(file, name).display().to_string();
+        }
+    }
+    languages
+}
+
+/// The absolute path of what a file names, from its own folder or after `~/` from the home folder.
+fn named_in(file: &Path, name: &str) -> PathBuf {
+    let in_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    let path = in_home.unwrap_or_else(|| file.with_file_name(name));
+    path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path)
 }
 
 fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Error> {

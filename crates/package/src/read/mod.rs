@@ -1,8 +1,11 @@
 //! Readers: from the files of each format to a description. They run nothing.
 
+mod companion;
 mod config;
+mod editors;
 mod icpc;
 mod misnamed;
+mod ownership;
 mod pairing;
 mod plain;
 mod polygon;
@@ -12,10 +15,13 @@ mod values;
 
 use std::path::Path;
 
-pub use config::{read_languages, read_spec};
+pub(crate) use companion::Task;
+pub use config::{Preferences, read_languages, read_spec};
+pub(crate) use editors::{CPH_FOLDER, is_editor_file};
 pub(crate) use icpc::{GROUP_FILES, options_at as icpc_options_at};
+pub(crate) use ownership::Share;
 pub(crate) use pairing::classify;
-pub(crate) use plain::{ACTUAL, tests as tests_in};
+pub(crate) use plain::{MAX_DEPTH, may_hold_tests, tests as tests_in};
 use whorl_core::Puzzle;
 use whorl_judge::Suite;
 
@@ -26,9 +32,15 @@ impl Problem {
     /// Opens a built-in problem by its name, or a folder or zip file. A built-in name wins over a
     /// folder of that name, which `./coil` reaches.
     pub fn open(place: &Path) -> Result<Self, Error> {
+        Self::open_for(place, None)
+    }
+
+    /// As [`Self::open`], for one solution. Where that lies in a plain folder, it gets the tests that
+    /// editors keep for it, and not those that are named after another source.
+    pub fn open_for(place: &Path, solution: Option<&Path>) -> Result<Self, Error> {
         let mut problem = match place.to_str().and_then(Puzzle::from_name) {
             Some(puzzle) => open_builtin(puzzle)?,
-            None => open_files(place)?,
+            None => open_files(place, solution)?,
         };
         if let Some(Tool::Builtin(puzzle)) = problem.reference {
             problem.presentation.case_finder = Some(builtin::case_finder(puzzle));
@@ -45,7 +57,7 @@ fn open_builtin(puzzle: Puzzle) -> Result<Problem, Error> {
     Ok(problem)
 }
 
-fn open_files(place: &Path) -> Result<Problem, Error> {
+fn open_files(place: &Path, solution: Option<&Path>) -> Result<Problem, Error> {
     let unpacked = archive::is_archive(place).then(|| archive::unpack(place)).transpose()?;
     let root = unpacked.as_ref().map_or(place, |unpacked| &unpacked.root).to_owned();
     if !root.is_dir() {
@@ -64,6 +76,10 @@ fn open_files(place: &Path) -> Result<Problem, Error> {
         polygon::read(&mut problem, &path)?;
     } else {
         plain::read(&mut problem)?;
+        if let Some(solution) = solution.and_then(|path| ownership::place_in(&root, path)) {
+            editors::read(&mut problem, &solution)?;
+            problem.solution = Some(solution);
+        }
     }
     match files::find(&root, CONFIG_FILE) {
         Some(path) => config::read(&mut problem, &path, &files::read_text(&path)?)?,
@@ -80,8 +96,21 @@ pub(crate) enum Unanswered {
     Dropped,
 }
 
-/// The tests that a problem's files hold or name, without those that stress tests saved.
+/// The tests that a problem's files hold or name, without those that stress tests saved and those
+/// of other solutions.
 pub(crate) fn tests(
+    problem: &Problem,
+    unanswered: Unanswered,
+    warnings: &mut Vec<String>,
+) -> Result<Suite, Error> {
+    let mut suite = tests_of_anyone(problem, unanswered, warnings)?;
+    let share = Share::of(problem)?;
+    suite.tests.retain(|test| share.other_owner(&test.name).is_none());
+    Ok(suite)
+}
+
+/// As [`tests`], with those of other solutions.
+pub(crate) fn tests_of_anyone(
     problem: &Problem,
     unanswered: Unanswered,
     warnings: &mut Vec<String>,
@@ -89,7 +118,10 @@ pub(crate) fn tests(
     let mut suite = Suite::default();
     match &problem.format {
         Format::Builtin => {}
-        Format::Plain => suite.tests = plain::tests(&problem.root, unanswered, warnings)?,
+        Format::Plain => {
+            suite.tests = plain::tests(&problem.root, unanswered, warnings)?;
+            suite.tests.extend(problem.editor_tests.iter().cloned());
+        }
         Format::Icpc(package) => suite = icpc::suite(problem, package, unanswered, warnings)?,
         Format::Polygon(listed) => {
             suite = listed.clone();

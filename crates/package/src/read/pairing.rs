@@ -14,6 +14,7 @@ const ANSWER_WORDS: [&str; 13] = [
 ];
 /// Extensions that say nothing about the role.
 const NEUTRAL: [&str; 2] = ["txt", "dat"];
+pub(super) const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 
 fn role_of(word: &str) -> Option<Role> {
     let is_word = |known: &&str| known.eq_ignore_ascii_case(word);
@@ -92,14 +93,24 @@ fn by_extension(file: &str) -> Option<(Role, String)> {
     Some((role, format!("{stem}{number}")))
 }
 
-/// `input1`, `out_2` and `3-ans`.
+/// `input1`, `out_2`, `3-ans` and `a_input0`.
 fn by_word(stem: &str) -> Option<(Role, String)> {
+    by_outer_word(stem).or_else(|| by_numbered_word(stem))
+}
+
+fn by_numbered_word(stem: &str) -> Option<(Role, String)> {
+    let unnumbered = stem.trim_end_matches(|character: char| character.is_ascii_digit());
+    let (role, name) = by_outer_word(unnumbered.trim_end_matches(SEPARATORS))?;
+    Some((role, format!("{name}_{}", &stem[unnumbered.len()..])))
+}
+
+fn by_outer_word(stem: &str) -> Option<(Role, String)> {
     let mut words = stem.split(|character: char| !character.is_ascii_alphabetic());
     let (first, last) = (words.next()?, words.next_back().unwrap_or_default());
     let (role, rest) = role_in_name(last)
         .map(|role| (role, &stem[..stem.len() - last.len()]))
         .or_else(|| Some((role_in_name(first)?, &stem[first.len()..])))?;
-    let name = rest.trim_matches(['_', '-', '.', ' ']);
+    let name = rest.trim_matches(SEPARATORS);
     Some((role, if name.is_empty() { "test" } else { name }.to_owned()))
 }
 
@@ -124,6 +135,8 @@ mod tests {
             ("task.in.3", "task.out.3", "task.3"),
             ("I.1", "O.1", "1"),
             ("2_in.txt", "2_ans.txt", "2"),
+            ("a_input0.txt", "a_output0.txt", "a_0"),
+            ("sample-in-12.txt", "sample-out-12.txt", "sample_12"),
             ("input.txt", "expected.txt", "test"),
         ] {
             assert_eq!(classify(input), Some((Role::Input, name.to_owned())));

@@ -7,13 +7,10 @@ use std::path::{Path, PathBuf};
 use whorl_judge::{Data, Test};
 
 use super::pairing::{Role, classify};
-use super::values::stream_name;
 use super::{Unanswered, submissions};
 use crate::{Error, Problem, files};
 
-/// The extension of what a solution printed on a saved case.
-pub(crate) const ACTUAL: &str = "actual";
-const MAX_DEPTH: usize = 6;
+pub(crate) const MAX_DEPTH: usize = 6;
 const MAX_ENTRIES: usize = 500_000;
 const NOT_TEST_FOLDERS: [&str; 5] = ["submissions", "found", "target", "node_modules", "venv"];
 const PROBLEM_FILES: [&str; 3] = ["whorl.toml", "problem.yaml", "problem.xml"];
@@ -57,7 +54,7 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
     // HUSTOJ's convention.
     let named = |file: &str| {
         files::find(&root, file)
-            .map(|path| stream_name(&path, Some(files::read_text(&path)?)))
+            .map(|path| files::stream_name(&path, Some(files::read_text(&path)?)))
             .transpose()
     };
     problem.rules.input_file = named("input.name")?.flatten();
@@ -149,17 +146,20 @@ pub(crate) fn tests(
 ) -> Result<Vec<Test>, Error> {
     let mut tests = Vec::new();
     for Pair { name, input, answer } in pairs(root, warnings)? {
-        // A saved case is a test even without an answer: it must not crash or pass a limit.
-        if answer.is_some()
-            || unanswered == Unanswered::Kept
-            || input.with_extension(ACTUAL).exists()
-        {
+        if answer.is_some() || (unanswered == Unanswered::Kept && !is_build_template(&input)) {
             tests.push(Test::new(name, Data::File(input), answer.map(Data::File)));
         } else {
             warnings.push(format!("{} has no answer, so it is not a test", input.display()));
         }
     }
     Ok(tests)
+}
+
+/// Build tools have `.in` files of their own.
+fn is_build_template(path: &Path) -> bool {
+    let stem = files::name_of(&path.with_extension("")).to_lowercase();
+    ["makefile", "manifest", "requirements", "configure"].iter().any(|name| stem.starts_with(name))
+        || [".h", ".cmake", ".pc"].iter().any(|end| stem.ends_with(end))
 }
 
 /// `a.out` is a compiler's output more often than an answer.
@@ -172,6 +172,11 @@ fn is_compiled(path: &Path) -> bool {
     path.ends_with("a.out") && (!path.with_extension("in").exists() || is_binary())
 }
 
+/// By the name of a folder.
+pub(crate) fn may_hold_tests(name: &str) -> bool {
+    !(files::is_clutter(name) || NOT_TEST_FOLDERS.contains(&name) || name.starts_with("found-"))
+}
+
 fn candidate_files(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>, Error> {
     let mut other_problems = Vec::new();
     let wanted = |entry: &walkdir::DirEntry| {
@@ -181,10 +186,7 @@ fn candidate_files(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBu
         }
         let is_problem = PROBLEM_FILES.iter().any(|file| entry.path().join(file).exists());
         other_problems.extend(is_problem.then(|| entry.path().to_owned()));
-        !(is_problem
-            || files::is_clutter(&name)
-            || NOT_TEST_FOLDERS.contains(&&*name)
-            || name.starts_with("found-"))
+        !is_problem && may_hold_tests(&name)
     };
     let mut paths = Vec::new();
     for (count, entry) in walkdir::WalkDir::new(root)

@@ -20,14 +20,3 @@ pub(super) fn mebibytes(path: &Path, key: &str, value: f64) -> Result<u64, Error
     }
     Err(Error::at(path)(format!("`{key}` is {value} MiB, but must be from 1 to 1048576")))
 }
-
-/// The name of a file that a solution reads or writes in its scratch folder.
-pub(super) fn stream_name(file: &Path, name: Option<String>) -> Result<Option<String>, Error> {
-    match name.as_deref().map(str::trim) {
-        None | Some("") => Ok(None),
-        Some(name) if name.contains(['/', '\0']) || name.starts_with('.') => {
-            Err(Error::at(file)(format!("`{name}` must be a plain file name")))
-        }
-        Some(name) => Ok(Some(name.to_owned())),
-    }
-}

@@ -163,6 +163,10 @@ impl<'a> Builder<'a> {
         Judge::new(self.runner, rules, self.jobs).presenting(self.problem.presentation)
     }
 
+    pub(super) fn judge_of_runs(&self) -> Judge<'a> {
+        self.judge_by(self.problem.rules.clone())
+    }
+
     pub(super) fn untimed_judge(&self) -> Result<Judge<'a>, Error> {
         Ok(self.judge_by(self.rules()?.clone()))
     }

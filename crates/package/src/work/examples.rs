@@ -101,10 +101,9 @@ impl Rulebook<'_> {
         for test in tests.iter().filter(is_sample).take(CHECKED_SAMPLES) {
             let (input, answer) =
                 (test.input.load()?, test.answer.as_ref().map(Data::load).transpose()?);
-            let judgement = session.evaluate(
-                brute_force,
-                &Case::new(&input, answer.as_deref()).with_options(&test.options),
-            )?;
+            let mut case = Case::new(&input, answer.as_deref()).with_options(&test.options);
+            case.may_ignore_output_file = true;
+            let judgement = session.evaluate(brute_force, &case)?;
             if judgement.verdict == Verdict::WrongAnswer {
                 let reason = judgement.reason.unwrap_or_default();
                 self.builder.warn([format!(
@@ -129,12 +128,10 @@ impl Rulebook<'_> {
     fn inputs_by_size(&self) -> Result<Vec<(String, Data)>, Error> {
         let (problem, tests) = (self.builder.problem, self.stored_tests()?);
         if tests.is_empty() && matches!(problem.format, Format::Polygon(_) | Format::Builtin) {
-            let loaded = suite::load(self)?;
+            let loaded = suite::load(self, &[])?;
             let in_memory =
                 |test: &Test| Ok((test.name.clone(), Data::Bytes(test.input.load()?.into())));
-            let small = loaded.suite.tests[..loaded.own_tests]
-                .iter()
-                .filter(|test| test.input.size() <= FIRST_BYTES);
+            let small = loaded.own_tests.iter().filter(|test| test.input.size() <= FIRST_BYTES);
             return small.map(in_memory).collect::<Result<_, Error>>().map(by_size);
         }
         let named = |test: Test| {

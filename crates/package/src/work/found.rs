@@ -7,9 +7,12 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 use whorl_judge::Test;
 
-use crate::read::ACTUAL;
 use crate::{Error, files};
 
+/// The extension of what a solution printed on a saved case.
+const ACTUAL: &str = "actual";
+/// The extension of a file that names the sources whose case it is, one on each line.
+const FOR: &str = "for";
 /// The extension of a file that names the test whose settings a saved case has.
 const LIKE: &str = "like";
 /// The extension of a file that marks a case which the checker decides without an answer.
@@ -29,12 +32,24 @@ pub struct SavedCase {
     pub answer: Option<PathBuf>,
     /// What the solution printed.
     pub actual: PathBuf,
+    /// Whether the case was there before. Its marks then stay as the user left them.
+    pub is_known: bool,
 }
 
 impl SavedCase {
     /// Has the case judged with the settings of the problem's test of this name.
     pub fn treat_like(&self, test: &str) -> Result<(), Error> {
         self.add_line(LIKE, test)
+    }
+
+    /// Keeps the case from the other solutions in a folder of several problems.
+    pub fn keep_for(&self, source: &str) -> Result<(), Error> {
+        let mut sources = owners(&self.input)?;
+        if (self.is_known && sources.is_empty()) || sources.iter().any(|known| known == source) {
+            return Ok(());
+        }
+        sources.push(source.to_owned());
+        self.replace_file(FOR, format!("{}\n", sources.join("\n")).as_bytes()).map(drop)
     }
 
     /// Has the checker judge outputs on the case, though it has no answer.
@@ -52,17 +67,30 @@ impl SavedCase {
 
     /// Keeps the input that the case was shrunk from beside it, and returns where.
     pub fn keep_unshrunk(&self, input: &[u8]) -> Result<PathBuf, Error> {
-        self.add_file(UNSHRUNK, input)
+        let path = self.input.with_extension(UNSHRUNK);
+        files::write_new(&path, input).map(|_| path)
     }
 
     fn add_line(&self, extension: &str, line: &str) -> Result<(), Error> {
-        self.add_file(extension, format!("{line}\n").as_bytes()).map(drop)
+        if !self.is_known {
+            self.replace_file(extension, format!("{line}\n").as_bytes())?;
+        }
+        Ok(())
     }
 
-    fn add_file(&self, extension: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
+    fn replace_file(&self, extension: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
         let path = self.input.with_extension(extension);
-        name(stage(&path.with_file_name(""), bytes)?, path)
+        let file = stage(&path.with_file_name("."), bytes)?;
+        file.persist(&path).map_err(|failed| Error::at(&path)(failed.error))?;
+        Ok(path)
     }
+}
+
+/// The sources that [`SavedCase::keep_for`] named. With none, the case is everyone's.
+pub(super) fn owners(input: &Path) -> Result<Vec<String>, Error> {
+    let path = input.with_extension(FOR);
+    let text = if path.is_file() { files::read_text(&path)? } else { String::new() };
+    Ok(text.lines().map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect())
 }
 
 /// A warning, if the case rests on a guess.
@@ -90,14 +118,24 @@ pub(super) fn model_name(input: &Path) -> Result<Option<(PathBuf, String)>, Erro
     Ok(Some((path, name)))
 }
 
-/// Saves a case under the first number that is free. No file is ever replaced, and none appears
-/// unless all could be written.
+/// Saves a case under the first number that is free, and no file appears unless all could be
+/// written. Of a case that is there already, only the solution's output is replaced.
 pub fn save_case(
     folder: &Path,
     input: &[u8],
     answer: Option<&[u8]>,
     actual: &[u8],
 ) -> Result<SavedCase, Error> {
+    let has_same_answer = |path: &PathBuf| match (answer, path.with_extension("ans")) {
+        (Some(answer), stored) => files::holds(&stored, answer),
+        (None, stored) => !stored.exists(),
+    };
+    if let Some(input) = copies(folder, "in", input)?.into_iter().find(has_same_answer) {
+        let (answer, path) =
+            (answer.map(|_| input.with_extension("ans")), input.with_extension(ACTUAL));
+        let saved = SavedCase { input, answer, actual: path, is_known: true };
+        return saved.replace_file(ACTUAL, actual).map(|_| saved);
+    }
     let answer = answer.map(|answer| stage(folder, answer)).transpose()?;
     let actual = stage(folder, actual)?;
     let input = claim(folder, "", "in", stage(folder, input)?)?;
@@ -105,17 +143,34 @@ pub fn save_case(
         answer: answer.map(|answer| name(answer, input.with_extension("ans"))).transpose()?,
         actual: name(actual, input.with_extension(ACTUAL))?,
         input,
+        is_known: false,
     })
 }
 
 /// Saves the slowest input that was found, if it passes, under a name that is not a test's.
 pub fn save_slow_input(folder: &Path, input: &[u8]) -> Result<PathBuf, Error> {
-    claim(folder, "slowest-", "txt", stage(folder, input)?)
+    save_once(folder, "slowest-", input)
 }
 
 /// Saves an input that a program of the jury failed on, under a name that is not a test's.
 pub fn save_jury_input(folder: &Path, input: &[u8]) -> Result<PathBuf, Error> {
-    claim(folder, "jury-fault-", "txt", stage(folder, input)?)
+    save_once(folder, "jury-fault-", input)
+}
+
+fn save_once(folder: &Path, prefix: &str, input: &[u8]) -> Result<PathBuf, Error> {
+    let known = copies(folder, "txt", input)?
+        .into_iter()
+        .find(|path| files::name_of(path).starts_with(prefix));
+    known.map_or_else(|| claim(folder, prefix, "txt", stage(folder, input)?), Ok)
+}
+
+/// The files of a folder that have this extension and this content.
+fn copies(folder: &Path, extension: &str, bytes: &[u8]) -> Result<Vec<PathBuf>, Error> {
+    let mut paths = files::entries(folder)?;
+    paths.retain(|path| {
+        path.extension().is_some_and(|own| own == extension) && files::holds(path, bytes)
+    });
+    Ok(paths)
 }
 
 fn stage(folder: &Path, bytes: &[u8]) -> Result<NamedTempFile, Error> {
@@ -139,7 +194,7 @@ fn claim(
     loop {
         number += 1;
         let path = folder.join(format!("{prefix}{number:03}.{extension}"));
-        let siblings = [extension, "ans", "out", ACTUAL, LIKE, CHECK, GUESS, UNSHRUNK];
+        let siblings = [extension, "ans", "out", ACTUAL, FOR, LIKE, CHECK, GUESS, UNSHRUNK];
         if siblings.iter().any(|sibling| path.with_extension(sibling).exists()) {
             continue;
         }

@@ -1,17 +1,21 @@
 //! Workflows: what is done with a problem once it is read.
 //!
-//! Each layer uses only those before it: `builder`, `rulebook`, `producer`, `suite`, `examples`,
-//! `time_limit`, `workbench`, and then the workflows `batch`, `groundwork`, `verify` and `golden`.
+//! Each layer uses only those before it: `builder`, `rulebook`, `producer`, `choice`, `suite`,
+//! `examples`, `time_limit`, `workbench`, and then the workflows, such as `batch`, `groundwork`, `verify` and `golden`.
 
+mod addition;
 mod batch;
 mod builder;
+mod choice;
 mod class;
+mod dependencies;
 mod examples;
 mod found;
 mod golden;
 mod groundwork;
 mod models;
 mod producer;
+mod reception;
 mod rulebook;
 mod scaffold;
 mod suite;
@@ -20,14 +24,17 @@ mod validators;
 mod verify;
 mod workbench;
 
+pub use addition::AddedTest;
 pub use batch::{Batch, Entry, Judged, Step};
 pub use builder::Generator;
 pub use class::Class;
+pub use dependencies::Dependencies;
 pub use examples::guess_from_inputs;
 pub use found::{SavedCase, save_case, save_jury_input, save_slow_input};
 pub use golden::{Change, ChangeKind, Regeneration};
 pub use models::Model;
 pub use producer::GOLDEN_PATIENCE;
+pub use reception::{Arrival, Received};
 pub use rulebook::Rulebook;
 pub use scaffold::scaffold;
 pub use validators::Validators;

@@ -11,12 +11,14 @@ use super::builder::{Builder, Generator, once};
 use super::models::{Model, Models};
 use super::validators::Validators;
 use crate::Error;
+use crate::read::Share;
 
 /// Where a problem's new inputs come from, which settings they get, whether they are valid, and
 /// what their answers are. Each program is built when it is first needed.
 pub struct Rulebook<'a> {
     pub(super) builder: Builder<'a>,
     models: OnceLock<Models>,
+    share: OnceLock<Share>,
     generator: OnceLock<Option<Generator>>,
     validators: OnceLock<Validators<'a>>,
     reference: OnceLock<Option<Program>>,
@@ -28,6 +30,7 @@ impl<'a> Rulebook<'a> {
         Self {
             builder,
             models: OnceLock::new(),
+            share: OnceLock::new(),
             generator: OnceLock::new(),
             validators: OnceLock::new(),
             reference: OnceLock::new(),
@@ -59,7 +62,7 @@ impl<'a> Rulebook<'a> {
         Ok(Some(match (self.generator()?, self.spec()) {
             (Some(Generator::Aimed(generate)), _) => generate(seed, scale),
             (Some(Generator::Program(program)), _) if scale != Scale::Largest => {
-                let judge = self.builder.judge_by(self.builder.problem.rules.clone());
+                let judge = self.builder.judge_of_runs();
                 whorl_checker::normalise(judge.session().generate(
                     program,
                     &[seed.to_string()],
@@ -97,6 +100,15 @@ impl<'a> Rulebook<'a> {
 
     fn models(&self) -> Result<&Models, Error> {
         once(&self.models, || Models::read(self.builder.problem))
+    }
+
+    /// In a folder of several problems, the source that a new case belongs to.
+    pub fn owner(&self) -> Result<Option<&str>, Error> {
+        Ok(self.share()?.source())
+    }
+
+    pub(super) fn share(&self) -> Result<&Share, Error> {
+        once(&self.share, || Share::of(self.builder.problem))
     }
 
     /// The spec and the input validators.

@@ -7,9 +7,9 @@ use std::time::Duration;
 use whorl_judge::{Data, Suite, Test, in_parallel};
 use whorl_runner::{CacheEntry, Key};
 
-use super::found;
 use super::producer::Producer;
 use super::rulebook::Rulebook;
+use super::{choice, found};
 use crate::description::{CONFIG_FILE, Format, Origin, Recipe, score_by};
 use crate::read::{self, Unanswered};
 use crate::{Error, files};
@@ -19,22 +19,32 @@ const SAVED_CASE_PATIENCE: Duration = Duration::from_secs(10);
 pub(super) struct LoadedSuite {
     /// Never empty.
     pub suite: Suite,
-    /// How many tests come before the saved cases.
-    pub own_tests: usize,
+    /// The problem's tests, whichever were chosen, without the saved cases.
+    pub own_tests: Vec<Test>,
+    /// Says which tests are other solutions'.
+    pub left_out: Option<String>,
     /// Keeps generated files from being evicted.
     _generated: Option<CacheEntry>,
 }
 
-pub(super) fn load(rulebook: &Rulebook) -> Result<LoadedSuite, Error> {
+/// With `patterns`, it has only the tests that those choose, and no scores.
+pub(super) fn load(rulebook: &Rulebook, patterns: &[String]) -> Result<LoadedSuite, Error> {
     let mut warnings = Vec::new();
-    let loaded = load_with(rulebook, &mut warnings);
+    let loaded = load_with(rulebook, patterns, &mut warnings);
     rulebook.builder.warn(warnings);
     loaded
 }
 
-fn load_with(rulebook: &Rulebook, warnings: &mut Vec<String>) -> Result<LoadedSuite, Error> {
+fn load_with(
+    rulebook: &Rulebook,
+    patterns: &[String],
+    warnings: &mut Vec<String>,
+) -> Result<LoadedSuite, Error> {
     let problem = rulebook.builder.problem;
-    let mut suite = read::tests(problem, Unanswered::Dropped, warnings)?;
+    // A test that checks no output must earn no points.
+    let is_unscored = matches!(problem.format, Format::Plain) && problem.groups.is_empty();
+    let unanswered = if is_unscored { Unanswered::Kept } else { Unanswered::Dropped };
+    let mut suite = read::tests_of_anyone(problem, unanswered, warnings)?;
     let mut generated = None;
     match problem.format {
         Format::Builtin => suite.tests = made_in_memory(rulebook)?,
@@ -45,16 +55,35 @@ fn load_with(rulebook: &Rulebook, warnings: &mut Vec<String>) -> Result<LoadedSu
         let scored = score_by(&problem.groups, &mut suite);
         warnings.extend(scored.map_err(Error::at(&problem.root.join(CONFIG_FILE)))?);
     }
-    let own_tests = suite.tests.len();
-    let mut folders = problem.found_folders().to_vec();
+    let own_tests = suite.tests.clone();
+    add_saved_cases(rulebook, &mut suite, warnings)?;
+    if suite.tests.is_empty() {
+        let advice = if problem.recipes.is_empty() {
+            "add files such as 1.in and 1.ans, or choose a problem with -p"
+        } else {
+            "`whorl golden` makes them"
+        };
+        return Err(problem.lacks("tests", advice));
+    }
+    let left_out = choice::narrow(&mut suite, problem, rulebook.share()?, patterns)?;
+    for test in suite.tests.iter_mut().filter(|test| test.answer.is_none()) {
+        warnings.extend(make_up_for_answer(rulebook, test)?);
+    }
+    warnings.extend(suite.tests.iter().filter_map(found::doubt));
+    Ok(LoadedSuite { suite, own_tests, left_out, _generated: generated })
+}
+
+fn add_saved_cases(
+    rulebook: &Rulebook,
+    suite: &mut Suite,
+    warnings: &mut Vec<String>,
+) -> Result<(), Error> {
+    let mut folders = rulebook.builder.problem.found_folders().to_vec();
     folders.dedup();
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
-        for mut test in read::tests_in(folder, Unanswered::Dropped, warnings)? {
+        for mut test in read::tests_in(folder, Unanswered::Kept, warnings)? {
             test.name = format!("{}/{}", files::name_of(folder), test.name);
             test.options = rulebook.options_of_test(test.input.path().unwrap_or(folder))?;
-            if test.answer.is_none() {
-                warnings.extend(make_up_for_answer(rulebook, &mut test)?);
-            }
             suite.tests.push(test);
             if suite.scoring.is_some() {
                 warnings.push(format!(
@@ -64,19 +93,10 @@ fn load_with(rulebook: &Rulebook, warnings: &mut Vec<String>) -> Result<LoadedSu
             }
         }
     }
-    warnings.extend(suite.tests.iter().filter_map(found::doubt));
-    if suite.tests.is_empty() {
-        let advice = if problem.recipes.is_empty() {
-            "add files such as 1.in and 1.ans, or choose a problem with -p"
-        } else {
-            "`whorl golden` makes them"
-        };
-        return Err(problem.lacks("tests", advice));
-    }
-    Ok(LoadedSuite { suite, own_tests, _generated: generated })
+    Ok(())
 }
 
-/// For a saved case without an answer. Returns a warning if outputs on it stay unchecked.
+/// For a test without an answer. Returns a warning if outputs on it stay unchecked.
 fn make_up_for_answer(rulebook: &Rulebook, test: &mut Test) -> Result<Option<String>, Error> {
     let problem = rulebook.builder.problem;
     if problem.interactor.is_some() {
@@ -95,8 +115,8 @@ fn make_up_for_answer(rulebook: &Rulebook, test: &mut Test) -> Result<Option<Str
     }
     test.checks_without_answer =
         problem.has_checker() && test.input.path().is_some_and(found::is_left_to_checker);
-    let warning =
-        format!("{} has no answer, so only crashes and limits are checked on it", test.name);
+    let name = &test.name;
+    let warning = format!("{name} has no answer, so only crashes and limits are checked on it");
     Ok((!test.checks_without_answer).then_some(warning))
 }
 

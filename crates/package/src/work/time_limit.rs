@@ -86,6 +86,7 @@ fn slowest_run(
     };
     let sound = results.judged().filter(|(_, judgement)| !is_broken(judgement.verdict));
     let slowest = sound.map(|(_, judgement)| judgement.usage.cpu).max();
+    let slowest = slowest.map(|time| time.div_f64(timed.program.time_factor()));
     cache.set_note(key, &postcard::to_stdvec(&slowest).unwrap_or_default())?;
     Ok((slowest, Some(results)))
 }

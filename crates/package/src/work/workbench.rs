@@ -20,6 +20,7 @@ pub struct Workbench<'a> {
     judge: OnceLock<Judge<'a>>,
     pub(super) backup_folder: Option<PathBuf>,
     times_anew: bool,
+    patterns: Vec<String>,
 }
 
 impl<'a> Workbench<'a> {
@@ -32,6 +33,7 @@ impl<'a> Workbench<'a> {
             judge: OnceLock::new(),
             backup_folder: None,
             times_anew: false,
+            patterns: Vec::new(),
         }
     }
 
@@ -44,6 +46,12 @@ impl<'a> Workbench<'a> {
     /// Has a time limit that is not stated derived from new runs, and not from those of an earlier one.
     pub fn timing_anew(self) -> Self {
         Self { times_anew: true, ..self }
+    }
+
+    /// Has the suite hold only the tests whose names match one of these, if there are any. It then
+    /// has no scores.
+    pub fn choosing(self, patterns: Vec<String>) -> Self {
+        Self { patterns, ..self }
     }
 
     pub(super) fn builder(&self) -> &Builder<'a> {
@@ -75,27 +83,32 @@ impl<'a> Workbench<'a> {
         Ok(&self.loaded_suite()?.suite)
     }
 
+    /// Says which tests the suite lacks since they are other solutions'.
+    pub fn left_out(&self) -> Result<Option<&str>, Error> {
+        Ok(self.loaded_suite()?.left_out.as_deref())
+    }
+
     fn loaded_suite(&self) -> Result<&LoadedSuite, Error> {
-        once(&self.suite, || suite::load(&self.rulebook))
+        once(&self.suite, || suite::load(&self.rulebook, &self.patterns))
     }
 
     /// The judge. Where a package states no time limit, its submissions are timed to derive one.
     pub fn judge(&self) -> Result<&Judge<'a>, Error> {
         once(&self.judge, || {
             let Some(derivation) = self.problem().derivation else { return self.untimed_judge() };
-            let LoadedSuite { suite, own_tests, .. } = self.loaded_suite()?;
-            time_limit::derived_judge(
-                self.builder(),
-                &suite.tests[..*own_tests],
-                derivation,
-                self.times_anew,
-            )
+            let tests = &self.loaded_suite()?.own_tests;
+            time_limit::derived_judge(self.builder(), tests, derivation, self.times_anew)
         })
     }
 
     /// A judge for work that does not need the real time limit, such as answering an input.
     pub fn untimed_judge(&self) -> Result<Judge<'a>, Error> {
         self.builder().untimed_judge()
+    }
+
+    /// A judge without the jury's programs, for runs whose outputs are not judged.
+    pub fn judge_of_runs(&self) -> Judge<'a> {
+        self.builder().judge_of_runs()
     }
 
     /// Builds a program, which messages call by its `role`. A solution gets all that the package

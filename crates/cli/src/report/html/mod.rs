@@ -4,12 +4,13 @@
 use std::fs::File;
 use std::io::{self, Seek, Write};
 use std::path::Path;
+use std::time::Duration;
 
 use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
 use whorl_checker::{excerpt, printable};
-use whorl_judge::{Evidence, Judgement, Outcome, Presentation, Rules, Suite};
+use whorl_judge::{Evidence, Judge, Judgement, Outcome, Presentation, Suite};
 
 use super::Row;
 use super::evidence::conversation;
@@ -25,11 +26,14 @@ pub(crate) struct HtmlReport {
     /// The start of each input that someone failed on, by the test's index.
     inputs: serde_json::Map<String, Value>,
     presentation: Presentation,
+    /// Before a language's factor.
+    time_limit: Duration,
 }
 
 impl HtmlReport {
-    /// The page has its own room, whatever the terminal's that `presentation` was made for.
-    pub(crate) fn new(mut presentation: Presentation) -> anyhow::Result<Self> {
+    /// The page has its own room, whatever the terminal's that the judge cuts evidence for.
+    pub(crate) fn new(judge: &Judge) -> anyhow::Result<Self> {
+        let mut presentation = judge.presentation();
         presentation.width = 120;
         presentation.input_lines = 100;
         presentation.output_lines = 30;
@@ -41,6 +45,7 @@ impl HtmlReport {
             rows: tempfile::tempfile()?,
             inputs: serde_json::Map::new(),
             presentation,
+            time_limit: judge.rules().limits.cpu,
         })
     }
 
@@ -67,6 +72,9 @@ impl HtmlReport {
         } else {
             Vec::new()
         };
+        let limit = outcome
+            .and_then(Outcome::results)
+            .map_or(self.time_limit, |results| results.time_limit);
         let context = json!({
             "name": printable(&row.name),
             "verdict": row.verdict.map_or("none", |verdict| verdict.code()),
@@ -76,7 +84,7 @@ impl HtmlReport {
             "memory": row.peak.map(|peak| mebibytes(peak.memory_kib)),
             "is_scored": suite.scoring.is_some(),
             "cells": judgements.iter().map(|judgement| Some(judgement.as_ref()?.verdict.code())).collect::<Vec<_>>(),
-            "details": {"reason": row.reason, "messages": messages, "tests": tests},
+            "details": {"reason": row.reason, "messages": messages, "tests": tests, "limit": limit.as_millis() as u64},
         });
         Ok(writeln!(
             self.rows,
@@ -90,7 +98,6 @@ impl HtmlReport {
         path: &Path,
         heading: &str,
         suite: &Suite,
-        rules: &Rules,
         passed_over: &[(String, String)],
     ) -> anyhow::Result<()> {
         let page = self.templates.get_template("page.html")?.render(Serde(json!({
@@ -98,7 +105,7 @@ impl HtmlReport {
             "tests": suite.tests.iter().map(|test| printable(&test.name)).collect::<Vec<_>>(),
             "is_scored": suite.scoring.is_some(),
             "passed_over": passed_over.iter().map(|(path, reason)| printable(format!("{path}: {reason}"))).collect::<Vec<_>>(),
-            "shared": {"limit": rules.limits.cpu.as_millis() as u64, "inputs": self.inputs},
+            "shared": {"inputs": self.inputs},
             "style": include_str!("page.css"),
             "script": include_str!("page.js"),
         })))?;
@@ -119,14 +126,15 @@ fn details(judgement: &Judgement, evidence: Option<Evidence>) -> Value {
     if judgement.reason.is_none() {
         return json!([cpu, memory]);
     }
-    let Evidence { diff, output, errors, transcript, .. } = evidence.unwrap_or_default();
+    let evidence = evidence.unwrap_or_default();
+    let Evidence { diff, output, errors, transcript, .. } = &evidence;
     let spans = |row: &Vec<whorl_checker::Span>| {
         row.iter().map(|span| json!([span.role, span.text])).collect::<Vec<_>>()
     };
     json!([cpu, memory, {
         "reason": judgement.reason,
         "diff": diff.iter().flat_map(|diff| &diff.rows).map(spans).collect::<Vec<_>>(),
-        "hints": diff.map(|diff| diff.hints).unwrap_or_default(),
+        "hints": Vec::from_iter(evidence.all_hints()),
         "output": output,
         "conversation": transcript.iter().flat_map(conversation).collect::<Vec<_>>(),
         "stderr": errors,

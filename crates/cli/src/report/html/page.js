@@ -5,13 +5,13 @@
  * @typedef {{reason: string, diff: [string, string][][], hints: string[], output: string[],
  *   conversation: string[], stderr: string[]}} Evidence
  * @typedef {[number, number, Evidence?]} TestResult milliseconds, KiB and the evidence
- * @typedef {{reason: ?string, messages: string[], tests: (?TestResult)[]}} Details
+ * @typedef {{reason: ?string, messages: string[], tests: (?TestResult)[], limit: number}} Details
  */
 
 /** @type {(id: string) => HTMLElement} */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const body = /** @type {HTMLTableSectionElement} */ (document.querySelector("tbody"));
-/** @type {{limit: number, inputs: Record<string, string[]>}} */
+/** @type {{inputs: Record<string, string[]>}} */
 const shared = JSON.parse(byId("shared").textContent ?? "");
 const testNames = [...document.querySelectorAll("th.test")].map((heading) => heading.getAttribute("title"));
 const firstTestColumn = document.querySelectorAll("thead th:not(.test)").length;
@@ -80,7 +80,7 @@ function showPlot(name, details, row, chosen) {
     return parent.appendChild(shape);
   };
   const [left, right, top, bottom] = [60, 495, 12, 200];
-  const ceiling = details.tests.reduce((most, result) => Math.max(most, result?.[0] ?? 0), shared.limit * 1.1);
+  const ceiling = details.tests.reduce((most, result) => Math.max(most, result?.[0] ?? 0), details.limit * 1.1);
   /** @type {(milliseconds: number) => number} */
   const y = (milliseconds) => bottom - (milliseconds / ceiling) * (bottom - top);
   const step = (right - left) / testNames.length;
@@ -93,11 +93,11 @@ function showPlot(name, details, row, chosen) {
     const bar = draw(plot, "rect", { x: left + test * step, y: bottom - height, width: step * 0.8, height, class: kind });
     draw(bar, "title", {}, `${testNames[test]}: ${result[0]} ms`);
   });
-  for (const time of [0, shared.limit / 2, shared.limit]) {
-    draw(plot, "line", { x1: left, x2: right, y1: y(time), y2: y(time), class: time === shared.limit ? "limit" : "" });
+  for (const time of [0, details.limit / 2, details.limit]) {
+    draw(plot, "line", { x1: left, x2: right, y1: y(time), y2: y(time), class: time === details.limit ? "limit" : "" });
     draw(plot, "text", { x: left - 6, y: y(time) + 4, "text-anchor": "end" }, `${time} ms`);
   }
-  draw(plot, "text", { x: right, y: y(shared.limit) - 4, "text-anchor": "end" }, "time limit");
+  draw(plot, "text", { x: right, y: y(details.limit) - 4, "text-anchor": "end" }, "time limit");
   draw(plot, "text", { x: left, y: bottom + 15 }, "first test");
   draw(plot, "text", { x: right, y: bottom + 15, "text-anchor": "end" }, `test ${testNames.length}`);
 }

@@ -11,7 +11,7 @@ use whorl_judge::Verdict::{MemoryLimitExceeded, PresentationError};
 use whorl_runner::{Source, Trust};
 use xml::{ProblemXml, ProgramXml};
 
-use super::values::{mebibytes, seconds, stream_name};
+use super::values::{mebibytes, seconds};
 use crate::description::{Expectation, Filed, Format, REJECTED, TLE, Tool, WA};
 use crate::{Error, Problem, files};
 
@@ -61,7 +61,10 @@ pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
     problem.rules.limits.memory_mib =
         mebibytes(path, "memory-limit", testset.memory_limit / f64::from(1 << 20))?;
     let stream = |name: &Option<String>| {
-        stream_name(path, name.clone().filter(|name| name != "stdin" && name != "stdout"))
+        crate::files::stream_name(
+            path,
+            name.clone().filter(|name| name != "stdin" && name != "stdout"),
+        )
     };
     problem.rules.input_file = stream(&judging.input_file)?;
     problem.rules.output_file = stream(&judging.output_file)?;

@@ -1,0 +1,160 @@
+//! The arguments of the commands that work on a problem and its data.
+
+use std::path::PathBuf;
+
+use clap::{Args, ValueEnum};
+
+use super::shared::{Comparing, ConventionName, ProblemChoice, Running};
+
+#[derive(Args)]
+pub(crate) struct Add {
+    #[command(flatten)]
+    pub problem: ProblemChoice,
+    /// The input file; - is the standard input
+    #[arg(default_value = "-")]
+    pub input: PathBuf,
+    /// The expected output; - is the standard input [default: the reference's, or typed, or none]
+    #[arg(long, value_name = "FILE")]
+    pub answer: Option<PathBuf>,
+    /// A solution that gives the answer [default: the problem's reference]
+    #[arg(long, value_name = "SOURCE", conflicts_with = "answer")]
+    pub brute: Option<PathBuf>,
+    /// The solution whose test it is, in a folder of several problems
+    #[arg(long = "for", value_name = "SOURCE")]
+    pub solution: Option<PathBuf>,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+pub(crate) struct Listen {
+    /// The port, on this machine only [default: a free one of those that the extension tries]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    /// Where each problem gets a folder
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    pub out: PathBuf,
+    /// A source to copy into each folder [default: `template` in the configuration]
+    #[arg(long, value_name = "FILE")]
+    pub template: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct Infer {
+    #[command(flatten)]
+    pub problem: ProblemChoice,
+    /// Input files; - is the standard input [default: the problem's tests, and what its validators accept]
+    #[arg(value_name = "INPUT", conflicts_with = "place")]
+    pub inputs: Vec<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Check {
+    /// The expected output and then the actual one; - is the standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub comparing: Comparing,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Stand in as another judge's checker, with its arguments and exit codes
+    #[arg(long = "as", value_enum, value_name = "CONVENTION", conflicts_with = "json")]
+    pub stand_in: Option<ConventionName>,
+}
+
+#[derive(Args)]
+pub(crate) struct Gen {
+    #[command(flatten)]
+    pub problem: ProblemChoice,
+    /// The input's constraints: a file, or the text itself [default: the problem's]
+    #[arg(long, value_name = "FILE|TEXT")]
+    pub spec: Option<String>,
+    /// The same seed gives the same input [default: a new one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Make the input as large as it may be
+    #[arg(long)]
+    pub max: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Validate {
+    #[command(flatten)]
+    pub problem: ProblemChoice,
+    /// The input's constraints: a file, or the text itself [default: the problem's]
+    #[arg(long, value_name = "FILE|TEXT")]
+    pub spec: Option<String>,
+    /// Input files; - is the standard input
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+}
+
+#[derive(Args)]
+pub(crate) struct Solve {
+    #[command(flatten)]
+    pub problem: ProblemChoice,
+    /// The input file; - is the standard input
+    #[arg(default_value = "-")]
+    pub input: PathBuf,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+pub(crate) struct Verify {
+    /// Folders or zip files
+    #[arg(value_name = "PROBLEM", default_value = ".")]
+    pub problems: Vec<PathBuf>,
+    /// Run every test, also after a TLE and after a scored group has failed
+    #[arg(long)]
+    pub all: bool,
+    /// Run unchanged submissions and validators again too, and derive a time limit anew
+    #[arg(long)]
+    pub fresh: bool,
+    /// Print the results as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+pub(crate) struct Golden {
+    #[command(flatten)]
+    pub problem: ProblemChoice,
+    /// Write nothing, and exit with 1 if a file is changed, missing or stray
+    #[arg(long)]
+    pub check: bool,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+pub(crate) struct New {
+    /// A new or empty folder
+    pub folder: PathBuf,
+}
+
+#[derive(Args)]
+pub(crate) struct Draw {
+    /// The problem
+    #[arg(value_enum, ignore_case = true)]
+    pub picture: Picture,
+    /// The board's side, or GStar's level
+    #[arg(value_name = "N|K")]
+    pub size: u64,
+    /// Draw only H rows and W columns from row X and column Y, counted from 0
+    #[arg(long, num_args = 4, value_names = ["X", "Y", "H", "W"], action = clap::ArgAction::Set)]
+    pub window: Option<Vec<u64>>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Picture {
+    Coil,
+    Snake,
+    Gstar,
+}

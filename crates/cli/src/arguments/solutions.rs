@@ -1,0 +1,138 @@
+//! The arguments of the commands that test a solution.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Arg, Args};
+use whorl_judge::Shard;
+
+use super::shared::{ProblemChoice, Running, seconds};
+
+#[derive(Args)]
+pub(crate) struct Judge {
+    #[command(flatten)]
+    pub problem: ProblemChoice,
+    /// Source files, or folders and zip files with one file or subfolder for each submission
+    #[arg(required = true, value_name = "SOURCE|FOLDER")]
+    pub sources: Vec<PathBuf>,
+    /// Run every test, also after one has failed
+    #[arg(long)]
+    pub all: bool,
+    /// Run only the tests whose names match, such as 2, sample or 'big*'
+    #[arg(long = "test", value_name = "PATTERN")]
+    pub tests: Vec<String>,
+    /// Judge again whenever a source, a header or a test is saved
+    #[arg(short, long)]
+    pub watch: bool,
+    /// Show each test's input, output and whole stderr, also in --json
+    #[arg(short, long)]
+    pub verbose: bool,
+    /// Write a row for each submission to this file
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+    /// Write a page with every verdict and diff to this file
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Print the results as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Judge a class's unchanged submissions again too
+    #[arg(long)]
+    pub fresh: bool,
+    /// Run only part I of N of the tests
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// The language of the source files, such as pypy, in place of their extensions'
+    #[arg(long, value_name = "ID")]
+    pub language: Option<String>,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+#[command(mut_args = hide_if_about_judging)]
+pub(crate) struct Run {
+    #[command(flatten)]
+    pub problem: ProblemChoice,
+    /// The solution
+    pub source: PathBuf,
+    /// A file, or the name of one of the problem's tests; - is the standard input
+    #[arg(default_value = "-")]
+    pub input: PathBuf,
+    /// The solution's language, such as pypy, in place of its extension's
+    #[arg(long, value_name = "ID")]
+    pub language: Option<String>,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+/// `run` takes these so that a `judge` command can be turned into it, and says that they do nothing.
+fn hide_if_about_judging(flag: Arg) -> Arg {
+    let about_judging =
+        ["mode", "tolerance", "ignore_case", "checker", "interactor", "convention", "jobs"];
+    let is_hidden = about_judging.contains(&flag.get_id().as_str());
+    flag.hide(is_hidden)
+}
+
+/// What `stress` and `shrink` have in common.
+#[derive(Args)]
+pub(crate) struct Testing {
+    #[command(flatten)]
+    pub problem: ProblemChoice,
+    /// The solution under test
+    pub source: PathBuf,
+    /// A solution that is right, however slow [default: the problem's reference]
+    #[arg(long, value_name = "SOURCE")]
+    pub brute: Option<PathBuf>,
+    /// The input's constraints: a file, or the text itself [default: the problem's, or a guess]
+    #[arg(long, value_name = "FILE|TEXT")]
+    pub spec: Option<String>,
+    /// Where a failing case is saved [default: found/ in the problem's folder]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// The solution's language, such as pypy, in place of its extension's
+    #[arg(long, value_name = "ID")]
+    pub language: Option<String>,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Stress {
+    #[command(flatten)]
+    pub testing: Testing,
+    /// Your own generator, which gets a seed as its first argument
+    #[arg(long = "gen", value_name = "SOURCE")]
+    pub generator: Option<PathBuf>,
+    /// Look for the valid input that takes longest, and not for wrong answers
+    #[arg(long)]
+    pub slowest: bool,
+    /// Stop after this many cases
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub cases: Option<u64>,
+    /// Stop searching after this long [default: 10, unless --cases is given]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time: Option<Duration>,
+    /// The same seed gives the same cases [default: a new one; 1 with --shard]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Run only part I of N of the cases
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+pub(crate) struct Shrink {
+    #[command(flatten)]
+    pub testing: Testing,
+    /// The input that it fails on: a file, or the name of one of the problem's tests
+    pub input: PathBuf,
+    /// Stop with the best so far after this long [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time: Option<Duration>,
+    #[command(flatten)]
+    pub running: Running,
+}

@@ -1,0 +1,143 @@
+//! `run`: one run, whose streams pass through.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
+use std::os::fd::AsFd;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use whorl_judge::{Case, Judgement, Verdict};
+use whorl_package::{Problem, Workbench};
+use whorl_runner::{Console, Executable, Stream};
+
+use super::inputs::as_file;
+use crate::arguments::Run;
+use crate::report::compiler_lines;
+use crate::setup::{Purpose, Setup, check_sandbox, read_input, solution_at, test_named, working};
+use crate::terminal::{self, GOOD, mebibytes, milliseconds, paint, tell};
+use crate::{Status, ignored_flags};
+
+const TYPING_NOTE: &str = "type the input; Ctrl-D ends it";
+
+pub(crate) fn run(arguments: &Run) -> anyhow::Result<Status> {
+    let (running, place) = (&arguments.running, &arguments.problem.place);
+    check_sandbox(running)?;
+    let source = solution_at(&arguments.source, arguments.language.as_ref());
+    // Read before Ctrl-C is caught, since someone may be typing it.
+    let is_live = as_file(&arguments.input).is_none() && can_be_live(arguments)?;
+    let whole = (!is_live).then(|| read_whole(arguments));
+    let setup = Setup::for_purpose(
+        place,
+        running,
+        Purpose { solution: Some(&source), ..Purpose::default() },
+    )?;
+    ignored_flags::of_judging(running, &setup.problem);
+    ignored_flags::of_building(running, &setup, [&source].into_iter());
+    let bench = setup.bench();
+    let (input, file) = match whole {
+        None => (Vec::new(), None),
+        Some(Ok(input)) => (input, as_file(&arguments.input).map(PathBuf::from)),
+        Some(Err(error)) => test_named(&bench, &arguments.input).ok_or(error)??,
+    };
+    let name = terminal::path(&arguments.source);
+    let program = match working(&bench, "compiling", |_| bench.build("solution", &source)) {
+        Ok(program) => program,
+        Err(error) => {
+            let Some(messages) = error.compiler_messages() else { return Err(error.into()) };
+            compiler_lines(messages).iter().for_each(|line| tell(line));
+            tell(&format!(
+                "{} {name}: it does not compile",
+                terminal::verdict(Verdict::CompileError)
+            ));
+            return Ok(Status::Rejected);
+        }
+    };
+    let model =
+        working(&bench, "preparing the problem", |_| bench.rulebook().model(file.as_deref()))?;
+    let case = Case::new(&input, None).with_options(&model.options);
+    let judgement = attend(
+        &bench,
+        program.executable().context("the solution was not built")?,
+        &case,
+        is_live,
+    )?;
+    print_summary(&name, &judgement);
+    Ok(Status::fine_if(judgement.verdict.is_accepted()))
+}
+
+/// A saved file is read as a test is, and a named input file must be whole before the start.
+fn can_be_live(arguments: &Run) -> anyhow::Result<bool> {
+    let is_saved = File::from(io::stdin().as_fd().try_clone_to_owned()?).metadata()?.is_file();
+    let problem = Problem::open_for(&arguments.problem.place, Some(&arguments.source))?;
+    Ok(!is_saved && arguments.running.input_file.is_none() && problem.rules().input_file.is_none())
+}
+
+fn read_whole(arguments: &Run) -> anyhow::Result<Vec<u8>> {
+    if as_file(&arguments.input).is_none() && io::stdin().is_terminal() {
+        terminal::note(TYPING_NOTE);
+    }
+    read_input(&arguments.input)
+}
+
+fn attend(
+    bench: &Workbench,
+    program: &Executable,
+    case: &Case,
+    is_live: bool,
+) -> anyhow::Result<Judgement> {
+    let (input, output, errors) = (io::stdin(), io::stdout(), io::stderr());
+    let mut console = Console::new(output.as_fd(), errors.as_fd());
+    console.input = is_live.then(|| input.as_fd());
+    if is_live && input.is_terminal() {
+        terminal::note(TYPING_NOTE);
+    }
+    let mut relay = Relay { is_within_line: false, outcome: Ok(()) };
+    let judge = bench.judge_of_runs();
+    let judgement =
+        judge.attend(program, case, console, &mut |stream, text| relay.show(stream, text));
+    if let Ok(judgement) = &judgement {
+        relay.show(Stream::Output, &judgement.output);
+    }
+    if relay.is_within_line {
+        tell("");
+    }
+    relay.outcome?;
+    Ok(judgement?)
+}
+
+struct Relay {
+    /// Whether the summary would not start a line.
+    is_within_line: bool,
+    outcome: anyhow::Result<()>,
+}
+
+impl Relay {
+    fn show(&mut self, stream: Stream, text: &[u8]) {
+        let Some(&last) = text.last() else { return };
+        match stream {
+            Stream::Output if self.outcome.is_ok() => {
+                self.outcome = terminal::print_data(|out| out.write_all(text))
+            }
+            Stream::Output => {}
+            Stream::Errors => _ = io::stderr().write_all(text),
+        }
+        if stream == Stream::Errors || io::stdout().is_terminal() {
+            self.is_within_line = last != b'\n';
+        }
+    }
+}
+
+fn print_summary(name: &str, judgement: &Judgement) {
+    for hint in judgement.evidence.iter().flat_map(|evidence| evidence.all_hints()) {
+        terminal::hint(hint);
+    }
+    let usage =
+        format!("{}, {}", milliseconds(judgement.usage.cpu), mebibytes(judgement.usage.memory_kib));
+    tell(&match &judgement.reason {
+        Some(reason) => {
+            format!("{} {name}: {usage}: {reason}", terminal::verdict(judgement.verdict))
+        }
+        // Not `AC`, since no one has looked at the output.
+        None => format!("{} {name}: {usage}", paint(GOOD, "ran")),
+    });
+}

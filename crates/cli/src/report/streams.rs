@@ -1,0 +1,64 @@
+//! What a program read and wrote on each test, whatever its verdict.
+
+use serde_json::{Map, Value};
+use whorl_checker::{excerpt, printable};
+use whorl_judge::{Data, Judgement, Kept, Test};
+
+use super::evidence::{print_block, print_remark, print_text};
+use crate::terminal::{self, BOLD, paint, say};
+
+/// As much as of the outputs.
+const MAX_TEST_BYTES: usize = 16 << 20;
+
+pub(super) fn print_streams(
+    test: &Test,
+    judgement: &Judgement,
+    verdict: &str,
+) -> anyhow::Result<()> {
+    let Some(streams) = &judgement.streams else { return Ok(()) };
+    say!("{} {verdict}", paint(BOLD, printable(&test.name)));
+    print_text("input", &test.input.load()?)?;
+    print_output("output", &streams.output)?;
+    print_block("stderr", &excerpt(&streams.errors.bytes, usize::MAX, usize::MAX))?;
+    if streams.errors.is_cut {
+        print_remark(
+            "note",
+            "the rest of stderr is too much to keep; `whorl run` passes it through",
+        )?;
+    }
+    terminal::print_line("")
+}
+
+pub(super) fn print_output(label: &str, output: &Kept) -> anyhow::Result<()> {
+    if !output.is_cut || !output.bytes.is_empty() {
+        print_text(label, &output.bytes)?;
+    }
+    if output.is_cut {
+        print_remark("note", "the output goes on; `whorl run` prints all of it")?;
+    }
+    Ok(())
+}
+
+/// The fields `input`, `expected`, `output` and `stderr`, or only `output`, and `cut`.
+pub(super) fn streams_json(
+    test: &Test,
+    judgement: &Judgement,
+    wants_all: bool,
+) -> anyhow::Result<Map<String, Value>> {
+    let Some(streams) = &judgement.streams else { return Ok(Map::new()) };
+    let load = |data: &Data| data.load().map(|text| Kept::start_of(&text, MAX_TEST_BYTES));
+    let mut texts = vec![("output", Some(streams.output.clone()))];
+    if wants_all {
+        texts.push(("input", Some(load(&test.input)?)));
+        texts.push(("expected", test.answer.as_ref().map(load).transpose()?));
+        texts.push(("stderr", Some(streams.errors.clone())));
+    }
+    let (mut fields, mut cut) = (Map::new(), Vec::new());
+    for (name, kept) in texts {
+        cut.extend(kept.as_ref().is_some_and(|kept| kept.is_cut).then_some(name));
+        let text = kept.map(|kept| String::from_utf8_lossy(&kept.bytes).into_owned());
+        fields.insert(name.to_owned(), text.into());
+    }
+    fields.insert("cut".to_owned(), cut.into());
+    Ok(fields)
+}

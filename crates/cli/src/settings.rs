@@ -1,0 +1,83 @@
+//! From the environment, the user's configuration and the flags to a runner's settings.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use whorl_package::{Problem, read_languages};
+use whorl_runner::{Settings, Source};
+
+use crate::arguments::Running;
+
+const C_FAMILY: [&str; 2] = ["c", "cpp"];
+
+pub(crate) fn configuration_file() -> PathBuf {
+    path_from("WHORL_CONFIG")
+        .or_else(|| Some(dirs::config_dir()?.join("whorl/config.toml")))
+        .unwrap_or_default()
+}
+
+fn path_from(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
+}
+
+pub(crate) fn user_settings() -> anyhow::Result<Settings> {
+    let mut settings = Settings::default();
+    settings.languages = read_languages(&configuration_file())?;
+    settings.cache_folder =
+        path_from("WHORL_CACHE").or_else(|| Some(dirs::cache_dir()?.join("whorl")));
+    if let Ok(limit) = std::env::var("WHORL_CACHE_LIMIT") {
+        settings.cache_limit_mib =
+            limit.parse().context("WHORL_CACHE_LIMIT must be a number of MiB")?;
+    }
+    Ok(settings)
+}
+
+/// Flags win over the problem, and that over the user's configuration.
+pub(crate) fn for_running(
+    problem: &Problem,
+    running: &Running,
+    solution: Option<&Source>,
+) -> anyhow::Result<Settings> {
+    let mut settings = user_settings()?;
+    settings.languages.extend(problem.languages())?;
+    settings.sandbox = !running.no_sandbox;
+    settings.sanitize = running.sanitize;
+    settings.shortcuts = !running.no_shortcuts;
+    for (id, factor) in &running.time_factor {
+        settings.languages.set_time_factor(id, *factor).context("--time-factor")?;
+    }
+    let defines = Vec::from_iter(running.defines.iter().map(|name| format!("-D{name}")));
+    let (flags, own) =
+        (running.flags.concat(), solution.and_then(|source| language_of(source, &settings)));
+    let takers = own.as_deref().map_or(C_FAMILY.to_vec(), |id| vec![id]);
+    C_FAMILY.iter().try_for_each(|id| add_flags(&mut settings, id, &defines))?;
+    takers.iter().try_for_each(|id| add_flags(&mut settings, id, &flags))?;
+    Ok(settings)
+}
+
+fn language_of(source: &Source, settings: &Settings) -> Option<String> {
+    let language = match &source.language {
+        Some(id) => settings.languages.named(id),
+        None => settings.languages.of_file(&source.path),
+    };
+    Some(language.ok()?.id().to_owned())
+}
+
+/// A compiler works in a folder of its own, and confined, so `-I` has to become a library.
+fn add_flags(settings: &mut Settings, id: &str, flags: &[String]) -> anyhow::Result<()> {
+    let takes_includes = settings.languages.named(id)?.is_of_c_family();
+    let mut flags = flags.iter();
+    while let Some(flag) = flags.next() {
+        let folder = match flag.strip_prefix("-I") {
+            Some("") if takes_includes => flags.next().context("-I in --flags needs a folder")?,
+            Some(folder) if takes_includes => folder,
+            _ => {
+                settings.flags.entry(id.to_owned()).or_default().push(flag.clone());
+                continue;
+            }
+        };
+        let library = Path::new(folder).canonicalize().with_context(|| format!("-I{folder}"))?;
+        settings.languages.add_library(id, &library)?;
+    }
+    Ok(())
+}

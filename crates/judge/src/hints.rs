@@ -1,0 +1,69 @@
+//! Settings that other judges have, and that a program may have counted on. Each hint is a guess,
+//! and none changes a verdict.
+
+use std::sync::LazyLock;
+
+use bstr::ByteSlice;
+use regex::bytes::Regex;
+use whorl_checker::printable;
+use whorl_runner::Executable;
+
+use crate::{Judgement, Rules, Verdict};
+
+/// A quoted name such as `knap.in` or `input.txt`, outside a line comment.
+static INPUT_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?mi-u)^[^#/\n]*?["']([\w-]+\.inp?|input\.txt)["']"#)
+        .expect("the pattern is valid")
+});
+/// Those that judges often give more time.
+const SLOW_LANGUAGES: [&str; 6] = ["python", "pypy", "python2", "java", "kotlin", "javascript"];
+/// Sources with these open their files only on their authors' machines.
+const LOCAL_SWITCHES: [&str; 3] = ["ONLINE_JUDGE", "#ifdef", "#if "];
+
+pub(crate) fn for_run(program: &Executable, rules: &Rules, judgement: &Judgement) -> Vec<String> {
+    let mut hints = Vec::new();
+    if rules.interactor.is_none() {
+        hints.extend(named_files(program, rules, judgement));
+    }
+    let language = program.language();
+    if judgement.verdict == Verdict::TimeLimitExceeded
+        && judgement.usage.cpu >= rules.limits.cpu
+        && SLOW_LANGUAGES.contains(&language.id())
+        && language.time_factor().is_none()
+    {
+        hints.push(printable(format!(
+            "if the judge gives {} more time, so does --time-factor {}=2",
+            language.name(),
+            language.id()
+        )));
+    }
+    hints
+}
+
+fn named_files(program: &Executable, rules: &Rules, judgement: &Judgement) -> Option<String> {
+    let written = judgement.side_effects.new_files.first().filter(|_| rules.output_file.is_none());
+    if written.is_none() && judgement.verdict.is_accepted() {
+        return None;
+    }
+    let mut flags = Vec::new();
+    if rules.input_file.is_none() {
+        let partner = || Some(format!("{}.in", written?.strip_suffix(".out")?));
+        let read = input_name(program, written.is_some()).or_else(partner);
+        flags.extend(read.map(|name| format!("--input-file {name}")));
+    }
+    flags.extend(written.map(|name| format!("--output-file {name}")));
+    (!flags.is_empty()).then(|| {
+        printable(format!(
+            "it seems to use files; if the problem has them, give {}",
+            flags.join(" ")
+        ))
+    })
+}
+
+fn input_name(program: &Executable, has_written_a_file: bool) -> Option<String> {
+    let source = program.entry_source().ok()?.1;
+    if !has_written_a_file && LOCAL_SWITCHES.iter().any(|switch| source.contains_str(switch)) {
+        return None;
+    }
+    Some(printable(&INPUT_NAME.captures(&source)?[1]))
+}

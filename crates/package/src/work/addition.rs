@@ -1,0 +1,123 @@
+//! Adding a test that someone typed.
+
+use std::path::{Path, PathBuf};
+
+use whorl_judge::{Data, Test};
+
+use super::choice::listed;
+use super::rulebook::Rulebook;
+use crate::read::{self, Share, Unanswered};
+use crate::{Error, Problem, files};
+
+/// The files of a test that was added.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct AddedTest {
+    /// The input.
+    pub input: PathBuf,
+    /// The expected output, if there is one.
+    pub answer: Option<PathBuf>,
+    /// Whether a test had this input before. It has then at most gained an answer.
+    pub is_known: bool,
+}
+
+impl Problem {
+    /// What the path of a new test starts with, up to its number.
+    fn stem_for_additions(&self) -> Result<PathBuf, Error> {
+        // Anywhere else it would change the scores, or be a stray among golden data.
+        if !self.has_loose_tests() {
+            return Ok(self.found_folder().join("added-"));
+        }
+        let source = match &self.solution {
+            Some(solution) => Some(solution.clone()),
+            None => {
+                let share = Share::of_sole_owner(self)?.map_err(|sources| {
+                    let advice = format!("say with --for whose test it is: {}", listed(&sources));
+                    self.lacks("single problem", advice)
+                })?;
+                share.source().map(|name| self.root.join(name))
+            }
+        };
+        if let Some(source) = source {
+            let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+            return Ok(source.with_file_name(format!("{stem}_added-")));
+        }
+        let folders = [self.tests_folder(), self.root.join("test")];
+        let folder = folders.into_iter().find(|folder| folder.is_dir());
+        Ok(folder.unwrap_or_else(|| self.root.clone()).join("added-"))
+    }
+
+    /// An error if [`Rulebook::add_test`] could not tell where a test belongs.
+    pub fn require_place_for_test(&self) -> Result<(), Error> {
+        self.stem_for_additions().map(drop)
+    }
+}
+
+impl Rulebook<'_> {
+    /// Saves a test where judging finds it. No file is replaced.
+    pub fn add_test(&self, input: &[u8], answer: Option<&[u8]>) -> Result<AddedTest, Error> {
+        let stem = files::without_dot(&self.builder.problem.stem_for_additions()?);
+        if let Some((path, stored)) = self.test_with(input, &stem)? {
+            return complete(path, stored, answer);
+        }
+        let mut number = 0;
+        loop {
+            number += 1;
+            let path = stem.with_file_name(format!("{}{number}.in", files::name_of(&stem)));
+            let is_taken = ["ans", "out"].iter().any(|other| path.with_extension(other).exists());
+            if !is_taken && files::write_new(&path, input)? {
+                return Ok(AddedTest { is_known: false, ..complete(path, None, answer)? });
+            }
+        }
+    }
+
+    /// The `.in` file of a test that has this input, and its answer.
+    fn test_with(
+        &self,
+        input: &[u8],
+        stem: &Path,
+    ) -> Result<Option<(PathBuf, Option<Data>)>, Error> {
+        let (problem, ignored) = (self.builder.problem, &mut Vec::new());
+        let tests = if problem.has_loose_tests() {
+            read::tests(problem, Unanswered::Kept, ignored)?.tests
+        } else {
+            read::tests_in(&stem.with_file_name("."), Unanswered::Kept, ignored)?
+        };
+        for Test { input: data, answer, .. } in tests {
+            // With CRLF and in UTF-16, a text takes up to four times the room.
+            let may_be_equal = data.size() <= 4 * input.len() as u64 + 4;
+            if let Some(path) =
+                data.path().filter(|path| path.extension().is_some_and(|own| own == "in"))
+                && may_be_equal
+                && data.load()? == input
+            {
+                return Ok(Some((files::without_dot(path), answer)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Gives an input its answer, unless it has one.
+fn complete(
+    input: PathBuf,
+    stored: Option<Data>,
+    answer: Option<&[u8]>,
+) -> Result<AddedTest, Error> {
+    let mut path = stored.as_ref().and_then(Data::path).map(files::without_dot);
+    match (stored, answer) {
+        (Some(stored), Some(answer))
+            if stored.load()?.trim_ascii_end() != answer.trim_ascii_end() =>
+        {
+            let file = path.unwrap_or(input);
+            return Err(Error::at(&file)(
+                "it is another answer to the same input; edit or delete it",
+            ));
+        }
+        (None, Some(answer)) => {
+            _ = files::write_new(path.insert(input.with_extension("ans")), answer)?
+        }
+        _ => {}
+    }
+    Ok(AddedTest { input, answer: path, is_known: true })
+}

@@ -1,0 +1,94 @@
+//! Narrowing a suite to one solution's tests, or to those that the user names.
+
+use std::collections::BTreeSet;
+
+use globset::GlobBuilder;
+use whorl_judge::{Suite, Test};
+
+use super::found;
+use crate::description::tails;
+use crate::read::Share;
+use crate::{Error, Problem};
+
+const LISTED_NAMES: usize = 8;
+
+/// Leaves at least one test. Returns what to tell the user of other solutions' tests.
+pub(super) fn narrow(
+    suite: &mut Suite,
+    problem: &Problem,
+    share: &Share,
+    patterns: &[String],
+) -> Result<Option<String>, Error> {
+    let owners = suite.tests.iter().map(|test| other_owner(test, share));
+    let owners = owners.collect::<Result<Vec<_>, _>>()?;
+    let mut is_kept = Vec::from_iter(owners.iter().map(Option::is_none));
+    let mut left_out = None;
+    if !patterns.is_empty() {
+        is_kept = chosen(&suite.tests, &is_kept, patterns, problem)?;
+        suite.scoring = None;
+    } else if is_kept.contains(&false) {
+        let names =
+            Vec::from_iter(BTreeSet::from_iter(owners.iter().flatten().map(String::as_str)));
+        let others = format!("the tests of {} are left out; --test chooses any", listed(&names));
+        if !is_kept.contains(&true) {
+            return Err(problem.lacks("tests for this solution", others));
+        }
+        left_out = Some(others);
+    }
+    let mut is_kept = is_kept.into_iter();
+    suite.tests.retain(|_| is_kept.next().unwrap_or(true));
+    Ok(left_out)
+}
+
+fn other_owner(test: &Test, share: &Share) -> Result<Option<String>, Error> {
+    let (Some(_), Some(input)) = (share.source(), test.input.path()) else { return Ok(None) };
+    let saved_for = found::owners(input)?;
+    if saved_for.iter().any(|source| share.takes_from(source)) {
+        return Ok(None);
+    }
+    Ok(saved_for.into_iter().next().or_else(|| share.other_owner(&test.name).map(str::to_owned)))
+}
+
+/// A pattern takes whole names before parts of names, and the solution's own tests before others.
+fn chosen(
+    tests: &[Test],
+    is_own: &[bool],
+    patterns: &[String],
+    problem: &Problem,
+) -> Result<Vec<bool>, Error> {
+    let mut is_chosen = vec![false; tests.len()];
+    for pattern in patterns {
+        let mut matching = matches(tests, pattern)?;
+        if matching.is_empty() {
+            matching = matches(tests, &format!("*{pattern}*"))?;
+        }
+        if matching.is_empty() {
+            let names = Vec::from_iter(tests.iter().map(|test| &*test.name));
+            let advice = format!("`{pattern}` matches none of {}", listed(&names));
+            return Err(problem.lacks("such test", advice));
+        }
+        if matching.iter().any(|&index| is_own[index]) {
+            matching.retain(|&index| is_own[index]);
+        }
+        matching.into_iter().for_each(|index| is_chosen[index] = true);
+    }
+    Ok(is_chosen)
+}
+
+fn matches(tests: &[Test], pattern: &str) -> Result<Vec<usize>, Error> {
+    let glob = GlobBuilder::new(pattern).case_insensitive(true).build();
+    let glob = glob.map_err(Error::at("--test".as_ref()))?.compile_matcher();
+    let fits = |name: &str| tails(name).any(|tail| glob.is_match(tail));
+    let is_match = |test: &Test| {
+        fits(&test.name) || test.input.path().is_some_and(|file| file.ends_with(pattern))
+    };
+    Ok((0..tests.len()).filter(|&index| is_match(&tests[index])).collect())
+}
+
+pub(super) fn listed(names: &[impl AsRef<str>]) -> String {
+    let shown = Vec::from_iter(names.iter().take(LISTED_NAMES).map(AsRef::as_ref)).join(", ");
+    match names.len().saturating_sub(LISTED_NAMES) {
+        0 => shown,
+        rest => format!("{shown} and {rest} more"),
+    }
+}
