@@ -48,7 +48,20 @@ pub(super) fn has_tests(solution: &Path) -> bool {
         || in_cph.iter().any(|(name, _)| *name == files::name_of(solution))
 }
 
+/// Further down lie students' folders, whose files must not set the tests or the limits.
 pub(super) fn read(problem: &mut Problem, solution: &Path) -> Result<(), Error> {
+    let folder = solution.parent().unwrap_or(&problem.root);
+    if folder != problem.root {
+        problem.warnings.extend(has_tests(solution).then(|| {
+            let folder = files::without_dot(folder);
+            format!(
+                "the tests that an editor keeps beside {} are read only with -p {}",
+                files::name_of(solution),
+                folder.display()
+            )
+        }));
+        return Ok(());
+    }
     read_cph(problem, solution)?;
     let Some(path) = competitest_file(solution) else { return Ok(()) };
     let bytes = FileBytes::open(&path, MAX_FILE_BYTES).map_err(Error::at(&path))?;

@@ -55,7 +55,9 @@ impl Round {
             if !extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
                 continue;
             }
-            if in_cph.contains(&name) || editors::competitest_file(&path).is_some() {
+            let has_editor_tests =
+                in_cph.contains(&name) || editors::competitest_file(&path).is_some();
+            if has_editor_tests && round.prefix.is_empty() {
                 round.owners.insert(stem.clone());
             } else if COMMON_TEST_NAMES.contains(&&*stem) {
                 continue;
@@ -188,7 +190,8 @@ impl Problem {
             Vec::from_iter(solutions.iter().filter_map(|path| place_in(&self.root, path)));
         let differs = |(share, solution): (&Share, &PathBuf)| {
             let Some(own) = &share.stem else { return false };
-            share.round.owners.iter().any(|owner| owner != own) || editors::has_tests(solution)
+            let has_editor_tests = share.round.prefix.is_empty() && editors::has_tests(solution);
+            has_editor_tests || share.round.owners.iter().any(|owner| owner != own)
         };
         Ok(Share::of_each(self, &solutions)?.iter().zip(&solutions).any(differs))
     }
