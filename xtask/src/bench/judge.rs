@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::lab::{Lab, Timed, is_installed, seconds};
 
-fn write_tests(lab: &Lab, count: usize) -> anyhow::Result<String> {
+pub(super) fn write_tests(lab: &Lab, count: usize) -> anyhow::Result<String> {
     let folder = format!("tests-{count}");
     for number in 1..=count {
         lab.write(&format!("{folder}/{number}.in"), format!("3\n{number} -1 2\n"))?;

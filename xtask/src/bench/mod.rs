@@ -8,6 +8,7 @@ mod needles;
 mod samples;
 mod stress;
 mod verify;
+mod watch;
 
 use clap::ValueEnum;
 use lab::Lab;
@@ -16,6 +17,7 @@ use lab::Lab;
 pub(crate) enum Part {
     Stress,
     Judge,
+    Watch,
     Verify,
     Check,
     Scaling,
@@ -31,7 +33,7 @@ pub(crate) enum Part {
 pub(crate) fn run(rounds: usize, parts: &[Part]) -> anyhow::Result<()> {
     let lab = Lab::new(crate::build_whorl("release")?, rounds)?;
     let wanted = |part| parts.is_empty() || parts.contains(&part);
-    if [Part::Stress, Part::Judge, Part::Verify, Part::Check].into_iter().any(wanted) {
+    if [Part::Stress, Part::Judge, Part::Watch, Part::Verify, Part::Check].into_iter().any(wanted) {
         println!(
             "| work | Whorl | compared with | its time | Whorl is faster by |\n|---|--:|---|--:|--:|"
         );
@@ -41,6 +43,9 @@ pub(crate) fn run(rounds: usize, parts: &[Part]) -> anyhow::Result<()> {
     }
     if wanted(Part::Judge) {
         judge::compare(&lab)?;
+    }
+    if wanted(Part::Watch) {
+        watch::compare(&lab)?;
     }
     if wanted(Part::Verify) {
         verify::compare(&lab)?;
