@@ -3,19 +3,11 @@
 
 use std::path::Path;
 use std::process::{Child, Stdio};
-use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 
+use crate::background::eventually;
 use crate::desk::{ADD, Desk, Ran, needs};
-
-#[track_caller]
-fn eventually(what: &str, condition: impl Fn() -> bool) {
-    assert!(
-        (0..3000).any(|_| condition() || (std::thread::sleep(Duration::from_millis(10)), false).1),
-        "never happened: {what}"
-    );
-}
 
 fn signal(child: &Child, signal: Signal) {
     kill_process(Pid::from_child(child), signal).unwrap();

@@ -149,6 +149,21 @@ impl Desk {
         self.command(line).output().unwrap().into()
     }
 
+    /// As [`Self::run`], with `input` on a pipe.
+    pub(crate) fn pipe(&self, input: &str, line: &str) -> Ran {
+        let (reader, mut writer) = std::io::pipe().unwrap();
+        writer.write_all(input.as_bytes()).unwrap();
+        drop(writer);
+        self.command(line).stdin(reader).output().unwrap().into()
+    }
+
+    /// The names of the tests that one submission is run on.
+    #[track_caller]
+    pub(crate) fn tests_run(&self, line: &str) -> String {
+        let report = self.run(&format!("judge --json --all {line}")).json();
+        column(&report["submissions"][0]["tests"], "name").join(" ")
+    }
+
     /// The verdict and the reason of one submission.
     #[track_caller]
     pub(crate) fn verdict(&self, line: &str) -> (String, String) {

@@ -17,15 +17,18 @@ fn tests_are_found_in_any_naming_in_natural_order() {
         .write("out/X.txt", utf16("\u{feff}3\r\n"))
         .write("03", "1 2\n")
         .write("03.a", "3\n");
-    desk.write("lone.in", "").write("orphan.out", "").write(".hidden.in", "").write("2.in~", "");
+    desk.write("lone.in", "1 2\n")
+        .write("orphan.out", "")
+        .write(".hidden.in", "")
+        .write("2.in~", "");
     let ran = desk.run("judge a.c --mode exact --json");
     assert_eq!(
         column(
-            &ran.says(0, &["lone.in has no answer", "orphan.out has no input"]).json()["submissions"]
+            &ran.says(0, &["lone has no answer", "orphan.out has no input"]).json()["submissions"]
                 [0]["tests"],
             "name"
         ),
-        ["03", "2", "10", "x"]
+        ["03", "2", "10", "lone", "x"]
     );
     assert_eq!(ran.err.lines().count(), 2, "{}", ran.err);
     Desk::new().c("a.c", "").run("judge a.c").says(2, &["the current folder has no tests"]);

@@ -1,5 +1,8 @@
 //! The `whorl` command, run as its users run it.
 
+mod add;
+mod allowances;
+mod background;
 mod builtins;
 mod check;
 mod class;
@@ -16,15 +19,19 @@ mod icpc_programs;
 mod icpc_scores;
 mod jury;
 mod languages;
+mod listen;
 mod machine;
 mod manual;
 mod polygon;
 mod polygon_scores;
 mod released;
 mod reruns;
+mod round;
 mod rulebook;
+mod run;
 mod shortcuts;
 mod slowest;
 mod stress;
 mod unread;
 mod verdicts;
+mod watch;

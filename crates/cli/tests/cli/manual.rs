@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::desk::{Desk, Ran, needs, repository};
+use crate::listen::{listen, task};
 
 /// Each fenced block of a page: what follows its opening fence, and its text.
 fn blocks(page: &str) -> Vec<(String, String)> {
@@ -19,43 +20,53 @@ fn blocks(page: &str) -> Vec<(String, String)> {
 /// after it must be in its output; `…` stands for anything.
 fn follow(page: &str) {
     let desk = Desk::new();
-    let bin = Path::new(env!("CARGO_BIN_EXE_whorl")).with_file_name("");
-    let search_path = format!("{}:{}", bin.display(), std::env::var("PATH").unwrap());
     std::os::unix::fs::symlink(repository().join("testdata"), desk.path("testdata")).unwrap();
-    let mut commands = 0;
+    let (mut commands, mut folder) = (0, ".".to_owned());
     for (info, body) in blocks(page) {
         if let Some((_, name)) = info.split_once("file=") {
-            desk.write(name, &body);
+            desk.write(&format!("{folder}/{name}"), &body);
         }
         for step in format!("\n{body}").split("\n$ ").skip(1).filter(|_| info == "console") {
             let (command, wanted) = step.split_once('\n').unwrap_or((step, ""));
-            let ran = Ran::from(
-                desk.program("bash")
-                    .args(["-c", command])
-                    .env("PATH", &search_path)
-                    .env("WHORL_CACHE", desk.path(".cache"))
-                    .output()
-                    .unwrap(),
-            );
-            let squeeze = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-            let mut rest = squeeze(&(ran.err.clone() + &ran.out));
-            assert!(ran.code < 2, "{command}: {rest}");
-            for part in wanted.split(['…', '\n']).map(squeeze) {
-                rest = rest
-                    .split_once(&part)
-                    .unwrap_or_else(|| {
-                        panic!(
-                            "{page}: `{command}` does not print {part:?}:\n{}{}",
-                            ran.err, ran.out
-                        )
-                    })
-                    .1
-                    .to_owned();
+            if let Some(name) = command.strip_prefix("cd ") {
+                folder = name.to_owned();
+            } else if command == "whorl listen" {
+                receive_coins(&desk, wanted.trim());
+            } else {
+                run_step(&desk, &folder, command, wanted);
+                commands += 1;
             }
-            commands += 1;
         }
     }
     assert!(commands > 0);
+}
+
+/// Plays the browser's part.
+fn receive_coins(desk: &Desk, wanted: &str) {
+    let (mut whorl, client) = listen(desk, "");
+    client.send(&task("A. Coins", &[("2 17\n5 10\n", "4\n"), ("3 14\n2 4 8\n", "3\n")]));
+    whorl.until(wanted);
+}
+
+fn run_step(desk: &Desk, folder: &str, command: &str, wanted: &str) {
+    let bin = Path::new(env!("CARGO_BIN_EXE_whorl")).with_file_name("");
+    let mut shell = desk.program("bash");
+    shell
+        .args(["-c", command])
+        .current_dir(desk.path(folder))
+        .env("PATH", format!("{}:{}", bin.display(), std::env::var("PATH").unwrap()))
+        .env("WHORL_CACHE", desk.path(".cache"));
+    let ran = Ran::from(shell.output().unwrap());
+    let printed = ran.err + &ran.out;
+    assert!(ran.code < 2, "{command}: {printed}");
+    let squeeze = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut rest = &*squeeze(&printed);
+    for part in wanted.split(['…', '\n']).map(squeeze) {
+        let Some((_, after)) = rest.split_once(&part) else {
+            panic!("`{command}` does not print {part:?}:\n{printed}")
+        };
+        rest = after;
+    }
 }
 
 #[test]
@@ -115,7 +126,7 @@ fn every_spec_in_the_reference_generates_valid_inputs() {
 fn every_command_has_an_example_and_completions() {
     let desk = Desk::new();
     let script = desk.run("completions bash").out;
-    for command in "judge stress shrink infer check gen validate solve verify golden new problems draw doctor completions".split(' ') {
+    for command in "judge run add listen stress shrink infer check gen validate solve verify golden new problems draw doctor completions".split(' ') {
         desk.run(&format!("{command} --help")).says(0, &["Example", &format!("whorl {command}")]);
         assert!(script.contains(command));
     }
