@@ -21,7 +21,7 @@ fn a_solution_gets_its_own_tests_and_those_of_no_one() {
     needs!("gcc");
     for (sources, tests, solution, wanted) in [
         ("A.c B.c", "A1 a_2 B1 1", "A.c", "1 A1 a_2"),
-        ("A.c B.c", "A/1 B/1 tests/B-big", "B.c", "B/1 B-big"),
+        ("A.c B.c", "A/1 B/1 tests/B-big", "B.c", "B/1 tests/B-big"),
         ("A.c A_slow.c B.c", "A1 B1", "A_slow.c", "A1"),
         ("A.c B.c fast.c", "A1 B1", "fast.c", "A1 B1"),
         ("C1.c C2.c", "C1_1 C2_1", "C2.c", "C2_1"),

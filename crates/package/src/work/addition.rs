@@ -78,10 +78,13 @@ impl Rulebook<'_> {
         stem: &Path,
     ) -> Result<Option<(PathBuf, Option<Data>)>, Error> {
         let (problem, ignored) = (self.builder.problem, &mut Vec::new());
+        let folder = stem.with_file_name(".");
         let tests = if problem.has_loose_tests() {
             read::tests(problem, Unanswered::Kept, ignored)?.tests
+        } else if folder.is_dir() {
+            read::tests_in(&folder, Unanswered::Kept, ignored)?
         } else {
-            read::tests_in(&stem.with_file_name("."), Unanswered::Kept, ignored)?
+            Vec::new()
         };
         for Test { input: data, answer, .. } in tests {
             // With CRLF and in UTF-16, a text takes up to four times the room.
