@@ -15,6 +15,7 @@ use std::process::ExitCode;
 
 use arguments::{Cli, Command};
 use clap::Parser;
+use clap::error::ContextKind;
 
 /// The exit statuses, which scripts rely on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,10 +58,20 @@ fn main() -> ExitCode {
         }),
         Err(message) => {
             let _ = message.print();
+            if names_compiler_option(&message) {
+                terminal::hint(
+                    "options for the compiler go into --flags, as in --flags '-O2 -Wall'",
+                );
+            }
             if message.use_stderr() { Status::Fault } else { Status::Fine }
         }
     };
     ExitCode::from(commands::check::for_caller(status).code())
+}
+
+fn names_compiler_option(error: &clap::Error) -> bool {
+    let argument = error.get(ContextKind::InvalidArg).map(ToString::to_string);
+    argument.is_some_and(|flag| ["-O", "-W", "-I", "-s", "-f", "-g"].contains(&&*flag))
 }
 
 fn run(command: Command) -> anyhow::Result<Status> {

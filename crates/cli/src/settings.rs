@@ -9,6 +9,7 @@ use whorl_runner::{Settings, Source};
 use crate::arguments::Running;
 
 const C_FAMILY: [&str; 2] = ["c", "cpp"];
+const INCLUDING: [&str; 5] = ["-I", "-isystem", "-iquote", "-idirafter", "-include"];
 
 pub(crate) fn configuration_file() -> PathBuf {
     path_from("WHORL_CONFIG")
@@ -63,21 +64,33 @@ fn language_of(source: &Source, settings: &Settings) -> Option<String> {
     Some(language.ok()?.id().to_owned())
 }
 
-/// A compiler works in a folder of its own, and confined, so `-I` has to become a library.
+/// A compiler works in a folder of its own, and confined, so what it includes has to become a library.
 fn add_flags(settings: &mut Settings, id: &str, flags: &[String]) -> anyhow::Result<()> {
     let takes_includes = settings.languages.named(id)?.is_of_c_family();
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
-        let folder = match flag.strip_prefix("-I") {
-            Some("") if takes_includes => flags.next().context("-I in --flags needs a folder")?,
-            Some(folder) if takes_includes => folder,
-            _ => {
-                settings.flags.entry(id.to_owned()).or_default().push(flag.clone());
-                continue;
-            }
+        let mut options = INCLUDING.iter().filter(|_| takes_includes);
+        let Some((option, joined)) =
+            options.find_map(|option| Some((*option, flag.strip_prefix(option)?)))
+        else {
+            settings.flags.entry(id.to_owned()).or_default().push(flag.clone());
+            continue;
         };
-        let library = Path::new(folder).canonicalize().with_context(|| format!("-I{folder}"))?;
-        settings.languages.add_library(id, &library)?;
+        let name = match joined {
+            "" => flags.next().with_context(|| format!("{option} in --flags needs a path"))?,
+            joined => joined,
+        };
+        let path = Path::new(name).canonicalize();
+        if option != "-include" {
+            settings.languages.add_library(id, &path.context(format!("{option} {name}"))?)?;
+            continue;
+        }
+        // One that is not here is among the compiler's own.
+        let header = path.as_ref().map_or(name.to_owned(), |path| path.display().to_string());
+        settings.flags.entry(id.to_owned()).or_default().extend([option.to_owned(), header]);
+        if let Some(folder) = path.as_ref().ok().and_then(|path| path.parent()) {
+            settings.languages.add_library(id, folder)?;
+        }
     }
     Ok(())
 }

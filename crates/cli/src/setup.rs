@@ -148,7 +148,10 @@ pub(crate) fn test_named(
     name: &Path,
 ) -> Option<anyhow::Result<(Vec<u8>, Option<PathBuf>)>> {
     let suite = working(bench, "preparing the problem", |_| bench.suite()).ok()?;
-    let input = &suite.tests.iter().find(|test| *name == *test.name)?.input;
+    let ending = format!("-{}", name.display());
+    let numbered = Vec::from_iter(suite.tests.iter().filter(|test| test.name.ends_with(&ending)));
+    let only_numbered = numbered.first().copied().filter(|_| numbered.len() == 1);
+    let input = &suite.tests.iter().find(|test| *name == *test.name).or(only_numbered)?.input;
     Some(input.load().map(|bytes| (bytes, input.path().map(Path::to_owned))).map_err(Into::into))
 }
 

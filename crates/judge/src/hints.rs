@@ -8,7 +8,7 @@ use regex::bytes::Regex;
 use whorl_checker::printable;
 use whorl_runner::Executable;
 
-use crate::{Judgement, Rules, Verdict};
+use crate::{Judge, Judgement, Verdict};
 
 /// A quoted name such as `knap.in` or `input.txt`, outside a line comment.
 static INPUT_NAME: LazyLock<Regex> = LazyLock::new(|| {
@@ -20,10 +20,10 @@ const SLOW_LANGUAGES: [&str; 6] = ["python", "pypy", "python2", "java", "kotlin"
 /// Sources with these open their files only on their authors' machines.
 const LOCAL_SWITCHES: [&str; 3] = ["ONLINE_JUDGE", "#ifdef", "#if "];
 
-pub(crate) fn for_run(program: &Executable, rules: &Rules, judgement: &Judgement) -> Vec<String> {
-    let mut hints = Vec::new();
+pub(crate) fn for_run(judge: &Judge, program: &Executable, judgement: &Judgement) -> Vec<String> {
+    let (rules, mut hints) = (judge.rules(), Vec::new());
     if rules.interactor.is_none() {
-        hints.extend(named_files(program, rules, judgement));
+        hints.extend(named_files(judge, program, judgement));
     }
     let language = program.language();
     if judgement.verdict == Verdict::TimeLimitExceeded
@@ -40,7 +40,8 @@ pub(crate) fn for_run(program: &Executable, rules: &Rules, judgement: &Judgement
     hints
 }
 
-fn named_files(program: &Executable, rules: &Rules, judgement: &Judgement) -> Option<String> {
+fn named_files(judge: &Judge, program: &Executable, judgement: &Judgement) -> Option<String> {
+    let rules = judge.rules();
     let written = judgement.side_effects.new_files.first().filter(|_| rules.output_file.is_none());
     if written.is_none() && judgement.verdict.is_accepted() {
         return None;
@@ -48,7 +49,8 @@ fn named_files(program: &Executable, rules: &Rules, judgement: &Judgement) -> Op
     let mut flags = Vec::new();
     if rules.input_file.is_none() {
         let partner = || Some(format!("{}.in", written?.strip_suffix(".out")?));
-        let read = input_name(program, written.is_some()).or_else(partner);
+        let has_own_flags = !judge.runner().settings().flags.is_empty();
+        let read = input_name(program, written.is_some() || has_own_flags).or_else(partner);
         flags.extend(read.map(|name| format!("--input-file {name}")));
     }
     flags.extend(written.map(|name| format!("--output-file {name}")));
@@ -60,9 +62,9 @@ fn named_files(program: &Executable, rules: &Rules, judgement: &Judgement) -> Op
     })
 }
 
-fn input_name(program: &Executable, has_written_a_file: bool) -> Option<String> {
+fn input_name(program: &Executable, may_be_local_build: bool) -> Option<String> {
     let source = program.entry_source().ok()?.1;
-    if !has_written_a_file && LOCAL_SWITCHES.iter().any(|switch| source.contains_str(switch)) {
+    if !may_be_local_build && LOCAL_SWITCHES.iter().any(|switch| source.contains_str(switch)) {
         return None;
     }
     Some(printable(&INPUT_NAME.captures(&source)?[1]))

@@ -166,7 +166,7 @@ impl<'r> Judge<'r> {
         let execution =
             self.runner.attend(program, &self.run_for(case, limits, &files), console, show)?;
         let mut judgement = self.judge_execution(program, execution, limits, case);
-        judgement.evidence().hints = hints::for_run(program, &self.rules, &judgement);
+        judgement.evidence().hints = hints::for_run(self, program, &judgement);
         Ok(judgement)
     }
 
@@ -201,9 +201,10 @@ impl<'r> Judge<'r> {
         };
         if let (Some(name), Some(collected)) = (&self.rules.output_file, execution.collected.pop())
         {
+            let has_printed_it = case.may_ignore_output_file && !execution.output.is_empty();
             match collected {
                 Some(written) => execution.output = written,
-                None if judgement.verdict.is_accepted() && !case.may_ignore_output_file => {
+                None if judgement.verdict.is_accepted() && !has_printed_it => {
                     let reason = format!("it did not write the file {}", printable(name));
                     judgement = Judgement::new(Verdict::WrongAnswer, Some(reason));
                 }

@@ -105,7 +105,7 @@ impl Session<'_> {
             started.elapsed() < QUICK_FAILURE && case.input.len() < SMALL_INPUT_BYTES;
         let mut judgement = judge.check(judge.execute_fairly(program, case, limits)?, case)?;
         if !judgement.verdict.is_accepted() {
-            judgement.evidence().hints = hints::for_run(program, judge.rules(), &judgement);
+            judgement.evidence().hints = hints::for_run(judge, program, &judgement);
         }
         if judgement.verdict.is_accepted()
             && server_failed_outright

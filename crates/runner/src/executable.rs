@@ -123,6 +123,12 @@ impl Executable {
         self.language.extra_memory.into()
     }
 
+    /// What the compiler said, if its flags ask for warnings.
+    pub fn warnings(&self) -> Option<String> {
+        let messages = std::fs::read(self.built.path().join(crate::build::WARNINGS)).ok()?;
+        Some(String::from_utf8_lossy(&messages).into_owned())
+    }
+
     pub(crate) fn launch(&self, limits: Limits, folder: &Path) -> Result<Launch, Error> {
         let stack_kib =
             limits.memory_kib().min(MAX_RUNTIME_STACK_KIB).saturating_sub(STACK_MARGIN_KIB);

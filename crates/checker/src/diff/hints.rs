@@ -59,6 +59,8 @@ fn length(expected: &[u8], actual: &[u8], pair: &TokenPair) -> Option<String> {
         Some(format!(
             "the output is cut short: it is right until it ends, in line {reached} of {all}"
         ))
+    } else if trim_end(expected).is_empty() {
+        Some("the answer is empty; if it is not known, delete its file".to_owned())
     } else if wanted.is_empty() {
         Some("the answer is complete, and extra output follows at the end".to_owned())
     } else {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::bail;
 use whorl_package::{AddedTest, Problem};
+use whorl_runner::Languages;
 
 use super::inputs::{as_file, checked_input, reference_answer, with_line_end};
 use crate::arguments::Add;
@@ -19,6 +20,9 @@ pub(crate) fn add(arguments: &Add) -> anyhow::Result<Status> {
         arguments.solution.iter().chain(&arguments.brute).find(|path| !path.exists())
     {
         bail!("{} does not exist", missing.display());
+    }
+    if Languages::default().of_file(&arguments.input).is_ok_and(|own| own.id() != "executable") {
+        bail!("{} is a program; give it to --brute or --for", arguments.input.display());
     }
     let problem = Problem::open_for(place, arguments.solution.as_deref())?;
     problem.require_place_for_test()?;

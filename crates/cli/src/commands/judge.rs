@@ -36,11 +36,18 @@ pub(crate) fn judge(arguments: &Judge, cancel: &Cancel) -> anyhow::Result<Status
         passed_over: &class.passed_over,
     };
     let mut class_heading = None;
+    let are_apart = !class.has_folders
+        && class.entries.len() > 1
+        && setup.problem.has_tests_for_each(&arguments.sources)?;
+    let gives_marks = arguments.csv.is_some() || arguments.html.is_some();
     if !class.has_folders && class.entries.len() == 1 {
         tally.judge(&setup, &class.entries, false)?;
-    } else if !class.has_folders && setup.problem.has_tests_for_each(&arguments.sources)? {
+    } else if are_apart && !gives_marks {
         tally.judge_apart(&class.entries, cancel)?;
     } else {
+        if are_apart {
+            terminal::warn("for --csv and --html all get the same tests, whatever their names");
+        }
         if arguments.verbose && !arguments.json {
             terminal::warn("--verbose has no effect on a table of submissions, only with --json");
         }
@@ -93,11 +100,6 @@ struct Tally<'a> {
 impl Tally<'_> {
     /// For solutions to different problems of one folder.
     fn judge_apart(&mut self, entries: &[Entry], cancel: &Cancel) -> anyhow::Result<()> {
-        if self.arguments.html.is_some() {
-            bail!(
-                "these solutions have different tests, and --html shows one problem; give it one of them"
-            );
-        }
         for (index, entry) in entries.iter().enumerate() {
             if index > 0 && self.json.is_none() {
                 say!();
@@ -168,6 +170,9 @@ impl Tally<'_> {
                 .with_context(|| path.display().to_string())?;
         }
         if let (Some(outcome), Some(row), None) = (&only, self.rows.last(), &self.json) {
+            if outcome.results().is_some() {
+                report::tell_warnings(&bench.build("solution", &entries[0].source)?);
+            }
             let is_sole = arguments.sources.len() == 1;
             let shrinking_command =
                 shrinking_command(outcome, suite, &setup.problem).filter(|_| is_sole);

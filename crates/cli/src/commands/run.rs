@@ -12,7 +12,7 @@ use whorl_runner::{Console, Executable, Stream};
 
 use super::inputs::as_file;
 use crate::arguments::Run;
-use crate::report::compiler_lines;
+use crate::report::{compiler_lines, tell_warnings};
 use crate::setup::{Purpose, Setup, check_sandbox, read_input, solution_at, test_named, working};
 use crate::terminal::{self, GOOD, mebibytes, milliseconds, paint, tell};
 use crate::{Status, ignored_flags};
@@ -52,6 +52,7 @@ pub(crate) fn run(arguments: &Run) -> anyhow::Result<Status> {
             return Ok(Status::Rejected);
         }
     };
+    tell_warnings(&program);
     let model =
         working(&bench, "preparing the problem", |_| bench.rulebook().model(file.as_deref()))?;
     let case = Case::new(&input, None).with_options(&model.options);

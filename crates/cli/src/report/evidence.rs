@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 use whorl_checker::{Diff, Role, excerpt, printable};
-use whorl_judge::Evidence;
+use whorl_judge::{Evidence, Program};
 use whorl_runner::{Speaker, Transcript};
 
 use crate::terminal::{self, BAD, BOLD, DIM, counted, paint, say};
@@ -73,6 +73,11 @@ pub(super) fn conversation(transcript: &Transcript) -> Vec<String> {
 
 pub(crate) fn compiler_lines(messages: &str) -> Vec<String> {
     excerpt(messages.trim_end(), COMPILER_LINES, 300)
+}
+
+pub(crate) fn tell_warnings(program: &Program) {
+    let messages = program.executable().and_then(|built| built.warnings()).unwrap_or_default();
+    compiler_lines(&messages).iter().for_each(|line| terminal::tell(line));
 }
 
 pub(super) fn print_compiler_messages(messages: &str) -> anyhow::Result<()> {

@@ -5,7 +5,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 use whorl_judge::{Grade, Judgement, Outcome, Rules, Suite, Test};
 
-use super::streams::streams_json;
+use super::streams::{MAX_JSON_TEXT_BYTES, streams_json};
 use super::{Row, is_checked};
 
 /// Submissions are kept as text, which takes a tenth of the memory of a tree.
@@ -15,11 +15,18 @@ pub(crate) struct JsonReport {
     not_judged: Vec<Value>,
     #[serde(skip)]
     is_verbose: bool,
+    #[serde(skip)]
+    room_for_texts: usize,
 }
 
 impl JsonReport {
     pub(crate) fn new(is_verbose: bool) -> Self {
-        Self { submissions: Vec::new(), not_judged: Vec::new(), is_verbose }
+        Self {
+            submissions: Vec::new(),
+            not_judged: Vec::new(),
+            is_verbose,
+            room_for_texts: MAX_JSON_TEXT_BYTES,
+        }
     }
 
     pub(crate) fn add_not_judged(&mut self, row: &Row) {
@@ -56,7 +63,7 @@ impl JsonReport {
         Ok(())
     }
 
-    fn test(&self, test: &Test, judgement: &Judgement, rules: &Rules) -> anyhow::Result<Value> {
+    fn test(&mut self, test: &Test, judgement: &Judgement, rules: &Rules) -> anyhow::Result<Value> {
         let (evidence, is_checked) = (judgement.evidence.as_deref(), is_checked(test, rules));
         let diff = evidence.and_then(|evidence| evidence.diff.as_ref());
         let mut fields = json!({
@@ -72,7 +79,12 @@ impl JsonReport {
             "hints": Vec::from_iter(evidence.into_iter().flat_map(|evidence| evidence.all_hints())),
         });
         if let (Some(fields), true) = (fields.as_object_mut(), self.is_verbose || !is_checked) {
-            fields.extend(streams_json(test, judgement, self.is_verbose)?);
+            fields.extend(streams_json(
+                test,
+                judgement,
+                self.is_verbose,
+                &mut self.room_for_texts,
+            )?);
         }
         Ok(fields)
     }

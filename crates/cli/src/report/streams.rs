@@ -9,6 +9,8 @@ use crate::terminal::{self, BOLD, paint, say};
 
 /// As much as of the outputs.
 const MAX_TEST_BYTES: usize = 16 << 20;
+/// Of all texts in one JSON document, which is held until it is whole.
+pub(super) const MAX_JSON_TEXT_BYTES: usize = 128 << 20;
 
 pub(super) fn print_streams(
     test: &Test,
@@ -44,6 +46,7 @@ pub(super) fn streams_json(
     test: &Test,
     judgement: &Judgement,
     wants_all: bool,
+    room: &mut usize,
 ) -> anyhow::Result<Map<String, Value>> {
     let Some(streams) = &judgement.streams else { return Ok(Map::new()) };
     let load = |data: &Data| data.load().map(|text| Kept::start_of(&text, MAX_TEST_BYTES));
@@ -54,7 +57,12 @@ pub(super) fn streams_json(
         texts.push(("stderr", Some(streams.errors.clone())));
     }
     let (mut fields, mut cut) = (Map::new(), Vec::new());
-    for (name, kept) in texts {
+    for (name, mut kept) in texts {
+        if let Some(kept) = &mut kept {
+            kept.is_cut |= kept.bytes.len() > *room;
+            kept.bytes.truncate(*room);
+            *room -= kept.bytes.len();
+        }
         cut.extend(kept.as_ref().is_some_and(|kept| kept.is_cut).then_some(name));
         let text = kept.map(|kept| String::from_utf8_lossy(&kept.bytes).into_owned());
         fields.insert(name.to_owned(), text.into());

@@ -46,6 +46,7 @@ impl Submission<'_> {
         }
         print_first_rejection(results, self.suite)?;
         self.print_notes(results)?;
+        let verdict = if unchecked.len() == self.suite.tests.len() { "ran" } else { &verdict };
         say!("{verdict} {name}: {}", self.facts(unchecked.len()).join(", "));
         Ok(())
     }

@@ -21,6 +21,7 @@ fn the_answer_is_given_or_computed_or_left_out() {
     desk.pipe("\n", "add").says(2, &["the input is empty"]);
     desk.pipe("1 1\n", "add --answer -").says(2, &["only one of"]);
     desk.pipe("1 1\n", "add --brute absent.c").says(2, &["absent.c"]);
+    desk.run("add right.c").says(2, &["right.c is a program"]);
     assert!(desk.snapshot("") == before);
 
     desk.c("broken.c", "abort();").pipe("7 7\n", "add --brute broken.c").says(2, &["added-4.in"]);
@@ -65,6 +66,32 @@ fn a_test_without_an_answer_shows_the_output_and_can_still_fail() {
     desk.write("whorl.toml", "[[groups]]\nname = 'all'\ntests = ['*']\npoints = 10\n");
     assert_eq!(desk.tests_run("a.c"), "1");
     desk.run("judge a.c").says(0, &["2.in has no answer"]);
+}
+
+#[test]
+fn an_input_without_an_answer_changes_no_marks() {
+    needs!("gcc");
+    let desk = Desk::with_sum();
+    desk.c("class/ann/a.c", ADD).c("class/bob/a.c", ADD).write("class/bob/input.txt", "scratch\n");
+    assert_eq!(desk.tests_run("class/ann/a.c"), "1");
+    desk.write("2.in", "2 2\n").run("judge class").says(0, &["1 test,", "2.in has no answer"]);
+
+    std::fs::remove_file(desk.path("1.ans")).unwrap();
+    desk.run("judge class").says(2, &["no tests"]);
+    desk.run("judge class/ann/a.c").says(0, &["ran class/ann/a.c: "]).lacks("AC");
+}
+
+#[test]
+fn a_saved_crash_gains_the_mark_of_a_later_wrong_output() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.c("check.c", "return 1;");
+    for body in ["abort();", r#"puts("0");"#] {
+        desk.c("a.c", body)
+            .run("stress a.c --checker check.c --spec 'n: 1..1'")
+            .says(1, &["001.in"]);
+    }
+    desk.expect("a.c --checker check.c", "WA", "");
 }
 
 #[test]

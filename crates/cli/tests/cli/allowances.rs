@@ -35,6 +35,10 @@ fn named_files_get_a_hint_and_a_brute_force_may_do_without() {
         desk.run(&format!("{stress} {brute} {flags}")).says(0, &[]);
     }
     desk.run(&format!("{stress} streams.c")).says(1, &[flags]);
+    desk.c("slip.c", &format!("{} {ADD}", files.replace("sum.out", "summ.out")));
+    desk.run(&format!("{stress} slip.c {flags}")).says(2, &["did not write the file sum.out"]);
+    desk.c("local.c", "\n#ifdef LOCAL\nfreopen(\"input.txt\", \"r\", stdin);\n#endif\nif (getchar() == '1') puts(\"3\");");
+    desk.run("judge local.c -DLOCAL").says(1, &["--input-file input.txt"]);
 }
 
 #[test]
@@ -66,6 +70,30 @@ fn a_header_outside_the_folder_needs_a_library() {
     desk.write("p/whorl.toml", "[languages.c]\nlibraries = ['../common']\n");
     desk.expect("-p p p/a.c", "AC", "");
     desk.write("common/sum.h", "#define SUM 4\n").expect("-p p p/a.c", "WA", "");
+
+    desk.c("p/b.c", r#"printf("%d\n", SUM);"#).write("p/whorl.toml", "");
+    for flags in ["-include common/sum.h", "-isystem common -include sum.h"] {
+        for (sum, verdict) in [("3", "AC"), ("44", "WA")] {
+            desk.write("common/sum.h", format!("#define SUM {sum}\n"));
+            desk.expect(&format!("-p p p/b.c --flags '{flags}'"), verdict, "");
+        }
+    }
+}
+
+#[test]
+fn the_usual_debug_flags_work() {
+    needs!("gcc");
+    let desk = Desk::with_sum();
+    desk.c("a.c", &format!("int unused; {ADD}"));
+    let flags = "--flags '-g -Wall -fsanitize=address,undefined'";
+    for command in ["judge a.c", "judge a.c", "run a.c 1.in"] {
+        desk.run(&format!("{command} {flags}")).says(0, &["unused variable"]);
+    }
+    desk.run("judge a.c").says(0, &[]).lacks("unused");
+    desk.run(&format!("stress a.c --brute a.c --spec 'a b: 1..9' --cases 20 {flags}")).says(0, &[]);
+    desk.c("b.c", "int *volatile a = malloc(4); return a[1];");
+    desk.expect(&format!("b.c {flags}"), "RTE", "b.c:");
+    desk.run("judge a.c -O2").says(2, &["go into --flags"]);
 }
 
 #[test]

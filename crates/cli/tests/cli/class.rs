@@ -149,7 +149,7 @@ fn no_student_is_split_hidden_or_overwritten() {
     desk.write("p/a.in", "1 2\n")
         .write("p/a.out", "\x7FELF")
         .run("judge -p p a.c")
-        .says(0, &["a.in has no answer"]);
+        .says(0, &["a has no answer"]);
     desk.c("p/submissions/acepted/a.c", ADD)
         .run("verify p")
         .says(2, &["`acepted/a.c` lies in no folder"]);

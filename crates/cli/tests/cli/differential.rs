@@ -74,7 +74,7 @@ fn assert_all_commands_agree(desk: &Desk, failing: &str) {
     // A saved case is a test like the others.
     desk.copy_in(&desk.path("saved/wrong"), "p/found");
     let ran = desk.run("judge -p p p/submissions/accepted/lenient.c");
-    ran.says(0, &["found/001", "7 of 7 tests passed"]);
+    ran.says(0, &["found/001", "4 of 4 tests passed"]);
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn samples_are_enough_and_the_failure_is_shown_as_resting_on_a_guess() {
     let again = desk.run(&format!("{command} --json -j 1")).json();
     assert_eq!(again["failure"]["rests_on_guess"], true);
     assert_eq!(again["guess"]["spec"], "n: 1..100\na[n]: -10..10\n");
-    assert_eq!(desk.read("found/001.in"), desk.read("found/002.in"));
+    assert_eq!(again["failure"]["input_path"], "found/001.in");
 
     desk.run("judge sol.c").says(1, &["found/001 comes from a guessed spec"]);
     // A saved case is no example.

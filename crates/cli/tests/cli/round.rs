@@ -26,6 +26,13 @@ fn a_solution_gets_its_own_tests_and_those_of_no_one() {
         ("A.c B.c fast.c", "A1 B1", "fast.c", "A1 B1"),
         ("C1.c C2.c", "C1_1 C2_1", "C2.c", "C2_1"),
         ("a.c ab.c", "a1 ab1", "a.c", "a1"),
+        ("A.c A_fast.c B.c", "A1 A_fast1 B1", "A_fast.c", "A1 A_fast1"),
+        ("C.c C2.c", "C_1 C2_1", "C2.c", "C2_1"),
+        ("A_Two_Sum.c B_Product.c", "A1 B1", "A_Two_Sum.c", "A1"),
+        ("A_One.c A_Two.c", "A_One_1 A_Two_1", "A_Two.c", "A_Two_1"),
+        ("1850A.c 1850B.c", "A1 B1", "1850B.c", "B1"),
+        ("abc300_a.c abc300_b.c", "a/sample-1 b/sample-1", "abc300_b.c", "b/sample-1"),
+        ("A/main.c B/main.c", "A/test/1 B/test/1", "B/main.c", "B/test/1"),
         ("1.c 2.c", "1 2", "1.c", "1 2"),
         ("sol.c test.c gen.c", "sol1 test1 gen1", "sol.c", "gen1 sol1 test1"),
     ] {
@@ -34,6 +41,8 @@ fn a_solution_gets_its_own_tests_and_those_of_no_one() {
     let desk = folder_with("A.c B.c C.c", "A1 B1");
     desk.run("judge A.c").says(0, &["the tests of B.c are left out"]);
     desk.run("judge C.c").says(2, &["no tests for this solution"]);
+    desk.run("judge A.c B.c --csv marks.csv").says(0, &["all get the same tests", "2 tests"]);
+    folder_with("A.c", "A1 B1").run("judge A.c").says(0, &["if A1 and B1 are tests of different"]);
     desk.write("B1.ans", "4\n");
     let both = desk.run("judge A.c B.c --json").says(1, &[]).json();
     assert_eq!(column(&both["submissions"], "verdict"), ["AC", "WA"]);
@@ -64,7 +73,8 @@ fn what_is_found_or_added_stays_with_its_solution() {
     desk.run("stress A.c --brute A_brute.c --seed 1").says(1, &["from 1 input", "found/001.in"]);
     desk.pipe("5 5\n", "add").says(2, &["--for", "A.c, B.c"]);
     desk.pipe("5 5\n", "add --for B.c").says(0, &["B_added-1.in"]);
-    assert_eq!(desk.tests_run("A.c"), "A1 found/001");
+    desk.pipe("6 6\n", "add --for A_brute.c").says(0, &["A_added-1.in"]);
+    assert_eq!(desk.tests_run("A.c"), "A1 A_added-1 found/001");
     assert_eq!(desk.tests_run("B.c"), "B1 B_added-1");
 }
 
@@ -109,8 +119,11 @@ fn the_tests_of_cph_come_with_their_limits() {
     desk.write(".cph/.A.c_0.prob", old.to_string());
     desk.run("judge A.c").says(0, &["1.5 s, 64 MiB", "output on cph/3:\n  10"]);
     assert_eq!([desk.tests_run("A.c"), desk.tests_run("B.c")], ["cph/1 cph/3", "B_1"]);
+    assert_eq!(desk.c("A_slow.c", ADD).tests_run("A_slow.c"), "cph/1 cph/3");
+    desk.run("judge .").says(0, &["the tests that an editor keeps here count only"]);
     desk.run("judge A.c --time-limit 3").says(0, &["3 s, 64 MiB"]);
     desk.write(file, task("4").to_string()).run("judge A.c").says(1, &["WA on cph/1"]);
+    desk.write("whorl.toml", "reference = 'B.c'").run("judge A.c B.c").says(1, &["WA on cph/1"]);
     desk.write(file, "{").run("judge A.c").says(2, &[file]);
 }
 
@@ -122,7 +135,7 @@ fn both_layouts_of_competitest_are_read() {
     let case = b"\x82\xa5input\xa42 2\n\xa6output\xa24\n";
     for (start, wanted) in [(&b"\x81\x00"[..], "competitest/0"), (b"\x91", "competitest/1")] {
         desk.write("b.testcases", [start, case].concat()).expect("b.c", "AC", "");
-        assert_eq!([desk.tests_run("a.c"), desk.tests_run("b.c")], ["a_0", wanted]);
+        assert_eq!([desk.tests_run("a.c"), desk.tests_run("b.c")], ["a_case0", wanted]);
     }
     desk.write("b.testcases", "text").run("judge b.c").says(2, &["b.testcases"]);
 }

@@ -58,10 +58,9 @@ fn a_found_case_is_saved_reproduced_and_judged() {
         ],
     );
     let command = first.out.lines().last().unwrap().strip_prefix("reproduce: whorl ").unwrap();
-    desk.run(command).says(1, &["found/002.in"]);
-    assert_eq!(desk.read("found/001.in"), desk.read("found/002.in"));
+    desk.run(command).says(1, &["already saved: found/001.in"]);
     desk.run("judge sol.c").says(1, &["WA on found/001"]);
-    desk.run("judge brute.c").says(0, &["2 of 2 tests passed"]);
+    desk.run("judge brute.c").says(0, &["1 of 1 tests passed"]);
 }
 
 #[test]

@@ -34,6 +34,8 @@ pub struct Problem {
     pub(crate) format: Format,
     /// Where its statement is.
     pub(crate) url: Option<String>,
+    /// Whether a plain folder was opened for one solution, wherever that lies.
+    pub(crate) is_for_one_solution: bool,
     /// The one solution that it was opened for, in a folder that may hold several problems.
     pub(crate) solution: Option<PathBuf>,
     /// Those that an editor keeps for that solution in a file of its own.

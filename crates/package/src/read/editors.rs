@@ -1,6 +1,6 @@
 //! Tests that editors keep for a source in one file: cph's, and competitest.nvim's single file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -8,6 +8,7 @@ use whorl_judge::{Data, Test};
 use whorl_runner::FileBytes;
 
 use super::companion::{Sample, Task};
+use super::naming::{lineage, stem_of};
 use crate::{Error, Overrides, Problem, files};
 
 pub(crate) const CPH_FOLDER: &str = ".cph";
@@ -27,25 +28,44 @@ pub(crate) fn is_editor_file(path: &Path) -> bool {
     path.extension().is_some_and(|own| own == CPH_EXTENSION || own == COMPETITEST_EXTENSION)
 }
 
-/// The names of the sources in a folder for which cph has a file, each with that file. It is called
+/// The editors' files in a folder, each with the name of its source. cph's is called
 /// `.NAME_HASH.prob`, with a hash of the source's absolute path.
-pub(super) fn cph_files(folder: &Path) -> Vec<(String, PathBuf)> {
-    let entries = std::fs::read_dir(folder.join(CPH_FOLDER)).into_iter().flatten().flatten();
+fn files_in(folder: &Path) -> Vec<(String, PathBuf)> {
+    let folders = [folder.to_owned(), folder.join(CPH_FOLDER)];
+    let entries = folders.into_iter().flat_map(std::fs::read_dir).flatten().flatten();
     let with_source = |path: PathBuf| {
-        let stem = path.file_stem().filter(|_| is_editor_file(&path))?.to_str()?;
-        Some((stem.strip_prefix('.')?.rsplit_once('_')?.0.to_owned(), path))
+        let source = match path.extension()?.to_str()? {
+            COMPETITEST_EXTENSION => path.file_name()?.to_str()?,
+            CPH_EXTENSION => path.file_stem()?.to_str()?.strip_prefix('.')?.rsplit_once('_')?.0,
+            _ => return None,
+        };
+        Some((source.to_owned(), path))
     };
     entries.filter_map(|entry| with_source(entry.path())).collect()
 }
 
-pub(super) fn competitest_file(solution: &Path) -> Option<PathBuf> {
-    Some(solution.with_extension(COMPETITEST_EXTENSION)).filter(|path| path.is_file())
+pub(crate) fn stems_with_tests(folder: &Path) -> BTreeSet<String> {
+    files_in(folder).iter().map(|(source, _)| stem_of(source.as_ref())).collect()
+}
+
+/// One editor's files for a solution, or else for the source that it is a rewrite or a variant of.
+fn files_for(solution: &Path, extension: &str) -> Vec<PathBuf> {
+    let (own_name, own_stem) = (files::name_of(solution), stem_of(solution));
+    let mut ranked = Vec::new();
+    for (source, path) in files_in(&solution.with_file_name(".")) {
+        let distance = lineage(&own_stem).position(|stem| stem == stem_of(source.as_ref()));
+        if let Some(distance) = distance
+            && path.extension().is_some_and(|own| own == extension)
+        {
+            ranked.push(((distance, source != own_name), path));
+        }
+    }
+    let best = ranked.iter().map(|(rank, _)| *rank).min();
+    ranked.into_iter().filter(|(rank, _)| Some(*rank) == best).map(|(_, path)| path).collect()
 }
 
 pub(super) fn has_tests(solution: &Path) -> bool {
-    let in_cph = cph_files(&solution.with_file_name("."));
-    competitest_file(solution).is_some()
-        || in_cph.iter().any(|(name, _)| *name == files::name_of(solution))
+    [CPH_EXTENSION, COMPETITEST_EXTENSION].iter().any(|kind| !files_for(solution, kind).is_empty())
 }
 
 /// Further down lie students' folders, whose files must not set the tests or the limits.
@@ -63,7 +83,7 @@ pub(super) fn read(problem: &mut Problem, solution: &Path) -> Result<(), Error> 
         return Ok(());
     }
     read_cph(problem, solution)?;
-    let Some(path) = competitest_file(solution) else { return Ok(()) };
+    let Some(path) = files_for(solution, COMPETITEST_EXTENSION).pop() else { return Ok(()) };
     let bytes = FileBytes::open(&path, MAX_FILE_BYTES).map_err(Error::at(&path))?;
     let samples = match rmp_serde::from_slice(&bytes) {
         Ok(Numbered::Map(samples)) => samples,
@@ -80,12 +100,10 @@ pub(super) fn read(problem: &mut Problem, solution: &Path) -> Result<(), Error> 
 
 fn read_cph(problem: &mut Problem, solution: &Path) -> Result<(), Error> {
     let mut tasks = Vec::new();
-    for (name, path) in cph_files(&solution.with_file_name(".")) {
-        if name == files::name_of(solution) {
-            let bytes = FileBytes::open(&path, MAX_FILE_BYTES).map_err(Error::at(&path))?;
-            let text = whorl_checker::normalise(bytes.into_vec());
-            tasks.push((serde_json::from_slice::<Task>(&text).map_err(Error::at(&path))?, path));
-        }
+    for path in files_for(solution, CPH_EXTENSION) {
+        let bytes = FileBytes::open(&path, MAX_FILE_BYTES).map_err(Error::at(&path))?;
+        let text = whorl_checker::normalise(bytes.into_vec());
+        tasks.push((serde_json::from_slice::<Task>(&text).map_err(Error::at(&path))?, path));
     }
     // A folder that was moved has a file for each place that it has been in.
     let rank = |(task, path): &(Task, PathBuf)| {

@@ -5,6 +5,7 @@ mod config;
 mod editors;
 mod icpc;
 mod misnamed;
+mod naming;
 mod ownership;
 mod pairing;
 mod plain;
@@ -19,9 +20,10 @@ pub(crate) use companion::Task;
 pub use config::{Preferences, read_languages, read_spec};
 pub(crate) use editors::{CPH_FOLDER, is_editor_file};
 pub(crate) use icpc::{GROUP_FILES, options_at as icpc_options_at};
+pub(crate) use naming::lone_letter;
 pub(crate) use ownership::Share;
 pub(crate) use pairing::classify;
-pub(crate) use plain::{MAX_DEPTH, may_hold_tests, tests as tests_in};
+pub(crate) use plain::{ACTUAL, MAX_DEPTH, may_hold_tests, tests as tests_in};
 use whorl_core::Puzzle;
 use whorl_judge::Suite;
 
@@ -76,6 +78,7 @@ fn open_files(place: &Path, solution: Option<&Path>) -> Result<Problem, Error> {
         polygon::read(&mut problem, &path)?;
     } else {
         plain::read(&mut problem)?;
+        problem.is_for_one_solution = solution.is_some();
         if let Some(solution) = solution.and_then(|path| ownership::place_in(&root, path)) {
             editors::read(&mut problem, &solution)?;
             problem.solution = Some(solution);
@@ -93,7 +96,10 @@ fn open_files(place: &Path, solution: Option<&Path>) -> Result<Problem, Error> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Unanswered {
     Kept,
+    /// Only as a case that a stress test saved.
     Dropped,
+    /// Also where one who works on a solution would put a test.
+    KeptNearby,
 }
 
 /// The tests that a problem's files hold or name, without those that stress tests saved and those
@@ -119,8 +125,16 @@ pub(crate) fn tests_of_anyone(
     match &problem.format {
         Format::Builtin => {}
         Format::Plain => {
-            suite.tests = plain::tests(&problem.root, unanswered, warnings)?;
-            suite.tests.extend(problem.editor_tests.iter().cloned());
+            let solution = problem.solution.as_deref();
+            suite.tests = plain::tests_for(&problem.root, solution, unanswered, warnings)?;
+            if problem.is_for_one_solution && problem.groups.is_empty() {
+                suite.tests.extend(problem.editor_tests.iter().cloned());
+            } else if !editors::stems_with_tests(&problem.root).is_empty() {
+                warnings.push(
+                    "the tests that an editor keeps here count only for a source that is named, and without [[groups]]"
+                        .to_owned(),
+                );
+            }
         }
         Format::Icpc(package) => suite = icpc::suite(problem, package, unanswered, warnings)?,
         Format::Polygon(listed) => {

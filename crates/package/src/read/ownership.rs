@@ -7,7 +7,7 @@ use std::sync::Arc;
 use whorl_judge::Test;
 use whorl_runner::Languages;
 
-use super::pairing::SEPARATORS;
+use super::naming::{lineage, problem_label, starts_of, stem_of};
 use super::{Unanswered, editors, plain};
 use crate::{Error, Problem, files};
 
@@ -25,15 +25,16 @@ pub(super) fn place_in(root: &Path, solution: &Path) -> Option<PathBuf> {
     Some(root.join(within).join(solution.file_name()?)).filter(|path| path.is_file())
 }
 
-/// The sources of one folder. A stem is a file's name without its extension, in lower case.
+/// The sources of one folder.
 #[derive(Default)]
 struct Round {
     /// What the names of the tests in that folder start with.
     prefix: String,
-    /// File names by their stems.
+    /// File names by their stems, and by their problem labels.
     sources: BTreeMap<String, String>,
     /// The stems that have tests.
     owners: BTreeSet<String>,
+    has_tests: bool,
 }
 
 impl Round {
@@ -46,23 +47,26 @@ impl Round {
         extensions.extend(problem.solution.as_ref().and_then(|path| path.extension()));
         let within = files::relative(&problem.root, folder);
         let prefix = if within.is_empty() { within } else { within + "/" };
-        let mut round = Self { prefix, ..Self::default() };
-        let in_cph =
-            BTreeSet::from_iter(editors::cph_files(folder).into_iter().map(|(name, _)| name));
+        let has_tests = tests.iter().any(|test| test.name.starts_with(&prefix));
+        let mut round = Self { prefix, has_tests, ..Self::default() };
+        let with_editor_tests = editors::stems_with_tests(folder);
         for path in files::entries(folder)? {
             let (name, stem) = (files::name_of(&path), stem_of(&path));
             let extension = path.extension().unwrap_or_default();
             if !extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
                 continue;
             }
-            let has_editor_tests =
-                in_cph.contains(&name) || editors::competitest_file(&path).is_some();
-            if has_editor_tests && round.prefix.is_empty() {
+            if round.prefix.is_empty() && with_editor_tests.contains(&stem) {
                 round.owners.insert(stem.clone());
             } else if COMMON_TEST_NAMES.contains(&&*stem) {
                 continue;
             }
             round.sources.entry(stem).or_insert(name);
+        }
+        for (stem, name) in round.sources.clone() {
+            if let Some(label) = problem_label(&stem) {
+                round.sources.entry(label.to_owned()).or_insert(name);
+            }
         }
         let named =
             Vec::from_iter(tests.iter().filter_map(|test| round.owner(&test.name).cloned()));
@@ -83,32 +87,16 @@ impl Round {
     }
 }
 
-fn stem_of(source: &Path) -> String {
-    source.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-/// The starts of a name that a separator or a number follows, the longest first.
-fn starts_of(name: &str) -> impl Iterator<Item = &str> {
-    let is_digit = |character: char| character.is_ascii_digit();
-    name.char_indices().rev().filter_map(move |(at, next)| {
-        let start = &name[..at];
-        let starts_number = is_digit(next) && !start.ends_with(is_digit);
-        (starts_number || SEPARATORS.contains(&next)).then_some(start)
-    })
-}
-
-/// Such as `a`, `c2` and `1850d`.
-fn is_problem_label(stem: &str) -> bool {
-    let label = stem.trim_start_matches(|character: char| character.is_ascii_digit());
-    matches!(label.as_bytes(), [b'a'..=b'z'] | [b'a'..=b'z', b'1'..=b'9'])
-}
-
 /// One solution's part of a folder's tests. By default that is all of them.
 #[derive(Default)]
 pub(crate) struct Share {
     round: Arc<Round>,
-    /// The stem whose tests it gets, if it does not get all.
-    stem: Option<String>,
+    /// The stems whose tests it gets. With none, it gets those of all.
+    stems: BTreeSet<String>,
+    /// The sources of its own name in the folders beside its own, by what their tests' names start with.
+    neighbours: BTreeMap<String, String>,
+    /// What a new case is saved for, as a path from the problem's folder.
+    source: Option<String>,
 }
 
 impl Share {
@@ -118,81 +106,118 @@ impl Share {
         Ok(shares.into_iter().next().unwrap_or_default())
     }
 
-    /// That of the only source at the top of the folder which has tests, or the names of several.
-    pub(crate) fn of_sole_owner(problem: &Problem) -> Result<Result<Self, Vec<String>>, Error> {
-        if !may_be_shared(problem) {
-            return Ok(Ok(Self::default()));
+    /// The sources at the top of the folder that have tests of their own.
+    pub(crate) fn owners(problem: &Problem) -> Result<BTreeSet<String>, Error> {
+        if !problem.may_be_shared() {
+            return Ok(BTreeSet::new());
         }
-        let round = Round::read(problem, &problem.root, &all_tests(problem)?)?;
-        if round.owners.len() > 1 {
-            return Ok(Err(round.owners.iter().map(|stem| round.sources[stem].clone()).collect()));
-        }
-        Ok(Ok(Self { stem: round.owners.first().cloned(), round: round.into() }))
+        let round = Round::read(problem, &problem.root, &all_tests(problem))?;
+        Ok(round.owners.iter().map(|stem| round.sources[stem].clone()).collect())
     }
 
     /// `solutions` are as [`place_in`] gives them.
     fn of_each(problem: &Problem, solutions: &[PathBuf]) -> Result<Vec<Self>, Error> {
-        if solutions.is_empty() || !may_be_shared(problem) {
+        if solutions.is_empty() || !problem.may_be_shared() {
             return Ok(Vec::new());
         }
-        let (tests, mut rounds) = (all_tests(problem)?, HashMap::<&Path, Arc<Round>>::new());
+        let (tests, mut rounds) = (all_tests(problem), HashMap::<&Path, Arc<Round>>::new());
         let mut shares = Vec::new();
         for solution in solutions {
             let folder = solution.parent().unwrap_or(&problem.root);
             if !rounds.contains_key(folder) {
                 rounds.insert(folder, Round::read(problem, folder, &tests)?.into());
             }
-            let (round, own) = (Arc::clone(&rounds[folder]), stem_of(solution));
-            // `A_brute.py` goes with `A.cpp`.
-            let family = [&*own]
-                .into_iter()
-                .chain(starts_of(&own))
-                .find(|stem| round.owners.contains(*stem));
-            // Without tests of its own, any other name may be a second solution to the one problem.
-            let is_new_problem =
-                is_problem_label(&own) && round.owners.iter().any(|stem| is_problem_label(stem));
-            let stem = family.or(is_new_problem.then_some(&own)).map(str::to_owned);
-            shares.push(Self { round, stem });
+            let mut share = Self::within(Arc::clone(&rounds[folder]), solution);
+            if folder != problem.root && share.round.has_tests {
+                share.neighbours = neighbours(&problem.root, solution)?;
+            }
+            if !share.neighbours.is_empty() {
+                share.source.get_or_insert_with(|| files::relative(&problem.root, solution));
+            }
+            shares.push(share);
         }
         Ok(shares)
     }
 
+    fn within(round: Arc<Round>, solution: &Path) -> Self {
+        let own = stem_of(solution);
+        let has_tests = |stem: &&str| round.owners.contains(*stem);
+        // `A2.py` is a second try at `A.cpp`, unless it has tests.
+        let head = lineage(&own).filter(has_tests).last().or(starts_of(&own).find(has_tests));
+        let label = problem_label(&own);
+        // Without tests of its own, any other name may be a second solution to the one problem.
+        let is_among_problems =
+            label.is_some() && round.owners.iter().any(|stem| problem_label(stem).is_some());
+        if head.is_none() && !is_among_problems {
+            return Self { round, ..Self::default() };
+        }
+        let stems = lineage(&own).chain(head).chain(label).map(str::to_owned).collect();
+        let name = head.map(|stem| &round.sources[stem]);
+        let name = name.filter(|name| Some(&*stem_of(name.as_ref())) == head).cloned();
+        let source = round.prefix.clone() + &name.unwrap_or_else(|| files::name_of(solution));
+        Self { round, stems, source: Some(source), ..Self::default() }
+    }
+
     /// The source whose tests it gets, if it does not get all.
     pub(crate) fn source(&self) -> Option<&str> {
-        self.round.sources.get(self.stem.as_ref()?).map(String::as_str)
+        self.source.as_deref()
     }
 
     /// Whether what is saved for this source is its own.
     pub(crate) fn takes_from(&self, source: &str) -> bool {
-        self.stem.as_ref().is_none_or(|stem| *stem == stem_of(source.as_ref()))
+        let is_of_family = self.stems.is_empty() || self.stems.contains(&stem_of(source.as_ref()));
+        is_of_family && self.neighbour_of(source).is_none()
     }
 
     /// The other source that a test is named after, if the test is not this one's.
     pub(crate) fn other_owner(&self, test: &str) -> Option<&str> {
-        let (own, owner) = (self.stem.as_ref()?, self.round.owner(test)?);
-        (owner != own).then(|| &*self.round.sources[owner])
+        let is_other = |owner: &&String| !self.stems.is_empty() && !self.stems.contains(*owner);
+        let in_round = self.round.owner(test).filter(is_other);
+        in_round.map(|owner| &*self.round.sources[owner]).or_else(|| self.neighbour_of(test))
+    }
+
+    fn neighbour_of(&self, name: &str) -> Option<&str> {
+        let mut folders = name.match_indices('/').map(|(slash, _)| &name[..=slash]);
+        folders.find_map(|folder| self.neighbours.get(folder)).map(String::as_str)
     }
 }
 
-/// A folder with a reference or filed submissions is one problem.
-fn may_be_shared(problem: &Problem) -> bool {
-    problem.has_loose_tests() && problem.reference.is_none() && problem.submissions.is_empty()
+/// `A/main.py` for `B/main.cpp`, as oj and its kin lay a round out.
+fn neighbours(root: &Path, solution: &Path) -> Result<BTreeMap<String, String>, Error> {
+    let mut found = BTreeMap::new();
+    for folder in files::entries(solution.ancestors().nth(2).unwrap_or(root))? {
+        let inside = files::entries(&folder).unwrap_or_default();
+        let namesake = inside.iter().find(|path| stem_of(path) == stem_of(solution));
+        if let Some(source) = namesake.filter(|_| !solution.starts_with(&folder)) {
+            found.insert(files::relative(root, &folder) + "/", files::relative(root, source));
+        }
+    }
+    Ok(found)
 }
 
-fn all_tests(problem: &Problem) -> Result<Vec<Test>, Error> {
-    plain::tests(&problem.root, Unanswered::Kept, &mut Vec::new())
+/// Whoever needs the tests themselves hears why they cannot be read.
+fn all_tests(problem: &Problem) -> Vec<Test> {
+    plain::tests(&problem.root, Unanswered::Kept, &mut Vec::new()).unwrap_or_default()
 }
 
 impl Problem {
+    /// A folder with a reference or filed submissions is one problem.
+    pub(crate) fn may_be_shared(&self) -> bool {
+        self.has_loose_tests() && self.reference.is_none() && self.submissions.is_empty()
+    }
+
     /// Whether [`Self::open_for`] gives any of these solutions other tests than the problem has now.
     pub fn has_tests_for_each(&self, solutions: &[PathBuf]) -> Result<bool, Error> {
         let solutions =
             Vec::from_iter(solutions.iter().filter_map(|path| place_in(&self.root, path)));
-        let differs = |(share, solution): (&Share, &PathBuf)| {
-            let Some(own) = &share.stem else { return false };
-            let has_editor_tests = share.round.prefix.is_empty() && editors::has_tests(solution);
-            has_editor_tests || share.round.owners.iter().any(|owner| owner != own)
+        let has_editor_tests =
+            |path: &PathBuf| path.parent() == Some(&self.root) && editors::has_tests(path);
+        let lacks_some = |share: &Share| {
+            let is_other = |owner: &String| !share.stems.contains(owner);
+            !share.neighbours.is_empty()
+                || (!share.stems.is_empty() && share.round.owners.iter().any(is_other))
         };
-        Ok(Share::of_each(self, &solutions)?.iter().zip(&solutions).any(differs))
+        Ok((self.groups.is_empty() && solutions.iter().any(has_editor_tests))
+            || Share::of_each(self, &solutions)?.iter().any(lacks_some))
     }
 }

@@ -1,5 +1,7 @@
 //! Telling inputs from answers by their names, in the ways that judges and contestants use.
 
+use super::naming::SEPARATORS;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Role {
     Input,
@@ -14,7 +16,6 @@ const ANSWER_WORDS: [&str; 13] = [
 ];
 /// Extensions that say nothing about the role.
 const NEUTRAL: [&str; 2] = ["txt", "dat"];
-pub(super) const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 
 fn role_of(word: &str) -> Option<Role> {
     let is_word = |known: &&str| known.eq_ignore_ascii_case(word);
@@ -93,15 +94,29 @@ fn by_extension(file: &str) -> Option<(Role, String)> {
     Some((role, format!("{stem}{number}")))
 }
 
-/// `input1`, `out_2`, `3-ans` and `a_input0`.
+/// `input1`, `out_2`, `3-ans`, `a_input0` and `inputA`.
 fn by_word(stem: &str) -> Option<(Role, String)> {
-    by_outer_word(stem).or_else(|| by_numbered_word(stem))
+    by_outer_word(stem).or_else(|| by_numbered_word(stem)).or_else(|| by_joined_letter(stem))
 }
 
+fn split_number(stem: &str) -> (&str, &str) {
+    stem.split_at(stem.trim_end_matches(|character: char| character.is_ascii_digit()).len())
+}
+
+/// Its name is not `a_0`, which another editor's `a_0.in` has.
 fn by_numbered_word(stem: &str) -> Option<(Role, String)> {
-    let unnumbered = stem.trim_end_matches(|character: char| character.is_ascii_digit());
-    let (role, name) = by_outer_word(unnumbered.trim_end_matches(SEPARATORS))?;
-    Some((role, format!("{name}_{}", &stem[unnumbered.len()..])))
+    let (words, number) = split_number(stem);
+    let (role, name) = by_outer_word(words.trim_end_matches(SEPARATORS))?;
+    Some((role, format!("{name}_case{number}")))
+}
+
+/// `inA2` and `Ain2`. Without a number, the second form would take `Win` too.
+fn by_joined_letter(stem: &str) -> Option<(Role, String)> {
+    let (letters, number) = split_number(stem);
+    let word = letters.trim_matches(|character: char| character.is_ascii_uppercase());
+    let letter = letters.strip_prefix(word).or(letters.strip_suffix(word))?;
+    let is_meant = letter.len() == 1 && (letters.starts_with(word) || !number.is_empty());
+    Some((role_in_name(word).filter(|_| is_meant)?, format!("{letter}_case{number}")))
 }
 
 fn by_outer_word(stem: &str) -> Option<(Role, String)> {
@@ -135,8 +150,11 @@ mod tests {
             ("task.in.3", "task.out.3", "task.3"),
             ("I.1", "O.1", "1"),
             ("2_in.txt", "2_ans.txt", "2"),
-            ("a_input0.txt", "a_output0.txt", "a_0"),
-            ("sample-in-12.txt", "sample-out-12.txt", "sample_12"),
+            ("a_input0.txt", "a_output0.txt", "a_case0"),
+            ("inA2.txt", "outA2.txt", "A_case2"),
+            ("Ain3.txt", "Aout3.txt", "A_case3"),
+            ("inputB.txt", "outputB.txt", "B_case"),
+            ("sample-in-12.txt", "sample-out-12.txt", "sample_case12"),
             ("input.txt", "expected.txt", "test"),
         ] {
             assert_eq!(classify(input), Some((Role::Input, name.to_owned())));
@@ -145,9 +163,16 @@ mod tests {
                 "{answer}"
             );
         }
-        for other in
-            ["input.cpp", "main.o", "README", "notes.txt", "in/gen.py", "1.actual", "input.spec"]
-        {
+        for other in [
+            "input.cpp",
+            "main.o",
+            "README",
+            "notes.txt",
+            "Win.txt",
+            "in/gen.py",
+            "1.actual",
+            "input.spec",
+        ] {
             assert_eq!(classify(other), None, "{other}");
         }
     }

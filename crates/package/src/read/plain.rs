@@ -1,6 +1,6 @@
 //! A folder of test files, with no configuration.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +10,8 @@ use super::pairing::{Role, classify};
 use super::{Unanswered, submissions};
 use crate::{Error, Problem, files};
 
+/// The extension of what a solution printed on a saved case.
+pub(crate) const ACTUAL: &str = "actual";
 pub(crate) const MAX_DEPTH: usize = 6;
 const MAX_ENTRIES: usize = 500_000;
 const NOT_TEST_FOLDERS: [&str; 5] = ["submissions", "found", "target", "node_modules", "venv"];
@@ -144,9 +146,32 @@ pub(crate) fn tests(
     unanswered: Unanswered,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Test>, Error> {
+    tests_for(root, None, unanswered, warnings)
+}
+
+pub(super) fn tests_for(
+    root: &Path,
+    solution: Option<&Path>,
+    unanswered: Unanswered,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Test>, Error> {
+    let pairs = pairs(root, warnings)?;
+    let answered = pairs.iter().filter(|pair| pair.answer.is_some()).map(|pair| &*pair.input);
+    let usual = [root.to_owned(), root.join("tests"), root.join("test")];
+    let mut nearby = HashSet::from(usual);
+    nearby.extend(answered.chain(solution).filter_map(Path::parent).map(Path::to_owned));
+    let is_kept = |input: &Path| match unanswered {
+        Unanswered::Kept => true,
+        _ if input.with_extension(ACTUAL).exists() => true,
+        Unanswered::Dropped => false,
+        Unanswered::KeptNearby => {
+            input.parent().is_some_and(|folder| nearby.contains(folder))
+                && !is_build_template(input)
+        }
+    };
     let mut tests = Vec::new();
-    for Pair { name, input, answer } in pairs(root, warnings)? {
-        if answer.is_some() || (unanswered == Unanswered::Kept && !is_build_template(&input)) {
+    for Pair { name, input, answer } in pairs {
+        if answer.is_some() || is_kept(&input) {
             tests.push(Test::new(name, Data::File(input), answer.map(Data::File)));
         } else {
             warnings.push(format!("{} has no answer, so it is not a test", input.display()));
@@ -210,10 +235,16 @@ fn candidate_files(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBu
             Err(error) => warnings.push(format!("not searched for tests: {error}")),
         }
     }
-    warnings.extend(
-        other_problems
-            .iter()
-            .map(|path| format!("{} is a problem of its own; choose it with -p", path.display())),
-    );
+    other_problems.sort();
+    if let [first, rest @ ..] = &other_problems[..] {
+        let first = files::without_dot(first);
+        warnings.push(match rest.len() {
+            0 => format!("{} is a problem of its own; choose it with -p", first.display()),
+            more => format!(
+                "{} and {more} more are problems of their own; choose one with -p",
+                first.display()
+            ),
+        });
+    }
     Ok(paths)
 }

@@ -29,14 +29,18 @@ impl Problem {
             return Ok(self.found_folder().join("added-"));
         }
         let source = match &self.solution {
-            Some(solution) => Some(solution.clone()),
-            None => {
-                let share = Share::of_sole_owner(self)?.map_err(|sources| {
-                    let advice = format!("say with --for whose test it is: {}", listed(&sources));
-                    self.lacks("single problem", advice)
-                })?;
-                share.source().map(|name| self.root.join(name))
+            Some(solution) => {
+                let share = Share::of(self)?;
+                Some(share.source().map_or(solution.clone(), |name| self.root.join(name)))
             }
+            None => match &Vec::from_iter(Share::owners(self)?)[..] {
+                [] => None,
+                [only] => Some(self.root.join(only)),
+                several => {
+                    let advice = format!("say with --for whose test it is: {}", listed(several));
+                    return Err(self.lacks("single problem", advice));
+                }
+            },
         };
         if let Some(source) = source {
             let stem = source.file_stem().unwrap_or_default().to_string_lossy();

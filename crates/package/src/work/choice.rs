@@ -7,7 +7,7 @@ use whorl_judge::{Suite, Test};
 
 use super::found;
 use crate::description::tails;
-use crate::read::Share;
+use crate::read::{Share, lone_letter};
 use crate::{Error, Problem};
 
 const LISTED_NAMES: usize = 8;
@@ -37,7 +37,21 @@ pub(super) fn narrow(
     }
     let mut is_kept = is_kept.into_iter();
     suite.tests.retain(|_| is_kept.next().unwrap_or(true));
+    if left_out.is_none() && patterns.is_empty() && problem.solution.is_some() {
+        return Ok(doubt_of_mixture(suite, problem));
+    }
     Ok(left_out)
+}
+
+/// For a round whose sources are not all written yet, or are named in a way of their own.
+fn doubt_of_mixture(suite: &Suite, problem: &Problem) -> Option<String> {
+    let mut lettered = suite.tests.iter().filter_map(|test| Some((lone_letter(&test.name)?, test)));
+    let (letter, first) = lettered.next().filter(|_| problem.may_be_shared())?;
+    let (_, other) = lettered.find(|(other, _)| *other != letter)?;
+    Some(format!(
+        "if {} and {} are tests of different problems, --test chooses among them",
+        first.name, other.name
+    ))
 }
 
 fn other_owner(test: &Test, share: &Share) -> Result<Option<String>, Error> {

@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 use whorl_judge::Test;
 
+use crate::read::ACTUAL;
 use crate::{Error, files};
 
-/// The extension of what a solution printed on a saved case.
-const ACTUAL: &str = "actual";
 /// The extension of a file that names the sources whose case it is, one on each line.
 const FOR: &str = "for";
 /// The extension of a file that names the test whose settings a saved case has.
@@ -32,7 +31,7 @@ pub struct SavedCase {
     pub answer: Option<PathBuf>,
     /// What the solution printed.
     pub actual: PathBuf,
-    /// Whether the case was there before. Its marks then stay as the user left them.
+    /// Whether the case was there before.
     pub is_known: bool,
 }
 
@@ -57,8 +56,11 @@ impl SavedCase {
         self.add_line(CHECK, "This case has no answer; the checker gets the output in its place.")
     }
 
-    /// Has judging say that the case may not be valid.
+    /// Has judging say that the case may not be valid, unless the user has had it before.
     pub fn mark_as_guess(&self) -> Result<(), Error> {
+        if self.is_known {
+            return Ok(());
+        }
         self.add_line(
             GUESS,
             "This input comes from a guessed spec. If it is valid, delete this file.",
@@ -72,10 +74,7 @@ impl SavedCase {
     }
 
     fn add_line(&self, extension: &str, line: &str) -> Result<(), Error> {
-        if !self.is_known {
-            self.replace_file(extension, format!("{line}\n").as_bytes())?;
-        }
-        Ok(())
+        self.replace_file(extension, format!("{line}\n").as_bytes()).map(drop)
     }
 
     fn replace_file(&self, extension: &str, bytes: &[u8]) -> Result<PathBuf, Error> {

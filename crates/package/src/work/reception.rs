@@ -10,6 +10,8 @@ use crate::description::CONFIG_FILE;
 use crate::read::Task;
 use crate::{Error, Problem, files};
 
+/// What an interactive problem has in place of its first sample.
+pub(super) const FIRST_DIALOGUE: &str = "dialogue-1.txt";
 const MAX_NAME_CHARACTERS: usize = 50;
 const MAX_SAMPLES: usize = 1000;
 const MAX_TEMPLATE_BYTES: u64 = 8 << 20;

@@ -8,6 +8,7 @@ use whorl_judge::{Data, Suite, Test, in_parallel};
 use whorl_runner::{CacheEntry, Key};
 
 use super::producer::Producer;
+use super::reception::FIRST_DIALOGUE;
 use super::rulebook::Rulebook;
 use super::{choice, found};
 use crate::description::{CONFIG_FILE, Format, Origin, Recipe, score_by};
@@ -41,9 +42,9 @@ fn load_with(
     warnings: &mut Vec<String>,
 ) -> Result<LoadedSuite, Error> {
     let problem = rulebook.builder.problem;
-    // A test that checks no output must earn no points.
-    let is_unscored = matches!(problem.format, Format::Plain) && problem.groups.is_empty();
-    let unanswered = if is_unscored { Unanswered::Kept } else { Unanswered::Dropped };
+    // A test that checks no output must not change anyone's marks.
+    let is_private = problem.is_for_one_solution && problem.groups.is_empty();
+    let unanswered = if is_private { Unanswered::KeptNearby } else { Unanswered::Dropped };
     let mut suite = read::tests_of_anyone(problem, unanswered, warnings)?;
     let mut generated = None;
     match problem.format {
@@ -58,10 +59,16 @@ fn load_with(
     let own_tests = suite.tests.clone();
     add_saved_cases(rulebook, &mut suite, warnings)?;
     if suite.tests.is_empty() {
-        let advice = if problem.recipes.is_empty() {
-            "add files such as 1.in and 1.ans, or choose a problem with -p"
+        let advice = if !problem.recipes.is_empty() {
+            "`whorl golden` makes them".to_owned()
+        } else if problem.root.join(FIRST_DIALOGUE).exists() {
+            "it is interactive, so play the judge in `whorl run`, or add an input and give --interactor".to_owned()
+        } else if let Some(folder) = problem.solution.as_deref().and_then(Path::parent)
+            && folder != problem.root
+        {
+            format!("try -p {}", files::without_dot(folder).display())
         } else {
-            "`whorl golden` makes them"
+            "add files such as 1.in and 1.ans, or choose a problem with -p".to_owned()
         };
         return Err(problem.lacks("tests", advice));
     }

@@ -83,7 +83,7 @@ impl<'a> Workbench<'a> {
         Ok(&self.loaded_suite()?.suite)
     }
 
-    /// Says which tests the suite lacks since they are other solutions'.
+    /// Says which tests the suite lacks since they are other solutions', or that some may be.
     pub fn left_out(&self) -> Result<Option<&str>, Error> {
         Ok(self.loaded_suite()?.left_out.as_deref())
     }

@@ -7,6 +7,7 @@ use std::time::Duration;
 use libc::{SIGHUP, SIGINT, SIGKILL, SIGTERM};
 use regex::bytes::Regex;
 
+use super::WARNINGS;
 use crate::executable::{command, environment};
 use crate::launcher::{Confinement, Errors, Launch};
 use crate::toolchain::Toolchain;
@@ -75,7 +76,7 @@ impl Compiler<'_> {
         let (report, output) = self.runner.capture(&mut launcher, launch, b"", &|| false)?;
         self.runner.keep_launcher(launcher);
         let reason = match report.ending {
-            Ending::Exited(0) => return Ok(None),
+            Ending::Exited(0) => return self.keep_warnings(&report.errors, folder).map(|()| None),
             ending if is_machines_fault(ending, &report.errors) => {
                 let said = String::from_utf8_lossy(&report.errors).trim().to_owned();
                 let reason =
@@ -100,6 +101,16 @@ impl Compiler<'_> {
         };
         let messages = [&output[..output.len().min(8 << 10)], &report.errors].concat();
         Ok(Some(reason + &String::from_utf8_lossy(&messages)))
+    }
+
+    /// Only where the flags ask for some.
+    fn keep_warnings(&self, messages: &[u8], folder: &Path) -> Result<(), Error> {
+        let flags = self.runner.plain_flags(self.language, self.source);
+        let asks = |flag: &String| flag.starts_with("-W") || flag.starts_with("-Xlint");
+        if messages.is_empty() || !flags.iter().any(asks) {
+            return Ok(());
+        }
+        std::fs::write(folder.join(WARNINGS), messages).map_err(Error::at(folder))
     }
 }
 

@@ -35,6 +35,7 @@ use crate::{Error, Executable, Key, Language, Runner};
 
 /// What a compiler's output is called in the build folder.
 pub(crate) const PROGRAM: &str = "whorl-program";
+pub(crate) const WARNINGS: &str = "whorl-warnings";
 /// A forked case could start processes where a fresh one cannot, so these run fresh.
 const PROCESS_WORDS: [&str; 6] =
     ["fork", "system(", "popen", "spawn", "subprocess", "multiprocessing"];
@@ -124,10 +125,16 @@ impl Runner {
         if language.family == Some(Family::Java) {
             java::name_files_after_classes(&mut sources);
         }
-        let sanitized =
+        let wants_sanitizers =
             self.settings.sanitize && source.trust == Trust::Confined && language.has_sanitizers();
-        let sanitizer_flags = if sanitized { &language.sanitize[..] } else { &[] };
-        let flags = [&self.plain_flags(language, source), sanitizer_flags].concat();
+        let mut flags = self.plain_flags(language, source);
+        let has_own_sanitizer = language.is_of_c_family() && names_sanitizer(&flags);
+        if wants_sanitizers {
+            flags.extend_from_slice(&language.sanitize);
+        } else if has_own_sanitizer {
+            flags.push("-no-pie".to_owned());
+        }
+        let sanitized = wants_sanitizers || has_own_sanitizer;
         let shortcuts = self.settings.shortcuts && !sanitized;
         let companions = match source.trust {
             Trust::Trusted => Companions::of(&entry, language),
@@ -206,7 +213,8 @@ impl Runner {
         let is_in_build =
             |server: &Server| *server != Server::LinkedIn || built.path().join(HAS_SHIM).exists();
         let is_traceable = source.trust == Trust::Confined
-            && matches!(language.family, Some(Family::C | Family::Python));
+            && matches!(language.family, Some(Family::C | Family::Python))
+            && !names_sanitizer(&self.plain_flags(language, source));
         let recipe = server.clone().filter(|_| is_traceable).map(|server| Recipe {
             server,
             source: source.clone(),
@@ -252,6 +260,12 @@ impl Plan<'_> {
         let names = self.sources.files.keys();
         names.filter(|name| source.overlay.is_some() || !is_code(name)).cloned().collect()
     }
+}
+
+/// One that has a runtime of its own, which the shim and a static link would break.
+fn names_sanitizer(flags: &[String]) -> bool {
+    let lists = flags.iter().filter_map(|flag| flag.strip_prefix("-fsanitize="));
+    lists.flat_map(|list| list.split(',')).any(|name| ["address", "leak", "thread"].contains(&name))
 }
 
 fn explain(message: String, plan: &Plan) -> String {

@@ -79,7 +79,7 @@ impl Launcher {
 
     pub(crate) fn launch(&mut self, launch: Launch, descriptors: &[BorrowedFd]) -> io::Result<()> {
         self.program = launch.command[0].to_string_lossy().into_owned();
-        protocol::send(&self.socket, &Request::Start(launch), descriptors)
+        protocol::send(&self.socket, &Request::Start(launch.into()), descriptors)
     }
 
     pub(crate) fn stop(&self) -> io::Result<()> {

@@ -23,7 +23,7 @@ const DESCRIPTOR_SPACE: usize = rustix::cmsg_space!(ScmRights(5));
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) enum Request {
     /// Comes with the standard input and output, and for a fork server its pipes and any trace file.
-    Start(Launch),
+    Start(Box<Launch>),
     /// Ignored if the program has ended meanwhile.
     Stop,
 }
