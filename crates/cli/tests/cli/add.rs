@@ -47,7 +47,7 @@ fn a_problem_validates_and_answers_and_keeps_its_golden_data() {
     desk.pipe("1 10\n", "add").says(1, &["10"]);
     desk.pipe("8 9\n", "add").says(0, &["found/added-1.in"]);
     assert_eq!(desk.read("found/added-1.ans"), "17\n");
-    assert_eq!(desk.tests_run("right.c"), "one found/added-1");
+    assert_eq!(desk.tests_run("right.c"), "tests/one found/added-1");
     desk.run("golden --check").says(0, &[]);
 }
 

@@ -107,8 +107,8 @@ fn read_cph(problem: &mut Problem, solution: &Path) -> Result<(), Error> {
     }
     // A folder that was moved has a file for each place that it has been in.
     let rank = |(task, path): &(Task, PathBuf)| {
-        let is_here =
-            task.src_path.as_ref().is_some_and(|own| files::is_same(own.as_ref(), solution));
+        let saved_in = task.src_path.as_ref().map(|own| Path::new(own).with_file_name("."));
+        let is_here = saved_in.is_some_and(|own| files::is_same(&own, &problem.root));
         (is_here, path.metadata().and_then(|file| file.modified()).ok())
     };
     let Some((task, path)) = tasks.into_iter().max_by_key(rank) else { return Ok(()) };
