@@ -114,6 +114,7 @@ pub(crate) fn stream_name(file: &Path, name: Option<String>) -> Result<Option<St
 
 /// Writes a file whole, unless its name is taken. Returns whether it was free.
 pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> Result<bool, Error> {
+    // `create_dir_all` fails on a missing folder whose path ends in `/.`.
     let folder = Path::new(".").join(path.with_file_name(""));
     let file = std::fs::create_dir_all(&folder).and_then(|()| staged(&folder, bytes));
     match file.map_err(Error::at(&folder))?.persist_noclobber(path) {

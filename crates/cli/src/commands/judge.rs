@@ -136,7 +136,7 @@ impl Tally<'_> {
         let heading = report::heading(setup.problem.name(), suite, judge);
         let batch = batch(arguments, suite, is_class);
         let mut html = arguments.html.as_ref().map(|_| HtmlReport::new(judge)).transpose()?;
-        let mut only = None;
+        let (mut only, mut compiler_warnings) = (None, None);
         let outcome = working(&bench, "compiling", |progress| {
             let tested = AtomicUsize::new(0);
             let show = |step| show_step(progress, step, entries, suite, &tested);
@@ -152,6 +152,7 @@ impl Tally<'_> {
                 self.rows.push(row);
                 if !is_class {
                     only = outcome.ok();
+                    compiler_warnings = judged.compiler_warnings;
                 }
                 anyhow::Ok(())
             })
@@ -170,9 +171,7 @@ impl Tally<'_> {
                 .with_context(|| path.display().to_string())?;
         }
         if let (Some(outcome), Some(row), None) = (&only, self.rows.last(), &self.json) {
-            if outcome.results().is_some() {
-                report::tell_warnings(&bench.build("solution", &entries[0].source)?);
-            }
+            report::tell_warnings(compiler_warnings.as_deref());
             let is_sole = arguments.sources.len() == 1;
             let shrinking_command =
                 shrinking_command(outcome, suite, &setup.problem).filter(|_| is_sole);

@@ -52,7 +52,7 @@ pub(crate) fn run(arguments: &Run) -> anyhow::Result<Status> {
             return Ok(Status::Rejected);
         }
     };
-    tell_warnings(&program);
+    tell_warnings(program.executable().and_then(Executable::warnings).as_deref());
     let model =
         working(&bench, "preparing the problem", |_| bench.rulebook().model(file.as_deref()))?;
     let case = Case::new(&input, None).with_options(&model.options);

@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 use whorl_checker::{Diff, Role, excerpt, printable};
-use whorl_judge::{Evidence, Program};
+use whorl_judge::Evidence;
 use whorl_runner::{Speaker, Transcript};
 
 use crate::terminal::{self, BAD, BOLD, DIM, counted, paint, say};
@@ -75,9 +75,8 @@ pub(crate) fn compiler_lines(messages: &str) -> Vec<String> {
     excerpt(messages.trim_end(), COMPILER_LINES, 300)
 }
 
-pub(crate) fn tell_warnings(program: &Program) {
-    let messages = program.executable().and_then(|built| built.warnings()).unwrap_or_default();
-    compiler_lines(&messages).iter().for_each(|line| terminal::tell(line));
+pub(crate) fn tell_warnings(messages: Option<&str>) {
+    compiler_lines(messages.unwrap_or_default()).iter().for_each(|line| terminal::tell(line));
 }
 
 pub(super) fn print_compiler_messages(messages: &str) -> anyhow::Result<()> {

@@ -163,6 +163,11 @@ impl Problem {
             && self.recipes.is_empty()
     }
 
+    /// Whether no marks rest on it, so that an editor's tests and those without an answer count.
+    pub(crate) fn is_for_practice(&self) -> bool {
+        self.is_for_one_solution && self.groups.is_empty()
+    }
+
     pub(crate) fn set_time_limit(&mut self, limit: Duration) {
         self.rules.limits = self.rules.limits.with_time(limit);
         self.derivation = None;

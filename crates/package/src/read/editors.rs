@@ -65,7 +65,8 @@ fn files_for(solution: &Path, extension: &str) -> Vec<PathBuf> {
 }
 
 pub(super) fn has_tests(solution: &Path) -> bool {
-    [CPH_EXTENSION, COMPETITEST_EXTENSION].iter().any(|kind| !files_for(solution, kind).is_empty())
+    let stems = stems_with_tests(&solution.with_file_name("."));
+    lineage(&stem_of(solution)).any(|stem| stems.contains(stem))
 }
 
 /// Further down lie students' folders, whose files must not set the tests or the limits.

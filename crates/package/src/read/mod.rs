@@ -127,7 +127,7 @@ pub(crate) fn tests_of_anyone(
         Format::Plain => {
             let solution = problem.solution.as_deref();
             suite.tests = plain::tests_for(&problem.root, solution, unanswered, warnings)?;
-            if problem.is_for_one_solution && problem.groups.is_empty() {
+            if problem.is_for_practice() {
                 suite.tests.extend(problem.editor_tests.iter().cloned());
             } else if !editors::stems_with_tests(&problem.root).is_empty() {
                 warnings.push(

@@ -66,6 +66,8 @@ pub struct Judged {
     pub outcome: Result<Outcome, Error>,
     /// Whether it comes from an earlier run.
     pub reused: bool,
+    /// What the compiler said of a program that it built, if its flags ask for warnings.
+    pub compiler_warnings: Option<String>,
 }
 
 enum Prepared {
@@ -114,10 +116,14 @@ pub(super) fn judge_all<E: From<Error>>(
             in_parallel(bench.jobs(), count, |index| run.prepare(&entries[start + index].source));
         for (index, prepared) in (start..).zip(prepared) {
             let reused = matches!(prepared, Ok(Prepared::Known(_)));
+            let compiler_warnings = match &prepared {
+                Ok(Prepared::Built(program)) => program.executable().and_then(Executable::warnings),
+                _ => None,
+            };
             let tested = || progress(Step::Tested(index));
             match prepared.and_then(|prepared| run.conclude(prepared, &tested)) {
                 Err(error) if error.is_cancelled() => return Err(error.into()),
-                outcome => done(index, Judged { outcome, reused })?,
+                outcome => done(index, Judged { outcome, reused, compiler_warnings })?,
             }
         }
     }

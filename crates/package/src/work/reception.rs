@@ -10,8 +10,6 @@ use crate::description::CONFIG_FILE;
 use crate::read::Task;
 use crate::{Error, Problem, files};
 
-/// What an interactive problem has in place of its first sample.
-pub(super) const FIRST_DIALOGUE: &str = "dialogue-1.txt";
 const MAX_NAME_CHARACTERS: usize = 50;
 const MAX_SAMPLES: usize = 1000;
 const MAX_TEMPLATE_BYTES: u64 = 8 << 20;
@@ -131,7 +129,7 @@ impl Received {
             let (input, answer) = (&sample.input, sample.answer());
             if self.is_interactive() {
                 let text = format!("judge:\n{input}\nsolution:\n{}", answer.unwrap_or_default());
-                named.push((format!("dialogue-{number}.txt"), text));
+                named.push((dialogue_file(number), text));
             } else {
                 named.push((format!("sample-{number}.in"), input.clone()));
                 named.extend(
@@ -163,4 +161,9 @@ fn copy_template(template: &Path, folder: &Path) -> Result<Option<PathBuf>, Erro
         extension => folder.join("sol").with_extension(extension.unwrap_or_default()),
     };
     Ok(files::write_new(&path, &text)?.then_some(path))
+}
+
+/// What an interactive problem has in place of a sample.
+pub(super) fn dialogue_file(number: usize) -> String {
+    format!("dialogue-{number}.txt")
 }

@@ -8,7 +8,7 @@ use whorl_judge::{Data, Suite, Test, in_parallel};
 use whorl_runner::{CacheEntry, Key};
 
 use super::producer::Producer;
-use super::reception::FIRST_DIALOGUE;
+use super::reception::dialogue_file;
 use super::rulebook::Rulebook;
 use super::{choice, found};
 use crate::description::{CONFIG_FILE, Format, Origin, Recipe, score_by};
@@ -43,8 +43,8 @@ fn load_with(
 ) -> Result<LoadedSuite, Error> {
     let problem = rulebook.builder.problem;
     // A test that checks no output must not change anyone's marks.
-    let is_private = problem.is_for_one_solution && problem.groups.is_empty();
-    let unanswered = if is_private { Unanswered::KeptNearby } else { Unanswered::Dropped };
+    let unanswered =
+        if problem.is_for_practice() { Unanswered::KeptNearby } else { Unanswered::Dropped };
     let mut suite = read::tests_of_anyone(problem, unanswered, warnings)?;
     let mut generated = None;
     match problem.format {
@@ -61,7 +61,7 @@ fn load_with(
     if suite.tests.is_empty() {
         let advice = if !problem.recipes.is_empty() {
             "`whorl golden` makes them".to_owned()
-        } else if problem.root.join(FIRST_DIALOGUE).exists() {
+        } else if problem.root.join(dialogue_file(1)).exists() {
             "it is interactive, so play the judge in `whorl run`, or add an input and give --interactor".to_owned()
         } else if let Some(folder) = problem.solution.as_deref().and_then(Path::parent)
             && folder != problem.root

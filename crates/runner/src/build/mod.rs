@@ -212,13 +212,14 @@ impl Runner {
         let server = if files_at_hand.is_empty() { fork_server(&plan) } else { None };
         let is_in_build =
             |server: &Server| *server != Server::LinkedIn || built.path().join(HAS_SHIM).exists();
+        let plain_flags = self.plain_flags(language, source);
         let is_traceable = source.trust == Trust::Confined
             && matches!(language.family, Some(Family::C | Family::Python))
-            && !names_sanitizer(&self.plain_flags(language, source));
+            && !names_sanitizer(&plain_flags);
         let recipe = server.clone().filter(|_| is_traceable).map(|server| Recipe {
             server,
             source: source.clone(),
-            flags: self.plain_flags(language, source),
+            flags: plain_flags,
             units: sources.units.clone(),
         });
         Ok(Executable {
