@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Once, OnceLock};
 
 use anyhow::{Context, bail};
-use whorl_package::{Overrides, Problem, Workbench, read_spec};
+use whorl_package::{Overrides, Problem, Workbench};
 use whorl_runner::{Cancel, FileBytes, Runner, Source, Trust};
 
 use crate::arguments::Running;
@@ -50,10 +50,8 @@ pub(crate) struct Purpose<'a> {
 }
 
 impl Setup {
-    pub(crate) fn new(place: &Path, running: &Running, spec: Option<&str>) -> anyhow::Result<Self> {
-        let mut purpose = Purpose::default();
-        purpose.overrides.spec = spec.map(read_spec).transpose()?;
-        Self::for_purpose(place, running, purpose)
+    pub(crate) fn new(place: &Path, running: &Running) -> anyhow::Result<Self> {
+        Self::for_purpose(place, running, Purpose::default())
     }
 
     pub(crate) fn for_purpose(

@@ -110,6 +110,9 @@ pub struct TestOptions {
     pub only_checker: Option<usize>,
     /// For the input validators, by name; the name `""` stands for all of them.
     pub validator_arguments: Vec<(String, Vec<String>)>,
+    /// The subtasks that it is in. A validator that [takes a group](crate::Validator::taking_group)
+    /// is asked once for each.
+    pub groups: Vec<String>,
     /// In place of [`Rules::comparison`].
     pub comparison: Option<Comparison>,
     /// Put into the folder of the solution, and of the input validators.

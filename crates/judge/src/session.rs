@@ -188,9 +188,9 @@ impl Session<'_> {
         validators: &[Validator],
         case: &Case,
     ) -> Result<Option<String>, Error> {
-        for validator in validators {
-            if self.screen(validator, case)? != Some(true)
-                && let Some(objection) = self.ask_fresh(validator, case)?
+        for (validator, arguments) in calls(validators, case) {
+            if self.screen(validator, &arguments, case)? != Some(true)
+                && let Some(objection) = self.ask_fresh(validator, &arguments, case)?
             {
                 return Ok(Some(objection));
             }
@@ -201,10 +201,10 @@ impl Session<'_> {
     /// Whether a made-up input is worth trying. Unlike [`Self::objection`], it takes a fork server's
     /// word for a rejection too: at worst, a valid input is passed over.
     pub fn admits(&mut self, validators: &[Validator], case: &Case) -> Result<bool, Error> {
-        for validator in validators {
-            let accepts = match self.screen(validator, case)? {
+        for (validator, arguments) in calls(validators, case) {
+            let accepts = match self.screen(validator, &arguments, case)? {
                 Some(accepts) => accepts,
-                None => self.ask_fresh(validator, case)?.is_none(),
+                None => self.ask_fresh(validator, &arguments, case)?.is_none(),
             };
             if !accepts {
                 return Ok(false);
@@ -213,7 +213,12 @@ impl Session<'_> {
         Ok(true)
     }
 
-    fn screen(&mut self, validator: &Validator, case: &Case) -> Result<Option<bool>, Error> {
+    fn screen(
+        &mut self,
+        validator: &Validator,
+        arguments: &[String],
+        case: &Case,
+    ) -> Result<Option<bool>, Error> {
         let (Some(servers), Some(program)) = (&mut self.servers, validator.program.executable())
         else {
             return Ok(None);
@@ -221,16 +226,20 @@ impl Session<'_> {
         if !case.options().files.is_empty() {
             return Ok(None);
         }
-        let arguments = validator.arguments(case.options());
-        let call = Call::new(program, &arguments, self.judge.jury_limits());
+        let call = Call::new(program, arguments, self.judge.jury_limits());
         let _shared = self.judge.share_cores();
         Ok(servers
             .screen(self.judge.runner(), &call, case.input, |code| validator.accepts_with(code))?)
     }
 
-    fn ask_fresh(&self, validator: &Validator, case: &Case) -> Result<Option<String>, Error> {
+    fn ask_fresh(
+        &self,
+        validator: &Validator,
+        arguments: &[String],
+        case: &Case,
+    ) -> Result<Option<String>, Error> {
         let _shared = self.judge.share_cores();
-        self.judge.ask_validator(validator, &validator.arguments(case.options()), case)
+        self.judge.ask_validator(validator, arguments, case)
     }
 
     /// What a generator prints, or with `file` what it writes under that name.
@@ -289,4 +298,14 @@ impl Session<'_> {
         let _shared = self.judge.share_cores();
         Ok(servers.run(self.judge.runner(), call, input)?)
     }
+}
+
+fn calls<'a>(
+    validators: &'a [Validator],
+    case: &Case<'a>,
+) -> impl Iterator<Item = (&'a Validator, Vec<String>)> + use<'a> {
+    let options = case.options();
+    validators.iter().flat_map(move |validator| {
+        validator.calls(options).into_iter().map(move |arguments| (validator, arguments))
+    })
 }

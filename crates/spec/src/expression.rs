@@ -227,6 +227,21 @@ impl Expr {
         }
     }
 
+    /// The same over other variables. `None` if `rename` has none for one.
+    pub(crate) fn renamed(&self, rename: &mut impl FnMut(Var) -> Option<Var>) -> Option<Self> {
+        Some(match self {
+            Self::Constant(_) => self.clone(),
+            Self::Of(var, aspect) => Self::Of(rename(*var)?, *aspect),
+            Self::Elements(var, query, argument) => {
+                Self::Elements(rename(*var)?, *query, argument.renamed(rename)?.into())
+            }
+            Self::Abs(inner) => Self::Abs(inner.renamed(rename)?.into()),
+            Self::Binary(operator, left, right) => {
+                left.renamed(rename)?.apply(*operator, right.renamed(rename)?)
+            }
+        })
+    }
+
     /// `(slope, offset)` if this is a rising straight line in `var` alone, such as `2*n-1`.
     pub(crate) fn line_in(&self, var: Var) -> Option<(usize, i128)> {
         let mut scope = Scope::new(var + 1);

@@ -188,7 +188,7 @@ fn at_most(left: &Expr, right: &Expr) -> Expr {
     left.clone().apply(Operator::AtMost, right.clone())
 }
 
-fn split(condition: &Expr, parts: &mut Vec<Expr>) {
+pub(crate) fn split(condition: &Expr, parts: &mut Vec<Expr>) {
     match condition {
         Expr::Binary(Operator::And, left, right) => {
             split(left, parts);

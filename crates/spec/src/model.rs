@@ -17,6 +17,9 @@ pub struct Spec {
     /// It has a form that the first spec format lacks, so that format's seeds do not bind it.
     pub(crate) is_extended: bool,
     pub(crate) warnings: Vec<String>,
+    /// What it was parsed from, and what [`Spec::requiring`] has added.
+    pub(crate) text: String,
+    pub(crate) conditions: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default)]

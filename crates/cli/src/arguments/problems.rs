@@ -73,6 +73,9 @@ pub(crate) struct Gen {
     /// The input's constraints: a file, or the text itself [default: the problem's]
     #[arg(long, value_name = "FILE|TEXT")]
     pub spec: Option<String>,
+    /// Keep to what this group of tests requires
+    #[arg(long, value_name = "NAME")]
+    pub group: Option<String>,
     /// The same seed gives the same input [default: a new one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -88,6 +91,9 @@ pub(crate) struct Validate {
     /// The input's constraints: a file, or the text itself [default: the problem's]
     #[arg(long, value_name = "FILE|TEXT")]
     pub spec: Option<String>,
+    /// Keep to what this group of tests requires
+    #[arg(long, value_name = "NAME")]
+    pub group: Option<String>,
     /// Input files; - is the standard input
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,

@@ -87,6 +87,9 @@ pub(crate) struct Testing {
     /// The input's constraints: a file, or the text itself [default: the problem's, or a guess]
     #[arg(long, value_name = "FILE|TEXT")]
     pub spec: Option<String>,
+    /// Keep to what this group of tests requires
+    #[arg(long, value_name = "NAME")]
+    pub group: Option<String>,
     /// Where a failing case is saved [default: found/ in the problem's folder]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,

@@ -13,7 +13,7 @@ const MAX_DIFFS: usize = 3;
 
 pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
     check_sandbox(&arguments.running)?;
-    let setup = Setup::new(&arguments.problem.place, &arguments.running, None)?;
+    let setup = Setup::new(&arguments.problem.place, &arguments.running)?;
     ignored_flags::of_answering(&arguments.running, &setup.problem);
     if arguments.running.time_limit.is_some_and(|limit| limit < GOLDEN_PATIENCE) {
         terminal::warn(format!(
@@ -70,7 +70,7 @@ pub(crate) fn new(arguments: &New) -> anyhow::Result<Status> {
     whorl_package::scaffold(&arguments.folder)?;
     // The folder, even if it has a built-in problem's name.
     let place = arguments.folder.join(".");
-    match Setup::new(&place, &Running::default(), None).and_then(|setup| regenerate(&setup, true)) {
+    match Setup::new(&place, &Running::default()).and_then(|setup| regenerate(&setup, true)) {
         Ok(made) => say!(
             "Made {} with {}. In that folder:",
             terminal::path(&arguments.folder),

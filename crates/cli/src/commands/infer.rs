@@ -52,7 +52,7 @@ pub(crate) fn infer(arguments: &Infer) -> anyhow::Result<Status> {
 }
 
 fn guess_of_problem(place: &Path) -> anyhow::Result<(Guess, bool)> {
-    let setup = Setup::new(place, &Running::default(), None)?;
+    let setup = Setup::new(place, &Running::default())?;
     let bench = setup.bench();
     let rulebook = bench.rulebook();
     if rulebook.spec().is_some() {

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use anyhow::{anyhow, bail};
 use whorl_checker::excerpt;
-use whorl_package::Workbench;
+use whorl_package::{Workbench, read_spec};
 use whorl_spec::Scale;
 
 use crate::arguments::{Gen, Running, Solve, Validate};
-use crate::setup::{Setup, check_sandbox, new_seed, read_input, working};
+use crate::setup::{Purpose, Setup, check_sandbox, new_seed, read_input, working};
 use crate::terminal::{self, BAD, GOOD, paint, print_data, say};
 use crate::{Status, ignored_flags};
 
@@ -19,9 +19,16 @@ const SOLVE_PATIENCE: Duration = Duration::from_secs(60);
 const NO_SPEC: &str = "give the input's constraints with --spec, or choose a problem that has them with -p; \
 `whorl infer` guesses them from samples";
 
+fn set_up(place: &Path, spec: Option<&str>, group: Option<String>) -> anyhow::Result<Setup> {
+    let mut purpose = Purpose::default();
+    purpose.overrides.spec = spec.map(read_spec).transpose()?;
+    purpose.overrides.group = group;
+    Setup::for_purpose(place, &Running::default(), purpose)
+}
+
 pub(crate) fn generate(arguments: &Gen) -> anyhow::Result<Status> {
     let setup =
-        Setup::new(&arguments.problem.place, &Running::default(), arguments.spec.as_deref())?;
+        set_up(&arguments.problem.place, arguments.spec.as_deref(), arguments.group.clone())?;
     let bench = setup.bench();
     let seed = arguments.seed.unwrap_or_else(new_seed);
     let scale = if arguments.max { Scale::Largest } else { Scale::Modest };
@@ -61,7 +68,7 @@ pub(crate) fn validate(arguments: &Validate) -> anyhow::Result<Status> {
     // Read before Ctrl-C is caught, since someone may be typing it.
     let mut typed = arguments.inputs.iter().find(|path| *path == "-").map(|path| read_input(path));
     let setup =
-        Setup::new(&arguments.problem.place, &Running::default(), arguments.spec.as_deref())?;
+        set_up(&arguments.problem.place, arguments.spec.as_deref(), arguments.group.clone())?;
     let bench = setup.bench();
     let validators = working(&bench, "building the validators", |_| bench.rulebook().validators())?;
     if validators.is_empty() {
@@ -98,7 +105,7 @@ pub(crate) fn solve(arguments: &Solve) -> anyhow::Result<Status> {
     // Fail on a wrong problem before waiting for input, and read before Ctrl-C is caught.
     whorl_package::Problem::open(&arguments.problem.place)?;
     let input = read_input(&arguments.input)?;
-    let setup = Setup::new(&arguments.problem.place, &arguments.running, None)?;
+    let setup = Setup::new(&arguments.problem.place, &arguments.running)?;
     ignored_flags::of_answering(&arguments.running, &setup.problem);
     let (bench, file) = (setup.bench(), as_file(&arguments.input));
     if checked_input(&bench, &input, file)?.is_none() {

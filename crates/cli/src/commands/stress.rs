@@ -171,6 +171,7 @@ fn set_up(
     let mut overrides = Overrides::default();
     overrides.spec = testing.spec.as_deref().map(read_spec).transpose()?;
     overrides.generator = generator;
+    overrides.group.clone_from(&testing.group);
     overrides.brute_force.clone_from(&testing.brute);
     let solution = solution_source(testing);
     let purpose = Purpose { overrides, solution: Some(&solution), cancel: None };

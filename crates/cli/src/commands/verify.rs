@@ -50,7 +50,6 @@ fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> 
             place.to_owned()
         },
         &arguments.running,
-        None,
     )?;
     let bench = if arguments.fresh { setup.bench().timing_anew() } else { setup.bench() };
     let suite = working(&bench, "preparing the problem", |_| bench.suite())?;

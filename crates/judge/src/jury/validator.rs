@@ -6,18 +6,26 @@ use whorl_runner::{Argument, Ending, Execution, Run};
 use super::built;
 use crate::{Case, Convention, Error, Judge, Program, TestOptions, crash};
 
+const GROUP: &str = "--group";
+
 /// An input validator.
 #[derive(Debug, Clone)]
 pub struct Validator {
     name: String,
     pub(crate) program: Program,
     pub(crate) convention: Convention,
+    takes_group: bool,
 }
 
 impl Validator {
     /// `name` is that of its file or folder, by which [`TestOptions::validator_arguments`] address it.
     pub fn new(name: impl Into<String>, program: Program, convention: Convention) -> Self {
-        Self { name: name.into(), program, convention }
+        Self { name: name.into(), program, convention, takes_group: false }
+    }
+
+    /// The same validator, which gets each of [`TestOptions::groups`] as `--group NAME`.
+    pub fn taking_group(self) -> Self {
+        Self { takes_group: true, ..self }
     }
 
     /// The program.
@@ -25,8 +33,22 @@ impl Validator {
         &self.program
     }
 
+    /// The arguments of each run that it takes to validate an input.
+    pub fn calls(&self, options: &TestOptions) -> Vec<Vec<String>> {
+        let arguments = self.arguments(options);
+        if !self.takes_group
+            || options.groups.is_empty()
+            || arguments.iter().any(|own| own == GROUP)
+        {
+            return vec![arguments];
+        }
+        let for_group =
+            |group: &String| [&[GROUP.to_owned(), group.clone()], &arguments[..]].concat();
+        options.groups.iter().map(for_group).collect()
+    }
+
     /// Its own, and then those of the solution.
-    pub(crate) fn arguments(&self, options: &TestOptions) -> Vec<String> {
+    fn arguments(&self, options: &TestOptions) -> Vec<String> {
         if self.is_checktestdata() {
             return Vec::new();
         }

@@ -40,7 +40,7 @@ pub(crate) struct Expectation {
     /// What some test must get one of. Empty asks for nothing.
     pub required: Vec<Verdict>,
     pub score: Option<(f64, f64)>,
-    /// Accepted by the grader, with less than the best score.
+    /// It earns points or the grader accepts it, with less than the best score.
     pub partial: bool,
     /// Whether the runs on its tests are timed to derive the time limit.
     pub sets_time_limit: bool,
@@ -122,20 +122,22 @@ impl Expectation {
 
     fn breach_of_score(&self, results: &Results) -> Option<String> {
         let Some(whole) = &results.grade else {
-            return self.partial.then(|| "the problem has no scores".to_owned());
+            return (self.partial || self.score.is_some())
+                .then(|| "the problem has no scores".to_owned());
         };
         let mut pending = vec![whole];
         while let Some(grade) = pending.pop() {
             if self.scope.as_ref().is_some_and(|scope| !scope.is_match(&grade.name)) {
                 pending.extend(&grade.groups);
-            } else if self.partial && !grade.verdict.is_accepted() {
-                return Some(format!("the grader gives it {}", grade.verdict));
+            } else if self.partial && !grade.verdict.is_accepted() && grade.score <= 0.0 {
+                return Some(format!("the grader gives it {} and no points", grade.verdict));
             } else if self.partial && grade.is_best() {
                 return Some("it gets the best score".to_owned());
             } else if let Some((low, high)) =
                 self.score.filter(|(low, high)| !(low - 1e-6..=high + 1e-6).contains(&grade.score))
             {
-                return Some(format!("it scores {}, not {low} to {high}", grade.score));
+                let wanted = if low == high { low.to_string() } else { format!("{low} to {high}") };
+                return Some(format!("it scores {}, not {wanted}", grade.score));
             }
         }
         None

@@ -5,11 +5,14 @@ use std::collections::HashSet;
 use globset::{GlobBuilder, GlobSet};
 use serde::Deserialize;
 use whorl_judge::{Aggregate, Group, Member, Policy, ScoreFiles, Suite, TestOptions};
+use whorl_spec::Spec;
+
+use super::Problem;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct GroupConfig {
-    name: String,
+    pub name: String,
     /// Patterns for test names.
     tests: Vec<String>,
     points: f64,
@@ -18,6 +21,13 @@ pub(crate) struct GroupConfig {
     partial: bool,
     #[serde(default)]
     requires: Vec<String>,
+    /// Conditions on the spec's names, which its inputs meet.
+    pub require: Option<String>,
+    /// The problem's spec with those.
+    #[serde(skip)]
+    pub spec: Option<Spec>,
+    #[serde(skip)]
+    patterns: GlobSet,
 }
 
 /// A test's name with and without each folder that it lies in, since a pattern may leave those out.
@@ -26,13 +36,44 @@ pub(crate) fn tails(name: &str) -> impl Iterator<Item = &str> {
 }
 
 impl GroupConfig {
-    pub(crate) fn check(&self, all: &[Self]) -> Result<(), String> {
+    /// Checks the groups of a file, and works out what they keep besides its keys.
+    pub(crate) fn prepare(all: &mut [Self], spec: Option<&Spec>) -> Result<(), String> {
+        all.iter().try_for_each(|group| group.check(all))?;
+        for group in all {
+            let glob = |pattern: &String| GlobBuilder::new(pattern).case_insensitive(true).build();
+            let globs: Result<Vec<_>, _> = group.tests.iter().map(glob).collect();
+            group.patterns = globs.and_then(GlobSet::new).map_err(|error| error.to_string())?;
+            group.spec = group.narrow(spec)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn narrow(&self, spec: Option<&Spec>) -> Result<Option<Spec>, String> {
+        let (name, Some(conditions)) = (&self.name, &self.require) else { return Ok(None) };
+        let spec = spec.ok_or_else(|| {
+            format!("the `require` of group `{name}` needs a `spec`, whose names it uses")
+        })?;
+        let narrowed = spec.requiring(conditions);
+        narrowed.map(Some).map_err(|error| format!("in the `require` of group `{name}`, {error}"))
+    }
+
+    pub(crate) fn holds(&self, test: &str) -> bool {
+        tails(test).any(|name| self.patterns.is_match(name))
+    }
+
+    fn check(&self, all: &[Self]) -> Result<(), String> {
         let count = |name: &str| all.iter().filter(|group| group.name == name).count();
         if !(self.points.is_finite() && self.points >= 0.0) {
             return Err(format!("group `{}` needs `points` of 0 or more", self.name));
         }
         if count(&self.name) > 1 {
             return Err(format!("two groups are called `{}`", self.name));
+        }
+        if let Some(other) = self.require.as_ref().filter(|text| count(text.trim()) > 0) {
+            return Err(format!(
+                "group `{}` has a group's name as its condition; to depend on it, write `requires = [{other:?}]`",
+                self.name
+            ));
         }
         match self.requires.iter().find(|name| count(name) == 0) {
             Some(missing) => {
@@ -43,18 +84,11 @@ impl GroupConfig {
     }
 
     fn members(&self, suite: &Suite) -> Result<Vec<Member>, String> {
-        let globs = self
-            .tests
-            .iter()
-            .map(|pattern| GlobBuilder::new(pattern).case_insensitive(true).build());
-        let globs = globs
-            .collect::<Result<Vec<_>, _>>()
-            .and_then(GlobSet::new)
-            .map_err(|error| error.to_string())?;
         let mut unused = vec![true; self.tests.len()];
         let mut members = Vec::new();
         for (index, test) in suite.tests.iter().enumerate() {
-            let matches: Vec<_> = tails(&test.name).flat_map(|name| globs.matches(name)).collect();
+            let matches: Vec<_> =
+                tails(&test.name).flat_map(|name| self.patterns.matches(name)).collect();
             matches.iter().for_each(|&pattern| unused[pattern] = false);
             members.extend((!matches.is_empty()).then_some(Member::Test(index)));
         }
@@ -65,6 +99,23 @@ impl GroupConfig {
             )),
             None => Ok(members),
         }
+    }
+}
+
+impl Problem {
+    /// The names of the `[[groups]]` that a test of this name is in.
+    pub(crate) fn groups_of(&self, test: &str) -> Vec<String> {
+        let holding = self.groups.iter().filter(|group| group.holds(test));
+        holding.map(|group| group.name.clone()).collect()
+    }
+
+    /// The spec with what all these groups require.
+    pub(crate) fn spec_within(&self, groups: &[String]) -> Result<Option<Spec>, String> {
+        let mut spec = self.spec.clone();
+        for group in self.groups.iter().filter(|group| groups.contains(&group.name)) {
+            spec = group.narrow(spec.as_ref())?.or(spec);
+        }
+        Ok(spec)
     }
 }
 
@@ -89,7 +140,11 @@ pub(crate) fn score_by(
         policy.stop_at_rejection = !group.partial;
         policy.worth = Some(group.points);
         policy.requires.clone_from(&group.requires);
-        members.push(Member::Group(Group::new(&group.name, group.members(suite)?, policy)));
+        let own = Group::new(&group.name, group.members(suite)?, policy);
+        for index in own.tests(false) {
+            suite.tests[index].options.groups.push(group.name.clone());
+        }
+        members.push(Member::Group(own));
     }
     suite.tests.iter_mut().for_each(|test| count_as_one(&mut test.options));
     let root = suite.scoring.insert(Group::new("", members, Policy::default()));

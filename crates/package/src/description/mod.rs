@@ -66,11 +66,15 @@ pub struct Problem {
     pub(crate) submissions: Vec<Filed>,
     pub(crate) recipes: Vec<Recipe>,
     pub(crate) groups: Vec<GroupConfig>,
+    /// The one that new inputs are made for. `spec` then has its conditions.
+    pub(crate) chosen_group: Option<String>,
     pub(crate) languages: toml::Table,
     /// What a reader passed over that could change a verdict.
     pub(crate) warnings: Vec<String>,
     /// What it passed over that matters only to `verify`.
     pub(crate) unverified: Vec<String>,
+    /// What is amiss in the list of tests, which matters to `golden` and `verify`.
+    pub(crate) of_recipes: Vec<String>,
     /// Files whose names suggest a checker or an interactor.
     pub(crate) possible_checkers: Vec<PathBuf>,
     /// The same for an input validator.

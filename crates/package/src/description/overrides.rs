@@ -8,7 +8,7 @@ use whorl_judge::Convention;
 use whorl_runner::{Source, Trust};
 use whorl_spec::Spec;
 
-use super::{Problem, Tool};
+use super::{GroupConfig, Problem, Tool};
 use crate::{Error, files};
 
 /// Settings that take the place of a problem's own.
@@ -43,6 +43,8 @@ pub struct Overrides {
     pub generator: Option<PathBuf>,
     /// The source of a solution that gives the answers, however slowly.
     pub brute_force: Option<PathBuf>,
+    /// The group whose constraints and settings new inputs have.
+    pub group: Option<String>,
     /// The width of diffs.
     pub width: Option<usize>,
     /// As [`whorl_judge::Presentation::stream_bytes`].
@@ -52,10 +54,13 @@ pub struct Overrides {
 impl Problem {
     /// Changes the settings that `overrides` has.
     pub fn apply(&mut self, mut overrides: Overrides) -> Result<(), Error> {
+        let group = overrides.group.take();
+        let is_narrowed =
+            |own: &GroupConfig| Some(&own.name) == group.as_ref() && own.spec.is_some();
         if let Some(path) = overrides.generator.take() {
             self.generator = Some(Tool::Source(self.tool(path).into()));
             self.prefers_spec = false;
-        } else if overrides.spec.is_some() {
+        } else if overrides.spec.is_some() || self.groups.iter().any(is_narrowed) {
             self.prefers_spec = true;
         }
         if let Some(path) = overrides.brute_force.take() {
@@ -66,7 +71,13 @@ impl Problem {
         overrides.input_file = files::stream_name("--input-file".as_ref(), overrides.input_file)?;
         overrides.output_file =
             files::stream_name("--output-file".as_ref(), overrides.output_file)?;
-        self.apply_settings(overrides)
+        self.apply_settings(overrides)?;
+        if let Some(group) = group {
+            let narrowed = self.spec_within(std::slice::from_ref(&group));
+            self.spec = narrowed.map_err(Error::at("--group".as_ref()))?;
+            self.chosen_group = Some(group);
+        }
+        Ok(())
     }
 
     /// The part of [`Self::apply`] that `whorl.toml` shares.

@@ -11,7 +11,7 @@ use whorl_spec::Spec;
 
 use super::recipes::TestConfig;
 use super::values::{mebibytes, seconds};
-use crate::description::{GroupConfig, Tool};
+use crate::description::{Format, GroupConfig, Tool};
 use crate::{Error, Overrides, Problem, files};
 
 const BUILTIN_PREFIX: &str = "builtin:";
@@ -71,6 +71,9 @@ fn named_file(problem: &Problem, file: &Path, name: &str) -> Result<PathBuf, Err
 
 pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(), Error> {
     let config: Config = parse(path, text)?;
+    if matches!(problem.format, Format::Icpc(_) | Format::Polygon(_)) {
+        problem.unverified.extend(unknown_elsewhere(&config));
+    }
     let convention = match config.convention.map(|name| name.to_lowercase()).as_deref() {
         None => None,
         Some("testlib") => Some(Convention::Testlib),
@@ -123,16 +126,37 @@ pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
     if !config.tests.is_empty() {
         problem.recipes = TestConfig::recipes(&config.tests, problem, path)?;
     }
-    config
-        .groups
-        .iter()
-        .try_for_each(|group| group.check(&config.groups).map_err(Error::at(path)))?;
     problem.groups = config.groups;
+    GroupConfig::prepare(&mut problem.groups, problem.spec.as_ref()).map_err(Error::at(path))?;
     problem.languages = with_absolute_libraries(config.languages, path);
     languages_with(&problem.languages, path)?;
     problem.url = config.url;
     problem.name = config.name.unwrap_or(std::mem::take(&mut problem.name));
     Ok(())
+}
+
+/// A warning if the file changes the verdicts of a package that could be uploaded as it is.
+fn unknown_elsewhere(config: &Config) -> Option<String> {
+    let keys = [
+        ("time_limit", config.time_limit.is_some()),
+        ("memory_limit", config.memory_limit.is_some()),
+        ("output_limit", config.output_limit.is_some()),
+        ("mode", config.mode.is_some()),
+        ("tolerance", config.tolerance.is_some()),
+        ("ignore_case", config.ignore_case.is_some()),
+        ("checker", config.checker.is_some()),
+        ("interactor", config.interactor.is_some()),
+        ("input_file", config.input_file.is_some()),
+        ("output_file", config.output_file.is_some()),
+        ("[[groups]]", !config.groups.is_empty()),
+    ];
+    let set = Vec::from_iter(keys.iter().filter(|(_, is_set)| *is_set).map(|(key, _)| *key));
+    (!set.is_empty()).then(|| {
+        format!(
+            "no other judge reads whorl.toml, which sets {}; upload what `whorl export` writes, and not this folder",
+            set.join(", ")
+        )
+    })
 }
 
 /// Reads a spec from a file, or from the argument itself if that has a colon and names no file.

@@ -30,7 +30,7 @@ pub(crate) struct TestConfig {
 impl TestConfig {
     pub(crate) fn recipes(
         listed: &[Self],
-        problem: &Problem,
+        problem: &mut Problem,
         file: &Path,
     ) -> Result<Vec<Recipe>, Error> {
         if matches!(problem.format, Format::Polygon(_)) {
@@ -48,6 +48,15 @@ impl TestConfig {
                 .ok_or_else(|| invalid("`each` is a range such as \"1..20\""))?;
             if last - first >= (MAX_TESTS - recipes.len()) as u64 {
                 return Err(invalid(&format!("the limit is {MAX_TESTS} tests")));
+            }
+            let text = test.generator.as_ref().or(test.input.as_ref());
+            if first < last && text.is_some_and(|text| !text.contains("{n}")) {
+                let key = if test.generator.is_some() { "generator" } else { "input" };
+                problem.of_recipes.push(format!(
+                    "the {} tests `{}` are all equal, since their `{key}` has no {{n}}",
+                    last - first + 1,
+                    test.name
+                ));
             }
             for number in first..=last {
                 // Equal widths keep the names in order.

@@ -92,7 +92,7 @@ impl Groundwork<'_, '_> {
             (self.progress)(&test.name);
             let objection = test.input.load().map_err(Error::from).and_then(|input| {
                 if is_accepted {
-                    return Ok(validators.objection_of_spec(&input));
+                    return Ok(validators.objection_of_spec(&input, &test.options));
                 }
                 let objection = validators.objection_in(&mut session, &input, &test.options);
                 objection.map_err(|error| error.on_test(&test.name))

@@ -1,12 +1,12 @@
 //! Which test a new input is treated like, in a package whose tests have settings of their own.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use whorl_judge::{Test, TestOptions};
 
 use super::found;
-use crate::description::{Format, count_as_one};
+use crate::description::{Format, count_as_one, tails};
 use crate::read::{self, Unanswered};
 use crate::{Error, Problem, files};
 
@@ -41,6 +41,9 @@ impl Models {
             }
             (None, _) => Model::default(),
         };
+        if let Some(group) = &problem.chosen_group {
+            usual = model_in(group, problem, &tests, usual)?;
+        }
         if !problem.groups.is_empty() {
             let of_tests = tests.iter_mut().map(|test| &mut test.options);
             of_tests.chain([&mut usual.options]).for_each(count_as_one);
@@ -54,6 +57,15 @@ impl Models {
     /// That of an input file which is one of the problem's tests, will be one, or was saved beside
     /// the name of one.
     pub(super) fn of_file(&self, problem: &Problem, input: &Path) -> Result<Option<Model>, Error> {
+        let mut model = self.of_file_in_no_group(problem, input)?;
+        let groups = test_name(problem, input).map(|name| problem.groups_of(&name));
+        if let Some(groups) = groups.filter(|groups| !groups.is_empty()) {
+            model.get_or_insert_with(|| self.usual.clone()).options.groups = groups;
+        }
+        Ok(model)
+    }
+
+    fn of_file_in_no_group(&self, problem: &Problem, input: &Path) -> Result<Option<Model>, Error> {
         let place = real_place(input);
         if let Some(&index) = self.by_input.get(&place) {
             return Ok(Some(self.like(&self.tests[index])));
@@ -84,6 +96,56 @@ impl Models {
                 == (self.usual.options.points, self.usual.options.full_marks);
         Model { options: test.options.clone(), test: (!is_usual).then(|| test.name.clone()) }
     }
+}
+
+/// What the suite calls the test whose input this file is or will be. A saved case is none.
+fn test_name(problem: &Problem, input: &Path) -> Option<String> {
+    if problem.groups.is_empty() {
+        return None;
+    }
+    let top = match problem.format {
+        Format::Icpc(_) => problem.tests_folder(),
+        _ => problem.root.clone(),
+    };
+    let (place, real_top) = (real_place(input), top.canonicalize().unwrap_or(top.clone()));
+    let within = place.strip_prefix(real_top).or(input.strip_prefix(&top)).ok()?;
+    let mut folders = within.parent()?.iter();
+    if !folders.all(|folder| read::may_hold_tests(&folder.to_string_lossy())) {
+        return None;
+    }
+    let path = within.to_string_lossy().into_owned();
+    match problem.format {
+        Format::Plain => Some(read::classify(&path).map_or(path, |(_, name)| name)),
+        _ => Some(path.strip_suffix(".in").unwrap_or(&path).to_owned()),
+    }
+}
+
+/// For a new input in one of the `[[groups]]`, or in one of a package's own.
+fn model_in(group: &str, problem: &Problem, tests: &[Test], usual: Model) -> Result<Model, Error> {
+    let like = |test: &Test| Model { options: test.options.clone(), test: Some(test.name.clone()) };
+    if let Some(own) = problem.groups.iter().find(|own| own.name == group) {
+        let mut model = tests.iter().rfind(|test| own.holds(&test.name)).map_or(usual, like);
+        model.options.groups = vec![group.to_owned()];
+        return Ok(model);
+    }
+    let is_member = |test: &&Test| groups_in_package(test).any(|name| name == group);
+    tests.iter().rfind(is_member).map(like).ok_or_else(|| {
+        let own = problem.groups.iter().map(|own| &*own.name);
+        let names = BTreeSet::from_iter(own.chain(tests.iter().flat_map(groups_in_package)));
+        let advice = if names.is_empty() {
+            "it has none, and [[groups]] in whorl.toml makes them".to_owned()
+        } else {
+            format!("choose among {}", Vec::from_iter(names).join(", "))
+        };
+        problem.lacks("group of that name", advice)
+    })
+}
+
+/// The one that Polygon tells its validator, or the folder of an ICPC test with and without `secret/`.
+fn groups_in_package(test: &Test) -> impl Iterator<Item = &str> {
+    let folder = test.name.rsplit_once('/').map(|(folder, _)| folder);
+    let of_icpc = folder.filter(|folder| folder.starts_with("secret/")).into_iter().flat_map(tails);
+    test.options.groups.iter().map(String::as_str).chain(of_icpc)
 }
 
 /// The last test, since the last group is the one with no further constraints, as a rule. One with

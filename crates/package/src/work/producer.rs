@@ -67,13 +67,18 @@ impl<'r, 'a> Producer<'r, 'a> {
             Origin::Written => Ok(Data::File(recipe.input.clone()).load()?),
             Origin::Text(text) => Ok(text.clone().into_bytes()),
             // Stored seeds never go to a generator program, as those of `gen` do.
-            Origin::Seed(seed, scale) => match (&problem.generator, &problem.spec) {
-                (Some(Tool::Builtin(Puzzle::Gstar)), _) => Ok(builtin::aimed_gstar(*seed, *scale)),
-                (_, Some(spec)) => {
-                    spec.generate(*seed, *scale).map_err(|error| failed(error.to_string()))
-                }
-                _ => Err(failed("a test with a `seed` needs the problem's `spec`".to_owned())),
-            },
+            Origin::Seed(seed, scale)
+                if problem.generator == Some(Tool::Builtin(Puzzle::Gstar)) =>
+            {
+                Ok(builtin::aimed_gstar(*seed, *scale))
+            }
+            Origin::Seed(seed, scale) => {
+                let spec = problem.spec_within(&self.options(recipe)?.groups).map_err(failed)?;
+                let lacking =
+                    || failed("a test with a `seed` needs the problem's `spec`".to_owned());
+                let input = spec.ok_or_else(lacking)?.generate(*seed, *scale);
+                input.map_err(|error| failed(error.to_string()))
+            }
             Origin::Generator { tool, arguments, file } => {
                 let mut session = self.rulebook.untimed_judge()?.session();
                 let input = session.generate(self.generator(tool), arguments, file.as_deref());

@@ -59,6 +59,9 @@ impl<'a> Rulebook<'a> {
     /// The new input of a seed, or `None` if nothing makes one. A generator program knows no
     /// scale, so the largest input comes from the spec.
     pub fn generate(&self, seed: u64, scale: Scale) -> Result<Option<Vec<u8>>, Error> {
+        if self.builder.problem.chosen_group.is_some() {
+            self.models()?;
+        }
         Ok(Some(match (self.generator()?, self.spec()) {
             (Some(Generator::Aimed(generate)), _) => generate(seed, scale),
             (Some(Generator::Program(program)), _) if scale != Scale::Largest => {
@@ -83,7 +86,8 @@ impl<'a> Rulebook<'a> {
         {
             return Ok(model);
         }
-        self.builder.warn(models.usual.test.as_ref().map(|test| {
+        let is_guess = self.builder.problem.chosen_group.is_none();
+        self.builder.warn(models.usual.test.as_ref().filter(|_| is_guess).map(|test| {
             format!(
                 "the tests differ in their settings; as a guess, a new input gets those of {test}"
             )

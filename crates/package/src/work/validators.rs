@@ -1,15 +1,18 @@
 //! Everything that says whether an input is valid: the spec and the package's validators.
 
 use whorl_judge::{Case, Judge, Session, TestOptions, Validator, in_parallel};
+use whorl_runner::Source;
 use whorl_spec::Spec;
 
 use super::builder::Builder;
+use crate::description::GroupConfig;
 use crate::{Error, files};
 
 /// A problem's spec and input validators, ready to run.
 pub struct Validators<'a> {
     judge: Judge<'a>,
     spec: Option<&'a Spec>,
+    groups: &'a [GroupConfig],
     programs: Vec<Validator>,
 }
 
@@ -33,10 +36,15 @@ impl<'a> Validators<'a> {
                 Err(error) if error.is_missing_language() => {
                     builder.warn([format!("the input validator {name} was not run: {error}")]);
                 }
-                built => programs.push(Validator::new(name, built?, *convention)),
+                built => {
+                    let validator = Validator::new(name, built?, *convention);
+                    let takes_group = !problem.groups.is_empty() && asks_for_group(builder, source);
+                    programs.push(if takes_group { validator.taking_group() } else { validator });
+                }
             }
         }
-        Ok(Self { judge: builder.judge_by(problem.rules.clone()), spec: problem.spec(), programs })
+        let judge = builder.judge_by(problem.rules.clone());
+        Ok(Self { judge, spec: problem.spec(), groups: &problem.groups, programs })
     }
 
     /// The input validators, without the spec.
@@ -68,14 +76,20 @@ impl<'a> Validators<'a> {
         input: &[u8],
         options: &TestOptions,
     ) -> Result<Option<String>, Error> {
-        if let Some(objection) = self.objection_of_spec(input) {
+        if let Some(objection) = self.objection_of_spec(input, options) {
             return Ok(Some(objection));
         }
         Ok(session.objection(&self.programs, &Case::new(input, None).with_options(options))?)
     }
 
-    pub(super) fn objection_of_spec(&self, input: &[u8]) -> Option<String> {
-        Some(self.spec?.validate(input).err()?.to_string())
+    pub(super) fn objection_of_spec(&self, input: &[u8], options: &TestOptions) -> Option<String> {
+        let in_group = |group: &GroupConfig| {
+            let error = group.spec.as_ref()?.validate(input).err()?;
+            Some(format!("in group {}, {error}", group.name))
+        };
+        let mut groups = self.groups.iter().filter(|group| options.groups.contains(&group.name));
+        let in_any = self.spec?.validate(input).err();
+        in_any.map(|error| error.to_string()).or_else(|| groups.find_map(in_group))
     }
 
     /// The same without the spec, for an input that is known to fit it.
@@ -87,4 +101,11 @@ impl<'a> Validators<'a> {
         let case = Case::new(input, None).with_options(options);
         Ok(self.judge.session().objection(&self.programs, &case)?)
     }
+}
+
+/// Any other validator may take the option for a file's name, or refuse it.
+pub(super) fn asks_for_group(builder: &Builder, source: &Source) -> bool {
+    let entry = builder.runner.identify(source).map(|(_, entry)| entry);
+    let text = entry.ok().and_then(|entry| files::read_text(&entry).ok()).unwrap_or_default();
+    ["validator.group", "--group", "\"group\""].iter().any(|sign| text.contains(sign))
 }

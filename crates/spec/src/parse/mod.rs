@@ -4,6 +4,7 @@ mod arithmetic;
 mod cursor;
 mod domains;
 mod fields;
+mod narrowing;
 mod structures;
 
 use std::str::FromStr;
@@ -19,7 +20,7 @@ const MAX_NESTING: usize = 16;
 const KEYWORDS: [&str; 5] = ["repeat", "grid", "tree", "graph", "require"];
 
 /// What a name stands for in an expression.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Shape {
     Number,
     /// A number that `let` may change.
@@ -67,15 +68,15 @@ impl FromStr for Spec {
     type Err = SpecError;
 
     fn from_str(text: &str) -> Result<Self, SpecError> {
-        let (spec, has_met_as) = Parser::parse(text, true);
-        let is_of_first_format = spec.as_ref().is_ok_and(|spec| !spec.is_extended);
-        if is_of_first_format || !has_met_as { spec } else { Parser::parse(text, false).0 }
+        let mut spec = Parser::spec_of(text)?;
+        guards::derive(&mut spec.block, &mut spec.variables);
+        Ok(spec)
     }
 }
 
 impl<'a> Parser<'a> {
-    fn parse(text: &'a str, reads_as_as_name: bool) -> (Parsed<Spec>, bool) {
-        let mut parser = Parser {
+    fn new(text: &'a str, reads_as_as_name: bool) -> Self {
+        Self {
             cursor: Cursor::new(text),
             variables: Vec::new(),
             names: Vec::new(),
@@ -89,17 +90,34 @@ impl<'a> Parser<'a> {
             warnings: Vec::new(),
             reads_as_as_name,
             has_met_as: false,
-        };
+        }
+    }
+
+    /// Without its guards.
+    fn spec_of(text: &'a str) -> Parsed<Spec> {
+        let (spec, has_met_as) = Parser::parse(text, true);
+        let is_of_first_format = spec.as_ref().is_ok_and(|spec| !spec.is_extended);
+        if is_of_first_format || !has_met_as { spec } else { Parser::parse(text, false).0 }
+    }
+
+    fn parse(text: &'a str, reads_as_as_name: bool) -> (Parsed<Spec>, bool) {
+        let mut parser = Parser::new(text, reads_as_as_name);
         let block = parser.whole(text);
-        let Parser { mut variables, state, is_extended, warnings, has_met_as, .. } = parser;
-        let spec = block.map(|mut block| {
-            guards::derive(&mut block, &mut variables);
-            Spec { block, variables, state, is_extended, warnings }
+        let Parser { variables, state, is_extended, warnings, has_met_as, .. } = parser;
+        let (text, conditions) = (text.to_owned(), Vec::new());
+        let spec = block.map(|block| Spec {
+            block,
+            variables,
+            state,
+            is_extended,
+            warnings,
+            text,
+            conditions,
         });
         (spec, has_met_as)
     }
 
-    fn whole(&mut self, text: &str) -> Parsed<Block> {
+    fn require_fitting(&mut self, text: &str) -> Parsed<()> {
         if text.len() > MAX_BYTES {
             return self.cursor.error(format!("a spec has at most {} KiB", MAX_BYTES >> 10));
         }
@@ -112,6 +130,11 @@ impl<'a> Parser<'a> {
                 "a line ends in a lone carriage return; save it with LF or CRLF".to_owned(),
             ));
         }
+        Ok(())
+    }
+
+    fn whole(&mut self, text: &str) -> Parsed<Block> {
+        self.require_fitting(text)?;
         let block = self.block()?;
         if self.cursor.rest().starts_with('|') {
             return self.cursor.error(

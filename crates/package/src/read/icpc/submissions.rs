@@ -19,7 +19,7 @@ pub(super) fn read(problem: &mut Problem, is_modern: bool) -> Result<(), Error> 
     submissions.retain(|filed| is_allowed_name(&filed.source.path, &mut problem.unverified));
     for filed in &mut submissions {
         let sets_time_limit = is_modern || filed.must_pass();
-        for expectation in &mut filed.expectations {
+        for expectation in filed.expectations.iter_mut().filter(|own| own.score.is_none()) {
             expectation.sets_time_limit = sets_time_limit && !expectation.permits_timeout();
             expectation.first_verdict_suffices = !is_modern;
         }
@@ -62,7 +62,7 @@ fn apply(
     is_folder_entry: bool,
     unverified: &mut Vec<String>,
 ) -> Result<(), Error> {
-    let defaults = if is_folder_entry { filed.expectations.pop() } else { None };
+    let defaults = filed.expectations.pop_if(|own| is_folder_entry && own.score.is_none());
     let mut rules = vec![(rule.clone(), defaults.unwrap_or_default())];
     for (pattern, inner) in rule.entries() {
         if KEYS.split(' ').any(|key| key == pattern) {

@@ -42,6 +42,7 @@ pub(super) fn read(
         let mut arguments = vec!["--testset".to_owned(), testset.name.clone()];
         if let Some(group) = &described.group {
             arguments.extend(["--group".to_owned(), group.clone()]);
+            test.options.groups.push(group.clone());
         }
         if tells_checker {
             test.options.checker_only_arguments.clone_from(&arguments);

@@ -35,7 +35,7 @@ pub(super) fn regenerate(
     progress: &(dyn Fn(&str) + Sync),
 ) -> Result<Regeneration, Error> {
     let problem = bench.problem();
-    let mut warnings = Vec::new();
+    let mut warnings = problem.of_recipes.clone();
     let recipes = inventory::recipes(problem, &mut warnings)?;
     if write && problem.unpacked.is_some() {
         return Err(problem.lacks("folder to write to", "unpack the zip file, or use --check"));

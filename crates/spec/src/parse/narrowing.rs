@@ -1,0 +1,233 @@
+//! A spec with further conditions on its names, as a subtask has them.
+
+use super::cursor::{Cursor, Parsed};
+use super::{Parser, Shape};
+use crate::expression::{Aspect, Expr, Operator, Scope, Var};
+use crate::model::{Block, Bounds, Content, Item, Kind, Repeat, Sum, Variable};
+use crate::{Spec, SpecError, guards};
+
+/// One condition. Each variable in it stands for all that have its name.
+struct Condition {
+    demand: Demand,
+    rule: String,
+}
+
+enum Demand {
+    Holds(Expr),
+    SumAtMost(Expr, Expr),
+}
+
+impl Spec {
+    /// The spec of those inputs that also meet `conditions`, such as `n <= 100, max(a) <= 9` or
+    /// `sum n <= 2000`. Each must hold wherever its names get their values.
+    pub fn requiring(&self, conditions: &str) -> Result<Self, SpecError> {
+        let mut spec = Parser::spec_of(&self.text)?;
+        spec.conditions = [&self.conditions[..], &[conditions.to_owned()]].concat();
+        for text in spec.conditions.clone() {
+            spec.narrow(&text)?;
+        }
+        spec.is_extended = true;
+        guards::derive(&mut spec.block, &mut spec.variables);
+        Ok(spec)
+    }
+
+    fn narrow(&mut self, text: &str) -> Parsed<()> {
+        let mut fields = Vec::new();
+        collect_fields(&self.block, &mut fields);
+        let names = Vec::from_iter(self.variables.iter().map(|variable| variable.name.clone()));
+        let mut parser = Parser::new(text, false);
+        parser.variables = std::mem::take(&mut self.variables);
+        parser.names = fields.iter().map(|&(var, shape)| (&*names[var], var, shape)).collect();
+        let conditions = parser.conditions(text)?;
+        self.variables = parser.variables;
+        for (condition, mut place) in conditions {
+            for (var, _) in condition.demand.uses() {
+                let kind = |&(own, shape): &(Var, Shape)| (shape, self.variables[own].decimals);
+                let namesakes = fields.iter().filter(|(other, _)| names[*other] == names[var]);
+                let kinds = Vec::from_iter(namesakes.map(kind));
+                if kinds.iter().any(|kind| *kind != kinds[0]) {
+                    let name = &names[var];
+                    return place
+                        .error(format!("`{name}` names fields of different kinds; rename one"));
+                }
+            }
+            let mut placer = Placer { variables: &mut self.variables, condition, places: 0 };
+            placer.within(&mut self.block, &mut Vec::new(), None);
+            if placer.places == 0 {
+                return place.error(match placer.condition.demand {
+                    Demand::Holds(_) => "a condition needs names that are known at one place of the input",
+                    Demand::SumAtMost(..) => "a sum adds up values from inside one `repeat`, and its bound comes from outside",
+                });
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn conditions(&mut self, text: &str) -> Parsed<Vec<(Condition, Cursor<'a>)>> {
+        self.require_fitting(text)?;
+        let mut conditions = Vec::new();
+        self.cursor.skip_line_ends();
+        loop {
+            let start = self.cursor.mark();
+            let mut ahead = start;
+            let is_sum = ahead.keyword("sum") && ahead.mark().name().is_some();
+            let mut demands = Vec::new();
+            if is_sum {
+                self.cursor = ahead;
+                let term = self.value()?;
+                self.cursor.expect("<=", "sum n <= 2000")?;
+                let limit = self.value()?;
+                let decimals = term.decimals.max(limit.decimals);
+                demands.push(Demand::SumAtMost(term.at(decimals), limit.at(decimals)));
+            } else {
+                let mut parts = Vec::new();
+                guards::split(&self.condition()?, &mut parts);
+                demands.extend(parts.into_iter().map(Demand::Holds));
+            }
+            let rule = self.cursor.since(start);
+            let placed = |demand| (Condition { demand, rule: rule.clone() }, start);
+            conditions.extend(demands.into_iter().map(placed));
+            if !self.cursor.eat(",") && !self.cursor.keyword("and") {
+                self.end_statement()?;
+            }
+            if self.cursor.rest().is_empty() {
+                return Ok(conditions);
+            }
+        }
+    }
+}
+
+impl Demand {
+    fn uses(&self) -> Vec<(Var, Aspect)> {
+        match self {
+            Self::Holds(condition) => condition.uses(),
+            Self::SumAtMost(term, limit) => [term.uses(), limit.uses()].concat(),
+        }
+    }
+}
+
+/// The variable that an item gives a value, and what that is.
+fn field_of(kind: &Kind) -> Option<(Var, Shape)> {
+    Some(match kind {
+        Kind::Number(var, _) | Kind::Let(var, _) => (*var, Shape::Number),
+        Kind::Text(var, ..) | Kind::Pattern(var, _) => (*var, Shape::Text),
+        Kind::Array(array) => (array.var, Shape::Array),
+        _ => return None,
+    })
+}
+
+fn collect_fields(block: &Block, fields: &mut Vec<(Var, Shape)>) {
+    for item in block {
+        fields.extend(field_of(&item.kind));
+        if let Kind::Repeat(repeat) = &item.kind {
+            fields.extend(repeat.index.map(|index| (index, Shape::Number)));
+            repeat.bodies.iter().for_each(|body| collect_fields(body, fields));
+        }
+    }
+}
+
+/// Puts one condition wherever the last of its names gets a value.
+struct Placer<'a> {
+    variables: &'a mut Vec<Variable>,
+    condition: Condition,
+    places: usize,
+}
+
+impl Placer<'_> {
+    /// `ends_at` is where the block holds an edge's ends, whose range a graph's generator ignores.
+    fn within(&mut self, block: &mut Block, known: &mut Vec<Var>, ends_at: Option<usize>) {
+        let mut due = Vec::new();
+        for (place, mut item) in std::mem::take(block).into_iter().enumerate() {
+            if let Kind::Repeat(repeat) = &mut item.kind {
+                self.within_repeat(repeat, known);
+            }
+            if let Some((var, _)) = field_of(&item.kind) {
+                known.push(var);
+                if let Demand::Holds(condition) = &self.condition.demand
+                    && let Some(condition) = self.bound(&condition.clone(), known)
+                    && condition.mentions(var)
+                {
+                    self.places += 1;
+                    let is_end = ends_at.is_some_and(|first| (first..first + 2).contains(&place));
+                    if !is_end && tighten(&mut item.kind, &condition) {
+                        item.rule = format!("{}, with {}", item.rule, self.condition.rule);
+                    } else {
+                        let rule = self.condition.rule.clone();
+                        due.push(Item { kind: Kind::Require(condition), rule });
+                    }
+                }
+            }
+            let ends_statement = matches!(item.kind, Kind::EndOfLine | Kind::Let(..));
+            block.push(item);
+            if ends_statement {
+                block.append(&mut due);
+            }
+        }
+        block.append(&mut due);
+    }
+
+    fn within_repeat(&mut self, repeat: &mut Repeat, known: &mut Vec<Var>) {
+        let (outside, has_one_body) = (known.len(), repeat.bodies.len() == 1);
+        for body in &mut repeat.bodies {
+            known.extend(repeat.index);
+            self.within(body, known, repeat.graph.as_ref().map(|graph| graph.ends_at));
+            if let Demand::SumAtMost(term, limit) = &self.condition.demand
+                && let (term, limit) = (term.clone(), limit.clone())
+                && let Some(term) = self.bound(&term, known)
+                && let Some(limit) = self.bound(&limit, &known[..outside])
+                && known[outside..].iter().any(|&var| term.mentions(var))
+                && has_one_body
+            {
+                self.places += 1;
+                let (allowance, rule) = (self.variables.len(), self.condition.rule.clone());
+                self.variables.push(Variable::default());
+                repeat.sums.push(Sum { term, limit, allowance, rule });
+            }
+            known.truncate(outside);
+        }
+    }
+
+    /// The expression over the variables that are known here, if all its names are.
+    fn bound(&mut self, expression: &Expr, known: &[Var]) -> Option<Expr> {
+        expression.renamed(&mut |var| {
+            let is_namesake =
+                |other: &&Var| self.variables[**other].name == self.variables[var].name;
+            let own = *known.iter().rfind(is_namesake)?;
+            self.variables[own].keeps_elements |= self.variables[var].keeps_elements;
+            Some(own)
+        })
+    }
+}
+
+/// Makes a bound on a field part of its range, so that no input is left to chance. Returns whether
+/// the condition is such a bound.
+fn tighten(kind: &mut Kind, condition: &Expr) -> bool {
+    let Expr::Binary(operator @ (Operator::AtMost | Operator::Less), left, right) = condition
+    else {
+        return false;
+    };
+    let (var, [lowest, highest], Bounds { low, high }) = match kind {
+        Kind::Number(var, bounds) | Kind::Text(var, _, bounds) => {
+            (*var, [Aspect::Value; 2], bounds)
+        }
+        Kind::Array(array) if matches!(array.content, Content::Any | Content::Distinct) => {
+            (array.var, [Aspect::Least, Aspect::Greatest], &mut array.bounds)
+        }
+        _ => return false,
+    };
+    let gap = i128::from(*operator == Operator::Less);
+    if **left == Expr::Of(var, highest) && !right.mentions(var) {
+        *high = folded(high.clone().apply(Operator::Min, folded(right.clone().plus(-gap))));
+    } else if **right == Expr::Of(var, lowest) && !left.mentions(var) {
+        *low = folded(low.clone().apply(Operator::Max, folded(left.clone().plus(gap))));
+    } else {
+        return false;
+    }
+    true
+}
+
+fn folded(expression: Expr) -> Expr {
+    expression.evaluate(&Scope::new(0)).map_or(expression, Expr::Constant)
+}
