@@ -328,7 +328,7 @@ impl Search<'_> {
         match outcome {
             Ok(Outcome::Passed { made, answer }) => {
                 let compared =
-                    answer.is_some() || self.source.tester.judge.rules().interactor.is_some();
+                    answer.is_some() || self.source.tester.judge.rules().needs_no_answers();
                 let is_largest = made.scale == Scale::Largest;
                 state.tally.add(index, Counted::Passed { is_largest, compared, is_guided });
                 state.survey.add(made.input, &reach, compared);

@@ -83,7 +83,8 @@ impl<'r> Judge<'r> {
 
     pub(crate) fn known_acceptance(&self, program: &Program, test: &Test) -> Option<Judgement> {
         let judgement = self.acceptances.get(&(program.key(), test.name.clone()))?;
-        let (usage, limits) = (judgement.usage, self.limits_for(program.executable()?, None));
+        let case = Case::new(b"", None).with_options(&test.options);
+        let (usage, limits) = (judgement.usage, self.limits_for(program.executable()?, &case));
         (usage.cpu <= limits.cpu && usage.wall <= limits.wall).then(|| judgement.clone())
     }
 
@@ -116,9 +117,10 @@ impl<'r> Judge<'r> {
         self.cores.read().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn limits_for(&self, program: &Executable, time_limit: Option<Duration>) -> Limits {
+    pub(crate) fn limits_for(&self, program: &Executable, case: &Case) -> Limits {
         let mut limits = self.rules.limits;
-        if let Some(time) = time_limit {
+        limits.memory_mib = case.options().memory_mib.unwrap_or(limits.memory_mib);
+        if let Some(time) = case.time_limit.or(case.options().time_limit) {
             limits = limits.with_time(time);
         }
         if let Some(factor) = program.language().time_factor() {
@@ -143,7 +145,7 @@ impl<'r> Judge<'r> {
     ) -> Result<(Judgement, Ending), Error> {
         let files = case.options().load_files()?;
         let run = self.run_for(case, stop_at, &files);
-        if let Some(interactor) = &self.rules.interactor {
+        if let Some(interactor) = self.interactor_for(case) {
             return self.converse(interactor, (program, &run), limits, case);
         }
         let execution = self.runner.run(program, &run)?;
@@ -161,8 +163,7 @@ impl<'r> Judge<'r> {
         console: Console,
         show: &mut dyn FnMut(Stream, &[u8]),
     ) -> Result<Judgement, Error> {
-        let (limits, files) =
-            (self.limits_for(program, case.time_limit), case.options().load_files()?);
+        let (limits, files) = (self.limits_for(program, case), case.options().load_files()?);
         let execution =
             self.runner.attend(program, &self.run_for(case, limits, &files), console, show)?;
         let mut judgement = self.judge_execution(program, execution, limits, case);
@@ -181,7 +182,7 @@ impl<'r> Judge<'r> {
         run.arguments = case.options().arguments.iter().cloned().map(Argument::Text).collect();
         run.files = files.iter().map(|(name, bytes)| (*name, &bytes[..])).collect();
         run.first_error_bytes = self.presentation.stream_bytes;
-        if self.rules.interactor.is_none() {
+        if self.interactor_for(case).is_none() {
             run.files.extend(self.rules.input_file.as_deref().map(|name| (name, case.input)));
             run.collect.extend(self.rules.output_file.as_deref());
         }
@@ -250,7 +251,7 @@ impl<'r> Judge<'r> {
         let mut checked = if !self.rules.checkers.is_empty() {
             self.ask_checkers(case, &run.output)?
         } else if let Some(answer) = case.answer
-            && self.rules.interactor.is_none()
+            && self.interactor_for(case).is_none()
         {
             self.compare(answer, &run.output, case)
         } else {

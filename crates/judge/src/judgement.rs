@@ -3,8 +3,9 @@
 use std::mem::take;
 
 use serde::{Deserialize, Serialize};
-use whorl_runner::{Execution, Usage};
+use whorl_runner::{Ending, Execution, Usage};
 
+use crate::passes::Handover;
 use crate::{Evidence, Kept, Streams, Verdict, crash};
 
 /// The result of one program on one input. Its strings are safe to print.
@@ -15,6 +16,9 @@ pub struct Judgement {
     pub verdict: Verdict,
     /// What the program used.
     pub usage: Usage,
+    /// Whether it was stopped at a limit, and so would have used more.
+    #[serde(default)]
+    pub was_stopped: bool,
     /// Why it was rejected, in one sentence; or a note on its acceptance.
     pub reason: Option<String>,
     /// The score that a checker gave.
@@ -30,6 +34,9 @@ pub struct Judgement {
     pub streams: Option<Box<Streams>>,
     #[serde(skip)]
     pub(crate) side_effects: SideEffects,
+    /// Present if the solution is to be run again.
+    #[serde(skip)]
+    pub(crate) handover: Option<Box<Handover>>,
 }
 
 /// What a run left besides its output.
@@ -55,6 +62,8 @@ impl Judgement {
         Self {
             verdict,
             usage: Usage::default(),
+            was_stopped: false,
+            handover: None,
             reason,
             award: None,
             evidence: None,
@@ -74,6 +83,7 @@ impl Judgement {
             self.evidence().errors = crash::telling_lines(&execution.errors);
         }
         self.usage = execution.usage;
+        self.was_stopped = matches!(execution.ending, Ending::Stopped(_));
         self.side_effects = SideEffects {
             errors: Kept {
                 bytes: take(&mut execution.first_errors),

@@ -7,7 +7,8 @@ use whorl_checker::Comparison;
 use whorl_runner::{Key, Limits};
 
 use crate::evidence::CaseFinder;
-use crate::{Data, Error, Program};
+use crate::passes::Handover;
+use crate::{Data, Error, Passes, Program};
 
 /// How a checker, an interactor or an input validator is called, and what its exit code means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -34,6 +35,8 @@ pub struct Rules {
     pub interactor: Option<Program>,
     /// That of the checkers and the interactor.
     pub convention: Convention,
+    /// How often a solution is run on each test.
+    pub passes: Passes,
     /// The time that a checker or an input validator has.
     pub checker_time: Duration,
     /// The memory that each of them has, in MiB.
@@ -52,6 +55,11 @@ pub struct Rules {
 
 #[allow(deprecated, reason = "the fields stay for released callers")]
 impl Rules {
+    /// Whether the jury's programs can judge a solution on an input that has no answer.
+    pub fn needs_no_answers(&self) -> bool {
+        self.interactor.is_some() || self.passes != Passes::One
+    }
+
     /// A hash of all that can change a verdict.
     pub fn key(&self) -> Key {
         let Self {
@@ -60,6 +68,7 @@ impl Rules {
             checkers,
             interactor,
             convention,
+            passes,
             checker_time,
             checker_memory_mib,
             input_file,
@@ -71,6 +80,7 @@ impl Rules {
             checkers,
             interactor,
             convention,
+            passes,
             checker_time,
             checker_memory_mib,
         ))
@@ -86,6 +96,7 @@ impl Default for Rules {
             checkers: Vec::new(),
             interactor: None,
             convention: Convention::default(),
+            passes: Passes::One,
             checker_time: Duration::from_secs(10),
             checker_memory_mib: 2048,
             input_file: None,
@@ -115,6 +126,10 @@ pub struct TestOptions {
     pub groups: Vec<String>,
     /// In place of [`Rules::comparison`].
     pub comparison: Option<Comparison>,
+    /// In place of the problem's time limit.
+    pub time_limit: Option<Duration>,
+    /// In place of its memory limit, in MiB.
+    pub memory_mib: Option<u64>,
     /// Put into the folder of the solution, and of the input validators.
     pub files: Vec<(String, Data)>,
     /// What the test scores when it is accepted, where the problem has scores.
@@ -123,6 +138,8 @@ pub struct TestOptions {
     pub points_if_rejected: f64,
     /// What a checker gives a wholly right output, where that is not [`Self::points`].
     pub full_marks: Option<f64>,
+    /// Whether a testlib checker's points above 1 are hundredths.
+    pub points_may_be_percent: bool,
     /// What an ICPC checker may say of the score.
     pub score_files: ScoreFiles,
 }
@@ -161,12 +178,14 @@ pub struct Case<'a> {
     pub may_ignore_output_file: bool,
     /// The test's own settings.
     pub options: Option<&'a TestOptions>,
-    /// In place of the problem's time limit.
+    /// In place of the problem's time limit, and of the test's.
     pub time_limit: Option<Duration>,
     /// Asked now and then whether to cancel the run.
     pub unwanted: &'a (dyn Fn() -> bool + Sync),
     /// Beside other runs too, it gets no time beyond the limit.
     pub(crate) is_stopped_at_limit: bool,
+    /// From the pass before this one.
+    pub(crate) handover: Option<&'a Handover>,
 }
 
 impl<'a> Case<'a> {
@@ -181,6 +200,7 @@ impl<'a> Case<'a> {
             time_limit: None,
             unwanted: &|| false,
             is_stopped_at_limit: false,
+            handover: None,
         }
     }
 

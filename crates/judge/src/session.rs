@@ -4,13 +4,13 @@
 use std::time::{Duration, Instant};
 
 use whorl_checker::printable;
-use whorl_runner::{Argument, Executable, Limits, Run, Usage};
+use whorl_runner::{Executable, Limits, Usage};
 
-use crate::ending::{blame, fault, is_overload};
+use crate::ending::{blame, is_overload};
 use crate::evidence::Whole;
 use crate::program::Body;
 use crate::warm::{Call, Servers};
-use crate::{Case, Error, Fault, Judge, Judgement, Program, Validator, Verdict, hints};
+use crate::{Case, Error, Fault, Judge, Judgement, Passes, Program, Validator, Verdict, hints};
 
 /// The least memory that a reference gets, which may need more than a contestant does.
 pub const REFERENCE_MEMORY_MIB: u64 = 2048;
@@ -20,7 +20,7 @@ const QUICK_FAILURE: Duration = Duration::from_millis(100);
 
 /// One thread's use of a [`Judge`].
 pub struct Session<'j> {
-    judge: &'j Judge<'j>,
+    pub(crate) judge: &'j Judge<'j>,
     servers: Option<Servers>,
 }
 
@@ -42,7 +42,7 @@ impl Judge<'_> {
         let uses_files = rules.input_file.is_some()
             || rules.output_file.is_some()
             || !case.options().files.is_empty();
-        !uses_files && rules.interactor.is_none()
+        !uses_files && !rules.needs_no_answers()
     }
 }
 
@@ -84,13 +84,13 @@ impl Session<'_> {
         case: &Case,
     ) -> Result<Option<(Vec<u8>, Duration)>, Error> {
         let Some(program) = program.executable() else { return Ok(None) };
-        let limits = self.judge.limits_for(program, case.time_limit);
+        let limits = self.judge.limits_for(program, case);
         Ok(self.solve_warm(program, case, limits)?.map(|(output, usage)| (output, usage.cpu)))
     }
 
     fn evaluate_built(&mut self, program: &Executable, case: &Case) -> Result<Judgement, Error> {
         let judge = self.judge;
-        let limits = judge.limits_for(program, case.time_limit);
+        let limits = judge.limits_for(program, case);
         let started = Instant::now();
         if let Some((output, usage)) = self.solve_warm(program, case, limits)? {
             // Whatever else the checkers say, they say again of a fresh process's output.
@@ -103,7 +103,7 @@ impl Session<'_> {
         }
         let server_failed_outright =
             started.elapsed() < QUICK_FAILURE && case.input.len() < SMALL_INPUT_BYTES;
-        let mut judgement = judge.check(judge.execute_fairly(program, case, limits)?, case)?;
+        let mut judgement = judge.run_passes(program, case, limits)?;
         if !judgement.verdict.is_accepted() {
             judgement.evidence().hints = hints::for_run(judge, program, &judgement);
         }
@@ -137,14 +137,22 @@ impl Session<'_> {
             }
             Body::Built(program) => program,
         };
-        let mut limits = self.judge.limits_for(program, case.time_limit);
+        let mut limits = self.judge.limits_for(program, case);
         limits.memory_mib = limits.memory_mib.max(REFERENCE_MEMORY_MIB);
         if let Some((output, usage)) = self.solve_warm(program, case, limits)? {
             return Ok((output, usage.cpu));
         }
-        let _shared = self.judge.share_cores();
         let case = Case { may_ignore_output_file: true, ..*case };
-        let (judgement, _) = self.judge.execute(program, &case, limits, limits)?;
+        let mut judgement = if self.judge.rules().passes == Passes::One {
+            let _shared = self.judge.share_cores();
+            self.judge.execute(program, &case, limits, limits)?.0
+        } else {
+            self.judge.run_passes(program, &case, limits)?
+        };
+        // The last pass's output is no answer to the first's input.
+        if let Passes::OnRequest(_) = self.judge.rules().passes {
+            judgement.output = case.answer.unwrap_or_default().to_vec();
+        }
         match judgement.verdict {
             Verdict::Accepted => Ok((judgement.output, judgement.usage.cpu)),
             verdict => Err(Error::Jury(Fault {
@@ -172,6 +180,10 @@ impl Session<'_> {
         case: &Case,
         answer: &[u8],
     ) -> Result<(), Error> {
+        // The checkers have taken part in making it.
+        if self.judge.rules().passes != Passes::One {
+            return Ok(());
+        }
         let checked = self.judge.ask_checkers(&Case { answer: Some(answer), ..*case }, answer)?;
         let has_all_there_is = checked.award.is_some() && case.options().points == Some(0.0);
         if checked.settles_group() && !has_all_there_is {
@@ -242,45 +254,6 @@ impl Session<'_> {
         self.judge.ask_validator(validator, arguments, case)
     }
 
-    /// What a generator prints, or with `file` what it writes under that name.
-    pub fn generate(
-        &mut self,
-        generator: &Program,
-        arguments: &[String],
-        file: Option<&str>,
-    ) -> Result<Vec<u8>, Error> {
-        let program = match &generator.body {
-            Body::Function(function) => {
-                return Ok(
-                    function(arguments, b"").map_err(|reason| blame(generator, reason, b""))?
-                );
-            }
-            Body::Built(program) => program,
-        };
-        let limits = Limits::for_tool(self.judge.rules().checker_time.saturating_mul(3));
-        if let ([seed], None) = (arguments, file)
-            && !seed.is_empty()
-        {
-            let call = Call { seed: Some(seed), ..Call::new(program, &[], limits) };
-            if let Some((output, _)) = self.run_warm(&call, b"")? {
-                return Ok(output);
-            }
-        }
-        let mut run = Run::new(b"", limits);
-        run.arguments = arguments.iter().cloned().map(Argument::Text).collect();
-        run.collect.extend(file);
-        let _shared = self.judge.share_cores();
-        let mut execution = self.judge.runner().run(program, &run)?;
-        if let Some(fault) = fault(generator, &execution, limits) {
-            return Err(fault.into());
-        }
-        let Some(name) = file else { return Ok(execution.output) };
-        execution.collected.pop().flatten().ok_or_else(|| {
-            let reason = format!("it did not write the file {}", printable(name));
-            blame(generator, reason, &execution.errors).into()
-        })
-    }
-
     fn solve_warm(
         &mut self,
         program: &Executable,
@@ -293,7 +266,11 @@ impl Session<'_> {
         self.run_warm(&Call::new(program, &case.options().arguments, limits), case.input)
     }
 
-    fn run_warm(&mut self, call: &Call, input: &[u8]) -> Result<Option<(Vec<u8>, Usage)>, Error> {
+    pub(crate) fn run_warm(
+        &mut self,
+        call: &Call,
+        input: &[u8],
+    ) -> Result<Option<(Vec<u8>, Usage)>, Error> {
         let Some(servers) = &mut self.servers else { return Ok(None) };
         let _shared = self.judge.share_cores();
         Ok(servers.run(self.judge.runner(), call, input)?)

@@ -92,6 +92,8 @@ pub struct Test {
     pub answer: Option<Data>,
     /// As [`crate::Case::checks_without_answer`].
     pub checks_without_answer: bool,
+    /// Whether its package marks it as one that the statement shows.
+    pub is_marked_as_sample: bool,
     /// Its own settings.
     pub options: TestOptions,
 }
@@ -104,8 +106,21 @@ impl Test {
             input,
             answer,
             checks_without_answer: false,
+            is_marked_as_sample: false,
             options: TestOptions::default(),
         }
+    }
+
+    /// Whether it is marked as a sample, or it or a folder of it is called `sample` or `example`,
+    /// also with a number or a further word after that.
+    pub fn is_sample(&self) -> bool {
+        let name = self.name.to_lowercase();
+        let is_called_so = |part: &str| {
+            let word = part.split(|next: char| !next.is_alphabetic()).next().unwrap_or_default();
+            ["sample", "example"].contains(&word.strip_suffix('s').unwrap_or(word))
+        };
+        self.is_marked_as_sample
+            || (!name.starts_with("secret/") && name.split('/').any(is_called_so))
     }
 }
 

@@ -97,12 +97,7 @@ impl Results {
 
     /// The greatest time and memory of any test.
     pub fn peak(&self) -> Usage {
-        self.judged().fold(Usage::default(), |mut peak, (_, judgement)| {
-            peak.cpu = peak.cpu.max(judgement.usage.cpu);
-            peak.wall = peak.wall.max(judgement.usage.wall);
-            peak.memory_kib = peak.memory_kib.max(judgement.usage.memory_kib);
-            peak
-        })
+        self.judged().fold(Usage::default(), |peak, (_, judgement)| peak.max_with(judgement.usage))
     }
 }
 
@@ -165,10 +160,16 @@ impl Judge<'_> {
         let cutoffs = Cutoffs::new(suite, coverage);
         let allowance = EvidenceAllowance::default();
         // A score must not rest on a run that was cut short.
-        let may_cut_short = coverage == Coverage::All && suite.scoring.is_none() && self.jobs() > 1;
+        let has_one_limit = suite.tests.iter().all(|test| test.options.time_limit.is_none());
+        let may_cut_short = coverage == Coverage::All
+            && suite.scoring.is_none()
+            && has_one_limit
+            && self.jobs() > 1;
         let built = program.executable().filter(|_| may_cut_short);
-        let endless =
-            Endless::new(built.map(|built| self.limits_for(built, None)), shard.index(0) as usize);
+        let endless = Endless::new(
+            built.map(|built| self.limits_for(built, &Case::new(b"", None))),
+            shard.index(0) as usize,
+        );
         let run = |index: usize| {
             let unwanted = || cutoffs.is_needless(index);
             if !shard.holds(index as u64) || unwanted() {

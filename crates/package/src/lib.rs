@@ -34,7 +34,7 @@ pub use error::Error;
 pub use read::{Preferences, read_languages, read_spec};
 pub use work::{
     AddedTest, Arrival, Batch, Change, ChangeKind, Checked, Class, Dependencies, Entry,
-    GOLDEN_PATIENCE, Generator, Judged, Model, Received, Regeneration, Rulebook, SavedCase, Step,
-    Validators, Verification, Verifying, Workbench, guess_from_inputs, save_case, save_jury_input,
-    save_slow_input, scaffold,
+    GOLDEN_PATIENCE, Generator, Judged, LimitAdvice, Model, Peak, Received, Regenerating,
+    Regeneration, Rulebook, SavedCase, Step, Validators, Verification, Verifying, Workbench,
+    guess_from_inputs, save_case, save_jury_input, save_slow_input, scaffold,
 };

@@ -134,11 +134,22 @@ pub struct Execution {
     pub has_more_errors: bool,
     /// The files named in [`crate::Run::collect`], where they were written.
     pub collected: Vec<Option<Vec<u8>>>,
+    /// The files of [`crate::Run::collect_folder`], by their paths from the scratch folder.
+    pub folder: Vec<(String, Vec<u8>)>,
     /// If it printed nothing, the names of the files that it wrote.
     pub new_files: Vec<String>,
 }
 
 impl Usage {
+    /// The greater of each figure.
+    pub fn max_with(self, other: Self) -> Self {
+        Self {
+            cpu: self.cpu.max(other.cpu),
+            wall: self.wall.max(other.wall),
+            memory_kib: self.memory_kib.max(other.memory_kib),
+        }
+    }
+
     /// Whether a forked case would be within the limits in a fresh process too. It is charged neither
     /// its start nor the pages that it shares.
     pub fn is_far_below(&self, limits: Limits) -> bool {

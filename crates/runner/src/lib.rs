@@ -43,7 +43,7 @@ mod trace;
 mod warm;
 
 pub use attended::{Console, Stream};
-pub use build::{Source, Trust, fill_constants, is_header};
+pub use build::{Bundle, Source, Trust, fill_constants, is_header};
 pub use cache::{Cache, CacheEntry, Key};
 pub use cancel::Cancel;
 pub use dialogue::{Dialogue, Speaker, Transcript};

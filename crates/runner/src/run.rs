@@ -33,6 +33,8 @@ pub struct Run<'a> {
     pub files: Vec<(&'a str, &'a [u8])>,
     /// Files to read from that folder afterwards.
     pub collect: Vec<&'a str>,
+    /// A folder within it, all of whose files are read afterwards.
+    pub collect_folder: Option<&'a str>,
     /// The size up to which [`Execution::first_errors`] is kept.
     pub first_error_bytes: usize,
     /// Asked now and then whether to give up with [`Error::Cancelled`].
@@ -48,6 +50,7 @@ impl<'a> Run<'a> {
             arguments: Vec::new(),
             files: Vec::new(),
             collect: Vec::new(),
+            collect_folder: None,
             first_error_bytes: 0,
             unwanted: &|| false,
         }
@@ -109,6 +112,9 @@ impl<'a> Run<'a> {
             first_errors: program.without_cache_paths(&report.first_errors),
             has_more_errors: report.error_bytes > report.first_errors.len() as u64,
             collected: self.collect.iter().map(collect).collect(),
+            folder: self
+                .collect_folder
+                .map_or_else(Vec::new, |name| read_folder(launcher.scratch(), name)),
             new_files,
         })
     }
@@ -170,6 +176,15 @@ pub(crate) fn read_from_start(file: &File, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; file.metadata()?.len().min(limit) as usize];
     file.read_exact_at(&mut bytes, 0)?;
     Ok(bytes)
+}
+
+fn read_folder(scratch: &Path, folder: &str) -> Vec<(String, Vec<u8>)> {
+    let entries = walkdir::WalkDir::new(scratch.join(folder)).follow_root_links(false);
+    let read = |entry: walkdir::DirEntry| {
+        let name = entry.path().strip_prefix(scratch).ok()?.to_str()?.to_owned();
+        Some((name, read_plain_file(entry.path())?))
+    };
+    entries.into_iter().flatten().filter_map(read).collect()
 }
 
 /// A link that the program left could lead to the answers.

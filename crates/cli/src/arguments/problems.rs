@@ -135,6 +135,9 @@ pub(crate) struct Golden {
     /// Write nothing, and exit with 1 if a file is changed, missing or stray
     #[arg(long)]
     pub check: bool,
+    /// Run the generators and the reference also for the tests that are unchanged
+    #[arg(long)]
+    pub fresh: bool,
     #[command(flatten)]
     pub running: Running,
 }

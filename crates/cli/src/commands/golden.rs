@@ -1,7 +1,7 @@
 //! `golden` and `new`.
 
 use whorl_checker::printable;
-use whorl_package::{Change, ChangeKind, GOLDEN_PATIENCE, Regeneration};
+use whorl_package::{Change, ChangeKind, GOLDEN_PATIENCE, Regenerating, Regeneration};
 
 use crate::arguments::{Golden, New, Running};
 use crate::setup::{Setup, check_sandbox, working};
@@ -21,7 +21,8 @@ pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
             GOLDEN_PATIENCE.as_secs()
         ));
     }
-    let Regeneration { tests, changes, .. } = regenerate(&setup, !arguments.check)?;
+    let Regeneration { tests, changes, reused, matching_hashes, .. } =
+        regenerate(&setup, !arguments.check, !arguments.fresh)?;
     let mut diffs = 0;
     for Change { path, kind, backup, .. } in &changes {
         let word = match (kind, arguments.check) {
@@ -29,6 +30,7 @@ pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
             (ChangeKind::New, false) => "added",
             (ChangeKind::Changed(_), _) => "changed",
             (ChangeKind::Obsolete, false) => "removed",
+            (ChangeKind::Unpublished, _) => "differs from hash.json:",
             _ => "stray",
         };
         say!("{} {}", paint(CAUTION, format!("{word:7}")), printable(path));
@@ -44,25 +46,42 @@ pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
         }
     }
     let strays = changes.iter().filter(|change| matches!(change.kind, ChangeKind::Stray)).count();
-    let result = match (changes.len(), arguments.check) {
+    let unpublished =
+        changes.iter().filter(|change| matches!(change.kind, ChangeKind::Unpublished)).count();
+    let mut result = match (changes.len() - unpublished, arguments.check) {
+        (0, _) if unpublished > 0 => format!("{} not as published", counted(unpublished, "file")),
         (0, _) => paint(GOOD, "up to date"),
         (count, true) => format!("{} out of date; nothing was written", counted(count, "file")),
         (count, false) => format!("{} updated", counted(count - strays, "file")),
     };
+    if let Some(count) = matching_hashes {
+        result += &format!("; {} as hash.json has them", counted(count, "file"));
+    }
+    if reused > 0 {
+        let made =
+            if reused == tests { "none".to_owned() } else { format!("only {}", tests - reused) };
+        report::print_remark(
+            "note",
+            &format!("{made} had to be made now; --fresh makes all {tests} again"),
+        )?;
+    }
     say!("{}: {}, {result}", paint(BOLD, printable(setup.problem.name())), counted(tests, "test"));
     if strays > 0 {
         report::print_remark(
             "note",
-            "stray files are never deleted: list them under [[tests]] in whorl.toml, or remove them",
+            "stray files are never deleted: list them under [[tests]] in whorl.toml or in generators.yaml, or remove them",
         )?;
     }
-    Ok(Status::fine_if(!arguments.check || changes.is_empty()))
+    Ok(Status::fine_if(unpublished == 0 && (!arguments.check || changes.is_empty())))
 }
 
-fn regenerate(setup: &Setup, write: bool) -> anyhow::Result<Regeneration> {
+fn regenerate(setup: &Setup, write: bool, reuse: bool) -> anyhow::Result<Regeneration> {
+    let mut regenerating = Regenerating::default();
+    regenerating.write = write;
+    regenerating.reuse = reuse;
     let bench = setup.bench();
     Ok(working(&bench, "building", |progress| {
-        bench.golden(write, &|test| progress.set(|| format!("making {test}")))
+        bench.golden_with(regenerating, &|test| progress.set(|| format!("making {test}")))
     })?)
 }
 
@@ -70,7 +89,8 @@ pub(crate) fn new(arguments: &New) -> anyhow::Result<Status> {
     whorl_package::scaffold(&arguments.folder)?;
     // The folder, even if it has a built-in problem's name.
     let place = arguments.folder.join(".");
-    match Setup::new(&place, &Running::default()).and_then(|setup| regenerate(&setup, true)) {
+    match Setup::new(&place, &Running::default()).and_then(|setup| regenerate(&setup, true, false))
+    {
         Ok(made) => say!(
             "Made {} with {}. In that folder:",
             terminal::path(&arguments.folder),

@@ -222,7 +222,7 @@ fn tester<'a>(
         None => Reference::Absent,
     };
     let checking = Checking {
-        has_answers: !matches!(reference, Reference::Absent) || judge.rules().interactor.is_some(),
+        has_answers: !matches!(reference, Reference::Absent) || judge.rules().needs_no_answers(),
         has_brute_force: matches!(reference, Reference::Brute(_)),
         has_checker: !judge.rules().checkers.is_empty(),
     };

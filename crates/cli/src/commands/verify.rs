@@ -1,6 +1,7 @@
 //! `verify`.
 
 use std::path::Path;
+use std::time::Duration;
 
 use anyhow::Context;
 use serde_json::{Value, json};
@@ -83,15 +84,33 @@ fn to_json(verification: &Verification) -> Value {
                 "as_expected": checked.breach.is_none(),
                 "reason": checked.breach,
                 "reused": checked.reused,
+                "was_stopped": checked.peak.map(|peak| peak.was_stopped),
                 "score": outcome.results().and_then(|results| Some(results.grade.as_ref()?.score)),
-                "cpu_ms": outcome.results().map(|results| results.peak().cpu.as_millis() as u64),
+                "cpu_ms": checked.peak.map(|peak| milliseconds(peak.cpu)),
             })),
         }
     }
-    let invalid: Vec<_> = verification
-        .invalid_inputs
-        .iter()
-        .map(|(test, reason)| json!({"test": test, "reason": reason}))
-        .collect();
-    json!({"ok": verification.is_ok(), "submissions": submissions, "not_run": not_run, "invalid_inputs": invalid})
+    let named = |tests: &[(String, String)]| {
+        Vec::from_iter(tests.iter().map(|(test, reason)| json!({"test": test, "reason": reason})))
+    };
+    let time_limit = verification.time_limit.as_ref().map(|advice| {
+        json!({
+            "limit_ms": milliseconds(advice.limit),
+            "suggested_ms": advice.suggested.map(milliseconds),
+            "slowest_accepted_ms": milliseconds(advice.slowest_accepted.1.cpu),
+            "quickest_too_slow_ms": advice.quickest_too_slow.as_ref().map(|(_, peak)| milliseconds(peak.cpu)),
+        })
+    });
+    json!({
+        "ok": verification.is_ok(),
+        "submissions": submissions,
+        "not_run": not_run,
+        "invalid_inputs": named(&verification.invalid_inputs),
+        "failed_validator_tests": named(&verification.failed_validator_tests),
+        "time_limit": time_limit,
+    })
+}
+
+fn milliseconds(time: Duration) -> u64 {
+    time.as_millis() as u64
 }

@@ -43,8 +43,11 @@ pub(crate) fn heading(name: &str, suite: &Suite, judge: &Judge) -> String {
             Some(format!(" (×{} for {})", language.time_factor()?, language.name()))
         })
         .collect();
+    let differ =
+        |test: &Test| test.options.time_limit.is_some() || test.options.memory_mib.is_some();
+    let lower = if suite.tests.iter().any(differ) { " (less on some tests)" } else { "" };
     whorl_checker::printable(format!(
-        "{name}: {tests}, {} s{factors}, {} MiB, {decider}",
+        "{name}: {tests}, {} s{factors}, {} MiB{lower}, {decider}",
         limits.cpu.as_secs_f64(),
         limits.memory_mib
     ))
@@ -52,5 +55,5 @@ pub(crate) fn heading(name: &str, suite: &Suite, judge: &Judge) -> String {
 
 /// Whether anything looks at the output on a test.
 fn is_checked(test: &Test, rules: &Rules) -> bool {
-    test.answer.is_some() || test.checks_without_answer || rules.interactor.is_some()
+    test.answer.is_some() || test.checks_without_answer || rules.needs_no_answers()
 }

@@ -2,7 +2,7 @@
 
 use whorl_checker::{excerpt, printable};
 use whorl_judge::{Judgement, Outcome, Suite, Verdict};
-use whorl_package::{Checked, Verification};
+use whorl_package::{Checked, LimitAdvice, Peak, Verification};
 
 use super::evidence::{print_block, print_compiler_messages};
 use super::{Table, print_remark};
@@ -27,6 +27,11 @@ pub(crate) fn print_verification(
             excerpt(reason, 6, 300).join("\n")
         );
     }
+    let misjudged = &verification.failed_validator_tests;
+    for (test, reason) in misjudged.iter().take(MAX_INVALID_SHOWN) {
+        let reason = excerpt(reason, 6, 300).join("\n");
+        say!("{} {}: {reason}", paint(BAD, "validator test"), printable(test));
+    }
     let run: Vec<_> = verification
         .submissions
         .iter()
@@ -40,6 +45,7 @@ pub(crate) fn print_verification(
     });
     print_block("not run", &not_run.collect::<Vec<_>>())?;
     run.iter().try_for_each(|(checked, outcome)| print_breach(checked, outcome))?;
+    verification.time_limit.iter().try_for_each(print_advice)?;
     print_reuse(&run)?;
 
     let inputs = match (verification.validated, invalid.len()) {
@@ -49,7 +55,14 @@ pub(crate) fn print_verification(
     };
     let as_expected = run.iter().filter(|(checked, _)| checked.breach.is_none()).count();
     let result = if verification.is_ok() { paint(GOOD, "ok") } else { paint(BAD, "failed") };
-    say!("{result}: {inputs}, {as_expected} of {} as expected", counted(run.len(), "submission"));
+    let of_validators = match verification.validator_tests {
+        0 => String::new(),
+        count => {
+            format!(", {} of {} passed", count - misjudged.len(), counted(count, "validator test"))
+        }
+    };
+    let submissions = counted(run.len(), "submission");
+    say!("{result}: {inputs}, {as_expected} of {submissions} as expected{of_validators}");
     Ok(())
 }
 
@@ -63,11 +76,14 @@ fn print_matrix(run: &[(&Checked, &Outcome)], suite: &Suite) -> anyhow::Result<(
             let mark = if checked.breach.is_none() { paint(GOOD, "ok") } else { paint(BAD, "NO") };
             let mut cells =
                 vec![printable(&checked.entry.name), mark, terminal::verdict(outcome.verdict())];
-            if let Some(results) = outcome.results() {
-                let slowest = results.peak().cpu;
+            if let (Some(results), Some(peak)) = (outcome.results(), checked.peak) {
                 cells.extend(results.grade.as_ref().map(|grade| points(grade.score)));
-                cells.push(format!("{:.2} s", slowest.as_secs_f64()));
-                cells.push(format!("{:.0}%", 100.0 * slowest.div_duration_f64(results.time_limit)));
+                if peak.was_stopped {
+                    cells.extend([format!("> {:.2} s", peak.cpu.as_secs_f64()), "over".to_owned()]);
+                } else {
+                    cells.push(format!("{:.2} s", peak.cpu.as_secs_f64()));
+                    cells.push(format!("{:.0}%", 100.0 * peak.share));
+                }
                 cells.push(results.judgements.chunks(tests_per_mark).map(mark_of).collect());
             }
             table.add(cells);
@@ -92,6 +108,21 @@ fn print_matrix(run: &[(&Checked, &Outcome)], suite: &Suite) -> anyhow::Result<(
         )
     );
     Ok(())
+}
+
+fn print_advice(advice: &LimitAdvice) -> anyhow::Result<()> {
+    let takes = |(name, peak): &(String, Peak)| {
+        let over = if peak.was_stopped { "over " } else { "" };
+        format!("{} takes {over}{:.2} s", printable(name), peak.cpu.as_secs_f64())
+    };
+    let sides = [Some(&advice.slowest_accepted), advice.quickest_too_slow.as_ref()];
+    let sides = Vec::from_iter(sides.into_iter().flatten().map(takes)).join(", and ");
+    let suggestion = match advice.suggested {
+        Some(limit) => format!("{} s suggested", points(limit.as_secs_f64())),
+        None if advice.slowest_accepted.1.was_stopped => "none suggested".to_owned(),
+        None => "none keeps a margin to both sides".to_owned(),
+    };
+    print_remark("time limit", &format!("{suggestion}; {sides}"))
 }
 
 fn print_reuse(run: &[(&Checked, &Outcome)]) -> anyhow::Result<()> {

@@ -48,7 +48,8 @@ impl Grade {
 }
 
 impl Group {
-    pub(crate) fn best_score(&self, tests: &[Test]) -> f64 {
+    /// Its best score. `tests` are those of its suite.
+    pub fn best_score(&self, tests: &[Test]) -> f64 {
         rounded(self.best_exact(tests))
     }
 

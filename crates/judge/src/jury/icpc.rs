@@ -3,7 +3,8 @@
 use whorl_runner::Execution;
 
 use super::{exceeds, number, one_line};
-use crate::{Award, Judgement, ScoreFiles, TestOptions, Verdict};
+use crate::passes::Handover;
+use crate::{Award, Judgement, Passes, ScoreFiles, TestOptions, Verdict};
 
 pub(super) const ACCEPTS: i32 = 42;
 pub(super) const REJECTS: i32 = 43;
@@ -13,21 +14,29 @@ pub(super) const FEEDBACK_FILES: [&str; 5] = [
     "feedback/teammessage.txt",
     "feedback/score.txt",
     "feedback/score_multiplier.txt",
-    "feedback/nextpass.in",
+    NEXT_PASS,
 ];
+const NEXT_PASS: &str = "feedback/nextpass.in";
 
 /// The error is why the validator has failed.
 pub(super) fn decision(
     code: i32,
     execution: &Execution,
     options: &TestOptions,
+    passes: Passes,
 ) -> Result<Judgement, String> {
     let [for_jury, for_team, points, share, next_pass] =
         std::array::from_fn(|index| execution.collected.get(index)?.as_deref());
-    if next_pass.is_some() {
-        return Err(
-            "it asks for another pass, and multi-pass problems are not supported".to_owned()
-        );
+    if let Some(input) = next_pass {
+        if passes == Passes::One {
+            return Err("it asks for another pass, but the problem is not multi-pass".to_owned());
+        }
+        if code != ACCEPTS {
+            return Err(format!("it writes nextpass.in, and yet exits with {code}"));
+        }
+        let feedback = execution.folder.iter().filter(|(name, _)| name != NEXT_PASS);
+        let handover = Handover { input: input.to_vec(), feedback: feedback.cloned().collect() };
+        return Ok(Judgement { handover: Some(handover.into()), ..Judgement::accepted() });
     }
     match code {
         ACCEPTS => Ok(Judgement { award: award(points, share, options)?, ..Judgement::accepted() }),

@@ -11,7 +11,7 @@ use whorl_checker::{excerpt, is_plain, normalise};
 use whorl_runner::{Argument, Ending, Executable, Execution, Limits, Run};
 
 use crate::ending::{blame, fault};
-use crate::{Case, Convention, Error, Fault, Judge, Judgement, Program};
+use crate::{Case, Convention, Error, Fault, Judge, Judgement, Passes, Program};
 
 const INPUT: &str = "input";
 pub(crate) const OUTPUT: &str = "output";
@@ -62,7 +62,12 @@ impl Judge<'_> {
             Convention::Icpc => {
                 run.input = output;
                 run.files.push((icpc::FEEDBACK, b""));
+                let earlier = case.handover.iter().flat_map(|handover| &handover.feedback);
+                run.files.extend(earlier.map(|(name, bytes)| (name.as_str(), &bytes[..])));
                 run.collect = icpc::FEEDBACK_FILES.to_vec();
+                if self.rules().passes != Passes::One {
+                    run.collect_folder = Some(icpc::FEEDBACK);
+                }
                 [INPUT, ANSWER, icpc::FEEDBACK]
             }
         };
@@ -88,7 +93,7 @@ impl Judge<'_> {
                 mention_missing_answer(&mut decision);
             }
             let decision = decision?;
-            if !decision.verdict.is_accepted() {
+            if !decision.verdict.is_accepted() || decision.handover.is_some() {
                 return Ok(decision);
             }
             award = decision.award.or(award);
@@ -107,7 +112,9 @@ impl Judge<'_> {
         };
         let decision = match self.rules().convention {
             Convention::Testlib => testlib::decision(code, execution, case.options()),
-            Convention::Icpc => icpc::decision(code, execution, case.options()),
+            Convention::Icpc => {
+                icpc::decision(code, execution, case.options(), self.rules().passes)
+            }
         };
         decision.map_err(|reason| blame(program, reason, &execution.errors))
     }

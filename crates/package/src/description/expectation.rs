@@ -149,6 +149,11 @@ impl Expectation {
 }
 
 impl Filed {
+    /// Whether it is meant to earn only some of the points.
+    pub(crate) fn is_partial(&self) -> bool {
+        !self.must_pass() && self.expectations.iter().any(|own| own.partial || own.score.is_some())
+    }
+
     pub(crate) fn must_pass(&self) -> bool {
         self.expectations
             .iter()

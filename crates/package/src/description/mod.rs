@@ -13,10 +13,10 @@ pub(crate) use expectation::{AC, Breach, Expectation, Filed, REJECTED, RTE, TLE,
 pub(crate) use groups::{GroupConfig, count_as_one, score_by, tails};
 pub(crate) use icpc::IcpcPackage;
 pub use overrides::Overrides;
-pub(crate) use recipe::{Origin, Recipe};
+pub(crate) use recipe::{Listing, Origin, Recipe, Script};
 use whorl_checker::Mode;
 use whorl_core::Puzzle;
-use whorl_judge::{Convention, Presentation, Rules, Suite, Test};
+use whorl_judge::{Convention, Passes, Presentation, Rules, Suite, Test};
 use whorl_runner::{Source, Trust};
 use whorl_spec::Spec;
 
@@ -29,6 +29,8 @@ pub(crate) const CONFIG_FILE: &str = "whorl.toml";
 #[derive(Debug, Default)]
 pub struct Problem {
     pub(crate) name: String,
+    /// What its statement calls it, where a file says so.
+    pub(crate) title: Option<String>,
     /// Empty for a built-in problem.
     pub(crate) root: PathBuf,
     pub(crate) format: Format,
@@ -45,6 +47,7 @@ pub struct Problem {
     pub(crate) presentation: Presentation,
     /// Present while the time limit is still to be measured.
     pub(crate) derivation: Option<Derivation>,
+    pub(crate) margins: Margins,
     /// The user's word on comparing, which also holds for tests that have rules of their own.
     pub(crate) mode: Option<Mode>,
     pub(crate) tolerance: Option<f64>,
@@ -55,6 +58,7 @@ pub struct Problem {
     pub(crate) has_other_checker: bool,
     pub(crate) checkers: Vec<Source>,
     pub(crate) interactor: Option<Source>,
+    pub(crate) graders: Vec<Grader>,
     pub(crate) validators: Vec<(Source, Convention)>,
     pub(crate) spec: Option<Spec>,
     pub(crate) reference: Option<Tool>,
@@ -65,6 +69,7 @@ pub struct Problem {
     pub(crate) prefers_spec: bool,
     pub(crate) submissions: Vec<Filed>,
     pub(crate) recipes: Vec<Recipe>,
+    pub(crate) listing: Listing,
     pub(crate) groups: Vec<GroupConfig>,
     /// The one that new inputs are made for. `spec` then has its conditions.
     pub(crate) chosen_group: Option<String>,
@@ -73,8 +78,6 @@ pub struct Problem {
     pub(crate) warnings: Vec<String>,
     /// What it passed over that matters only to `verify`.
     pub(crate) unverified: Vec<String>,
-    /// What is amiss in the list of tests, which matters to `golden` and `verify`.
-    pub(crate) of_recipes: Vec<String>,
     /// Files whose names suggest a checker or an interactor.
     pub(crate) possible_checkers: Vec<PathBuf>,
     /// The same for an input validator.
@@ -88,7 +91,8 @@ pub(crate) enum Format {
     Plain,
     Builtin,
     Icpc(IcpcPackage),
-    Polygon(Suite),
+    /// A file lists its tests, as in Polygon, Library Checker, Hydro and Luogu.
+    Listed(Suite),
 }
 
 /// The time limit is the slowest run times the multiplier, rounded up to the resolution.
@@ -96,6 +100,28 @@ pub(crate) enum Format {
 pub(crate) struct Derivation {
     pub multiplier: f64,
     pub resolution: Duration,
+}
+
+/// How far the time limit should be from the runs on either side of it, as factors.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Margins {
+    pub above_accepted: f64,
+    pub below_too_slow: f64,
+}
+
+/// Those of the ICPC's 2025-09 format.
+impl Default for Margins {
+    fn default() -> Self {
+        Self { above_accepted: 2.0, below_too_slow: 1.5 }
+    }
+}
+
+/// A file of the jury's that is compiled with the solutions of some languages.
+#[derive(Debug, Clone)]
+pub(crate) struct Grader {
+    pub path: PathBuf,
+    /// Their ids. Empty stands for all.
+    pub languages: Vec<&'static str>,
 }
 
 /// A reference or a generator.
@@ -175,6 +201,17 @@ impl Problem {
     pub(crate) fn set_time_limit(&mut self, limit: Duration) {
         self.rules.limits = self.rules.limits.with_time(limit);
         self.derivation = None;
+        self.listed_tests().for_each(|test| test.options.time_limit = None);
+    }
+
+    pub(crate) fn set_memory_limit(&mut self, mebibytes: u64) {
+        self.rules.limits.memory_mib = mebibytes;
+        self.listed_tests().for_each(|test| test.options.memory_mib = None);
+    }
+
+    fn listed_tests(&mut self) -> impl Iterator<Item = &mut Test> {
+        let suite = if let Format::Listed(suite) = &mut self.format { Some(suite) } else { None };
+        suite.into_iter().flat_map(|suite| &mut suite.tests)
     }
 
     /// Whether a checker or an interactor decides, so that outputs are not compared.
@@ -189,7 +226,11 @@ impl Problem {
 
     /// Whether it has a solution or an interactor that can tell the right answer to a new input.
     pub fn gives_answers(&self) -> bool {
-        self.has_reference() || self.interactor.is_some()
+        self.has_reference() || self.needs_no_answers()
+    }
+
+    pub(crate) fn needs_no_answers(&self) -> bool {
+        self.interactor.is_some() || self.rules.passes != Passes::One
     }
 
     /// Whether it names a reference, or has an accepted submission.

@@ -86,7 +86,7 @@ impl Problem {
             self.set_time_limit(limit);
         }
         if let Some(limit) = overrides.memory_limit {
-            self.rules.limits.memory_mib = limit;
+            self.set_memory_limit(limit);
         }
         if let Some(limit) = overrides.output_limit {
             self.rules.limits.output_bytes = limit.saturating_mul(1 << 20);

@@ -1,7 +1,9 @@
 //! How one golden test is made.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use whorl_runner::Source;
 use whorl_spec::Scale;
 
 use super::{Format, Problem, Tool};
@@ -19,6 +21,8 @@ pub(crate) enum Origin {
     /// The input file is someone's own work, and is never written.
     Written,
     Text(String),
+    /// Another file's bytes.
+    Copy(PathBuf),
     Seed(u64, Scale),
     /// `file` is where a generator that writes several tests puts this one.
     Generator {
@@ -26,6 +30,73 @@ pub(crate) enum Origin {
         arguments: Vec<String>,
         file: Option<String>,
     },
+    Script(Box<Script>),
+}
+
+/// A test of `generators.yaml`. Each step may make any of its files, and replaces those of the
+/// steps before it.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Script {
+    /// With its arguments for each attempt.
+    pub generator: Option<(Tool, Vec<Vec<String>>)>,
+    /// The path of the files that are copied, without their extensions.
+    pub copy: Option<PathBuf>,
+    /// By extension.
+    pub texts: Vec<(&'static str, String)>,
+    /// The first extension gets what the second has.
+    pub links: Vec<(&'static str, &'static str)>,
+    /// What answers it in place of the reference, if no step does.
+    pub solution: Option<Source>,
+    /// It is meant for the validators, so it is neither validated nor answered.
+    pub tests_validators: bool,
+}
+
+/// What a problem's list of tests says besides the recipes.
+#[derive(Debug, Default)]
+pub(crate) struct Listing {
+    /// The name of its file, unless that is `whorl.toml`. Another tool may then have made the tests.
+    pub foreign_file: Option<&'static str>,
+    /// Settings files of groups, and their texts.
+    pub group_files: Vec<(PathBuf, String)>,
+    /// What is amiss, which matters to `golden` and `verify`.
+    pub warnings: Vec<String>,
+    /// Why it cannot be used, which does not keep the tests that are there from being judged.
+    pub fault: Option<String>,
+    /// The SHA-256 that is published for each file, by the file's name.
+    pub hashes: Option<BTreeMap<String, String>>,
+}
+
+impl Script {
+    /// Those that BAPCtools knows. A generator writes them after `testcase.`.
+    pub(crate) const EXTENSIONS: [&str; 13] = [
+        "in",
+        "ans",
+        "out",
+        "in.statement",
+        "ans.statement",
+        "in.download",
+        "ans.download",
+        "interaction",
+        "yaml",
+        "png",
+        "jpg",
+        "svg",
+        "pdf",
+    ];
+    pub(crate) const STEM: &str = "testcase";
+}
+
+impl Origin {
+    pub(crate) fn script(&self) -> Option<&Script> {
+        if let Self::Script(script) = self { Some(script) } else { None }
+    }
+
+    pub(crate) fn generator(&self) -> Option<&Tool> {
+        match self {
+            Self::Generator { tool, .. } => Some(tool),
+            _ => self.script()?.generator.as_ref().map(|(tool, _)| tool),
+        }
+    }
 }
 
 impl Problem {

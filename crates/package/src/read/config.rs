@@ -11,7 +11,7 @@ use whorl_spec::Spec;
 
 use super::recipes::TestConfig;
 use super::values::{mebibytes, seconds};
-use crate::description::{Format, GroupConfig, Tool};
+use crate::description::{CONFIG_FILE, Format, GroupConfig, Tool};
 use crate::{Error, Overrides, Problem, files};
 
 const BUILTIN_PREFIX: &str = "builtin:";
@@ -71,7 +71,7 @@ fn named_file(problem: &Problem, file: &Path, name: &str) -> Result<PathBuf, Err
 
 pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(), Error> {
     let config: Config = parse(path, text)?;
-    if matches!(problem.format, Format::Icpc(_) | Format::Polygon(_)) {
+    if matches!(problem.format, Format::Icpc(_) | Format::Listed(_)) {
         problem.unverified.extend(unknown_elsewhere(&config));
     }
     let convention = match config.convention.map(|name| name.to_lowercase()).as_deref() {
@@ -124,6 +124,12 @@ pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
         .map(|name| named_tool(problem, path, &name, Trust::Trusted))
         .transpose()?;
     if !config.tests.is_empty() {
+        if let Some(file) = std::mem::take(&mut problem.listing).foreign_file {
+            problem
+                .listing
+                .warnings
+                .push(format!("{file} is not run, since {CONFIG_FILE} lists the tests"));
+        }
         problem.recipes = TestConfig::recipes(&config.tests, problem, path)?;
     }
     problem.groups = config.groups;
@@ -133,6 +139,10 @@ pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
     problem.url = config.url;
     problem.name = config.name.unwrap_or(std::mem::take(&mut problem.name));
     Ok(())
+}
+
+pub(super) fn lists_tests(path: &Path, text: &str) -> Result<bool, Error> {
+    Ok(!parse::<Config>(path, text)?.tests.is_empty())
 }
 
 /// A warning if the file changes the verdicts of a package that could be uploaded as it is.
@@ -235,7 +245,7 @@ fn named_in(file: &Path, name: &str) -> PathBuf {
     path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path)
 }
 
-fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Error> {
+pub(super) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Error> {
     toml::from_str(text).map_err(|error| {
         let line = error.span().map(|span| {
             format!("line {}: ", text.as_bytes()[..span.start].split(|&byte| byte == b'\n').count())

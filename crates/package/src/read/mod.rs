@@ -3,7 +3,11 @@
 mod companion;
 mod config;
 mod editors;
+mod foreign;
+mod hydro;
 mod icpc;
+mod library_checker;
+mod luogu;
 mod misnamed;
 mod naming;
 mod ownership;
@@ -13,19 +17,24 @@ mod polygon;
 mod recipes;
 mod submissions;
 mod values;
+mod yaml;
 
 use std::path::Path;
 
 pub(crate) use companion::Task;
 pub use config::{Preferences, read_languages, read_spec};
 pub(crate) use editors::{CPH_FOLDER, is_editor_file};
-pub(crate) use icpc::{GROUP_FILES, options_at as icpc_options_at};
+pub(crate) use icpc::{
+    Expected, GROUP_FILES, ValidatorTest, options_at as icpc_options_at, planned_options_at,
+    validator_tests,
+};
 pub(crate) use naming::lone_letter;
 pub(crate) use ownership::Share;
 pub(crate) use pairing::classify;
 pub(crate) use plain::{ACTUAL, MAX_DEPTH, may_hold_tests, tests as tests_in};
 use whorl_core::Puzzle;
 use whorl_judge::Suite;
+pub(crate) use yaml::Yaml;
 
 use crate::description::{CONFIG_FILE, Format, Tool};
 use crate::{Error, Problem, archive, builtin, files};
@@ -67,9 +76,12 @@ fn open_files(place: &Path, solution: Option<&Path>) -> Result<Problem, Error> {
     }
     let real = std::fs::canonicalize(place).map_err(Error::at(place))?;
     let name = files::name_of(&if unpacked.is_some() { real.with_extension("") } else { real });
-    let mut problem = Problem { name, root: root.clone(), unpacked, ..Problem::default() };
+    let blank = || Problem { name: name.clone(), root: root.clone(), ..Problem::default() };
+    let config = files::find(&root, CONFIG_FILE);
+    let config = config.map(|path| files::read_text(&path).map(|text| (path, text))).transpose()?;
+    let mut problem = blank();
     let polygon_file = files::find(&root, "problem.xml");
-    if icpc::is_package(&root) {
+    if icpc::is_package(&root) && !hydro::is_export(&root) {
         icpc::read(&mut problem)?;
         problem.warnings.extend(polygon_file.map(|path| {
             format!("{} is not read, since the folder is an ICPC package too", path.display())
@@ -77,17 +89,30 @@ fn open_files(place: &Path, solution: Option<&Path>) -> Result<Problem, Error> {
     } else if let Some(path) = polygon_file {
         polygon::read(&mut problem, &path)?;
     } else {
+        let lists_tests = config.as_ref().map(|(path, text)| config::lists_tests(path, text));
         plain::read(&mut problem)?;
-        problem.is_for_one_solution = solution.is_some();
-        if let Some(solution) = solution.and_then(|path| ownership::place_in(&root, path)) {
+        if let Err(error) = foreign::read(&mut problem, lists_tests.transpose()? != Some(true)) {
+            // With a `whorl.toml`, the folder has settings of its own to be judged by.
+            if config.is_none() {
+                return Err(error);
+            }
+            problem = blank();
+            plain::read(&mut problem)?;
+            problem.warnings.push(format!("only {CONFIG_FILE} is read, since {error}"));
+        }
+    }
+    if let (Format::Plain, Some(solution)) = (&problem.format, solution) {
+        problem.is_for_one_solution = true;
+        if let Some(solution) = ownership::place_in(&root, solution) {
             editors::read(&mut problem, &solution)?;
             problem.solution = Some(solution);
         }
     }
-    match files::find(&root, CONFIG_FILE) {
-        Some(path) => config::read(&mut problem, &path, &files::read_text(&path)?)?,
+    match config {
+        Some((path, text)) => config::read(&mut problem, &path, &text)?,
         None => problem.warnings.extend(misnamed::near_misses(&root, &[CONFIG_FILE])),
     }
+    problem.unpacked = unpacked;
     problem.warnings.extend(misnamed::near_misses(&root, &["problem.yaml"]));
     Ok(problem)
 }
@@ -137,7 +162,7 @@ pub(crate) fn tests_of_anyone(
             }
         }
         Format::Icpc(package) => suite = icpc::suite(problem, package, unanswered, warnings)?,
-        Format::Polygon(listed) => {
+        Format::Listed(listed) => {
             suite = listed.clone();
             // Only the package's own checker is known to take these.
             if problem.has_other_checker {

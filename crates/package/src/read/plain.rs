@@ -17,18 +17,6 @@ const MAX_ENTRIES: usize = 500_000;
 const NOT_TEST_FOLDERS: [&str; 5] = ["submissions", "found", "target", "node_modules", "venv"];
 const PROBLEM_FILES: [&str; 3] = ["whorl.toml", "problem.yaml", "problem.xml"];
 
-/// Files in which other judges keep limits, points and checkers.
-const FOREIGN_SETTINGS: [(&str, &str); 9] = [
-    ("config.yaml", "Hydro"),
-    ("testdata/config.yaml", "Hydro"),
-    ("config.yml", "Luogu"),
-    ("config.ini", "Vijos"),
-    ("data.yml", "SYZOJ"),
-    ("problem.conf", "UOJ"),
-    ("init.yml", "DMOJ"),
-    ("task.yaml", "CMS"),
-    ("info.toml", "Library Checker"),
-];
 const CHECKER_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "interactor"];
 const PROGRAM_EXTENSIONS: [&str; 7] = ["", "c", "cc", "cpp", "py", "java", "pas"];
 
@@ -42,14 +30,6 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
             problem.checkers.push(problem.tool(path));
         } else {
             problem.possible_checkers.push(path);
-        }
-    }
-    for (name, judge) in FOREIGN_SETTINGS {
-        if let Some(path) = files::find(&root, name) {
-            problem.warnings.push(format!(
-                "{} is not read; if it holds {judge}'s limits, points or checker, they count only in whorl.toml",
-                path.display()
-            ));
         }
     }
     problem.possible_validators = programs_called(&root, &["validator", "validate"])?;

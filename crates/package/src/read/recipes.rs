@@ -33,7 +33,7 @@ impl TestConfig {
         problem: &mut Problem,
         file: &Path,
     ) -> Result<Vec<Recipe>, Error> {
-        if matches!(problem.format, Format::Polygon(_)) {
+        if matches!(problem.format, Format::Listed(_)) {
             return Err(Error::at(file)(
                 "a Polygon package lists its tests in problem.xml, not here",
             ));
@@ -52,7 +52,7 @@ impl TestConfig {
             let text = test.generator.as_ref().or(test.input.as_ref());
             if first < last && text.is_some_and(|text| !text.contains("{n}")) {
                 let key = if test.generator.is_some() { "generator" } else { "input" };
-                problem.of_recipes.push(format!(
+                problem.listing.warnings.push(format!(
                     "the {} tests `{}` are all equal, since their `{key}` has no {{n}}",
                     last - first + 1,
                     test.name

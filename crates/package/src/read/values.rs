@@ -3,7 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use crate::Error;
+use whorl_judge::Suite;
+
+use crate::description::Format;
+use crate::{Error, Problem};
 
 /// A time from a file, which must be above zero and at most an hour.
 pub(super) fn seconds(path: &Path, key: &str, value: f64) -> Result<Duration, Error> {
@@ -19,4 +22,19 @@ pub(super) fn mebibytes(path: &Path, key: &str, value: f64) -> Result<u64, Error
         return Ok(value.ceil() as u64);
     }
     Err(Error::at(path)(format!("`{key}` is {value} MiB, but must be from 1 to 1048576")))
+}
+
+/// Gives a problem tests that each have limits. The highest become the problem's; the given ones are
+/// for one without tests.
+pub(super) fn list_tests(problem: &mut Problem, mut suite: Suite, time: Duration, memory_mib: u64) {
+    let time = suite.tests.iter().filter_map(|test| test.options.time_limit).max().unwrap_or(time);
+    let memory =
+        suite.tests.iter().filter_map(|test| test.options.memory_mib).max().unwrap_or(memory_mib);
+    problem.set_time_limit(time);
+    problem.set_memory_limit(memory);
+    for options in suite.tests.iter_mut().map(|test| &mut test.options) {
+        options.time_limit.take_if(|own| *own == time);
+        options.memory_mib.take_if(|own| *own == memory);
+    }
+    problem.format = Format::Listed(suite);
 }

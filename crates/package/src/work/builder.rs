@@ -8,7 +8,7 @@ use whorl_judge::{Judge, Program, Rules, in_parallel};
 use whorl_runner::{Runner, Source, Trust, fill_constants};
 use whorl_spec::Scale;
 
-use crate::description::{Format, Tool};
+use crate::description::{Format, Grader, Tool};
 use crate::{Error, Problem, builtin, files};
 
 /// A problem's own source of inputs for stress tests, besides its spec.
@@ -95,6 +95,23 @@ impl<'a> Builder<'a> {
                     source.path.display()
                 )]);
                 equipped.language = None;
+            }
+        }
+        if !problem.graders.is_empty() {
+            let language = self.runner.identify(&equipped)?.0.id();
+            let is_meant = |grader: &&Grader| {
+                grader.languages.is_empty() || grader.languages.contains(&language)
+            };
+            for grader in problem.graders.iter().filter(is_meant) {
+                if grader.path.extension().is_some_and(|own| own == "py")
+                    && !grader.languages.is_empty()
+                {
+                    return Err(Error::Unsupported {
+                        path: grader.path.clone(),
+                        feature: "a grader in Python",
+                    });
+                }
+                equipped.added_files.push(grader.path.clone());
             }
         }
         if let Format::Icpc(package) = &problem.format {

@@ -13,6 +13,7 @@ mod examples;
 mod found;
 mod golden;
 mod groundwork;
+mod margins;
 mod models;
 mod producer;
 mod reception;
@@ -20,6 +21,7 @@ mod rulebook;
 mod scaffold;
 mod suite;
 mod time_limit;
+mod validator_tests;
 mod validators;
 mod verify;
 mod workbench;
@@ -31,7 +33,8 @@ pub use class::Class;
 pub use dependencies::Dependencies;
 pub use examples::guess_from_inputs;
 pub use found::{SavedCase, save_case, save_jury_input, save_slow_input};
-pub use golden::{Change, ChangeKind, Regeneration};
+pub use golden::{Change, ChangeKind, Regenerating, Regeneration};
+pub use margins::{LimitAdvice, Peak};
 pub use models::Model;
 pub use producer::GOLDEN_PATIENCE;
 pub use reception::{Arrival, Received};
@@ -83,6 +86,15 @@ impl Workbench<'_> {
         write: bool,
         progress: &(dyn Fn(&str) + Sync),
     ) -> Result<Regeneration, Error> {
-        golden::regenerate(self, write, progress)
+        self.golden_with(Regenerating { write, reuse: false }, progress)
+    }
+
+    /// As [`Self::golden`], with more choices.
+    pub fn golden_with(
+        &self,
+        regenerating: Regenerating,
+        progress: &(dyn Fn(&str) + Sync),
+    ) -> Result<Regeneration, Error> {
+        golden::regenerate(self, regenerating, progress)
     }
 }

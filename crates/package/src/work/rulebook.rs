@@ -151,13 +151,24 @@ impl<'a> Rulebook<'a> {
         stored: Option<&[u8]>,
         patience: Duration,
     ) -> Result<Vec<u8>, Error> {
-        let (judge, reference) = (self.untimed_judge()?, self.required_reference()?);
+        self.answer_by(self.required_reference()?, input, options, stored, patience)
+    }
+
+    pub(super) fn answer_by(
+        &self,
+        reference: &Program,
+        input: &[u8],
+        options: &TestOptions,
+        stored: Option<&[u8]>,
+        patience: Duration,
+    ) -> Result<Vec<u8>, Error> {
+        let judge = self.untimed_judge()?;
         // What a test is worth may depend on tests that are yet to be made.
         let mut options = options.clone();
         options.score_files = ScoreFiles::Ignored;
         let mut case = Case::new(input, None).with_options(&options);
         case.time_limit = Some(patience);
-        if judge.rules().interactor.is_some() && judge.rules().convention == Convention::Icpc {
+        if judge.rules().needs_no_answers() && judge.rules().convention == Convention::Icpc {
             case.answer = stored;
             judge.session().answer(reference, &case)?;
             return Ok(stored.unwrap_or_default().to_vec());

@@ -13,7 +13,7 @@ use super::rulebook::Rulebook;
 use super::{choice, found};
 use crate::description::{CONFIG_FILE, Format, Origin, Recipe, score_by};
 use crate::read::{self, Unanswered};
-use crate::{Error, files};
+use crate::{Error, Problem, files};
 
 const SAVED_CASE_PATIENCE: Duration = Duration::from_secs(10);
 
@@ -49,8 +49,8 @@ fn load_with(
     let mut generated = None;
     match problem.format {
         Format::Builtin => suite.tests = made_in_memory(rulebook)?,
-        Format::Polygon(_) => generated = fill_gaps(rulebook, &mut suite)?,
-        Format::Plain | Format::Icpc(_) => warnings.extend(missing_listed_test(&problem.recipes)),
+        Format::Listed(_) => generated = fill_gaps(rulebook, &mut suite)?,
+        Format::Plain | Format::Icpc(_) => warnings.extend(missing_listed_test(problem)),
     }
     if !problem.groups.is_empty() && !suite.tests.is_empty() {
         let scored = score_by(&problem.groups, &mut suite);
@@ -106,7 +106,7 @@ fn add_saved_cases(
 /// For a test without an answer. Returns a warning if outputs on it stay unchecked.
 fn make_up_for_answer(rulebook: &Rulebook, test: &mut Test) -> Result<Option<String>, Error> {
     let problem = rulebook.builder.problem;
-    if problem.interactor.is_some() {
+    if problem.needs_no_answers() {
         return Ok(None);
     }
     let input = test.input.load()?;
@@ -127,11 +127,18 @@ fn make_up_for_answer(rulebook: &Rulebook, test: &mut Test) -> Result<Option<Str
     Ok((!test.checks_without_answer).then_some(warning))
 }
 
-fn missing_listed_test(recipes: &[Recipe]) -> Option<String> {
-    let missing: Vec<_> = recipes.iter().filter(|recipe| !recipe.input.is_file()).collect();
+fn missing_listed_test(problem: &Problem) -> Option<String> {
+    let is_missing = |recipe: &&Recipe| {
+        let is_only_shown = recipe.input.with_extension("in.download").exists();
+        !recipe.input.is_file()
+            && !is_only_shown
+            && recipe.origin.script().is_none_or(|script| !script.tests_validators)
+    };
+    let missing = Vec::from_iter(problem.recipes.iter().filter(is_missing));
     Some(format!(
-        "{} of the tests that whorl.toml lists are not there, such as {}; `whorl golden` makes them",
+        "{} of the tests that {} lists are not there, such as {}; `whorl golden` makes them",
         missing.len(),
+        problem.listing.foreign_file.unwrap_or(CONFIG_FILE),
         missing.first()?.name
     ))
 }
@@ -140,14 +147,13 @@ fn made_in_memory(rulebook: &Rulebook) -> Result<Vec<Test>, Error> {
     let recipes = &rulebook.builder.problem.recipes;
     let producer = Producer::new(rulebook, recipes)?;
     let test = |recipe: &Recipe| {
-        let input = producer.input(recipe)?;
-        let answer = producer.answer(recipe, &input)?;
+        let [input, answer] = producer.test(recipe)?;
         Ok(Test::new(&recipe.name, Data::Bytes(input.into()), Some(Data::Bytes(answer.into()))))
     };
     recipes.iter().map(test).collect()
 }
 
-/// Generates the files that a Polygon package leaves out. They go into the cache, since the
+/// Generates the files that a Polygon or Library Checker package leaves out. They go into the cache, since the
 /// package may be a zip or read-only.
 fn fill_gaps(rulebook: &Rulebook, suite: &mut Suite) -> Result<Option<CacheEntry>, Error> {
     let builder = &rulebook.builder;
@@ -167,8 +173,7 @@ fn fill_gaps(rulebook: &Rulebook, suite: &mut Suite) -> Result<Option<CacheEntry
         |folder: &Path, index: usize, extension: &str| folder.join(format!("{index}.{extension}"));
     let entry = builder.runner.cache().entry(key, |folder| {
         let made = in_parallel(builder.jobs, missing.len(), |index| {
-            let input = producer.input(&missing[index])?;
-            let answer = producer.answer(&missing[index], &input)?;
+            let [input, answer] = producer.test(&missing[index])?;
             [("in", input), ("ans", answer)].into_iter().try_for_each(|(extension, bytes)| {
                 std::fs::write(file(folder, index, extension), bytes).map_err(Error::at(folder))
             })

@@ -1,9 +1,11 @@
 //! Checking a package against itself.
 
-use whorl_judge::{Coverage, Outcome, Suite};
+use whorl_judge::{Coverage, Outcome, Results, Suite};
 
 use super::batch::{self, Batch, Entry, Step};
 use super::groundwork::Groundwork;
+use super::margins::{LimitAdvice, Peak, Stopwatch};
+use super::validator_tests;
 use super::workbench::Workbench;
 use crate::description::{Breach, Filed};
 use crate::{Error, files};
@@ -28,6 +30,12 @@ pub struct Verification {
     pub invalid_inputs: Vec<(String, String)>,
     /// The package's submissions.
     pub submissions: Vec<Checked>,
+    /// How many tests of the validators there are, such as those of `data/invalid_input`.
+    pub validator_tests: usize,
+    /// The names of those that the validators get wrong, each with the reason.
+    pub failed_validator_tests: Vec<(String, String)>,
+    /// Absent where no submission that must keep the time limit was run.
+    pub time_limit: Option<LimitAdvice>,
 }
 
 /// One submission against what the package expects of it.
@@ -42,12 +50,21 @@ pub struct Checked {
     pub breach: Option<String>,
     /// Whether the outcome comes from an earlier run.
     pub reused: bool,
+    /// Its slowest run, which may be one that was given more time to see how much it needs.
+    pub peak: Option<Peak>,
+}
+
+impl Checked {
+    pub(super) fn results(&self) -> Option<&Results> {
+        self.outcome.as_ref().ok()?.results()
+    }
 }
 
 impl Verification {
     /// Whether every input is valid and every submission that was run did as expected.
     pub fn is_ok(&self) -> bool {
         self.invalid_inputs.is_empty()
+            && self.failed_validator_tests.is_empty()
             && self.submissions.iter().all(|checked| checked.breach.is_none())
     }
 }
@@ -58,7 +75,7 @@ pub(super) fn verify(
     progress: &(dyn Fn(&str) + Sync),
 ) -> Result<Verification, Error> {
     let (problem, suite) = (bench.problem(), &bench.suite()?.sealed()?);
-    bench.builder().warn(problem.unverified.iter().cloned());
+    bench.builder().warn(problem.unverified.iter().chain(&problem.listing.warnings).cloned());
     let mut filed: Vec<_> = problem.submissions.iter().collect();
     filed.sort_by_key(|filed| !filed.must_pass());
     let runnable: Vec<_> = filed.iter().filter(|filed| !filed.expectations.is_empty()).collect();
@@ -71,13 +88,42 @@ pub(super) fn verify(
     let invalid_inputs =
         Groundwork { bench, suite, reuse: verifying.reuse, progress }.lay(&sources)?;
     let validated = !bench.rulebook().validators()?.is_empty();
+    let (validator_tests, failed_validator_tests) = validator_tests::check(bench.rulebook())?;
     progress("the time limit");
     bench.judge()?;
-    let submissions = filed
-        .into_iter()
-        .map(|filed| check(bench, suite, filed, verifying, progress))
-        .collect::<Result<_, _>>()?;
-    Ok(Verification { validated, invalid_inputs, submissions })
+    let mut submissions = Vec::new();
+    for filed in filed {
+        let checked = check(bench, suite, filed, verifying, progress)?;
+        bench.builder().warn(only_saved_cases_fail(bench, filed, &checked)?);
+        submissions.push((filed, checked));
+    }
+    progress("the margins of the time limit");
+    let time_limit = Stopwatch { bench, suite, reuse: verifying.reuse }.advise(&mut submissions)?;
+    Ok(Verification {
+        validated,
+        invalid_inputs,
+        submissions: submissions.into_iter().map(|(_, checked)| checked).collect(),
+        validator_tests,
+        failed_validator_tests,
+        time_limit,
+    })
+}
+
+/// A warning, since the problem's own tests would let the submission pass.
+fn only_saved_cases_fail(
+    bench: &Workbench,
+    filed: &Filed,
+    checked: &Checked,
+) -> Result<Option<String>, Error> {
+    let first_rejected = checked.results().and_then(|results| results.first_rejected);
+    let (Some(index), false) = (first_rejected, filed.must_pass()) else { return Ok(None) };
+    let name = &bench.suite()?.tests[index].name;
+    Ok(bench.own_tests()?.iter().all(|test| test.name != *name).then(|| {
+        format!(
+            "only the saved case {name} rejects {}, and no other judge reads saved cases; `whorl audit --fix` makes tests of them",
+            filed.name
+        )
+    }))
 }
 
 fn check(
@@ -136,7 +182,7 @@ fn check(
             filed.name, grade.score, grade.maximum
         )]);
     }
-    Ok(Checked { entry, outcome, breach, reused })
+    Ok(Checked { entry, outcome, breach, reused, peak: None })
 }
 
 fn why_not_run(error: &Error) -> String {

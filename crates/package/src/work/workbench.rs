@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use whorl_judge::{Judge, Program, Suite};
+use whorl_judge::{Judge, Program, Suite, Test};
 use whorl_runner::{Runner, Source};
 
 use super::builder::{Builder, Generator, once};
@@ -81,6 +81,11 @@ impl<'a> Workbench<'a> {
     /// The tests, with those that stress tests have saved after them. There is at least one.
     pub fn suite(&self) -> Result<&Suite, Error> {
         Ok(&self.loaded_suite()?.suite)
+    }
+
+    /// The problem's tests, whichever were chosen, without the saved cases.
+    pub fn own_tests(&self) -> Result<&[Test], Error> {
+        Ok(&self.loaded_suite()?.own_tests)
     }
 
     /// Says which tests the suite lacks since they are other solutions', or that some may be.

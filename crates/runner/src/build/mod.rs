@@ -22,7 +22,7 @@ pub(crate) use compile::command_for;
 pub(crate) use compiler::Compiler;
 pub use constants::fill_constants;
 pub(crate) use header::Demand;
-pub use source::{Source, Trust};
+pub use source::{Bundle, Source, Trust};
 use sources::Sources;
 pub use sources::is_header;
 
@@ -98,6 +98,13 @@ impl Runner {
     pub fn files_of(&self, source: &Source) -> Result<Vec<PathBuf>, Error> {
         let (language, entry) = self.identify(source)?;
         Ok(self.gather(source, &entry, language)?.originals)
+    }
+
+    /// What the compiler of a source gets.
+    pub fn bundle(&self, source: &Source) -> Result<Bundle, Error> {
+        let (language, entry) = self.identify(source)?;
+        let Sources { files, units, entry, .. } = self.gather(source, &entry, language)?;
+        Ok(Bundle { language: language.id.clone(), files, units, entry })
     }
 
     pub(crate) fn confines(&self, source: &Source) -> bool {

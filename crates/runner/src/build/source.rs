@@ -1,5 +1,6 @@
 //! What there is to know about a program before it is built.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -30,6 +31,12 @@ pub struct Source {
     pub overlay: Option<PathBuf>,
     /// Where a trusted program's missing headers are looked for.
     pub header_folders: Vec<PathBuf>,
+    /// Files that are laid beside the program's own, as those of `overlay` are.
+    pub added_files: Vec<PathBuf>,
+    /// Folders whose headers it may have even if it is confined. Missing ones are looked for there.
+    pub libraries: Vec<PathBuf>,
+    /// File names and texts of headers that take the place of any others of those names.
+    pub generated_headers: Vec<(String, String)>,
     /// Names and values: `{{name}}` in a source becomes the value.
     pub constants: Vec<(String, String)>,
     /// Whether that holds only for the files of `overlay`.
@@ -49,6 +56,20 @@ pub struct Source {
     pub has_files_at_hand: bool,
 }
 
+/// All the files of a program, with its headers and with its constants filled in.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Bundle {
+    /// The id of its language.
+    pub language: String,
+    /// By their paths from one folder.
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// Those that are compiled.
+    pub units: Vec<PathBuf>,
+    /// The one at which it starts.
+    pub entry: PathBuf,
+}
+
 impl Source {
     /// A program whose language and entry point are found out from its files.
     pub fn new(path: impl Into<PathBuf>, trust: Trust) -> Self {
@@ -60,6 +81,9 @@ impl Source {
             entry: None,
             overlay: None,
             header_folders: Vec::new(),
+            added_files: Vec::new(),
+            libraries: Vec::new(),
+            generated_headers: Vec::new(),
             constants: Vec::new(),
             constants_only_in_overlay: false,
             entry_class: None,

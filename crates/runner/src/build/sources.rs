@@ -64,6 +64,21 @@ pub(super) fn files_under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(files)
 }
 
+impl Source {
+    /// The files that are laid over its own, each with its path from the program's folder.
+    fn laid_over(&self) -> Result<Vec<(PathBuf, PathBuf)>, Error> {
+        let mut files = Vec::new();
+        if let Some(overlay) = &self.overlay {
+            let named =
+                |path: PathBuf| (path.strip_prefix(overlay).unwrap_or(&path).to_owned(), path);
+            files.extend(files_under(overlay)?.into_iter().map(named));
+        }
+        let beside = |path: &PathBuf| Some((path.file_name()?.into(), path.clone()));
+        files.extend(self.added_files.iter().filter_map(beside));
+        Ok(files)
+    }
+}
+
 impl Sources {
     /// A program that `is_unconfined` may have any file that it includes or links to, wherever that is.
     pub(super) fn gather(
@@ -89,6 +104,7 @@ impl Sources {
         let mut gatherer = Gatherer {
             home: &home,
             libraries: language.libraries().flat_map(fs::canonicalize).collect(),
+            header_libraries: source.libraries.iter().flat_map(fs::canonicalize).collect(),
             is_unconfined,
             files: BTreeMap::new(),
             originals: Vec::new(),
@@ -107,16 +123,15 @@ impl Sources {
         let own_bytes = gatherer.bytes;
         let mut drivers = Vec::new();
         let mut overlaid = Vec::new();
-        if let Some(overlay) = &source.overlay {
-            for path in files_under(overlay)? {
-                let place = home.join(path.strip_prefix(overlay).unwrap_or(&path));
-                gatherer.add(place.clone(), &path, is_unit(&path))?;
-                overlaid.push(place.clone());
-                let has_main = language.family == Some(Family::C)
-                    && defines_main(&gatherer.files[&place], language)?;
-                if is_unit(&path) && (is_called_main(&path) || has_main) {
-                    drivers.push(place);
-                }
+        for (name, path) in source.laid_over()? {
+            let place = home.join(name);
+            gatherer.add(place.clone(), &path, is_unit(&path))?;
+            overlaid.push(place.clone());
+            let main_tells =
+                language.family == Some(Family::C) || source.added_files.contains(&path);
+            let has_main = main_tells && defines_main(&gatherer.files[&place], language)?;
+            if is_unit(&path) && (is_called_main(&path) || has_main) {
+                drivers.push(place);
             }
         }
         let own_entry = entry.clone();
@@ -131,13 +146,13 @@ impl Sources {
             .filter(|path| **path == own_entry || is_unit(path))
             .cloned()
             .collect();
-        if is_folder && language.main.is_some() && source.overlay.is_none() {
+        if is_folder && language.main.is_some() && overlaid.is_empty() {
             // An earlier attempt that lies beside the program would bring a second `main`.
             let starts = languages.entry_points(&home)?;
             units.retain(|unit| *unit == entry || !starts.contains(unit));
         }
         if language.family == Some(Family::C) {
-            let included = gatherer.follow_includes(units.clone(), &source.header_folders)?;
+            let included = gatherer.follow_includes(units.clone(), source)?;
             units.retain(|unit| *unit == entry || !included.contains(unit));
         }
 
@@ -205,6 +220,7 @@ impl Sources {
 struct Gatherer<'a> {
     home: &'a Path,
     libraries: Vec<PathBuf>,
+    header_libraries: Vec<PathBuf>,
     is_unconfined: bool,
     files: BTreeMap<PathBuf, Vec<u8>>,
     originals: Vec<PathBuf>,
@@ -234,7 +250,7 @@ impl Gatherer<'_> {
     fn follow_includes(
         &mut self,
         mut pending: Vec<PathBuf>,
-        header_folders: &[PathBuf],
+        source: &Source,
     ) -> Result<Vec<PathBuf>, Error> {
         let mut included = Vec::new();
         while let Some(file) = pending.pop() {
@@ -243,17 +259,19 @@ impl Gatherer<'_> {
                 names.map(|found| String::from_utf8_lossy(&found[1]).into_owned()).collect();
             for name in names {
                 let place = without_dots(&file.with_file_name(&name));
-                let offered = header_folders
-                    .iter()
-                    .map(|folder| folder.join(&name))
-                    .find(|path| path.is_file());
+                let folders = source.header_folders.iter().chain(&source.libraries);
+                let mut offered = folders.map(|folder| folder.join(&name));
+                let generated =
+                    source.generated_headers.iter().find(|(own, _)| place.ends_with(own));
                 if included.contains(&place) || included.len() >= MAX_FILES {
                     continue;
+                } else if let Some((_, text)) = generated {
+                    self.files.insert(place.clone(), text.clone().into_bytes());
                 } else if self.files.contains_key(&place) {
                 } else if place.is_file() && self.may_have(&place) {
                     self.add(place.clone(), &place, true)?;
-                } else if self.is_unconfined
-                    && let Some(path) = offered
+                } else if let Some(path) =
+                    offered.find(|path| path.is_file() && self.may_have(path))
                 {
                     self.add(place.clone(), &path, true)?;
                 } else {
@@ -271,7 +289,9 @@ impl Gatherer<'_> {
     /// are no headers.
     fn may_have(&self, path: &Path) -> bool {
         let is_allowed = |real: PathBuf| {
-            (real.starts_with(self.home) && is_header(&real))
+            let mut of_headers =
+                self.header_libraries.iter().map(PathBuf::as_path).chain([self.home]);
+            (of_headers.any(|folder| real.starts_with(folder)) && is_header(&real))
                 || self.libraries.iter().any(|library| real.starts_with(library))
         };
         self.is_unconfined || fs::canonicalize(path).is_ok_and(is_allowed)

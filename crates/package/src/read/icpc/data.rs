@@ -13,8 +13,18 @@ use crate::{Error, Problem, files};
 
 const MAX_DEPTH: usize = 16;
 /// These test the validators, not the submissions.
-pub(super) const NOT_TESTS: [&str; 6] =
-    ["invalid_input", "invalid_inputs", "invalid_output", "invalid_answer", "valid_output", "bad"];
+const NOT_TESTS: [&str; 10] = [
+    "testing_tool_test",
+    "invalid_outputs",
+    "invalid_answers",
+    "valid_outputs",
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_output",
+    "invalid_answer",
+    "valid_output",
+    "bad",
+];
 pub(crate) const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 /// Flags of the default grader that change a verdict, and not only a score.
 const LENIENT_FLAGS: [&str; 3] = ["ignore_sample", "always_accept", "accept_if_any_accepted"];
@@ -68,7 +78,7 @@ pub(crate) fn suite(
     warnings: &mut Vec<String>,
 ) -> Result<Suite, Error> {
     let top = problem.root.join("data");
-    let context = Context { problem, package, warnings };
+    let context = Context { problem, package, warnings, planned: &[] };
     let mut reader = Reader { context, top: &top, unanswered, tests: Vec::new() };
     let folder = reader.folder(&top, &Settings::default())?;
     let mut suite = Suite::default();
@@ -100,8 +110,18 @@ pub(crate) fn options_at(
     package: &IcpcPackage,
     input: &Path,
 ) -> Result<TestOptions, Error> {
+    planned_options_at(problem, package, input, &[])
+}
+
+/// The same, once these settings files have these texts.
+pub(crate) fn planned_options_at(
+    problem: &Problem,
+    package: &IcpcPackage,
+    input: &Path,
+    planned: &[(PathBuf, String)],
+) -> Result<TestOptions, Error> {
     let top = problem.root.join("data");
-    let mut context = Context { problem, package, warnings: &mut Vec::new() };
+    let mut context = Context { problem, package, warnings: &mut Vec::new(), planned };
     let folders: Vec<_> =
         input.ancestors().skip(1).take_while(|path| path.starts_with(&top)).collect();
     let mut settings = Settings::default();
@@ -175,7 +195,7 @@ impl Reader<'_> {
         settings: &Settings,
     ) -> Result<Option<Part>, Error> {
         let needs_answer =
-            self.unanswered == Unanswered::Dropped && self.context.problem.interactor.is_none();
+            self.unanswered == Unanswered::Dropped && !self.context.problem.needs_no_answers();
         if answer.is_none() && needs_answer {
             self.context
                 .warnings

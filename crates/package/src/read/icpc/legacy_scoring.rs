@@ -3,9 +3,9 @@
 use whorl_judge::{Aggregate, Group, Member, Policy, ScoreFiles, Test, VerdictRule};
 
 use super::data::{Folder, Part};
-use super::yaml::Yaml;
 use crate::Error;
 use crate::description::IcpcPackage;
+use crate::read::yaml::Yaml;
 
 pub(super) fn root(
     top: &Folder,

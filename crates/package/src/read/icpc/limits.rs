@@ -3,15 +3,17 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::yaml::Yaml;
-use crate::description::{Derivation, IcpcPackage};
+use crate::description::{Derivation, IcpcPackage, Margins};
 use crate::read::values::{mebibytes, seconds};
+use crate::read::yaml::Yaml;
 use crate::{Error, Problem, files};
+use whorl_judge::Passes;
 
 const KEYS: &str = "time_limit time_resolution time_multiplier time_multipliers time_safety_margin
     memory output code compilation_time compilation_memory
     validation_time validation_memory validation_output validation_passes";
 const MULTIPLIER_KEYS: &str = "ac_to_time_limit time_limit_to_tle";
+const MAX_PASSES: u32 = 10_000;
 const INI: &str = "domjudge-problem.ini";
 
 pub(super) fn read(
@@ -47,8 +49,15 @@ pub(super) fn read(
     let multiplier =
         multipliers.number_at("ac_to_time_limit")?.or(limits.number_at("time_multiplier")?);
     let usual_multiplier = if package.is_modern { 2.0 } else { 5.0 };
+    let safety =
+        multipliers.number_at("time_limit_to_tle")?.or(limits.number_at("time_safety_margin")?);
+    let usual_safety = if package.is_modern { 1.5 } else { 2.0 };
+    problem.margins = Margins {
+        above_accepted: multiplier.unwrap_or(usual_multiplier).clamp(1.0, 1000.0),
+        below_too_slow: safety.unwrap_or(usual_safety).clamp(1.0, 1000.0),
+    };
     problem.derivation = Some(Derivation {
-        multiplier: multiplier.unwrap_or(usual_multiplier).clamp(1.0, 1000.0),
+        multiplier: problem.margins.above_accepted,
         resolution: time("time_resolution")?.unwrap_or(Duration::from_secs(1)),
     });
     if let Some(limit) = time("time_limit")?.or(domjudge_time_limit(&problem.root)?) {
@@ -64,6 +73,15 @@ pub(super) fn read(
         }
     }
     Ok(())
+}
+
+pub(super) fn passes(yaml: &Yaml) -> Result<Passes, Error> {
+    let stated = yaml.get("limits").and_then(|limits| limits.get("validation_passes"));
+    let Some(stated) = stated else { return Ok(Passes::OnRequest(2)) };
+    let most = stated.text().and_then(|text| text.parse().ok());
+    let most = most.filter(|most| (2..=MAX_PASSES).contains(most));
+    most.map(Passes::OnRequest)
+        .ok_or_else(|| stated.error(&format!("must be a whole number from 2 to {MAX_PASSES}")))
 }
 
 /// In DOMjudge's own order: its ini file, then `.timelimit`.

@@ -2,42 +2,37 @@
 //! read together, since real packages mix them.
 
 mod data;
+mod generators;
 mod legacy_scoring;
 mod limits;
 mod modern_scoring;
 mod settings;
 mod submissions;
-mod yaml;
+mod validator_tests;
 
 use std::path::{Path, PathBuf};
 
 pub(super) use data::suite;
-pub(crate) use data::{GROUP_FILES, options_at};
+pub(crate) use data::{GROUP_FILES, options_at, planned_options_at};
+pub(crate) use validator_tests::{Expected, ValidatorTest, validator_tests};
 use whorl_judge::Convention;
 use whorl_runner::{Source, is_header};
-use yaml::Yaml;
 
 use super::misnamed::near_misses;
 use super::plain::possible_checkers;
 use super::submissions::asks_for_python2;
 use crate::description::{Format, IcpcPackage};
+use crate::read::yaml::Yaml;
 use crate::{Error, Problem, files};
 
 const KEYS: &str = "problem_format_version type name uuid version credits author source source_url
     license rights_owner embargo_until keywords limits languages allow_file_writing constants
     validation validator_flags grading scoring";
-const KINDS: [&str; 6] = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
-/// Parts of a package that are not read, and what follows from that.
-const NOT_READ: [(&str, &str); 2] = [
-    (
-        "static_validator",
-        "is not run: a submission that it would reject passes, and none earns its points",
-    ),
-    (
-        "generators/generators.yaml",
-        "is not read: a test that it lists counts only once it is in data/",
-    ),
-];
+const KINDS: [&str; 7] =
+    ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
+/// Parts of a package that only BAPCtools knows.
+const NOT_VERIFIED: [&str; 3] =
+    ["answer_validators", "data/invalid_answer", "data/testing_tool_test"];
 
 pub(super) fn is_package(root: &Path) -> bool {
     let has = |name: &str| root.join(name).exists();
@@ -61,6 +56,7 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
     let is = |kind: &str| kinds.iter().any(|word| word == kind);
     let has_own_validator = is("custom")
         || is("interactive")
+        || is("multi-pass")
         || root.join("output_validator").is_dir()
         || (is_modern && root.join("output_validators").is_dir());
     let mut package = IcpcPackage {
@@ -75,6 +71,9 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
     };
     package.languages.retain(|language| language != "all");
     limits::read(problem, &mut package, &yaml)?;
+    if is("multi-pass") {
+        problem.rules.passes = limits::passes(&yaml)?;
+    }
     problem.rules.limits.errors_are_output = is_final;
     problem.rules.limits.read_only = match yaml.get("allow_file_writing") {
         Some(allowed) => !allowed.truth()?,
@@ -102,8 +101,11 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
         }
     }
     submissions::read(problem, is_modern)?;
-    for (name, consequence) in NOT_READ.iter().filter(|(name, _)| root.join(name).exists()) {
-        problem.warnings.push(format!("{} {consequence}", root.join(name).display()));
+    if root.join("static_validator").exists() {
+        problem.warnings.push(format!(
+            "{} is not run: a submission that it would reject passes, and none earns its points",
+            root.join("static_validator").display()
+        ));
     }
     let folders =
         ["output_validator", "output_validators", "input_validators", "include", "submissions"];
@@ -115,9 +117,10 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
             .push(format!("{} is not read; its place is within data/", root.join(name).display()));
     }
     problem.possible_checkers = possible_checkers(&root)?;
-    for name in data::NOT_TESTS.iter().filter(|name| root.join("data").join(name).is_dir()) {
-        problem.unverified.push(format!("data/{name}, which tests the validators, is not checked"));
+    for name in NOT_VERIFIED.iter().filter(|name| root.join(name).is_dir()) {
+        problem.unverified.push(format!("{name}/ is not checked"));
     }
+    generators::read(problem);
     Ok(())
 }
 
@@ -126,7 +129,6 @@ fn kinds(yaml: &Yaml) -> Result<Vec<String>, Error> {
     let text = [yaml.words_at("type")?, yaml.words_at("validation")?].concat().join(" ");
     let unsupported = |feature| Err(Error::Unsupported { path: yaml.file().to_owned(), feature });
     let checked = |word: &str| match word {
-        "multi-pass" => unsupported("multi-pass judging"),
         "submit-answer" => unsupported("the submit-answer type"),
         _ if KINDS.contains(&word) => Ok(word.to_owned()),
         _ => Err(Error::at(yaml.file())(format!(
@@ -191,7 +193,8 @@ fn read_output_validators(problem: &mut Problem, is_interactive: bool) -> Result
         [only] if only.is_dir() => vec![tool(problem, only.clone())],
         _ => vec![tool(problem, single)],
     };
-    if programs.is_empty() || (is_interactive && programs.len() > 1) {
+    if programs.is_empty() || ((is_interactive || problem.needs_no_answers()) && programs.len() > 1)
+    {
         return Err(Error::at(&problem.root)(format!(
             "problem.yaml calls for an output validator, and the package has {}",
             programs.len()

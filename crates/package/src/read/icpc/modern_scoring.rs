@@ -4,8 +4,8 @@ use whorl_judge::{Aggregate, Group, Member, Policy, ScoreFiles, Test};
 
 use super::data::{Folder, Part};
 use super::settings::MODERN_SCORING_KEYS;
-use super::yaml::Yaml;
 use crate::Error;
+use crate::read::yaml::Yaml;
 
 const SECRET: &str = "secret";
 const SECRET_MAXIMUM: f64 = 100.0;

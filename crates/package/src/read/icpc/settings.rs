@@ -1,12 +1,12 @@
 //! The settings files of groups and tests, and the options that they give a test.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use whorl_checker::{Comparison, SettingError};
 use whorl_judge::{Convention, Data, TestOptions};
 
-use super::yaml::Yaml;
 use crate::description::IcpcPackage;
+use crate::read::yaml::Yaml;
 use crate::{Error, Problem, files};
 
 pub(super) const LEGACY_SCORING_KEYS: &str =
@@ -15,7 +15,7 @@ pub(super) const MODERN_SCORING_KEYS: &str =
     "max_score score_aggregation require_pass static_validation_score scoring";
 const OTHER_KEYS: &str = "grading args input_validator_flags output_validator_flags
     input_validator_args output_validator_args static_validator_args input_visualizer_args
-    output_visualizer_args full_feedback hint description";
+    answer_validator_args output_visualizer_args full_feedback hint description";
 
 /// A settings file and those of the groups around it, the nearest last.
 #[derive(Clone, Default)]
@@ -26,6 +26,14 @@ pub(super) struct Context<'a> {
     pub problem: &'a Problem,
     pub package: &'a IcpcPackage,
     pub warnings: &'a mut Vec<String>,
+    /// Settings files that are yet to be written, and their texts.
+    pub planned: &'a [(PathBuf, String)],
+}
+
+impl Context<'_> {
+    fn planned_text(&self, file: &Path) -> Option<&str> {
+        self.planned.iter().find(|(path, _)| path == file).map(|(_, text)| text.as_str())
+    }
 }
 
 impl Settings {
@@ -42,7 +50,8 @@ impl Settings {
                 legacy.display()
             ));
         }
-        let settings = self.with(if modern.is_file() { &modern } else { &legacy }, context)?;
+        let has_modern = modern.is_file() || context.planned_text(&modern).is_some();
+        let settings = self.with(if has_modern { &modern } else { &legacy }, context)?;
         if let Some(grading) = settings.own().get("grading")
             && grading.text().is_some_and(|grading| grading == "custom")
         {
@@ -55,7 +64,11 @@ impl Settings {
     }
 
     fn with(&self, file: &Path, context: &mut Context) -> Result<Self, Error> {
-        let yaml = Yaml::read(file, &context.package.constants)?;
+        let constants = &context.package.constants;
+        let yaml = match context.planned_text(file) {
+            Some(text) => Yaml::parse(file, text, constants)?,
+            None => Yaml::read(file, constants)?,
+        };
         let known = [LEGACY_SCORING_KEYS, MODERN_SCORING_KEYS, OTHER_KEYS].join(" ");
         context.warnings.extend(yaml.unknown_keys(&known));
         Ok(Self([&self.0[..], &[yaml]].concat()))

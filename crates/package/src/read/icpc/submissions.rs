@@ -6,9 +6,9 @@ use globset::{GlobBuilder, GlobMatcher};
 use whorl_judge::Verdict;
 
 use super::is_allowed_name;
-use super::yaml::Yaml;
 use crate::description::{AC, Expectation, Filed, RTE, TLE, WA};
 use crate::read::submissions::by_folder;
+use crate::read::yaml::Yaml;
 use crate::{Error, Problem};
 
 const KEYS: &str = "permitted required score message language entrypoint use_for_time_limit authors model_solution";

@@ -6,13 +6,13 @@ mod xml;
 
 use std::path::Path;
 
-use whorl_judge::Convention;
 use whorl_judge::Verdict::{MemoryLimitExceeded, PresentationError};
+use whorl_judge::{Convention, Passes};
 use whorl_runner::{Source, Trust};
 use xml::{ProblemXml, ProgramXml};
 
 use super::values::{mebibytes, seconds};
-use crate::description::{Expectation, Filed, Format, REJECTED, TLE, Tool, WA};
+use crate::description::{Expectation, Filed, Format, Grader, REJECTED, TLE, Tool, WA};
 use crate::{Error, Problem, files};
 
 /// The ends of Polygon's source types, such as `cpp.g++17`, and their standards. GCC before 11 and
@@ -26,19 +26,28 @@ const CPP_STANDARDS: [(&str, &str); 6] = [
     ("++23", "2b"),
 ];
 
+/// How Polygon's source types start, and the languages that they stand for.
+const FAMILIES: [(&str, &str); 6] = [
+    ("c", "c"),
+    ("cpp", "cpp"),
+    ("java", "java"),
+    ("kotlin", "kotlin"),
+    ("python", "python"),
+    ("python", "pypy"),
+];
+
 pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
     let xml: ProblemXml =
         quick_xml::de::from_str(&files::read_text(path)?).map_err(Error::at(path))?;
     let (judging, assets) = (&xml.judging, &xml.assets);
-    let refuse = |feature| Err(Error::Unsupported { path: path.to_owned(), feature });
-    if judging.run_count > 1
-        || assets.interactor.as_ref().is_some_and(|interactor| interactor.runs.items.len() > 1)
-    {
-        return refuse("multi-pass judging");
+    problem.rules.passes = passes(&xml, path)?;
+    if problem.rules.passes != Passes::One {
+        problem.warnings.push(format!(
+            "{}: Polygon does not document its second run; as a guess, the checker gets that run's input",
+            path.display()
+        ));
     }
-    if xml.files.resources.items.iter().any(|resource| resource.for_types.is_some()) {
-        return refuse("a custom grader that is compiled with the solutions");
-    }
+    problem.graders = graders(problem, &xml)?;
     let testset =
         judging.testset.iter().find(|testset| testset.name == "tests").or(judging.testset.first());
     let testset = testset.ok_or_else(|| Error::at(path)("it has no <testset>"))?;
@@ -100,8 +109,46 @@ pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
         });
     }
     let suite = testset::read(problem, &xml, testset, path)?;
-    problem.format = Format::Polygon(suite);
+    problem.format = Format::Listed(suite);
+    problem.listing.foreign_file = Some("problem.xml");
     Ok(())
+}
+
+fn passes(xml: &ProblemXml, path: &Path) -> Result<Passes, Error> {
+    let refuse = |feature| Err(Error::Unsupported { path: path.to_owned(), feature });
+    let talks = xml.assets.interactor.as_ref().map(|interactor| &interactor.runs.items[..]);
+    match (xml.judging.run_count.max(talks.map_or(0, |runs| runs.len() as u32)), talks) {
+        (0 | 1, _) => Ok(Passes::One),
+        (2, Some([] | [1])) => Ok(Passes::Twice { talks_again: false }),
+        (2, Some([1, 2])) => Ok(Passes::Twice { talks_again: true }),
+        (2, _) => refuse("multi-pass judging with no interactor in the first run"),
+        _ => refuse("multi-pass judging with more than two runs"),
+    }
+}
+
+fn graders(problem: &mut Problem, xml: &ProblemXml) -> Result<Vec<Grader>, Error> {
+    let mut graders = Vec::new();
+    for resource in &xml.files.resources.items {
+        let assets = &resource.assets.items;
+        let is_for_solutions =
+            assets.is_empty() || assets.iter().any(|asset| asset.name == "solution");
+        let (Some(types), true) = (&resource.for_types, is_for_solutions) else { continue };
+        let family = |kind: &str| {
+            kind.trim().split(|next: char| !next.is_ascii_alphabetic()).next().map(str::to_owned)
+        };
+        let families = Vec::from_iter(types.split([';', ',']).filter_map(family));
+        let is_named =
+            |(family, _): &(&str, &str)| families.iter().any(|own| own == family || own.is_empty());
+        let languages = Vec::from_iter(FAMILIES.into_iter().filter(is_named).map(|(_, id)| id));
+        if languages.is_empty() {
+            problem
+                .warnings
+                .push(format!("{} is not used, since it is for `{types}`", resource.path));
+        } else {
+            graders.push(Grader { path: files::inside(&problem.root, &resource.path)?, languages });
+        }
+    }
+    Ok(graders)
 }
 
 fn source(problem: &Problem, program: &ProgramXml, trust: Trust) -> Result<Source, Error> {

@@ -39,6 +39,7 @@ pub(super) fn read(
         let name = files::relative(&problem.root, &input);
         let mut test =
             Test::new(&name, Data::File(input.clone()), Some(Data::File(answer.clone())));
+        test.is_marked_as_sample = described.is_sample;
         let mut arguments = vec!["--testset".to_owned(), testset.name.clone()];
         if let Some(group) = &described.group {
             arguments.extend(["--group".to_owned(), group.clone()]);

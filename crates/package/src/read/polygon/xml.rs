@@ -67,6 +67,8 @@ pub(super) struct TestXml {
     pub group: Option<String>,
     #[serde(rename = "@points")]
     pub points: Option<f64>,
+    #[serde(rename = "@sample")]
+    pub is_sample: bool,
 }
 
 #[derive(Deserialize, Default)]
@@ -100,6 +102,16 @@ pub(super) struct Resource {
     /// Set on a file that is compiled together with the solutions.
     #[serde(rename = "@for-types")]
     pub for_types: Option<String>,
+    #[serde(rename = "@path")]
+    pub path: String,
+    /// The programs that get it.
+    pub assets: List<Named>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Named {
+    #[serde(rename = "@name")]
+    pub name: String,
 }
 
 #[derive(Deserialize, Default)]
@@ -123,8 +135,9 @@ pub(super) struct ProgramXml {
     /// A solution's tags for single groups.
     #[serde(rename = "extra-tags", default)]
     pub extra_tags: List<serde::de::IgnoredAny>,
+    /// Those that an interactor takes part in, from 1.
     #[serde(default)]
-    pub runs: List<serde::de::IgnoredAny>,
+    pub runs: List<u32>,
 }
 
 #[derive(Deserialize)]

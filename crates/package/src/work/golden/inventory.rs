@@ -23,7 +23,9 @@ pub(super) fn recipes(problem: &Problem, warnings: &mut Vec<String>) -> Result<V
         let warnings =
             if matches!(problem.format, Format::Plain) { &mut of_plain_folder } else { warnings };
         let present = read::tests(problem, Unanswered::Kept, warnings)?.tests;
-        recipes.extend(present.iter().filter_map(|test| written(test, test.name.clone())));
+        let mut inputs = HashSet::new();
+        let listed = present.iter().filter_map(|test| written(test, test.name.clone()));
+        recipes.extend(listed.filter(|recipe| inputs.insert(recipe.input.clone())));
     } else if matches!(problem.format, Format::Icpc(_)) {
         read::tests(problem, Unanswered::Kept, warnings)?;
     }
@@ -52,10 +54,14 @@ fn written(test: &Test, name: String) -> Option<Recipe> {
 pub(super) fn unlisted_files(
     problem: &Problem,
     recipes: &[Recipe],
+    made: &Manifest,
     known: &Manifest,
 ) -> Vec<PathBuf> {
-    let listed: HashSet<_> =
-        recipes.iter().flat_map(|recipe| [&recipe.input, &recipe.answer]).collect();
+    let listed: HashSet<_> = recipes
+        .iter()
+        .flat_map(|recipe| [&recipe.input, &recipe.answer])
+        .chain(made.0.keys())
+        .collect();
     let is_companion = |path: &Path| {
         let extension = path.extension().unwrap_or_default();
         let beside_test = listed.contains(&path.with_extension("in")) || extension == "interaction";

@@ -1,8 +1,10 @@
 //! Comparing generated files with the stored ones, and replacing those.
 
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use sha2::{Digest, Sha256};
 use whorl_checker::{Comparison, Diff, Mode, View, compare, normalise};
 use whorl_judge::Data;
 
@@ -10,6 +12,7 @@ use super::manifest::{self, Manifest};
 use super::pending::Pending;
 use super::{backup, inventory};
 use crate::description::{Format, Recipe};
+use crate::read::Yaml;
 use crate::work::workbench::Workbench;
 use crate::{Error, files};
 
@@ -37,6 +40,8 @@ pub enum ChangeKind {
     Obsolete,
     /// It is not listed, and was not generated as it is. It is never deleted.
     Stray,
+    /// What is generated does not have the hash that `hash.json` publishes, or only one of them exists.
+    Unpublished,
 }
 
 pub(super) struct Ledger<'r, 'a> {
@@ -50,6 +55,7 @@ pub(super) struct Ledger<'r, 'a> {
 struct Entered {
     differences: Vec<(PathBuf, ChangeKind)>,
     manifest: Manifest,
+    matching_hashes: usize,
     /// Absent if nothing is to be written.
     pending: Option<Pending>,
 }
@@ -57,54 +63,77 @@ struct Entered {
 impl<'r, 'a> Ledger<'r, 'a> {
     pub(super) fn open(bench: &'r Workbench<'a>, write: bool) -> Result<Self, Error> {
         let pending = write.then(Pending::new).transpose()?;
-        let entered = Entered { differences: Vec::new(), manifest: Manifest::default(), pending };
-        Ok(Self {
-            bench,
-            known: Manifest::read(&bench.problem().root)?,
-            entered: Mutex::new(entered),
-        })
+        let entered = Mutex::new(Entered {
+            differences: Vec::new(),
+            manifest: Manifest::default(),
+            matching_hashes: 0,
+            pending,
+        });
+        let ledger = Self { bench, known: Manifest::read(&bench.problem().root)?, entered };
+        for (path, text) in &bench.problem().listing.group_files {
+            ledger.enter(path, text.as_bytes(), false)?;
+        }
+        Ok(ledger)
     }
 
-    /// `path` is the recipe's input or its answer.
+    /// Returns whether the file has a published hash.
     pub(super) fn enter(
         &self,
-        recipe: &Recipe,
         path: &Path,
         generated: &[u8],
-    ) -> Result<(), Error> {
+        is_input: bool,
+    ) -> Result<bool, Error> {
+        let listing = &self.bench.problem().listing;
+        let is_published = listing.hashes.as_ref().map(|hashes| {
+            let published = hashes.get(&files::name_of(path));
+            published.is_some_and(|hash| {
+                hash.eq_ignore_ascii_case(&format!("{:x}", Sha256::digest(generated)))
+            })
+        });
         let stored = stored(path)?;
         let difference = match &stored {
-            Some(stored) => self.diff(stored, generated).map(ChangeKind::Changed),
+            Some(stored) => self.diff(path, stored, generated).map(ChangeKind::Changed),
             None => Some(ChangeKind::New),
         };
         let mut entered = self.entered.lock().unwrap_or_else(PoisonError::into_inner);
         entered.manifest.0.insert(path.to_owned(), blake3::hash(generated));
-        let Some(difference) = difference else { return Ok(()) };
-        if let Some(pending) = &mut entered.pending {
-            let is_foreign =
-                stored.is_some() && !self.known.0.contains_key(path) && !self.is_polygon();
-            if is_foreign && path == recipe.input {
-                return Err(Error::at(path)(
-                    "this input was not generated, and a generated test would replace it; rename one of them",
-                ));
-            }
-            pending.add(path, generated)?;
+        match is_published {
+            Some(true) => entered.matching_hashes += 1,
+            Some(false) => entered.differences.push((path.to_owned(), ChangeKind::Unpublished)),
+            None => {}
         }
-        entered.differences.push((path.to_owned(), difference));
-        Ok(())
+        match (&mut entered.pending, difference) {
+            (_, None) => {}
+            // Such a repository keeps the hashes in place of the files.
+            (None, Some(ChangeKind::New)) if is_published.is_some() => {}
+            (pending, Some(difference)) => {
+                let is_own_work = stored.is_some()
+                    && !self.known.0.contains_key(path)
+                    && listing.foreign_file.is_none();
+                if is_own_work && is_input && pending.is_some() {
+                    return Err(Error::at(path)(
+                        "this input was not generated, and a generated test would replace it; rename one of them",
+                    ));
+                }
+                pending.iter_mut().try_for_each(|pending| pending.add(path, generated))?;
+                entered.differences.push((path.to_owned(), difference));
+            }
+        }
+        Ok(is_published == Some(true))
     }
 
-    fn is_polygon(&self) -> bool {
-        matches!(self.bench.problem().format, Format::Polygon(_))
+    pub(super) fn matching_hashes(&self) -> Option<usize> {
+        self.bench.problem().listing.hashes.as_ref()?;
+        Some(self.entered.lock().unwrap_or_else(PoisonError::into_inner).matching_hashes)
     }
 
-    fn diff(&self, stored: &[u8], generated: &[u8]) -> Option<Diff> {
-        if stored == generated {
+    fn diff(&self, path: &Path, stored: &[u8], generated: &[u8]) -> Option<Diff> {
+        if stored == generated || are_same_settings(path, stored, generated) {
             return None;
         }
         if normalise(stored.to_vec()) == generated {
             // Polygon's own files come that way.
-            if !self.is_polygon() {
+            if !matches!(self.bench.problem().format, Format::Listed(_)) {
                 self.bench.builder().warn(["stored tests have CRLF line ends or a byte order mark, as in a clone made with git's core.autocrlf. \
                     That is no change to Whorl, but may be to other judges; `* -text` in .gitattributes keeps git from it".to_owned()]);
             }
@@ -119,9 +148,13 @@ impl<'r, 'a> Ledger<'r, 'a> {
     pub(super) fn close(self, recipes: &[Recipe]) -> Result<Vec<Change>, Error> {
         let Self { bench, known, entered } = self;
         let root = &bench.problem().root;
-        let Entered { mut differences, manifest, pending } =
+        let Entered { mut differences, manifest, pending, .. } =
             entered.into_inner().unwrap_or_else(PoisonError::into_inner);
-        for path in inventory::unlisted_files(bench.problem(), recipes, &known) {
+        let made = HashSet::<_>::from_iter(manifest.0.keys().map(|path| files::name_of(path)));
+        let published = bench.problem().listing.hashes.iter().flat_map(BTreeMap::keys);
+        let unmade = published.filter(|name| !made.contains(*name));
+        differences.extend(unmade.map(|name| (name.into(), ChangeKind::Unpublished)));
+        for path in inventory::unlisted_files(bench.problem(), recipes, &manifest, &known) {
             let is_ours = known.0.contains_key(&path)
                 && stored(&path)?.is_some_and(|bytes| known.vouches_for(&path, &bytes));
             differences
@@ -155,6 +188,15 @@ impl<'r, 'a> Ledger<'r, 'a> {
         changes.sort_by(|left, right| natord::compare(&left.path, &right.path));
         Ok(changes)
     }
+}
+
+/// BAPCtools lays a settings file out in its own way.
+fn are_same_settings(path: &Path, stored: &[u8], generated: &[u8]) -> bool {
+    let parse = |bytes| Yaml::parse(path, str::from_utf8(bytes).ok()?, &[]).ok();
+    path.extension().is_some_and(|extension| extension == "yaml")
+        && parse(stored)
+            .zip(parse(generated))
+            .is_some_and(|(left, right)| left.says_the_same_as(&right))
 }
 
 fn stored(path: &Path) -> Result<Option<Vec<u8>>, Error> {

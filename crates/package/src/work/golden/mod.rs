@@ -3,6 +3,7 @@
 mod backup;
 mod inventory;
 mod ledger;
+mod making;
 mod manifest;
 mod pending;
 
@@ -11,13 +12,23 @@ use std::time::{Duration, SystemTime};
 
 use ledger::Ledger;
 pub use ledger::{Change, ChangeKind};
+use making::{Maker, path_of};
 use whorl_judge::in_parallel;
 
 use super::producer::Producer;
-use super::validators::Validators;
 use super::workbench::Workbench;
 use crate::Error;
 use crate::description::{Format, Origin, Recipe};
+
+/// How golden data is regenerated.
+#[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct Regenerating {
+    /// Whether the stored files are replaced.
+    pub write: bool,
+    /// Whether a program is spared a run that it has made before, and whose result is still stored.
+    pub reuse: bool,
+}
 
 /// What [`Workbench::golden`] found.
 #[derive(Debug)]
@@ -27,22 +38,28 @@ pub struct Regeneration {
     pub tests: usize,
     /// How the stored files differed from the generated ones, by path.
     pub changes: Vec<Change>,
+    /// For how many tests no generator and no reference had to run.
+    pub reused: usize,
+    /// How many files have the hashes that `hash.json` publishes, if there is one.
+    pub matching_hashes: Option<usize>,
 }
 
 pub(super) fn regenerate(
     bench: &Workbench,
-    write: bool,
+    Regenerating { write, reuse }: Regenerating,
     progress: &(dyn Fn(&str) + Sync),
 ) -> Result<Regeneration, Error> {
-    let problem = bench.problem();
-    let mut warnings = problem.of_recipes.clone();
+    let (problem, rulebook) = (bench.problem(), bench.rulebook());
+    if let Some(fault) = &problem.listing.fault {
+        return Err(problem.lacks("list of tests that can be followed", fault));
+    }
+    let mut warnings = problem.listing.warnings.clone();
     let recipes = inventory::recipes(problem, &mut warnings)?;
     if write && problem.unpacked.is_some() {
         return Err(problem.lacks("folder to write to", "unpack the zip file, or use --check"));
     }
-    let producer = Producer::new(bench.rulebook(), &recipes)?;
-    let validators = bench.rulebook().validators()?;
-    if validators.is_empty() {
+    let maker = Maker { rulebook, producer: Producer::new(rulebook, &recipes)?, reuse };
+    if rulebook.validators()?.is_empty() {
         warnings.push(
             "the inputs were not validated: there is no spec and no input validator".to_owned(),
         );
@@ -50,26 +67,39 @@ pub(super) fn regenerate(
     bench.builder().warn(warnings);
     let has_files = !matches!(problem.format, Format::Builtin);
     let ledger = has_files.then(|| Ledger::open(bench, write)).transpose()?;
-    let hashes = for_each(bench.jobs(), &recipes, |_, recipe| {
+    let made = for_each(bench.jobs(), &recipes, |_, recipe| {
         progress(&recipe.name);
-        let (input, answer) = produce(&producer, validators, recipe)?;
-        if let Some(ledger) = &ledger {
-            if !matches!(recipe.origin, Origin::Written) {
-                ledger.enter(recipe, &recipe.input, &input)?;
+        let (files, fresh) = maker.make(recipe)?;
+        let mut is_published = problem.listing.hashes.is_some();
+        for (&extension, bytes) in &files {
+            let is_generated = extension != "in" || !matches!(recipe.origin, Origin::Written);
+            if let (Some(ledger), true) = (&ledger, is_generated) {
+                is_published &=
+                    ledger.enter(&path_of(recipe, extension), bytes, extension == "in")?;
             }
-            ledger.enter(recipe, &recipe.answer, &answer)?;
         }
-        Ok([blake3::hash(&input), blake3::hash(&answer)])
+        Ok((fresh, is_published))
     })?;
-    if producer.runs_programs() {
+    // A file that has its published hash has been made before, by someone else.
+    let is_in_doubt = |index: usize| !made[index].0.is_empty() && !made[index].1;
+    if (0..made.len()).any(is_in_doubt) {
         wait_for_next_second();
-        for_each(bench.jobs(), &recipes, |index, recipe| {
-            progress(&recipe.name);
-            require_repeatable(&producer, recipe, hashes[index])
-        })?;
     }
+    for_each(bench.jobs(), &recipes, |index, recipe| {
+        if is_in_doubt(index) {
+            progress(&recipe.name);
+            maker.repeat(recipe, &made[index].0)?;
+        }
+        maker.remember(&made[index].0)
+    })?;
+    let reused = if reuse && has_files {
+        made.iter().filter(|(fresh, _)| fresh.is_empty()).count()
+    } else {
+        0
+    };
+    let matching_hashes = ledger.as_ref().and_then(Ledger::matching_hashes);
     let changes = ledger.map(|ledger| ledger.close(&recipes)).transpose()?.unwrap_or_default();
-    Ok(Regeneration { tests: recipes.len(), changes })
+    Ok(Regeneration { tests: recipes.len(), changes, reused, matching_hashes })
 }
 
 /// Stops starting work after a failure, and returns the earliest one.
@@ -88,46 +118,6 @@ fn for_each<T: Send>(
         Some(outcome)
     });
     outcomes.into_iter().flatten().collect()
-}
-
-fn produce(
-    producer: &Producer,
-    validators: &Validators,
-    recipe: &Recipe,
-) -> Result<(Vec<u8>, Vec<u8>), Error> {
-    let input = producer.input(recipe)?;
-    let objection = validators.objection(&input, &producer.options(recipe)?);
-    if let Some(objection) = objection.map_err(|error| error.on_test(&recipe.name))? {
-        return Err(Error::Test {
-            test: recipe.name.clone(),
-            reason: format!("the input is not valid: {objection}"),
-        });
-    }
-    let answer = producer.answer(recipe, &input)?;
-    Ok((input, answer))
-}
-
-fn require_repeatable(
-    producer: &Producer,
-    recipe: &Recipe,
-    [input_hash, answer_hash]: [blake3::Hash; 2],
-) -> Result<(), Error> {
-    let unsteady = |culprit: &str, advice: &str| {
-        Err(Error::Test {
-            test: recipe.name.clone(),
-            reason: format!(
-                "the {culprit} is not deterministic: two runs gave different output; {advice}"
-            ),
-        })
-    };
-    let input = producer.input(recipe)?;
-    if blake3::hash(&input) != input_hash {
-        return unsteady("generator", "seed it from its arguments");
-    }
-    if blake3::hash(&producer.answer(recipe, &input)?) != answer_hash {
-        return unsteady("reference", "give it a fixed seed");
-    }
-    Ok(())
 }
 
 /// `srand(time(0))` repeats itself within one second. The kernel's coarse clock lags a little.

@@ -1,4 +1,4 @@
-//! Reading the format's YAML files, in which real packages write a value in several ways.
+//! Reading YAML files, in which real packages write a value in several ways.
 
 use std::fmt;
 use std::path::Path;
@@ -10,19 +10,20 @@ use serde_saphyr::options::NonFiniteFloatPolicy;
 
 use crate::{Error, files};
 
-/// Numbers and truth values are kept as text: where a key wants one, it may be quoted.
 #[derive(Debug, Clone, Default)]
 enum Value {
     #[default]
     Null,
     Text(Rc<str>),
+    /// A number or a truth value. It is read as a text is: where a key wants one, it may be quoted.
+    Bare(Rc<str>),
     List(Rc<[Value]>),
     Map(Rc<[(String, Value)]>),
 }
 
 /// A value, with where it came from.
 #[derive(Debug, Clone)]
-pub(super) struct Yaml {
+pub(crate) struct Yaml {
     value: Value,
     file: Rc<Path>,
     key: String,
@@ -37,35 +38,45 @@ impl Default for Yaml {
 impl Yaml {
     /// A file that is not there is as good as an empty one. The parser's own limits hold: 64 levels
     /// and 250,000 values.
-    pub(super) fn read(file: &Path, constants: &[(String, String)]) -> Result<Self, Error> {
-        let mut value = Value::Null;
-        if file.is_file() {
-            let text = whorl_runner::fill_constants(files::read_text(file)?.as_bytes(), constants);
-            let text = text.map_err(Error::at(file))?;
-            let options = serde_saphyr::options! {
-                strict_booleans: true,
-                leading_zero_numbers_as_strings: true,
-                allow_numeric_underscores: false,
-                non_finite_float_policy: NonFiniteFloatPolicy::AsString,
-                with_snippet: false,
-            };
-            let parsed = serde_saphyr::from_slice_with_options(&text, options);
-            let for_users =
-                |error: serde_saphyr::Error| error.render_with_formatter(&UserMessageFormatter);
-            value = parsed.map_err(for_users).map_err(Error::at(file))?;
-        }
+    pub(crate) fn read(file: &Path, constants: &[(String, String)]) -> Result<Self, Error> {
+        let text = if file.is_file() { files::read_text(file)? } else { String::new() };
+        Self::parse(file, &text, constants)
+    }
+
+    pub(crate) fn parse(
+        file: &Path,
+        text: &str,
+        constants: &[(String, String)],
+    ) -> Result<Self, Error> {
+        let text =
+            whorl_runner::fill_constants(text.as_bytes(), constants).map_err(Error::at(file))?;
+        let options = serde_saphyr::options! {
+            strict_booleans: true,
+            leading_zero_numbers_as_strings: true,
+            allow_numeric_underscores: false,
+            non_finite_float_policy: NonFiniteFloatPolicy::AsString,
+            with_snippet: false,
+        };
+        let parsed = serde_saphyr::from_slice_with_options(&text, options);
+        let for_users =
+            |error: serde_saphyr::Error| error.render_with_formatter(&UserMessageFormatter);
+        let value: Value = parsed.map_err(for_users).map_err(Error::at(file))?;
         if !matches!(value, Value::Null | Value::Map(_)) {
             return Err(Error::at(file)("it must hold keys with values"));
         }
         Ok(Self { value, file: file.into(), key: String::new() })
     }
 
-    pub(super) fn file(&self) -> &Path {
+    pub(crate) fn file(&self) -> &Path {
         &self.file
     }
 
-    pub(super) fn error(&self, reason: &str) -> Error {
-        Error::at(&self.file)(format!("`{}` {reason}", self.key))
+    pub(crate) fn error(&self, reason: &str) -> Error {
+        self.error_at(&self.key, reason)
+    }
+
+    pub(crate) fn error_at(&self, key: &str, reason: &str) -> Error {
+        Error::at(&self.file)(format!("`{key}` {reason}"))
     }
 
     fn pairs(&self) -> &[(String, Value)] {
@@ -77,18 +88,18 @@ impl Yaml {
     }
 
     /// `None` also for a key without a value.
-    pub(super) fn get(&self, key: &str) -> Option<Self> {
+    pub(crate) fn get(&self, key: &str) -> Option<Self> {
         let is_meant =
             |(own, value): &&(String, Value)| own == key && !matches!(value, Value::Null);
         self.pairs().iter().find(is_meant).map(|pair| self.within(pair))
     }
 
-    pub(super) fn entries(&self) -> Vec<(String, Self)> {
+    pub(crate) fn entries(&self) -> Vec<(String, Self)> {
         self.pairs().iter().map(|pair| (pair.0.clone(), self.within(pair))).collect()
     }
 
     /// A warning for each key that is not among the `known`, which are parted by blanks.
-    pub(super) fn unknown_keys(&self, known: &str) -> Vec<String> {
+    pub(crate) fn unknown_keys(&self, known: &str) -> Vec<String> {
         let keys = self.pairs().iter().map(|(key, _)| key);
         keys.filter(|key| !known.split_whitespace().any(|known| known == *key))
             .map(|key| {
@@ -100,20 +111,50 @@ impl Yaml {
             .collect()
     }
 
-    pub(super) fn is_mapping(&self) -> bool {
+    pub(crate) fn is_mapping(&self) -> bool {
         matches!(self.value, Value::Map(_))
     }
 
-    pub(super) fn text(&self) -> Option<String> {
+    pub(crate) fn has_key(&self, key: &str) -> bool {
+        self.pairs().iter().any(|(own, _)| own == key)
+    }
+
+    /// `None` for anything but a list.
+    pub(crate) fn items(&self) -> Option<Vec<Self>> {
+        let Value::List(items) = &self.value else { return None };
+        Some(items.iter().map(|item| Self { value: item.clone(), ..self.clone() }).collect())
+    }
+
+    pub(crate) fn items_at(&self, key: &str) -> Result<Vec<Self>, Error> {
+        let items = |list: Self| list.items().ok_or_else(|| list.error("must be a list"));
+        self.get(key).map_or(Ok(Vec::new()), items)
+    }
+
+    /// Whether two files say the same, however each is laid out.
+    pub(crate) fn says_the_same_as(&self, other: &Self) -> bool {
+        self.to_json() == other.to_json()
+    }
+
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        self.value.to_json()
+    }
+
+    /// A mapping as the text of a file of its own.
+    pub(crate) fn to_text(&self) -> String {
+        let line = |(key, value): &(String, Value)| format!("{key}: {}\n", value.to_json());
+        self.pairs().iter().map(line).collect()
+    }
+
+    pub(crate) fn text(&self) -> Option<String> {
         self.value.text()
     }
 
-    pub(super) fn text_at(&self, key: &str) -> Option<String> {
+    pub(crate) fn text_at(&self, key: &str) -> Option<String> {
         self.get(key)?.text()
     }
 
     /// A list as it is, or one string split at blanks.
-    pub(super) fn words(&self) -> Result<Vec<String>, Error> {
+    pub(crate) fn words(&self) -> Result<Vec<String>, Error> {
         let words = match &self.value {
             Value::List(items) => items.iter().map(Value::text).collect(),
             single => {
@@ -123,29 +164,29 @@ impl Yaml {
         words.ok_or_else(|| self.error("must be a string or a list of strings"))
     }
 
-    pub(super) fn words_at(&self, key: &str) -> Result<Vec<String>, Error> {
+    pub(crate) fn words_at(&self, key: &str) -> Result<Vec<String>, Error> {
         Ok(self.get(key).map(|value| value.words()).transpose()?.unwrap_or_default())
     }
 
-    pub(super) fn number(&self) -> Result<f64, Error> {
+    pub(crate) fn number(&self) -> Result<f64, Error> {
         let number = self.text().and_then(|text| text.parse().ok());
         number
             .filter(|number: &f64| number.is_finite())
             .ok_or_else(|| self.error("must be a number"))
     }
 
-    pub(super) fn number_at(&self, key: &str) -> Result<Option<f64>, Error> {
+    pub(crate) fn number_at(&self, key: &str) -> Result<Option<f64>, Error> {
         self.get(key).map(|value| value.number()).transpose()
     }
 
     /// Packages are written for a reader of YAML 1.1, which takes more words for a truth value.
-    pub(super) fn truth(&self) -> Result<bool, Error> {
+    pub(crate) fn truth(&self) -> Result<bool, Error> {
         let index = self.one_of(&["true", "yes", "on", "false", "no", "off"]);
         Ok(index.map_err(|_| self.error("must be true or false"))? < 3)
     }
 
     /// The index of the value among `words`, in any letter case.
-    pub(super) fn one_of(&self, words: &[&str]) -> Result<usize, Error> {
+    pub(crate) fn one_of(&self, words: &[&str]) -> Result<usize, Error> {
         let text = self.text().unwrap_or_default();
         let index = words.iter().position(|word| word.eq_ignore_ascii_case(&text));
         index.ok_or_else(|| self.error(&format!("must be {}", words.join(" or "))))
@@ -154,7 +195,17 @@ impl Yaml {
 
 impl Value {
     fn text(&self) -> Option<String> {
-        if let Self::Text(text) = self { Some(text.to_string()) } else { None }
+        if let Self::Text(text) | Self::Bare(text) = self { Some(text.to_string()) } else { None }
+    }
+
+    fn to_json(&self) -> serde_json::Value {
+        match self {
+            Self::Null => serde_json::Value::Null,
+            Self::Text(text) => (**text).into(),
+            Self::Bare(text) => text.parse().unwrap_or_else(|_| (**text).into()),
+            Self::List(items) => items.iter().map(Self::to_json).collect(),
+            Self::Map(pairs) => pairs.iter().map(|(key, value)| (key, value.to_json())).collect(),
+        }
     }
 }
 
@@ -182,20 +233,20 @@ impl<'de> Visitor<'de> for AnyValue {
     }
 
     fn visit_bool<E>(self, truth: bool) -> Result<Value, E> {
-        Ok(Value::Text(truth.to_string().into()))
+        Ok(Value::Bare(truth.to_string().into()))
     }
 
     fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
-        Ok(Value::Text(number.to_string().into()))
+        Ok(Value::Bare(number.to_string().into()))
     }
 
     fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
-        Ok(Value::Text(number.to_string().into()))
+        Ok(Value::Bare(number.to_string().into()))
     }
 
     /// `Debug` keeps the point of `5.0`, which matters where a constant goes into a source.
     fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
-        Ok(Value::Text(format!("{number:?}").into()))
+        Ok(Value::Bare(format!("{number:?}").into()))
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Value, E> {

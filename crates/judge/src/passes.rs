@@ -1,0 +1,92 @@
+//! Problems that run a solution several times on each test.
+
+use whorl_runner::{Executable, Limits, Usage};
+
+use crate::ending::blame;
+use crate::{Case, Error, Judge, Judgement, Program};
+
+/// How often a solution is run on one test. Its limits hold for each run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Passes {
+    /// Once.
+    #[default]
+    One,
+    /// Again whenever an ICPC validator writes `nextpass.in`, up to this many times in all.
+    OnRequest(u32),
+    /// Twice: the file that the testlib interactor writes in the first run is the input of the second.
+    Twice {
+        /// Whether the interactor takes part in the second run too.
+        talks_again: bool,
+    },
+}
+
+/// What one run leaves to the next.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Handover {
+    pub input: Vec<u8>,
+    /// The validator's other feedback files.
+    pub feedback: Vec<(String, Vec<u8>)>,
+}
+
+impl Judge<'_> {
+    /// The interactor, if it takes part in this run.
+    pub(crate) fn interactor_for(&self, case: &Case) -> Option<&Program> {
+        let is_over =
+            case.handover.is_some() && self.rules().passes == Passes::Twice { talks_again: false };
+        self.rules().interactor.as_ref().filter(|_| !is_over)
+    }
+
+    /// Runs a solution in fresh processes as often as the problem wants, and judges it.
+    pub(crate) fn run_passes(
+        &self,
+        program: &Executable,
+        case: &Case,
+        limits: Limits,
+    ) -> Result<Judgement, Error> {
+        let (mut case, passes) = (*case, self.rules().passes);
+        let most = match passes {
+            Passes::One => return self.check(self.execute_fairly(program, &case, limits)?, &case),
+            Passes::OnRequest(most) => {
+                case.answer.get_or_insert_default();
+                most
+            }
+            Passes::Twice { .. } => {
+                case.checks_without_answer = true;
+                2
+            }
+        };
+        let (mut handover, mut peak) = (None::<Box<Handover>>, Usage::default());
+        let mut pass = 0;
+        loop {
+            pass += 1;
+            let input = handover.as_ref().map_or(case.input, |handover| &handover.input);
+            let case = Case { input, handover: handover.as_deref(), ..case };
+            let mut judgement = self.execute_fairly(program, &case, limits)?;
+            if matches!(passes, Passes::Twice { .. }) && pass == 1 {
+                let input = judgement.output.clone();
+                judgement.handover = Some(Handover { input, feedback: Vec::new() }.into());
+            } else {
+                judgement = self.check(judgement, &case)?;
+            }
+            peak = peak.max_with(judgement.usage);
+            if !judgement.verdict.is_accepted() {
+                judgement.reason =
+                    judgement.reason.map(|reason| format!("in pass {pass}, {reason}"));
+                judgement.handover = None;
+            }
+            handover = judgement.handover.take();
+            if handover.is_none() {
+                return Ok(Judgement { usage: peak, ..judgement });
+            }
+            let mut jury = self.rules().interactor.iter().chain(&self.rules().checkers);
+            if pass >= most
+                && let Some(validator) = jury.next()
+            {
+                let reason =
+                    format!("it asks for more than the {most} passes that the problem allows");
+                return Err(blame(validator, reason, b"").into());
+            }
+        }
+    }
+}

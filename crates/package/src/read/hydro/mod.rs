@@ -1,0 +1,200 @@
+//! Hydro's `config.yaml`: the limits and the jury's programs.
+
+mod subtasks;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use whorl_checker::{Comparison, Mode};
+use whorl_judge::{Convention, Passes};
+use whorl_runner::{Source, is_header};
+
+use super::values::{list_tests, mebibytes, seconds};
+use super::yaml::Yaml;
+use crate::description::Grader;
+use crate::{Error, Problem, files};
+
+const KEYS: &str = "type time memory filename checker_type checker interactor validator multi_pass
+    cases subtasks user_extra_files judge_extra_files detail score target subType";
+/// Keys of the format that Whorl does without.
+const UNREAD_KEYS: [&str; 4] = ["langs", "time_limit_rate", "memory_limit_rate", "redirect"];
+const USUAL_TIME: Duration = Duration::from_secs(1);
+const USUAL_MEMORY_MIB: u64 = 256;
+
+/// Whether a folder is a problem as Hydro exports one. It has a `problem.yaml`, as an ICPC package has.
+pub(super) fn is_export(root: &Path) -> bool {
+    let has = |name: &str| root.join(name).exists();
+    has("problem.yaml") && has("testdata") && !has("data")
+}
+
+/// Many tools have a file of this name.
+pub(super) fn is_own(yaml: &Yaml) -> bool {
+    ["time", "memory", "subtasks", "cases", "checker_type", "interactor", "filename"]
+        .iter()
+        .any(|key| yaml.has_key(key))
+}
+
+pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
+    let folder = yaml.file().with_file_name("");
+    problem.warnings.extend(yaml.unknown_keys(&format!("{KEYS} {}", UNREAD_KEYS.join(" "))));
+    for key in UNREAD_KEYS.iter().filter(|key| yaml.get(key).is_some()) {
+        problem.warnings.push(format!("{}: `{key}` is not read", yaml.file().display()));
+    }
+    problem.checkers.clear();
+    match yaml.text_at("type").unwrap_or_default().to_lowercase().as_str() {
+        "" | "default" => read_checker(problem, yaml, &folder)?,
+        "interactive" => {
+            let lacking = || Error::at(yaml.file())("an interactive problem needs an `interactor`");
+            problem.interactor =
+                Some(program(problem, yaml, "interactor", &folder)?.ok_or_else(lacking)?);
+        }
+        _ => return Err(unsupported(yaml, "a `type` other than default and interactive")),
+    }
+    if let Some(most) = yaml.number_at("multi_pass")?.filter(|most| *most > 1.0) {
+        if problem.rules.convention != Convention::Icpc {
+            return Err(unsupported(yaml, "multi-pass judging by a testlib program"));
+        }
+        problem.rules.passes = Passes::OnRequest(most.min(20.0) as u32);
+    }
+    if let Some(validator) = program(problem, yaml, "validator", &folder)? {
+        problem.validators.push((validator, Convention::Testlib));
+    }
+    if let Some(stem) = files::stream_name(yaml.file(), yaml.text_at("filename"))? {
+        problem.rules.input_file = Some(format!("{stem}.in"));
+        problem.rules.output_file = Some(format!("{stem}.out"));
+    }
+    for path in extra_files(yaml, "user_extra_files", &folder)? {
+        if is_header(&path) {
+            problem.graders.push(Grader { path, languages: vec!["c", "cpp"] });
+        } else {
+            problem.warnings.push(format!("{} is not given to the solutions", path.display()));
+        }
+    }
+    extra_files(yaml, "judge_extra_files", &folder)?;
+    let limits = Limits { time: USUAL_TIME, memory_mib: USUAL_MEMORY_MIB }.with(yaml)?;
+    let suite = subtasks::suite(yaml, &folder, limits, &mut problem.warnings)?;
+    list_tests(problem, suite, limits.time, limits.memory_mib);
+    Ok(())
+}
+
+fn unsupported(yaml: &Yaml, feature: &'static str) -> Error {
+    Error::Unsupported { path: yaml.file().to_owned(), feature }
+}
+
+fn read_checker(problem: &mut Problem, yaml: &Yaml, folder: &Path) -> Result<(), Error> {
+    let file = yaml.file().display();
+    problem.rules.convention =
+        match yaml.text_at("checker_type").unwrap_or_default().to_lowercase().as_str() {
+            "" | "default" => return Ok(()),
+            "strict" => {
+                problem.warnings.push(format!(
+                    "{file}: `strict` is not read, so blanks at the ends of lines pass here"
+                ));
+                return Ok(());
+            }
+            "testlib" => Convention::Testlib,
+            "kattis" => Convention::Icpc,
+            _ => {
+                return Err(unsupported(
+                    yaml,
+                    "a `checker_type` other than default, strict, testlib and kattis",
+                ));
+            }
+        };
+    // A name without an extension stands for one of testlib's own checkers, which Hydro has.
+    if let Some(name) = file_named(yaml, "checker").filter(|name| !name.contains('.')) {
+        let tokens = Comparison::new(Mode::Tokens);
+        problem.rules.comparison = match &*name {
+            "wcmp" | "ncmp" | "icmp" | "hcmp" => tokens,
+            "yesno" | "nyesno" => tokens.ignoring_case(true)?,
+            "rcmp4" => tokens.with_tolerance(1e-4)?,
+            "rcmp6" => tokens.with_tolerance(1e-6)?,
+            "rcmp9" => tokens.with_tolerance(1e-9)?,
+            _ => {
+                return Err(yaml.error_at(
+                    "checker",
+                    "names a checker of Hydro's; put its source here, and name that",
+                ));
+            }
+        };
+        let comparison = problem.rules.comparison;
+        problem.warnings.push(format!(
+            "{file}: testlib's {name} is not here; as a guess, outputs are compared as {comparison}"
+        ));
+        return Ok(());
+    }
+    let lacking = || Error::at(yaml.file())("this `checker_type` needs a `checker`");
+    problem.checkers.push(program(problem, yaml, "checker", folder)?.ok_or_else(lacking)?);
+    Ok(())
+}
+
+/// A program is named by its file, or by `file` and `lang`.
+fn file_named(yaml: &Yaml, key: &str) -> Option<String> {
+    yaml.text_at(key).or_else(|| yaml.get(key)?.text_at("file"))
+}
+
+fn program(
+    problem: &Problem,
+    yaml: &Yaml,
+    key: &str,
+    folder: &Path,
+) -> Result<Option<Source>, Error> {
+    let Some(name) = file_named(yaml, key) else { return Ok(None) };
+    let path = files::inside(folder, &name)?;
+    if !path.is_file() {
+        return Err(yaml.error_at(key, &format!("names `{name}`, which does not exist")));
+    }
+    Ok(Some(problem.tool(path)))
+}
+
+fn extra_files(yaml: &Yaml, key: &str, folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let names = Vec::from_iter(yaml.items_at(key)?.iter().filter_map(Yaml::text));
+    if names.iter().any(|name| name == "compile.sh" || name == "execute.sh") {
+        return Err(unsupported(yaml, "a compile.sh or an execute.sh"));
+    }
+    names.iter().map(|name| files::inside(folder, name)).collect()
+}
+
+#[derive(Clone, Copy)]
+struct Limits {
+    time: Duration,
+    memory_mib: u64,
+}
+
+impl Limits {
+    /// With those that a subtask or a case states.
+    fn with(mut self, yaml: &Yaml) -> Result<Self, Error> {
+        if let Some(time) =
+            amount(yaml, "time", &[("ms", 1.0), ("us", 0.001), ("s", 1000.0), ("m", 1.0)])?
+        {
+            self.time = seconds(yaml.file(), "time", time / 1000.0)?;
+        }
+        let sizes = [
+            ("kb", 1.0 / 1024.0),
+            ("k", 1.0 / 1024.0),
+            ("mb", 1.0),
+            ("m", 1.0),
+            ("gb", 1024.0),
+            ("g", 1024.0),
+        ];
+        if let Some(memory) = amount(yaml, "memory", &sizes)? {
+            self.memory_mib = mebibytes(yaml.file(), "memory", memory.ceil())?;
+        }
+        Ok(self)
+    }
+}
+
+/// In milliseconds or MiB, which a whole number without a unit counts. As a time, `1.5` is seconds
+/// if it is quoted and milliseconds if not, so it is refused.
+fn amount(yaml: &Yaml, key: &str, units: &[(&str, f64)]) -> Result<Option<f64>, Error> {
+    let Some(text) = yaml.text_at(key).map(|text| text.to_lowercase()) else { return Ok(None) };
+    let with_unit = |(unit, factor): &(&str, f64)| {
+        Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * factor)
+    };
+    let amount =
+        units.iter().find_map(with_unit).or_else(|| text.parse::<u32>().ok().map(f64::from));
+    let amount = amount.ok_or_else(|| {
+        yaml.error_at(key, "must be a number with its unit, such as 1500ms or 256m")
+    })?;
+    Ok((amount != 0.0).then_some(amount))
+}

@@ -1,0 +1,74 @@
+//! Luogu's `config.yml`, which gives each test its limits, its points and its subtask.
+
+use std::collections::{BTreeMap, HashMap};
+
+use whorl_judge::{Data, Group, Member, Policy, Suite};
+
+use super::values::{list_tests, mebibytes, seconds};
+use super::yaml::Yaml;
+use super::{Unanswered, plain};
+use crate::{Error, Problem, files};
+
+const KEYS: &str = "timeLimit memoryLimit score subtaskId isPretest";
+const TOTAL: f64 = 100.0;
+
+pub(super) fn is_own(yaml: &Yaml) -> bool {
+    yaml.entries().iter().any(|(_, test)| KEYS.split(' ').any(|key| test.has_key(key)))
+}
+
+pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
+    let (file, usual) = (yaml.file(), problem.rules.limits);
+    let mut entries = HashMap::<_, _>::from_iter(yaml.entries());
+    let mut suite = Suite::default();
+    suite.tests =
+        plain::tests(&file.with_file_name(""), Unanswered::Dropped, &mut problem.warnings)?;
+    let mut subtasks = BTreeMap::<_, Vec<_>>::new();
+    for (index, test) in suite.tests.iter_mut().enumerate() {
+        let paths =
+            [Some(&test.input), test.answer.as_ref()].into_iter().flatten().filter_map(Data::path);
+        let own = Vec::from_iter(paths.filter_map(|path| entries.remove(&files::name_of(path))));
+        let own = own.into_iter().next().unwrap_or_default();
+        problem.warnings.extend(own.unknown_keys(KEYS));
+        let time =
+            own.number_at("timeLimit")?.map(|time| seconds(file, "timeLimit", time / 1000.0));
+        let memory =
+            own.number_at("memoryLimit")?.map(|size| mebibytes(file, "memoryLimit", size / 1024.0));
+        test.options.time_limit = Some(time.unwrap_or(Ok(usual.cpu))?);
+        test.options.memory_mib = Some(memory.unwrap_or(Ok(usual.memory_mib))?);
+        test.options.points = own.number_at("score")?;
+        if test.options.points.is_some_and(|points| !(0.0..1e15).contains(&points)) {
+            return Err(own.error_at("score", "must be a number from 0 up"));
+        }
+        test.options.full_marks = Some(1.0);
+        subtasks
+            .entry(own.number_at("subtaskId")?.unwrap_or(0.0) as u64)
+            .or_default()
+            .push(Member::Test(index));
+    }
+    let mut warn =
+        |warning: String| problem.warnings.push(format!("{}: {warning}", file.display()));
+    if let Some(name) = entries.keys().min() {
+        warn(format!("`{name}` is no test's file, and is not read"));
+    }
+    if subtasks.len() > 1 {
+        warn("Luogu's site says how a subtask is scored; as a guess, its tests' points add up, and [[groups]] in whorl.toml can say otherwise".to_owned());
+    }
+    let stated: f64 = suite.tests.iter().filter_map(|test| test.options.points).sum();
+    let unscored =
+        Vec::from_iter(suite.tests.iter_mut().filter(|test| test.options.points.is_none()));
+    let share = (TOTAL - stated).max(0.0) / unscored.len() as f64;
+    if !unscored.is_empty() && stated > 0.0 {
+        warn(format!(
+            "test {} has no `score`; as a guess, such tests share what is left of {TOTAL}",
+            unscored[0].name
+        ));
+    }
+    unscored.into_iter().for_each(|test| test.options.points = Some(share));
+    let group = |(id, members): (u64, _)| {
+        Member::Group(Group::new(id.to_string(), members, Policy::default()))
+    };
+    suite.scoring =
+        Some(Group::new("", subtasks.into_iter().map(group).collect(), Policy::default()));
+    list_tests(problem, suite, usual.cpu, usual.memory_mib);
+    Ok(())
+}
