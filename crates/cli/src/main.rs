@@ -92,6 +92,7 @@ fn run(command: Command) -> anyhow::Result<Status> {
         Command::Infer(arguments) => commands::infer::infer(&arguments),
         Command::Verify(arguments) => commands::verify::verify(&arguments),
         Command::Golden(arguments) => commands::golden::golden(&arguments),
+        Command::Audit(arguments) => commands::audit::audit(&arguments),
         Command::New(arguments) => commands::golden::new(&arguments),
         Command::Doctor => commands::doctor::doctor(),
         Command::Completions { shell } => commands::doctor::completions(shell),

@@ -120,7 +120,11 @@ impl Tester<'_> {
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Summary, Error> {
         match inputs {
-            Inputs::Guess(guess) if !self.has_validators() && self.reference().is_some() => {
+            Inputs::Guess(guess)
+                if !self.has_validators()
+                    && self.reference().is_some()
+                    && self.shrinking_time.is_none() =>
+            {
                 self.search_within_and_beyond(guess, seed, budget, progress)
             }
             _ => self.search(inputs, seed, budget, progress).map(Searched::with_survey),
@@ -224,7 +228,7 @@ pub(crate) struct Searched<'a> {
 
 impl Searched<'_> {
     pub(crate) fn with_survey(mut self) -> Summary {
-        if self.summary.failure.is_none() {
+        if self.summary.failure.is_none() && self.source.tester.shrinking_time.is_none() {
             self.summary.tried =
                 Some(self.survey.conclude(self.source.tester, self.source.explorer.spec()));
         }

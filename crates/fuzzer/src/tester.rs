@@ -34,6 +34,9 @@ pub struct Tester<'a> {
     options: Option<&'a TestOptions>,
     validators: &'a [Validator],
     samples: &'a [Example],
+    /// Present where it is one of many that share some time.
+    pub(crate) shrinking_time: Option<Duration>,
+    pub(crate) is_blind: bool,
 }
 
 /// An input on which the solution was rejected, in a fresh process.
@@ -165,6 +168,8 @@ impl<'a> Tester<'a> {
             options: None,
             validators: &[],
             samples: &[],
+            shrinking_time: None,
+            is_blind: false,
         }
     }
 
@@ -186,6 +191,17 @@ impl<'a> Tester<'a> {
     /// Has the search start from these inputs too, and use their numbers and words.
     pub fn with_samples(self, samples: &'a [Example]) -> Self {
         Self { samples, ..self }
+    }
+
+    /// For one of many solutions that share some time: a failure is shrunk for at most this long,
+    /// and a search that finds none does not work out what it has [tried](crate::Summary::tried).
+    pub fn briefly(self, shrinking_time: Duration) -> Self {
+        Self { shrinking_time: Some(shrinking_time), ..self }
+    }
+
+    /// Does without feedback, and so without a second build.
+    pub fn blindly(self) -> Self {
+        Self { is_blind: true, ..self }
     }
 
     /// Whether anything can find a wrong answer: a reference, a checker or an interactor.

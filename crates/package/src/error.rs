@@ -57,7 +57,7 @@ impl Error {
     }
 
     /// Whether a program cannot be run only because this machine lacks its language.
-    pub(crate) fn is_missing_language(&self) -> bool {
+    pub fn is_missing_language(&self) -> bool {
         use whorl_runner::Error::{MissingTool, NoProgram, UnknownExtension, UnknownLanguage};
         matches!(
             self,

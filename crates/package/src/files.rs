@@ -133,3 +133,10 @@ pub(crate) fn holds(path: &Path, bytes: &[u8]) -> bool {
 pub(crate) fn without_dot(path: &Path) -> PathBuf {
     path.strip_prefix(".").unwrap_or(path).to_owned()
 }
+
+/// Writes a file whole, in the place of any other. A link is followed.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let real = path.canonicalize().unwrap_or(path.to_owned());
+    let file = staged(&real.with_file_name("."), bytes).map_err(Error::at(path))?;
+    file.persist(real).map(drop).map_err(|failed| Error::at(path)(failed.error))
+}

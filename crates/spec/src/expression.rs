@@ -138,6 +138,11 @@ impl Expr {
         self.apply(Operator::Add, Self::Constant(constant))
     }
 
+    /// As a constant, if it is one.
+    pub(crate) fn folded(self) -> Self {
+        self.evaluate(&Scope::new(0)).map_or(self, Self::Constant)
+    }
+
     /// `None` on overflow, division by zero or an index out of range. Conditions are 1 or 0.
     pub(crate) fn evaluate(&self, scope: &Scope) -> Option<i128> {
         let (operator, left, right) = match self {

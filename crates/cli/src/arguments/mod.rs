@@ -6,7 +6,7 @@ mod solutions;
 
 use clap::{Parser, Subcommand};
 pub(crate) use problems::{
-    Add, Check, Draw, Gen, Golden, Infer, Listen, New, Picture, Solve, Validate, Verify,
+    Add, Audit, Check, Draw, Gen, Golden, Infer, Listen, New, Picture, Solve, Validate, Verify,
 };
 pub(crate) use shared::{Comparing, ConventionName, Running};
 pub(crate) use solutions::{Judge, Run, Shrink, Stress, Testing};
@@ -78,6 +78,11 @@ pub(crate) enum Command {
     /// Regenerate a problem's test data
     #[command(after_help = "Example:\n  whorl golden -p my-problem --check")]
     Golden(Golden),
+    /// Find the wrong programs that a problem's tests let pass, and add tests that catch them
+    #[command(
+        after_help = "Examples:\n  whorl audit -p my-problem\n  whorl audit -p my-problem --fix --time 300"
+    )]
+    Audit(Audit),
     /// Lay out a working problem to start from
     #[command(after_help = "Example:\n  whorl new my-problem")]
     New(New),

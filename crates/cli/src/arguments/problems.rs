@@ -1,10 +1,11 @@
 //! The arguments of the commands that work on a problem and its data.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
-use super::shared::{Comparing, ConventionName, ProblemChoice, Running};
+use super::shared::{Comparing, ConventionName, ProblemChoice, Running, seconds};
 
 #[derive(Args)]
 pub(crate) struct Add {
@@ -138,6 +139,31 @@ pub(crate) struct Golden {
     /// Run the generators and the reference also for the tests that are unchanged
     #[arg(long)]
     pub fresh: bool,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Args)]
+pub(crate) struct Audit {
+    #[command(flatten)]
+    pub problem: ProblemChoice,
+    /// The right solution to make mutants of [default: the problem's first in C, C++ or Python]
+    pub source: Option<PathBuf>,
+    /// Add tests that close the holes and reach the bounds, and make tests of the saved cases
+    #[arg(long)]
+    pub fix: bool,
+    /// Audit only this group's tests, with inputs that keep to what it requires
+    #[arg(long, value_name = "NAME")]
+    pub group: Option<String>,
+    /// Start nothing more after about this long [default: 60]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time: Option<Duration>,
+    /// Another seed tries the mutants in another order, and on other inputs
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub seed: u64,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
     #[command(flatten)]
     pub running: Running,
 }

@@ -58,12 +58,8 @@ pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
         result += &format!("; {} as hash.json has them", counted(count, "file"));
     }
     if reused > 0 {
-        let made =
-            if reused == tests { "none".to_owned() } else { format!("only {}", tests - reused) };
-        report::print_remark(
-            "note",
-            &format!("{made} had to be made now; --fresh makes all {tests} again"),
-        )?;
+        let note = format!("{} unchanged, and not made again; --fresh makes all", counted(reused, "test"));
+        report::print_remark("note", &note)?;
     }
     say!("{}: {}, {result}", paint(BOLD, printable(setup.problem.name())), counted(tests, "test"));
     if strays > 0 {

@@ -1,6 +1,7 @@
 //! One function for each command.
 
 pub(crate) mod add;
+pub(crate) mod audit;
 pub(crate) mod builtin;
 pub(crate) mod check;
 pub(crate) mod doctor;

@@ -1,5 +1,6 @@
 //! Presenting results: one file for each kind of report.
 
+mod audit;
 mod class;
 mod csv;
 mod evidence;
@@ -17,6 +18,7 @@ mod table;
 mod tried;
 mod verification;
 
+pub(crate) use audit::{audit_json, has_unrejected_submission, print_audit};
 pub(crate) use class::print_class;
 pub(crate) use csv::write_csv;
 pub(crate) use evidence::{compiler_lines, print_diff, print_remark, print_text, tell_warnings};

@@ -52,6 +52,7 @@ impl Tester<'_> {
         time: Option<Duration>,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Shrunk, Error> {
+        let time = time.or(self.shrinking_time);
         let guess = match (self.spec, guess) {
             (Some(spec), _) => {
                 let (failure, trials) = self.minimise(Guide::Spec(spec), found, time, progress)?;

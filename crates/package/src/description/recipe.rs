@@ -47,8 +47,10 @@ pub(crate) struct Script {
     pub links: Vec<(&'static str, &'static str)>,
     /// What answers it in place of the reference, if no step does.
     pub solution: Option<Source>,
-    /// It is meant for the validators, so it is neither validated nor answered.
+    /// It is meant for the validators, so it is not validated.
     pub tests_validators: bool,
+    /// Whether it needs an answer, as any has that is or includes a real test.
+    pub is_answered: bool,
 }
 
 /// What a problem's list of tests says besides the recipes.

@@ -21,6 +21,8 @@ const GUESS: &str = "guess";
 /// The extension of the input as it was before a guess shrank it.
 const UNSHRUNK: &str = "unshrunk";
 
+const SIBLINGS: [&str; 8] = ["ans", "out", ACTUAL, FOR, LIKE, CHECK, GUESS, UNSHRUNK];
+
 /// The files of a saved case.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -79,9 +81,7 @@ impl SavedCase {
 
     fn replace_file(&self, extension: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
         let path = self.input.with_extension(extension);
-        let file = stage(&path.with_file_name("."), bytes)?;
-        file.persist(&path).map_err(|failed| Error::at(&path)(failed.error))?;
-        Ok(path)
+        files::replace(&path, bytes).map(|()| path)
     }
 }
 
@@ -101,6 +101,17 @@ pub(super) fn doubt(test: &Test) -> Option<String> {
             files::name_of(&mark)
         )
     })
+}
+
+/// Deletes a saved case that has become a test.
+pub(super) fn remove(test: &Test) -> Result<(), Error> {
+    let Some(input) = test.input.path() else { return Ok(()) };
+    let answer = test.answer.as_ref().and_then(|answer| answer.path());
+    let own = [Some(input), answer].into_iter().flatten().map(Path::to_owned);
+    let mut paths = own
+        .chain(SIBLINGS.map(|sibling| input.with_extension(sibling)))
+        .filter(|path| path.is_file());
+    paths.try_for_each(|path| fs::remove_file(&path).map_err(Error::at(&path)))
 }
 
 pub(super) fn is_left_to_checker(input: &Path) -> bool {
@@ -193,8 +204,8 @@ fn claim(
     loop {
         number += 1;
         let path = folder.join(format!("{prefix}{number:03}.{extension}"));
-        let siblings = [extension, "ans", "out", ACTUAL, FOR, LIKE, CHECK, GUESS, UNSHRUNK];
-        if siblings.iter().any(|sibling| path.with_extension(sibling).exists()) {
+        if SIBLINGS.iter().chain([&extension]).any(|sibling| path.with_extension(sibling).exists())
+        {
             continue;
         }
         match file.persist_noclobber(&path) {

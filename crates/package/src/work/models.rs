@@ -142,7 +142,7 @@ fn model_in(group: &str, problem: &Problem, tests: &[Test], usual: Model) -> Res
 }
 
 /// The one that Polygon tells its validator, or the folder of an ICPC test with and without `secret/`.
-fn groups_in_package(test: &Test) -> impl Iterator<Item = &str> {
+pub(super) fn groups_in_package(test: &Test) -> impl Iterator<Item = &str> {
     let folder = test.name.rsplit_once('/').map(|(folder, _)| folder);
     let of_icpc = folder.filter(|folder| folder.starts_with("secret/")).into_iter().flat_map(tails);
     test.options.groups.iter().map(String::as_str).chain(of_icpc)

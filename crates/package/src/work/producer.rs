@@ -104,7 +104,8 @@ impl<'r, 'a> Producer<'r, 'a> {
             }
             Origin::Script(script) => {
                 let files = self.follow(script).map_err(|error| error.on_test(&recipe.name))?;
-                if !files.contains_key("in") && !files.contains_key("in.download") {
+                // A sample may be only for the statement.
+                if !files.contains_key("in") && !files.contains_key("in.statement") && !files.contains_key("interaction") {
                     return Err(failed("nothing gives it an input".to_owned()));
                 }
                 return Ok(files);
@@ -230,7 +231,7 @@ fn may_need_answer(recipe: &Recipe) -> bool {
     recipe.origin.script().is_none_or(|script| {
         let texts = script.texts.iter().map(|(extension, _)| *extension);
         let mut given = texts.chain(copied_files(script).map(|(extension, _)| extension));
-        !script.tests_validators && !given.any(|extension| extension == "ans")
+        script.is_answered && !given.any(|extension| extension == "ans")
     })
 }
 

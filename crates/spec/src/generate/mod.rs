@@ -82,6 +82,11 @@ impl Spec {
         self.generate_by(true, BRIEF_ATTEMPTS, seed, scale, &[]).ok()
     }
 
+    /// Between [`Self::draw`] and [`Self::draw_briefly`].
+    pub(crate) fn draw_often(&self, seed: u64, scale: Scale) -> Option<Vec<u8>> {
+        self.generate_by(true, ATTEMPTS_FOR_LARGEST, seed, scale, &[]).ok()
+    }
+
     /// As large as `caps` allow, which are by variable.
     pub(crate) fn draw_largest(&self, seed: u64, caps: &[i128]) -> Option<Vec<u8>> {
         self.generate_by(true, ATTEMPTS_FOR_LARGEST, seed, Scale::Largest, caps).ok()

@@ -2,7 +2,7 @@
 
 use super::cursor::{Cursor, Parsed};
 use super::{Parser, Shape};
-use crate::expression::{Aspect, Expr, Operator, Scope, Var};
+use crate::expression::{Aspect, Expr, Operator, Var};
 use crate::model::{Block, Bounds, Content, Item, Kind, Repeat, Sum, Variable};
 use crate::{Spec, SpecError, guards};
 
@@ -21,17 +21,22 @@ impl Spec {
     /// The spec of those inputs that also meet `conditions`, such as `n <= 100, max(a) <= 9` or
     /// `sum n <= 2000`. Each must hold wherever its names get their values.
     pub fn requiring(&self, conditions: &str) -> Result<Self, SpecError> {
-        let mut spec = Parser::spec_of(&self.text)?;
-        spec.conditions = [&self.conditions[..], &[conditions.to_owned()]].concat();
-        for text in spec.conditions.clone() {
-            spec.narrow(&text)?;
-        }
-        spec.is_extended = true;
+        let mut spec = self.without_guards()?;
+        spec.narrow(conditions)?;
         guards::derive(&mut spec.block, &mut spec.variables);
         Ok(spec)
     }
 
+    /// The same spec as it is before its guards are derived, when its ranges can still be changed.
+    pub(crate) fn without_guards(&self) -> Result<Self, SpecError> {
+        let mut spec = Parser::spec_of(&self.text)?;
+        self.conditions.iter().try_for_each(|text| spec.narrow(text))?;
+        Ok(spec)
+    }
+
     fn narrow(&mut self, text: &str) -> Parsed<()> {
+        self.conditions.push(text.to_owned());
+        self.is_extended = true;
         let mut fields = Vec::new();
         collect_fields(&self.block, &mut fields);
         let names = Vec::from_iter(self.variables.iter().map(|variable| variable.name.clone()));
@@ -219,15 +224,11 @@ fn tighten(kind: &mut Kind, condition: &Expr) -> bool {
     };
     let gap = i128::from(*operator == Operator::Less);
     if **left == Expr::Of(var, highest) && !right.mentions(var) {
-        *high = folded(high.clone().apply(Operator::Min, folded(right.clone().plus(-gap))));
+        *high = high.clone().apply(Operator::Min, right.clone().plus(-gap).folded()).folded();
     } else if **right == Expr::Of(var, lowest) && !left.mentions(var) {
-        *low = folded(low.clone().apply(Operator::Max, folded(left.clone().plus(gap))));
+        *low = low.clone().apply(Operator::Max, left.clone().plus(gap).folded()).folded();
     } else {
         return false;
     }
     true
-}
-
-fn folded(expression: Expr) -> Expr {
-    expression.evaluate(&Scope::new(0)).map_or(expression, Expr::Constant)
 }

@@ -31,7 +31,10 @@ impl Reader<'_> {
         let problem = match number {
             Ok(number) if (low..=high).contains(&number) => {
                 match variable.sieve.objection(number, &self.scope) {
-                    None => return Ok(number),
+                    None => {
+                        self.note_ends(var, number, (low, high));
+                        return Ok(number);
+                    }
                     Some(problem) => problem.to_owned(),
                 }
             }

@@ -12,7 +12,7 @@ pub(crate) use tokens::{Layout, NEGATIVE_ZERO, parse_number, preview};
 use tokens::{Misfit, Tokens};
 
 use crate::case::{Record, Value};
-use crate::expression::{Expr, Scope};
+use crate::expression::{Expr, Scope, Var};
 use crate::model::{Block, Bounds, Item, Kind};
 use crate::series::Earlier;
 use crate::{InputError, Spec};
@@ -41,6 +41,14 @@ impl Spec {
         self.read(input, Layout::Any, false).is_ok()
     }
 
+    /// By variable, whether a value lay at the low end of its range, and whether one at the high end.
+    pub(crate) fn ends_reached(&self, input: &[u8]) -> Option<Vec<[bool; 2]>> {
+        let layout = if self.validate(input).is_ok() { Layout::Strict } else { Layout::Any };
+        let mut reader = Reader::new(self, input, layout, false);
+        reader.ends_reached = vec![[false; 2]; self.variables.len()];
+        reader.items(&self.block, Vec::new()).ok().map(|_| reader.ends_reached)
+    }
+
     /// Without `keep`, repeated records are dropped as soon as they are checked.
     pub(crate) fn read(
         &self,
@@ -57,15 +65,7 @@ impl Spec {
         if layout == Layout::Any && self.has_tally() {
             layout = Layout::Lines;
         }
-        let mut reader = Reader {
-            spec: self,
-            tokens: Tokens::new(input, layout),
-            scope: self.scope(),
-            earlier: vec![None; self.variables.len()],
-            stop: None,
-            keep,
-            empty_records: 0,
-        };
+        let mut reader = Reader::new(self, input, layout, keep);
         let values = reader.items(&self.block, Vec::new());
         match values.and_then(|values| reader.tokens.finish().map(|()| values)) {
             Ok(values) => Ok(Record { body: 0, values }),
@@ -86,9 +86,31 @@ struct Reader<'a> {
     stop: Option<Stop<'a>>,
     keep: bool,
     empty_records: usize,
+    /// Empty unless someone asks.
+    ends_reached: Vec<[bool; 2]>,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(spec: &'a Spec, input: &'a [u8], layout: Layout, keep: bool) -> Self {
+        Self {
+            spec,
+            tokens: Tokens::new(input, layout),
+            scope: spec.scope(),
+            earlier: vec![None; spec.variables.len()],
+            stop: None,
+            keep,
+            empty_records: 0,
+            ends_reached: Vec::new(),
+        }
+    }
+
+    fn note_ends(&mut self, var: Var, value: i128, (low, high): (i128, i128)) {
+        if let Some([at_low, at_high]) = self.ends_reached.get_mut(var) {
+            *at_low |= value == low;
+            *at_high |= value == high;
+        }
+    }
+
     /// Reads the items of a block that `values` has nothing for yet.
     fn items(&mut self, block: &Block, mut values: Vec<Value>) -> Read<Vec<Value>> {
         values.reserve_exact(block.len() - values.len());
@@ -130,7 +152,9 @@ impl Reader<'_> {
             }
             Kind::Text(var, alphabet, bounds) => {
                 let name = &self.spec.variables[*var].name;
-                let text = self.text(alphabet, self.range(bounds, rule)?, || name.clone(), rule)?;
+                let range = self.range(bounds, rule)?;
+                let text = self.text(alphabet, range, || name.clone(), rule)?;
+                self.note_ends(*var, text.len() as i128, range);
                 self.spec.set_text(&mut self.scope, *var, &text);
                 Value::Text(text)
             }

@@ -25,6 +25,7 @@ pub(super) struct Maker<'r, 'a> {
 pub(super) struct Fresh {
     start: Option<(Key, Hashes)>,
     answer: Option<(Key, Hashes)>,
+    pub has_spared_a_run: bool,
 }
 
 impl Fresh {
@@ -46,7 +47,9 @@ impl Maker<'_, '_> {
         let mut fresh = Fresh::default();
         let key = self.producer.key_of_start(recipe)?;
         let mut files = match key.and_then(|key| self.recall(key, recipe)) {
-            Some(files) => files,
+            Some(files) => {
+ fresh.has_spared_a_run = true;
+ files }
             None => {
                 let files = self.producer.start(recipe)?;
                 fresh.start = key.map(|key| (key, hashes(&files)));
@@ -54,12 +57,12 @@ impl Maker<'_, '_> {
             }
         };
         let script = recipe.origin.script();
-        if let Some(input) =
-            files.get("in").filter(|_| !script.is_some_and(|own| own.tests_validators))
-        {
+        if let Some(input) = files.get("in") {
             let options = self.producer.options(recipe, &files)?;
-            self.validate(recipe, input, &options)?;
-            if !files.contains_key("ans") {
+            if script.is_none_or(|own| !own.tests_validators) {
+                self.validate(recipe, input, &options)?;
+            }
+            if script.is_none_or(|own| own.is_answered) && !files.contains_key("ans") {
                 let answer = self.answer(recipe, input, &options, &mut fresh)?;
                 files.extend(answer);
             }
@@ -102,6 +105,7 @@ impl Maker<'_, '_> {
         let key =
             key_on(Key::of_this_build("answer").with(&(solution, rules.key())), input, options)?;
         if let Some(known) = self.recall(key, recipe) {
+            fresh.has_spared_a_run = true;
             return Ok(known);
         }
         let answer = Files::from([("ans", self.producer.answer(recipe, input, options)?)]);

@@ -13,6 +13,7 @@ use std::time::{Duration, SystemTime};
 use ledger::Ledger;
 pub use ledger::{Change, ChangeKind};
 use making::{Maker, path_of};
+pub(super) use manifest::Manifest;
 use whorl_judge::in_parallel;
 
 use super::producer::Producer;
@@ -38,7 +39,7 @@ pub struct Regeneration {
     pub tests: usize,
     /// How the stored files differed from the generated ones, by path.
     pub changes: Vec<Change>,
-    /// For how many tests no generator and no reference had to run.
+    /// How many tests are stored as an earlier run of their programs made them, and were not made again.
     pub reused: usize,
     /// How many files have the hashes that `hash.json` publishes, if there is one.
     pub matching_hashes: Option<usize>,
@@ -92,11 +93,7 @@ pub(super) fn regenerate(
         }
         maker.remember(&made[index].0)
     })?;
-    let reused = if reuse && has_files {
-        made.iter().filter(|(fresh, _)| fresh.is_empty()).count()
-    } else {
-        0
-    };
+    let reused = made.iter().filter(|(fresh, _)| fresh.is_empty() && fresh.has_spared_a_run).count();
     let matching_hashes = ledger.as_ref().and_then(Ledger::matching_hashes);
     let changes = ledger.map(|ledger| ledger.close(&recipes)).transpose()?.unwrap_or_default();
     Ok(Regeneration { tests: recipes.len(), changes, reused, matching_hashes })

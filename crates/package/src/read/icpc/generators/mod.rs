@@ -176,6 +176,7 @@ impl<'a> Reader<'a> {
         }
         script.tests_validators =
             !["sample/", "secret/", "fuzz/"].iter().any(|top| name.starts_with(top));
+        script.is_answered |= !script.tests_validators;
         self.tests.push((name, script));
         Ok(())
     }

@@ -1,0 +1,223 @@
+//! Trying a program on the tests, on single inputs and in a search, all by the problem's rulebook.
+
+use std::time::Duration;
+
+use whorl_fuzzer::{Budget, Failure, Inputs, Reference, Summary, Tester};
+use whorl_judge::{Case, Coverage, Judge, Judgement, Program, Shard, Suite, Test, TestOptions};
+use whorl_package::{Generator, Workbench};
+use whorl_spec::{Example, Guess, Spec};
+
+use crate::{Error, Witness};
+
+/// A mutant counts as caught once it takes this many times as long as the subject, and a moment.
+const SLOWDOWN: u32 = 10;
+const MOMENT: Duration = Duration::from_millis(200);
+const SHRINKING_TIME: Duration = Duration::from_millis(1500);
+const REFERENCE_PATIENCE: Duration = Duration::from_secs(10);
+
+/// How a program is searched.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Search {
+    Blind,
+    WithFeedback,
+    ForSlowInput,
+}
+
+pub(crate) struct Arena<'w, 'a> {
+    pub bench: &'w Workbench<'a>,
+    /// Without their scores, the smallest first.
+    pub tests: Suite,
+    /// Present where there is no spec.
+    pub guess: Option<Guess>,
+    /// The solution that every new input must suit, besides the reference.
+    pub subject: Option<&'w Program>,
+    pub seed: u64,
+    options: TestOptions,
+    samples: Vec<Example>,
+}
+
+impl<'w, 'a> Arena<'w, 'a> {
+    pub(crate) fn new(
+        bench: &'w Workbench<'a>,
+        subject: Option<&'w Program>,
+        seed: u64,
+    ) -> Result<Self, Error> {
+        let rulebook = bench.rulebook();
+        let options = rulebook.model(None)?.options;
+        let mut tests = Suite::default();
+        tests.tests = bench
+            .own_tests()?
+            .iter()
+            .filter(|test| bench.is_in_chosen_group(test))
+            .cloned()
+            .collect();
+        tests.tests.sort_by_cached_key(|test| test.input.size());
+        let guess = match (rulebook.spec(), rulebook.makes_inputs()) {
+            (Some(_), _) => None,
+            (None, true) => Some(rulebook.first_guess()?),
+            (None, false) => Some(rulebook.guess()?),
+        };
+        let samples = if guess.is_none() { rulebook.samples()? } else { Vec::new() };
+        Ok(Self { bench, tests, guess, subject, seed, options, samples })
+    }
+
+    /// A judge for one of several programs that are tried side by side.
+    pub(crate) fn lone_judge(&self) -> Result<Judge<'a>, Error> {
+        let judge = self.bench.judge()?;
+        Ok(Judge::new(judge.runner(), judge.rules().clone(), 1).presenting(judge.presentation()))
+    }
+
+    /// The problem's, or a guess that the validators have shaped.
+    pub(crate) fn spec(&self) -> Result<Option<&Spec>, Error> {
+        let rulebook = self.bench.rulebook();
+        let is_learned = !rulebook.makes_inputs() && !rulebook.validators()?.is_empty();
+        Ok(rulebook.spec().or(self
+            .guess
+            .as_ref()
+            .and_then(|guess| guess.spec().ok())
+            .filter(|_| is_learned)))
+    }
+
+    /// The tests with limits that spare the wait for a mutant that never ends.
+    pub(crate) fn tests_for_mutants(&self, name: &str, subject: &Program) -> Result<Suite, Error> {
+        let judge = self.bench.judge()?;
+        let results = judge.run_suite(
+            subject,
+            &self.tests,
+            Coverage::UntilRejection,
+            Shard::default(),
+            &|| {},
+        )?;
+        if let Some(index) = results.first_rejected {
+            let test = self.tests.tests[index].name.clone();
+            return Err(Error::NotAccepted {
+                name: name.to_owned(),
+                verdict: results.verdict(),
+                test,
+            });
+        }
+        let mut suite = self.tests.clone();
+        for (index, judgement) in results.judged() {
+            let Test { options, .. } = &mut suite.tests[index];
+            let limit = options.time_limit.unwrap_or(judge.rules().limits.cpu);
+            options.time_limit = Some(limit.min(judgement.usage.cpu * SLOWDOWN + MOMENT));
+        }
+        Ok(suite)
+    }
+
+    /// `None` if the jury's programs fail on its output, which shows nothing of the tests.
+    pub(crate) fn passes(
+        &self,
+        judge: &Judge,
+        program: &Program,
+        tests: &Suite,
+    ) -> Result<Option<bool>, Error> {
+        match judge.run_suite(program, tests, Coverage::UntilRejection, Shard::default(), &|| {}) {
+            Err(whorl_judge::Error::OnTest { cause, .. })
+                if matches!(*cause, whorl_judge::Error::Jury(_)) =>
+            {
+                Ok(None)
+            }
+            results => Ok(Some(results?.first_rejected.is_none())),
+        }
+    }
+
+    /// `None` if the program passes.
+    pub(crate) fn rejection(
+        &self,
+        judge: &Judge,
+        program: &Program,
+        witness: &Witness,
+    ) -> Result<Option<Judgement>, Error> {
+        let case = Case::new(&witness.input, witness.answer.as_deref()).with_options(&self.options);
+        match judge.warm_session().evaluate(program, &case) {
+            Err(whorl_judge::Error::Jury(_)) => Ok(None),
+            judgement => Ok(Some(judgement?).filter(|judgement| !judgement.verdict.is_accepted())),
+        }
+    }
+
+    /// A valid input with its answer. The inner error says why it makes no test: nothing if it is
+    /// not valid, and else what a right solution does on it.
+    pub(crate) fn vet(
+        &self,
+        judge: &Judge,
+        input: Vec<u8>,
+        rests_on_guess: bool,
+    ) -> Result<Result<Witness, Option<String>>, Error> {
+        let rulebook = self.bench.rulebook();
+        let is_jurys = |error: &whorl_package::Error| {
+            matches!(error, whorl_package::Error::Judge(whorl_judge::Error::Jury(_)))
+        };
+        match rulebook.validators()?.objection(&input, &self.options) {
+            Ok(None) => {}
+            Err(error) if !is_jurys(&error) => return Err(error.into()),
+            _ => return Ok(Err(None)),
+        }
+        let answer = match rulebook.answer(&input, &self.options, None, REFERENCE_PATIENCE) {
+            Err(error) if is_jurys(&error) => return Ok(Err(Some(error.to_string()))),
+            answer => Some(answer?),
+        };
+        let witness = Witness { input, rests_on_guess, answer };
+        let solution = self.subject.unwrap_or(rulebook.required_reference()?);
+        Ok(match self.rejection(judge, solution, &witness)? {
+            Some(judgement) => Err(Some(format!("{} gets {}", solution.name(), judgement.verdict))),
+            None => Ok(witness),
+        })
+    }
+
+    pub(crate) fn search(
+        &self,
+        judge: &Judge,
+        program: &Program,
+        search: Search,
+        time: Duration,
+    ) -> Result<Summary, Error> {
+        let (tester, Some(inputs)) = self.tester(judge, program)? else {
+            return Ok(Summary::default());
+        };
+        let mut budget = Budget::default();
+        budget.time = Some(time);
+        Ok(match search {
+            Search::Blind => tester.blindly().stress(inputs, self.seed, budget, &|_| {}),
+            Search::WithFeedback => {
+                tester.stress(inputs, self.seed.wrapping_add(1), budget, &|_| {})
+            }
+            Search::ForSlowInput => tester.slowest(inputs, self.seed, budget, &|_| {}),
+        }?)
+    }
+
+    pub(crate) fn shrink(
+        &self,
+        judge: &Judge,
+        program: &Program,
+        input: &[u8],
+    ) -> Result<Option<Failure>, Error> {
+        Ok(self.tester(judge, program)?.0.shrink(input, Some(SHRINKING_TIME), &|_| {})?.failure)
+    }
+
+    /// With where its inputs come from, if they can come from anywhere.
+    pub(crate) fn tester<'t>(
+        &'t self,
+        judge: &'t Judge,
+        program: &'t Program,
+    ) -> Result<(Tester<'t>, Option<Inputs<'t>>), Error> {
+        let rulebook = self.bench.rulebook();
+        let inputs = match (rulebook.generator()?, rulebook.spec(), &self.guess) {
+            (Some(Generator::Program(generator)), ..) => Some(Inputs::Generator(generator)),
+            (Some(Generator::Aimed(generate)), ..) => Some(Inputs::Aimed(*generate)),
+            (_, Some(spec), _) => Some(Inputs::Spec(spec)),
+            (_, None, guess) => guess.as_ref().filter(|guess| guess.can_draw()).map(Inputs::Guess),
+        };
+        let tester = Tester::new(
+            judge,
+            program,
+            Reference::Full(rulebook.required_reference()?),
+            rulebook.spec(),
+        )
+        .with_options(&self.options)
+        .with_validators(rulebook.validators()?.programs())
+        .with_samples(&self.samples)
+        .briefly(SHRINKING_TIME);
+        Ok((if let Some(guess) = &self.guess { tester.with_guess(guess) } else { tester }, inputs))
+    }
+}

@@ -1,0 +1,98 @@
+//! What an audit has found.
+
+use whorl_judge::Verdict;
+use whorl_package::NewTest;
+use whorl_spec::Limit;
+
+use crate::Mutation;
+
+/// The result of [`crate::audit`].
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Findings {
+    /// How many tests were audited.
+    pub tests: usize,
+    /// The name of the solution that was mutated, if there is one that can be.
+    pub subject: Option<String>,
+    /// How many mutants the tests reject.
+    pub caught: usize,
+    /// How many do not compile.
+    pub not_compiled: usize,
+    /// How many there was no time for.
+    pub not_tried: usize,
+    /// What passes every test, and is wrong all the same.
+    pub holes: Vec<Hole>,
+    /// What passes every test, and every input that the search made. A mutant may well be right.
+    pub not_told_apart: Vec<Suspect>,
+    /// The inputs that show the holes.
+    pub witnesses: Vec<Witness>,
+    /// The spec's bounds that no test reaches.
+    pub missed_limits: Vec<MissedLimit>,
+    /// The text of the spec that the inputs came from, where that is a guess.
+    pub guessed_spec: Option<String>,
+    /// The names of tests that have one input, a set for each.
+    pub equal_tests: Vec<Vec<String>>,
+    /// The tests that close the holes and reach the bounds, and the saved cases.
+    pub proposals: Vec<NewTest>,
+    /// What the user should know besides.
+    pub warnings: Vec<String>,
+    /// Whether the work was cancelled before its end.
+    pub interrupted: bool,
+}
+
+/// One mutant of the subject.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Mutant {
+    /// What was changed.
+    pub mutation: Mutation,
+    /// The line that the change starts on, as it was.
+    pub line_before: String,
+    /// The same as it became.
+    pub line_after: String,
+}
+
+/// A program that passes every test.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum Suspect {
+    /// A mutant.
+    Mutant(Mutant),
+    /// The submission of this name, which is filed as wrong.
+    Submission(String),
+}
+
+/// A wrong program that passes every test.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Hole {
+    /// The program.
+    pub suspect: Suspect,
+    /// The index in [`Findings::witnesses`] of an input that it fails on.
+    pub witness: usize,
+    /// What it gets there.
+    pub verdict: Verdict,
+    /// Why, safe to print.
+    pub reason: String,
+}
+
+/// An input that the right solution passes.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Witness {
+    /// The input.
+    pub input: Vec<u8>,
+    /// Whether nothing but a guess says that it is valid. It is then never proposed as a test.
+    pub rests_on_guess: bool,
+    pub(crate) answer: Option<Vec<u8>>,
+}
+
+/// A bound that no test reaches.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct MissedLimit {
+    /// The bound.
+    pub limit: Limit,
+    /// Whether a valid input was found that does.
+    pub is_reachable: bool,
+}

@@ -1,0 +1,79 @@
+//! `audit`.
+
+use whorl_audit::{Auditing, Progress as Stage};
+use whorl_package::{Extension, NewTest, Workbench, save_case};
+
+use crate::arguments::Audit;
+use crate::setup::{Purpose, Setup, check_sandbox, solution_at, working};
+use crate::terminal::{self, counted, print_json};
+use crate::{Status, report};
+
+pub(crate) fn audit(arguments: &Audit) -> anyhow::Result<Status> {
+    check_sandbox(&arguments.running)?;
+    let mut purpose = Purpose::default();
+    purpose.overrides.group.clone_from(&arguments.group);
+    let setup = Setup::for_purpose(&arguments.problem.place, &arguments.running, purpose)?;
+    let bench = setup.bench();
+    let mut auditing = Auditing::default();
+    auditing.time = arguments.time.unwrap_or(auditing.time);
+    auditing.seed = arguments.seed;
+    auditing.subject = arguments.source.as_ref().map(|path| solution_at(path, None));
+    let findings = working(&bench, "preparing the problem", |progress| {
+        whorl_audit::audit(&bench, &auditing, &|stage| progress.set(|| describe(stage)))
+    })?;
+    findings.warnings.iter().for_each(terminal::warn);
+    let fixes = arguments.fix && !findings.interrupted;
+    let added = fixes
+        .then(|| working(&bench, "adding tests", |_| add(&bench, &findings.proposals)))
+        .transpose()?;
+    if arguments.json {
+        print_json(&report::audit_json(&findings, added.as_deref()))?;
+    } else {
+        let heading = report::heading(setup.problem.name(), bench.suite()?, bench.judge()?);
+        report::print_audit(&heading, &findings, added.as_deref())?;
+    }
+    let is_mended = added.is_some_and(|added| added.len() == findings.proposals.len())
+        && findings.witnesses.iter().all(|witness| !witness.rests_on_guess);
+    let is_fine =
+        (findings.holes.is_empty() || is_mended) && !report::has_unrejected_submission(&findings);
+    Ok(if findings.interrupted { Status::Interrupted } else { Status::fine_if(is_fine) })
+}
+
+/// Where a problem takes no new tests, they become saved cases.
+fn add(bench: &Workbench, proposals: &[NewTest]) -> Result<Vec<Extension>, whorl_package::Error> {
+    let Some(obstacle) = bench.obstacle_to_new_tests() else { return bench.extend(proposals) };
+    let (rulebook, folder) = (bench.rulebook(), bench.problem().found_folder());
+    let new = Vec::from_iter(proposals.iter().filter(|test| test.saved_case.is_none()));
+    for test in &new {
+        let answer = rulebook.answer(
+            &test.input,
+            &rulebook.model(None)?.options,
+            None,
+            whorl_package::GOLDEN_PATIENCE,
+        )?;
+        save_case(&folder, &test.input, Some(&answer), &answer)?;
+    }
+    if !new.is_empty() {
+        let saved = format!("{} saved in {}", counted(new.len(), "case"), folder.display());
+        terminal::warn(format!("the problem takes no new tests, since {obstacle}; {saved}"));
+    }
+    Ok(Vec::new())
+}
+
+fn describe(stage: Stage) -> String {
+    match stage {
+        Stage::ReachingBounds => "making inputs at the bounds".to_owned(),
+        Stage::TryingWrongSubmissions => "trying the wrong submissions".to_owned(),
+        Stage::TryingMutants { done, all, holes } => {
+            format!("mutant {} of {all}; {} so far", done + 1, counted(holes, "hole"))
+        }
+        Stage::SearchingLonger { done, all, holes } => {
+            format!(
+                "searching longer on survivor {} of {all}; {} so far",
+                done + 1,
+                counted(holes, "hole")
+            )
+        }
+        _ => "preparing the problem".to_owned(),
+    }
+}

@@ -1,0 +1,227 @@
+//! What `audit` has found.
+
+use serde_json::{Value, json};
+use whorl_audit::{Findings, Hole, MissedLimit, Suspect};
+use whorl_checker::{excerpt, printable};
+use whorl_package::Extension;
+
+use super::evidence::{print_block, print_remark};
+use super::guess::print_spec;
+use crate::terminal::{self, BAD, BOLD, CAUTION, DIM, GOOD, counted, paint, say};
+
+const MAX_INPUTS_SHOWN: usize = 12;
+const MAX_HOLES_OF_AN_INPUT: usize = 2;
+const MAX_SURVIVORS_SHOWN: usize = 8;
+const INPUT_LINES: usize = 6;
+/// JSON has no more of an input than this.
+const MAX_JSON_INPUT_BYTES: usize = 64 << 10;
+
+/// `added` is absent without `--fix`.
+pub(crate) fn print_audit(
+    heading: &str,
+    findings: &Findings,
+    added: Option<&[Extension]>,
+) -> anyhow::Result<()> {
+    say!("{}", paint(BOLD, heading));
+    if let Some(spec) = &findings.guessed_spec {
+        print_spec("There is no spec, so inputs follow this guess", spec)?;
+    }
+    (0..findings.witnesses.len().min(MAX_INPUTS_SHOWN))
+        .try_for_each(|index| print_holes_at(index, findings))?;
+    let unshown = findings.holes.iter().filter(|hole| hole.witness >= MAX_INPUTS_SHOWN).count();
+    if unshown > 0 {
+        say!("\n… and {}; --json lists all", counted(unshown, "more hole"));
+    }
+    say!();
+    print_survivors(&findings.not_told_apart)?;
+    print_limits(&findings.missed_limits)?;
+    for names in &findings.equal_tests {
+        print_remark("equal tests", &printable(names.join(", ")))?;
+    }
+    for test in added.unwrap_or_default() {
+        let groups = if test.groups.is_empty() {
+            String::new()
+        } else {
+            format!(" (in {})", test.groups.join(", "))
+        };
+        say!(
+            "{} {}: {}",
+            paint(CAUTION, "added"),
+            terminal::path(&test.path),
+            printable(format!("it {}{groups}", test.purpose))
+        );
+    }
+    print_count_of_mutants(findings)?;
+    print_conclusion(findings, added)
+}
+
+fn print_holes_at(index: usize, findings: &Findings) -> anyhow::Result<()> {
+    let holes = Vec::from_iter(findings.holes.iter().filter(|hole| hole.witness == index));
+    say!();
+    for Hole { suspect, verdict, .. } in holes.iter().take(MAX_HOLES_OF_AN_INPUT) {
+        let (label, verdict) = (paint(BAD, "hole:"), terminal::verdict(*verdict));
+        match suspect {
+            Suspect::Mutant(mutant) => {
+                let (line, kind) = (mutant.mutation.line, mutant.mutation.kind.name());
+                say!(
+                    "{label} this slip on line {line} ({kind}) passes every test, and gets {verdict} below"
+                );
+                say!("  {} {}", paint(DIM, "was"), cut(&mutant.line_before, 6));
+                say!("  {} {}", paint(DIM, "now"), cut(&mutant.line_after, 6));
+            }
+            _ => say!("{label} {} passes every test, and gets {verdict} below", describe(suspect)),
+        }
+    }
+    if let Some(more @ 1..) = holes.len().checked_sub(MAX_HOLES_OF_AN_INPUT) {
+        say!("  … and {}", counted(more, "more hole"));
+    }
+    let witness = &findings.witnesses[index];
+    let label =
+        if witness.rests_on_guess { "input, which only the guess calls valid" } else { "input" };
+    print_block(label, &excerpt(&witness.input, INPUT_LINES, terminal::width() - 4))
+}
+
+fn cut(line: &str, indent: usize) -> String {
+    excerpt(line, 1, terminal::width() - indent).concat()
+}
+
+fn describe(suspect: &Suspect) -> String {
+    match suspect {
+        Suspect::Mutant(mutant) if mutant.line_after.len() <= "pass".len() => {
+            cut(&format!("line {}: without {}", mutant.mutation.line, mutant.line_before), 2)
+        }
+        Suspect::Mutant(mutant) => {
+            cut(&format!("line {}: {}", mutant.mutation.line, mutant.line_after), 2)
+        }
+        Suspect::Submission(name) => printable(name),
+        _ => String::new(),
+    }
+}
+
+pub(crate) fn has_unrejected_submission(findings: &Findings) -> bool {
+    findings.not_told_apart.iter().any(|suspect| matches!(suspect, Suspect::Submission(_)))
+}
+
+fn print_survivors(survivors: &[Suspect]) -> anyhow::Result<()> {
+    let (mutants, submissions): (Vec<_>, Vec<_>) =
+        survivors.iter().partition(|suspect| matches!(suspect, Suspect::Mutant(_)));
+    for submission in submissions {
+        let label = paint(BAD, "not rejected:");
+        say!(
+            "{label} {} passes every test and every input that was tried; give more --time",
+            describe(submission)
+        );
+    }
+    let mut lines =
+        Vec::from_iter(mutants.iter().take(MAX_SURVIVORS_SHOWN).map(|mutant| describe(mutant)));
+    lines.extend(
+        (mutants.len() > MAX_SURVIVORS_SHOWN)
+            .then(|| format!("… and {} more", mutants.len() - MAX_SURVIVORS_SHOWN)),
+    );
+    print_block("no input told these mutants apart, so they may be right", &lines)
+}
+
+fn print_limits(missed: &[MissedLimit]) -> anyhow::Result<()> {
+    for (is_reachable, label) in
+        [(true, "no test has"), (false, "no test, nor any valid input that was tried, has")]
+    {
+        let own = missed.iter().filter(|missed| missed.is_reachable == is_reachable);
+        let own = Vec::from_iter(own.map(|missed| missed.limit.to_string()));
+        if !own.is_empty() {
+            print_remark(label, &printable(own.join(", ")))?;
+        }
+    }
+    Ok(())
+}
+
+fn print_count_of_mutants(findings: &Findings) -> anyhow::Result<()> {
+    let Some(subject) = &findings.subject else {
+        return print_remark(
+            "note",
+            "no mutants were made, since no right solution is in C, C++ or Python",
+        );
+    };
+    let is_mutant = |suspect: &&Suspect| matches!(suspect, Suspect::Mutant(_));
+    let holes = findings.holes.iter().map(|hole| &hole.suspect).filter(is_mutant).count();
+    let counts = [
+        (findings.not_told_apart.iter().filter(is_mutant).count(), "not told apart"),
+        (findings.not_compiled, "not compiled"),
+        (findings.not_tried, "not tried; --time allows more"),
+    ];
+    let others = counts
+        .iter()
+        .filter(|(count, _)| *count > 0)
+        .map(|(count, what)| format!(", {count} {what}"));
+    let label = format!("mutants of {}", printable(subject));
+    print_remark(
+        &label,
+        &format!(
+            "{} caught by the tests, {holes} not{}",
+            findings.caught,
+            String::from_iter(others)
+        ),
+    )
+}
+
+fn print_conclusion(findings: &Findings, added: Option<&[Extension]>) -> anyhow::Result<()> {
+    let holes = match findings.holes.len() {
+        0 => paint(GOOD, "no holes found"),
+        count => paint(BAD, counted(count, "hole")),
+    };
+    let remedy = match (added, findings.proposals.len()) {
+        (_, 0) => String::new(),
+        (Some(added), _) => format!("; {} added", counted(added.len(), "test")),
+        (None, count) => format!("; --fix would add about {}", counted(count, "test")),
+    };
+    if findings.witnesses.iter().any(|witness| witness.rests_on_guess) {
+        print_remark(
+            "note",
+            "a guessed input never becomes a test; give the problem a `spec` or a validator",
+        )?;
+    }
+    say!("{holes} in {}{remedy}", counted(findings.tests, "test"));
+    Ok(())
+}
+
+pub(crate) fn audit_json(findings: &Findings, added: Option<&[Extension]>) -> Value {
+    let hole = |hole: &Hole| {
+        let (mut document, witness) =
+            (suspect_json(&hole.suspect), &findings.witnesses[hole.witness]);
+        let kept = &witness.input[..witness.input.len().min(MAX_JSON_INPUT_BYTES)];
+        document["verdict"] = hole.verdict.code().into();
+        document["reason"] = hole.reason.as_str().into();
+        document["input"] = String::from_utf8_lossy(kept).into();
+        document["input_bytes"] = witness.input.len().into();
+        document["rests_on_guess"] = witness.rests_on_guess.into();
+        document
+    };
+    let limit = |MissedLimit { limit, is_reachable, .. }: &MissedLimit| json!({"name": limit.name, "is_length": limit.is_length, "is_upper": limit.is_upper, "value": limit.value, "is_reachable": is_reachable});
+    let test = |test: &Extension| json!({"path": test.path.to_string_lossy(), "purpose": test.purpose, "groups": test.groups});
+    json!({
+        "tests": findings.tests,
+        "solution": findings.subject,
+        "caught": findings.caught,
+        "not_compiled": findings.not_compiled,
+        "not_tried": findings.not_tried,
+        "holes": Vec::from_iter(findings.holes.iter().map(hole)),
+        "not_told_apart": Vec::from_iter(findings.not_told_apart.iter().map(suspect_json)),
+        "missed_bounds": Vec::from_iter(findings.missed_limits.iter().map(limit)),
+        "equal_tests": findings.equal_tests,
+        "guessed_spec": findings.guessed_spec,
+        "added": Vec::from_iter(added.unwrap_or_default().iter().map(test)),
+        "interrupted": findings.interrupted,
+    })
+}
+
+fn suspect_json(suspect: &Suspect) -> Value {
+    match suspect {
+        Suspect::Mutant(mutant) => json!({"submission": null, "mutant": {
+            "line": mutant.mutation.line,
+            "kind": mutant.mutation.kind.name(),
+            "was": mutant.line_before,
+            "now": mutant.line_after,
+        }}),
+        Suspect::Submission(name) => json!({"submission": name, "mutant": null}),
+        _ => json!({"submission": null, "mutant": null}),
+    }
+}
