@@ -15,6 +15,7 @@ mod diff;
 mod number;
 mod report;
 mod scan;
+mod standalone;
 mod text;
 mod visible;
 

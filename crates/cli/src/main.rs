@@ -93,6 +93,7 @@ fn run(command: Command) -> anyhow::Result<Status> {
         Command::Verify(arguments) => commands::verify::verify(&arguments),
         Command::Golden(arguments) => commands::golden::golden(&arguments),
         Command::Audit(arguments) => commands::audit::audit(&arguments),
+        Command::Export(arguments) => commands::export::export(&arguments),
         Command::New(arguments) => commands::golden::new(&arguments),
         Command::Doctor => commands::doctor::doctor(),
         Command::Completions { shell } => commands::doctor::completions(shell),

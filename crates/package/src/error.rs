@@ -17,6 +17,9 @@ pub enum Error {
     Unsupported { path: PathBuf, feature: &'static str },
     #[error("{problem} has no {wanted}; {advice}")]
     Lacks { problem: String, wanted: &'static str, advice: String },
+    /// No package of that format could judge as the problem does.
+    #[error("it cannot be exported: {0}")]
+    NotExportable(String),
     #[error("test {test}: {reason}")]
     Test { test: String, reason: String },
     #[error(transparent)]

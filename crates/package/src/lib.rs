@@ -33,8 +33,9 @@ pub use description::{Overrides, Problem};
 pub use error::Error;
 pub use read::{Preferences, read_languages, read_spec};
 pub use work::{
-    AddedTest, Arrival, Batch, Change, ChangeKind, Checked, Class, Dependencies, Entry, Extension,
-    GOLDEN_PATIENCE, Generator, Judged, LimitAdvice, Model, NewTest, Peak, Received, Regenerating,
-    Regeneration, Rulebook, SavedCase, Step, Validators, Verification, Verifying, Workbench,
-    WrongSubmission, guess_from_inputs, save_case, save_jury_input, save_slow_input, scaffold,
+    AddedTest, Arrival, Batch, Change, ChangeKind, Checked, Class, Dependencies, Entry, Export,
+    ExportFormat, Extension, GOLDEN_PATIENCE, Generator, Judged, LimitAdvice, Model, NewTest, Peak,
+    Received, Regenerating, Regeneration, Rulebook, SavedCase, Step, Validators, Verification,
+    Verifying, Workbench, WrongSubmission, guess_from_inputs, save_case, save_jury_input,
+    save_slow_input, scaffold,
 };

@@ -37,6 +37,7 @@ mod series;
 mod sheet;
 mod shrink;
 mod sieve;
+mod standalone;
 mod writer;
 
 pub use dice::Dice;
@@ -47,3 +48,4 @@ pub use limits::Limit;
 pub use model::Spec;
 pub use search::{Design, Explorer, Extent, Hints, Reach, Span};
 pub use shrink::{Effort, Trial, Trials};
+pub use standalone::TooComplex;

@@ -96,6 +96,11 @@ impl Pattern {
         ))
     }
 
+    /// For the whole of a text.
+    pub(crate) fn source(&self) -> &str {
+        self.matcher.as_str()
+    }
+
     pub(crate) fn matches(&self, text: &[u8]) -> bool {
         self.matcher.is_match(text)
     }

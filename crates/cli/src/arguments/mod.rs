@@ -6,7 +6,8 @@ mod solutions;
 
 use clap::{Parser, Subcommand};
 pub(crate) use problems::{
-    Add, Audit, Check, Draw, Gen, Golden, Infer, Listen, New, Picture, Solve, Validate, Verify,
+    Add, Audit, Check, Draw, Export, Gen, Golden, Infer, Listen, New, PackageFormat, Picture,
+    Solve, Validate, Verify,
 };
 pub(crate) use shared::{Comparing, ConventionName, Running};
 pub(crate) use solutions::{Judge, Run, Shrink, Stress, Testing};
@@ -83,6 +84,11 @@ pub(crate) enum Command {
         after_help = "Examples:\n  whorl audit -p my-problem\n  whorl audit -p my-problem --fix --time 300"
     )]
     Audit(Audit),
+    /// Write a problem as a package for DOMjudge, Kattis or Hydro
+    #[command(
+        after_help = "Examples:\n  whorl export -p my-problem --format icpc --out myproblem.zip\n  whorl export -p polygon.zip --format hydro --out hydro.zip"
+    )]
+    Export(Export),
     /// Lay out a working problem to start from
     #[command(after_help = "Example:\n  whorl new my-problem")]
     New(New),

@@ -169,6 +169,35 @@ pub(crate) struct Audit {
 }
 
 #[derive(Args)]
+pub(crate) struct Export {
+    #[command(flatten)]
+    pub problem: ProblemChoice,
+    /// The kind of package
+    #[arg(long, value_enum, ignore_case = true)]
+    pub format: PackageFormat,
+    /// A zip file, which is replaced, or a new folder
+    #[arg(long, value_name = "F")]
+    pub out: PathBuf,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub running: Running,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum PackageFormat {
+    /// The ICPC's legacy format, for DOMjudge and Kattis
+    #[value(alias = "legacy", alias = "icpc-legacy")]
+    Icpc,
+    /// The ICPC's 2025-09 format
+    #[value(name = "icpc-2025-09", alias = "2025-09")]
+    Icpc2025,
+    /// For Hydro's "Import From Hydro"
+    Hydro,
+}
+
+#[derive(Args)]
 pub(crate) struct New {
     /// A new or empty folder
     pub folder: PathBuf,

@@ -58,7 +58,8 @@ pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
         result += &format!("; {} as hash.json has them", counted(count, "file"));
     }
     if reused > 0 {
-        let note = format!("{} unchanged, and not made again; --fresh makes all", counted(reused, "test"));
+        let note =
+            format!("{} unchanged, and not made again; --fresh makes all", counted(reused, "test"));
         report::print_remark("note", &note)?;
     }
     say!("{}: {}, {result}", paint(BOLD, printable(setup.problem.name())), counted(tests, "test"));

@@ -5,6 +5,7 @@ pub(crate) mod audit;
 pub(crate) mod builtin;
 pub(crate) mod check;
 pub(crate) mod doctor;
+pub(crate) mod export;
 pub(crate) mod golden;
 pub(crate) mod infer;
 pub(crate) mod inputs;

@@ -30,7 +30,7 @@ pub(crate) fn print_remark(label: &str, text: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub(super) fn print_block(label: &str, lines: &[String]) -> anyhow::Result<()> {
+pub(crate) fn print_block(label: &str, lines: &[String]) -> anyhow::Result<()> {
     if !lines.is_empty() {
         say!("{}", paint(BOLD, format!("{label}:")));
     }

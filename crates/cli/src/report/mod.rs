@@ -21,7 +21,9 @@ mod verification;
 pub(crate) use audit::{audit_json, has_unrejected_submission, print_audit};
 pub(crate) use class::print_class;
 pub(crate) use csv::write_csv;
-pub(crate) use evidence::{compiler_lines, print_diff, print_remark, print_text, tell_warnings};
+pub(crate) use evidence::{
+    compiler_lines, print_block, print_diff, print_remark, print_text, tell_warnings,
+};
 pub(crate) use finding::{Checking, Finding, print_not_compiled};
 pub(crate) use guess::Guessed;
 pub(crate) use html::HtmlReport;

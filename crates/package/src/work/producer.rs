@@ -105,7 +105,10 @@ impl<'r, 'a> Producer<'r, 'a> {
             Origin::Script(script) => {
                 let files = self.follow(script).map_err(|error| error.on_test(&recipe.name))?;
                 // A sample may be only for the statement.
-                if !files.contains_key("in") && !files.contains_key("in.statement") && !files.contains_key("interaction") {
+                if !files.contains_key("in")
+                    && !files.contains_key("in.statement")
+                    && !files.contains_key("interaction")
+                {
                     return Err(failed("nothing gives it an input".to_owned()));
                 }
                 return Ok(files);

@@ -12,8 +12,9 @@ mod shortcuts;
 mod source;
 mod sources;
 
+use std::collections::btree_map::Entry;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use companions::Companions;
@@ -103,7 +104,20 @@ impl Runner {
     /// What the compiler of a source gets.
     pub fn bundle(&self, source: &Source) -> Result<Bundle, Error> {
         let (language, entry) = self.identify(source)?;
-        let Sources { files, units, entry, .. } = self.gather(source, &entry, language)?;
+        let companions = Companions::of(&entry, language);
+        let home = entry.with_file_name("");
+        let Sources { mut files, units, entry, .. } = self.gather(source, &entry, language)?;
+        // A script of the jury runs where it is, and finds these beside it.
+        if source.trust == Trust::Trusted && language.family == Some(Family::Python) {
+            for path in companions.code.iter().chain(&companions.data) {
+                if let Ok(name) = path.strip_prefix(&home)
+                    && name.components().all(|part| matches!(part, Component::Normal(_)))
+                    && let Entry::Vacant(place) = files.entry(entry.with_file_name(name))
+                {
+                    place.insert(fs::read(path).map_err(Error::at(path))?);
+                }
+            }
+        }
         Ok(Bundle { language: language.id.clone(), files, units, entry })
     }
 

@@ -48,8 +48,9 @@ impl Maker<'_, '_> {
         let key = self.producer.key_of_start(recipe)?;
         let mut files = match key.and_then(|key| self.recall(key, recipe)) {
             Some(files) => {
- fresh.has_spared_a_run = true;
- files }
+                fresh.has_spared_a_run = true;
+                files
+            }
             None => {
                 let files = self.producer.start(recipe)?;
                 fresh.start = key.map(|key| (key, hashes(&files)));

@@ -93,7 +93,8 @@ pub(super) fn regenerate(
         }
         maker.remember(&made[index].0)
     })?;
-    let reused = made.iter().filter(|(fresh, _)| fresh.is_empty() && fresh.has_spared_a_run).count();
+    let reused =
+        made.iter().filter(|(fresh, _)| fresh.is_empty() && fresh.has_spared_a_run).count();
     let matching_hashes = ledger.as_ref().and_then(Ledger::matching_hashes);
     let changes = ledger.map(|ledger| ledger.close(&recipes)).transpose()?.unwrap_or_default();
     Ok(Regeneration { tests: recipes.len(), changes, reused, matching_hashes })

@@ -1,0 +1,66 @@
+//! `export`.
+
+use anyhow::bail;
+use serde_json::json;
+use whorl_checker::printable;
+use whorl_package::{ExportFormat, Verification};
+
+use crate::arguments::{Export, PackageFormat};
+use crate::setup::{Setup, check_sandbox, working};
+use crate::terminal::{self, counted, print_json, say};
+use crate::{Status, report};
+
+pub(crate) fn export(arguments: &Export) -> anyhow::Result<Status> {
+    check_sandbox(&arguments.running)?;
+    let (place, out) = (&arguments.problem.place, &arguments.out);
+    if out.canonicalize().is_ok_and(|out| place.canonicalize().is_ok_and(|place| place == out)) {
+        bail!("{} is the problem itself; name another file with --out", out.display());
+    }
+    let setup = Setup::new(place, &arguments.running)?;
+    let bench = setup.bench();
+    let format = match arguments.format {
+        PackageFormat::Icpc => ExportFormat::IcpcLegacy,
+        PackageFormat::Icpc2025 => ExportFormat::Icpc2025,
+        PackageFormat::Hydro => ExportFormat::Hydro,
+    };
+    let export = working(&bench, "preparing the problem", |progress| {
+        bench.export(format, out, &|what| progress.set(|| format!("checking {what}")))
+    })?;
+    let failure = first_failure(&export.verification);
+    if let Some(failure) = &failure {
+        terminal::warn(format!("the problem does not pass `whorl verify`: {failure}"));
+    }
+    if arguments.json {
+        print_json(&json!({
+            "path": out.to_string_lossy(),
+            "tests": export.tests,
+            "submissions": export.submissions,
+            "not_held": export.losses,
+            "verified": failure.is_none(),
+        }))?;
+    } else {
+        report::print_block(
+            "the package does not hold",
+            &Vec::from_iter(export.losses.iter().map(printable)),
+        )?;
+        say!(
+            "Wrote {} with {} and {}.",
+            terminal::path(out),
+            counted(export.tests, "test"),
+            counted(export.submissions, "submission")
+        );
+    }
+    Ok(Status::Fine)
+}
+
+fn first_failure(verification: &Verification) -> Option<String> {
+    let mut of_tests =
+        verification.invalid_inputs.iter().chain(&verification.failed_validator_tests);
+    let mut of_submissions = verification
+        .submissions
+        .iter()
+        .filter_map(|checked| Some((&checked.entry.name, checked.breach.as_ref()?)));
+    let (name, reason) =
+        of_tests.next().map(|(name, reason)| (name, reason)).or_else(|| of_submissions.next())?;
+    Some(format!("{name}: {reason}"))
+}

@@ -1,0 +1,143 @@
+//! A statement in Markdown as LaTeX, which is all that the legacy format takes.
+
+use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+
+/// Signs that statements use, and that the format's font lacks.
+const SIGNS: [(char, &str); 20] = [
+    ('≤', "\\le"),
+    ('≥', "\\ge"),
+    ('≠', "\\ne"),
+    ('≈', "\\approx"),
+    ('×', "\\times"),
+    ('·', "\\cdot"),
+    ('⋅', "\\cdot"),
+    ('−', "-"),
+    ('…', "\\ldots"),
+    ('→', "\\to"),
+    ('←', "\\gets"),
+    ('∞', "\\infty"),
+    ('∑', "\\sum"),
+    ('√', "\\surd"),
+    ('∈', "\\in"),
+    ('⊕', "\\oplus"),
+    ('π', "\\pi"),
+    ('±', "\\pm"),
+    ('⌊', "\\lfloor"),
+    ('⌋', "\\rfloor"),
+];
+/// Raised and lowered characters, and the plain ones.
+const SCRIPTS: [(char, &str, &str); 2] =
+    [('^', "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱ", "0123456789+-ni"), ('_', "₀₁₂₃₄₅₆₇₈₉₊₋ₙᵢⱼ", "0123456789+-nij")];
+
+/// With whether it has HTML, which is left out.
+pub(super) fn from_markdown(title: &str, markdown: &str) -> (String, bool) {
+    let plain_title = title.replace(['\n', '\r'], " ");
+    let mut latex =
+        format!("%% plainproblemname: {plain_title}\n\\problemname{{{}}}\n\n", escaped(title));
+    let (mut is_verbatim, mut is_picture, mut has_html, mut column) = (false, false, false, 0);
+    for event in Parser::new_ext(
+        markdown,
+        Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
+    ) {
+        match &event {
+            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
+                is_verbatim = !is_verbatim
+            }
+            Event::Start(Tag::Image { .. }) | Event::End(TagEnd::Image) => is_picture = !is_picture,
+            Event::Start(Tag::TableHead | Tag::TableRow) => column = 0,
+            Event::Start(Tag::TableCell) => column += 1,
+            Event::Html(html) | Event::InlineHtml(html) => has_html |= !html.starts_with("<!--"),
+            _ => {}
+        }
+        latex += &match event {
+            Event::Start(Tag::TableCell) if column > 1 => " & ".to_owned(),
+            Event::Start(tag) => opening(&tag),
+            Event::End(tag) => closing(tag).to_owned(),
+            Event::Text(_) if is_picture => String::new(),
+            Event::Text(text) if is_verbatim => text.replace("\\end{verbatim}", "\\end {verbatim}"),
+            Event::Text(text) => escaped(&text),
+            Event::Code(text) => format!("\\texttt{{{}}}", escaped(&text)),
+            Event::InlineMath(math) => format!("${}$", with_commands(&math)),
+            Event::DisplayMath(math) => format!("\\[{}\\]", with_commands(&math)),
+            Event::SoftBreak => "\n".to_owned(),
+            Event::HardBreak => "\\newline\n".to_owned(),
+            Event::Rule => "\\bigskip\n\n".to_owned(),
+            _ => String::new(),
+        };
+    }
+    (latex.trim_end().to_owned() + "\n", has_html)
+}
+
+fn opening(tag: &Tag) -> String {
+    match tag {
+        Tag::Heading { level: HeadingLevel::H1 | HeadingLevel::H2, .. } => "\\section*{",
+        Tag::Heading { .. } => "\\subsection*{",
+        Tag::BlockQuote(_) => "\\begin{quote}\n",
+        Tag::CodeBlock(_) => "\\begin{verbatim}\n",
+        Tag::List(None) => "\\begin{itemize}\n",
+        Tag::List(Some(_)) => "\\begin{enumerate}\n",
+        Tag::Item => "\\item{} ",
+        Tag::Emphasis => "\\emph{",
+        Tag::Strong => "\\textbf{",
+        Tag::Strikethrough => "\\sout{",
+        Tag::Table(columns) => {
+            return format!("\\begin{{tabular}}{{{}|}}\n\\hline\n", "|l".repeat(columns.len()));
+        }
+        Tag::Image { dest_url, .. } if !dest_url.contains("://") => {
+            return format!(
+                "\\includegraphics[width=0.5\\textwidth]{{{}}}",
+                dest_url.replace(['{', '}', '\\', '%'], "")
+            );
+        }
+        _ => "",
+    }
+    .to_owned()
+}
+
+fn closing(tag: TagEnd) -> &'static str {
+    match tag {
+        TagEnd::Paragraph => "\n\n",
+        TagEnd::Heading(_) => "}\n\n",
+        TagEnd::BlockQuote(_) => "\\end{quote}\n\n",
+        TagEnd::CodeBlock => "\\end{verbatim}\n\n",
+        TagEnd::List(false) => "\\end{itemize}\n\n",
+        TagEnd::List(true) => "\\end{enumerate}\n\n",
+        TagEnd::Item => "\n",
+        TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough => "}",
+        TagEnd::TableHead | TagEnd::TableRow => " \\\\ \\hline\n",
+        TagEnd::Table => "\\end{tabular}\n\n",
+        _ => "",
+    }
+}
+
+pub(super) fn escaped(text: &str) -> String {
+    let spelled = |next: char| match next {
+        '#' | '$' | '%' | '&' | '_' | '{' | '}' => format!("\\{next}"),
+        '\\' => "\\textbackslash{}".to_owned(),
+        '~' => "\\textasciitilde{}".to_owned(),
+        '^' => "\\textasciicircum{}".to_owned(),
+        '<' | '>' | '|' => format!("${next}$"),
+        _ => command_for(next).map_or(next.to_string(), |command| format!("${command}$")),
+    };
+    // Two dollars in a row would start a displayed formula.
+    String::from_iter(text.chars().map(|next| spelled(next).replace("\\$", "\0")))
+        .replace("$$", " ")
+        .replace('\0', "\\$")
+}
+
+fn with_commands(math: &str) -> String {
+    math.chars()
+        .map(|next| command_for(next).map_or(next.to_string(), |command| command + " "))
+        .collect()
+}
+
+/// For use within a formula.
+fn command_for(sign: char) -> Option<String> {
+    let of_script = |(mark, small, plain): (char, &str, &str)| {
+        let (_, plain) = small.chars().zip(plain.chars()).find(|(own, _)| *own == sign)?;
+        Some(format!("{{}}{mark}{{{plain}}}"))
+    };
+    let command =
+        SIGNS.iter().find(|(own, _)| *own == sign).map(|(_, command)| command.to_string());
+    command.or_else(|| SCRIPTS.into_iter().find_map(of_script))
+}

@@ -1,0 +1,200 @@
+//! Finding a problem's statement, in whatever form its format keeps it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use pulldown_cmark::{Event, Parser, Tag};
+use whorl_runner::fill_constants;
+
+use super::files_within;
+use crate::description::Format;
+use crate::read::Yaml;
+use crate::{Error, Problem, files};
+
+/// Each with its language.
+const LONE_FILES: [(&str, &str); 8] = [
+    ("statement.md", "en"),
+    ("statement.tex", "en"),
+    ("statement.pdf", "en"),
+    ("problem.md", "en"),
+    ("problem_en.md", "en"),
+    ("problem_zh.md", "zh"),
+    ("problem.tex", "en"),
+    ("task.md", "en"),
+];
+const POLYGON_LANGUAGES: [(&str, &str); 3] =
+    [("english", "en"), ("russian", "ru"), ("chinese", "zh")];
+const POLYGON_SECTIONS: [(&str, &str); 6] = [
+    ("legend", ""),
+    ("input", "Input"),
+    ("output", "Output"),
+    ("interaction", "Interaction"),
+    ("scoring", "Scoring"),
+    ("notes", "Notes"),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Markup {
+    Markdown,
+    Latex,
+    Pdf,
+}
+
+pub(super) struct Statement {
+    pub title: String,
+    /// By language. One in Markdown is without its title.
+    pub texts: BTreeMap<String, (Markup, Vec<u8>)>,
+    /// Pictures and the like, by the paths that the texts use.
+    pub files: Vec<(String, Vec<u8>)>,
+}
+
+impl Markup {
+    fn of(name: &str) -> Option<Self> {
+        [Self::Markdown, Self::Latex, Self::Pdf]
+            .into_iter()
+            .find(|own| name.ends_with(&format!(".{}", own.extension())))
+    }
+
+    pub(super) fn extension(self) -> &'static str {
+        match self {
+            Self::Markdown => "md",
+            Self::Latex => "tex",
+            Self::Pdf => "pdf",
+        }
+    }
+}
+
+impl Statement {
+    /// Where there is none, it has only a title.
+    pub(super) fn of(problem: &Problem, losses: &mut Vec<String>) -> Result<Self, Error> {
+        let title = problem.title.clone().unwrap_or(problem.name.clone());
+        let mut statement = Self { title, texts: BTreeMap::new(), files: Vec::new() };
+        statement.read_icpc(problem)?;
+        statement.read_polygon(&problem.root)?;
+        if statement.texts.is_empty() && !matches!(problem.format, Format::Builtin) {
+            statement.read_lone_file(&problem.root, losses)?;
+        }
+        if statement.texts.is_empty() {
+            losses.push("a statement, since none was found; write it as statement.md".to_owned());
+            statement.texts.insert(
+                "en".to_owned(),
+                (Markup::Markdown, b"The statement is yet to be written.\n".to_vec()),
+            );
+        }
+        Ok(statement)
+    }
+
+    fn read_icpc(&mut self, problem: &Problem) -> Result<(), Error> {
+        let Format::Icpc(package) = &problem.format else { return Ok(()) };
+        let folders = ["statement", "problem_statement"].map(|name| problem.root.join(name));
+        let folder = folders.iter().find(|folder| folder.is_dir()).unwrap_or(&folders[0]);
+        for (name, bytes) in files_within(folder)? {
+            let middle = name.strip_prefix("problem.").filter(|rest| !rest.contains('/'));
+            let Some((rest, markup)) = middle.zip(Markup::of(&name)) else {
+                self.files.push((name, bytes));
+                continue;
+            };
+            let language = rest.rsplit_once('.').map_or("en", |(language, _)| language).to_owned();
+            if markup == Markup::Pdf {
+                self.texts.entry(language).or_insert((markup, bytes));
+            } else {
+                let text = fill_constants(&bytes, &package.constants).map_err(Error::at(folder))?;
+                self.texts.insert(language, (markup, text));
+            }
+        }
+        let yaml = Yaml::read(&problem.root.join("problem.yaml"), &[])?;
+        let by_language = || {
+            yaml.get("name")
+                .and_then(|names| names.text_at("en").or(names.entries().first()?.1.text()))
+        };
+        let in_latex = || {
+            let text = String::from_utf8_lossy(&self.texts.values().next()?.1).into_owned();
+            Some(text.split_once("\\problemname{")?.1.split_once('}')?.0.trim().to_owned())
+                .filter(|name| !name.is_empty())
+        };
+        if let Some(title) = yaml.text_at("name").or_else(by_language).or_else(in_latex) {
+            self.title = title;
+        }
+        Ok(())
+    }
+
+    fn read_polygon(&mut self, root: &Path) -> Result<(), Error> {
+        for (folder, language) in POLYGON_LANGUAGES.into_iter().rev() {
+            let mut parts =
+                BTreeMap::from_iter(files_within(&root.join("statement-sections").join(folder))?);
+            let mut take = |part: &str| {
+                let bytes = whorl_checker::normalise(parts.remove(&format!("{part}.tex"))?);
+                Some(String::from_utf8_lossy(&bytes).trim().to_owned())
+            };
+            let Some(title) = take("name") else { continue };
+            let mut text = format!("\\problemname{{{title}}}\n");
+            for (part, heading) in POLYGON_SECTIONS {
+                let heading = if heading.is_empty() {
+                    String::new()
+                } else {
+                    format!("\\section*{{{heading}}}\n")
+                };
+                text.extend(take(part).map(|body| format!("\n{heading}{body}\n")));
+            }
+            self.title = title;
+            self.texts.insert(language.to_owned(), (Markup::Latex, text.into_bytes()));
+            self.files.extend(
+                parts
+                    .into_iter()
+                    .filter(|(name, _)| !name.starts_with("example.") && !name.ends_with(".tex")),
+            );
+        }
+        Ok(())
+    }
+
+    fn read_lone_file(&mut self, root: &Path, losses: &mut Vec<String>) -> Result<(), Error> {
+        let found = |(name, language): (&str, &'static str)| {
+            Some((files::find(root, name)?, Markup::of(name)?, language))
+        };
+        let Some((path, markup, language)) = LONE_FILES.into_iter().find_map(found) else {
+            return Ok(());
+        };
+        if markup == Markup::Pdf {
+            self.texts
+                .insert(language.to_owned(), (markup, whorl_judge::Data::File(path).load_raw()?));
+            return Ok(());
+        }
+        let mut text = files::read_text(&path)?;
+        if let Some((title, rest)) = text
+            .trim_start()
+            .strip_prefix("# ")
+            .map(|rest| rest.split_once('\n').unwrap_or((rest, "")))
+        {
+            self.title = title.trim().to_owned();
+            text = rest.trim_start_matches('\n').to_owned();
+        }
+        if text.contains("@{") {
+            losses.push(format!("what the macros in {} stand for", files::name_of(&path)));
+        }
+        for name in pictures_in(&text, markup) {
+            match files::inside(root, &name).ok().filter(|path| path.is_file()) {
+                Some(path) => self.files.push((name, whorl_judge::Data::File(path).load_raw()?)),
+                None => {
+                    losses.push(format!("the picture {name}, which is not in the problem's folder"))
+                }
+            }
+        }
+        self.texts.insert(language.to_owned(), (markup, text.into_bytes()));
+        Ok(())
+    }
+}
+
+fn pictures_in(text: &str, markup: Markup) -> Vec<String> {
+    if markup == Markup::Latex {
+        let name = |rest: &str| Some(rest.split_once('{')?.1.split_once('}')?.0.to_owned());
+        return text.split("\\includegraphics").skip(1).filter_map(name).collect();
+    }
+    let name = |event| {
+        if let Event::Start(Tag::Image { dest_url, .. }) = event {
+            Some(dest_url.to_string())
+        } else {
+            None
+        }
+    };
+    Parser::new(text).filter_map(name).collect()
+}
