@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use whorl_fuzzer::{Budget, Failure, Inputs, Reference, Summary, Tester};
-use whorl_judge::{Case, Coverage, Judge, Judgement, Program, Shard, Suite, Test, TestOptions};
+use whorl_judge::{
+    Case, Coverage, Judge, Judgement, Program, Shard, Suite, Test, TestOptions, Verdict,
+};
 use whorl_package::{Generator, Workbench};
 use whorl_spec::{Example, Guess, Spec};
 
@@ -18,7 +20,6 @@ const REFERENCE_PATIENCE: Duration = Duration::from_secs(10);
 /// How a program is searched.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Search {
-    Blind,
     WithFeedback,
     ForSlowInput,
 }
@@ -32,7 +33,7 @@ pub(crate) struct Arena<'w, 'a> {
     /// The solution that every new input must suit, besides the reference.
     pub subject: Option<&'w Program>,
     pub seed: u64,
-    options: TestOptions,
+    pub options: TestOptions,
     samples: Vec<Example>,
 }
 
@@ -76,6 +77,21 @@ impl<'w, 'a> Arena<'w, 'a> {
             .as_ref()
             .and_then(|guess| guess.spec().ok())
             .filter(|_| is_learned)))
+    }
+
+    /// Whether nothing but a guess can say that a new input is valid.
+    pub(crate) fn rests_on_guess(&self) -> Result<bool, Error> {
+        let rulebook = self.bench.rulebook();
+        Ok(!rulebook.makes_inputs() && rulebook.validators()?.is_empty())
+    }
+
+    /// A fork server knows nothing else.
+    pub(crate) fn uses_only_streams(&self) -> Result<bool, Error> {
+        Ok(self.bench.judge()?.uses_only_streams(&Case::new(b"", None).with_options(&self.options)))
+    }
+
+    pub(crate) fn right_solution(&self) -> Result<&Program, Error> {
+        Ok(self.subject.map_or_else(|| self.bench.rulebook().required_reference(), Ok)?)
     }
 
     /// The tests with limits that spare the wait for a mutant that never ends.
@@ -130,9 +146,12 @@ impl<'w, 'a> Arena<'w, 'a> {
         witness: &Witness,
     ) -> Result<Option<Judgement>, Error> {
         let case = Case::new(&witness.input, witness.answer.as_deref()).with_options(&self.options);
+        let counts = |verdict: Verdict| {
+            !verdict.is_accepted() && !(witness.is_too_much_for_subject && is_overload(verdict))
+        };
         match judge.warm_session().evaluate(program, &case) {
             Err(whorl_judge::Error::Jury(_)) => Ok(None),
-            judgement => Ok(Some(judgement?).filter(|judgement| !judgement.verdict.is_accepted())),
+            judgement => Ok(Some(judgement?).filter(|judgement| counts(judgement.verdict))),
         }
     }
 
@@ -157,12 +176,27 @@ impl<'w, 'a> Arena<'w, 'a> {
             Err(error) if is_jurys(&error) => return Ok(Err(Some(error.to_string()))),
             answer => Some(answer?),
         };
-        let witness = Witness { input, rests_on_guess, answer };
-        let solution = self.subject.unwrap_or(rulebook.required_reference()?);
-        Ok(match self.rejection(judge, solution, &witness)? {
-            Some(judgement) => Err(Some(format!("{} gets {}", solution.name(), judgement.verdict))),
-            None => Ok(witness),
-        })
+        let mut witness = Witness::new(input, answer, rests_on_guess);
+        let (solution, reference) = (self.right_solution()?, rulebook.required_reference()?);
+        let failure_of = |program: &Program, witness: &Witness| {
+            let verdict =
+                self.rejection(judge, program, witness)?.map(|judgement| judgement.verdict);
+            Ok::<_, Error>(
+                verdict.map(|verdict| (verdict, format!("{} gets {verdict}", program.name()))),
+            )
+        };
+        let Some((verdict, trouble)) = failure_of(solution, &witness)? else {
+            return Ok(Ok(witness));
+        };
+        // A slow language is no reason to do without large tests; `verify` will name the solution.
+        if !is_overload(verdict)
+            || solution.key() == reference.key()
+            || failure_of(reference, &witness)?.is_some()
+        {
+            return Ok(Err(Some(trouble)));
+        }
+        witness.is_too_much_for_subject = true;
+        Ok(Ok(witness))
     }
 
     pub(crate) fn search(
@@ -178,7 +212,6 @@ impl<'w, 'a> Arena<'w, 'a> {
         let mut budget = Budget::default();
         budget.time = Some(time);
         Ok(match search {
-            Search::Blind => tester.blindly().stress(inputs, self.seed, budget, &|_| {}),
             Search::WithFeedback => {
                 tester.stress(inputs, self.seed.wrapping_add(1), budget, &|_| {})
             }
@@ -220,4 +253,8 @@ impl<'w, 'a> Arena<'w, 'a> {
         .briefly(SHRINKING_TIME);
         Ok((if let Some(guess) = &self.guess { tester.with_guess(guess) } else { tester }, inputs))
     }
+}
+
+fn is_overload(verdict: Verdict) -> bool {
+    matches!(verdict, Verdict::TimeLimitExceeded | Verdict::MemoryLimitExceeded)
 }

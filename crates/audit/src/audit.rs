@@ -6,23 +6,26 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use whorl_judge::{Judge, Suite, in_parallel};
-use whorl_package::{NewTest, Workbench};
+use whorl_package::Workbench;
 use whorl_runner::Source;
 
 use crate::arena::{Arena, Search};
 use crate::hunt::{Bag, Hunt, Survivor};
-use crate::limits::{self, Extreme};
+use crate::pool::Pool;
 use crate::subject::Subject;
-use crate::{Error, Findings, Hole, Mutation, Suspect, Witness, selection};
+use crate::{Error, Findings, Hole, Mutation, Suspect, limits, selection};
 
 /// The shares of the time by which each step ends, unless it is done sooner.
 const LIMITS_END: f64 = 0.25;
+const SUBMISSIONS_END: f64 = 0.6;
 const MUTANTS_END: f64 = 0.8;
 const SEARCHES_END: f64 = 0.95;
-/// Most holes show within the first few hundred cases.
-const FIRST_SEARCH: Duration = Duration::from_millis(700);
-const LONGEST_SEARCH: Duration = Duration::from_secs(10);
-const LONGEST_SEARCH_OF_MUTANT: Duration = Duration::from_secs(4);
+/// The share for gathering inputs, and again for seeking a slow one.
+const GATHERING: f64 = 0.08;
+/// The least and the most time of one search.
+const SEARCH_OF_SUBMISSION: (Duration, Duration) =
+    (Duration::from_secs(1), Duration::from_secs(10));
+const SEARCH_OF_MUTANT: (Duration, Duration) = (Duration::from_millis(700), Duration::from_secs(3));
 
 /// How an audit is made.
 #[derive(Debug, Clone)]
@@ -48,6 +51,7 @@ impl Default for Auditing {
 #[allow(missing_docs, reason = "the names say it")]
 pub enum Progress {
     Preparing,
+    GatheringInputs,
     ReachingBounds,
     TryingWrongSubmissions,
     TryingMutants { done: usize, all: usize, holes: usize },
@@ -106,11 +110,16 @@ pub fn audit(
         cancel: &judge.runner().settings().cancel,
     };
 
+    progress(Progress::GatheringInputs);
+    let saved = findings.propose_saved_cases(&arena, judge)?;
+    let pool = Pool::gather(&arena, judge, auditing.time.mul_f64(GATHERING))?;
     progress(Progress::ReachingBounds);
-    let saved = saved_cases(&arena, judge, &mut findings)?;
-    let reaching = limits::reach(&arena, judge, &|| clock.is_before(LIMITS_END))?;
+    let reaching = limits::reach(&arena, judge, &|| clock.is_before(LIMITS_END + GATHERING))?;
+    findings.propose_extremes(&reaching.extremes);
+    findings.propose_large_inputs(&arena, judge, &pool, auditing.time.mul_f64(GATHERING))?;
+
     let known = saved.iter().chain(reaching.extremes.iter().map(|extreme| &extreme.witness));
-    let hunt = Hunt { arena: &arena, known: known.collect(), bag: Default::default() };
+    let hunt = Hunt { arena: &arena, pool: &pool, known: known.collect(), bag: Default::default() };
     let run = Run { hunt: &hunt, clock: &clock, progress };
     let mut survivors = run.try_wrong_submissions(judge, &mut findings)?;
     if let (Some(subject), Some(tests)) = (&subject, &for_mutants) {
@@ -119,38 +128,16 @@ pub fn audit(
     findings.not_told_apart = run.search_longer(survivors)?;
 
     let mut bag = std::mem::take(&mut *hunt.bag());
-    selection::concentrate(&arena, judge, &mut bag, &|| clock.is_before(1.1))?;
-    findings.proposals.extend(reaching.extremes.iter().map(proposal_at_bounds));
+    selection::concentrate(&arena, judge, &mut bag, &|| clock.is_before(1.0))?;
+    take_holes(&mut bag, &mut findings);
     findings.missed_limits = reaching.missed;
-    findings.warnings.extend(reaching.troubles);
-    conclude(bag, &mut findings);
+    let troubles = pool.trouble.iter().cloned().chain(reaching.troubles).chain(bag.troubles);
+    troubles.for_each(|trouble| findings.warn(trouble));
     findings.interrupted = clock.cancel.is_set();
-    Ok(findings)
-}
-
-/// Those that are valid, and that a right solution passes. They are proposed as tests.
-fn saved_cases(
-    arena: &Arena,
-    judge: &Judge,
-    findings: &mut Findings,
-) -> Result<Vec<Witness>, Error> {
-    let mut witnesses = Vec::new();
-    for test in arena.bench.saved_cases()? {
-        let input = test.input.load()?;
-        match arena.vet(judge, input.clone(), false)? {
-            Ok(witness) => {
-                let mut proposal = NewTest::new(input, format!("was saved as {}", test.name));
-                proposal.saved_case = Some(test);
-                findings.proposals.push(proposal);
-                witnesses.push(witness);
-            }
-            Err(trouble) => {
-                let reason = trouble.unwrap_or("it is not valid".to_owned());
-                findings.warnings.push(format!("{} makes no test: {reason}", test.name));
-            }
-        }
+    if !findings.interrupted {
+        findings.propose_for_holes(&arena, judge, &pool, &bag.suspicions)?;
     }
-    Ok(witnesses)
+    Ok(findings)
 }
 
 struct Run<'r, 'h, 'w, 'a> {
@@ -186,22 +173,25 @@ impl Run<'_, '_, '_, '_> {
                 program => program?,
             };
             if arena.passes(judge, &program, &arena.tests)? == Some(true) {
-                let suspect = Suspect::Submission(submission.name);
-                survivors.push(Survivor {
-                    suspect,
-                    program,
-                    is_slow: submission.is_slow,
-                    _folder: None,
-                });
+                let search =
+                    if submission.is_slow { Search::ForSlowInput } else { Search::WithFeedback };
+                survivors.push((
+                    Survivor {
+                        suspect: Suspect::Submission(submission.name),
+                        program,
+                        _folder: None,
+                    },
+                    search,
+                ));
             }
         }
-        // They are known to be wrong, so they get up to half of the time.
-        let each = (self.clock.left_until(0.5) / survivors.len().max(1) as u32)
-            .clamp(FIRST_SEARCH, LONGEST_SEARCH);
-        let mut left = Vec::new();
-        for survivor in survivors {
-            let search = if survivor.is_slow { Search::ForSlowInput } else { Search::WithFeedback };
-            if !self.hunt.pursue(judge, &survivor, search, each)? {
+        let each = self.clock.left_until(SUBMISSIONS_END) / survivors.len().max(1) as u32;
+        let (each, mut left) =
+            (each.clamp(SEARCH_OF_SUBMISSION.0, SEARCH_OF_SUBMISSION.1), Vec::new());
+        for (survivor, search) in survivors {
+            if !self.hunt.try_known_inputs(judge, &survivor)?
+                && !self.hunt.search(judge, &survivor, search, each)?
+            {
                 left.push(survivor);
             }
         }
@@ -251,11 +241,11 @@ impl Run<'_, '_, '_, '_> {
         };
         let judge = arena.lone_judge()?;
         if arena.passes(&judge, &program, tests)? != Some(true) {
-            return Ok(Fate::Caught);
+            return self.hunt.survey(&judge, &program).map(|_| Fate::Caught);
         }
         let suspect = Suspect::Mutant(subject.describe(mutation));
-        let survivor = Survivor { suspect, program, is_slow: false, _folder: Some(folder) };
-        let is_hole = self.hunt.pursue(&judge, &survivor, Search::Blind, FIRST_SEARCH)?;
+        let survivor = Survivor { suspect, program, _folder: Some(folder) };
+        let is_hole = self.hunt.try_known_inputs(&judge, &survivor)?;
         Ok(if is_hole { Fate::Hole } else { Fate::Survived(survivor) })
     }
 
@@ -273,8 +263,8 @@ impl Run<'_, '_, '_, '_> {
             if share.is_zero() {
                 return Ok(false);
             }
-            let time = share.clamp(FIRST_SEARCH, LONGEST_SEARCH_OF_MUTANT);
-            let is_hole = self.hunt.pursue(
+            let time = share.clamp(SEARCH_OF_MUTANT.0, SEARCH_OF_MUTANT.1);
+            let is_hole = self.hunt.search(
                 &arena.lone_judge()?,
                 &survivors[done],
                 Search::WithFeedback,
@@ -291,47 +281,21 @@ impl Run<'_, '_, '_, '_> {
     }
 }
 
-fn proposal_at_bounds(extreme: &Extreme) -> NewTest {
-    let purpose = format!("has {}", limits::listed(&extreme.reaches));
-    let mut proposal = NewTest::new(extreme.witness.input.clone(), purpose);
-    proposal.seed = extreme.seed;
-    proposal
-}
-
 /// Submissions come before the mutants.
 fn line_of(suspect: &Suspect) -> usize {
     if let Suspect::Mutant(mutant) = suspect { mutant.mutation.line } else { 0 }
 }
 
-fn conclude(bag: Bag, findings: &mut Findings) {
-    let mut holes = Vec::from_iter(bag.holes.into_iter().map(|(hole, _)| hole));
-    holes.sort_by_key(|hole| line_of(&hole.suspect));
+/// In the order of the source, with only the inputs that show one.
+fn take_holes(bag: &mut Bag, findings: &mut Findings) {
+    findings.holes = bag.holes.drain(..).map(|(hole, _)| hole).collect();
+    findings.holes.sort_by_key(|hole| line_of(&hole.suspect));
     let mut used = Vec::new();
-    for Hole { witness, suspect, .. } in &mut holes {
+    for Hole { witness, .. } in &mut findings.holes {
         if !used.contains(witness) {
             used.push(*witness);
-            let own = Arc::unwrap_or_clone(bag.witnesses[*witness].clone());
-            let purpose = match suspect {
-                Suspect::Submission(name) => format!("rejects {name}"),
-                Suspect::Mutant(mutant) => format!(
-                    "catches a slip on line {} of {}",
-                    mutant.mutation.line,
-                    findings.subject.as_deref().unwrap_or_default()
-                ),
-            };
-            if !own.rests_on_guess
-                && findings.proposals.iter().all(|other| other.input != own.input)
-            {
-                findings.proposals.push(NewTest::new(own.input.clone(), purpose));
-            }
-            findings.witnesses.push(own);
+            findings.witnesses.push(Arc::unwrap_or_clone(bag.witnesses[*witness].clone()));
         }
         *witness = used.iter().position(|own| own == witness).unwrap_or_default();
-    }
-    findings.holes = holes;
-    for trouble in bag.troubles {
-        if !findings.warnings.contains(&trouble) {
-            findings.warnings.push(trouble);
-        }
     }
 }

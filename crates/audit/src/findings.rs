@@ -28,6 +28,8 @@ pub struct Findings {
     pub witnesses: Vec<Witness>,
     /// The spec's bounds that no test reaches.
     pub missed_limits: Vec<MissedLimit>,
+    /// The size of a valid input, if that is far more than any test has.
+    pub largest_valid_bytes: Option<usize>,
     /// The text of the spec that the inputs came from, where that is a guess.
     pub guessed_spec: Option<String>,
     /// The names of tests that have one input, a set for each.
@@ -76,7 +78,7 @@ pub struct Hole {
     pub reason: String,
 }
 
-/// An input that the right solution passes.
+/// An input that the reference passes.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Witness {
@@ -85,6 +87,14 @@ pub struct Witness {
     /// Whether nothing but a guess says that it is valid. It is then never proposed as a test.
     pub rests_on_guess: bool,
     pub(crate) answer: Option<Vec<u8>>,
+    /// Then a timeout on it shows nothing of a mutant.
+    pub(crate) is_too_much_for_subject: bool,
+}
+
+impl Witness {
+    pub(crate) fn new(input: Vec<u8>, answer: Option<Vec<u8>>, rests_on_guess: bool) -> Self {
+        Self { input, rests_on_guess, answer, is_too_much_for_subject: false }
+    }
 }
 
 /// A bound that no test reaches.

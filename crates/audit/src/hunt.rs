@@ -8,16 +8,18 @@ use whorl_fuzzer::Failure;
 use whorl_judge::{Judge, Judgement, Program, Verdict};
 
 use crate::arena::{Arena, Search};
+use crate::pool::Pool;
 use crate::{Error, Hole, Suspect, Witness};
 
 /// A known input that is longer is shrunk for each program that it rejects.
 pub(crate) const READABLE_BYTES: usize = 300;
+/// Of the pool's inputs that a program seems to fail on, so many are tried in a fresh process.
+const CONFIRMATIONS: usize = 2;
 
 /// A program that passes every test.
 pub(crate) struct Survivor {
     pub suspect: Suspect,
     pub program: Program,
-    pub is_slow: bool,
     /// Where a mutant's source is.
     pub _folder: Option<TempDir>,
 }
@@ -27,11 +29,14 @@ pub(crate) struct Bag {
     /// Each has shown a hole.
     pub witnesses: Vec<Arc<Witness>>,
     pub holes: Vec<(Hole, Program)>,
+    /// For each program that was tried on the pool, the small inputs that it seems to fail on.
+    pub suspicions: Vec<Vec<usize>>,
     pub troubles: Vec<String>,
 }
 
 pub(crate) struct Hunt<'h, 'w, 'a> {
     pub arena: &'h Arena<'w, 'a>,
+    pub pool: &'h Pool,
     /// Those that become tests in any case: saved cases, and inputs at the bounds.
     pub known: Vec<&'h Witness>,
     pub bag: Mutex<Bag>,
@@ -42,56 +47,76 @@ impl Hunt<'_, '_, '_> {
         self.bag.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Tries the inputs that are at hand, and a search between the short and the long ones. Returns
-    /// whether a hole was found.
-    pub(crate) fn pursue(
+    /// Returns the pool's inputs that the program seems to fail on, the shortest first.
+    pub(crate) fn survey(&self, judge: &Judge, program: &Program) -> Result<Vec<&Witness>, Error> {
+        let suspicions = self.pool.suspicions(self.arena, judge, program)?;
+        let mut witnesses = Vec::from_iter(suspicions.iter().map(|&index| &self.pool.small[index]));
+        witnesses.sort_by_key(|witness| witness.input.len());
+        self.bag().suspicions.push(suspicions);
+        Ok(witnesses)
+    }
+
+    /// Tries the inputs that there are, and returns whether one shows a hole.
+    pub(crate) fn try_known_inputs(
         &self,
         judge: &Judge,
         survivor: &Survivor,
-        search: Search,
-        time: Duration,
     ) -> Result<bool, Error> {
         let (arena, program) = (self.arena, &survivor.program);
-        let earlier = self.bag().witnesses.clone();
-        let at_hand = self.known.iter().copied().chain(earlier.iter().map(Arc::as_ref));
+        let (suspicious, earlier) = (self.survey(judge, program)?, self.bag().witnesses.clone());
+        let known = self.known.iter().copied().chain(earlier.iter().map(Arc::as_ref));
         let (short, long): (Vec<_>, Vec<_>) =
-            at_hand.partition(|witness| witness.input.len() <= READABLE_BYTES);
+            known.partition(|witness| witness.input.len() <= READABLE_BYTES);
         for witness in short {
             if let Some(judgement) = arena.rejection(judge, program, witness)? {
                 self.record(survivor, witness.clone(), &judgement);
                 return Ok(true);
             }
         }
-        let found = match arena.search(judge, program, search, time) {
+        for witness in suspicious.into_iter().take(CONFIRMATIONS).chain(long) {
+            let Some(judgement) = arena.rejection(judge, program, witness)? else { continue };
+            // An input that is just too much for it would not be on another machine.
+            let shrinks = judgement.verdict != Verdict::TimeLimitExceeded;
+            let shrunk =
+                shrinks.then(|| arena.shrink(judge, program, &witness.input).ok()?).flatten();
+            let shrunk = shrunk.filter(|failure| !failure.rests_on_guess || witness.rests_on_guess);
+            let input = shrunk.map_or(witness.input.clone(), |failure| failure.input);
+            if self.confirm(judge, survivor, input, witness.rests_on_guess)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Returns whether a hole was found.
+    pub(crate) fn search(
+        &self,
+        judge: &Judge,
+        survivor: &Survivor,
+        search: Search,
+        time: Duration,
+    ) -> Result<bool, Error> {
+        let found = match self.arena.search(judge, &survivor.program, search, time) {
             Err(Error::Search(error)) if error.input().is_some() => {
                 self.bag().troubles.push(format!("a search had to end: {error}"));
                 None
             }
             summary => summary?.failure,
         };
-        if let Some(failure) = found
-            && self.confirm(judge, survivor, failure)?
-        {
-            return Ok(true);
-        }
-        for witness in long {
-            let Some(judgement) = arena.rejection(judge, program, witness)? else { continue };
-            // An input that is just too much for it would not be on another machine.
-            let shrinks = judgement.verdict != Verdict::TimeLimitExceeded;
-            let shrunk =
-                shrinks.then(|| arena.shrink(judge, program, &witness.input).ok()?).flatten();
-            if !shrunk.map_or(Ok(false), |failure| self.confirm(judge, survivor, failure))? {
-                self.record(survivor, witness.clone(), &judgement);
-            }
-            return Ok(true);
-        }
-        Ok(false)
+        let Some(Failure { input, unshrunk, rests_on_guess, .. }) = found else { return Ok(false) };
+        let rests_on_guess = rests_on_guess && unshrunk.is_none();
+        self.confirm(judge, survivor, unshrunk.unwrap_or(input), rests_on_guess)
     }
 
     /// A failure shows a hole only if a right solution passes its input.
-    fn confirm(&self, judge: &Judge, survivor: &Survivor, failure: Failure) -> Result<bool, Error> {
-        let rests_on_guess = failure.rests_on_guess && failure.unshrunk.is_none();
-        match self.arena.vet(judge, failure.unshrunk.unwrap_or(failure.input), rests_on_guess)? {
+    fn confirm(
+        &self,
+        judge: &Judge,
+        survivor: &Survivor,
+        input: Vec<u8>,
+        rests_on_guess: bool,
+    ) -> Result<bool, Error> {
+        match self.arena.vet(judge, input, rests_on_guess)? {
             Ok(witness) => {
                 let judgement = self.arena.rejection(judge, &survivor.program, &witness)?;
                 Ok(judgement.map(|judgement| self.record(survivor, witness, &judgement)).is_some())

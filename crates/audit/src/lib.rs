@@ -15,6 +15,8 @@ mod findings;
 mod hunt;
 mod limits;
 mod mutation;
+mod pool;
+mod proposals;
 mod selection;
 mod subject;
 

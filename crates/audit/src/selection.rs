@@ -1,10 +1,36 @@
-//! Choosing few of the inputs that show holes, so that each hole is still shown by one.
+//! Choosing few inputs that catch much.
 
 use whorl_judge::Judge;
 
 use crate::Error;
 use crate::arena::Arena;
 use crate::hunt::{Bag, READABLE_BYTES};
+
+/// A shrunk input catches little but its own slip, so each slip is also to be caught by this many others.
+const CATCHES: usize = 3;
+const MOST_KEEN_INPUTS: usize = 12;
+
+/// The pool's inputs that catch the most slips, where a slip counts for more the fewer inputs catch it.
+pub(crate) fn keenest(suspicions: &[Vec<usize>], pool_size: usize) -> Vec<usize> {
+    let (mut wanted, mut chosen) = (vec![CATCHES; suspicions.len()], Vec::new());
+    while chosen.len() < MOST_KEEN_INPUTS {
+        let mut worth = vec![0.0; pool_size];
+        for (catchers, &wanted) in suspicions.iter().zip(&wanted) {
+            catchers
+                .iter()
+                .for_each(|&input| worth[input] += wanted as f64 / catchers.len() as f64);
+        }
+        let open = (0..pool_size).filter(|input| worth[*input] > 0.0 && !chosen.contains(input));
+        let Some(best) = open.max_by(|&left, &right| worth[left].total_cmp(&worth[right])) else {
+            break;
+        };
+        for (catchers, wanted) in suspicions.iter().zip(&mut wanted) {
+            *wanted = wanted.saturating_sub(usize::from(catchers.contains(&best)));
+        }
+        chosen.push(best);
+    }
+    chosen
+}
 
 /// Moves all the holes of an input to other short inputs where it can, beginning with the input
 /// that has the fewest.

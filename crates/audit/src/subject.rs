@@ -56,6 +56,8 @@ impl Subject {
         else {
             return Ok(None);
         };
+        // Where this fails, each build goes without the header.
+        let _ = bench.judge_of_runs().runner().precompile_header(&bench.equipped(source)?);
         let (program, flags) = (bench.build("solution", source)?, bench.equipped(source)?.flags);
         Ok(Some(Self { name: name.to_owned(), program, flags, bundle, file, text, syntax }))
     }

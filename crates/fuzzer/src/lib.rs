@@ -45,4 +45,4 @@ pub use inputs::Inputs;
 pub use search::{Budget, Summary};
 pub use slowest::{Slowest, Timing};
 pub use survey::{Ranges, Tried, Unreached};
-pub use tester::{Error, Failure, Progress, Reference, Tester};
+pub use tester::{Error, Failure, Observer, Progress, Reference, Tester};

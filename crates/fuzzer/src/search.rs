@@ -327,6 +327,11 @@ impl Search<'_> {
             Ok(Outcome::Passed { made, .. }) => Reach::of(self.source.explorer.spec(), &made.input),
             _ => Reach::default(),
         };
+        if let (Some(observe), Ok(Outcome::Passed { made, answer: Some(answer) })) =
+            (self.source.tester.observer, &outcome)
+        {
+            observe(&made.input, answer, is_guided);
+        }
         let mut state = self.state();
         let mut bad = None;
         match outcome {

@@ -24,6 +24,9 @@ pub enum Reference<'a> {
     Full(&'a Program),
 }
 
+/// Gets an input that has passed, its answer, and whether it came from feedback.
+pub type Observer<'a> = &'a (dyn Fn(&[u8], &[u8], bool) + Sync);
+
 /// A solution under test.
 pub struct Tester<'a> {
     pub(crate) judge: &'a Judge<'a>,
@@ -36,7 +39,7 @@ pub struct Tester<'a> {
     samples: &'a [Example],
     /// Present where it is one of many that share some time.
     pub(crate) shrinking_time: Option<Duration>,
-    pub(crate) is_blind: bool,
+    pub(crate) observer: Option<Observer<'a>>,
 }
 
 /// An input on which the solution was rejected, in a fresh process.
@@ -169,7 +172,7 @@ impl<'a> Tester<'a> {
             validators: &[],
             samples: &[],
             shrinking_time: None,
-            is_blind: false,
+            observer: None,
         }
     }
 
@@ -199,9 +202,9 @@ impl<'a> Tester<'a> {
         Self { shrinking_time: Some(shrinking_time), ..self }
     }
 
-    /// Does without feedback, and so without a second build.
-    pub fn blindly(self) -> Self {
-        Self { is_blind: true, ..self }
+    /// Shows each case of a search that passes against an answer.
+    pub fn observed_by(self, observer: Observer<'a>) -> Self {
+        Self { observer: Some(observer), ..self }
     }
 
     /// Whether anything can find a wrong answer: a reference, a checker or an interactor.

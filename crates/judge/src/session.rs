@@ -36,8 +36,8 @@ impl Judge<'_> {
         Session { judge: self, servers: Some(Servers::default()) }
     }
 
-    /// A fork server knows nothing else.
-    pub(crate) fn uses_only_streams(&self, case: &Case) -> bool {
+    /// Whether a solution needs only its standard streams on a case. A fork server knows nothing else.
+    pub fn uses_only_streams(&self, case: &Case) -> bool {
         let rules = self.rules();
         let uses_files = rules.input_file.is_some()
             || rules.output_file.is_some()

@@ -186,6 +186,10 @@ impl<'s> Editor<'s> {
         let digits = text.trim_end_matches(['u', 'U', 'l', 'L', 'f', 'F']);
         let suffix = &text[digits.len()..];
         let others = match (digits.parse::<i128>(), digits.parse::<f64>()) {
+            // A round one may be a bound of the problem.
+            (Ok(whole), _) if whole % LARGE_CONSTANT as i128 == 0 && whole > 0 => {
+                vec![(whole / 10).to_string(), (whole - 1).to_string()]
+            }
             (Ok(whole), _) if whole.unsigned_abs() >= LARGE_CONSTANT as u128 => {
                 vec![(whole / 10).to_string()]
             }

@@ -62,6 +62,7 @@ fn add(bench: &Workbench, proposals: &[NewTest]) -> Result<Vec<Extension>, whorl
 
 fn describe(stage: Stage) -> String {
     match stage {
+        Stage::GatheringInputs => "gathering inputs".to_owned(),
         Stage::ReachingBounds => "making inputs at the bounds".to_owned(),
         Stage::TryingWrongSubmissions => "trying the wrong submissions".to_owned(),
         Stage::TryingMutants { done, all, holes } => {

@@ -35,6 +35,9 @@ pub(crate) fn print_audit(
     say!();
     print_survivors(&findings.not_told_apart)?;
     print_limits(&findings.missed_limits)?;
+    if let Some(bytes) = findings.largest_valid_bytes {
+        print_remark("all tests are small", &format!("a valid input has {bytes} bytes"))?;
+    }
     for names in &findings.equal_tests {
         print_remark("equal tests", &printable(names.join(", ")))?;
     }
@@ -206,6 +209,7 @@ pub(crate) fn audit_json(findings: &Findings, added: Option<&[Extension]>) -> Va
         "holes": Vec::from_iter(findings.holes.iter().map(hole)),
         "not_told_apart": Vec::from_iter(findings.not_told_apart.iter().map(suspect_json)),
         "missed_bounds": Vec::from_iter(findings.missed_limits.iter().map(limit)),
+        "largest_valid_bytes": findings.largest_valid_bytes,
         "equal_tests": findings.equal_tests,
         "guessed_spec": findings.guessed_spec,
         "added": Vec::from_iter(added.unwrap_or_default().iter().map(test)),

@@ -84,7 +84,7 @@ impl Feedback {
             .flatten()
             .any(|program| program.is_native() && tester.can_trace(program));
         let first_guided = match (is_built, source.schedule.is_native) {
-            _ if tester.is_blind || !source.can_mutate() => u64::MAX,
+            _ if !source.can_mutate() => u64::MAX,
             (true, true) => FIRST_GUIDED_IF_NATIVE.0,
             (true, false) => FIRST_GUIDED_IF_NATIVE.1,
             (false, _) => FIRST_GUIDED,

@@ -1,0 +1,147 @@
+//! A varied stock of valid inputs, from one search on the right solution. Every mutant meets the
+//! same ones, which shows which inputs are good at catching slips.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use whorl_fuzzer::Budget;
+use whorl_judge::{Case, Judge, Program};
+
+use crate::arena::Arena;
+use crate::{Error, Witness};
+
+const SMALL_BYTES: usize = 20 << 10;
+const MAX_SMALL: usize = 500;
+const MAX_OF_A_KIND: usize = 40;
+const MAX_LARGE: usize = 6;
+/// For one mutant on all the small inputs, and on one of them.
+const TRIAL_TIME: Duration = Duration::from_millis(600);
+const CASE_TIME: Duration = Duration::from_millis(300);
+/// A mutant that fails on this many in a row, from the first on, tells nothing about them.
+const HOPELESS: usize = 12;
+
+/// Orders of magnitude of an input's size and of its answer, and whether feedback made it.
+type Kind = (u32, (u32, u8), bool);
+
+#[derive(Default)]
+pub(crate) struct Pool {
+    /// The kinds take turns, so that any first few are varied.
+    pub small: Vec<Witness>,
+    /// The largest first.
+    pub large: Vec<Witness>,
+    /// What the search showed of the right solution, if it failed.
+    pub trouble: Option<String>,
+}
+
+#[derive(Default)]
+struct Gathered {
+    seen: HashSet<blake3::Hash>,
+    small: BTreeMap<Kind, Vec<Witness>>,
+    large: Vec<Witness>,
+}
+
+impl Pool {
+    pub(crate) fn gather(arena: &Arena, judge: &Judge, time: Duration) -> Result<Self, Error> {
+        let (gathered, rests_on_guess) = (Mutex::new(Gathered::default()), arena.rests_on_guess()?);
+        let observe = |input: &[u8], answer: &[u8], is_guided: bool| {
+            let mut gathered = gathered.lock().unwrap_or_else(PoisonError::into_inner);
+            gathered.add(input, answer, is_guided, rests_on_guess);
+        };
+        let solution = arena.right_solution()?;
+        let (tester, Some(inputs)) = arena.tester(judge, solution)? else {
+            return Ok(Self::default());
+        };
+        let mut budget = Budget::default();
+        budget.time = Some(time);
+        let trouble = match tester.observed_by(&observe).stress(inputs, arena.seed, budget, &|_| {})
+        {
+            Err(error) if error.input().is_some() => Some(error.to_string()),
+            summary => summary?.failure.filter(|failure| !failure.rests_on_guess).map(|failure| {
+                format!(
+                    "{} gets {} on a valid input; `whorl stress` on it shows one",
+                    solution.name(),
+                    failure.judgement.verdict
+                )
+            }),
+        };
+        let Gathered { small, large, .. } =
+            gathered.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut small =
+            Vec::from_iter(small.into_values().flat_map(|of_kind| of_kind.into_iter().enumerate()));
+        small.sort_by_key(|(turn, _)| *turn);
+        Ok(Self {
+            small: small.into_iter().map(|(_, witness)| witness).take(MAX_SMALL).collect(),
+            large,
+            trouble,
+        })
+    }
+
+    /// The indices of the small inputs that a program seems to fail on, as far as there is time. A
+    /// fork server gives only a suspicion.
+    pub(crate) fn suspicions(
+        &self,
+        arena: &Arena,
+        judge: &Judge,
+        program: &Program,
+    ) -> Result<Vec<usize>, Error> {
+        let (mut session, mut failed, mut started) =
+            (judge.warm_session(), Vec::new(), Instant::now());
+        let has_server = program.executable().is_some_and(|built| built.has_fork_server())
+            && arena.uses_only_streams()?;
+        for (index, witness) in self.small.iter().enumerate() {
+            let mut case =
+                Case::new(&witness.input, witness.answer.as_deref()).with_options(&arena.options);
+            case.time_limit = Some(CASE_TIME.min(judge.rules().limits.cpu));
+            let verdict = match has_server {
+                true => session
+                    .glimpse(program, &case)?
+                    .and_then(|(output, _)| session.assess(&output, &case)),
+                false => session.evaluate(program, &case).ok().map(|judgement| judgement.verdict),
+            };
+            failed.extend(verdict.is_none_or(|verdict| !verdict.is_accepted()).then_some(index));
+            // The server's start does not count.
+            started = if index == 0 { Instant::now() } else { started };
+            if started.elapsed() > TRIAL_TIME || (failed.len() == HOPELESS && index + 1 == HOPELESS)
+            {
+                break;
+            }
+        }
+        Ok(failed)
+    }
+}
+
+impl Gathered {
+    fn add(&mut self, input: &[u8], answer: &[u8], is_guided: bool, rests_on_guess: bool) {
+        let witness = || Witness::new(input.to_vec(), Some(answer.to_vec()), rests_on_guess);
+        if input.len() > SMALL_BYTES {
+            if self.seen.insert(blake3::hash(input)) {
+                self.large.push(witness());
+                self.large.sort_by_key(|own| std::cmp::Reverse(own.input.len()));
+                self.large.truncate(MAX_LARGE);
+            }
+            return;
+        }
+        let of_kind = self
+            .small
+            .entry((magnitude(input.len()), kind_of_answer(answer), is_guided))
+            .or_default();
+        if of_kind.len() < MAX_OF_A_KIND && self.seen.insert(blake3::hash(input)) {
+            of_kind.push(witness());
+        }
+    }
+}
+
+fn magnitude(size: usize) -> u32 {
+    size.checked_ilog2().unwrap_or(0)
+}
+
+/// A short answer goes by its length, and a word by its first letter.
+fn kind_of_answer(answer: &[u8]) -> (u32, u8) {
+    let first =
+        answer.first().copied().filter(|first| !(b'1'..=b'9').contains(first) && answer.len() < 20);
+    (
+        if answer.len() < 12 { answer.len() as u32 } else { 10 + magnitude(answer.len()) },
+        first.unwrap_or(0),
+    )
+}

@@ -1,0 +1,145 @@
+//! The tests that an audit proposes.
+
+use std::time::Duration;
+
+use whorl_judge::Judge;
+use whorl_package::NewTest;
+
+use crate::arena::{Arena, Search};
+use crate::limits::{self, Extreme};
+use crate::pool::Pool;
+use crate::{Error, Findings, Suspect, Witness, selection};
+
+/// Tests count as too small if a valid input is this many times as long as their longest.
+const SIZE_GAP: u64 = 10;
+const MOST_LARGE_INPUTS: usize = 3;
+
+impl Findings {
+    fn propose(&mut self, witness: &Witness, purpose: String) -> Option<&mut NewTest> {
+        if witness.rests_on_guess || self.proposals.iter().any(|other| other.input == witness.input)
+        {
+            return None;
+        }
+        if let (true, Some(subject)) = (witness.is_too_much_for_subject, &self.subject) {
+            self.warn(format!("{subject} passes the time or the memory limit on a valid input that the reference does not"));
+        }
+        self.proposals.push(NewTest::new(witness.input.clone(), purpose));
+        self.proposals.last_mut()
+    }
+
+    pub(crate) fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// Returns those that are valid, and that a right solution passes.
+    pub(crate) fn propose_saved_cases(
+        &mut self,
+        arena: &Arena,
+        judge: &Judge,
+    ) -> Result<Vec<Witness>, Error> {
+        let mut witnesses = Vec::new();
+        for test in arena.bench.saved_cases()? {
+            match arena.vet(judge, test.input.load()?, false)? {
+                Ok(witness) => {
+                    if let Some(proposal) =
+                        self.propose(&witness, format!("was saved as {}", test.name))
+                    {
+                        proposal.saved_case = Some(test);
+                    }
+                    witnesses.push(witness);
+                }
+                Err(trouble) => self.warn(format!(
+                    "{} makes no test: {}",
+                    test.name,
+                    trouble.as_deref().unwrap_or("it is not valid")
+                )),
+            }
+        }
+        Ok(witnesses)
+    }
+
+    pub(crate) fn propose_extremes(&mut self, extremes: &[Extreme]) {
+        for Extreme { witness, seed, reaches } in extremes {
+            if let Some(proposal) =
+                self.propose(witness, format!("has {}", limits::listed(reaches)))
+            {
+                proposal.seed = *seed;
+            }
+        }
+    }
+
+    /// Where all tests are far smaller than an input may be, nothing would stop a slow solution.
+    pub(crate) fn propose_large_inputs(
+        &mut self,
+        arena: &Arena,
+        judge: &Judge,
+        pool: &Pool,
+        time: Duration,
+    ) -> Result<(), Error> {
+        let longest_test = arena.tests.tests.last().map_or(0, |test| test.input.size());
+        let proposed = self.proposals.iter().map(|test| test.input.len());
+        let longest =
+            proposed.chain(pool.large.first().map(|own| own.input.len())).max().unwrap_or(0);
+        if pool.large.is_empty() && longest < 1 << 12
+            || (longest as u64) < SIZE_GAP * longest_test
+            || arena.rests_on_guess()?
+        {
+            return Ok(());
+        }
+        self.largest_valid_bytes = Some(longest);
+        let slowest = match arena.search(
+            judge,
+            arena.bench.rulebook().required_reference()?,
+            Search::ForSlowInput,
+            time,
+        ) {
+            Err(Error::Search(error)) if error.input().is_some() => None,
+            summary => {
+                summary?.slowest.map(|slowest| (slowest.input, "takes the reference longest"))
+            }
+        };
+        let large = pool
+            .large
+            .iter()
+            .take(MOST_LARGE_INPUTS)
+            .map(|own| (own.input.clone(), "is far larger than the tests were"));
+        for (input, purpose) in slowest.into_iter().chain(large) {
+            if let Ok(witness) = arena.vet(judge, input, false)? {
+                self.propose(&witness, purpose.to_owned());
+            }
+        }
+        Ok(())
+    }
+
+    /// The holes and their inputs are known by now.
+    pub(crate) fn propose_for_holes(
+        &mut self,
+        arena: &Arena,
+        judge: &Judge,
+        pool: &Pool,
+        suspicions: &[Vec<usize>],
+    ) -> Result<(), Error> {
+        let subject = self.subject.clone().unwrap_or_default();
+        for hole in self.holes.clone() {
+            let purpose = match &hole.suspect {
+                Suspect::Submission(name) => format!("rejects {name}"),
+                Suspect::Mutant(mutant) => {
+                    format!("catches a slip on line {} of {subject}", mutant.mutation.line)
+                }
+            };
+            self.propose(&self.witnesses[hole.witness].clone(), purpose);
+        }
+        if self.holes.is_empty() {
+            return Ok(());
+        }
+        for index in selection::keenest(suspicions, pool.small.len()) {
+            let Witness { input, rests_on_guess, .. } = pool.small[index].clone();
+            if let Ok(witness) = arena.vet(judge, input, rests_on_guess)? {
+                self.propose(&witness, "catches slips that few inputs do".to_owned());
+            }
+        }
+        Ok(())
+    }
+}
