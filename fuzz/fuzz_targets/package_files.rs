@@ -7,7 +7,7 @@ use libfuzzer_sys::fuzz_target;
 use whorl_package::{Problem, Workbench};
 use whorl_runner::{Runner, Settings};
 
-const FILES: [&str; 7] = [
+const FILES: [&str; 12] = [
     "whorl.toml",
     "problem.xml",
     "problem.yaml",
@@ -15,6 +15,11 @@ const FILES: [&str; 7] = [
     "data/secret/test_group.yaml",
     "submissions/submissions.yaml",
     "domjudge-problem.ini",
+    "generators/generators.yaml",
+    "config.yaml",
+    "config.yml",
+    "info.toml",
+    "hash.json",
 ];
 
 fuzz_target!(|data: &[u8]| {
@@ -27,7 +32,8 @@ fuzz_target!(|data: &[u8]| {
         fs::write(path, content).unwrap();
     };
     let is_polygon = name.ends_with(".xml");
-    if !is_polygon {
+    let is_icpc = FILES[..8].contains(&name) && !is_polygon;
+    if is_icpc {
         write(
             "problem.yaml",
             b"problem_format_version: 2025-09\ntype: scoring\nconstants: {k: 7}\n",
@@ -36,13 +42,21 @@ fuzz_target!(|data: &[u8]| {
             write(file, b"1\n");
         }
     }
+    if name.starts_with("config") {
+        ["1.in", "1.out"].into_iter().for_each(|file| write(file, b"1\n"));
+    } else if ["info.toml", "hash.json"].contains(&name) {
+        write("info.toml", b"timelimit = 1.0\n");
+        write("sol/correct.cpp", b"");
+    }
     write(name, content);
     let entries = || fs::read_dir(folder.path()).unwrap().count();
     let before = entries();
     match Problem::open(folder.path()) {
         Err(error) => assert!(!error.to_string().is_empty()),
-        // A Polygon suite would run the package's generators.
-        Ok(problem) if is_polygon => assert!(!problem.rules().limits.cpu.is_zero()),
+        // Such a suite may run the package's generators.
+        Ok(problem) if !is_icpc || name.starts_with("generators") => {
+            assert!(!problem.rules().limits.cpu.is_zero())
+        }
         Ok(problem) => {
             let runner = Runner::new(Settings::default()).unwrap();
             let bench = Workbench::new(&problem, &runner, 1);

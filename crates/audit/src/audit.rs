@@ -16,9 +16,9 @@ use crate::subject::Subject;
 use crate::{Error, Findings, Hole, Mutation, Suspect, limits, selection};
 
 /// The shares of the time by which each step ends, unless it is done sooner.
-const LIMITS_END: f64 = 0.25;
-const SUBMISSIONS_END: f64 = 0.6;
-const MUTANTS_END: f64 = 0.8;
+const SUBMISSIONS_END: f64 = 0.4;
+const MUTANTS_END: f64 = 0.62;
+const LIMITS_END: f64 = 0.78;
 const SEARCHES_END: f64 = 0.95;
 /// The share for gathering inputs, and again for seeking a slow one.
 const GATHERING: f64 = 0.08;
@@ -113,18 +113,25 @@ pub fn audit(
     progress(Progress::GatheringInputs);
     let saved = findings.propose_saved_cases(&arena, judge)?;
     let pool = Pool::gather(&arena, judge, auditing.time.mul_f64(GATHERING))?;
-    progress(Progress::ReachingBounds);
-    let reaching = limits::reach(&arena, judge, &|| clock.is_before(LIMITS_END + GATHERING))?;
-    findings.propose_extremes(&reaching.extremes);
-    findings.propose_large_inputs(&arena, judge, &pool, auditing.time.mul_f64(GATHERING))?;
-
-    let known = saved.iter().chain(reaching.extremes.iter().map(|extreme| &extreme.witness));
-    let hunt = Hunt { arena: &arena, pool: &pool, known: known.collect(), bag: Default::default() };
+    let hunt =
+        Hunt { arena: &arena, pool: &pool, known: saved.iter().collect(), bag: Default::default() };
     let run = Run { hunt: &hunt, clock: &clock, progress };
     let mut survivors = run.try_wrong_submissions(judge, &mut findings)?;
     if let (Some(subject), Some(tests)) = (&subject, &for_mutants) {
         survivors.extend(run.try_mutants(subject, tests, &mut findings)?);
     }
+
+    // Large inputs come late, since one of them can take a validator much of the time.
+    progress(Progress::ReachingBounds);
+    let least_until = Instant::now() + auditing.time.mul_f64(GATHERING);
+    let has_time =
+        || clock.is_before(LIMITS_END) || (Instant::now() < least_until && !clock.cancel.is_set());
+    let reaching = limits::reach(&arena, judge, &has_time)?;
+    findings.propose_extremes(&reaching.extremes);
+    findings.propose_large_inputs(&arena, judge, &pool, auditing.time.mul_f64(GATHERING))?;
+    let hunt =
+        Hunt { known: reaching.extremes.iter().map(|extreme| &extreme.witness).collect(), ..hunt };
+    let run = Run { hunt: &hunt, clock: &clock, progress };
     findings.not_told_apart = run.search_longer(survivors)?;
 
     let mut bag = std::mem::take(&mut *hunt.bag());
@@ -249,7 +256,7 @@ impl Run<'_, '_, '_, '_> {
         Ok(if is_hole { Fate::Hole } else { Fate::Survived(survivor) })
     }
 
-    /// Shares what time is left among the survivors, and returns those that survive that too.
+    /// Tries the survivors on the known inputs, shares what time is left among them, and returns those that survive that too.
     fn search_longer(&self, survivors: Vec<Survivor>) -> Result<Vec<Suspect>, Error> {
         let (arena, all) = (self.hunt.arena, survivors.len());
         let jobs = arena.bench.jobs();
@@ -259,17 +266,21 @@ impl Run<'_, '_, '_, '_> {
                 all,
                 holes: self.hunt.bag().holes.len(),
             });
-            let share = self.clock.left_until(SEARCHES_END) / (all - done).div_ceil(jobs) as u32;
-            if share.is_zero() {
+            let (judge, survivor) = (arena.lone_judge()?, &survivors[done]);
+            let is_due =
+                self.clock.is_before(1.0) || matches!(survivor.suspect, Suspect::Submission(_));
+            if !is_due || self.clock.cancel.is_set() {
                 return Ok(false);
             }
-            let time = share.clamp(SEARCH_OF_MUTANT.0, SEARCH_OF_MUTANT.1);
-            let is_hole = self.hunt.search(
-                &arena.lone_judge()?,
-                &survivors[done],
-                Search::WithFeedback,
-                time,
-            );
+            let is_hole = self.hunt.try_inputs(&judge, survivor, Vec::new()).and_then(|is_hole| {
+                let share =
+                    self.clock.left_until(SEARCHES_END) / (all - done).div_ceil(jobs) as u32;
+                if is_hole || share.is_zero() {
+                    return Ok(is_hole);
+                }
+                let time = share.clamp(SEARCH_OF_MUTANT.0, SEARCH_OF_MUTANT.1);
+                self.hunt.search(&judge, survivor, Search::WithFeedback, time)
+            });
             is_hole.or_else(|error| if self.clock.cancel.is_set() { Ok(false) } else { Err(error) })
         });
         let mut left = Vec::new();

@@ -37,7 +37,7 @@ pub(crate) struct Bag {
 pub(crate) struct Hunt<'h, 'w, 'a> {
     pub arena: &'h Arena<'w, 'a>,
     pub pool: &'h Pool,
-    /// Those that become tests in any case: saved cases, and inputs at the bounds.
+    /// Those that become tests in any case: saved cases, or inputs at the bounds.
     pub known: Vec<&'h Witness>,
     pub bag: Mutex<Bag>,
 }
@@ -62,8 +62,18 @@ impl Hunt<'_, '_, '_> {
         judge: &Judge,
         survivor: &Survivor,
     ) -> Result<bool, Error> {
-        let (arena, program) = (self.arena, &survivor.program);
-        let (suspicious, earlier) = (self.survey(judge, program)?, self.bag().witnesses.clone());
+        self.try_inputs(judge, survivor, self.survey(judge, &survivor.program)?)
+    }
+
+    /// The same, with only the `suspicious` ones of the pool.
+    pub(crate) fn try_inputs(
+        &self,
+        judge: &Judge,
+        survivor: &Survivor,
+        suspicious: Vec<&Witness>,
+    ) -> Result<bool, Error> {
+        let (arena, program, earlier) =
+            (self.arena, &survivor.program, self.bag().witnesses.clone());
         let known = self.known.iter().copied().chain(earlier.iter().map(Arc::as_ref));
         let (short, long): (Vec<_>, Vec<_>) =
             known.partition(|witness| witness.input.len() <= READABLE_BYTES);

@@ -131,7 +131,8 @@ impl Findings {
             };
             self.propose(&self.witnesses[hole.witness].clone(), purpose);
         }
-        if self.holes.is_empty() {
+        // Only a mutant that passes shows that the tests lack variety.
+        if !self.holes.iter().any(|hole| matches!(hole.suspect, Suspect::Mutant(_))) {
             return Ok(());
         }
         for index in selection::keenest(suspicions, pool.small.len()) {

@@ -1,6 +1,7 @@
 //! The forms for real input formats: each generates, validates with a cause, and shrinks.
 
 mod explored;
+mod standalone;
 
 use whorl_spec::{Effort, Scale, Spec, Trial};
 
@@ -285,4 +286,12 @@ fn every_form_keeps_its_seeds() {
     };
     let sums: String = FORMS.iter().map(sum).collect();
     assert_eq!(sums, include_str!("form-sums.txt"));
+}
+
+#[test]
+fn the_validator_in_cpp_takes_the_same_inputs() {
+    standalone::assert_validators_agree(
+        "forms",
+        &Vec::from_iter(FORMS.iter().map(|(text, _)| *text)),
+    );
 }

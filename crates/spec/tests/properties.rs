@@ -1,6 +1,7 @@
 //! What holds for every spec and seed.
 
 mod explored;
+mod standalone;
 
 use std::collections::VecDeque;
 
@@ -237,4 +238,9 @@ fn a_number_whose_neighbours_pass_still_reaches_its_least_value() {
             });
         assert_eq!(String::from_utf8(smallest.unwrap()).unwrap(), format!("{least}\n"));
     }
+}
+
+#[test]
+fn the_validator_in_cpp_takes_the_same_inputs() {
+    standalone::assert_validators_agree("properties", SPECS);
 }

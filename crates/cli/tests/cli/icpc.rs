@@ -166,7 +166,6 @@ fn verify_checks_inputs_and_holds_submissions_to_their_folders() {
 fn what_is_not_supported_is_refused_by_name() {
     let desk = package("");
     for (yaml, message) in [
-        ("validation: custom multi-pass", "multi-pass"),
         ("problem_format_version: 2025-09\ntype: [pass-fail, submit-answer]", "submit-answer"),
         ("problem_format_version: 2031-01", "`2031-01` is not known"),
         ("validation: custom", "calls for an output validator"),

@@ -126,7 +126,7 @@ fn every_spec_in_the_reference_generates_valid_inputs() {
 fn every_command_has_an_example_and_completions() {
     let desk = Desk::new();
     let script = desk.run("completions bash").out;
-    for command in "judge run add listen stress shrink infer check gen validate solve verify golden new problems draw doctor completions".split(' ') {
+    for command in "judge run add listen stress shrink infer check gen validate solve verify audit export golden new problems draw doctor completions".split(' ') {
         desk.run(&format!("{command} --help")).says(0, &["Example", &format!("whorl {command}")]);
         assert!(script.contains(command));
     }

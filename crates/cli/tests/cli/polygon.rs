@@ -145,3 +145,37 @@ fn a_generator_that_writes_no_file_is_at_fault_and_another_testset_is_named() {
     );
     desk.run("judge solutions/main.c").says(0, &["the testset `pretests` is not judged"]);
 }
+
+#[test]
+fn a_grader_is_compiled_with_the_solutions() {
+    needs!("gcc");
+    let desk = package();
+    let resources = r#"<files><resources><file path="files/grader.c" type="c.gcc" for-types="c.*">
+        <stages><stage name="compile"/></stages><assets><asset name="solution"/></assets></file></resources>"#;
+    desk.write("problem.xml", XML.replace("<files>", resources));
+    desk.c_with(
+        "files/grader.c",
+        "int add(int, int);",
+        r#"int a, b; scanf("%d %d", &a, &b); printf("%d\n", add(a, b));"#,
+    );
+    desk.write("solutions/main.c", "int add(int a, int b) { return a + b; }");
+    desk.write("solutions/three.c", "int add(int a, int b) { return 3; }");
+    desk.run("verify").says(0, &["2 of 2 submissions as expected"]);
+    desk.c("own_main.c", ADD).expect("own_main.c", "CE", "");
+}
+
+#[test]
+fn the_second_run_reads_what_the_interactor_wrote_in_the_first() {
+    needs!("gcc");
+    let desk = package();
+    let interactor =
+        r#"<assets><interactor><source path="files/talk.c" type="c.gcc"/></interactor>"#;
+    desk.write(
+        "problem.xml",
+        XML.replace("input-file=\"\"", "run-count=\"2\"").replace("<assets>", interactor),
+    );
+    desk.c("files/talk.c", r#"char line[99]; long said; fputs(fgets(line, 99, fopen(argv[1], "r")), stdout); fflush(stdout);
+        scanf("%ld", &said); fprintf(fopen(argv[2], "w"), "%ld 100\n", said);"#);
+    desk.run("verify").says(0, &["guess", "2 of 2 submissions as expected"]);
+    desk.c("twice.c", "puts(\"103\");").run("judge twice.c --test 1").says(0, &["AC"]);
+}

@@ -15,12 +15,8 @@ fn in_a_plain_folder() {
     needs!("gcc");
     let group = "[[groups]]\nname = \"g\"\ntests = [\"1\"]\npoints = 100\n";
     for (name, content, warning) in [
-        (
-            "config.yaml",
-            "checker: chk.cc\ntime: 1s\n",
-            "config.yaml is not read; if it holds Hydro's",
-        ),
-        ("testdata/config.yaml", "time: 1s\n", "config.yaml is not read"),
+        ("config.yaml", "theme: dark\n", "config.yaml is not read; if it holds Hydro's"),
+        ("problem.conf", "n_tests 2\n", "UOJ's"),
         ("Config.yml", "", "Luogu's"),
         ("whorl.toml.txt", "", "is it meant to be whorl.toml?"),
         ("problem.yml", "", "is it meant to be problem.yaml?"),
@@ -52,7 +48,6 @@ fn in_an_icpc_package() {
     let with = |keys: &str| format!("{MODERN}{keys}");
     for (name, content, command, warning) in [
         ("static_validator/v.py", "", "judge", "static_validator is not run"),
-        ("generators/generators.yaml", "", "golden --check", "generators.yaml is not read"),
         ("problem.yaml", &with("  memroy: 9\n"), "judge", "`memroy` is not a key"),
         ("problem.yaml", &with("validator_flag: x\n"), "judge", "`validator_flag` is not a key"),
         (
@@ -90,12 +85,7 @@ fn in_an_icpc_package() {
         ("checker/c.py", "", "judge", "checker is not used"),
         ("submissions/b.c", "", "verify", "b.c is not run"),
         ("problem.xml", "", "judge", "problem.xml is not read"),
-        (
-            "data/invalid_input/1.in",
-            "",
-            "verify",
-            "data/invalid_input, which tests the validators, is not checked",
-        ),
+        ("data/invalid_answer/1.in", "", "verify", "data/invalid_answer"),
         ("submissions/submissions.yaml", "accepted: {message: x}", "verify", "the `message`"),
         (
             "submissions/submissions.yaml",

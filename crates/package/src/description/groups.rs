@@ -149,7 +149,9 @@ pub(crate) fn score_by(
     suite.tests.iter_mut().for_each(|test| count_as_one(&mut test.options));
     let root = suite.scoring.insert(Group::new("", members, Policy::default()));
     let grouped: HashSet<_> = root.tests(false).into_iter().collect();
-    let mut others = (0..suite.tests.len()).filter(|index| !grouped.contains(index));
+    // Samples seldom earn points.
+    let is_left_out = |index: &usize| !grouped.contains(index) && !suite.tests[*index].is_sample();
+    let mut others = (0..suite.tests.len()).filter(is_left_out);
     Ok(others.next().map(|first| {
         let tests = match others.count() {
             0 => format!("test {} is", suite.tests[first].name),

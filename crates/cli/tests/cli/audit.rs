@@ -1,0 +1,60 @@
+//! `whorl audit`.
+
+use crate::desk::{ADD, Desk, column, needs};
+use crate::subtasks::{self, adding_up_to};
+
+const LARGER: &str = "a, b = map(int, input().split())\nif a > 500:\n    a = 0\nprint(max(a, b))\n";
+
+fn weak_problem() -> Desk {
+    let desk = Desk::new();
+    let tests = "[[tests]]\nname = \"one\"\ninput = \"1 2\"\n\n[[tests]]\nname = \"two\"\ninput = \"1 2\"\n";
+    desk.write("p/whorl.toml", format!("spec = \"a b: 1..1000\" # Keep me.\n\n{tests}"));
+    desk.write("p/submissions/accepted/a.py", LARGER).run("golden -p p").says(0, &[]);
+    desk
+}
+
+#[test]
+fn holes_are_shown_and_nothing_is_written() {
+    needs!("python3");
+    let desk = weak_problem();
+    let before = desk.snapshot("p");
+    let ran = desk.run("audit -p p --time 25 --json");
+    let report = ran.says(1, &[]).json();
+    let holes = report["holes"].as_array().unwrap();
+    let dropped =
+        holes.iter().find(|hole| hole["mutant"]["now"] == "pass" && hole["mutant"]["line"] == 3);
+    let input = dropped.unwrap_or_else(|| panic!("{report:#}"))["input"].as_str().unwrap();
+    assert!(input.split(' ').next().unwrap().parse::<u32>().unwrap() > 500, "{input}");
+    // A zero for a one changes nothing, since b is at least 1.
+    assert!(holes.iter().all(|hole| hole["mutant"]["now"] != "a = 1"), "{report:#}");
+    assert!(report["missed_bounds"].to_string().contains("1000"));
+    assert!(report["equal_tests"].to_string().contains("two"));
+    assert_eq!(desk.snapshot("p"), before);
+}
+
+#[test]
+fn a_fix_closes_the_holes_and_keeps_the_comments() {
+    needs!("gcc");
+    let desk = subtasks::problem();
+    desk.c("p/submissions/wrong_answer/w.c", &adding_up_to(900));
+    desk.write("p/found/001.in", "3 4\n").write("p/found/001.ans", "7\n");
+    desk.run("verify p").says(1, &["wrong_answer/w.c"]);
+    let report = desk.run("audit -p p --time 5 --fix --json").says(0, &[]).json();
+    assert!(column(&report["holes"], "submission").contains(&"wrong_answer/w.c".to_owned()));
+    assert!(desk.read("p/whorl.toml").contains("# Within the group's bounds.\n"));
+    assert_eq!(desk.read("p/tests/found-01.in"), "3 4\n");
+    assert!(!desk.path("p/found/001.in").exists());
+    desk.run("verify p").says(0, &["3 of 3 submissions as expected"]).lacks("warning");
+    desk.run("golden -p p --check").says(0, &["up to date"]);
+    assert_eq!(desk.score("-p p p/submissions/partially_accepted/digits.c"), "WA 40/100");
+}
+
+#[test]
+fn an_input_that_only_a_guess_allows_becomes_no_test() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.write("p/1.in", "1 2\n").write("p/1.ans", "3\n").c("p/submissions/accepted/a.c", ADD);
+    desk.c("p/submissions/wrong_answer/w.c", "puts(\"3\");");
+    desk.run("audit -p p --time 3 --fix").says(1, &["wrong_answer/w.c", "guess"]);
+    assert_eq!(desk.tests_run("-p p p/submissions/accepted/a.c"), "1");
+}

@@ -1,0 +1,145 @@
+//! `whorl export`: each package opens with the verdicts of the problem that it was made from.
+
+use crate::desk::{ADD, Desk, NUMBER_IN, needs};
+use crate::subtasks;
+
+const FORMATS: [&str; 3] = ["icpc", "icpc-2025-09", "hydro"];
+
+/// Exports `p`, and returns the name of the zip file.
+fn export(desk: &Desk, format: &str) -> String {
+    desk.run(&format!("export -p p --format {format} --out {format}.zip")).says(0, &["Wrote"]);
+    format!("{format}.zip")
+}
+
+fn sum_with(settings: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("p/whorl.toml", settings).write("p/1.in", "1 2\n").write("p/1.ans", "3\n");
+    desk.c("p/submissions/accepted/a.c", ADD);
+    desk
+}
+
+#[test]
+fn subtasks_keep_their_scores_and_their_conditions() {
+    needs!("gcc", "g++");
+    let desk = subtasks::problem();
+    desk.c("only_large.c", "puts(\"1500\");");
+    for format in FORMATS {
+        let zip = export(&desk, format);
+        for (source, score) in [
+            ("p/submissions/accepted/a.c", "AC 100/100"),
+            ("p/submissions/partially_accepted/digits.c", "WA 40/100"),
+            ("only_large.c", "WA 0/100"),
+        ] {
+            assert_eq!(desk.score(&format!("-p {zip} {source}")), score, "{format}");
+        }
+        desk.pipe("1001 1\n", &format!("validate -p {zip} /dev/stdin")).says(1, &[]);
+    }
+    for format in &FORMATS[..2] {
+        desk.run(&format!("export -p p --format {format} --out {format}")).says(0, &[]);
+        desk.run(&format!("verify {format}")).says(0, &["2 of 2 submissions as expected"]);
+        desk.write(&format!("{format}/data/secret/1-small/9.in"), "10 1\n");
+        desk.write(&format!("{format}/data/secret/1-small/9.ans"), "11\n");
+        desk.run(&format!("verify {format}")).says(1, &["1-small/9"]);
+    }
+}
+
+#[test]
+fn the_same_problem_gives_the_same_bytes_and_a_folder_is_not_replaced() {
+    needs!("gcc");
+    let (one, other) = (sum_with("name = \"sum\"\n"), sum_with("name = \"sum\"\n"));
+    for format in FORMATS {
+        let bytes = |desk: &Desk| std::fs::read(desk.path(&export(desk, format))).unwrap();
+        assert!(bytes(&one) == bytes(&other), "{format}");
+    }
+    let before = one.snapshot("p");
+    one.run("export -p p --format icpc --out p").says(2, &[]);
+    assert_eq!(one.snapshot("p"), before);
+}
+
+#[test]
+fn saved_cases_go_along_and_what_cannot_is_named() {
+    needs!("gcc", "g++");
+    let desk = sum_with("input_file = \"in.txt\"\n");
+    desk.run("export -p p --format icpc --out a.zip").says(0, &["does not hold", "in.txt"]);
+    desk.write("p/whorl.toml", "").write("p/found/001.in", "2 2\n").write("p/found/001.ans", "4\n");
+    desk.c("three.c", "puts(\"3\");");
+    for format in FORMATS {
+        desk.expect(&format!("-p {} three.c", export(&desk, format)), "WA", "");
+    }
+}
+
+#[test]
+fn a_testlib_checker_and_an_interactor_are_wrapped() {
+    needs!("gcc");
+    let desk = sum_with("checker = \"check.c\"\n");
+    desk.c_with(
+        "p/check.c",
+        NUMBER_IN,
+        "long n = number_in(argv[2]); return n == 0 ? 3 : n % 3 != 0;",
+    );
+    desk.c("six.c", "puts(\"6\");").c("four.c", "puts(\"4\");").c("zero.c", "puts(\"0\");");
+    let talk = r#"long n = 0; puts("1 2"); fflush(stdout); scanf("%ld", &n); return n == 0 ? 3 : n % 3 != 0;"#;
+    for settings in ["checker = \"check.c\"\n", "interactor = \"talk.c\"\n"] {
+        desk.write("p/whorl.toml", settings).c("p/talk.c", talk);
+        for zip in FORMATS.map(|format| export(&desk, format)) {
+            desk.expect(&format!("-p {zip} six.c"), "AC", "");
+            desk.expect(&format!("-p {zip} four.c"), "WA", "");
+            desk.run(&format!("judge -p {zip} zero.c")).says(2, &[]);
+        }
+    }
+}
+
+#[test]
+fn a_comparison_becomes_a_checker_that_accepts_the_same() {
+    needs!("gcc", "g++");
+    let answer = "Yes 1.5\n100 -0.0\n";
+    let outputs = [
+        answer,
+        "Yes 1.5 \r\n100 -0.0\n\n",
+        "Yes 1.5\n100 -0.0",
+        "Yes  1.5\n100 -0.0\n",
+        "Yes 1.5 100 -0.0\n",
+        "\nYes 1.5\n100 -0.0\n",
+        "yes 1.5\n100 -0.0\n",
+        "Yes 1.51\n100 0\n",
+        "Yes 1.52\n100 -0.0\n",
+        "Yes 15e-1\n100.5 1e-3\n",
+        "Yes 1.5\n101 -0.0\n",
+        "Yes nan\n100 -0.0\n",
+        "Yes 0x1.8p0\n100 -0.0\n",
+        "Yes 1.5\n100\n",
+        "Yes 1.5\n100 -0.0\n1\n",
+        "",
+    ];
+    let desk = Desk::new();
+    desk.c("echo.c", "for (int next; (next = getchar()) != EOF;) putchar(next == '^' ? '\\r' : next == '$' ? '\\n' : next == '\\n' ? (exit(0), 0) : next);");
+    for (number, output) in (10..).zip(outputs) {
+        desk.write(&format!("p/{number}.in"), output.replace('\r', "^").replace('\n', "$") + "\n");
+        desk.write(&format!("p/{number}.ans"), answer);
+    }
+    let accepted = |problem: &str| {
+        let report = desk.run(&format!("judge --json --all -p {problem} echo.c")).json();
+        Vec::from_iter(
+            crate::desk::column(&report["submissions"][0]["tests"], "verdict")
+                .iter()
+                .map(|own| own == "AC"),
+        )
+    };
+    for settings in [
+        "mode = \"lines\"",
+        "mode = \"exact\"",
+        "mode = \"tokens\"",
+        "mode = \"grid\"\nignore_case = true",
+        "tolerance = 0.01",
+        "mode = \"tokens\"\ntolerance = 0.01",
+    ] {
+        let wanted = {
+            desk.write("p/whorl.toml", settings);
+            accepted("p")
+        };
+        assert!(wanted.contains(&true) && wanted.contains(&false));
+        for format in ["icpc", "hydro"] {
+            assert_eq!(accepted(&export(&desk, format)), wanted, "{settings} as {format}");
+        }
+    }
+}

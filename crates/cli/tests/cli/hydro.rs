@@ -1,0 +1,68 @@
+//! The configurations of Hydro and Luogu.
+
+use crate::desk::{ADD, Desk, NUMBER_IN, needs};
+use crate::subtasks::adding_up_to;
+
+fn tests_in(folder: &str) -> Desk {
+    let desk = Desk::new();
+    for (name, number) in [("1", 1), ("2", 10), ("3", 100)] {
+        desk.write(&format!("{folder}/{name}.in"), format!("{number} 1\n"));
+        desk.write(&format!("{folder}/{name}.out"), format!("{}\n", number + 1));
+    }
+    desk.c("all.c", ADD).c("two.c", &adding_up_to(10)).c("last.c", "puts(\"101\");");
+    desk.c("slow.c", &format!("while (clock() < 0.3 * CLOCKS_PER_SEC); {ADD}"));
+    desk
+}
+
+#[test]
+fn hydro_subtasks_score_and_have_their_own_limits() {
+    needs!("gcc");
+    let desk = tests_in("p/testdata");
+    let config = "time: 2s\nsubtasks:
+  - {id: 1, score: 30, time: 100ms, cases: [{input: 1.in, output: 1.out}]}
+  - {id: 2, score: 20, type: sum, cases: [{input: 2.in, output: 2.out}, {input: 3.in, output: 3.out}]}
+  - {id: 3, score: 50, if: [1], cases: [{input: 3.in, output: 3.out}]}\n";
+    desk.write("p/problem.yaml", "title: Sum\n");
+    for text in [config.to_owned(), format!("\u{feff}{}", config.replace('\n', "\r\n"))] {
+        desk.write("p/testdata/config.yaml", text);
+        for (source, score) in
+            [("all.c", "AC 100"), ("two.c", "WA 40"), ("last.c", "WA 10"), ("slow.c", "TLE 20")]
+        {
+            assert_eq!(desk.score(&format!("-p p {source}")), format!("{score}/100"));
+        }
+    }
+}
+
+#[test]
+fn a_hydro_checker_is_used_and_the_rest_is_named() {
+    needs!("gcc");
+    let desk = tests_in("p");
+    desk.c_with("p/chk.c", NUMBER_IN, "return number_in(argv[2]) != 101;");
+    for (config, code, message) in [
+        ("checker_type: testlib\nchecker: chk.c", 0, "AC"),
+        ("checker_type: syzoj\nchecker: chk.c", 2, "checker_type"),
+        ("checker_type: testlib\nchecker: ../all.c", 2, "within the folder"),
+        ("time: 1.5", 2, "with its unit"),
+        ("time: 1s\ntime_limit_rate: {py: 2}", 1, "`time_limit_rate` is not read"),
+        ("time: 1s\nmemroy: 1g", 1, "`memroy`"),
+        ("cases: [{input: 9.in, output: 9.out}]", 2, "`9.in`, which does not exist"),
+    ] {
+        desk.write("p/config.yaml", config).run("judge -p p last.c").says(code, &[message]);
+    }
+}
+
+#[test]
+fn luogu_gives_each_test_its_points_and_limits() {
+    needs!("gcc");
+    let desk = tests_in("p");
+    let entry = |(name, time, score)| {
+        format!("{name}.in:\n  timeLimit: {time}\n  memoryLimit: 131072\n  score: {score}\n")
+    };
+    let config = [(1, 100, 15), (2, 2000, 25), (3, 2000, 60)].map(entry).concat();
+    desk.write("p/config.yml", &config);
+    assert_eq!(desk.score("-p p two.c"), "WA 40/100");
+    assert_eq!(desk.score("-p p slow.c"), "TLE 85/100");
+    desk.write("p/config.yml", config + "  subtaskId: 1\n")
+        .run("judge -p p all.c")
+        .says(0, &["as a guess"]);
+}
