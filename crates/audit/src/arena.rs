@@ -138,6 +138,38 @@ impl<'w, 'a> Arena<'w, 'a> {
         }
     }
 
+    /// The score, if it is above `most`, and the groups that give all their points.
+    pub(crate) fn excess_of(
+        &self,
+        judge: &Judge,
+        program: &Program,
+        most: f64,
+    ) -> Result<Option<(f64, Vec<String>)>, Error> {
+        if self.bench.chosen_group().is_some() {
+            return Ok(None);
+        }
+        let results = judge.run_suite(
+            program,
+            self.bench.suite()?,
+            Coverage::UntilRejection,
+            Shard::default(),
+            &|| {},
+        )?;
+        let Some(whole) =
+            results.grade.filter(|own| !own.lower_is_better && own.score > most + 1e-6)
+        else {
+            return Ok(None);
+        };
+        let (mut pending, mut passed) = (Vec::from_iter(whole.groups.iter().rev()), Vec::new());
+        while let Some(grade) = pending.pop() {
+            if grade.groups.is_empty() && grade.is_best() && grade.score > 0.0 {
+                passed.push(grade.name.clone());
+            }
+            pending.extend(grade.groups.iter().rev());
+        }
+        Ok(Some((whole.score, passed)))
+    }
+
     /// `None` if the program passes.
     pub(crate) fn rejection(
         &self,

@@ -13,7 +13,7 @@ use crate::arena::{Arena, Search};
 use crate::hunt::{Bag, Hunt, Survivor};
 use crate::pool::Pool;
 use crate::subject::Subject;
-use crate::{Error, Findings, Hole, Mutation, Suspect, limits, selection};
+use crate::{Error, Findings, Hole, Mutation, Overscored, Suspect, limits, selection};
 
 /// The shares of the time by which each step ends, unless it is done sooner.
 const SUBMISSIONS_END: f64 = 0.4;
@@ -133,6 +133,10 @@ pub fn audit(
         Hunt { known: reaching.extremes.iter().map(|extreme| &extreme.witness).collect(), ..hunt };
     let run = Run { hunt: &hunt, clock: &clock, progress };
     findings.not_told_apart = run.search_longer(survivors)?;
+    if bench.chosen_group().is_some() {
+        // A wrong submission may well be right within one group.
+        findings.not_told_apart.retain(|suspect| matches!(suspect, Suspect::Mutant(_)));
+    }
 
     let mut bag = std::mem::take(&mut *hunt.bag());
     selection::concentrate(&arena, judge, &mut bag, &|| clock.is_before(1.0))?;
@@ -189,6 +193,10 @@ impl Run<'_, '_, '_, '_> {
                         _folder: None,
                     },
                     search,
+                ));
+            } else if let Some(most) = submission.most_points {
+                findings.overscored.extend(arena.excess_of(judge, &program, most)?.map(
+                    |(score, groups)| Overscored { name: submission.name, score, most, groups },
                 ));
             }
         }

@@ -24,6 +24,8 @@ pub struct Findings {
     pub holes: Vec<Hole>,
     /// What passes every test, and every input that the search made. A mutant may well be right.
     pub not_told_apart: Vec<Suspect>,
+    /// The submissions that fail some test, and still score more than they state.
+    pub overscored: Vec<Overscored>,
     /// The inputs that show the holes.
     pub witnesses: Vec<Witness>,
     /// The spec's bounds that no test reaches.
@@ -76,6 +78,20 @@ pub struct Hole {
     pub verdict: Verdict,
     /// Why, safe to print.
     pub reason: String,
+}
+
+/// A submission that passes a group which it should not.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Overscored {
+    /// Its name.
+    pub name: String,
+    /// What it scores.
+    pub score: f64,
+    /// The most that it may.
+    pub most: f64,
+    /// The groups that it passes.
+    pub groups: Vec<String>,
 }
 
 /// An input that the reference passes.

@@ -21,7 +21,7 @@ mod selection;
 mod subject;
 
 pub use audit::{Auditing, Progress, audit};
-pub use findings::{Findings, Hole, MissedLimit, Mutant, Suspect, Witness};
+pub use findings::{Findings, Hole, MissedLimit, Mutant, Overscored, Suspect, Witness};
 pub use mutation::{Kind, Mutation, Syntax, mutations};
 
 /// Why an audit could not be made.

@@ -113,9 +113,12 @@ pub(crate) struct Solve {
 
 #[derive(Args)]
 pub(crate) struct Verify {
-    /// Folders or zip files
-    #[arg(value_name = "PROBLEM", default_value = ".")]
+    /// Folders or zip files [default: .]
+    #[arg(value_name = "PROBLEM")]
     pub problems: Vec<PathBuf>,
+    /// The same as PROBLEM
+    #[arg(short = 'p', long = "problem", value_name = "P")]
+    pub flagged: Vec<PathBuf>,
     /// Run every test, also after a TLE and after a scored group has failed
     #[arg(long)]
     pub all: bool,

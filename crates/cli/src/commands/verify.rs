@@ -15,7 +15,11 @@ use crate::{Status, ignored_flags, report};
 pub(crate) fn verify(arguments: &Verify) -> anyhow::Result<Status> {
     check_sandbox(&arguments.running)?;
     let (mut status, mut documents) = (Status::Fine, Vec::new());
-    for (index, place) in arguments.problems.iter().enumerate() {
+    let mut places = [&arguments.flagged[..], &arguments.problems].concat();
+    if places.is_empty() {
+        places.push(".".into());
+    }
+    for (index, place) in places.iter().enumerate() {
         if index > 0 && !arguments.json {
             say!();
         }

@@ -1,7 +1,7 @@
 //! What `audit` has found.
 
 use serde_json::{Value, json};
-use whorl_audit::{Findings, Hole, MissedLimit, Suspect};
+use whorl_audit::{Findings, Hole, MissedLimit, Overscored, Suspect};
 use whorl_checker::{excerpt, printable};
 use whorl_package::Extension;
 
@@ -34,6 +34,14 @@ pub(crate) fn print_audit(
     }
     say!();
     print_survivors(&findings.not_told_apart)?;
+    for Overscored { name, score, most, groups, .. } in &findings.overscored {
+        let passes = format!("{name} scores {score}, not {most}, by passing {}", groups.join(", "));
+        say!(
+            "{} {}; audit the weak one with --group",
+            paint(BAD, "too many points:"),
+            printable(passes)
+        );
+    }
     print_limits(&findings.missed_limits)?;
     if let Some(bytes) = findings.largest_valid_bytes {
         print_remark("all tests are small", &format!("a valid input has {bytes} bytes"))?;
@@ -102,7 +110,8 @@ fn describe(suspect: &Suspect) -> String {
 }
 
 pub(crate) fn has_unrejected_submission(findings: &Findings) -> bool {
-    findings.not_told_apart.iter().any(|suspect| matches!(suspect, Suspect::Submission(_)))
+    let is_submission = |suspect: &Suspect| matches!(suspect, Suspect::Submission(_));
+    !findings.overscored.is_empty() || findings.not_told_apart.iter().any(is_submission)
 }
 
 fn print_survivors(survivors: &[Suspect]) -> anyhow::Result<()> {
@@ -182,7 +191,11 @@ fn print_conclusion(findings: &Findings, added: Option<&[Extension]>) -> anyhow:
             "a guessed input never becomes a test; give the problem a `spec` or a validator",
         )?;
     }
-    say!("{holes} in {}{remedy}", counted(findings.tests, "test"));
+    let untried = match findings.not_tried {
+        0 => String::new(),
+        count => format!(", with {} not tried", counted(count, "mutant")),
+    };
+    say!("{holes} in {}{untried}{remedy}", counted(findings.tests, "test"));
     Ok(())
 }
 
@@ -199,6 +212,7 @@ pub(crate) fn audit_json(findings: &Findings, added: Option<&[Extension]>) -> Va
         document
     };
     let limit = |MissedLimit { limit, is_reachable, .. }: &MissedLimit| json!({"name": limit.name, "is_length": limit.is_length, "is_upper": limit.is_upper, "value": limit.value, "is_reachable": is_reachable});
+    let overscored = |own: &Overscored| json!({"submission": own.name, "score": own.score, "most": own.most, "groups": own.groups});
     let test = |test: &Extension| json!({"path": test.path.to_string_lossy(), "purpose": test.purpose, "groups": test.groups});
     json!({
         "tests": findings.tests,
@@ -208,6 +222,7 @@ pub(crate) fn audit_json(findings: &Findings, added: Option<&[Extension]>) -> Va
         "not_tried": findings.not_tried,
         "holes": Vec::from_iter(findings.holes.iter().map(hole)),
         "not_told_apart": Vec::from_iter(findings.not_told_apart.iter().map(suspect_json)),
+        "too_many_points": Vec::from_iter(findings.overscored.iter().map(overscored)),
         "missed_bounds": Vec::from_iter(findings.missed_limits.iter().map(limit)),
         "largest_valid_bytes": findings.largest_valid_bytes,
         "equal_tests": findings.equal_tests,

@@ -116,7 +116,10 @@ fn print_advice(advice: &LimitAdvice) -> anyhow::Result<()> {
         format!("{} takes {over}{:.2} s", printable(name), peak.cpu.as_secs_f64())
     };
     let sides = [Some(&advice.slowest_accepted), advice.quickest_too_slow.as_ref()];
-    let sides = Vec::from_iter(sides.into_iter().flatten().map(takes)).join(", and ");
+    let is_one_partial = sides[1].is_some_and(|(name, _)| *name == advice.slowest_accepted.0);
+    let link =
+        if is_one_partial { " on the groups that it passes, and on another " } else { ", and " };
+    let sides = Vec::from_iter(sides.into_iter().flatten().map(takes)).join(link);
     let suggestion = match advice.suggested {
         Some(limit) => format!("{} s suggested", points(limit.as_secs_f64())),
         None if advice.slowest_accepted.1.was_stopped => "none suggested".to_owned(),

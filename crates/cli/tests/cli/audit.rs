@@ -58,3 +58,31 @@ fn an_input_that_only_a_guess_allows_becomes_no_test() {
     desk.run("audit -p p --time 3 --fix").says(1, &["wrong_answer/w.c", "guess"]);
     assert_eq!(desk.tests_run("-p p p/submissions/accepted/a.c"), "1");
 }
+
+#[test]
+fn a_weak_group_is_named_and_mended_in_a_file_as_windows_saves_it() {
+    needs!("gcc");
+    let desk = subtasks::problem();
+    let as_saved = format!("\u{feff}{}", subtasks::TOML.replace('\n', "\r\n"));
+    let small = desk.read("p/tests/small-1.in") + &desk.read("p/tests/small-2.in");
+    let unseen = ('1'..='9').find(|digit| !small.contains(*digit)).unwrap();
+    let slip = format!(
+        r#"long a, b; scanf("%ld %ld", &a, &b); printf("%ld\n", a > 9 || a == {unseen} ? 0 : a + b);"#
+    );
+    desk.write("p/whorl.toml", &as_saved).c_with(
+        "p/submissions/wrong_answer/w.c",
+        "// @EXPECTED_SCORE@: 0",
+        &slip,
+    );
+    desk.run("audit -p p --time 2")
+        .says(1, &["wrong_answer/w.c scores 40, not 0, by passing small"]);
+    desk.run("audit -p p --time 3 --group small --fix")
+        .says(0, &["rejects wrong_answer/w.c (in small, large)"])
+        .lacks("digits.c");
+    desk.run("verify p").says(0, &[]);
+    let mended = desk.read("p/whorl.toml");
+    assert!(
+        mended.starts_with(&as_saved[..60]) && !mended.replace("\r\n", "").contains('\n'),
+        "{mended:?}"
+    );
+}

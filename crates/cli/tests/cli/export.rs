@@ -53,6 +53,7 @@ fn the_same_problem_gives_the_same_bytes_and_a_folder_is_not_replaced() {
     }
     let before = one.snapshot("p");
     one.run("export -p p --format icpc --out p").says(2, &[]);
+    one.run("export -p p --format icpc --out p/new/package").says(2, &["within the problem"]);
     assert_eq!(one.snapshot("p"), before);
 }
 
@@ -142,4 +143,19 @@ fn a_comparison_becomes_a_checker_that_accepts_the_same() {
             assert_eq!(accepted(&export(&desk, format)), wanted, "{settings} as {format}");
         }
     }
+}
+
+#[test]
+fn a_table_keeps_its_formulas_in_latex() {
+    needs!("gcc", "g++");
+    let desk = sum_with("");
+    desk.write(
+        "p/statement.md",
+        "# Sum\n\n| group | bound |\n|---|---|\n| 1 | $|a| ≤ 9$ |\n\nAdd \\(a\\).\n",
+    );
+    desk.run("export -p p --format icpc --out sum").says(0, &["write them within $"]);
+    assert!(
+        desk.read("sum/problem_statement/problem.en.tex")
+            .contains("1 & $\\vert{}a\\vert{} \\le  9$ \\\\")
+    );
 }

@@ -30,8 +30,8 @@ fn tests_are_numbered_counted_seeded_and_included() {
     for (name, content) in [
         ("sample/1-one.in", "1 2\n"),
         ("secret/1-one.ans", "3\n"),
-        ("secret/3-pair.in", "2 5\n"),
-        ("secret/3-pair.ans", "7\n"),
+        ("secret/3-pair-2.in", "2 5\n"),
+        ("secret/3-pair-2.ans", "7\n"),
         // The command's SHA-512, modulo 2^31.
         ("secret/4-seeded.in", "1410110314 0\n"),
     ] {
@@ -59,7 +59,9 @@ fn a_rerun_makes_only_what_has_changed() {
 #[test]
 fn a_key_that_is_not_supported_is_named() {
     needs!("gcc");
-    package(&YAML.replace("count: 2", "match: x")).run("golden").says(0, &["`match`"]);
+    package(&YAML.replace("count: 2", "match: x").replace("{count}", "1"))
+        .run("golden")
+        .says(0, &["`match`"]);
     package(&YAML.replace("count: 2", "colour: x").replace("{count}", "1"))
         .run("golden")
         .says(0, &["`colour`"]);

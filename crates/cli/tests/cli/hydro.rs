@@ -66,3 +66,12 @@ fn luogu_gives_each_test_its_points_and_limits() {
         .run("judge -p p all.c")
         .says(0, &["as a guess"]);
 }
+
+#[test]
+fn a_time_without_a_unit_is_milliseconds() {
+    needs!("gcc");
+    let desk = tests_in("p");
+    desk.write("p/config.yaml", "time: 1\n")
+        .run("judge -p p slow.c")
+        .says(1, &["write `time: 1s`"]);
+}

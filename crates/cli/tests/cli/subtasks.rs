@@ -2,7 +2,7 @@
 
 use crate::desk::{ADD, Desk, needs};
 
-const TOML: &str = r#"spec = "a b: 1..1000"
+pub(crate) const TOML: &str = r#"spec = "a b: 1..1000"
 reference = "submissions/accepted/a.c"
 
 [[groups]]
@@ -107,4 +107,37 @@ fn what_only_whorl_would_read_is_named() {
         format!("{TOML}[[tests]]\nname = \"large-{{n}}\"\neach = \"1..3\"\ngenerator = \"g.c\"\n"),
     );
     desk.c("p/g.c", r#"puts("1 1");"#).run("golden -p p").says(0, &["warning", "{n}"]);
+}
+
+#[test]
+fn slips_in_the_groups_are_named() {
+    needs!("gcc");
+    let desk = problem();
+    let before = desk.snapshot("p/tests");
+    desk.write("p/whorl.toml", TOML.replace("small-*", "smal-*"));
+    desk.run("golden -p p").says(2, &["`smal-*` matches no test"]);
+    assert_eq!(desk.snapshot("p/tests"), before);
+    desk.write("p/whorl.toml", TOML.replace("requires =", "require ="));
+    desk.run("verify -p p").says(2, &["are `requires`"]);
+    desk.write("p/whorl.toml", TOML.replace("points = 40", "points = 40\nrequires = [\"large\"]"));
+    desk.run("verify -p p").says(1, &["circle through small, large"]);
+}
+
+#[test]
+fn tests_that_golden_would_change_are_named() {
+    needs!("gcc");
+    let desk = problem();
+    let generated = format!("{TOML}[[tests]]\nname = \"large2\"\ngenerator = \"g.c 5\"\n");
+    desk.write("p/whorl.toml", &generated).c("p/g.c", r#"printf("%s 1\n", argv[1]);"#);
+    desk.run("golden -p p").says(0, &[]);
+    desk.run("verify p").says(0, &[]).lacks("warning");
+    for (toml, stale) in [
+        (generated.replace("700", "701"), "tests/large.in is not what"),
+        (generated.replace("seed = 1", "seed = 9"), "tests/small-1.in is not what"),
+        (generated.replace("g.c 5", "g.c 6"), "tests/large2.in is not what"),
+        (TOML.to_owned(), "tests/large2.in is not what"),
+    ] {
+        desk.write("p/whorl.toml", toml).run("verify p").says(0, &[stale]);
+    }
+    desk.run("export -p p --format hydro --out a.zip").says(0, &["`whorl golden`"]);
 }

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use globset::{GlobBuilder, GlobSet};
-use serde::Deserialize;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer};
 use whorl_judge::{Aggregate, Group, Member, Policy, ScoreFiles, Suite, TestOptions};
 use whorl_spec::Spec;
 
@@ -22,12 +23,21 @@ pub(crate) struct GroupConfig {
     #[serde(default)]
     requires: Vec<String>,
     /// Conditions on the spec's names, which its inputs meet.
+    #[serde(default, deserialize_with = "conditions")]
     pub require: Option<String>,
     /// The problem's spec with those.
     #[serde(skip)]
     pub spec: Option<Spec>,
     #[serde(skip)]
     patterns: GlobSet,
+}
+
+fn conditions<'d, D: Deserializer<'d>>(value: D) -> Result<Option<String>, D::Error> {
+    String::deserialize(value).map(Some).map_err(|_| {
+        D::Error::custom(
+            "`require` is a text such as \"n <= 100\"; the groups to be passed are `requires`",
+        )
+    })
 }
 
 /// A test's name with and without each folder that it lies in, since a pattern may leave those out.
@@ -57,6 +67,43 @@ impl GroupConfig {
         narrowed.map(Some).map_err(|error| format!("in the `require` of group `{name}`, {error}"))
     }
 
+    /// A warning, since groups in a circle earn their points only together.
+    pub(crate) fn circle_in(all: &[Self]) -> Option<String> {
+        let requires_itself = |group: &&Self| {
+            let (mut pending, mut seen) = (Vec::from_iter(&group.requires), HashSet::new());
+            while let Some(name) = pending.pop() {
+                if seen.insert(name) {
+                    pending.extend(
+                        all.iter().filter(|own| own.name == *name).flat_map(|own| &own.requires),
+                    );
+                }
+            }
+            seen.contains(&group.name)
+        };
+        let names = Vec::from_iter(all.iter().filter(requires_itself).map(|group| &*group.name));
+        (!names.is_empty())
+            .then(|| format!("`requires` goes in a circle through {}", names.join(", ")))
+    }
+
+    /// Says which pattern matches none of the tests, of which there is at least one.
+    pub(crate) fn check_patterns<'n>(
+        &self,
+        names: impl Iterator<Item = &'n str> + Clone,
+    ) -> Result<(), String> {
+        let used = HashSet::<_>::from_iter(
+            names.clone().flat_map(tails).flat_map(|name| self.patterns.matches(name)),
+        );
+        match (0..self.tests.len()).find(|pattern| !used.contains(pattern)) {
+            Some(pattern) => Err(format!(
+                "in group `{}`, `{}` matches no test's name, such as `{}`",
+                self.name,
+                self.tests[pattern],
+                names.into_iter().next().unwrap_or_default()
+            )),
+            None => Ok(()),
+        }
+    }
+
     pub(crate) fn holds(&self, test: &str) -> bool {
         tails(test).any(|name| self.patterns.is_match(name))
     }
@@ -84,21 +131,9 @@ impl GroupConfig {
     }
 
     fn members(&self, suite: &Suite) -> Result<Vec<Member>, String> {
-        let mut unused = vec![true; self.tests.len()];
-        let mut members = Vec::new();
-        for (index, test) in suite.tests.iter().enumerate() {
-            let matches: Vec<_> =
-                tails(&test.name).flat_map(|name| self.patterns.matches(name)).collect();
-            matches.iter().for_each(|&pattern| unused[pattern] = false);
-            members.extend((!matches.is_empty()).then_some(Member::Test(index)));
-        }
-        match unused.iter().position(|&unused| unused) {
-            Some(pattern) => Err(format!(
-                "in group `{}`, `{}` matches no test's name, such as `{}`",
-                self.name, self.tests[pattern], suite.tests[0].name
-            )),
-            None => Ok(members),
-        }
+        self.check_patterns(suite.tests.iter().map(|test| &*test.name))?;
+        let held = (0..suite.tests.len()).filter(|&index| self.holds(&suite.tests[index].name));
+        Ok(held.map(Member::Test).collect())
     }
 }
 

@@ -134,6 +134,7 @@ pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
     }
     problem.groups = config.groups;
     GroupConfig::prepare(&mut problem.groups, problem.spec.as_ref()).map_err(Error::at(path))?;
+    problem.warnings.extend(GroupConfig::circle_in(&problem.groups));
     problem.languages = with_absolute_libraries(config.languages, path);
     languages_with(&problem.languages, path)?;
     problem.url = config.url;

@@ -80,7 +80,7 @@ impl Stopwatch<'_, '_> {
         let candidates = Vec::from_iter(steps.into_iter().map(rounded));
         let needed =
             |candidate: &Duration| candidate.div_duration_f64(limit) * margins.below_too_slow;
-        let ceiling = candidates.last().map_or(0.0, needed).max(margins.below_too_slow);
+        let ceiling = candidates.first().map_or(0.0, needed).max(margins.below_too_slow);
 
         let mut too_slow = Vec::new();
         for (filed, checked) in submissions.iter_mut() {

@@ -99,7 +99,7 @@ impl Models {
 }
 
 /// What the suite calls the test whose input this file is or will be. A saved case is none.
-fn test_name(problem: &Problem, input: &Path) -> Option<String> {
+pub(super) fn test_name(problem: &Problem, input: &Path) -> Option<String> {
     if problem.groups.is_empty() {
         return None;
     }

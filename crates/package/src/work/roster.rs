@@ -18,6 +18,8 @@ pub struct WrongSubmission {
     pub source: Source,
     /// Whether it is meant to be too slow.
     pub is_slow: bool,
+    /// The highest score that it may get, if it states one.
+    pub most_points: Option<f64>,
 }
 
 impl Workbench<'_> {
@@ -42,6 +44,7 @@ impl Workbench<'_> {
     pub fn wrong_submissions(&self) -> Vec<WrongSubmission> {
         let wrong = |filed: &Filed| {
             let of_all_tests = filed.expectations.iter().filter(|own| own.scope.is_none());
+            let most_points = of_all_tests.clone().find_map(|own| Some(own.score?.1));
             let mut required = of_all_tests
                 .filter(|own| own.partial || !own.required.is_empty())
                 .map(|own| &own.required);
@@ -52,6 +55,7 @@ impl Workbench<'_> {
                 name: filed.name.clone(),
                 source: filed.source.clone(),
                 is_slow: required == TLE,
+                most_points,
             })
         };
         self.problem().submissions.iter().filter_map(wrong).collect()
@@ -65,6 +69,11 @@ impl Workbench<'_> {
     /// A solution with all that the package says of it.
     pub fn equipped(&self, source: &Source) -> Result<Source, Error> {
         self.builder().equipped(source)
+    }
+
+    /// The group that [`crate::Overrides::group`] has chosen.
+    pub fn chosen_group(&self) -> Option<&str> {
+        self.problem().chosen_group.as_deref()
     }
 
     /// Whether a test is in the group that [`crate::Overrides::group`] has chosen, or none is chosen.

@@ -5,8 +5,8 @@ use whorl_judge::{Coverage, Outcome, Results, Suite};
 use super::batch::{self, Batch, Entry, Step};
 use super::groundwork::Groundwork;
 use super::margins::{LimitAdvice, Peak, Stopwatch};
-use super::validator_tests;
 use super::workbench::Workbench;
+use super::{golden, validator_tests};
 use crate::description::{Breach, Filed};
 use crate::{Error, files};
 
@@ -87,6 +87,7 @@ pub(super) fn verify(
     let sources = Vec::from_iter(runnable.iter().map(|filed| &filed.source));
     let invalid_inputs =
         Groundwork { bench, suite, reuse: verifying.reuse, progress }.lay(&sources)?;
+    bench.builder().warn(golden::stale_input(bench)?);
     let validated = !bench.rulebook().validators()?.is_empty();
     let (validator_tests, failed_validator_tests) = validator_tests::check(bench.rulebook())?;
     progress("the time limit");

@@ -19,6 +19,7 @@ const KEYS: &str = "type time memory filename checker_type checker interactor va
 /// Keys of the format that Whorl does without.
 const UNREAD_KEYS: [&str; 4] = ["langs", "time_limit_rate", "memory_limit_rate", "redirect"];
 const USUAL_TIME: Duration = Duration::from_secs(1);
+const LEAST_LIKELY_TIME: Duration = Duration::from_millis(20);
 const USUAL_MEMORY_MIB: u64 = 256;
 
 /// Whether a folder is a problem as Hydro exports one. It has a `problem.yaml`, as an ICPC package has.
@@ -73,6 +74,13 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
     extra_files(yaml, "judge_extra_files", &folder)?;
     let limits = Limits { time: USUAL_TIME, memory_mib: USUAL_MEMORY_MIB }.with(yaml)?;
     let suite = subtasks::suite(yaml, &folder, limits, &mut problem.warnings)?;
+    let least = suite.tests.iter().filter_map(|test| test.options.time_limit).min();
+    if let Some(least) = least.filter(|least| *least < LEAST_LIKELY_TIME) {
+        problem.warnings.push(format!(
+            "a test's time limit is {0} ms, since Hydro reads a bare number so; for seconds, write `time: {0}s`",
+            least.as_millis()
+        ));
+    }
     list_tests(problem, suite, limits.time, limits.memory_mib);
     Ok(())
 }

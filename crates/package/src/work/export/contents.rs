@@ -111,3 +111,16 @@ pub(super) fn require_free(out: &Path) -> Result<(), Error> {
     }
     Err(Error::at(out)("it is there already; delete it, or name a file that ends in .zip"))
 }
+
+/// The files of a folder within the problem's would be taken for more of its tests.
+pub(super) fn require_apart(out: &Path, root: &Path) -> Result<(), Error> {
+    let existing = Path::new(".").join(out).ancestors().find_map(|part| part.canonicalize().ok());
+    let is_within =
+        existing.zip(root.canonicalize().ok()).is_some_and(|(out, root)| out.starts_with(root));
+    if is_within && !is_zip(out) {
+        return Err(Error::at(out)(
+            "it lies within the problem; name a folder beside it, or a file that ends in .zip",
+        ));
+    }
+    Ok(())
+}

@@ -29,8 +29,9 @@ const SIGNS: [(char, &str); 20] = [
 const SCRIPTS: [(char, &str, &str); 2] =
     [('^', "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱ", "0123456789+-ni"), ('_', "₀₁₂₃₄₅₆₇₈₉₊₋ₙᵢⱼ", "0123456789+-nij")];
 
-/// With whether it has HTML, which is left out.
-pub(super) fn from_markdown(title: &str, markdown: &str) -> (String, bool) {
+/// With what it leaves out.
+pub(super) fn from_markdown(title: &str, markdown: &str) -> (String, Vec<&'static str>) {
+    let markdown = &String::from_iter(markdown.split_inclusive('\n').map(with_bars_as_commands));
     let plain_title = title.replace(['\n', '\r'], " ");
     let mut latex =
         format!("%% plainproblemname: {plain_title}\n\\problemname{{{}}}\n\n", escaped(title));
@@ -65,7 +66,27 @@ pub(super) fn from_markdown(title: &str, markdown: &str) -> (String, bool) {
             _ => String::new(),
         };
     }
-    (latex.trim_end().to_owned() + "\n", has_html)
+    let losses = [
+        (has_html, "the HTML in the statement, which is turned into LaTeX"),
+        (
+            markdown.contains("\\("),
+            "formulas within \\( and \\), which are text in Markdown; write them within $",
+        ),
+    ];
+    let losses = losses.into_iter().filter_map(|(applies, loss)| applies.then_some(loss));
+    (latex.trim_end().to_owned() + "\n", losses.collect())
+}
+
+/// In a table's row, the bars of `$|x|$` would end the cell.
+fn with_bars_as_commands(line: &str) -> String {
+    let mut parts = Vec::from_iter(line.split('$').map(str::to_owned));
+    if line.trim_start().starts_with('|') && parts.len() % 2 == 1 {
+        let is_formula = |part: &&mut String| part.trim() == **part;
+        for formula in parts.iter_mut().skip(1).step_by(2).filter(is_formula) {
+            *formula = formula.replace("\\|", "|").replace('|', "\\vert{}");
+        }
+    }
+    parts.join("$")
 }
 
 fn opening(tag: &Tag) -> String {

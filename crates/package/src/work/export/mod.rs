@@ -16,6 +16,7 @@ use whorl_judge::{Suite, Test};
 
 use super::verify::{Verification, Verifying};
 use super::workbench::Workbench;
+use crate::description::Format;
 use crate::{Error, Problem, files};
 
 /// The kinds of package.
@@ -64,6 +65,9 @@ impl Workbench<'_> {
         progress: &(dyn Fn(&str) + Sync),
     ) -> Result<Export, Error> {
         contents::require_free(out)?;
+        if !matches!(self.problem().format, Format::Builtin) {
+            contents::require_apart(out, &self.problem().root)?;
+        }
         let (problem, suite) = (self.problem(), self.suite()?);
         let is_unanswered = |test: &&Test| test.answer.is_none() && !problem.needs_no_answers();
         if let Some(test) = suite.tests.iter().find(is_unanswered) {

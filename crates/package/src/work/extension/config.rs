@@ -3,9 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value, value};
+use whorl_judge::Data;
 
 use crate::description::CONFIG_FILE;
 use crate::{Error, files};
+
+const BOM: &str = "\u{feff}";
 
 /// How a `[[tests]]` entry gives its input.
 #[derive(PartialEq, Eq)]
@@ -66,10 +69,16 @@ impl ConfigFile {
     }
 
     pub(super) fn save(&self) -> Result<(), Error> {
-        if self.is_changed {
-            files::replace(&self.path, self.document.to_string().as_bytes())
-        } else {
-            Ok(())
+        if !self.is_changed {
+            return Ok(());
         }
+        // It was read without its CRLFs and its byte order mark.
+        let (mut text, before) =
+            (self.document.to_string(), Data::File(self.path.clone()).load_raw()?);
+        if before.contains(&b'\r') {
+            text = text.replace('\n', "\r\n");
+        }
+        let mark = if before.starts_with(BOM.as_bytes()) { BOM } else { "" };
+        files::replace(&self.path, (mark.to_owned() + &text).as_bytes())
     }
 }

@@ -167,15 +167,15 @@ impl Workbench<'_> {
         Ok(Some(Planned { test, stem, answer, groups: options.groups }))
     }
 
-    /// Those that its name puts it in, those whose `require` it meets, and the last or the chosen
+    /// Those that its name puts it in, those whose `require` it meets, and the last and the chosen
     /// one: of any other, nothing says what it allows.
     fn groups_for(&self, input: &[u8], options: &TestOptions) -> Result<Vec<String>, Error> {
         let (problem, mut groups) = (self.problem(), Vec::new());
-        let open = problem.chosen_group.as_ref().or(problem.groups.last().map(|last| &last.name));
+        let open = [problem.chosen_group.as_ref(), problem.groups.last().map(|last| &last.name)];
         for group in &problem.groups {
             let mut within = options.clone();
             within.groups = vec![group.name.clone()];
-            let may_take = group.require.is_some() || Some(&group.name) == open;
+            let may_take = group.require.is_some() || open.contains(&Some(&group.name));
             if options.groups.contains(&group.name)
                 || (may_take && self.rulebook().validators()?.objection(input, &within)?.is_none())
             {

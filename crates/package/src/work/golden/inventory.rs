@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use whorl_judge::Test;
 
 use super::manifest::Manifest;
-use crate::description::{Format, Origin, Recipe};
+use crate::description::{CONFIG_FILE, Format, Origin, Recipe};
 use crate::read::{self, GROUP_FILES, Unanswered};
+use crate::work::models::test_name;
 use crate::{Error, Problem, files};
 
 /// Files that may lie beside a test.
@@ -40,6 +41,21 @@ pub(super) fn recipes(problem: &Problem, warnings: &mut Vec<String>) -> Result<V
         return Err(problem.lacks("tests", "list them as [[tests]] in whorl.toml"));
     }
     Ok(recipes)
+}
+
+/// With a mistyped pattern, a group's tests would be made without its `require`.
+pub(super) fn check_groups(problem: &Problem, recipes: &[Recipe]) -> Result<(), Error> {
+    let mut narrowing = problem.groups.iter().filter(|group| group.require.is_some()).peekable();
+    if narrowing.peek().is_none() {
+        return Ok(());
+    }
+    let mut names =
+        Vec::from_iter(recipes.iter().filter_map(|recipe| test_name(problem, &recipe.input)));
+    let present = read::tests(problem, Unanswered::Kept, &mut Vec::new())?.tests;
+    names.extend(present.into_iter().map(|test| test.name));
+    narrowing
+        .try_for_each(|group| group.check_patterns(names.iter().map(String::as_str)))
+        .map_err(Error::at(&problem.root.join(CONFIG_FILE)))
 }
 
 fn written(test: &Test, name: String) -> Option<Recipe> {

@@ -74,6 +74,22 @@ impl Maker<'_, '_> {
         Ok((files, fresh))
     }
 
+    pub(super) fn has_stored_input(&self, recipe: &Recipe) -> Result<bool, Error> {
+        let key = self.producer.key_of_start(recipe)?;
+        if key.is_some_and(|key| self.recall(key, recipe).is_some()) {
+            return Ok(true);
+        }
+        let files = self.producer.start(recipe)?;
+        let is_stored = files.get("in") == Some(&Data::File(recipe.input.clone()).load()?);
+        if is_stored {
+            self.remember(&Fresh {
+                start: key.map(|key| (key, hashes(&files))),
+                ..Fresh::default()
+            })?;
+        }
+        Ok(is_stored)
+    }
+
     fn validate(&self, recipe: &Recipe, input: &[u8], options: &TestOptions) -> Result<(), Error> {
         let (validators, cache) =
             (self.rulebook.validators()?, self.rulebook.builder.runner.cache());

@@ -6,6 +6,7 @@ mod ledger;
 mod making;
 mod manifest;
 mod pending;
+mod staleness;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
@@ -14,6 +15,7 @@ use ledger::Ledger;
 pub use ledger::{Change, ChangeKind};
 use making::{Maker, path_of};
 pub(super) use manifest::Manifest;
+pub(super) use staleness::stale_input;
 use whorl_judge::in_parallel;
 
 use super::producer::Producer;
@@ -56,6 +58,7 @@ pub(super) fn regenerate(
     }
     let mut warnings = problem.listing.warnings.clone();
     let recipes = inventory::recipes(problem, &mut warnings)?;
+    inventory::check_groups(problem, &recipes)?;
     if write && problem.unpacked.is_some() {
         return Err(problem.lacks("folder to write to", "unpack the zip file, or use --check"));
     }

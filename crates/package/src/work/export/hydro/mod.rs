@@ -223,6 +223,12 @@ impl Exporter<'_, '_> {
                 "a total of {total} beside tests without points; the points are scaled to {TOTAL}"
             ));
         }
+        let has_fractions = |subtask: &&Subtask| {
+            subtask.tests.iter().any(|(_, points)| (points * scale).fract() != 0.0)
+        };
+        if let Some(subtask) = subtasks.iter().find(has_fractions) {
+            self.lose(format!("whole points for each test of {}: Hydro shows their sum unrounded, and rounds a checker's share down", subtask.name));
+        }
         let mut yaml = "subtasks:\n".to_owned();
         for (id, subtask) in (1..).zip(subtasks) {
             // Hydro would not run a `min` subtask that has no points to lose.

@@ -70,11 +70,9 @@ impl Exporter<'_, '_> {
             let (mut markup, mut bytes) = (*markup, bytes.clone());
             let text = String::from_utf8_lossy(&bytes).into_owned();
             if markup == Markup::Markdown && self.is_legacy() {
-                let (converted, has_html) = latex::from_markdown(&statement.title, &text);
+                let (converted, losses) = latex::from_markdown(&statement.title, &text);
                 (markup, bytes) = (Markup::Latex, converted.into_bytes());
-                if has_html {
-                    self.lose("the HTML in the statement, which is turned into LaTeX");
-                }
+                losses.into_iter().for_each(|loss| self.lose(loss));
             } else if markup == Markup::Latex && !text.contains("\\problemname") {
                 bytes = format!("\\problemname{{{}}}\n\n{text}", latex::escaped(&statement.title))
                     .into_bytes();
