@@ -16,12 +16,13 @@ use crate::subject::Subject;
 use crate::{Error, Findings, Hole, Mutation, Overscored, Suspect, limits, selection};
 
 /// The shares of the time by which each step ends, unless it is done sooner.
-const SUBMISSIONS_END: f64 = 0.4;
-const MUTANTS_END: f64 = 0.62;
+const SUBMISSIONS_END: f64 = 0.45;
+const MUTANTS_END: f64 = 0.68;
 const LIMITS_END: f64 = 0.78;
 const SEARCHES_END: f64 = 0.95;
-/// The share for gathering inputs, and again for seeking a slow one.
-const GATHERING: f64 = 0.08;
+/// The shares for gathering inputs, and for each way to make a large one.
+const GATHERING: f64 = 0.18;
+const ENLARGING: f64 = 0.08;
 /// The least and the most time of one search.
 const SEARCH_OF_SUBMISSION: (Duration, Duration) =
     (Duration::from_secs(1), Duration::from_secs(10));
@@ -123,12 +124,12 @@ pub fn audit(
 
     // Large inputs come late, since one of them can take a validator much of the time.
     progress(Progress::ReachingBounds);
-    let least_until = Instant::now() + auditing.time.mul_f64(GATHERING);
+    let least_until = Instant::now() + auditing.time.mul_f64(ENLARGING);
     let has_time =
         || clock.is_before(LIMITS_END) || (Instant::now() < least_until && !clock.cancel.is_set());
     let reaching = limits::reach(&arena, judge, &has_time)?;
     findings.propose_extremes(&reaching.extremes);
-    findings.propose_large_inputs(&arena, judge, &pool, auditing.time.mul_f64(GATHERING))?;
+    findings.propose_large_inputs(&arena, judge, &pool, auditing.time.mul_f64(ENLARGING))?;
     let hunt =
         Hunt { known: reaching.extremes.iter().map(|extreme| &extreme.witness).collect(), ..hunt };
     let run = Run { hunt: &hunt, clock: &clock, progress };

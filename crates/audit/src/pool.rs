@@ -14,7 +14,9 @@ use crate::{Error, Witness};
 const SMALL_BYTES: usize = 20 << 10;
 const MAX_SMALL: usize = 500;
 const MAX_OF_A_KIND: usize = 40;
-const MAX_LARGE: usize = 6;
+const MAX_LARGE: usize = 8;
+/// More would add no kinds.
+const MOST_CASES: u64 = 20_000;
 /// For one mutant on all the small inputs, and on one of them.
 const TRIAL_TIME: Duration = Duration::from_millis(600);
 const CASE_TIME: Duration = Duration::from_millis(300);
@@ -28,7 +30,7 @@ type Kind = (u32, (u32, u8), bool);
 pub(crate) struct Pool {
     /// The kinds take turns, so that any first few are varied.
     pub small: Vec<Witness>,
-    /// The largest first.
+    /// The largest first, one for each kind of answer and order of magnitude.
     pub large: Vec<Witness>,
     /// What the search showed of the right solution, if it failed.
     pub trouble: Option<String>,
@@ -54,6 +56,7 @@ impl Pool {
         };
         let mut budget = Budget::default();
         budget.time = Some(time);
+        budget.cases = Some(MOST_CASES);
         let trouble = match tester.observed_by(&observe).stress(inputs, arena.seed, budget, &|_| {})
         {
             Err(error) if error.input().is_some() => Some(error.to_string()),
@@ -111,11 +114,20 @@ impl Pool {
     }
 }
 
+impl Witness {
+    pub(crate) fn kind_of_answer(&self) -> (u32, u8) {
+        kind_of_answer(self.answer.as_deref().unwrap_or_default())
+    }
+}
+
 impl Gathered {
     fn add(&mut self, input: &[u8], answer: &[u8], is_guided: bool, rests_on_guess: bool) {
         let witness = || Witness::new(input.to_vec(), Some(answer.to_vec()), rests_on_guess);
         if input.len() > SMALL_BYTES {
-            if self.seen.insert(blake3::hash(input)) {
+            let kind = (magnitude(input.len()) / 2, kind_of_answer(answer));
+            let is_alike =
+                |own: &Witness| (magnitude(own.input.len()) / 2, own.kind_of_answer()) == kind;
+            if !self.large.iter().any(is_alike) {
                 self.large.push(witness());
                 self.large.sort_by_key(|own| std::cmp::Reverse(own.input.len()));
                 self.large.truncate(MAX_LARGE);

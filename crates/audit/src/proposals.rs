@@ -1,5 +1,6 @@
 //! The tests that an audit proposes.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use whorl_judge::Judge;
@@ -100,9 +101,11 @@ impl Findings {
                 summary?.slowest.map(|slowest| (slowest.input, "takes the reference longest"))
             }
         };
+        let mut kinds = HashSet::new();
         let large = pool
             .large
             .iter()
+            .filter(|own| kinds.insert(own.kind_of_answer()))
             .take(MOST_LARGE_INPUTS)
             .map(|own| (own.input.clone(), "is far larger than the tests were"));
         for (input, purpose) in slowest.into_iter().chain(large) {
@@ -135,10 +138,17 @@ impl Findings {
         if !self.holes.iter().any(|hole| matches!(hole.suspect, Suspect::Mutant(_))) {
             return Ok(());
         }
-        for index in selection::keenest(suspicions, pool.small.len()) {
-            let Witness { input, rests_on_guess, .. } = pool.small[index].clone();
-            if let Ok(witness) = arena.vet(judge, input, rests_on_guess)? {
-                self.propose(&witness, "catches slips that few inputs do".to_owned());
+        let chosen = [
+            (selection::keenest(suspicions, pool.small.len()), "catches slips that few inputs do"),
+            (selection::most_varied(&pool.small), "is among the longest with its kind of answer"),
+        ];
+        for (indices, purpose) in chosen {
+            for Witness { input, rests_on_guess, .. } in
+                indices.iter().map(|&index| &pool.small[index])
+            {
+                if let Ok(witness) = arena.vet(judge, input.clone(), *rests_on_guess)? {
+                    self.propose(&witness, purpose.to_owned());
+                }
             }
         }
         Ok(())

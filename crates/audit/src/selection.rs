@@ -1,14 +1,18 @@
 //! Choosing few inputs that catch much.
 
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+
 use whorl_judge::Judge;
 
-use crate::Error;
 use crate::arena::Arena;
 use crate::hunt::{Bag, READABLE_BYTES};
+use crate::{Error, Witness};
 
 /// A shrunk input catches little but its own slip, so each slip is also to be caught by this many others.
-const CATCHES: usize = 3;
-const MOST_KEEN_INPUTS: usize = 12;
+const CATCHES: usize = 5;
+const MOST_KEEN_INPUTS: usize = 16;
+const MOST_VARIED_INPUTS: usize = 16;
 
 /// The pool's inputs that catch the most slips, where a slip counts for more the fewer inputs catch it.
 pub(crate) fn keenest(suspicions: &[Vec<usize>], pool_size: usize) -> Vec<usize> {
@@ -30,6 +34,26 @@ pub(crate) fn keenest(suspicions: &[Vec<usize>], pool_size: usize) -> Vec<usize>
         chosen.push(best);
     }
     chosen
+}
+
+/// The longest of the pool's small inputs for each kind of answer, the kinds taking turns. A wrong
+/// idea is no slip, and shows where there is much to decide.
+pub(crate) fn most_varied(small: &[Witness]) -> Vec<usize> {
+    let mut by_kind = BTreeMap::<_, Vec<_>>::new();
+    for (index, witness) in small.iter().enumerate() {
+        by_kind.entry(witness.kind_of_answer()).or_default().push(index);
+    }
+    let mut ranked = Vec::new();
+    for mut of_kind in by_kind.into_values().rev() {
+        of_kind.sort_by_key(|&index| Reverse(small[index].input.len()));
+        // Equal answers often come from one shortcut.
+        let mut answers = HashSet::new();
+        let (new, repeated): (Vec<_>, Vec<_>) =
+            of_kind.into_iter().partition(|&index| answers.insert(&small[index].answer));
+        ranked.extend(new.into_iter().chain(repeated).enumerate());
+    }
+    ranked.sort_by_key(|(turn, _)| *turn);
+    ranked.into_iter().map(|(_, index)| index).take(MOST_VARIED_INPUTS).collect()
 }
 
 /// Moves all the holes of an input to other short inputs where it can, beginning with the input
