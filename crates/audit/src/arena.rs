@@ -170,6 +170,30 @@ impl<'w, 'a> Arena<'w, 'a> {
         Ok(Some((whole.score, passed)))
     }
 
+    /// The reference's CPU time. `None` if it fails, as it may on an input that is not valid.
+    pub(crate) fn time_on(&self, judge: &Judge, input: &[u8]) -> Result<Option<Duration>, Error> {
+        let (reference, case) = (
+            self.bench.rulebook().required_reference()?,
+            Case::new(input, None).with_options(&self.options),
+        );
+        match judge.session().timed_answer(reference, &case) {
+            Err(whorl_judge::Error::Jury(_)) => Ok(None),
+            answered => Ok(Some(answered?.1)),
+        }
+    }
+
+    pub(crate) fn longest_time_on_tests(&self, judge: &Judge) -> Result<Duration, Error> {
+        let reference = self.bench.rulebook().required_reference()?;
+        let results = judge.run_suite(
+            reference,
+            &self.tests,
+            Coverage::UntilRejection,
+            Shard::default(),
+            &|| {},
+        )?;
+        Ok(results.judged().map(|(_, judgement)| judgement.usage.cpu).max().unwrap_or_default())
+    }
+
     /// `None` if the program passes.
     pub(crate) fn rejection(
         &self,

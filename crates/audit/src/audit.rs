@@ -130,6 +130,7 @@ pub fn audit(
     let reaching = limits::reach(&arena, judge, &has_time)?;
     findings.propose_extremes(&reaching.extremes);
     findings.propose_large_inputs(&arena, judge, &pool, auditing.time.mul_f64(ENLARGING))?;
+    findings.propose_slowest_input(&arena, judge, auditing.time.mul_f64(ENLARGING))?;
     let hunt =
         Hunt { known: reaching.extremes.iter().map(|extreme| &extreme.witness).collect(), ..hunt };
     let run = Run { hunt: &hunt, clock: &clock, progress };

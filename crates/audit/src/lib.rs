@@ -11,6 +11,7 @@
 
 mod arena;
 mod audit;
+mod enlargement;
 mod findings;
 mod hunt;
 mod limits;

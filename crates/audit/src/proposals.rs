@@ -9,11 +9,14 @@ use whorl_package::NewTest;
 use crate::arena::{Arena, Search};
 use crate::limits::{self, Extreme};
 use crate::pool::Pool;
-use crate::{Error, Findings, Suspect, Witness, selection};
+use crate::{Error, Findings, Suspect, Witness, enlargement, selection};
 
 /// Tests count as too small if a valid input is this many times as long as their longest.
 const SIZE_GAP: u64 = 10;
-const MOST_LARGE_INPUTS: usize = 3;
+/// And as too easy if it takes the reference this many times as long.
+const TIME_GAP: u32 = 2;
+const NOISE: Duration = Duration::from_millis(20);
+const MOST_LARGE_INPUTS: usize = 2;
 
 impl Findings {
     fn propose(&mut self, witness: &Witness, purpose: String) -> Option<&mut NewTest> {
@@ -90,28 +93,48 @@ impl Findings {
             return Ok(());
         }
         self.largest_valid_bytes = Some(longest);
-        let slowest = match arena.search(
-            judge,
-            arena.bench.rulebook().required_reference()?,
-            Search::ForSlowInput,
-            time,
-        ) {
-            Err(Error::Search(error)) if error.input().is_some() => None,
-            summary => {
-                summary?.slowest.map(|slowest| (slowest.input, "takes the reference longest"))
-            }
-        };
+        for witness in enlargement::laborious_inputs(arena, judge, pool, time)? {
+            self.propose(&witness, "repeats a small input up to the largest size".to_owned());
+        }
         let mut kinds = HashSet::new();
         let large = pool
             .large
             .iter()
             .filter(|own| kinds.insert(own.kind_of_answer()))
-            .take(MOST_LARGE_INPUTS)
-            .map(|own| (own.input.clone(), "is far larger than the tests were"));
-        for (input, purpose) in slowest.into_iter().chain(large) {
-            if let Ok(witness) = arena.vet(judge, input, false)? {
-                self.propose(&witness, purpose.to_owned());
+            .take(MOST_LARGE_INPUTS);
+        for Witness { input, .. } in large {
+            if let Ok(witness) = arena.vet(judge, input.clone(), false)? {
+                self.propose(&witness, "is far larger than the tests were".to_owned());
             }
+        }
+        Ok(())
+    }
+
+    /// Where the tests are small, or ask little of the reference.
+    pub(crate) fn propose_slowest_input(
+        &mut self,
+        arena: &Arena,
+        judge: &Judge,
+        time: Duration,
+    ) -> Result<(), Error> {
+        if arena.rests_on_guess()? {
+            return Ok(());
+        }
+        let reference = arena.bench.rulebook().required_reference()?;
+        let slowest = match arena.search(judge, reference, Search::ForSlowInput, time) {
+            Err(Error::Search(error)) if error.input().is_some() => None,
+            summary => summary?.slowest,
+        };
+        let Some(Ok(witness)) =
+            slowest.map(|own| arena.vet(judge, own.input, false)).transpose()?
+        else {
+            return Ok(());
+        };
+        if self.largest_valid_bytes.is_some()
+            || arena.time_on(judge, &witness.input)?
+                > Some(arena.longest_time_on_tests(judge)? * TIME_GAP + NOISE)
+        {
+            self.propose(&witness, "takes the reference longest".to_owned());
         }
         Ok(())
     }

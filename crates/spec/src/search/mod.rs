@@ -5,6 +5,7 @@
 
 mod curve;
 mod design;
+mod enlarge;
 mod fields;
 mod hints;
 mod mutate;
@@ -206,6 +207,14 @@ impl<'a> Explorer<'a> {
         let input = spec.draw_largest(design.seed, &caps)?;
         let case = spec.read(&input, Layout::Strict, true).ok()?;
         self.styled(case, design, reach, ROOM + input.len())
+    }
+
+    /// An input whose lists repeat until they are as long as they may be, and end as those of
+    /// `ending`. Each repetition has names of its own.
+    pub fn enlarged(&self, input: &[u8], ending: &[u8]) -> Option<Vec<u8>> {
+        let ((spec, mut case), (_, ending)) = (self.parse(input)?, self.parse(ending)?);
+        enlarge::enlarge(spec, &self.fields, &mut case, &ending)?;
+        self.styled(case, &Design::plain(spec, 0), i128::MAX, 0)
     }
 
     /// The start of an input, with half its sizes; in a spec that has none, half its numbers.
