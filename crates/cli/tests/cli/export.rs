@@ -159,3 +159,56 @@ fn a_table_keeps_its_formulas_in_latex() {
             .contains("1 & $\\vert{}a\\vert{} \\le  9$ \\\\")
     );
 }
+
+#[test]
+fn polygons_latex_is_made_fit_for_other_judges() {
+    needs!("gcc");
+    let desk = sum_with("");
+    desk.write("p/statement-sections/english/name.tex", "Sum").write(
+        "p/statement-sections/english/legend.tex",
+        "\\t{YES} if $a[bb=1]$ \\includegraphics[bb=0 0 9 9,width=8cm,natwidth=32]{a.png}",
+    );
+    desk.run("export -p p --format icpc --out sum").says(0, &[]);
+    assert_eq!(
+        desk.read("sum/problem_statement/problem.en.tex"),
+        "\\problemname{Sum}\n\n\\texttt{YES} if $a[bb=1]$ \\includegraphics[width=8cm,]{a.png}\n"
+    );
+}
+
+#[test]
+fn a_package_keeps_its_name_and_what_its_samples_show() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "problem_format_version: 2025-09\nname: Sum\n");
+    desk.write("p/statement/problem.en.tex", "\\problemname{}\n");
+    desk.write("p/data/sample/a.in", "1 2\n").write("p/data/sample/a.ans", "3\n");
+    desk.write("p/data/sample/a.interaction", "<1 2\n>3\n");
+    desk.write("p/data/sample/b.in.download", "2 2\n");
+    desk.c("p/submissions/accepted/a.c", ADD).write("p/submissions/accepted/b/b.unknown", "");
+    desk.write("p/input_validators/old.py.bak", "");
+    desk.run("export -p p --format icpc --out old")
+        .says(0, &[".in.download files", "b, since", "old.py.bak, since"]);
+    assert_eq!(desk.read("old/problem_statement/problem.en.tex"), "\\problemname{Sum}\n");
+    assert_eq!(desk.read("old/data/sample/1-sample-a.interaction"), "<1 2\n>3\n");
+    desk.run("export -p p --format icpc-2025-09 --out new").says(0, &[]);
+    assert_eq!(desk.read("new/data/sample/b.in.download"), "2 2\n");
+}
+
+#[test]
+fn domjudge_finds_the_flags_the_statement_and_every_file_of_a_checker() {
+    needs!("gcc");
+    let desk = sum_with("mode = \"tokens\"\n");
+    desk.run("export -p p --format icpc --out plain").says(0, &["statement.pdf"]);
+    assert!(desk.read("plain/problem.yaml").contains("validator_flags: \"case_sensitive\""));
+
+    desk.write("p/whorl.toml", "checker = \"check.c\"\n").write("p/statement.pdf", "%PDF");
+    desk.write("p/lib/a/b.h", NUMBER_IN).write("p/lib/a_b.h", "#define RIGHT 6\n");
+    let headers = "#include \"lib/a/b.h\"\n#include \"lib/a_b.h\"\n";
+    desk.c_with("p/check.c", headers, "return number_in(argv[2]) != RIGHT;");
+    desk.run("export -p p --format icpc --out checked").says(0, &[]).lacks("statement.pdf");
+    assert_eq!(desk.read("checked/problem.pdf"), "%PDF");
+    let mut entries = std::fs::read_dir(desk.path("checked/output_validators/testlib")).unwrap();
+    assert!(entries.all(|entry| entry.unwrap().path().is_file()));
+    desk.c("six.c", "puts(\"6\");").expect("-p checked six.c", "AC", "");
+    desk.c("three.c", ADD).expect("-p checked three.c", "WA", "");
+}

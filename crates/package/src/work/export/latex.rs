@@ -1,6 +1,9 @@
-//! A statement in Markdown as LaTeX, which is all that the legacy format takes.
+//! A statement in the LaTeX that the legacy format takes.
+
+use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use regex::Regex;
 
 /// Signs that statements use, and that the format's font lacks.
 const SIGNS: [(char, &str); 20] = [
@@ -28,6 +31,23 @@ const SIGNS: [(char, &str); 20] = [
 /// Raised and lowered characters, and the plain ones.
 const SCRIPTS: [(char, &str, &str); 2] =
     [('^', "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱ", "0123456789+-ni"), ('_', "₀₁₂₃₄₅₆₇₈₉₊₋ₙᵢⱼ", "0123456789+-nij")];
+
+/// Polygon's `\t` is an accent elsewhere, and LuaLaTeX refuses the picture sizes that Polygon wants.
+pub(super) fn from_polygon(text: &str) -> String {
+    static SIZE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\b(natwidth|natheight|bb)\s*=[^,\]]*,?").expect("the pattern is valid")
+    });
+    let without_sizes = |part: &str| match part.split_once(']') {
+        Some((options, rest)) => format!("{}]{rest}", SIZE.replace_all(options, "")),
+        None => part.to_owned(),
+    };
+    const PICTURE: &str = "\\includegraphics[";
+    let mut parts = text.split(PICTURE);
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts
+        .fold(start, |text, part| text + PICTURE + &without_sizes(part))
+        .replace("\\t{", "\\texttt{")
+}
 
 /// With what it leaves out.
 pub(super) fn from_markdown(title: &str, markdown: &str) -> (String, Vec<&'static str>) {

@@ -6,7 +6,7 @@ use std::path::Path;
 use pulldown_cmark::{Event, Parser, Tag};
 use whorl_runner::fill_constants;
 
-use super::files_within;
+use super::{files_within, latex};
 use crate::description::Format;
 use crate::read::Yaml;
 use crate::{Error, Problem, files};
@@ -84,6 +84,12 @@ impl Statement {
         Ok(statement)
     }
 
+    pub(super) fn title_in_latex(&self, language: &str) -> Option<String> {
+        let text = String::from_utf8_lossy(&self.texts.get(language)?.1);
+        let title = text.split_once("\\problemname{")?.1.split_once('}')?.0.trim();
+        (!title.is_empty()).then(|| title.to_owned())
+    }
+
     fn read_icpc(&mut self, problem: &Problem) -> Result<(), Error> {
         let Format::Icpc(package) = &problem.format else { return Ok(()) };
         let folders = ["statement", "problem_statement"].map(|name| problem.root.join(name));
@@ -107,11 +113,7 @@ impl Statement {
             yaml.get("name")
                 .and_then(|names| names.text_at("en").or(names.entries().first()?.1.text()))
         };
-        let in_latex = || {
-            let text = String::from_utf8_lossy(&self.texts.values().next()?.1).into_owned();
-            Some(text.split_once("\\problemname{")?.1.split_once('}')?.0.trim().to_owned())
-                .filter(|name| !name.is_empty())
-        };
+        let in_latex = || self.title_in_latex(self.texts.keys().next()?);
         if let Some(title) = yaml.text_at("name").or_else(by_language).or_else(in_latex) {
             self.title = title;
         }
@@ -124,7 +126,7 @@ impl Statement {
                 BTreeMap::from_iter(files_within(&root.join("statement-sections").join(folder))?);
             let mut take = |part: &str| {
                 let bytes = whorl_checker::normalise(parts.remove(&format!("{part}.tex"))?);
-                Some(String::from_utf8_lossy(&bytes).trim().to_owned())
+                Some(latex::from_polygon(String::from_utf8_lossy(&bytes).trim()))
             };
             let Some(title) = take("name") else { continue };
             let mut text = format!("\\problemname{{{title}}}\n");

@@ -67,7 +67,10 @@ impl Exporter<'_, '_> {
                 source.path.clone(),
                 whorl_judge::Data::File(source.path.clone()).load_raw()?,
             )],
-            Err(error) => return Err(error.into()),
+            Err(error) => {
+                self.lose(format!("{}, since {error}", files::name_of(&source.path)));
+                return Ok(None);
+            }
         };
         let is_single = files.len() == 1;
         if !is_single && self.format == ExportFormat::Hydro {

@@ -5,7 +5,10 @@ use serde_json::Value;
 use super::programs::Jury;
 use crate::Error;
 use crate::work::export::subtasks::{Subtask, UNSCORED};
-use crate::work::export::{Exporter, plain_name, yaml_line, yaml_number};
+use crate::work::export::{Exporter, files_within, plain_name, yaml_line, yaml_number};
+
+const SHOWN_ENDINGS: [&str; 6] =
+    [".interaction", ".in.statement", ".ans.statement", ".in.download", ".ans.download", ".out"];
 
 /// A test's index, and its points.
 type Member = (usize, f64);
@@ -20,7 +23,8 @@ impl Exporter<'_, '_> {
         let is_sample = |(index, _): &Member| suite.tests[*index].is_sample();
         let (samples, others): (Vec<_>, Vec<_>) =
             (0..suite.tests.len()).map(|index| (index, 0.0)).partition(is_sample);
-        if samples.is_empty() {
+        self.add_shown_samples()?;
+        if samples.is_empty() && !self.contents.has("data/sample") {
             self.lose("samples, since no test's name starts with `sample` or `example`");
         }
         let is_scored = subtasks.is_some();
@@ -60,6 +64,25 @@ impl Exporter<'_, '_> {
             } else {
                 self.add_modern_subtask(place, subtasks, jury)?;
             }
+        }
+        Ok(())
+    }
+
+    /// What an ICPC package shows of its samples, in place of their inputs and answers.
+    fn add_shown_samples(&mut self) -> Result<(), Error> {
+        for (name, bytes) in files_within(&self.problem.root.join("data/sample"))? {
+            let split = |ending: &'static str| Some((name.strip_suffix(ending)?, ending));
+            let Some((stem, ending)) = SHOWN_ENDINGS.into_iter().find_map(split) else { continue };
+            if self.is_legacy() && ending != ".interaction" {
+                self.lose(format!(
+                    "the samples' {ending} files, which only the 2025-09 format has"
+                ));
+                continue;
+            }
+            let test_name = format!("sample/{stem}");
+            let index = self.suite.tests.iter().position(|test| test.name == test_name);
+            let stem = index.map_or(stem.to_owned(), |index| self.stem_of(index));
+            self.contents.add(format!("data/sample/{stem}{ending}"), bytes);
         }
         Ok(())
     }
@@ -227,7 +250,7 @@ impl Exporter<'_, '_> {
             }
             lines.extend(subtask.map(|_| yaml_line("accept_score", yaml_number(points))));
             lines.extend(
-                (!for_output.is_empty())
+                (for_output != jury.common_flags)
                     .then(|| yaml_line("output_validator_flags", for_output.join(" "))),
             );
             lines.extend(

@@ -18,6 +18,15 @@ const SHARED_KEYS: [&str; 3] = ["uuid", "license", "rights_owner"];
 const LEGACY_KEYS: [&str; 4] = ["author", "source", "source_url", "keywords"];
 const MODERN_KEYS: [&str; 6] =
     ["version", "credits", "source", "keywords", "embargo_until", "languages"];
+/// In 2025-09 it stands for the name in `problem.yaml`.
+const NAMELESS: &str = "\\problemname{}";
+const PRINTED_STATEMENTS: [&str; 5] = [
+    "statement.pdf",
+    "problem.pdf",
+    "problem_statement/problem.pdf",
+    "statement/problem.en.pdf",
+    "statements/.pdf/english/problem.pdf",
+];
 const VALIDATOR_TESTS: [&str; 3] =
     ["data/invalid_input", "data/invalid_output", "data/valid_output"];
 
@@ -46,6 +55,9 @@ impl Exporter<'_, '_> {
         self.add_data(subtasks, &jury)?;
         let statement = Statement::of(self.problem, &mut self.losses)?;
         self.add_statement(&statement);
+        if self.is_legacy() {
+            self.add_for_domjudge(subtasks.is_some())?;
+        }
         self.add_folders()?;
         let yaml = self.metadata(&statement)?
             + &self.kind(subtasks.is_some(), &jury)
@@ -66,16 +78,20 @@ impl Exporter<'_, '_> {
 
     fn add_statement(&mut self, statement: &Statement) {
         let folder = if self.is_legacy() { "problem_statement" } else { "statement" };
+        // The 2025-09 format allows Markdown, but BAPCtools does not read it.
+        let keeps_markdown = !self.is_legacy() && matches!(self.problem.format, Format::Icpc(_));
+        let heading = format!("\\problemname{{{}}}", latex::escaped(&statement.title));
         for (language, (markup, bytes)) in &statement.texts {
             let (mut markup, mut bytes) = (*markup, bytes.clone());
             let text = String::from_utf8_lossy(&bytes).into_owned();
-            if markup == Markup::Markdown && self.is_legacy() {
+            if markup == Markup::Markdown && !keeps_markdown {
                 let (converted, losses) = latex::from_markdown(&statement.title, &text);
                 (markup, bytes) = (Markup::Latex, converted.into_bytes());
                 losses.into_iter().for_each(|loss| self.lose(loss));
             } else if markup == Markup::Latex && !text.contains("\\problemname") {
-                bytes = format!("\\problemname{{{}}}\n\n{text}", latex::escaped(&statement.title))
-                    .into_bytes();
+                bytes = format!("{heading}\n\n{text}").into_bytes();
+            } else if markup == Markup::Latex && self.is_legacy() && text.contains(NAMELESS) {
+                bytes = text.replace(NAMELESS, &heading).into_bytes();
             } else if markup == Markup::Pdf && self.is_legacy() {
                 // Where DOMjudge looks for it.
                 self.contents.add("problem.pdf", bytes.clone());
@@ -86,6 +102,20 @@ impl Exporter<'_, '_> {
         for (name, bytes) in &statement.files {
             self.contents.add(format!("{folder}/{name}"), bytes.clone());
         }
+    }
+
+    fn add_for_domjudge(&mut self, is_scored: bool) -> Result<(), Error> {
+        let mut paths = PRINTED_STATEMENTS.iter().map(|name| self.problem.root.join(name));
+        let has_folder = !matches!(self.problem.format, Format::Builtin);
+        if let Some(path) = paths.find(|path| has_folder && path.is_file()) {
+            self.contents.add("problem.pdf", whorl_judge::Data::File(path).load_raw()?);
+        } else if !self.contents.has("problem.pdf") {
+            self.lose("the statement as a PDF, which DOMjudge shows; save one as statement.pdf");
+        }
+        if is_scored {
+            self.lose("points for DOMjudge 9, which only accepts or rejects");
+        }
+        Ok(())
     }
 
     fn add_folders(&mut self) -> Result<(), Error> {
@@ -135,6 +165,7 @@ impl Exporter<'_, '_> {
                 original
                     .get("name")
                     .and_then(|names| names.text_at(language))
+                    .or_else(|| statement.title_in_latex(language))
                     .unwrap_or(statement.title.clone())
             };
             yaml += "problem_format_version: 2025-09\n";
@@ -184,11 +215,16 @@ impl Exporter<'_, '_> {
                 ("interactive", is_interactive),
                 ("score", jury.gives_scores),
             ]);
-            return format!(
-                "type: {}\nvalidation: {}\n",
-                if is_scored { "scoring" } else { "pass-fail" },
-                words.join(" ")
-            );
+            let kind = if is_scored {
+                "type: scoring\ngrading:\n  show_test_data_groups: true\n"
+            } else {
+                "type: pass-fail\n"
+            };
+            let mut yaml = format!("{kind}validation: {}\n", words.join(" "));
+            if !jury.common_flags.is_empty() {
+                yaml += &yaml_line("validator_flags", jury.common_flags.join(" "));
+            }
+            return yaml;
         }
         let words = chosen([
             ("pass-fail", !is_scored),

@@ -1,5 +1,7 @@
 //! The output and input validators of an ICPC package, made from whatever the problem has.
 
+use std::path::{Path, PathBuf};
+
 use whorl_checker::Mode;
 use whorl_judge::{Convention, Test};
 use whorl_runner::{Bundle, Source};
@@ -17,6 +19,8 @@ pub(super) struct Jury {
     /// Otherwise the default validator decides.
     pub has_program: bool,
     pub gives_scores: bool,
+    /// Those of every test, which the legacy format states in `problem.yaml`: DOMjudge 9 reads no others.
+    pub common_flags: Vec<String>,
     wraps_testlib: bool,
     validators: Vec<InputValidator>,
 }
@@ -41,8 +45,13 @@ impl Exporter<'_, '_> {
         };
         let wraps_testlib =
             problem.has_checker() && problem.rules.convention == Convention::Testlib;
-        let mut jury =
-            Jury { has_program: true, gives_scores: false, wraps_testlib, validators: Vec::new() };
+        let mut jury = Jury {
+            has_program: true,
+            gives_scores: false,
+            common_flags: Vec::new(),
+            wraps_testlib,
+            validators: Vec::new(),
+        };
         let mut bundles = programs
             .iter()
             .map(|source| self.bench.bundle(source))
@@ -90,7 +99,22 @@ impl Exporter<'_, '_> {
             }
         }
         jury.validators = self.add_input_validators()?;
+        if self.is_legacy() && !jury.gives_scores {
+            jury.common_flags = self.common_flags(&jury);
+        }
         Ok(jury)
+    }
+
+    fn common_flags(&mut self, jury: &Jury) -> Vec<String> {
+        let tests = self.suite.tests.iter();
+        let mut flags =
+            Vec::from_iter(tests.map(|test| self.output_validator_arguments(jury, test, 0.0)));
+        flags.dedup();
+        if flags.len() > 1 {
+            self.lose("validator flags for DOMjudge 9, which cannot let them differ between tests");
+            return Vec::new();
+        }
+        flags.pop().unwrap_or_default()
     }
 
     fn wrap_testlib(
@@ -106,9 +130,9 @@ impl Exporter<'_, '_> {
             .filter(|(_, is_there)| *is_there);
         for ((role, _), (source, bundle)) in roles.zip(programs) {
             let (building, command) = commands(role, source, &bundle)?;
+            build += &self.add_in_one_folder(folder, role, bundle);
             build += &building;
             run += &format!("{role}() {{ {command} \"$@\"; }}\n");
-            self.add_files(&format!("{folder}/{role}"), bundle);
         }
         self.contents.add(format!("{folder}/build"), build);
         self.contents.add(format!("{folder}/run"), format!("{run}has_interactor={has_interactor}\nhas_checker={has_checker}\n\n{TESTLIB_ADAPTER}"));
@@ -149,7 +173,13 @@ impl Exporter<'_, '_> {
                     .add(format!("{folder}.{extension}"), filled.map_err(Error::at(&source.path))?);
                 continue;
             }
-            let bundle = self.bench.bundle(source)?;
+            let bundle = match self.bench.bundle(source) {
+                Ok(bundle) => bundle,
+                Err(error) => {
+                    self.lose(format!("the input validator {file}, since {error}"));
+                    continue;
+                }
+            };
             if *convention == Convention::Icpc {
                 self.add_program(&folder, source, bundle, "exec {} \"$@\"\n")?;
             } else {
@@ -182,8 +212,12 @@ impl Exporter<'_, '_> {
         bundle: Bundle,
         run: &str,
     ) -> Result<(), Error> {
-        if bundle.files.len() == 1 || ["c", "cpp", "executable"].contains(&&*bundle.language) {
-            self.add_files(folder, bundle);
+        let is_flat = bundle.files.keys().all(|name| name.components().count() == 1);
+        let is_one_unit = ["c", "cpp"].contains(&&*bundle.language) && bundle.units.len() == 1;
+        if bundle.files.len() == 1 || bundle.language == "executable" || (is_flat && is_one_unit) {
+            for (name, bytes) in bundle.files {
+                self.contents.add(format!("{folder}/{}", name.display()), bytes);
+            }
             return Ok(());
         }
         self.add_with_scripts(folder, source, bundle, run)
@@ -198,17 +232,30 @@ impl Exporter<'_, '_> {
         run: &str,
     ) -> Result<(), Error> {
         let (building, command) = commands("source", source, &bundle)?;
-        self.contents.add(format!("{folder}/build"), format!("{SCRIPT_START}set -e\n{building}"));
+        let copying = self.add_in_one_folder(folder, "source", bundle);
+        self.contents
+            .add(format!("{folder}/build"), format!("{SCRIPT_START}set -e\n{copying}{building}"));
         self.contents
             .add(format!("{folder}/run"), SCRIPT_START.to_owned() + &run.replace("{}", &command));
-        self.add_files(&format!("{folder}/source"), bundle);
         Ok(())
     }
 
-    fn add_files(&mut self, folder: &str, bundle: Bundle) {
+    /// DOMjudge and BAPCtools take no folder within a program's. Returns the lines of a `build`
+    /// script that lay the files out again, below `role`.
+    fn add_in_one_folder(&mut self, folder: &str, role: &str, bundle: Bundle) -> String {
+        let mut lines = String::new();
         for (name, bytes) in bundle.files {
-            self.contents.add(format!("{folder}/{}", name.display()), bytes);
+            let mut stored = format!("{role}-{}", plain_name(&name.to_string_lossy()));
+            while self.contents.has(&format!("{folder}/{stored}")) {
+                stored.insert(role.len(), '-');
+            }
+            let place = Path::new(role).join(&name);
+            let [from, parent, to] =
+                [Path::new(&stored), &place.with_file_name(""), &place].map(beside_script);
+            lines += &format!("mkdir -p {parent}\ncp {from} {to}\n");
+            self.contents.add(format!("{folder}/{stored}"), bytes);
         }
+        lines
     }
 
     /// `points` are those of the test in its subtask.
@@ -273,12 +320,17 @@ fn stem_of(source: &Source) -> String {
     plain_name(&source.path.file_stem().unwrap_or_default().to_string_lossy().replace('.', "_"))
 }
 
+fn quoted(word: &str) -> String {
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}
+
+fn beside_script(path: &Path) -> String {
+    format!("\"$here\"/{}", quoted(&path.to_string_lossy()))
+}
+
 /// The lines of a `build` script, and the command that runs the program whose files lie in `folder`.
 fn commands(folder: &str, source: &Source, bundle: &Bundle) -> Result<(String, String), Error> {
-    let quoted = |word: &str| shlex::try_quote(word).unwrap_or_default().into_owned();
-    let place = |name: &std::path::PathBuf| {
-        format!("\"$here\"/{}", quoted(&format!("{folder}/{}", name.display())))
-    };
+    let place = |name: &PathBuf| beside_script(&Path::new(folder).join(name));
     let units = Vec::from_iter(bundle.units.iter().map(place)).join(" ");
     let flags = String::from_iter(source.flags.iter().map(|flag| format!(" {}", quoted(flag))));
     let (entry, program) = (place(&bundle.entry), format!("\"$here\"/{folder}.bin"));
