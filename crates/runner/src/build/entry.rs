@@ -28,6 +28,9 @@ static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\w-]+"));
+static IDENTIFIER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\w+"));
+static INCLUDE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?m-u)^[ \t]*#[ \t]*include[ \t]*"[^"\n]*"#));
 static JAVA_STATIC_MAIN: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\bstatic\b[\w\s]*\bvoid\s+main\s*\(\s*(?:final\s+)?String\b"));
 
@@ -42,8 +45,34 @@ impl Languages {
     ///
     /// Where no file looks like a start, the first source stands in, for the compiler to reject.
     pub fn entry_points(&self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
+        self.entry_points_among(files_under(folder)?)
+    }
+
+    /// The words by which a source or a header may name other files of its program: those of a
+    /// script's imports, and else those of all the code and its includes.
+    pub fn names_used_in(&self, path: &Path, text: &[u8]) -> HashSet<String> {
+        match self.of_file(path) {
+            Ok(language) if language.main.is_none() => {
+                HashSet::from_iter(imported_names(text, language))
+            }
+            _ => {
+                let code = code_of(text);
+                let includes =
+                    INCLUDE.find_iter(text).flat_map(|line| WORD.find_iter(line.as_bytes()));
+                let words = IDENTIFIER.find_iter(&code).chain(includes);
+                let names = words.map(|word| String::from_utf8_lossy(word.as_bytes()).into_owned());
+                names.filter(|name| name != "main").collect()
+            }
+        }
+    }
+
+    /// As [`Self::entry_points`], for a program of these files.
+    pub fn entry_points_among(
+        &self,
+        files: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<Vec<PathBuf>, Error> {
         let mut sources = Vec::new();
-        for path in files_under(folder)? {
+        for path in files {
             // A binary beside the sources is only what they were compiled to.
             if let Ok(language) = self.of_file(&path)
                 && language.id != EXECUTABLE

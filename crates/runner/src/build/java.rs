@@ -1,13 +1,15 @@
 //! Java's rules about names, so that a source may have any file name and any class name.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use cafebabe::{MethodAccessFlags, ParseOptions, parse_class_with_options};
 use regex::bytes::Regex;
 
 use super::sources::Sources;
+use crate::Languages;
 
 /// The class file version of Java 25, from which on `main` needs neither `static` nor arguments.
 const FIRST_WITH_INSTANCE_MAIN: u16 = 69;
@@ -33,6 +35,28 @@ pub(super) fn name_files_after_classes(sources: &mut Sources) {
         };
         sources.rename(&unit, &unit.with_file_name(format!("{class}.java")));
     }
+}
+
+/// Those of `others` whose classes the `units` name. A helper may have a `main` to try itself out.
+pub(super) fn used_among(
+    mut others: Vec<PathBuf>,
+    units: &[PathBuf],
+    files: &BTreeMap<PathBuf, Vec<u8>>,
+    languages: &Languages,
+) -> Vec<PathBuf> {
+    let mut used = units.to_vec();
+    let mut next = 0;
+    while let Some(user) = used.get(next).filter(|_| !others.is_empty()) {
+        let names = languages.names_used_in(user, &files[user]);
+        let is_used = |other: &mut PathBuf| {
+            let is_new = used.iter().all(|own| own.file_name() != other.file_name());
+            is_new && names.contains(&*other.file_stem().unwrap_or_default().to_string_lossy())
+        };
+        let found = Vec::from_iter(others.extract_if(.., is_used));
+        used.extend(found);
+        next += 1;
+    }
+    used.split_off(units.len())
 }
 
 fn public_class(text: &[u8]) -> Option<String> {

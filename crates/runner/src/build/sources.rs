@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::entry::{defines_main, is_called_main};
-use super::{Source, fill_constants};
+use super::{Source, fill_constants, java};
 use crate::language::{EXECUTABLE, Family};
 use crate::{Error, FileBytes, Language, Languages};
 
@@ -149,7 +149,12 @@ impl Sources {
         if is_folder && language.main.is_some() && overlaid.is_empty() {
             // An earlier attempt that lies beside the program would bring a second `main`.
             let starts = languages.entry_points(&home)?;
-            units.retain(|unit| *unit == entry || !starts.contains(unit));
+            let (kept, other_starts): (Vec<_>, Vec<_>) =
+                units.into_iter().partition(|unit| *unit == entry || !starts.contains(unit));
+            units = kept;
+            if language.family == Some(Family::Java) {
+                units.extend(java::used_among(other_starts, &units, &gatherer.files, languages));
+            }
         }
         if language.family == Some(Family::C) {
             let included = gatherer.follow_includes(units.clone(), source)?;
