@@ -98,6 +98,10 @@ pub(crate) fn uncaught_exception(errors: &str) -> Option<String> {
     Some(format!("uncaught exception {exception}"))
 }
 
+pub(crate) fn is_of_sanitizer(errors: &str) -> bool {
+    SANITIZER_SIGNS.iter().any(|sign| errors.contains(sign))
+}
+
 fn sanitizer_finding(errors: &str, sources: &[PathBuf]) -> Option<String> {
     // Go's panics say "runtime error" too.
     if errors.contains("\ngoroutine ") {

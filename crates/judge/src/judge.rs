@@ -242,8 +242,13 @@ impl<'r> Judge<'r> {
         Ok(self.execute(program, case, limits, limits)?.0)
     }
 
-    /// Judges the output of a run that was otherwise fine.
+    /// Judges the output of a run, as far as its end allows.
     pub(crate) fn check(&self, run: Judgement, case: &Case) -> Result<Judgement, Error> {
+        self.weigh_slips(self.check_output(run, case)?, case)
+    }
+
+    /// Judges the output of a run that was otherwise fine.
+    pub(crate) fn check_output(&self, run: Judgement, case: &Case) -> Result<Judgement, Error> {
         let can_check = case.answer.is_some() || case.checks_without_answer;
         if !run.verdict.is_accepted() || !can_check {
             return Ok(run);

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use whorl_runner::{Ending, Execution, Usage};
 
 use crate::passes::Handover;
-use crate::{Evidence, Kept, Streams, Verdict, crash};
+use crate::slips::MildEnd;
+use crate::{Evidence, Kept, Slip, Streams, Verdict, crash};
 
 /// The result of one program on one input. Its strings are safe to print.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -23,6 +24,9 @@ pub struct Judgement {
     pub reason: Option<String>,
     /// The score that a checker gave.
     pub award: Option<Award>,
+    /// What alone keeps its output from being right. They are here also where they are forgiven.
+    #[serde(default)]
+    pub slips: Vec<Slip>,
     /// What to look at after a rejection.
     pub evidence: Option<Box<Evidence>>,
     /// All that the program wrote. It is not serialised.
@@ -45,6 +49,7 @@ pub(crate) struct SideEffects {
     pub errors: Kept,
     /// Known only if it printed nothing.
     pub new_files: Vec<String>,
+    pub mild_end: Option<MildEnd>,
 }
 
 /// A score from a checker.
@@ -66,6 +71,7 @@ impl Judgement {
             handover: None,
             reason,
             award: None,
+            slips: Vec::new(),
             evidence: None,
             output: Vec::new(),
             streams: None,
@@ -90,6 +96,7 @@ impl Judgement {
                 is_cut: execution.has_more_errors,
             },
             new_files: take(&mut execution.new_files),
+            mild_end: MildEnd::of(execution),
         };
     }
 

@@ -8,7 +8,7 @@ use whorl_runner::{Key, Limits};
 
 use crate::evidence::CaseFinder;
 use crate::passes::Handover;
-use crate::{Data, Error, Passes, Program};
+use crate::{Data, Error, Passes, Program, Slip};
 
 /// How a checker, an interactor or an input validator is called, and what its exit code means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -45,6 +45,8 @@ pub struct Rules {
     pub input_file: Option<String>,
     /// A file that takes the place of the standard output.
     pub output_file: Option<String>,
+    /// The slips with which a right answer is accepted.
+    pub forgiven: Vec<Slip>,
     /// Lets a diff name the case within a test.
     #[deprecated(note = "give the judge a `Presentation`")]
     pub case_finder: Option<CaseFinder>,
@@ -73,10 +75,11 @@ impl Rules {
             checker_memory_mib,
             input_file,
             output_file,
+            forgiven,
             case_finder: _,
             width: _,
         } = self;
-        Key::new("rules").with(&(limits, comparison, input_file, output_file)).with(&(
+        Key::new("rules").with(&(limits, comparison, input_file, output_file, forgiven)).with(&(
             checkers,
             interactor,
             convention,
@@ -101,6 +104,7 @@ impl Default for Rules {
             checker_memory_mib: 2048,
             input_file: None,
             output_file: None,
+            forgiven: Vec::new(),
             case_finder: None,
             width: 100,
         }

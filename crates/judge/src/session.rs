@@ -105,7 +105,8 @@ impl Session<'_> {
             started.elapsed() < QUICK_FAILURE && case.input.len() < SMALL_INPUT_BYTES;
         let mut judgement = judge.run_passes(program, case, limits)?;
         if !judgement.verdict.is_accepted() {
-            judgement.evidence().hints = hints::for_run(judge, program, &judgement);
+            let hints = hints::for_run(judge, program, &judgement);
+            judgement.evidence().hints.extend(hints);
         }
         if judgement.verdict.is_accepted()
             && server_failed_outright

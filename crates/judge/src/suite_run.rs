@@ -45,7 +45,7 @@ pub struct Results {
     pub first_rejected: Option<usize>,
     /// The score, if the problem has scores and the suite was not sharded.
     pub grade: Option<Grade>,
-    /// The problem's time limit with the factor of the program's language.
+    /// The problem's time limit with the factors of the program's language and of sanitizers.
     #[serde(default)]
     pub time_limit: Duration,
 }
@@ -223,7 +223,9 @@ impl Judge<'_> {
             first_rejected: first_rejected(suite, &judgements),
             grade,
             judgements,
-            time_limit: self.time_limit_of(program),
+            time_limit: program.executable().map_or(self.rules().limits.cpu, |built| {
+                self.limits_for(built, &Case::new(b"", None)).cpu
+            }),
         })
     }
 
