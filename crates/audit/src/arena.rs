@@ -203,7 +203,8 @@ impl<'w, 'a> Arena<'w, 'a> {
     ) -> Result<Option<Judgement>, Error> {
         let case = Case::new(&witness.input, witness.answer.as_deref()).with_options(&self.options);
         let counts = |verdict: Verdict| {
-            !verdict.is_accepted() && !(witness.is_too_much_for_subject && is_overload(verdict))
+            let is_excused = witness.is_too_much_for_subject && is_overload(verdict);
+            !verdict.is_accepted() && !is_excused
         };
         match judge.warm_session().evaluate(program, &case) {
             Err(whorl_judge::Error::Jury(_)) => Ok(None),

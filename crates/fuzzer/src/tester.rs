@@ -40,6 +40,7 @@ pub struct Tester<'a> {
     /// Present where it is one of many that share some time.
     pub(crate) shrinking_time: Option<Duration>,
     pub(crate) observer: Option<Observer<'a>>,
+    is_avoided: &'a (dyn Fn(&[u8]) -> bool + Sync),
 }
 
 /// An input on which the solution was rejected, in a fresh process.
@@ -173,6 +174,7 @@ impl<'a> Tester<'a> {
             samples: &[],
             shrinking_time: None,
             observer: None,
+            is_avoided: &|_| false,
         }
     }
 
@@ -207,6 +209,11 @@ impl<'a> Tester<'a> {
         Self { observer: Some(observer), ..self }
     }
 
+    /// Keeps shrinking from ending at these inputs.
+    pub fn avoiding(self, is_avoided: &'a (dyn Fn(&[u8]) -> bool + Sync)) -> Self {
+        Self { is_avoided, ..self }
+    }
+
     /// Whether anything can find a wrong answer: a reference, a checker or an interactor.
     pub fn checks_answers(&self) -> bool {
         let rules = self.judge.rules();
@@ -239,6 +246,9 @@ impl<'a> Tester<'a> {
     }
 
     pub(crate) fn admits(&self, session: &mut Session, input: &[u8]) -> Result<bool, Error> {
+        if (self.is_avoided)(input) {
+            return Ok(false);
+        }
         session.admits(self.validators, &self.case(input, None)).map_err(Error::on(input))
     }
 
