@@ -9,9 +9,9 @@ use tempfile::TempDir;
 
 use crate::{Error, files};
 
-const MAX_BYTES: u64 = 2 << 30;
+pub(crate) const MAX_BYTES: u64 = 2 << 30;
 const MAX_ENTRIES: usize = 100_000;
-const MAX_DEPTH: usize = 32;
+pub(crate) const MAX_DEPTH: usize = 32;
 
 /// An unpacked zip file, which is deleted with this value.
 #[derive(Debug)]

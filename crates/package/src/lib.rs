@@ -34,8 +34,8 @@ pub use error::Error;
 pub use read::{Preferences, read_languages, read_spec};
 pub use work::{
     AddedTest, Arrival, Batch, Change, ChangeKind, Checked, Class, Dependencies, Entry, Export,
-    ExportFormat, Extension, GOLDEN_PATIENCE, Generator, Judged, LimitAdvice, Model, NewTest, Peak,
-    Received, Regenerating, Regeneration, Rulebook, SavedCase, Step, Validators, Verification,
-    Verifying, Workbench, WrongSubmission, guess_from_inputs, save_case, save_jury_input,
-    save_slow_input, scaffold,
+    ExportFormat, Extension, GOLDEN_PATIENCE, Generator, Handin, Intake, Judged, LimitAdvice,
+    Model, NewTest, Peak, Received, Regenerating, Regeneration, Rulebook, SavedCase, Step, Student,
+    Validators, Verification, Verifying, Work, Workbench, WrongSubmission, guess_from_inputs,
+    save_case, save_jury_input, save_slow_input, scaffold,
 };

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
-use globset::{GlobBuilder, GlobSet};
+use globset::GlobSet;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use whorl_judge::{Aggregate, Group, Member, Policy, ScoreFiles, Suite, TestOptions};
 use whorl_spec::Spec;
 
-use super::Problem;
+use super::{Problem, globs};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -50,9 +50,7 @@ impl GroupConfig {
     pub(crate) fn prepare(all: &mut [Self], spec: Option<&Spec>) -> Result<(), String> {
         all.iter().try_for_each(|group| group.check(all))?;
         for group in all {
-            let glob = |pattern: &String| GlobBuilder::new(pattern).case_insensitive(true).build();
-            let globs: Result<Vec<_>, _> = group.tests.iter().map(glob).collect();
-            group.patterns = globs.and_then(GlobSet::new).map_err(|error| error.to_string())?;
+            group.patterns = globs(&group.tests).map_err(|error| error.to_string())?;
             group.spec = group.narrow(spec)?;
         }
         Ok(())

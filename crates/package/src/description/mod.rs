@@ -5,6 +5,7 @@ mod groups;
 mod icpc;
 mod overrides;
 mod recipe;
+mod teaching;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -14,6 +15,7 @@ pub(crate) use groups::{GroupConfig, count_as_one, score_by, tails};
 pub(crate) use icpc::IcpcPackage;
 pub use overrides::Overrides;
 pub(crate) use recipe::{Listing, Origin, Recipe, Script};
+pub(crate) use teaching::{Teaching, globs};
 use whorl_checker::Mode;
 use whorl_core::Puzzle;
 use whorl_judge::{Convention, Passes, Presentation, Rules, Suite, Test};
@@ -74,6 +76,7 @@ pub struct Problem {
     /// The one that new inputs are made for. `spec` then has its conditions.
     pub(crate) chosen_group: Option<String>,
     pub(crate) languages: toml::Table,
+    pub(crate) teaching: Teaching,
     /// What a reader passed over that could change a verdict.
     pub(crate) warnings: Vec<String>,
     /// What it passed over that matters only to `verify`.

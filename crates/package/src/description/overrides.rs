@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use whorl_checker::{Comparison, Mode};
-use whorl_judge::Convention;
+use whorl_judge::{Convention, Passes, Slip};
 use whorl_runner::{Source, Trust};
 use whorl_spec::Spec;
 
@@ -31,6 +31,8 @@ pub struct Overrides {
     pub input_file: Option<String>,
     /// A file that takes the place of the standard output.
     pub output_file: Option<String>,
+    /// Slips with which a right answer is accepted, besides those that the problem names.
+    pub forgiven: Vec<Slip>,
     /// A checker's source.
     pub checker: Option<PathBuf>,
     /// An interactor's source.
@@ -111,6 +113,7 @@ impl Problem {
         self.ignore_case = overrides.ignore_case.or(self.ignore_case);
         self.rules.input_file = overrides.input_file.or(self.rules.input_file.take());
         self.rules.output_file = overrides.output_file.or(self.rules.output_file.take());
+        self.rules.forgiven.extend(overrides.forgiven);
         self.mode = overrides.mode.or(self.mode);
         self.tolerance = overrides.tolerance.or(self.tolerance);
         self.rules.comparison = self.overridden(self.rules.comparison)?;
@@ -154,6 +157,15 @@ impl Problem {
             self.interactor.is_some()
                 && (self.rules.input_file.is_some() || self.rules.output_file.is_some()),
             "the input and output files have no effect, since the solution talks to an interactor",
+        );
+        warn_if(
+            has_checker && self.rules.forgiven.contains(&Slip::Prompts),
+            "prompts are not accepted, since a checker or an interactor decides",
+        );
+        warn_if(
+            (self.interactor.is_some() || self.rules.passes != Passes::One)
+                && self.rules.forgiven.contains(&Slip::Exit),
+            "a bad exit is not accepted where there is an interactor or a second pass",
         );
         if !has_checker {
             warnings.extend(self.rules.comparison.caution());

@@ -11,7 +11,7 @@ use whorl_spec::Spec;
 
 use super::recipes::TestConfig;
 use super::values::{mebibytes, seconds};
-use crate::description::{CONFIG_FILE, Format, GroupConfig, Tool};
+use crate::description::{CONFIG_FILE, Format, GroupConfig, Teaching, Tool, globs};
 use crate::{Error, Overrides, Problem, files};
 
 const BUILTIN_PREFIX: &str = "builtin:";
@@ -37,9 +37,35 @@ struct Config {
     generator: Option<String>,
     input_file: Option<String>,
     output_file: Option<String>,
+    accept: Texts,
+    entry: Texts,
+    ignore: Texts,
+    visible: Texts,
     groups: Vec<GroupConfig>,
     tests: Vec<TestConfig>,
     languages: toml::Table,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a text in quotes, or a list of them")]
+enum Texts {
+    One(String),
+    Many(Vec<String>),
+}
+
+impl Default for Texts {
+    fn default() -> Self {
+        Self::Many(Vec::new())
+    }
+}
+
+impl Texts {
+    fn all(&self) -> &[String] {
+        match self {
+            Self::One(text) => std::slice::from_ref(text),
+            Self::Many(texts) => texts,
+        }
+    }
 }
 
 /// The program that a key of `file` names, as a path or as `builtin:NAME`.
@@ -106,6 +132,9 @@ pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
         interactor: config.interactor.map(|name| named_file(problem, path, &name)).transpose()?,
         spec: config.spec.map(|spec| spec_from(&problem.root, &spec, path)).transpose()?,
         convention,
+        forgiven: (config.accept.all().iter().map(|name| name.parse()))
+            .collect::<Result<_, _>>()
+            .map_err(Error::at(path))?,
         ..Overrides::default()
     };
     problem.apply_settings(overrides).map_err(Error::at(path))?;
@@ -132,6 +161,12 @@ pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
         }
         problem.recipes = TestConfig::recipes(&config.tests, problem, path)?;
     }
+    globs(config.entry.all().iter().chain(config.ignore.all())).map_err(Error::at(path))?;
+    problem.teaching = Teaching {
+        entry: config.entry.all().to_vec(),
+        ignore: config.ignore.all().to_vec(),
+        visible: globs(config.visible.all()).map_err(Error::at(path))?,
+    };
     problem.groups = config.groups;
     GroupConfig::prepare(&mut problem.groups, problem.spec.as_ref()).map_err(Error::at(path))?;
     problem.warnings.extend(GroupConfig::circle_in(&problem.groups));
@@ -155,6 +190,7 @@ fn unknown_elsewhere(config: &Config) -> Option<String> {
         ("mode", config.mode.is_some()),
         ("tolerance", config.tolerance.is_some()),
         ("ignore_case", config.ignore_case.is_some()),
+        ("accept", !config.accept.all().is_empty()),
         ("checker", config.checker.is_some()),
         ("interactor", config.interactor.is_some()),
         ("input_file", config.input_file.is_some()),

@@ -40,7 +40,16 @@ impl Rulebook<'_> {
 
     /// What all the tests show of the input, and then what the validators accept.
     pub fn guess(&self) -> Result<Guess, Error> {
-        let mut inputs = self.inputs_by_size()?;
+        self.guess_among(self.inputs_by_size()?)
+    }
+
+    /// As [`Self::guess`], as if the problem had no other tests than these.
+    pub fn guess_from(&self, tests: &[&Test]) -> Result<Guess, Error> {
+        let inputs = tests.iter().map(|test| (test.name.clone(), test.input.clone()));
+        self.guess_among(by_size(inputs.collect()))
+    }
+
+    fn guess_among(&self, mut inputs: Vec<(String, Data)>) -> Result<Guess, Error> {
         let mut examples = take_small(&mut inputs)?;
         let validators = self.validators()?;
         if validators.programs().is_empty() {

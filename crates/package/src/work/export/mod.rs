@@ -86,7 +86,7 @@ impl Workbench<'_> {
             ExportFormat::Hydro => exporter.hydro(subtasks.as_deref())?,
             _ => exporter.icpc(subtasks.as_deref())?,
         }
-        exporter.name_language_settings();
+        exporter.name_own_settings();
         let verification = self.verify_with(Verifying { all: false, reuse: true }, progress)?;
         let submissions = exporter.add_submissions(&verification, subtasks.as_deref())?;
         progress("the package");
@@ -115,7 +115,10 @@ impl Exporter<'_, '_> {
         }
     }
 
-    fn name_language_settings(&mut self) {
+    fn name_own_settings(&mut self) {
+        if !self.problem.rules.forgiven.is_empty() {
+            self.lose("`accept` of whorl.toml; a judge rejects prompts and exit codes");
+        }
         for language in self.problem.languages.keys() {
             self.lose(format!(
                 "[languages.{language}] of whorl.toml; a judge has its own flags and time factors"

@@ -1,0 +1,212 @@
+//! What one path that the user names is: a file, one program of several files, or a class.
+
+use std::fs::File;
+use std::path::Path;
+
+use whorl_runner::is_header;
+
+use super::assignment::Assignment;
+use super::choice::{Chooser, Staged};
+use super::identity::{self, Origin, Pile};
+use super::listing::{self, Content, Item, Names};
+use super::program::path_of;
+use super::{kinds, nested};
+use crate::description::Expectation;
+use crate::{Error, archive, files};
+
+/// A folder with more sources at its top, or larger ones, is taken for a class.
+const MAX_OWN_SOURCES: usize = 50;
+const MAX_OWN_BYTES: u64 = 16 << 20;
+/// Those in which a project keeps its parts.
+const PROJECT_FOLDERS: [&str; 4] = ["src", "include", "inc", "lib"];
+
+pub(super) struct Download {
+    pub piles: Vec<Pile>,
+    pub is_class: bool,
+    /// What lies at the top and is nobody's, each with the reason.
+    pub strays: Vec<(Item, String)>,
+}
+
+pub(super) fn open(path: &Path, all: &[Assignment], names: &mut Names) -> Result<Download, Error> {
+    let name = path.display().to_string();
+    let shown = name.trim_end_matches('/');
+    let is_zip = archive::is_archive(path);
+    let mut items = if is_zip {
+        let listed = File::open(path).and_then(|file| listing::of_zip(file, shown, names));
+        unwrapped(listed.map_err(Error::at(path))?, shown, all)
+    } else if path.is_dir() {
+        listing::of_folder(path, shown, names)?
+    } else {
+        let content = Content::OnDisk(path.to_owned());
+        let item = Item {
+            path: files::name_of(path),
+            member: name.clone(),
+            member_end: name.len(),
+            shown: name,
+            content,
+        };
+        return Ok(Download {
+            piles: vec![of_file(item, all)],
+            is_class: false,
+            strays: Vec::new(),
+        });
+    };
+    nested::close_environments(&mut items);
+    if is_one_students(&items, all, is_zip)? {
+        for item in &mut items {
+            item.member.clone_from(&name);
+            item.member_end = shown.len();
+        }
+        let pile = Pile::of_whole(Origin::Folder, files::name_of(path), &name, items);
+        return Ok(Download { piles: vec![pile], is_class: false, strays: Vec::new() });
+    }
+    let mut strays = Vec::new();
+    items.retain(|item| match why_nobodys(item, path, all) {
+        _ if item.path == item.member && matches!(item.content, Content::Clutter) => false,
+        Some(reason) => {
+            strays.extend((item.path == item.member).then(|| (item.clone(), reason.to_owned())));
+            false
+        }
+        None => true,
+    });
+    items.iter_mut().for_each(split_by_verdict);
+    items.retain(|item| !(item.path == item.member && is_verdict_folder(&item.member)));
+    let mut piles = identity::sort_into_piles(items, shown, all);
+    set_strays_aside(&mut piles, &mut strays, &all[0]);
+    Ok(Download { piles, is_class: true, strays })
+}
+
+fn of_file(item: Item, all: &[Assignment]) -> Pile {
+    let stem = item.name().rsplit_once('.').map_or(item.name(), |(stem, _)| stem).to_owned();
+    let (origin, name) = match identity::without_problem(&stem, all) {
+        Some(rest) if rest.is_empty() => {
+            let folder = std::path::absolute(&item.shown).unwrap_or_default().with_file_name("");
+            (Origin::Folder, files::name_of(&folder))
+        }
+        Some(rest) => (Origin::Folder, rest),
+        None => (Origin::File, stem),
+    };
+    Pile::of_whole(origin, name, &item.shown.clone(), vec![item])
+}
+
+/// Without the one folder that a zip file is often wrapped in, unless that is a student's.
+fn unwrapped(items: Vec<Item>, shown: &str, all: &[Assignment]) -> Vec<Item> {
+    let is_kept = |item: &&Item| !matches!(item.content, Content::Clutter | Content::Unreadable(_));
+    let mut kept = items.iter().filter(|item| is_kept(item) || item.path != item.member);
+    let Some(top) = kept.clone().next().map(|item| item.member.clone()) else { return items };
+    let is_wrapper = kept.all(|item| item.member == top && !(item.is_file() && item.path == top))
+        && !identity::is_from_platform(&top)
+        && !(all.len() > 1 && all.iter().any(|own| own.is_called(&top)));
+    if !is_wrapper {
+        return items;
+    }
+    let within = |item: Item| {
+        let Some(path) = item.path.strip_prefix(&format!("{top}/")) else {
+            return (item.path != top).then_some(item);
+        };
+        listing::item_at(path, shown, item.content)
+    };
+    items.into_iter().filter_map(within).collect()
+}
+
+/// Whether all that has code in it is named after the problems, or makes one program.
+fn is_one_students(items: &[Item], all: &[Assignment], is_zip: bool) -> Result<bool, Error> {
+    let assignment = &all[0];
+    let is_code = |item: &&Item| {
+        item.is_file() && (assignment.is_source(item) || is_header(item.name().as_ref()))
+    };
+    let code = Vec::from_iter(items.iter().filter(is_code));
+    if all.len() > 1 {
+        let is_problem =
+            |item: &&Item| all.iter().any(|own| own.is_called(kinds::stem(&item.member)));
+        return Ok(code.iter().any(is_problem));
+    }
+    let has_other_folder = |item: &Item| {
+        let is_known =
+            PROJECT_FOLDERS.contains(&&*item.member) || kinds::side_folder(&item.member).is_some();
+        item.path != item.member && !is_known
+    };
+    let is_zipped = |item: &Item| kinds::extension(item.name()) == "zip";
+    let is_at_top = |item: &&Item| item.path == item.member || item.member == "src";
+    if code.len() > MAX_OWN_SOURCES || !code.iter().any(is_at_top) || items.iter().any(is_zipped) {
+        return Ok(false);
+    }
+    let folder = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
+    let (mut staged, mut room) = (Vec::new(), MAX_OWN_BYTES);
+    for item in code.into_iter().filter(|item| kinds::side_folder(&item.member).is_none()) {
+        let place = folder.path().join(&item.path);
+        if item.copy_to(&place, &mut room).is_err() {
+            return Ok(false);
+        }
+        staged.push(Staged::read(item, place, true, assignment)?);
+    }
+    let chooser = Chooser { files: &staged, assignment };
+    let Some(choice) = chooser.choose()?.filter(|choice| choice.rivals.is_empty()) else {
+        return Ok(false);
+    };
+    let start = &staged[choice.entry];
+    // A source without `main` may as well be another student's broken one.
+    let unnamed = chooser.unnamed_parts(&choice)?;
+    let is_project =
+        start.item.member == "src" || (start.is_main() && (is_zip || staged.len() > 1));
+    let is_whole = match &unnamed[..] {
+        [] => choice.parts.len() > 1 || is_project,
+        _ => is_project && !unnamed.iter().any(|&index| has_other_folder(staged[index].item)),
+    };
+    Ok(is_whole && is_at_top(&start.item))
+}
+
+fn why_nobodys(item: &Item, root: &Path, all: &[Assignment]) -> Option<&'static str> {
+    let is_problem = |own: &Assignment| {
+        let place = || root.join(&item.member);
+        own.problem.is_some_and(|problem| files::is_same(&problem.root, &place()))
+    };
+    if all.iter().all(|own| own.ignores(&item.member)) {
+        Some("it is to be ignored")
+    } else if item.member == ".." {
+        Some("its path leads out of the zip file")
+    } else if kinds::is_environment(&item.member) {
+        Some("an environment")
+    } else {
+        all.iter().any(is_problem).then_some("it is the problem")
+    }
+}
+
+fn is_verdict_folder(name: &str) -> bool {
+    Expectation::of_folder(name, true).is_some()
+}
+
+/// In a package's `submissions/`, each file or folder of `accepted/` is a submission.
+fn split_by_verdict(item: &mut Item) {
+    if let Some(name) = item.path.split('/').nth(1)
+        && is_verdict_folder(&item.member)
+    {
+        item.member_end += 1 + name.len();
+        item.member = format!("{}/{name}", item.member);
+    }
+}
+
+/// A lone file is a student's if it is a program, or a document and all that they have.
+fn set_strays_aside(piles: &mut Vec<Pile>, strays: &mut Vec<(Item, String)>, first: &Assignment) {
+    let is_program = |item: &Item| {
+        let may_be_script =
+            item.is_file() && ["", "sh", "bash"].contains(&&*kinds::extension(item.name()));
+        let is_known = |path| first.languages().of_file(path).is_ok();
+        first.is_source(item)
+            || path_of(item).map_or(may_be_script && item.starts_as_program(), is_known)
+    };
+    let is_work = |pile: &Pile| pile.origin != Origin::File || pile.items.iter().any(is_program);
+    let names =
+        Vec::from_iter(piles.iter().filter(|pile| is_work(pile)).map(|pile| pile.name.clone()));
+    piles.retain(|pile| {
+        let is_all_they_have = |item: &Item| {
+            (kinds::is_document(item.name()) || !item.is_file()) && !names.contains(&pile.name)
+        };
+        let is_kept = is_work(pile) || pile.items.iter().all(is_all_they_have);
+        if !is_kept {
+            let reason = |item: &Item| (item.clone(), "not in a known language".to_owned());
+            strays.extend(pile.items.iter().map(reason));
+        }
+        is_kept
+    });
+}

@@ -1,0 +1,192 @@
+//! Whose each file is, by the names that Moodle, Canvas and GitHub Classroom give their downloads.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::assignment::Assignment;
+use super::kinds::{self, pattern};
+use super::listing::{Content, Item};
+
+/// A folder, or the start of a file's name. A team without a name has no number.
+static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(?<name>.+?)(?:_(?<id>\d+))?_assignsubmission_[a-z]+_?(?<file>.*)$")
+});
+/// Canvas writes the name in lower case, and leaves it out if grading is anonymous.
+static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(?:(?<name>[^\W\dA-Z][^\WA-Z]*?)_)?(?<late>LATE_)?(?<id>\d+|anon_\w{5})_(?:(?<upload>\d{3,})_(?<file>.+)|(?:text|link)\.html)$",
+    )
+});
+/// What Canvas adds to the name of a file that is handed in again.
+static REPEAT: LazyLock<Regex> = LazyLock::new(|| pattern(r"-\d{1,2}(\.\w+)$"));
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    Moodle,
+    Canvas,
+    Folder,
+    /// One file at the top of a plain class.
+    File,
+}
+
+/// All that one student has handed in.
+pub(super) struct Pile {
+    pub origin: Origin,
+    pub name: String,
+    pub id: Option<String>,
+    pub is_late: Option<bool>,
+    /// The first file or folder of theirs at the top of the class, and its whole path.
+    pub member: String,
+    pub shown: String,
+    /// With paths from the student's own top.
+    pub items: Vec<Item>,
+}
+
+impl Pile {
+    /// For a path that is one student's as a whole.
+    pub(super) fn of_whole(origin: Origin, name: String, shown: &str, items: Vec<Item>) -> Self {
+        let (member, shown) = (shown.to_owned(), shown.to_owned());
+        Self { origin, name, id: None, is_late: None, member, shown, items }
+    }
+}
+
+pub(super) fn is_from_platform(member: &str) -> bool {
+    MOODLE.is_match(member)
+}
+
+/// In natural order. `shown` is the path of the class.
+pub(super) fn sort_into_piles(items: Vec<Item>, shown: &str, all: &[Assignment]) -> Vec<Pile> {
+    let mut members: BTreeMap<String, Vec<Item>> = BTreeMap::new();
+    for item in items {
+        members.entry(item.member.clone()).or_default().push(item);
+    }
+    let is_canvas = is_canvas(members.keys());
+    let mut members = Vec::from_iter(members);
+    members.sort_by(|left, right| natord::compare_ignore_case(&left.0, &right.0));
+    let (mut piles, mut places): (Vec<Pile>, _) = (Vec::new(), HashMap::new());
+    for (member, items) in members {
+        let (key, pile) = pile_of(member, items, shown, is_canvas, all);
+        let place = *places.entry(key).or_insert(piles.len());
+        match piles.get_mut(place) {
+            Some(earlier) => earlier.items.extend(pile.items),
+            None => piles.push(pile),
+        }
+    }
+    piles.iter_mut().filter(|pile| pile.origin == Origin::Canvas).for_each(drop_repeat_numbers);
+    drop_repository_prefix(&mut piles, shown);
+    piles
+}
+
+/// `hw_1_100_ann.py` and `hw_1_100_bob.py` look like Canvas's, but it gives no two files one number.
+fn is_canvas<'m>(members: impl ExactSizeIterator<Item = &'m String>) -> bool {
+    let (count, mut uploads) = (members.len(), HashSet::new());
+    let named = Vec::from_iter(members.filter_map(|member| CANVAS.captures(member)));
+    let mut numbers = named.iter().filter_map(|found| found.name("upload"));
+    2 * named.len() >= count && numbers.all(|number| uploads.insert(number.as_str()))
+}
+
+/// With what all the members of the same student share.
+fn pile_of(
+    member: String,
+    mut items: Vec<Item>,
+    shown: &str,
+    is_canvas: bool,
+    all: &[Assignment],
+) -> (String, Pile) {
+    let is_file = matches!(&items[..], [only] if only.path == member && !matches!(only.content, Content::Folder));
+    let stem = member.rsplit_once('.').map_or(&*member, |(stem, _)| stem);
+    let moodle = MOODLE.captures(&member).map(|found| (Origin::Moodle, found));
+    let canvas =
+        CANVAS.captures(&member).filter(|_| is_canvas).map(|found| (Origin::Canvas, found));
+    let (mut id, mut is_late, mut top) = (None, None, "");
+    let (origin, name, key) = if let Some((origin, found)) = moodle.or(canvas) {
+        let part = |name: &str| found.name(name).map(|part| part.as_str());
+        id = part("id").map(str::to_owned);
+        is_late = (origin == Origin::Canvas).then(|| part("late").is_some());
+        top = part("file").unwrap_or(&member);
+        let name = part("name").or(part("id")).unwrap_or_default().to_owned();
+        (origin, name.clone(), format!("{name}/{id:?}"))
+    } else if !is_file {
+        (Origin::Folder, member.clone(), member.clone())
+    } else if let Some(name) = without_problem(stem, all) {
+        top = &member;
+        (Origin::Folder, name.clone(), name)
+    } else if kinds::extension(&member) == "zip" {
+        top = &member;
+        (Origin::Folder, stem.to_owned(), member.clone())
+    } else {
+        top = &member;
+        (Origin::File, stem.to_owned(), member.clone())
+    };
+    for item in &mut items {
+        item.path =
+            format!("{top}{}", &item.path[member.len()..]).trim_start_matches('/').to_owned();
+    }
+    let shown = format!("{shown}/{member}");
+    (key, Pile { origin, name, id, is_late, member, shown, items })
+}
+
+/// With several problems, `ann` of `ann_sum` and of `sum-ann`. It is empty for `sum` alone.
+pub(super) fn without_problem(stem: &str, all: &[Assignment]) -> Option<String> {
+    let is_problem = |part: &str| all.len() > 1 && all.iter().any(|own| own.is_called(part));
+    if is_problem(stem) {
+        return Some(String::new());
+    }
+    let halves =
+        stem.match_indices(['_', '-', ' ', '.']).map(|(at, _)| (&stem[..at], &stem[at + 1..]));
+    let rests = halves.flat_map(|(left, right)| [(left, right), (right, left)]);
+    let rests = rests.filter(|(problem, _)| is_problem(problem)).map(|(_, rest)| rest);
+    rests.min_by_key(|rest| rest.len()).map(str::to_owned)
+}
+
+/// `helper-1.py` must be `helper.py` again, for the file that imports it.
+fn drop_repeat_numbers(pile: &mut Pile) {
+    let plain =
+        Vec::from_iter(pile.items.iter().map(|item| REPEAT.replace(&item.path, "$1").into_owned()));
+    let are_distinct = HashSet::<&String>::from_iter(&plain).len() == plain.len();
+    if are_distinct && plain.len() > 1 {
+        pile.items.iter_mut().zip(plain).for_each(|(item, path)| item.path = path);
+    }
+}
+
+/// GitHub Classroom calls each repository `ASSIGNMENT-LOGIN`, and clones them into `ASSIGNMENT-submissions`.
+fn drop_repository_prefix(piles: &mut [Pile], shown: &str) {
+    let is_repository = |pile: &&mut Pile| pile.items.iter().any(|item| item.path == ".git");
+    let stated = shown.rsplit('/').next().and_then(|folder| {
+        folder.strip_suffix(".zip").unwrap_or(folder).strip_suffix("submissions")
+    });
+    let stated = stated.filter(|prefix| prefix.ends_with('-'));
+    let mut named =
+        Vec::from_iter(piles.iter_mut().filter(|pile| stated.is_some() || is_repository(pile)));
+    let Some(first) = named.first().map(|pile| pile.name.clone()) else { return };
+    let mut prefixes = first.rmatch_indices('-').map(|(dash, _)| &first[..=dash]);
+    let is_shared =
+        |prefix: &&str| named.len() > 1 && named.iter().all(|pile| pile.name.starts_with(prefix));
+    let Some(prefix) = stated.or_else(|| prefixes.find(is_shared)) else { return };
+    for pile in &mut named {
+        if let Some(login) = pile.name.strip_prefix(prefix).filter(|login| !login.is_empty()) {
+            pile.name = login.to_owned();
+        }
+    }
+}
+
+/// For a download for each problem. Moodle numbers the students anew in each, so it goes by name.
+pub(super) fn merge(piles: &mut Vec<Pile>, more: Vec<Pile>) {
+    let is_same = |left: &Pile, right: &Pile| {
+        left.name == right.name && (left.origin == Origin::Moodle || left.id == right.id)
+    };
+    let count = |among: &[Pile], pile: &Pile| among.iter().filter(|own| is_same(own, pile)).count();
+    let is_clear =
+        Vec::from_iter(more.iter().map(|pile| count(piles, pile) == 1 && count(&more, pile) == 1));
+    for (pile, is_clear) in more.into_iter().zip(is_clear) {
+        match piles.iter_mut().find(|own| is_clear && is_same(own, &pile)) {
+            Some(earlier) => {
+                earlier.is_late = earlier.is_late.max(pile.is_late);
+                earlier.items.extend(pile.items);
+            }
+            None => piles.push(pile),
+        }
+    }
+}

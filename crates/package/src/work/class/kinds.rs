@@ -1,0 +1,90 @@
+//! What the name of a file or a folder says of it.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
+use whorl_runner::Languages;
+
+const ENVIRONMENTS: [&str; 5] = ["venv", "node_modules", "site-packages", "CMakeFiles", "_deps"];
+const BUILD_FOLDERS: [&str; 5] = ["build", "target", "out", "dist", "obj"];
+const TEST_FOLDERS: [&str; 5] = ["test", "tests", "testing", "unittests", "__tests__"];
+/// What students hand in besides a program, or in its place.
+const DOCUMENTS: [&str; 16] = [
+    "pdf", "doc", "docx", "odt", "rtf", "pages", "ipynb", "png", "jpg", "jpeg", "mp4", "rar", "7z",
+    "tar", "gz", "exe",
+];
+
+pub(super) fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
+}
+
+pub(super) fn stem(name: &str) -> &str {
+    name.split_once('.').map_or(name, |(stem, _)| stem)
+}
+
+pub(super) fn extension(name: &str) -> String {
+    name.rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase())
+}
+
+pub(super) fn is_environment(folder: &str) -> bool {
+    ENVIRONMENTS.contains(&folder)
+}
+
+/// What a folder holds, if that is no part of the program.
+pub(super) fn side_folder(folder: &str) -> Option<&'static str> {
+    let folder = folder.to_lowercase();
+    if BUILD_FOLDERS.contains(&&*folder) || folder.starts_with("cmake-build-") {
+        Some("build output")
+    } else {
+        TEST_FOLDERS.contains(&&*folder).then_some("unit tests")
+    }
+}
+
+pub(super) fn is_named_as_test(name: &str) -> bool {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"^(?i:tests?[_.-]|conftest\.|setup\.py)|^Test[A-Z]|[_.-](?i:tests?|spec)\.|Test(s|er)?\.",
+        )
+    });
+    NAME.is_match(name)
+}
+
+pub(super) fn is_document(name: &str) -> bool {
+    DOCUMENTS.contains(&&*extension(name))
+}
+
+pub(super) fn is_source(name: &str, languages: &Languages) -> bool {
+    let own = extension(name);
+    let mut known = languages.iter().flat_map(|language| language.extensions());
+    known.any(|known| known.eq_ignore_ascii_case(&own))
+}
+
+/// `sum.py` of `sum.py.txt`, as Notepad saves it.
+pub(super) fn without_txt<'n>(name: &'n str, languages: &Languages) -> Option<&'n str> {
+    let (source, ending) = name.rsplit_once('.')?;
+    (ending.eq_ignore_ascii_case("txt") && is_source(source, languages)).then_some(source)
+}
+
+/// In lower case and without accents. `TwoSum2`, `two-sum-2` and `two sum 2` have the same.
+pub(super) fn words(text: &str) -> Vec<String> {
+    static WORD: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"\p{Lu}?\p{Ll}+|\p{Lu}+|\p{N}+|[\p{Lo}\p{Lm}\p{Mc}]+"));
+    let is_accent = |character: &char| ('\u{300}'..='\u{36f}').contains(character);
+    let plain = String::from_iter(text.nfd().filter(|character| !is_accent(character)).nfc());
+    WORD.find_iter(&plain).map(|word| word.as_str().to_lowercase()).collect()
+}
+
+/// Where some of `words` in a row spell `name`, which is words without gaps.
+pub(super) fn spelling(words: &[String], name: &str) -> Option<std::ops::Range<usize>> {
+    (0..words.len()).find_map(|start| {
+        let mut rest = name;
+        for (index, word) in words.iter().enumerate().skip(start) {
+            rest = rest.strip_prefix(word)?;
+            if rest.is_empty() {
+                return Some(start..index + 1);
+            }
+        }
+        None
+    })
+}

@@ -1,0 +1,244 @@
+//! Putting one student's program for one problem together, in a folder that holds nothing else.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use whorl_runner::{Source, Trust, is_header};
+
+use super::assignment::{Assignment, Share};
+use super::choice::{Choice, Chooser, Staged};
+use super::kinds::{self, is_document, side_folder};
+use super::listing::{Content, Item, NotCopied};
+use super::{Handin, Work};
+use crate::work::batch::Entry;
+use crate::work::choice::listed;
+use crate::{Error, files};
+
+/// As many as the runner takes.
+const MAX_FILES: usize = 2000;
+const MAX_DATA_BYTES: u64 = 1 << 20;
+const HEADER_FOLDERS: [&str; 4] = ["include", "includes", "inc", "headers"];
+
+pub(super) struct Assembler<'a> {
+    pub assignment: &'a Assignment<'a>,
+    pub folder: PathBuf,
+    /// The bytes that the student's programs may still take.
+    pub room: &'a mut u64,
+    /// Paths as the user knows them, each with the reason.
+    pub passed_over: &'a mut Vec<(String, String)>,
+    /// Those of the items that are a part of it.
+    pub used: &'a mut BTreeSet<String>,
+}
+
+impl Assembler<'_> {
+    pub(super) fn assemble(&mut self, share: &Share) -> Result<Work, Error> {
+        let assignment = self.assignment;
+        let (mut own, aside): (Vec<&Item>, Vec<&Item>) =
+            share.own.iter().partition(|item| self.side_folder_of(item).is_none());
+        let has_source = |items: &[&Item]| items.iter().any(|item| assignment.is_source(item));
+        let has_entry = |items: &[&Item]| items.iter().any(|item| assignment.is_entry(item));
+        let takes_all = !has_source(&own) || (has_entry(&aside) && !has_entry(&own));
+        if takes_all {
+            own.extend(&aside);
+        }
+        let others = share.others.iter().filter(|item| self.side_folder_of(item).is_none());
+        let all = own.iter().map(|item| (*item, true)).chain(others.map(|item| (*item, false)));
+        let code = Vec::from_iter(all.filter(|(item, _)| self.is_code(item)));
+        if !has_source(&own) {
+            return Ok(Work::Nothing(why_nothing(share, assignment)));
+        }
+        let staged = match self.stage(&code)? {
+            Ok(staged) => staged,
+            Err(reason) => return Ok(Work::Nothing(reason)),
+        };
+        let Some(choice) = Chooser { files: &staged, assignment }.choose()? else {
+            return Ok(Work::Nothing(why_nothing(share, assignment)));
+        };
+        let set_aside = if takes_all { &[][..] } else { &aside };
+        self.clear(&staged, &choice, set_aside)?;
+        self.add_data(&own, MAX_FILES - choice.parts.len())?;
+
+        let chosen = &staged[choice.entry];
+        let doubts = [
+            choice.doubt.clone(),
+            share.is_guess.then(|| "the problem's name is only a part of its path".to_owned()),
+            (chosen.place.file_name() != Some(chosen.item.name().as_ref()))
+                .then(|| "it is saved as text".to_owned()),
+            (self.side_folder_of(chosen.item).filter(|_| !assignment.is_entry(chosen.item)))
+                .map(|(_, kind)| format!("its folder is named as one of {kind}")),
+            (!choice.reads_input && (has_source(set_aside) || !choice.tests.is_empty())).then(
+                || "it seems to read no input, and other sources were passed over".to_owned(),
+            ),
+        ];
+        let doubts = Vec::from_iter(doubts.into_iter().flatten());
+        let parts = choice.parts.iter().filter(|&&index| index != choice.entry);
+        let parts = [chosen].into_iter().chain(parts.map(|&index| &staged[index]));
+        Ok(Work::Program(Box::new(Handin {
+            entry: entry_of(chosen.item, self.source(&staged, &choice)),
+            file: chosen.item.path.clone(),
+            guess: (!doubts.is_empty()).then(|| doubts.join("; ")),
+            sources: parts.map(|file| (file.item.path.clone(), file.place.clone())).collect(),
+        })))
+    }
+
+    fn is_code(&self, item: &Item) -> bool {
+        self.assignment.is_source(item) || is_header(item.name().as_ref())
+    }
+
+    /// The length of the path below such a folder, and what it holds.
+    fn side_folder_of(&self, item: &Item) -> Option<(usize, &'static str)> {
+        item.path.match_indices('/').zip(item.folders()).find_map(|((slash, _), folder)| {
+            let kind = side_folder(folder).filter(|_| !self.assignment.is_called(folder))?;
+            Some((item.path.len() - slash, kind))
+        })
+    }
+
+    /// The inner error is why the student's sources cannot be had.
+    fn stage<'i>(
+        &mut self,
+        code: &[(&'i Item, bool)],
+    ) -> Result<Result<Vec<Staged<'i>>, String>, Error> {
+        if code.len() > MAX_FILES {
+            return Ok(Err(format!(
+                "it has more than {MAX_FILES} sources; --ignore leaves some out"
+            )));
+        }
+        let (mut staged, room) = (Vec::new(), *self.room);
+        for &(item, is_own) in code {
+            let path = kinds::without_txt(&item.path, self.assignment.languages());
+            let path = path.filter(|path| !code.iter().any(|(other, _)| other.path == *path));
+            let place = self.folder.join(path.unwrap_or(&item.path));
+            let reason = match item.copy_to(&place, self.room) {
+                Ok(()) => {
+                    staged.push(Staged::read(item, place, is_own, self.assignment)?);
+                    continue;
+                }
+                Err(NotCopied::DiskFull(error)) => return Err(Error::at(&self.folder)(error)),
+                Err(_) if !is_own => continue,
+                Err(NotCopied::TooLarge) => {
+                    format!(
+                        "its sources take more than the {} MiB that are left for it",
+                        room >> 20
+                    )
+                }
+                Err(NotCopied::Unreadable(error)) => {
+                    format!("{} cannot be read: {error}", item.path)
+                }
+            };
+            let _ = fs::remove_dir_all(&self.folder);
+            *self.room = room;
+            return Ok(Err(reason));
+        }
+        Ok(Ok(staged))
+    }
+
+    fn clear(&mut self, staged: &[Staged], choice: &Choice, aside: &[&Item]) -> Result<(), Error> {
+        for (index, file) in staged.iter().enumerate() {
+            if choice.parts.contains(&index) {
+                self.used.insert(file.item.shown.clone());
+            } else {
+                *self.room += file.place.metadata().map_or(0, |own| own.len());
+                fs::remove_file(&file.place).map_err(Error::at(&file.place))?;
+            }
+        }
+        let reasons = [
+            (&choice.rivals, "another file beside it is the main one"),
+            (&choice.tests, "a unit test"),
+        ];
+        for (indices, reason) in reasons {
+            for &index in indices {
+                self.pass_over(staged[index].item, 0, reason);
+            }
+        }
+        for item in aside {
+            if let Some((below, kind)) = self.side_folder_of(item) {
+                self.pass_over(item, below, kind);
+            }
+        }
+        Ok(())
+    }
+
+    /// It is listed without the last `cut` bytes of its path.
+    fn pass_over(&mut self, item: &Item, cut: usize, reason: &str) {
+        self.used.insert(item.shown.clone());
+        let shown = item.shown.get(..item.shown.len().saturating_sub(cut)).unwrap_or(&item.shown);
+        if self.passed_over.last().is_none_or(|(last, _)| last != shown) {
+            self.passed_over.push((shown.to_owned(), reason.to_owned()));
+        }
+    }
+
+    /// Small files that the program may read or include.
+    fn add_data(&mut self, own: &[&Item], most: usize) -> Result<(), Error> {
+        let data = own.iter().filter(|item| !self.is_code(item) && !is_document(item.name()));
+        for item in Vec::from_iter(data.take(most)) {
+            let allowed = MAX_DATA_BYTES.min(*self.room);
+            let mut left = allowed;
+            match item.copy_to(&self.folder.join(&item.path), &mut left) {
+                Err(NotCopied::DiskFull(error)) => return Err(Error::at(&self.folder)(error)),
+                Err(NotCopied::TooLarge) => self.pass_over(item, 0, "too large for a data file"),
+                _ => *self.room -= allowed - left,
+            }
+        }
+        Ok(())
+    }
+
+    fn source(&self, staged: &[Staged], choice: &Choice) -> Source {
+        let (runner, entry) = (self.assignment.runner, &staged[choice.entry].place);
+        let mut source = Source::new(&self.folder, Trust::Confined);
+        // Where it is stated, a problem's own driver could not take its place.
+        if !runner.identify(&source).is_ok_and(|(_, found)| found == *entry) {
+            source.entry = Some(files::relative(&self.folder, entry).into());
+        }
+        if runner.identify(&source).is_ok_and(|(language, _)| language.is_of_c_family()) {
+            let parts = choice.parts.iter().map(|&index| &staged[index]);
+            let headers = parts.filter(|file| is_header(&file.place));
+            source.flags = header_flags(headers.map(|file| Path::new(&file.item.path)));
+        }
+        source
+    }
+}
+
+/// What a Makefile would say. Only a folder that is named for headers may hide the system's.
+fn header_flags<'p>(headers: impl Iterator<Item = &'p Path>) -> Vec<String> {
+    let mut flags = BTreeSet::new();
+    for header in headers {
+        let folders = header.ancestors().skip(1).filter(|folder| *folder != "");
+        for (level, folder) in folders.enumerate() {
+            if HEADER_FOLDERS.contains(&&*files::name_of(folder).to_lowercase()) {
+                flags.insert(format!("-I./{}", folder.display()));
+            } else if level == 0 {
+                flags.insert(format!("-iquote./{}", folder.display()));
+            }
+        }
+    }
+    flags.into_iter().collect()
+}
+
+/// It is named after the file or folder of the class that the item came in.
+pub(super) fn entry_of(item: &Item, source: Source) -> Entry {
+    Entry { name: item.member.clone(), path: item.shown_member().to_owned(), source }
+}
+
+fn why_nothing(share: &Share, assignment: &Assignment) -> String {
+    let names = |items: &[&Item]| listed(&Vec::from_iter(items.iter().map(|item| &item.path)));
+    let is_notebook = |item: &&Item| kinds::extension(item.name()) == "ipynb";
+    let sources =
+        Vec::from_iter(share.others.iter().copied().filter(|item| assignment.is_source(item)));
+    if share.own.iter().any(is_notebook) {
+        format!("a notebook is not run, and there is only {}", names(&share.own))
+    } else if !share.own.is_empty() {
+        format!("no source in a known language, only {}", names(&share.own))
+    } else if !sources.is_empty() {
+        format!("no file or folder has the problem's name; there is {}", names(&sources))
+    } else if !share.others.is_empty() {
+        format!("no source in a known language, only {}", names(&share.others))
+    } else {
+        super::NOTHING_HANDED_IN.to_owned()
+    }
+}
+
+/// Its file, if it is on disk.
+pub(super) fn path_of(item: &Item) -> Option<&Path> {
+    if let Content::OnDisk(path) = &item.content { Some(path) } else { None }
+}
