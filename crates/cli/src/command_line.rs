@@ -10,7 +10,17 @@ pub(crate) fn reproducing(seed: u64, cases: u64) -> String {
 /// This `judge` command as the `shrink` of one of its inputs.
 pub(crate) fn shrinking(input: &str, needs_brute_force: bool) -> String {
     let mut words = given_without(
-        &["--csv", "--html", "--shard", "--test"],
+        &[
+            "--csv",
+            "--html",
+            "--feedback",
+            "--roster",
+            "--entry",
+            "--ignore",
+            "--encoding",
+            "--shard",
+            "--test",
+        ],
         &["--all", "--fresh", "--watch", "--verbose"],
     );
     words.retain(|word| !["-w", "-v", "-wv", "-vw"].contains(&&**word));

@@ -15,6 +15,7 @@ pub(crate) fn of_comparing(running: &Running, problem: &Problem, reason: &str) {
         ("--mode", comparing.mode.is_some()),
         ("--tolerance", comparing.tolerance.is_some()),
         ("--ignore-case", comparing.ignore_case),
+        ("--accept", !running.accept.is_empty()),
     ] {
         if is_given && !problem.has_checker() {
             warn(format!("{flag} has no effect, since {reason}"));

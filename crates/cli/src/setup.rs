@@ -73,7 +73,8 @@ impl Setup {
         overrides.checker.clone_from(&running.checker);
         overrides.interactor.clone_from(&running.interactor);
         overrides.convention = running.convention.map(Into::into);
-        overrides.width = Some(terminal::width());
+        overrides.forgiven.clone_from(&running.accept);
+        overrides.width.get_or_insert_with(terminal::width);
         problem.apply(overrides)?;
         if let Some(ceiling) = Runner::stack_ceiling_mib()
             && ceiling < problem.rules().limits.memory_mib

@@ -116,7 +116,7 @@ pub(crate) fn columns(text: &str) -> usize {
 }
 
 pub(crate) fn milliseconds(time: Duration) -> String {
-    format!("{} ms", time.as_micros().div_ceil(1000))
+    format!("{} ms", time.as_millis())
 }
 
 pub(crate) fn mebibytes(kib: u64) -> String {

@@ -10,7 +10,7 @@ pub(crate) use problems::{
     Solve, Validate, Verify,
 };
 pub(crate) use shared::{Comparing, ConventionName, Running};
-pub(crate) use solutions::{Judge, Run, Shrink, Stress, Testing};
+pub(crate) use solutions::{Grading, Judge, Run, Shrink, Stress, Testing};
 
 /// Judge contest submissions, stress-test solutions and regenerate golden test data
 #[derive(Parser)]
@@ -27,7 +27,7 @@ pub(crate) struct Cli {
 pub(crate) enum Command {
     /// Compile submissions, run them on a problem's tests and give verdicts
     #[command(
-        after_help = "Examples:\n  whorl judge sol.cpp --watch\n  whorl judge -p coil sol.cpp\n  whorl judge -p homework class.zip --all --csv marks.csv --html report.html"
+        after_help = "Examples:\n  whorl judge sol.cpp --watch\n  whorl judge -p coil sol.cpp\n  whorl judge -p homework class.zip --all --csv marks.csv --html report.html\n  whorl judge -p sum -p maze class.zip --roster students.csv --feedback pages"
     )]
     Judge(Judge),
     /// Compile a solution and run it once, on typed, piped or file input

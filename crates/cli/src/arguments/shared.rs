@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use whorl_checker::Mode;
-use whorl_judge::Convention;
+use whorl_judge::{Convention, Slip};
 
 /// One argument, split as a shell would split it.
 type Words = Vec<String>;
@@ -55,6 +55,9 @@ pub(crate) struct Running {
     pub output_file: Option<String>,
     #[command(flatten)]
     pub comparing: Comparing,
+    /// Accept a right answer among prompts, or with a bad exit code or a last input() after it
+    #[arg(long, value_name = "SLIPS", value_delimiter = ',', ignore_case = true, value_parser = PossibleValuesParser::new(["prompts", "exit"]).try_map(|name| name.parse::<Slip>()))]
+    pub accept: Vec<Slip>,
     /// A program that decides whether an output is right
     #[arg(long, value_name = "SOURCE")]
     pub checker: Option<PathBuf>,

@@ -10,9 +10,10 @@ use super::shared::{ProblemChoice, Running, seconds};
 
 #[derive(Args)]
 pub(crate) struct Judge {
-    #[command(flatten)]
-    pub problem: ProblemChoice,
-    /// Source files, or folders and zip files with one file or subfolder for each submission
+    /// A built-in problem's name, a folder or a zip file; repeat it to grade several problems
+    #[arg(short = 'p', long = "problem", value_name = "P", default_value = ".")]
+    pub problems: Vec<PathBuf>,
+    /// Source files, or a class: a folder or zip file, also from Moodle, Canvas or GitHub Classroom
     #[arg(required = true, value_name = "SOURCE|FOLDER")]
     pub sources: Vec<PathBuf>,
     /// Run every test, also after one has failed
@@ -27,18 +28,9 @@ pub(crate) struct Judge {
     /// Show each test's input, output and whole stderr, also in --json
     #[arg(short, long)]
     pub verbose: bool,
-    /// Write a row for each submission to this file
-    #[arg(long, value_name = "FILE")]
-    pub csv: Option<PathBuf>,
-    /// Write a page with every verdict and diff to this file
-    #[arg(long, value_name = "FILE")]
-    pub html: Option<PathBuf>,
     /// Print the results as JSON
     #[arg(long)]
     pub json: bool,
-    /// Judge a class's unchanged submissions again too
-    #[arg(long)]
-    pub fresh: bool,
     /// Run only part I of N of the tests
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
@@ -46,7 +38,48 @@ pub(crate) struct Judge {
     #[arg(long, value_name = "ID")]
     pub language: Option<String>,
     #[command(flatten)]
+    pub grading: Grading,
+    #[command(flatten)]
     pub running: Running,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "A class")]
+pub(crate) struct Grading {
+    /// Write a row for each student to this file
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+    /// Write a page with every verdict, diff and source to this file
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Write a page for each student into this folder, with nothing of the hidden tests
+    #[arg(long, value_name = "DIR")]
+    pub feedback: Option<PathBuf>,
+    /// A CSV file or a list of the students, so that those who handed in nothing get a row
+    #[arg(long, value_name = "FILE")]
+    pub roster: Option<PathBuf>,
+    /// The file at which a student's program starts, such as main.py or 'hw*.c'
+    #[arg(long, value_name = "PATTERN")]
+    pub entry: Vec<String>,
+    /// Files and folders to leave out, such as starter.py or examples
+    #[arg(long, value_name = "PATTERN")]
+    pub ignore: Vec<String>,
+    /// That of file names and a roster that are not in UTF-8, such as gbk
+    #[arg(long, value_name = "LABEL")]
+    pub encoding: Option<String>,
+    /// Judge unchanged submissions again too
+    #[arg(long)]
+    pub fresh: bool,
+}
+
+impl Grading {
+    pub(crate) fn report_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.csv.iter().chain(&self.html)
+    }
+
+    pub(crate) fn gives_marks(&self) -> bool {
+        self.report_files().chain(&self.feedback).chain(&self.roster).next().is_some()
+    }
 }
 
 #[derive(Args)]
@@ -68,8 +101,16 @@ pub(crate) struct Run {
 
 /// `run` takes these so that a `judge` command can be turned into it, and says that they do nothing.
 fn hide_if_about_judging(flag: Arg) -> Arg {
-    let about_judging =
-        ["mode", "tolerance", "ignore_case", "checker", "interactor", "convention", "jobs"];
+    let about_judging = [
+        "mode",
+        "tolerance",
+        "ignore_case",
+        "accept",
+        "checker",
+        "interactor",
+        "convention",
+        "jobs",
+    ];
     let is_hidden = about_judging.contains(&flag.get_id().as_str());
     flag.hide(is_hidden)
 }

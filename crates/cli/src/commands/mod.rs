@@ -11,6 +11,7 @@ pub(crate) mod infer;
 pub(crate) mod inputs;
 pub(crate) mod judge;
 pub(crate) mod listen;
+mod marking;
 pub(crate) mod run;
 pub(crate) mod stress;
 pub(crate) mod verify;

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, anyhow, bail};
-use whorl_fuzzer::{Budget, Failure, Inputs, Progress as Stage, Reference, Summary, Tester};
+use whorl_fuzzer::{Budget, Failure, Progress as Stage, Summary, Tester};
 use whorl_judge::{Program, Verdict, in_parallel};
 use whorl_package::{
-    Error, Generator, Model, Overrides, Workbench, read_spec, save_case, save_jury_input,
-    save_slow_input,
+    Error, Model, Overrides, Workbench, read_spec, save_case, save_jury_input, save_slow_input,
 };
 use whorl_runner::{Source, Trust};
 use whorl_spec::Guess;
@@ -19,9 +18,8 @@ use crate::report::{self, Checking, Finding, Guessed};
 use crate::setup::{
     Purpose, Setup, check_sandbox, new_seed, read_input, solution_at, test_named, working,
 };
+use crate::stress_setup::{self, OTHER_SOURCES};
 use crate::{Status, command_line, ignored_flags, terminal};
-
-const OTHER_SOURCES: &str = "describe the input with --spec, or name your generator with --gen";
 
 pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     let testing = &arguments.testing;
@@ -47,12 +45,7 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     let has_validators = !rulebook.validators()?.programs().is_empty();
     let guess =
         if guesses { Some(guess_for_searching(&bench)?) } else { guess_for_shrinking(&bench) };
-    let inputs = match (rulebook.generator()?, rulebook.spec(), &guess) {
-        (Some(Generator::Program(generator)), ..) => Inputs::Generator(generator),
-        (Some(Generator::Aimed(generate)), ..) => Inputs::Aimed(*generate),
-        (_, Some(spec), _) => Inputs::Spec(spec),
-        (_, None, guess) => Inputs::Guess(guess.as_ref().context(OTHER_SOURCES)?),
-    };
+    let inputs = stress_setup::inputs(rulebook, guess.as_ref())?;
     let guessed =
         guess.as_ref().filter(|_| guesses).map(|guess| Guessed::of(guess, has_validators));
     if let (Some(guessed), false) = (&guessed, testing.json) {
@@ -206,7 +199,7 @@ fn compile(
     programs.into_iter().flatten().next().map(Ok).context("the solution was not built")
 }
 
-/// A tester that goes by the problem's rulebook.
+/// With what it can check.
 fn tester<'a>(
     bench: &'a Workbench,
     solution: &'a Program,
@@ -216,14 +209,10 @@ fn tester<'a>(
 ) -> anyhow::Result<(Tester<'a>, Checking)> {
     let rulebook = bench.rulebook();
     let judge = working(bench, "preparing the problem", |_| bench.judge())?;
-    let reference = match rulebook.reference()? {
-        Some(program) if rulebook.reference_is_slow() => Reference::Brute(program),
-        Some(program) => Reference::Full(program),
-        None => Reference::Absent,
-    };
+    let has_reference = rulebook.reference()?.is_some();
     let checking = Checking {
-        has_answers: !matches!(reference, Reference::Absent) || judge.rules().needs_no_answers(),
-        has_brute_force: matches!(reference, Reference::Brute(_)),
+        has_answers: has_reference || judge.rules().needs_no_answers(),
+        has_brute_force: rulebook.reference_is_slow(),
         has_checker: !judge.rules().checkers.is_empty(),
     };
     if !checking.has_answers {
@@ -233,10 +222,7 @@ fn tester<'a>(
             "there is no --brute to compare with",
         );
     }
-    let tester = Tester::new(judge, solution, reference, rulebook.spec())
-        .with_options(&model.options)
-        .with_validators(rulebook.validators()?.programs());
-    Ok((if let Some(guess) = guess { tester.with_guess(guess) } else { tester }, checking))
+    Ok((stress_setup::tester(bench, solution, model, guess)?, checking))
 }
 
 fn show(progress: &Progress, stage: Stage, started: Instant) {

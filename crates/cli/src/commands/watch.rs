@@ -34,8 +34,10 @@ pub(crate) fn watch(arguments: &Judge) -> anyhow::Result<Status> {
         source.metadata().with_context(|| source.display().to_string())?;
     }
     // Any other fault of the problem may be mended by the next save.
-    if let Err(error @ Error::UnknownProblem(_)) = Problem::open(&arguments.problem.place) {
-        return Err(error.into());
+    for place in &arguments.problems {
+        if let Err(error @ Error::UnknownProblem(_)) = Problem::open(place) {
+            return Err(error.into());
+        }
     }
     let interruption = interruption()?;
     let mut lookout = Lookout::new(arguments)?;
@@ -76,10 +78,14 @@ fn judge_once(arguments: &Judge, cancel: &Cancel) {
 /// Where the problem cannot be opened, judging says why, and what is known without it is watched.
 fn dependencies(arguments: &Judge) -> Dependencies {
     let mut dependencies = Dependencies::default();
-    dependencies.add_place(&arguments.problem.place);
     dependencies.add_file(&configuration_file());
     arguments.sources.iter().for_each(|path| dependencies.add_file(path));
-    if let Ok(setup) = set_up(arguments, sole_solution(arguments).as_ref(), &Cancel::default()) {
+    let solution = sole_solution(arguments);
+    for place in &arguments.problems {
+        dependencies.add_place(place);
+        let Ok(setup) = set_up(arguments, place, solution.as_ref(), &Cancel::default()) else {
+            continue;
+        };
         dependencies.add_jury(&setup.problem, &setup.runner);
         for path in &arguments.sources {
             dependencies.add_source(&solution_at(path, arguments.language.as_ref()), &setup.runner);
@@ -105,7 +111,7 @@ impl Lookout {
             events,
             dependencies: Dependencies::default(),
             watched: BTreeSet::new(),
-            reports: arguments.csv.iter().chain(&arguments.html).cloned().collect(),
+            reports: arguments.grading.report_files().cloned().collect(),
         })
     }
 

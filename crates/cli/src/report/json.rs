@@ -1,54 +1,73 @@
 //! `judge --json`.
 
-use serde::Serialize;
-use serde_json::value::{RawValue, to_raw_value};
+use serde::ser::{Error as _, SerializeSeq};
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
-use whorl_judge::{Grade, Judgement, Outcome, Rules, Suite, Test};
+use whorl_judge::{Grade, Judgement, Outcome, Rules, Test};
+use whorl_package::Student;
 
+use super::spool::{Spool, Ticket};
 use super::streams::{MAX_JSON_TEXT_BYTES, streams_json};
-use super::{Row, is_checked};
+use super::{Column, Gradebook, Marked, Row, is_checked};
 
-/// Submissions are kept as text, which takes a tenth of the memory of a tree.
-#[derive(Serialize)]
 pub(crate) struct JsonReport {
-    submissions: Vec<Box<RawValue>>,
+    spool: Spool,
+    submissions: Vec<Ticket>,
     not_judged: Vec<Value>,
-    #[serde(skip)]
     is_verbose: bool,
-    #[serde(skip)]
     room_for_texts: usize,
 }
 
+#[derive(Serialize)]
+struct Document<'a> {
+    #[serde(serialize_with = "one_by_one")]
+    submissions: &'a JsonReport,
+    not_judged: &'a [Value],
+    students: Vec<Value>,
+}
+
+fn one_by_one<S: Serializer>(report: &&JsonReport, out: S) -> Result<S::Ok, S::Error> {
+    let mut list = out.serialize_seq(None)?;
+    for &ticket in &report.submissions {
+        let text = report.spool.get(ticket).map_err(S::Error::custom)?;
+        list.serialize_element(&RawValue::from_string(text).map_err(S::Error::custom)?)?;
+    }
+    list.end()
+}
+
 impl JsonReport {
-    pub(crate) fn new(is_verbose: bool) -> Self {
-        Self {
+    pub(crate) fn new(is_verbose: bool) -> anyhow::Result<Self> {
+        Ok(Self {
+            spool: Spool::new()?,
             submissions: Vec::new(),
             not_judged: Vec::new(),
             is_verbose,
             room_for_texts: MAX_JSON_TEXT_BYTES,
-        }
+        })
     }
 
-    pub(crate) fn add_not_judged(&mut self, row: &Row) {
-        self.not_judged.push(json!({"path": row.path, "reason": row.reason}));
+    pub(crate) fn add_not_judged(&mut self, row: &Row, student: &Student, problem: Option<&str>) {
+        self.not_judged.push(json!({"path": row.path, "reason": row.reason, "student": student.name, "problem": problem}));
     }
 
     pub(crate) fn add(
         &mut self,
-        row: &Row,
-        outcome: Option<&Outcome>,
-        suite: &Suite,
-        rules: &Rules,
+        marked: &Marked,
+        student: &Student,
+        problem: &str,
     ) -> anyhow::Result<()> {
-        let Some(outcome) = outcome else {
-            self.add_not_judged(row);
+        let Marked { row, suite, .. } = marked;
+        let Some(outcome) = marked.outcome else {
+            self.add_not_judged(row, student, Some(problem));
             return Ok(());
         };
+        let rules = marked.judge.rules();
         let judged = outcome.results().into_iter().flat_map(|results| results.judged());
         let tests =
             judged.map(|(index, judgement)| self.test(&suite.tests[index], judgement, rules));
         let tests = tests.collect::<anyhow::Result<Vec<_>>>()?;
-        self.submissions.push(to_raw_value(&json!({
+        let submission = json!({
             "path": row.path,
             "verdict": outcome.verdict().code(),
             "reason": row.reason,
@@ -59,7 +78,12 @@ impl JsonReport {
             "compiler_messages": if let Outcome::NotCompiled(messages) = outcome { Some(messages) } else { None },
             "reused": row.reused,
             "tests": tests,
-        }))?);
+            "student": student.name,
+            "problem": problem,
+            "file": row.file,
+            "guess": row.guess,
+        });
+        self.submissions.push(self.spool.put(&submission.to_string())?);
         Ok(())
     }
 
@@ -77,6 +101,7 @@ impl JsonReport {
             "line": diff.map(|diff| diff.line),
             "column": diff.map(|diff| diff.column),
             "hints": Vec::from_iter(evidence.into_iter().flat_map(|evidence| evidence.all_hints())),
+            "slips": Vec::from_iter(judgement.slips.iter().map(ToString::to_string)),
         });
         if let (Some(fields), true) = (fields.as_object_mut(), self.is_verbose || !is_checked) {
             fields.extend(streams_json(
@@ -89,12 +114,40 @@ impl JsonReport {
         Ok(fields)
     }
 
-    pub(crate) fn print(mut self, passed_over: &[(String, String)]) -> anyhow::Result<()> {
-        self.not_judged.extend(
-            passed_over.iter().map(|(path, reason)| json!({"path": path, "reason": reason})),
-        );
-        crate::terminal::print_json(&self)
+    pub(crate) fn print(mut self, book: &Gradebook) -> anyhow::Result<()> {
+        let passed_over = book.class.passed_over.iter();
+        self.not_judged
+            .extend(passed_over.map(|(path, reason)| json!({"path": path, "reason": reason})));
+        let students = book.lines().map(|(student, rows)| summary(book, student, rows)).collect();
+        crate::terminal::print_json(&Document {
+            submissions: &self,
+            not_judged: &self.not_judged,
+            students,
+        })
     }
+}
+
+fn summary(book: &Gradebook, student: &Student, rows: &[Row]) -> Value {
+    let of_problem = |(row, column): (&Row, &Column)| {
+        json!({
+            "name": column.name,
+            "verdict": row.verdict.map(|verdict| verdict.code()),
+            "score": row.score.and_then(|score| score.earned),
+            "file": row.file,
+            "reason": row.reason,
+        })
+    };
+    let total = book.total(rows);
+    json!({
+        "name": student.name,
+        "id": student.id,
+        "late": student.is_late,
+        "path": student.path,
+        "score": total.and_then(|total| total.earned),
+        "max_score": total.and_then(|total| total.best),
+        "notes": book.remarks(student, rows),
+        "problems": Vec::from_iter(rows.iter().zip(&book.columns).map(of_problem)),
+    })
 }
 
 fn groups(whole: &Grade) -> Vec<Value> {

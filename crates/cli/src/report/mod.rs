@@ -3,15 +3,19 @@
 mod audit;
 mod class;
 mod csv;
+mod destination;
 mod evidence;
+mod feedback;
 mod file;
 mod finding;
+mod gradebook;
 mod guess;
 mod html;
 mod json;
 mod row;
 mod score;
 mod slowest;
+mod spool;
 mod streams;
 mod submission;
 mod table;
@@ -21,12 +25,15 @@ mod verification;
 pub(crate) use audit::{audit_json, has_unrejected_submission, print_audit};
 pub(crate) use class::print_class;
 pub(crate) use csv::write_csv;
+pub(crate) use destination::{require_own_files, require_writable};
 pub(crate) use evidence::{
     compiler_lines, print_block, print_diff, print_remark, print_text, tell_warnings,
 };
+pub(crate) use feedback::FeedbackPages;
 pub(crate) use finding::{Checking, Finding, print_not_compiled};
+pub(crate) use gradebook::{Column, Gradebook, Marked};
 pub(crate) use guess::Guessed;
-pub(crate) use html::HtmlReport;
+pub(crate) use html::{HtmlReport, PAGE_WIDTH};
 pub(crate) use json::JsonReport;
 pub(crate) use row::Row;
 pub(crate) use submission::Submission;

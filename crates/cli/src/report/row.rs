@@ -1,11 +1,15 @@
 //! One submission's results in brief, as every report has them.
 
+use std::collections::BTreeSet;
+
 use whorl_checker::{excerpt, printable};
-use whorl_judge::{Outcome, Suite, Verdict};
-use whorl_package::{Entry, Error};
+use whorl_judge::{Outcome, Slip, Suite, Verdict};
+use whorl_package::{Entry, Error, Handin, Student};
 use whorl_runner::Usage;
 
+use super::Column;
 use super::score::Score;
+use crate::terminal::counted;
 
 #[derive(Default)]
 pub(crate) struct Row {
@@ -26,35 +30,54 @@ pub(crate) struct Row {
     pub failed_test: Option<String>,
     pub reason: Option<String>,
     pub reused: bool,
+    /// Whether it has no verdict through a fault of the jury or the machine.
+    pub is_fault: bool,
+    /// The one that was run. As it is, so not printable.
+    pub file: Option<String>,
+    /// Why that may be the wrong one. As it is, so not printable.
+    pub guess: Option<String>,
+    /// Those on any test.
+    pub slips: BTreeSet<Slip>,
+    /// The tests that fail only for those.
+    pub lost_to_slips: usize,
 }
 
 impl Row {
     pub(crate) fn new(
-        entry: &Entry,
+        handin: &Handin,
         outcome: &Result<Outcome, Error>,
         reused: bool,
         suite: &Suite,
+        column: &Column,
     ) -> Self {
-        let verdict = outcome.as_ref().ok().map(Outcome::verdict);
         let row = Self {
-            name: entry.name.clone(),
-            path: entry.path.clone(),
+            name: handin.entry.name.clone(),
+            path: handin.entry.path.clone(),
             tests: suite.tests.len(),
-            verdict,
+            verdict: outcome.as_ref().ok().map(Outcome::verdict),
             reused,
+            file: Some(handin.file.clone()),
+            guess: handin.guess.clone(),
             ..Self::default()
         };
         match outcome {
-            Err(error) => Self { tests: row.tests, ..Self::not_judged(entry, &error.to_string()) },
+            Err(error) => Self { reason: Some(briefly(&error.to_string())), is_fault: true, ..row },
             Ok(Outcome::NotCompiled(messages)) => Self {
                 reason: excerpt(first_error(messages).trim(), 1, 200).into_iter().next(),
-                score: Score::nothing(suite),
+                score: column.least,
                 ..row
             },
             Ok(Outcome::Judged(results)) => Self {
                 passed: results.passed(),
                 run: results.judged().count(),
-                score: results.grade.as_ref().map(Score::of),
+                score: (results.grade.as_ref().map(Score::of)).or_else(|| {
+                    column.counts_tests.then(|| Score::of_tests(results.passed(), suite))
+                }),
+                slips: results.judged().flat_map(|(_, own)| own.slips.iter().copied()).collect(),
+                lost_to_slips: results
+                    .judged()
+                    .filter(|(_, own)| !own.slips.is_empty() && !own.verdict.is_accepted())
+                    .count(),
                 score_is_void: results.grade.as_ref().is_some_and(|grade| grade.is_void),
                 peak: results.judged().next().map(|_| results.peak()),
                 failed_test: results
@@ -68,14 +91,54 @@ impl Row {
         }
     }
 
-    pub(crate) fn not_judged(entry: &Entry, reason: &str) -> Self {
-        let reason = Some(excerpt(reason, 3, 300).join(" "));
-        Self { name: entry.name.clone(), path: entry.path.clone(), reason, ..Self::default() }
+    pub(crate) fn of_fault(entry: &Entry, reason: &str) -> Self {
+        let (name, path) = (entry.name.clone(), entry.path.clone());
+        Self { name, path, reason: Some(briefly(reason)), is_fault: true, ..Self::default() }
+    }
+
+    pub(crate) fn of_nothing(student: &Student, reason: &str, suite: &Suite) -> Self {
+        let (name, path) = (student.submission.clone(), student.path.clone());
+        Self {
+            name,
+            path,
+            tests: suite.tests.len(),
+            reason: Some(briefly(reason)),
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn is_accepted(&self) -> bool {
+        self.verdict.is_some_and(Verdict::is_accepted)
+    }
+
+    pub(super) fn verdict_code(&self) -> &'static str {
+        self.verdict.map_or("none", Verdict::code)
+    }
+
+    /// What the teacher may want to overrule. It is not printable.
+    pub(super) fn remarks(&self) -> Vec<String> {
+        let guess = self.guess.iter().zip(&self.file);
+        let mut remarks =
+            Vec::from_iter(guess.map(|(doubt, file)| format!("{file} is a guess: {doubt}")));
+        if self.lost_to_slips > 0 {
+            let slips = Vec::from_iter(self.slips.iter().map(Slip::to_string)).join(",");
+            let tests = counted(self.lost_to_slips, "more test");
+            remarks.push(format!("--accept {slips} would pass {tests}"));
+        }
+        let missing = self.reason.as_deref().and_then(|own| own.split_once("No module named '"));
+        if let Some((module, _)) = missing.and_then(|(_, rest)| rest.split_once('\'')) {
+            remarks.push(format!("it imports {module}, which is neither handed in nor installed"));
+        }
+        remarks
     }
 
     pub(super) fn score_text(&self) -> Option<String> {
         self.score.map(|score| score.to_string())
     }
+}
+
+fn briefly(reason: &str) -> String {
+    excerpt(reason, 3, 300).join(" ")
 }
 
 /// GNU's linker does not call its findings errors, and the driver then says only that it failed.

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use whorl_judge::{Grade, Suite};
+use serde_json::{Value, json};
+use whorl_checker::printable;
+use whorl_judge::{Grade, Outcome, Suite};
 
 use crate::terminal::points;
 
@@ -27,6 +29,14 @@ impl Score {
         }
     }
 
+    pub(crate) fn of_tests(passed: usize, suite: &Suite) -> Self {
+        Self {
+            earned: Some(passed as f64),
+            best: Some(suite.tests.len() as f64),
+            lower_is_better: false,
+        }
+    }
+
     /// That of a submission which does not compile, if the problem has scores.
     pub(crate) fn nothing(suite: &Suite) -> Option<Self> {
         let lower_is_better = suite.scoring.as_ref()?.policy.lower_is_better;
@@ -47,4 +57,32 @@ impl fmt::Display for Score {
             None => out.write_str(&earned),
         }
     }
+}
+
+/// The groups that hold tests, in their order, each with a group that it requires in vain.
+pub(super) fn innermost_groups(whole: &Grade) -> Vec<(&Grade, Option<&str>)> {
+    let mut pending = Vec::from_iter(whole.groups.iter().rev().map(|grade| (grade, None)));
+    let mut found = Vec::new();
+    while let Some((grade, blocked_above)) = pending.pop() {
+        let blocked_by = grade.blocked_by.as_deref().or(blocked_above);
+        if grade.groups.is_empty() {
+            found.push((grade, blocked_by));
+        }
+        pending.extend(grade.groups.iter().rev().map(|inner| (inner, blocked_by)));
+    }
+    found
+}
+
+/// For a page: why a score is what it is.
+pub(super) fn groups_json(outcome: Option<&Outcome>) -> Vec<Value> {
+    let grade = outcome.and_then(Outcome::results).and_then(|results| results.grade.as_ref());
+    let line = |(grade, blocked_by): (&Grade, Option<&str>)| {
+        json!({
+            "name": printable(&grade.name),
+            "verdict": grade.verdict.code(),
+            "score": Score::of(grade).to_string(),
+            "note": blocked_by.map(|other| printable(format!("earns nothing, since it requires {other}"))),
+        })
+    };
+    grade.into_iter().flat_map(innermost_groups).map(line).collect()
 }

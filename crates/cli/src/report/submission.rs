@@ -1,10 +1,10 @@
 //! One submission in detail.
 
 use whorl_checker::printable;
-use whorl_judge::{Grade, Judgement, Outcome, Results, Rules, Suite, Test};
+use whorl_judge::{Grade, Judge, Judgement, Outcome, Presentation, Results, Suite, Test};
 
 use super::evidence::{print_block, print_compiler_messages, print_evidence};
-use super::score::{Score, VOID};
+use super::score::{Score, VOID, innermost_groups};
 use super::streams::{print_output, print_streams};
 use super::{Row, Table, is_checked, print_remark};
 use crate::terminal::{self, BOLD, counted, mebibytes, milliseconds, paint, say};
@@ -15,7 +15,8 @@ pub(crate) struct Submission<'a> {
     pub row: &'a Row,
     pub outcome: &'a Outcome,
     pub suite: &'a Suite,
-    pub rules: &'a Rules,
+    pub judge: &'a Judge<'a>,
+    pub notes: &'a [String],
     pub shrinking_command: Option<String>,
     pub is_verbose: bool,
 }
@@ -23,6 +24,14 @@ pub(crate) struct Submission<'a> {
 impl Submission<'_> {
     pub(crate) fn print(&self, heading: &str) -> anyhow::Result<()> {
         say!("{}", paint(BOLD, heading));
+        if let Some(file) = self.row.file.as_ref().filter(|file| !self.row.name.ends_with(*file)) {
+            print_remark("file", &printable(file))?;
+        }
+        let remarks = self.row.remarks();
+        self.notes
+            .iter()
+            .chain(&remarks)
+            .try_for_each(|note| print_remark("note", &printable(note)))?;
         let (verdict, name) =
             (terminal::verdict(self.outcome.verdict()), printable(&self.row.name));
         let results = match self.outcome {
@@ -44,7 +53,7 @@ impl Submission<'_> {
         if !self.is_verbose {
             print_unchecked(&unchecked)?;
         }
-        print_first_rejection(results, self.suite)?;
+        print_first_rejection(results, self.suite, self.judge.presentation())?;
         self.print_notes(results)?;
         let verdict = if unchecked.len() == self.suite.tests.len() { "ran" } else { &verdict };
         say!("{verdict} {name}: {}", self.facts(unchecked.len()).join(", "));
@@ -52,7 +61,7 @@ impl Submission<'_> {
     }
 
     fn is_unchecked(&self, test: &Test, run: &Judgement) -> bool {
-        run.verdict.is_accepted() && !is_checked(test, self.rules)
+        run.verdict.is_accepted() && !is_checked(test, self.judge.rules())
     }
 
     fn print_runs(&self, runs: &[(&Test, &Judgement)]) -> anyhow::Result<()> {
@@ -141,7 +150,11 @@ fn print_unchecked(runs: &[&(&Test, &Judgement)]) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn print_first_rejection(results: &Results, suite: &Suite) -> anyhow::Result<()> {
+fn print_first_rejection(
+    results: &Results,
+    suite: &Suite,
+    mut presentation: Presentation,
+) -> anyhow::Result<()> {
     let Some((index, judgement)) =
         results.judged().find(|(index, _)| Some(*index) == results.first_rejected)
     else {
@@ -154,7 +167,9 @@ fn print_first_rejection(results: &Results, suite: &Suite) -> anyhow::Result<()>
         printable(&suite.tests[index].name)
     );
     if let Some(evidence) = &judgement.evidence {
-        print_evidence(evidence)?;
+        presentation.width = terminal::width();
+        let evidence = evidence.cut_for(&presentation);
+        print_evidence(&evidence)?;
         print_block("input", &evidence.input)?;
     }
     say!();
@@ -163,23 +178,17 @@ fn print_first_rejection(results: &Results, suite: &Suite) -> anyhow::Result<()>
 
 fn print_groups(whole: &Grade) -> anyhow::Result<()> {
     let mut table = Table::new(&["group", "verdict", ">score"]);
-    let mut pending: Vec<_> = whole.groups.iter().rev().collect();
     let mut blocked = Vec::new();
-    while let Some(grade) = pending.pop() {
-        if let Some(required) = &grade.blocked_by {
-            blocked.push(printable(format!(
-                "{} earns nothing, since it requires {required}",
-                grade.name
-            )));
-        }
-        if grade.groups.is_empty() {
-            table.add(vec![
-                printable(&grade.name),
-                terminal::verdict(grade.verdict),
-                Score::of(grade).to_string(),
-            ]);
-        }
-        pending.extend(grade.groups.iter().rev());
+    for (grade, blocked_by) in innermost_groups(whole) {
+        let note = |required| {
+            printable(format!("{} earns nothing, since it requires {required}", grade.name))
+        };
+        blocked.extend(blocked_by.map(note));
+        table.add(vec![
+            printable(&grade.name),
+            terminal::verdict(grade.verdict),
+            Score::of(grade).to_string(),
+        ]);
     }
     if !whole.groups.is_empty() {
         table.print()?;

@@ -124,6 +124,17 @@ impl Desk {
         zip.finish().unwrap();
     }
 
+    /// The rows of a CSV file in these columns, each as one line with `|` between the cells.
+    pub(crate) fn cells(&self, name: &str, headings: &str) -> Vec<String> {
+        let mut reader = csv::Reader::from_path(self.path(name)).unwrap();
+        let all = reader.headers().unwrap().clone();
+        let place = |heading| all.iter().position(|own| own == heading).expect(heading);
+        let places = Vec::from_iter(headings.split('|').map(place));
+        let line =
+            |row: csv::StringRecord| Vec::from_iter(places.iter().map(|&at| &row[at])).join("|");
+        reader.into_records().map(|row| line(row.unwrap())).collect()
+    }
+
     pub(crate) fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command

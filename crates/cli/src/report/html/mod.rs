@@ -1,142 +1,181 @@
-//! `judge --html`: one page that needs nothing else. Users' text reaches it only through the
-//! template engine's escaping, and the script only ever sets it as text.
+//! `judge --html`: one page that needs nothing else. Users' text reaches it only as JSON and through
+//! the template engine's escaping, and the script only ever sets it as text.
 
-use std::fs::File;
-use std::io::{self, Seek, Write};
+mod parts;
+
+use std::collections::{BTreeMap, HashSet};
+use std::io::{BufWriter, Write};
 use std::path::Path;
-use std::time::Duration;
 
 use minijinja::Environment;
 use minijinja::value::Serde;
+pub(crate) use parts::PAGE_WIDTH;
+pub(super) use parts::{compiler_messages, rejection, whole_text};
 use serde_json::{Value, json};
-use whorl_checker::{excerpt, printable};
-use whorl_judge::{Evidence, Judge, Judgement, Outcome, Presentation, Suite};
+use whorl_checker::printable;
+use whorl_judge::{Data, Judgement, Outcome, Suite};
+use whorl_package::Student;
 
-use super::Row;
-use super::evidence::conversation;
-use crate::terminal::{mebibytes, milliseconds};
+use super::score::{VOID, groups_json};
+use super::spool::{Spool, Ticket};
+use super::{Column, Gradebook, Marked, Row};
 
-/// Where the rows go. Escaped text cannot hold this.
-const ROWS_MARK: &str = "<!-- rows -->";
+pub(super) const BASE_STYLE: &str = include_str!("base.css");
+/// Where the data goes. Escaped text cannot hold this.
+const DATA_MARK: &str = "<!-- data -->";
+const MAX_TEXT_BYTES: usize = 4 << 20;
+/// For the inputs and answers of all tests together. After that, each gets only its start.
+const MAX_TEST_BYTES: usize = 32 << 20;
+const START_BYTES: usize = 4 << 10;
+const MAX_SOURCE_BYTES: usize = 128 << 10;
 
 pub(crate) struct HtmlReport {
-    templates: Environment<'static>,
-    /// Rows wait on disk, so that memory does not grow with the class.
-    rows: File,
-    /// The start of each input that someone failed on, by the test's index.
-    inputs: serde_json::Map<String, Value>,
-    presentation: Presentation,
-    /// Before a language's factor.
-    time_limit: Duration,
+    spool: Spool,
+    /// Pieces of data that the script reads when it needs them, by their ids.
+    pieces: BTreeMap<String, Ticket>,
+    problems: Vec<Value>,
+    /// The problems and tests whose texts are among the pieces.
+    shown_tests: HashSet<(usize, usize)>,
+    room_for_tests: usize,
 }
 
 impl HtmlReport {
-    /// The page has its own room, whatever the terminal's that the judge cuts evidence for.
-    pub(crate) fn new(judge: &Judge) -> anyhow::Result<Self> {
-        let mut presentation = judge.presentation();
-        presentation.width = 120;
-        presentation.input_lines = 100;
-        presentation.output_lines = 30;
-        let mut templates = Environment::new();
-        templates.add_template("page.html", include_str!("page.html"))?;
-        templates.add_template("row.html", include_str!("row.html"))?;
+    pub(crate) fn new() -> anyhow::Result<Self> {
         Ok(Self {
-            templates,
-            rows: tempfile::tempfile()?,
-            inputs: serde_json::Map::new(),
-            presentation,
-            time_limit: judge.rules().limits.cpu,
+            spool: Spool::new()?,
+            pieces: BTreeMap::new(),
+            problems: Vec::new(),
+            shown_tests: HashSet::new(),
+            room_for_tests: MAX_TEST_BYTES,
         })
     }
 
-    pub(crate) fn add(
-        &mut self,
-        row: &Row,
-        outcome: Option<&Outcome>,
-        suite: &Suite,
-    ) -> anyhow::Result<()> {
-        let none = vec![None; suite.tests.len()];
-        let judgements =
-            outcome.and_then(Outcome::results).map_or(&none, |results| &results.judgements);
-        let mut tests = Vec::new();
-        for (index, judgement) in judgements.iter().enumerate() {
-            let evidence = judgement.as_ref().and_then(|judgement| judgement.evidence.as_ref());
-            let evidence = evidence.map(|evidence| evidence.cut_for(&self.presentation));
-            if let Some(evidence) = &evidence {
-                self.inputs.entry(index.to_string()).or_insert_with(|| json!(evidence.input));
-            }
-            tests.push(judgement.as_ref().map(|judgement| details(judgement, evidence)));
-        }
-        let messages = if let Some(Outcome::NotCompiled(messages)) = outcome {
-            excerpt(messages, 200, 400)
-        } else {
-            Vec::new()
-        };
-        let limit = outcome
-            .and_then(Outcome::results)
-            .map_or(self.time_limit, |results| results.time_limit);
-        let context = json!({
-            "name": printable(&row.name),
-            "verdict": row.verdict.map_or("none", |verdict| verdict.code()),
-            "passed": format!("{}/{}", row.passed, row.tests),
-            "score": row.score_text(),
-            "slowest": row.peak.map(|peak| milliseconds(peak.cpu)),
-            "memory": row.peak.map(|peak| mebibytes(peak.memory_kib)),
-            "is_scored": suite.scoring.is_some(),
-            "cells": judgements.iter().map(|judgement| Some(judgement.as_ref()?.verdict.code())).collect::<Vec<_>>(),
-            "details": {"reason": row.reason, "messages": messages, "tests": tests, "limit": limit.as_millis() as u64},
-        });
-        Ok(writeln!(
-            self.rows,
-            "{}",
-            self.templates.get_template("row.html")?.render(Serde(context))?
-        )?)
+    pub(crate) fn begin_problem(&mut self, column: &Column, suite: &Suite) {
+        self.problems.push(json!({
+            "name": printable(&column.name),
+            "heading": column.heading,
+            "tests": Vec::from_iter(suite.tests.iter().map(|test| printable(&test.name))),
+            "hasGroups": suite.scoring.is_some(),
+            "countsTests": column.counts_tests,
+        }));
     }
 
-    pub(crate) fn write(
-        mut self,
-        path: &Path,
-        heading: &str,
-        suite: &Suite,
-        passed_over: &[(String, String)],
-    ) -> anyhow::Result<()> {
-        let page = self.templates.get_template("page.html")?.render(Serde(json!({
-            "heading": heading,
-            "tests": suite.tests.iter().map(|test| printable(&test.name)).collect::<Vec<_>>(),
-            "is_scored": suite.scoring.is_some(),
-            "passed_over": passed_over.iter().map(|(path, reason)| printable(format!("{path}: {reason}"))).collect::<Vec<_>>(),
-            "shared": {"inputs": self.inputs},
-            "style": include_str!("page.css"),
-            "script": include_str!("page.js"),
+    pub(crate) fn add(&mut self, marked: &Marked) -> anyhow::Result<()> {
+        let presentation = marked.judge.presentation();
+        let results = marked.outcome.and_then(Outcome::results);
+        let judgements = results.map_or(&[][..], |results| &results.judgements);
+        for (index, judgement) in results.iter().flat_map(|results| results.judged()) {
+            if !judgement.verdict.is_accepted() && self.shown_tests.insert((marked.problem, index))
+            {
+                let test = &marked.suite.tests[index];
+                let texts = json!({
+                    "input": self.text_of(&test.input)?,
+                    "answer": test.answer.as_ref().map(|answer| self.text_of(answer)).transpose()?,
+                });
+                self.put(format!("test-{}-{index}", marked.problem), &texts)?;
+            }
+        }
+        let run = |own: &Judgement| {
+            json!([own.verdict.code(), own.usage.cpu.as_millis() as u64, own.usage.memory_kib])
+        };
+        let runs = Vec::from_iter(judgements.iter().map(|own| own.as_ref().map(run)));
+        let evidence = judgements.iter().map(|own| {
+            own.as_ref().filter(|own| own.reason.is_some()).map(|own| rejection(own, presentation))
+        });
+        let details = json!({
+            "evidence": Vec::from_iter(evidence),
+            "messages": compiler_messages(marked.outcome),
+            "groups": groups_json(marked.outcome),
+            "limit": results.map(|results| results.time_limit.as_millis() as u64),
+            "sources": sources_of(marked),
+        });
+        let place = format!("{}-{}", marked.problem, marked.student);
+        self.put(format!("runs-{place}"), &json!(runs))?;
+        self.put(format!("details-{place}"), &details)
+    }
+
+    fn text_of(&mut self, data: &Data) -> anyhow::Result<String> {
+        let text =
+            whole_text(&data.load()?, self.room_for_tests.clamp(START_BYTES, MAX_TEXT_BYTES));
+        self.room_for_tests = self.room_for_tests.saturating_sub(text.len());
+        Ok(text)
+    }
+
+    fn put(&mut self, id: String, piece: &Value) -> anyhow::Result<()> {
+        // Without a `<`, nothing can end the element that holds it.
+        let ticket = self.spool.put(&piece.to_string().replace('<', "\\u003c"))?;
+        self.pieces.insert(id, ticket);
+        Ok(())
+    }
+
+    pub(crate) fn write(mut self, path: &Path, book: &Gradebook) -> anyhow::Result<()> {
+        for (index, (student, rows)) in book.lines().enumerate() {
+            self.put(format!("student-{index}"), &summary(book, student, rows))?;
+        }
+        let class = json!({"problems": self.problems, "size": book.class.students.len()});
+        self.put("class".to_owned(), &class)?;
+        let passed_over = book.class.passed_over.iter();
+        let title = match &book.columns[..] {
+            [only] => only.heading.clone(),
+            all => printable(Vec::from_iter(all.iter().map(|column| &*column.name)).join(", ")),
+        };
+        let page = Environment::new().render_named_str("page.html", include_str!("page.html"), Serde(json!({
+            "title": title,
+            "passed_over": Vec::from_iter(passed_over.map(|(path, why)| printable(format!("{path}: {why}")))),
+            "style": ([BASE_STYLE, include_str!("page.css")].concat()),
+            "script": ([include_str!("data.js"), include_str!("panel.js"), include_str!("tables.js"), include_str!("page.js")].concat()),
         })))?;
-        let (before, after) = page.split_once(ROWS_MARK).unwrap_or((&page, ""));
+        let (before, after) = page.split_once(DATA_MARK).unwrap_or((&page, ""));
         Ok(super::file::replace(path, |file| {
-            file.write_all(before.as_bytes())?;
-            self.rows.rewind()?;
-            io::copy(&mut self.rows, file)?;
-            file.write_all(after.as_bytes())
+            let mut out = BufWriter::new(file);
+            out.write_all(before.as_bytes())?;
+            for (id, &ticket) in &self.pieces {
+                let piece = self.spool.get(ticket)?;
+                writeln!(out, r#"<script type="application/json" id="{id}">{piece}</script>"#)?;
+            }
+            out.write_all(after.as_bytes())?;
+            out.flush()
         })?)
     }
 }
 
-/// Milliseconds, KiB, and for a rejection what there is to see.
-fn details(judgement: &Judgement, evidence: Option<Evidence>) -> Value {
-    let (cpu, memory) =
-        (judgement.usage.cpu.as_micros().div_ceil(1000) as u64, judgement.usage.memory_kib);
-    if judgement.reason.is_none() {
-        return json!([cpu, memory]);
-    }
-    let evidence = evidence.unwrap_or_default();
-    let Evidence { diff, output, errors, transcript, .. } = &evidence;
-    let spans = |row: &Vec<whorl_checker::Span>| {
-        row.iter().map(|span| json!([span.role, span.text])).collect::<Vec<_>>()
+fn sources_of(marked: &Marked) -> Vec<[String; 2]> {
+    let mut room = MAX_SOURCE_BYTES;
+    let mut source = |(name, path): &(String, std::path::PathBuf)| {
+        let bytes = Data::File(path.clone()).load().unwrap_or_default();
+        let is_binary = bytes.contains(&0);
+        let text = if is_binary { "(not text)".to_owned() } else { whole_text(&bytes, room) };
+        room = room.saturating_sub(text.len());
+        [printable(name), text]
     };
-    json!([cpu, memory, {
-        "reason": judgement.reason,
-        "diff": diff.iter().flat_map(|diff| &diff.rows).map(spans).collect::<Vec<_>>(),
-        "hints": Vec::from_iter(evidence.all_hints()),
-        "output": output,
-        "conversation": transcript.iter().flat_map(conversation).collect::<Vec<_>>(),
-        "stderr": errors,
-    }])
+    marked.handin.sources.iter().map(&mut source).collect()
+}
+
+fn summary(book: &Gradebook, student: &Student, rows: &[Row]) -> Value {
+    let of_row = |row: &Row| {
+        let remarks = row.remarks().into_iter().chain(row.score_is_void.then(|| VOID.to_owned()));
+        json!({
+            "verdict": row.verdict_code(),
+            "passed": row.passed,
+            "run": row.run,
+            "score": row.score_text(),
+            "points": row.score.and_then(|score| score.earned),
+            "milliseconds": row.peak.map(|peak| peak.cpu.as_millis() as u64),
+            "kib": row.peak.map(|peak| peak.memory_kib),
+            "reason": row.reason,
+            "file": row.file.as_ref().map(printable),
+            "remarks": Vec::from_iter(remarks.map(printable)),
+        })
+    };
+    let total = book.total(rows);
+    json!({
+        "label": printable(&student.label),
+        "submission": printable(&student.submission),
+        "id": student.id.as_ref().map(printable),
+        "isLate": student.is_late == Some(true),
+        "notes": Vec::from_iter(student.notes.iter().map(printable)),
+        "total": total.map(|total| total.to_string()),
+        "points": total.and_then(|total| total.earned),
+        "results": Vec::from_iter(rows.iter().map(of_row)),
+    })
 }

@@ -1,0 +1,114 @@
+//! Every student's result on every problem, in brief.
+
+use whorl_judge::{Judge, Outcome, Suite};
+use whorl_package::{Class, Handin, Problem, Student};
+
+use super::Row;
+use super::score::Score;
+
+pub(crate) struct Gradebook<'a> {
+    pub class: &'a Class,
+    pub columns: Vec<Column>,
+    /// By student, and then by problem.
+    rows: Vec<Vec<Row>>,
+}
+
+/// One problem.
+pub(crate) struct Column {
+    /// As it is, so not printable.
+    pub name: String,
+    pub heading: String,
+    /// Whether it has no scores of its own, and each test that is passed earns a point.
+    pub counts_tests: bool,
+    /// That of a program that earns nothing, if there are scores.
+    pub least: Option<Score>,
+}
+
+/// One program's whole results, which last only until the next is judged.
+pub(crate) struct Marked<'a> {
+    pub problem: usize,
+    pub student: usize,
+    pub handin: &'a Handin,
+    pub row: &'a Row,
+    /// `None` after a fault of the jury or the machine.
+    pub outcome: Option<&'a Outcome>,
+    pub suite: &'a Suite,
+    pub judge: &'a Judge<'a>,
+    pub description: &'a Problem,
+}
+
+impl Column {
+    pub(crate) fn new(name: &str, suite: &Suite, judge: &Judge, may_count_tests: bool) -> Self {
+        let counts_tests = may_count_tests && suite.scoring.is_none();
+        Self {
+            name: name.to_owned(),
+            heading: super::heading(name, suite, judge),
+            counts_tests,
+            least: if counts_tests {
+                Some(Score::of_tests(0, suite))
+            } else {
+                Score::nothing(suite)
+            },
+        }
+    }
+}
+
+impl<'a> Gradebook<'a> {
+    pub(crate) fn new(class: &'a Class) -> Self {
+        let empty = |count: usize| Vec::from_iter((0..count).map(|_| Row::default()));
+        let rows = class.students.iter().map(|student| empty(student.work.len())).collect();
+        Self { class, columns: Vec::new(), rows }
+    }
+
+    pub(crate) fn set(&mut self, problem: usize, student: usize, row: Row) {
+        self.rows[student][problem] = row;
+    }
+
+    pub(crate) fn row(&self, problem: usize, student: usize) -> &Row {
+        &self.rows[student][problem]
+    }
+
+    pub(crate) fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.rows.iter().flatten()
+    }
+
+    pub(super) fn lines(&self) -> impl Iterator<Item = (&'a Student, &[Row])> {
+        self.class.students.iter().zip(self.rows.iter().map(Vec::as_slice))
+    }
+
+    pub(super) fn has_several_problems(&self) -> bool {
+        self.columns.len() > 1
+    }
+
+    /// A problem with nothing to judge adds 0. There is no total where one is not judged for a
+    /// fault that is not the student's, or where lower scores are better on only some.
+    pub(super) fn total(&self, rows: &[Row]) -> Option<Score> {
+        if let [only] = rows {
+            return only.score;
+        }
+        let mut total = Score { earned: Some(0.0), best: Some(0.0), lower_is_better: false };
+        for (row, column) in rows.iter().zip(&self.columns) {
+            let score =
+                row.score.or(column.least).filter(|own| !row.is_fault && !own.lower_is_better)?;
+            total.earned = total.earned.zip(score.earned).map(|(sum, own)| sum + own);
+            total.best = total.best.zip(score.best).map(|(sum, own)| sum + own);
+        }
+        Some(total)
+    }
+
+    /// A text about one problem, with its name if there are several.
+    pub(super) fn about(&self, problem: usize, text: &str) -> String {
+        match self.columns.get(problem) {
+            Some(column) if self.has_several_problems() => format!("{}: {text}", column.name),
+            _ => text.to_owned(),
+        }
+    }
+
+    /// What the teacher should look at before trusting a student's marks. It is not printable.
+    pub(super) fn remarks(&self, student: &Student, rows: &[Row]) -> Vec<String> {
+        let of_rows = rows.iter().enumerate().flat_map(|(problem, row)| {
+            row.remarks().into_iter().map(move |remark| self.about(problem, &remark))
+        });
+        student.notes.iter().cloned().chain(of_rows).collect()
+    }
+}

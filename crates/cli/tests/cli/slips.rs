@@ -1,0 +1,56 @@
+//! A right answer among prompts, or with a bad end after it.
+
+use crate::desk::{ADD, Desk, NUMBER_IN, needs};
+
+#[test]
+fn a_slip_is_named_and_accepted_only_on_request() {
+    needs!("gcc", "python3");
+    let desk = Desk::with_sum();
+    let asks = "print('The sum is', sum(map(int, input('Two numbers: ').split())))\n";
+    let waits = "input('Press Enter to close')\n";
+    desk.write("asks.py", asks).write("both.py", format!("{asks}{waits}"));
+    desk.write("waits.py", format!("input()\nprint(3)\n{waits}"))
+        .c("exits.c", &format!("{ADD} return 7;"));
+    for (source, verdict, hint, slips) in [
+        ("asks.py", "WA", "prompts or labels", "prompts"),
+        ("waits.py", "RTE", "a last read", "exit"),
+        ("exits.c", "RTE", "its exit code", "exit"),
+        ("both.py", "RTE", "surround it, and the program", "prompts,exit"),
+    ] {
+        desk.run(&format!("judge {source}")).says(1, &["the answer is right, but", hint]);
+        let other = if slips == "exit" { "prompts" } else { "exit" };
+        desk.expect(&format!("{source} --accept {other}"), verdict, "");
+        desk.run(&format!("judge {source} --accept {slips}")).says(0, &["accepted, although"]);
+    }
+    desk.write("class/ann.py", asks).write("class/bo.py", "print(3)");
+    desk.run("judge class").says(1, &["ann.py: --accept prompts would pass 1 more test"]);
+    desk.write("whorl.toml", "accept = ['Prompts']").run("judge class").says(0, &["2 of 2"]);
+    desk.write("whorl.toml", "accept = 'all'")
+        .run("judge class")
+        .says(2, &["`prompts` and `exit`"]);
+}
+
+#[test]
+fn a_crash_or_a_wrong_answer_is_no_slip() {
+    needs!("gcc", "python3");
+    let desk = Desk::with_sum();
+    desk.write("raises.py", "print(3)\n1 / 0\n")
+        .write("wrong.py", "print('Sum: 4')\ninput()\ninput()");
+    desk.c("dies.c", "puts(\"3\"); fflush(stdout); abort();");
+    for source in ["raises.py", "wrong.py", "dies.c"] {
+        desk.run(&format!("judge {source} --accept prompts,exit"))
+            .says(1, &["RTE"])
+            .lacks("is right");
+    }
+}
+
+#[test]
+fn a_checker_has_the_word_on_an_output_before_a_bad_exit() {
+    needs!("gcc");
+    let desk = Desk::with_sum();
+    desk.c_with("check.c", NUMBER_IN, "return number_in(argv[2]) != 6;");
+    desk.c("six.c", "puts(\"6\"); return 1;").c("three.c", "puts(\"3\"); return 1;");
+    desk.run("judge six.c --checker check.c --accept exit,prompts")
+        .says(0, &["prompts are not accepted"]);
+    desk.expect("three.c --checker check.c --accept exit", "RTE", "");
+}

@@ -1,0 +1,260 @@
+//! A class as it arrives: one row for each student, and the right program of each.
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::os::unix::ffi::OsStrExt;
+
+use crate::desk::{ADD, Desk, needs};
+
+pub(crate) const SUM: &str = "print(sum(map(int, input().split())))\n";
+const USES_HELPER: &str = "from helper import add\nprint(add(*map(int, input().split())))\n";
+const HELPER: &str = "def add(a, b): return a + b\n";
+
+pub(crate) fn homework() -> Desk {
+    let desk = Desk::new();
+    desk.write("sum/sample.in", "1 2\n").write("sum/sample.ans", "3\n");
+    desk
+}
+
+fn marks(desk: &Desk, class: &str, headings: &str) -> Vec<String> {
+    let ran = desk.run(&format!("judge -p sum {class} --csv marks.csv"));
+    assert!(ran.code < 2, "{}{}", ran.out, ran.err);
+    desk.cells("marks.csv", headings)
+}
+
+fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, content) in files {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(content).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn moodle_gives_one_row_for_each_student() {
+    needs!("python3");
+    let (desk, sum) = (homework(), SUM.as_bytes());
+    let inner = zipped(&[("project/main.py", sum)]);
+    let class = zipped(&[
+        ("Ann Lee_1_assignsubmission_file_/work.zip", &inner),
+        ("Ann Lee_2_assignsubmission_file_sum.py.txt", sum),
+        ("Bo_3_assignsubmission_file/final.py", sum),
+        ("Bo_3_assignsubmission_file/v1.py", b"print(int(input()[0])"),
+        ("Bo_3_assignsubmission_onlinetext/onlinetext.html", b"sorry"),
+        ("Cy_4_assignsubmission_file_/report.pdf", b"%PDF"),
+    ]);
+    desk.write("class.zip", class);
+    assert_eq!(
+        marks(&desk, "class.zip", "student|id|verdict|file|reason|notes"),
+        [
+            "Ann Lee|1|AC|work.zip/project/main.py||",
+            "Ann Lee|2|AC|sum.py.txt||sum.py.txt is a guess: it is saved as text",
+            "Bo|3|AC|final.py||final.py is a guess: there is also v1.py",
+            "Cy|4|||no source in a known language, only report.pdf|",
+        ]
+    );
+    desk.run("judge -p sum class.zip").says(1, &["Ann Lee (2)", "final.py?", "3 of 4"]);
+    let chosen = marks(&desk, "class.zip --entry V1.py", "verdict|notes");
+    assert!(
+        chosen[0].ends_with("no file has the name of the entry") && chosen[2] == "CE|",
+        "{chosen:?}"
+    );
+    desk.write("sum/whorl.toml", "ignore = \"v?.py\"");
+    assert_eq!(marks(&desk, "class.zip", "verdict|notes")[2], "AC|");
+}
+
+#[test]
+fn canvas_files_are_put_together_and_lookalikes_are_not() {
+    needs!("python3");
+    let desk = homework();
+    let files = [
+        ("kimbo_LATE_102_5002_main-1.py", USES_HELPER),
+        ("kimbo_LATE_102_5003_helper-2.py", HELPER),
+        ("leeann_101_text.html", "hello"),
+        ("anon_x7Qk2_5004_a.py", SUM),
+    ];
+    desk.zip("class.zip", &files);
+    assert_eq!(
+        marks(&desk, "class.zip", "student|id|late|verdict"),
+        ["anon_x7Qk2|anon_x7Qk2|no|AC", "kimbo|102|yes|AC", "leeann|101|no|"]
+    );
+    desk.zip("plain.zip", &[("hw_1_100_ann.py", SUM), ("hw_1_100_bob.py", SUM)]);
+    assert_eq!(marks(&desk, "plain.zip", "verdict"), ["AC", "AC"]);
+}
+
+#[test]
+fn environments_tests_and_copies_are_passed_over() {
+    needs!("gcc", "python3");
+    let (desk, add) = (homework(), "long add(long a, long b) { return a + b; }");
+    let calling = ADD.replace("a + b", "add(a, b)");
+    let at = |name: &str| format!("hw-submissions/hw-{name}");
+    desk.c_with(&at("ann/src/main.c"), "#include <add.h>", &calling)
+        .write(&at("ann/src/add.c"), add);
+    desk.write(&at("ann/include/add.h"), "long add(long, long);").c(&at("ann/tests/main.c"), "");
+    desk.write(&at("bo/b.py"), USES_HELPER).write(&at("bo/helper.py"), HELPER);
+    desk.write(&at("bo/test_helper.py"), "import unittest, helper\n");
+    desk.write(&at("bo/my env/pyvenv.cfg"), "").write(&at("bo/my env/bin/main.py"), "input()");
+    for index in 0..2100 {
+        desk.write(&at(&format!("cy/venv/lib/{index}.py")), "");
+    }
+    desk.write(&at("cy/test.py"), USES_HELPER).write(&at("cy/helper.py"), HELPER);
+    desk.write(&at("di/main.py"), "print('Hi, PyCharm')").write(&at("di/mine.py"), SUM);
+    for folder in ["ed/work", "ed/work - Copy"] {
+        desk.c_with(&at(&format!("{folder}/main.c")), "long add(long, long);", &calling);
+        desk.write(&at(&format!("{folder}/add.c")), add);
+    }
+    assert_eq!(
+        marks(&desk, "hw-submissions", "student|verdict|file"),
+        ["ann|AC|src/main.c", "bo|AC|b.py", "cy|AC|test.py", "di|AC|mine.py", "ed|AC|work/main.c"]
+    );
+    assert_eq!(desk.cells("marks.csv", "notes")[..2], ["", ""]);
+    for (alone, file) in [("ann", "file: src/main.c"), ("bo", "file: b.py")] {
+        desk.run(&format!("judge -p sum {}", at(alone))).says(0, &[file, "1 of 1 tests passed"]);
+    }
+}
+
+#[test]
+fn junit_files_are_not_compiled_and_a_helper_may_have_a_main() {
+    needs!("javac");
+    let desk = homework();
+    let app = "package hw; public class App { public static void main(String[] x) {
+        var in = new java.util.Scanner(System.in); System.out.println(Calc.add(in.nextInt(), in.nextInt())); } }";
+    let calc = "package hw; class Calc { static int add(int a, int b) { return a + b; }
+        public static void main(String[] x) {} }";
+    desk.write("class/eve/src/main/java/hw/App.java", app)
+        .write("class/eve/src/main/java/hw/Calc.java", calc);
+    desk.write("class/eve/src/test/java/hw/A.java", "import org.junit.Test; class A {}");
+    desk.write(
+        "class/eve/src/main/java/hw/CalcTest.java",
+        "import org.junit.Test; class CalcTest {}",
+    );
+    assert_eq!(marks(&desk, "class", "verdict|file|notes"), ["AC|src/main/java/hw/App.java|"]);
+}
+
+#[test]
+fn a_broken_student_is_no_helper_of_the_only_good_one() {
+    needs!("gcc");
+    let desk = homework();
+    desk.c("class/ann.c", ADD).write("class/bob.c", "");
+    assert_eq!(marks(&desk, "class", "submission|verdict"), ["ann.c|AC", "bob.c|CE"]);
+    desk.c("all/accepted/a.c", ADD).c("all/accepted/b.c", ADD);
+    assert_eq!(marks(&desk, "all", "submission"), ["accepted/a.c", "accepted/b.c"]);
+}
+
+#[test]
+fn nothing_that_one_student_hands_in_stops_the_others() {
+    needs!("python3");
+    let (desk, sum) = (homework(), SUM.as_bytes());
+    let deep = (0..4).fold(zipped(&[("a.py", sum)]), |inner, _| zipped(&[("z.zip", &inner)]));
+    let large = zipped(&[("a.py", &vec![b' '; 65 << 20])]);
+    let (long, low) = (format!("cy/{}", "x".repeat(300)), format!("cy/{}a.py", "d/".repeat(40)));
+    let class = zipped(&[
+        ("/", b""),
+        ("../out.py", sum),
+        ("ann/a.py", sum),
+        ("bo/../../a.py", sum),
+        (&long, b""),
+        (&low, sum),
+        ("di.zip", &deep),
+        ("ed.zip", &large),
+        ("fay.zip", b"no zip"),
+    ]);
+    desk.write("class.zip", class);
+    let rows = marks(&desk, "class.zip", "student|verdict|reason|notes");
+    let wanted = [
+        "ann|AC",
+        "leads out",
+        "too deep or too long",
+        "3 levels deep",
+        "more than the 64 MiB",
+        "fay.zip was left out",
+    ];
+    assert!(
+        rows.len() == 6 && rows.iter().zip(wanted).all(|(row, part)| row.contains(part)),
+        "{rows:?}"
+    );
+
+    desk.zip(
+        "links.zip",
+        &[
+            ("ann/a.py", SUM),
+            ("bo/a.py", "-> /etc/passwd"),
+            ("cy/.venv/python", "-> /"),
+            ("cy/a.py", SUM),
+        ],
+    );
+    assert_eq!(
+        marks(&desk, "links.zip", "verdict|notes"),
+        ["AC|", "|a.py was left out: it is a link", "AC|"]
+    );
+
+    desk.write("class/ann/a.py", SUM).write("class/bo/a.py", SUM);
+    for pipe in ["class/bo/pipe", "class/cy.py"] {
+        rustix::fs::mkfifoat(rustix::fs::CWD, desk.path(pipe), rustix::fs::Mode::RWXU).unwrap();
+    }
+    std::os::unix::fs::symlink(desk.path("sum/sample.ans"), desk.path("class/ann/b.py")).unwrap();
+    assert_eq!(
+        marks(&desk, "class", "verdict|notes"),
+        [
+            "AC|b.py was left out: it is a link to no file of the student's",
+            "AC|pipe was left out: it is no ordinary file",
+            "|cy.py was left out: it is no ordinary file"
+        ]
+    );
+}
+
+#[test]
+fn names_in_another_encoding_stay_apart_and_can_be_read() {
+    needs!("python3");
+    let desk = homework();
+    // The second ends in the byte of a backslash.
+    let names: [&[u8]; 2] = [b"\xD5\xC5\xC8\xFD", b"\xCD\xF5\x95\x5C"];
+    let mut class = zipped(&[("AAAA/a.py", SUM.as_bytes()), ("BBBB/a.py", SUM.as_bytes())]);
+    for (name, mark) in names.iter().zip([b"AAAA", b"BBBB"]) {
+        while let Some(at) = class.windows(4).position(|own| own == mark) {
+            class[at..at + 4].copy_from_slice(name);
+        }
+        let folder = desk.path("class").join(OsStr::from_bytes(name));
+        std::fs::create_dir_all(&folder).unwrap();
+        std::fs::write(folder.join("a.py"), SUM).unwrap();
+    }
+    desk.write("class.zip", class);
+    for class in ["class", "class.zip"] {
+        desk.run(&format!("judge -p sum {class}")).says(0, &["--encoding gbk", "2 of 2"]);
+        let garbled = marks(&desk, class, "student");
+        assert_ne!(garbled[0], garbled[1]);
+        assert_eq!(marks(&desk, &format!("{class} --encoding GBK"), "student"), ["张三", "王昞"]);
+    }
+    desk.run("judge -p sum class --encoding klingon").says(2, &["no encoding"]);
+}
+
+#[test]
+fn a_roster_in_any_usual_form_names_those_who_are_missing() {
+    needs!("python3");
+    let desk = homework();
+    desk.write("class/Jose\u{301} Lee_7_assignsubmission_file_/a.py", SUM)
+        .write("class/eve.py", SUM);
+    let rosters: [&[u8]; 5] = [
+        "name,id\nJosé Lee,007\nBo Kim,7\n".as_bytes(),
+        "\u{feff}Course 1\r\n\r\nSurname;First Name;ID number\r\nLee;José;007\r\nKim;Bo;7\r\n;;\r\n".as_bytes(),
+        "007\tJOSE LEE\n\n7\tBo Kim\n".as_bytes(),
+        "Student,ID\n    Points Possible,\n\"Lee, José\",007\nBo Kim,7\n".as_bytes(),
+        "Identifier,Full name,ID number\nParticipant 7,J. L.,007\nParticipant 8,Bo Kim,7\n".as_bytes(),
+    ];
+    for roster in rosters {
+        desk.write("roster.csv", roster);
+        assert_eq!(
+            marks(&desk, "class --roster roster.csv", "id|verdict|reason|notes"),
+            ["|AC||not found on the roster", "'007|AC||", "7||nothing was handed in|"]
+        );
+    }
+    desk.write("roster.csv", b"Jos\xE9 Lee\n");
+    desk.run("judge -p sum class --roster roster.csv").says(2, &["--encoding"]);
+    assert_eq!(
+        marks(&desk, "class --roster roster.csv --encoding latin1", "student")[1],
+        "José Lee"
+    );
+    desk.run("judge -p sum class --roster roster.csv --csv ./roster.csv")
+        .says(2, &["would replace"]);
+}
