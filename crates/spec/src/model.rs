@@ -35,6 +35,8 @@ pub(crate) struct Variable {
     pub fewest_to_fill: Option<i128>,
     /// Conditions from later in the spec that are decided once this variable is.
     pub guards: Vec<Guard>,
+    /// It holds one row of a matrix at a time.
+    pub is_row: bool,
     /// An expression indexes it or counts in it.
     pub keeps_elements: bool,
     /// It is an array whose elements say how many of something there are.

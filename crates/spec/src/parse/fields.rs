@@ -154,6 +154,9 @@ impl<'a> Parser<'a> {
             let count = self.count_of(rows, block, &declared.rule);
             let mut row = Block::new();
             self.add_named(&name, columns, &declared, &mut row)?;
+            if let Some(&(_, var, _)) = self.names.last() {
+                self.variables[var].is_row = true;
+            }
             self.hide_latest_name();
             row.push(end_of_line());
             block.push(Item {

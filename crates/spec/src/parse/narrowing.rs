@@ -46,7 +46,14 @@ impl Spec {
         let conditions = parser.conditions(text)?;
         self.variables = parser.variables;
         for (condition, mut place) in conditions {
-            for (var, _) in condition.demand.uses() {
+            let is_summed_over_rows = matches!(condition.demand, Demand::SumAtMost(..));
+            for (var, aspect) in condition.demand.uses() {
+                if self.variables[var].is_row && aspect == Aspect::Sum && !is_summed_over_rows {
+                    let name = &names[var];
+                    return place.error(format!(
+                        "`{name}` is a matrix, and this would hold for each row; bound its total as in `sum sum({name}) <= 9`"
+                    ));
+                }
                 let kind = |&(own, shape): &(Var, Shape)| (shape, self.variables[own].decimals);
                 let namesakes = fields.iter().filter(|(other, _)| names[*other] == names[var]);
                 let kinds = Vec::from_iter(namesakes.map(kind));

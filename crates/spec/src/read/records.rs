@@ -21,6 +21,8 @@ impl Reader<'_> {
         let start = self.tokens.offset();
         let mut check = repeat.graph.as_ref().map(|graph| (graph, GraphCheck::new(graph)));
         let mut totals = vec![0i128; repeat.sums.len()];
+        // A later negative term may bring a sum back.
+        let mut excesses: Vec<Option<Misfit>> = repeat.sums.iter().map(|_| None).collect();
         let (mut records, mut seen) = (Vec::new(), HashSet::new());
         for var in repeat.fields() {
             self.earlier[var] = self.spec.variables[var].series.map(Earlier::new);
@@ -42,10 +44,12 @@ impl Reader<'_> {
             if repeat.distinct && !seen.insert(record.clone()) {
                 return Err(misfit(format!("this record repeats an earlier one ({rule})")));
             }
-            for (sum, total) in repeat.sums.iter().zip(&mut totals) {
+            for ((sum, total), excess) in repeat.sums.iter().zip(&mut totals).zip(&mut excesses) {
                 *total = total.saturating_add(reader.evaluate(&sum.term, &sum.rule)?);
-                if *total > reader.evaluate(&sum.limit, &sum.rule)? {
-                    return Err(misfit(format!(
+                if *total <= reader.evaluate(&sum.limit, &sum.rule)? {
+                    *excess = None;
+                } else if excess.is_none() {
+                    *excess = Some(misfit(format!(
                         "with this case the sum reaches {total} ({})",
                         sum.rule
                     )));
@@ -55,6 +59,9 @@ impl Reader<'_> {
             Ok(())
         });
         self.keep = keep;
+        if let Some(excess) = excesses.into_iter().flatten().next() {
+            return Err(excess);
+        }
         let count = count?;
         if let Some((graph, check)) = check {
             check.finish(self.evaluate(&graph.nodes, rule)?).map_err(|problem| Misfit {

@@ -223,9 +223,7 @@ impl<'a> Explorer<'a> {
         let mut design = Design::plain(spec, 0);
         self.fields.sizes().for_each(|size| design.styles[size.var].portion = Portion::Half);
         if self.fields.sizes().next().is_none() {
-            for (place, value) in values::of_case(spec, &mut case).into_iter().enumerate() {
-                values::set_in_case(spec, &mut case, place, value / 2)?;
-            }
+            values::halve_numbers(spec, &mut case);
         }
         self.styled(case, &design, i128::MAX, 0).filter(|half| half != input)
     }

@@ -48,6 +48,15 @@ pub(super) fn of_case(spec: &Spec, case: &mut Record) -> Vec<i128> {
     values
 }
 
+pub(super) fn halve_numbers(spec: &Spec, case: &mut Record) {
+    for slot in slots(spec, case) {
+        if let Slot::Number(number) = slot {
+            *number /= 2;
+        }
+    }
+    strings(spec, case).into_iter().for_each(|text| text.truncate(text.len() / 2));
+}
+
 pub(super) fn set_in_case(spec: &Spec, case: &mut Record, place: usize, value: i128) -> Option<()> {
     let mut slots = slots(spec, case);
     let count = slots.len();

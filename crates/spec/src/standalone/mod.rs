@@ -237,7 +237,10 @@ impl Writer<'_> {
         if repeat.distinct {
             self.line("DistinctRecords records;");
         }
-        (0..repeat.sums.len()).for_each(|index| self.line(format!("Int total_{index} = 0;")));
+        for index in 0..repeat.sums.len() {
+            self.line(format!("Int total_{index} = 0;"));
+            self.line(format!("size_t excess_{index} = SIZE_MAX;"));
+        }
         self.open_loop(&repeat.count, tally, repeat.is_inline, repeat.index, rule);
         self.line("const size_t start = place.offset;");
         if repeat.distinct {
@@ -247,6 +250,12 @@ impl Writer<'_> {
         self.line("require_progress(start);");
         self.require_of_record(repeat, rule);
         self.line("});");
+        for (index, sum) in repeat.sums.iter().enumerate() {
+            let rule = quoted(sum.rule.as_bytes());
+            self.line(format!(
+                "require_of_record(excess_{index} == SIZE_MAX, excess_{index}, {rule});"
+            ));
+        }
         if let Some(graph) = &repeat.graph {
             self.line(format!(
                 "require_of_record(graph.is_complete({}), first_edge, {rule});",
@@ -290,10 +299,9 @@ impl Writer<'_> {
             self.line(format!("require_of_record(records.is_new(), start, {rule});"));
         }
         for (index, sum) in repeat.sums.iter().enumerate() {
-            let (term, limit, rule) =
-                (expression(&sum.term), expression(&sum.limit), quoted(sum.rule.as_bytes()));
+            let (term, limit) = (expression(&sum.term), expression(&sum.limit));
             self.line(format!("total_{index} = add(total_{index}, {term});"));
-            self.line(format!("require_of_record(total_{index} <= {limit}, start, {rule});"));
+            self.line(format!("excess_{index} = total_{index} <= {limit} ? SIZE_MAX : std::min(excess_{index}, start);"));
         }
     }
 }
