@@ -49,7 +49,7 @@ pub struct Summary {
     pub uncompared: u64,
     /// How many of them came from feedback.
     pub guided: u64,
-    /// Cases that were left out because the reference was too slow for them.
+    /// Cases that were left out as too slow for the reference or for the time, or too hard to generate.
     pub skipped: u64,
     /// Cases that were left out because a validator rejects their inputs.
     pub invalid: u64,
@@ -267,7 +267,8 @@ impl Search<'_> {
                 let own = next.fetch_add(1, Relaxed);
                 let (index, lane) = (budget.shard.index(own), self.feedback.lane(own));
                 if index >= budget.cases.unwrap_or(u64::MAX) || self.is_unwanted(index) {
-                    return self.feedback.pass(lane);
+                    self.feedback.pass(lane);
+                    return self.run_all_waiting(session);
                 }
                 match lane {
                     Lane::Blind(own) => {
@@ -281,6 +282,18 @@ impl Search<'_> {
                 }
             }
         });
+    }
+
+    /// Once the cases have run out, the long ones hold up nothing.
+    fn run_all_waiting(&self, session: &mut Session) {
+        let cancel = &self.source.tester.judge.runner().settings().cancel;
+        while !cancel.is_set()
+            && self.has_time_left()
+            && !self.need_not_wait()
+            && let Some((index, blind, slot)) = self.long_runs.next_waiting()
+        {
+            self.record(index, false, self.run_blind(session, index, blind, Some(slot)));
+        }
     }
 
     fn next_waiting(&self) -> Option<(u64, u64, Slot<'_>)> {

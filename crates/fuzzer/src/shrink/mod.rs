@@ -97,7 +97,7 @@ impl Tester<'_> {
             started: Instant::now(),
             time: time.unwrap_or(if is_timeout { TIMEOUT_SEARCH_TIME } else { DEFAULT_TIME }),
             may_give_up: time.is_none(),
-            keeps_all_steps: is_timeout,
+            keeps_earlier_steps: is_timeout,
             constants: hints.numbers(),
             progress,
         };

@@ -1,6 +1,7 @@
 //! Trying a shrink's candidates on all cores.
 
 use std::collections::{HashMap, VecDeque};
+use std::mem::take;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -28,7 +29,7 @@ pub(super) struct Terms<'a> {
     pub started: Instant,
     pub time: Duration,
     pub may_give_up: bool,
-    pub keeps_all_steps: bool,
+    pub keeps_earlier_steps: bool,
     pub constants: &'a [i128],
     pub progress: &'a (dyn Fn(Progress) + Sync),
 }
@@ -132,7 +133,11 @@ impl Trials for Pool<'_> {
         let fails = attempt.step.is_some();
         if let Some(step) = attempt.step {
             (self.terms.progress)(Progress::Shrinking(bytes));
-            self.course.steps.truncate(if self.terms.keeps_all_steps { MAX_KEPT_STEPS } else { 0 });
+            if !self.terms.keeps_earlier_steps {
+                self.course.steps.clear();
+            } else if self.course.steps.len() >= MAX_KEPT_STEPS {
+                self.course.steps = take(&mut self.course.steps).into_iter().step_by(2).collect();
+            }
             self.course.steps.push(step);
             self.misses = 0;
         }
