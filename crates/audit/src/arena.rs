@@ -121,20 +121,20 @@ impl<'w, 'a> Arena<'w, 'a> {
         Ok(suite)
     }
 
-    /// `None` if the jury's programs fail on its output, which shows nothing of the tests.
+    /// The inner error is how the jury's programs fail on its output, which shows nothing of the tests.
     pub(crate) fn passes(
         &self,
         judge: &Judge,
         program: &Program,
         tests: &Suite,
-    ) -> Result<Option<bool>, Error> {
+    ) -> Result<Result<bool, String>, Error> {
         match judge.run_suite(program, tests, Coverage::UntilRejection, Shard::default(), &|| {}) {
             Err(whorl_judge::Error::OnTest { cause, .. })
                 if matches!(*cause, whorl_judge::Error::Jury(_)) =>
             {
-                Ok(None)
+                Ok(Err(cause.to_string()))
             }
-            results => Ok(Some(results?.first_rejected.is_none())),
+            results => Ok(Ok(results?.first_rejected.is_none())),
         }
     }
 
@@ -213,7 +213,7 @@ impl<'w, 'a> Arena<'w, 'a> {
     }
 
     /// A valid input with its answer. The inner error says why it makes no test: nothing if it is
-    /// not valid, and else what a right solution does on it.
+    /// not valid, and else what a right solution or a validator does on it.
     pub(crate) fn vet(
         &self,
         judge: &Judge,
@@ -227,7 +227,8 @@ impl<'w, 'a> Arena<'w, 'a> {
         match rulebook.validators()?.objection(&input, &self.options) {
             Ok(None) => {}
             Err(error) if !is_jurys(&error) => return Err(error.into()),
-            _ => return Ok(Err(None)),
+            Err(error) => return Ok(Err(Some(error.to_string()))),
+            Ok(Some(_)) => return Ok(Err(None)),
         }
         let answer = match rulebook.answer(&input, &self.options, None, REFERENCE_PATIENCE) {
             Err(error) if is_jurys(&error) => return Ok(Err(Some(error.to_string()))),

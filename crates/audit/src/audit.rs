@@ -63,6 +63,8 @@ pub enum Progress {
 enum Fate {
     NotTried,
     NotCompiled,
+    /// With the fault of the jury.
+    NotJudged(String),
     Caught,
     Hole,
     Survived(Survivor),
@@ -185,7 +187,10 @@ impl Run<'_, '_, '_, '_> {
                 }
                 program => program?,
             };
-            if arena.passes(judge, &program, &arena.tests)? == Some(true) {
+            let passes = arena.passes(judge, &program, &arena.tests)?;
+            if let Err(fault) = passes {
+                findings.jury_faults.push(format!("{}: {fault}", submission.name));
+            } else if passes == Ok(true) {
                 let search =
                     if submission.is_slow { Search::ForSlowInput } else { Search::WithFeedback };
                 survivors.push((
@@ -238,6 +243,7 @@ impl Run<'_, '_, '_, '_> {
             match fate? {
                 Fate::NotTried => findings.not_tried += 1,
                 Fate::NotCompiled => findings.not_compiled += 1,
+                Fate::NotJudged(fault) => findings.jury_faults.push(fault),
                 Fate::Caught => findings.caught += 1,
                 Fate::Hole => {}
                 Fate::Survived(survivor) => survivors.push(survivor),
@@ -257,8 +263,12 @@ impl Run<'_, '_, '_, '_> {
             return Ok(Fate::NotCompiled);
         };
         let judge = arena.lone_judge()?;
-        if arena.passes(&judge, &program, tests)? != Some(true) {
-            return self.hunt.survey(&judge, &program).map(|_| Fate::Caught);
+        match arena.passes(&judge, &program, tests)? {
+            Ok(true) => {}
+            Ok(false) => return self.hunt.survey(&judge, &program).map(|_| Fate::Caught),
+            Err(fault) => {
+                return Ok(Fate::NotJudged(format!("a mutant of line {}: {fault}", mutation.line)));
+            }
         }
         let suspect = Suspect::Mutant(subject.describe(mutation));
         let survivor = Survivor { suspect, program, _folder: Some(folder) };

@@ -20,6 +20,8 @@ pub struct Findings {
     pub not_compiled: usize,
     /// How many there was no time for.
     pub not_tried: usize,
+    /// The programs on whose outputs the jury's own fail, each with how.
+    pub jury_faults: Vec<String>,
     /// What passes every test, and is wrong all the same.
     pub holes: Vec<Hole>,
     /// What passes every test, and every input that the search made. A mutant may well be right.

@@ -115,11 +115,16 @@ pub(crate) fn equal_tests(arena: &Arena) -> Result<Vec<Vec<String>>, Error> {
     for test in &arena.tests.tests {
         let folder = test.name.rsplit_once('/').map_or("", |(folder, _)| folder);
         let group = is_scored.then_some((folder, &test.options.groups));
+        let files = test
+            .options
+            .files
+            .iter()
+            .map(|(name, data)| Ok((name, blake3::hash(&data.load_raw()?))));
         let key = (
             blake3::hash(&test.input.load()?),
             group,
             &test.options.arguments,
-            test.options.files.is_empty(),
+            files.collect::<Result<Vec<_>, Error>>()?,
         );
         let place = *places.entry(key).or_insert(sets.len());
         sets.resize(sets.len().max(place + 1), Vec::new());

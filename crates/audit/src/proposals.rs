@@ -25,7 +25,7 @@ impl Findings {
             return None;
         }
         if let (true, Some(subject)) = (witness.is_too_much_for_subject, &self.subject) {
-            self.warn(format!("{subject} passes the time or the memory limit on a valid input that the reference does not"));
+            self.warn(format!("{subject} exceeds the time or memory limit on a valid input that the reference handles"));
         }
         self.proposals.push(NewTest::new(witness.input.clone(), purpose));
         self.proposals.last_mut()

@@ -167,9 +167,14 @@ impl<'s> Editor<'s> {
             _ => return,
         };
         let is_constant =
-            |node: &Node| self.text(*node).starts_with(|first: char| first.is_ascii_digit());
-        if let Some(right) = right.filter(|right| !is_constant(right)) {
-            self.append(Kind::Bound, right, step);
+            |node: &Node| ["number_literal", "integer", "float"].contains(&node.kind());
+        match right.filter(|right| !is_constant(right)) {
+            // A shift binds less tightly than the step.
+            Some(right) if self.text(right).contains(['<', '>']) => {
+                self.replace(Kind::Bound, right, format!("({}){step}", self.text(right)));
+            }
+            Some(right) => self.append(Kind::Bound, right, step),
+            None => {}
         }
     }
 

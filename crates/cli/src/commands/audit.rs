@@ -32,6 +32,10 @@ pub(crate) fn audit(arguments: &Audit) -> anyhow::Result<Status> {
         let heading = report::heading(setup.problem.name(), bench.suite()?, bench.judge()?);
         report::print_audit(&heading, &findings, added.as_deref())?;
     }
+    if let Some(first) = findings.jury_faults.first() {
+        let programs = counted(findings.jury_faults.len(), "program");
+        anyhow::bail!("the jury's programs fail on the output of {programs}, such as {first}");
+    }
     let is_mended = added.is_some_and(|added| added.len() == findings.proposals.len())
         && findings.witnesses.iter().all(|witness| !witness.rests_on_guess);
     let is_fine =

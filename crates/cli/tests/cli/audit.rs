@@ -86,3 +86,18 @@ fn a_weak_group_is_named_and_mended_in_a_file_as_windows_saves_it() {
         "{mended:?}"
     );
 }
+
+#[test]
+fn a_checker_that_fails_on_a_wrong_output_catches_nothing() {
+    needs!("gcc");
+    let desk = Desk::with_sum();
+    desk.write("whorl.toml", "spec = 'a: 1..9, b: 1..9'\nchecker = 'check.c'");
+    desk.c_with(
+        "check.c",
+        crate::desk::NUMBER_IN,
+        "return number_in(argv[2]) == number_in(argv[3]) ? 0 : 3;",
+    );
+    desk.c("submissions/accepted/a.c", crate::desk::ADD)
+        .c("submissions/wrong_answer/b.c", "puts(\"0\");");
+    desk.run("audit --time 1").says(2, &["fail on the output", "wrong_answer/b.c"]);
+}
