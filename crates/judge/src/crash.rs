@@ -79,9 +79,17 @@ fn cause(errors: &str) -> Option<String> {
 /// Most runtimes then exit with 1 or 2, which from a checker would otherwise pass for a verdict.
 pub(crate) fn uncaught_exception(errors: &str) -> Option<String> {
     let after = |start: &str| errors.lines().find_map(|line| line.strip_prefix(start));
-    let exception = if after("Traceback (most recent call last)").is_some() {
+    // Debugging output without a line end may stand before it. A message that only quotes it has no frames.
+    let before_frames = |start: &str, frame: &str| {
+        let mut pairs = errors.lines().zip(errors.lines().skip(1));
+        let within = pairs.find_map(|(line, next)| {
+            Some(line.split_once(start).filter(|_| next.starts_with(frame))?.1)
+        });
+        after(start).or(within)
+    };
+    let exception = if before_frames("Traceback (most recent call last)", "  File \"").is_some() {
         errors.lines().rfind(|line| !line.is_empty())?
-    } else if let Some(rest) = after("Exception in thread \"") {
+    } else if let Some(rest) = before_frames("Exception in thread \"", "\tat ") {
         rest.split_once("\" ")?.1
     } else if let Some(name) = after("terminate called after throwing an instance of ") {
         name.trim_matches('\'')

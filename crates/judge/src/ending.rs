@@ -88,7 +88,7 @@ pub(crate) fn fault(program: &Program, execution: &Execution, limits: Limits) ->
 
 /// For a reference. Python's stack ends at a depth of 1000, long before its memory does.
 pub(crate) fn is_overload(verdict: Verdict, reason: &str) -> bool {
-    verdict.is_overload() || reason == STACK_OVERFLOW
+    verdict.is_overload() || reason.ends_with(STACK_OVERFLOW)
 }
 
 pub(crate) fn blame(program: &Program, reason: String, errors: &[u8]) -> Fault {

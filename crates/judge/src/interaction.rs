@@ -26,10 +26,11 @@ impl Judge<'_> {
         let mut dialogue =
             self.runner().converse((solution, run), (built(interactor)?, &jury_run), is_final)?;
 
-        // Whoever fails second may only be failing because the other has gone.
+        // Whoever fails second may only be failing because the other has gone. After points, a
+        // solution still has to end well.
         let decision = self.read_decision(interactor, &dialogue.interactor, case);
         let interactor_failed_first = dialogue.first_to_end == Speaker::Interactor
-            && !decision.as_ref().is_ok_and(|decision| decision.verdict.is_accepted());
+            && (decision.is_err() || is_final(dialogue.interactor.ending));
         let interactor_decides =
             interactor_failed_first || convention.admits_fault(dialogue.interactor.ending);
         let mut judgement = match rejection(solution, &dialogue.solution, limits) {

@@ -200,6 +200,7 @@ impl<'r> Judge<'r> {
             Some((verdict, reason)) => Judgement::new(verdict, Some(reason)),
             None => Judgement::accepted(),
         };
+        let lacks_output_file = matches!(execution.collected.last(), Some(None));
         if let (Some(name), Some(collected)) = (&self.rules.output_file, execution.collected.pop())
         {
             let has_printed_it = case.may_ignore_output_file && !execution.output.is_empty();
@@ -213,6 +214,7 @@ impl<'r> Judge<'r> {
             }
         }
         judgement.record(&mut execution);
+        judgement.side_effects.lacks_output_file = lacks_output_file;
         judgement.output = execution.output;
         judgement
     }

@@ -50,6 +50,8 @@ pub(crate) struct SideEffects {
     /// Known only if it printed nothing.
     pub new_files: Vec<String>,
     pub mild_end: Option<MildEnd>,
+    /// Its output then is only what it printed.
+    pub lacks_output_file: bool,
 }
 
 /// A score from a checker.
@@ -97,6 +99,7 @@ impl Judgement {
             },
             new_files: take(&mut execution.new_files),
             mild_end: MildEnd::of(execution),
+            lacks_output_file: false,
         };
     }
 

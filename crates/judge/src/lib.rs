@@ -33,6 +33,7 @@ mod parallel;
 mod passes;
 mod probe;
 mod program;
+mod prompts;
 mod rules;
 mod session;
 mod slips;

@@ -5,20 +5,10 @@ use std::str::FromStr;
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
-use whorl_checker::{Comparison, Outcome, compare_with_answer};
 use whorl_runner::{Ending, Execution};
 
+use crate::prompts::without_prompts;
 use crate::{Case, Error, Judge, Judgement, Passes, Verdict, crash};
-
-/// Prompts are not looked for in a longer output.
-const MAX_OUTPUT_BYTES: usize = 1 << 20;
-/// So many of a line's last signs may end its prompt.
-const MAX_CUTS: usize = 8;
-const PROMPT_ENDS: [&str; 6] = [":", "?", ">", "=", "：", " is "];
-const PROMPT_STARTS: [&str; 10] =
-    ["enter", "input", "please", "press", "type", "give", "welcome", "thank", "bye", "goodbye"];
-/// Those of reading past the end of the input, in Python and Java.
-const END_OF_INPUT: [&str; 2] = ["EOFError", "NoSuchElementException"];
 
 /// What alone stands between an output and its acceptance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -74,7 +64,11 @@ impl MildEnd {
         let errors = String::from_utf8_lossy(&execution.errors);
         match crash::uncaught_exception(&errors) {
             Some(exception) => {
-                END_OF_INPUT.iter().any(|name| exception.contains(name)).then_some(Self::EndOfInput)
+                // In Java, an empty list throws the same.
+                let is_of_scanner = exception.contains("NoSuchElementException")
+                    && errors.contains("java.util.Scanner");
+                (is_of_scanner || exception.starts_with("uncaught exception EOFError"))
+                    .then_some(Self::EndOfInput)
             }
             None => (!crash::is_of_sanitizer(&errors)).then_some(Self::ExitCode),
         }
@@ -88,10 +82,8 @@ impl Judge<'_> {
         let end = run.side_effects.mild_end.filter(|_| run.verdict == Verdict::RunTimeError);
         let can_check =
             case.answer.is_some() && rules.interactor.is_none() && rules.passes == Passes::One;
-        if !can_check
-            || run.output.trim().is_empty()
-            || !(run.verdict.is_about_output() || end.is_some())
-        {
+        let has_output = !run.output.trim().is_empty() && !run.side_effects.lacks_output_file;
+        if !(can_check && has_output && (run.verdict.is_about_output() || end.is_some())) {
             return Ok(run);
         }
         let Some((mut accepted, slips)) = self.acceptance_without_slips(&run.output, end, case)?
@@ -124,6 +116,7 @@ impl Judge<'_> {
             tries.push((output.to_vec(), vec![Slip::Exit]));
             // A last `input("Press Enter")` leaves its prompt on an unfinished line.
             let last_line = output.rfind_byte(b'\n').filter(|_| end == MildEnd::EndOfInput);
+            let last_line = last_line.filter(|&at| !output[at..].iter().any(u8::is_ascii_digit));
             tries.extend(last_line.map(|at| (output[..=at].to_vec(), vec![Slip::Exit])));
         }
         if let Some(answer) = case.answer
@@ -144,100 +137,5 @@ impl Judge<'_> {
             }
         }
         Ok(None)
-    }
-}
-
-/// `None` unless each line is a prompt, or the answer's next line with or without one before it.
-/// Other text is never dropped, so `not prime` cannot pass for `prime`.
-fn without_prompts(output: &[u8], answer: &[u8], comparison: &Comparison) -> Option<Vec<u8>> {
-    if output.len() > MAX_OUTPUT_BYTES || answer.len() > MAX_OUTPUT_BYTES {
-        return None;
-    }
-    let answer = whorl_checker::normalise(answer.to_vec());
-    let mut expected = answer.lines().filter(|line| !line.trim().is_empty()).peekable();
-    let (mut bare, mut has_prompt) = (Vec::new(), false);
-    for line in output.lines() {
-        let is_expected = |rest: &&[u8]| {
-            let same =
-                |own: &&[u8]| compare_with_answer(own, rest, comparison).outcome() == Outcome::Same;
-            expected.peek().is_some_and(same)
-        };
-        let rests = after_prompts(line);
-        if let Some(rest) = [line].iter().chain(&rests).copied().find(is_expected) {
-            has_prompt |= rest.len() < line.len();
-            bare.extend([rest, b"\n"].concat());
-            expected.next();
-        } else if rests.iter().any(|rest| !rest.chars().any(char::is_alphanumeric)) {
-            has_prompt = true;
-        } else if line.trim().is_empty() {
-            bare.extend(answer.contains_str("\n\n").then_some(b'\n'));
-        } else {
-            return None;
-        }
-    }
-    has_prompt.then_some(bare)
-}
-
-/// What is left of a line after each start of it that may be a prompt.
-fn after_prompts(line: &[u8]) -> Vec<&[u8]> {
-    let mut cuts = Vec::new();
-    for end in PROMPT_ENDS {
-        cuts.extend(line.rfind_iter(end).take(MAX_CUTS).map(|at| at + end.len()));
-    }
-    let first_word =
-        String::from_iter(line.trim_start().chars().take_while(char::is_ascii_alphabetic))
-            .to_lowercase();
-    if PROMPT_STARTS.contains(&&*first_word) && !line.contains_str(":") {
-        cuts.extend(line.iter().rposition(u8::is_ascii_alphabetic).map(|at| at + 1));
-    }
-    // `12:30` is no prompt before 30.
-    let is_prompt = |start: &[u8]| {
-        start.chars().any(char::is_alphabetic) || start.iter().all(|sign| b"> ".contains(sign))
-    };
-    cuts.into_iter()
-        .filter(|&cut| is_prompt(&line[..cut]))
-        .map(|cut| line[cut..].trim_start())
-        .collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn bare(output: &str, answer: &str) -> Option<String> {
-        let found = without_prompts(output.as_bytes(), answer.as_bytes(), &Comparison::default());
-        found.map(|bytes| String::from_utf8(bytes).unwrap())
-    }
-
-    #[test]
-    fn prompts_and_labels_are_dropped() {
-        for output in [
-            "Enter a: Enter b: 3\n",
-            "Enter 2 numbers:\n\nThe sum of 1 and 2 is 3\nPress Enter to exit...",
-            "Welcome to my adder!\nEnter numbers3\n",
-            "> 3\n",
-            "请输入：3\n",
-        ] {
-            assert_eq!(bare(output, "3\n").as_deref(), Some("3\n"), "{output}");
-        }
-        assert_eq!(bare("n? Case 1: 5\n", "Case 1: 5\n").as_deref(), Some("Case 1: 5\n"));
-    }
-
-    #[test]
-    fn a_wrong_or_a_second_answer_is_no_prompt() {
-        for (output, answer) in [
-            ("7 is not prime\n", "prime\n"),
-            ("NO\nYES\n", "YES\n"),
-            ("No solution\n5\n", "5\n"),
-            ("Sum: 2\nSum: 3\n", "3\n"),
-            ("Sum: 13\n", "3\n"),
-            ("Sum: -3\n", "3\n"),
-            ("12:30\n", "30\n"),
-            ("Case 2: 5\n", "Case 1: 5\n"),
-            ("Enter a word: NO\nYES\n", "YES\n"),
-            ("答案：否\n是\n", "是\n"),
-        ] {
-            assert_eq!(bare(output, answer), None, "{output}");
-        }
     }
 }

@@ -175,3 +175,27 @@ fn an_interactor_may_think_in_an_event_loop_and_python_need_not_flush() {
         .says(1, &["the interactor's flushing"])
         .lacks("reply");
 }
+
+#[test]
+fn a_solution_must_still_end_after_an_interactors_partial_points() {
+    needs!("gcc");
+    let desk = Desk::with_sum();
+    desk.write(
+        "whorl.toml",
+        "time_limit = 0.3\n[[groups]]\nname = 'all'\ntests = ['*']\npoints = 1\npartial = true",
+    );
+    desk.c("talk.c", "fputs(\"points 0.5\", stderr); return 7;")
+        .c("ends.c", "")
+        .c("loops.c", "for (volatile int i;;) i = 0;");
+    assert_eq!(desk.score("ends.c --interactor talk.c"), "WA 0.5/1");
+    assert_eq!(desk.score("loops.c --interactor talk.c"), "TLE 0/1");
+}
+
+#[test]
+fn a_checkers_crash_after_debugging_output_is_a_fault() {
+    needs!("python3");
+    let desk = Desk::with_sum();
+    desk.write("check.py", "import sys\nsys.stderr.write('debug ')\n[][1]")
+        .write("a.py", "print(3)");
+    desk.run("judge a.py --checker check.py").says(2, &["IndexError"]);
+}

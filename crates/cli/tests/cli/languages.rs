@@ -195,3 +195,20 @@ fn the_precompiled_header_changes_nothing() {
     );
     run(&program("#define NDEBUG\n", "assert(false);")).says(0, &[]);
 }
+
+#[test]
+fn a_file_beside_the_source_hides_no_system_header() {
+    needs!("gcc");
+    let desk = Desk::with_sum();
+    desk.write("stdlib.h", "#error not this one\n").write("mine.h", "#define THREE \"3\"\n");
+    desk.c_with("a.c", "#include <mine.h>", "puts(THREE);").expect("a.c", "AC", "");
+}
+
+#[test]
+fn a_start_that_is_a_link_out_of_its_folder_is_named() {
+    needs!("gcc");
+    let desk = Desk::with_sum();
+    desk.c("submissions/accepted/a.c", "puts(\"3\");").write("submissions/accepted/b/notes", "");
+    std::os::unix::fs::symlink("../a.c", desk.path("submissions/accepted/b/main.c")).unwrap();
+    desk.run("verify .").says(1, &["main.c is no file within its folder"]);
+}

@@ -37,7 +37,10 @@ fn a_crash_or_a_wrong_answer_is_no_slip() {
     desk.write("raises.py", "print(3)\n1 / 0\n")
         .write("wrong.py", "print('Sum: 4')\ninput()\ninput()");
     desk.c("dies.c", "puts(\"3\"); fflush(stdout); abort();");
-    for source in ["raises.py", "wrong.py", "dies.c"] {
+    desk.write("hides.py", "import sys\nprint(3)\nsys.stderr.write('debug ')\n[][1]");
+    desk.write("prints.py", "print(3)\nexit(1)");
+    for source in ["raises.py", "wrong.py", "dies.c", "hides.py", "prints.py --output-file out.txt"]
+    {
         desk.run(&format!("judge {source} --accept prompts,exit"))
             .says(1, &["RTE"])
             .lacks("is right");
@@ -53,4 +56,17 @@ fn a_checker_has_the_word_on_an_output_before_a_bad_exit() {
     desk.run("judge six.c --checker check.c --accept exit,prompts")
         .says(0, &["prompts are not accepted"]);
     desk.expect("three.c --checker check.c --accept exit", "RTE", "");
+}
+
+#[test]
+fn in_java_only_a_scanner_reads_past_the_input() {
+    needs!("javac");
+    let desk = Desk::with_sum();
+    for (last, verdict) in [("new Scanner(\"\").next()", "AC"), ("new ArrayDeque<>().pop()", "RTE")]
+    {
+        let main =
+            format!("public static void main(String[] x) {{ System.out.println(3); {last}; }}");
+        desk.write("A.java", format!("import java.util.*; class A {{ {main} }}"));
+        desk.expect("A.java --accept exit", verdict, "");
+    }
 }

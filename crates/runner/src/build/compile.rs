@@ -60,7 +60,8 @@ pub(crate) fn command_for(
     if language.family == Some(Family::C) {
         flags.extend(language.libraries.iter().map(|library| format!("-I{library}")));
         flags.extend_from_slice(additions);
-        flags.push("-I.".to_owned());
+        // A file called `queue` or `math.h` beside the source must not hide the system's.
+        flags.extend(["-iquote", ".", "-idirafter", "."].map(str::to_owned));
     } else {
         flags.extend_from_slice(additions);
     }

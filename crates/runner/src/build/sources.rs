@@ -161,6 +161,10 @@ impl Sources {
             units.retain(|unit| *unit == entry || !included.contains(unit));
         }
 
+        if !gatherer.files.contains_key(&entry) && !source.has_scripts() {
+            let name = entry.file_name().unwrap_or_default().display();
+            return Err(source.rejected(format!("{name} is no file within its folder")));
+        }
         let Gatherer { mut files, originals, withheld, .. } = gatherer;
         for (place, bytes) in &mut files {
             let takes_constants = !source.constants_only_in_overlay || overlaid.contains(place);

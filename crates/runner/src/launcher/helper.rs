@@ -58,6 +58,8 @@ struct Helper {
     runner: UnixStream,
     /// Readable after a signal.
     wakeups: UnixStream,
+    /// Keeps its descriptor's number taken, which starting a program counts on.
+    _waker: UnixStream,
     errors: (PipeReader, PipeWriter),
     confiner: Confiner,
     machine: Machine,
@@ -79,7 +81,14 @@ impl Helper {
         rustix::io::ioctl_fionbio(&errors.0, true)?;
         platform::enlarge_pipe(errors.0.as_fd());
         platform::adopt_orphans();
-        Ok(Self { runner, wakeups, errors, confiner: Confiner::default(), machine: Machine::new() })
+        Ok(Self {
+            runner,
+            wakeups,
+            _waker: waker,
+            errors,
+            confiner: Confiner::default(),
+            machine: Machine::new(),
+        })
     }
 
     /// Leaves in `folders` the scratch folder, and the one that the last program worked in.

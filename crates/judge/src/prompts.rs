@@ -1,0 +1,167 @@
+//! Telling a beginner's prompts and labels from the answer. Where text could as well be a wrong
+//! answer, it stays: `7 is not prime` must never pass for `prime`.
+
+use bstr::ByteSlice;
+use whorl_checker::{Comparison, Outcome, compare};
+
+/// Prompts are not looked for in a longer output, nor further into a line.
+const MAX_OUTPUT_BYTES: usize = 1 << 20;
+const MAX_PROMPT_BYTES: usize = 64 << 10;
+/// So many of a line's last prompts may be a part of the answer, as in `Case 1: 5`.
+const MAX_CUTS: usize = 4;
+const ENDS: [char; 6] = [':', '?', '>', '=', '：', '？'];
+const REQUESTS: [&str; 10] =
+    ["enter", "input", "please", "press", "type", "give", "welcome", "thank", "bye", "goodbye"];
+const COMPLAINTS: [&str; 4] = [" is ", "invalid", "error", "wrong"];
+
+/// `None` unless each line is a prompt, or the answer's next line with or without prompts before it.
+pub(crate) fn without_prompts(
+    output: &[u8],
+    answer: &[u8],
+    comparison: &Comparison,
+) -> Option<Vec<u8>> {
+    if output.len() > MAX_OUTPUT_BYTES || answer.len() > MAX_OUTPUT_BYTES {
+        return None;
+    }
+    let answer = whorl_checker::normalise(answer.to_vec());
+    let has_empty_lines = answer.trim_end().contains_str("\n\n");
+    let mut expected = answer.lines().filter(|line| !line.trim().is_empty()).peekable();
+    let (mut bare, mut has_prompt) = (Vec::new(), false);
+    for line in str::from_utf8(output).ok()?.lines() {
+        if line.trim().is_empty() {
+            bare.extend(has_empty_lines.then_some(b'\n'));
+            continue;
+        }
+        let rests =
+            Vec::from_iter(cuts(line).into_iter().rev().take(MAX_CUTS).map(|cut| &line[cut..]));
+        // The answer may begin with blanks of its own.
+        let trimmed = rests
+            .iter()
+            .flat_map(|rest| [rest.strip_prefix(' ').unwrap_or(rest), rest, rest.trim_start()]);
+        let is_expected = |rest: &&str| {
+            let is_same =
+                |own: &&[u8]| compare(own, rest.as_bytes(), comparison).outcome() == Outcome::Same;
+            expected.peek().is_some_and(is_same)
+        };
+        if let Some(rest) = [line].into_iter().chain(trimmed).find(is_expected) {
+            has_prompt |= rest.len() < line.len();
+            bare.extend([rest, "\n"].concat().bytes());
+            expected.next();
+        } else if rests.first()?.trim_matches([' ', '\t', '.', '!', '…']).is_empty() {
+            has_prompt = true;
+        } else {
+            return None;
+        }
+    }
+    has_prompt.then_some(bare)
+}
+
+/// Where the prompts at the start of a line end, in order.
+fn cuts(line: &str) -> Vec<usize> {
+    let (mut cuts, mut start, mut earlier) = (Vec::new(), 0, None);
+    for (at, end) in line.match_indices(ENDS).take_while(|(at, _)| *at < MAX_PROMPT_BYTES) {
+        let (text, is_alone) = (line[start..at].trim(), earlier.is_none());
+        let is_sum = end == "=" && is_alone && text.contains(['+', '-', '*', '/', 'x']);
+        let is_prompt = (end == ">" && text.is_empty())
+            || is_sum
+            || (is_words(text, earlier) && !states_value(text));
+        if !is_prompt || (end == "=" && text.ends_with(['!', '<'])) {
+            return cuts;
+        }
+        start = at + end.len();
+        cuts.push(start);
+        earlier = Some(text);
+    }
+    let rest = &line[start..];
+    let after = |length: usize| start + length;
+    if let Some((label, _)) = rest.split_once(" is ") {
+        // `7 is prime` starts with its input.
+        let is_label = is_words(label.trim(), earlier)
+            || (!label.trim().contains(' ') && earlier.is_none_or(is_request));
+        cuts.extend(is_label.then(|| after(label.len() + " is ".len())));
+    } else if is_request(rest) && !COMPLAINTS.iter().any(|own| rest.to_lowercase().contains(own)) {
+        cuts.extend(rest.rfind(|own: char| own.is_ascii_alphabetic()).map(|at| after(at + 1)));
+    }
+    cuts
+}
+
+fn is_request(text: &str) -> bool {
+    let word = text.trim_start().split(|own: char| !own.is_ascii_alphabetic()).next();
+    REQUESTS.iter().any(|request| word.is_some_and(|word| word.eq_ignore_ascii_case(request)))
+}
+
+/// Whether a text can be a prompt, and does not begin with what an `earlier` one has announced.
+fn is_words(text: &str, earlier: Option<&str>) -> bool {
+    let Some(first) = text.chars().next().filter(|first| first.is_alphabetic()) else {
+        return false;
+    };
+    let Some(earlier) = earlier.filter(|own| !own.is_empty() && !is_request(own)) else {
+        return true;
+    };
+    let repeats_label = text.strip_suffix(earlier).is_some_and(|start| start.ends_with(' '));
+    !repeats_label && (!first.is_lowercase() || !text.contains(' ') || is_request(text))
+}
+
+fn states_value(text: &str) -> bool {
+    text.split(" is ").skip(1).any(|rest| rest.starts_with(|first: char| !first.is_alphabetic()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn bare(output: &str, answer: &str) -> Option<String> {
+        let found = without_prompts(output.as_bytes(), answer.as_bytes(), &Comparison::default());
+        found.map(|bytes| String::from_utf8(bytes).unwrap())
+    }
+
+    #[test]
+    fn prompts_and_labels_are_dropped() {
+        for output in [
+            "Enter a: Enter b: 3\n",
+            "a: b: sum = 3\n",
+            "What is a? What is b? The sum is: 3\n",
+            "Enter 2 numbers:\n\nThe sum of 1 and 2 is 3\nPress Enter to exit...",
+            "Welcome to my adder!\nEnter numbers3\n",
+            "1 + 2 = 3\n",
+            ">>> 3\n",
+            "请输入：3\n",
+        ] {
+            assert_eq!(bare(output, "3\n").as_deref(), Some("3\n"), "{output}");
+        }
+        for (output, answer) in [
+            ("n? Case 1: 5\n", "Case 1: 5\n"),
+            ("Enter n:  *\n***\n", " *\n***\n"),
+            ("Enter n: 7 is prime\n", "prime\n"),
+        ] {
+            assert_eq!(bare(output, answer).as_deref(), Some(answer));
+        }
+    }
+
+    #[test]
+    fn a_wrong_or_a_second_answer_is_no_prompt() {
+        for (output, answer) in [
+            ("7 is not prime\n", "prime\n"),
+            ("NO\nYES\n", "YES\n"),
+            ("No solution\n5\n", "5\n"),
+            ("Input is invalid\n3\n", "3\n"),
+            ("Sum: 2\nSum: 3\n", "3\n"),
+            ("Sum: 13\n", "3\n"),
+            ("Sum: -3\n", "3\n"),
+            ("Sum: -1 Difference: 3\n", "3\n"),
+            ("10 Result: 2\n", "2\n"),
+            ("Result: NO Result: YES\n", "YES\n"),
+            ("The largest is 3 and the smallest is 9\n", "9\n"),
+            ("The largest is 3, the smallest: 9\n", "9\n"),
+            ("The number is even The number is odd\n", "odd\n"),
+            ("x != 3\n", "3\n"),
+            ("12:30\n", "30\n"),
+            ("Case 2: 5\n", "Case 1: 5\n"),
+            ("Enter n: *****\n*\n**\n", "*\n**\n"),
+            ("Enter a word: NO\nYES\n", "YES\n"),
+            ("答案：否\n是\n", "是\n"),
+        ] {
+            assert_eq!(bare(output, answer), None, "{output}");
+        }
+    }
+}
