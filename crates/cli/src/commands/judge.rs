@@ -50,7 +50,7 @@ pub(crate) fn judge(arguments: &Judge, cancel: &Cancel) -> anyhow::Result<Status
         judge_apart(&mut marking, &class, arguments, cancel)?;
     } else {
         if are_apart {
-            terminal::warn("for --csv and --html all get the same tests, whatever their names");
+            terminal::warn("for marks, all get the same tests, whatever their names");
         }
         if arguments.verbose && !arguments.json {
             terminal::warn("--verbose has no effect on a table of submissions, only with --json");
@@ -88,7 +88,7 @@ pub(super) fn set_up(
 }
 
 fn bench_of<'s>(setup: &'s Setup, arguments: &Judge) -> Workbench<'s> {
-    setup.bench().choosing(arguments.tests.clone())
+    setup.bench().choosing(arguments.tests.clone()).apart_from(arguments.sources.clone())
 }
 
 /// For solutions to different problems of one folder.
@@ -98,7 +98,9 @@ fn judge_apart(
     arguments: &Judge,
     cancel: &Cancel,
 ) -> anyhow::Result<()> {
-    for (index, entry) in class.entries.iter().enumerate() {
+    let programs = class.students.iter().enumerate();
+    let programs = programs.filter_map(|(index, own)| Some((index, &own.work[0].program()?.entry)));
+    for (index, entry) in programs {
         if index > 0 && !arguments.json {
             say!();
         }
@@ -109,7 +111,7 @@ fn judge_apart(
         if cancel.is_set() {
             return Err(error);
         }
-        marking.note_fault(index, &error.to_string());
+        marking.note_fault(index, entry, &error.to_string());
         terminal::error(&error.context(entry.name.clone()));
     }
     Ok(())
@@ -161,9 +163,5 @@ fn find_class(arguments: &Judge, first: &Setup, benches: &[Workbench]) -> anyhow
             first.runner.identify(&handin.entry.source)?;
         }
     }
-    class
-        .entries
-        .iter_mut()
-        .for_each(|entry| entry.source.language.clone_from(&arguments.language));
     Ok(class)
 }

@@ -73,8 +73,8 @@ impl<'a> Marking<'a> {
         self.judge(bench, 0, &[student])
     }
 
-    pub(super) fn note_fault(&mut self, student: usize, reason: &str) {
-        let row = Row::of_fault(&self.class.entries[student], reason);
+    pub(super) fn note_fault(&mut self, student: usize, entry: &Entry, reason: &str) {
+        let row = Row::of_fault(entry, reason);
         self.json
             .iter_mut()
             .for_each(|json| json.add_not_judged(&row, &self.class.students[student], None));
@@ -90,11 +90,12 @@ impl<'a> Marking<'a> {
         let (suite, judge) = Self::prepare(bench)?;
         bench.left_out()?.into_iter().for_each(terminal::note);
         let (class, batch) = (self.class, self.batch(suite));
-        let counts_tests =
-            !self.in_detail && batch.coverage == Coverage::All && batch.shard.is_whole();
-        let column = Column::new(bench.problem().name(), suite, judge, counts_tests);
+        let gives_marks = !self.in_detail || self.arguments.grading.gives_marks();
+        let counts_tests = gives_marks && batch.coverage == Coverage::All && batch.shard.is_whole();
+        let column = Column::new(bench, counts_tests)?;
         self.html.iter_mut().for_each(|html| html.begin_problem(&column, suite));
         let searcher = self.feedback.as_ref().and_then(|_| Searcher::prepare(bench, suite));
+        self.feedback.iter().for_each(|_| terminal::note(&visible_tests(bench.problem(), suite)));
         let (mut handers, mut entries) = (Vec::new(), Vec::new());
         for &student in students {
             match &class.students[student].work[problem] {
@@ -154,6 +155,7 @@ impl<'a> Marking<'a> {
             Submission {
                 row: self.book.row(problem, *student),
                 notes: &class.students[*student].notes,
+                passed_over: if is_sole { &class.passed_over } else { &[] },
                 outcome,
                 suite,
                 judge,
@@ -228,6 +230,15 @@ impl<'a> Marking<'a> {
         };
         Ok(book.rows().map(status_of).max().unwrap_or(Status::Fine))
     }
+}
+
+/// So that the teacher sees one that should have stayed hidden.
+fn visible_tests(problem: &Problem, suite: &Suite) -> String {
+    let names = Vec::from_iter(
+        suite.tests.iter().filter(|test| problem.shows(test)).map(|test| &*test.name),
+    );
+    let shown = if names.is_empty() { "no test".to_owned() } else { names.join(", ") };
+    format!("feedback on {} shows {shown}", problem.name())
 }
 
 /// For a failure on a test that is too large to trace.

@@ -87,7 +87,10 @@ fn of_problems(book: &Gradebook) -> Table {
         let mut cells = vec![name_of(student)];
         cells.extend(rows.iter().map(cell));
         cells.push(book.total(rows).map_or(paint(CAUTION, "none"), |total| total.to_string()));
-        cells.push(Vec::from_iter(rows.iter().filter_map(|row| file_of(student, row))).join(" "));
+        let files = Vec::from_iter(rows.iter().filter_map(|row| file_of(student, row)));
+        cells.push(
+            Vec::from_iter(files.iter().filter_map(|file| file.rsplit('/').next())).join(" "),
+        );
         table.add(cells);
     }
     table
@@ -105,7 +108,12 @@ fn print_findings(book: &Gradebook) -> anyhow::Result<()> {
         remarks.extend(book.remarks(student, rows).into_iter().map(line));
     }
     unjudged.dedup();
-    let files = &book.class.passed_over;
+    print_passed_over(&book.class.passed_over)?;
+    print_block("not judged", &unjudged)?;
+    print_block("to look at", &remarks)
+}
+
+pub(super) fn print_passed_over(files: &[(String, String)]) -> anyhow::Result<()> {
     let listed = files.iter().take(LISTED_FILES);
     let mut passed_over =
         Vec::from_iter(listed.map(|(path, why)| printable(format!("{path}: {why}"))));
@@ -113,9 +121,7 @@ fn print_findings(book: &Gradebook) -> anyhow::Result<()> {
         passed_over
             .push(format!("and {} more, which --html and --json list", files.len() - LISTED_FILES));
     }
-    print_block("passed over", &passed_over)?;
-    print_block("not judged", &unjudged)?;
-    print_block("to look at", &remarks)
+    print_block("passed over", &passed_over)
 }
 
 fn print_notes(book: &Gradebook) -> anyhow::Result<()> {

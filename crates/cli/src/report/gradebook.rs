@@ -1,7 +1,9 @@
 //! Every student's result on every problem, in brief.
 
-use whorl_judge::{Judge, Outcome, Suite};
-use whorl_package::{Class, Handin, Problem, Student};
+use std::collections::HashSet;
+
+use whorl_judge::{Judge, Judgement, Outcome, Suite};
+use whorl_package::{Class, Handin, Problem, Student, Workbench};
 
 use super::Row;
 use super::score::Score;
@@ -20,6 +22,8 @@ pub(crate) struct Column {
     pub heading: String,
     /// Whether it has no scores of its own, and each test that is passed earns a point.
     pub counts_tests: bool,
+    /// The indices of the tests that earn one then, which saved cases do not.
+    earning: Vec<usize>,
     /// That of a program that earns nothing, if there are scores.
     pub least: Option<Score>,
 }
@@ -38,18 +42,30 @@ pub(crate) struct Marked<'a> {
 }
 
 impl Column {
-    pub(crate) fn new(name: &str, suite: &Suite, judge: &Judge, may_count_tests: bool) -> Self {
-        let counts_tests = may_count_tests && suite.scoring.is_none();
-        Self {
+    pub(crate) fn new(bench: &Workbench, may_count_tests: bool) -> anyhow::Result<Self> {
+        let (name, suite) = (bench.problem().name(), bench.suite()?);
+        let own: HashSet<_> = bench.own_tests()?.iter().map(|test| &test.name).collect();
+        let mut column = Self {
             name: name.to_owned(),
-            heading: super::heading(name, suite, judge),
-            counts_tests,
-            least: if counts_tests {
-                Some(Score::of_tests(0, suite))
-            } else {
-                Score::nothing(suite)
-            },
-        }
+            heading: super::heading(name, suite, bench.judge()?),
+            counts_tests: may_count_tests && suite.scoring.is_none(),
+            earning: (0..suite.tests.len())
+                .filter(|&index| own.contains(&suite.tests[index].name))
+                .collect(),
+            least: Score::nothing(suite),
+        };
+        column.least = column.score_by_tests(&[]).or(column.least);
+        Ok(column)
+    }
+
+    pub(super) fn score_by_tests(&self, judgements: &[Option<Judgement>]) -> Option<Score> {
+        let judged = self.earning.iter().filter_map(|&index| judgements.get(index)?.as_ref());
+        let passed = judged.filter(|judgement| judgement.verdict.is_accepted()).count();
+        self.counts_tests.then_some(Score {
+            earned: Some(passed as f64),
+            best: Some(self.earning.len() as f64),
+            lower_is_better: false,
+        })
     }
 }
 

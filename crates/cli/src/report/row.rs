@@ -70,9 +70,8 @@ impl Row {
             Ok(Outcome::Judged(results)) => Self {
                 passed: results.passed(),
                 run: results.judged().count(),
-                score: (results.grade.as_ref().map(Score::of)).or_else(|| {
-                    column.counts_tests.then(|| Score::of_tests(results.passed(), suite))
-                }),
+                score: (results.grade.as_ref().map(Score::of))
+                    .or_else(|| column.score_by_tests(&results.judgements)),
                 slips: results.judged().flat_map(|(_, own)| own.slips.iter().copied()).collect(),
                 lost_to_slips: results
                     .judged()

@@ -29,14 +29,6 @@ impl Score {
         }
     }
 
-    pub(crate) fn of_tests(passed: usize, suite: &Suite) -> Self {
-        Self {
-            earned: Some(passed as f64),
-            best: Some(suite.tests.len() as f64),
-            lower_is_better: false,
-        }
-    }
-
     /// That of a submission which does not compile, if the problem has scores.
     pub(crate) fn nothing(suite: &Suite) -> Option<Self> {
         let lower_is_better = suite.scoring.as_ref()?.policy.lower_is_better;

@@ -9,7 +9,7 @@ use crate::terminal::{self, BOLD, paint, say};
 
 /// As much as of the outputs.
 const MAX_TEST_BYTES: usize = 16 << 20;
-/// Of all texts in one JSON document, which is held until it is whole.
+/// Of all texts in one JSON document.
 pub(super) const MAX_JSON_TEXT_BYTES: usize = 128 << 20;
 
 pub(super) fn print_streams(

@@ -3,6 +3,7 @@
 use whorl_checker::printable;
 use whorl_judge::{Grade, Judge, Judgement, Outcome, Presentation, Results, Suite, Test};
 
+use super::class::print_passed_over;
 use super::evidence::{print_block, print_compiler_messages, print_evidence};
 use super::score::{Score, VOID, innermost_groups};
 use super::streams::{print_output, print_streams};
@@ -17,6 +18,7 @@ pub(crate) struct Submission<'a> {
     pub suite: &'a Suite,
     pub judge: &'a Judge<'a>,
     pub notes: &'a [String],
+    pub passed_over: &'a [(String, String)],
     pub shrinking_command: Option<String>,
     pub is_verbose: bool,
 }
@@ -27,6 +29,7 @@ impl Submission<'_> {
         if let Some(file) = self.row.file.as_ref().filter(|file| !self.row.name.ends_with(*file)) {
             print_remark("file", &printable(file))?;
         }
+        print_passed_over(self.passed_over)?;
         let remarks = self.row.remarks();
         self.notes
             .iter()

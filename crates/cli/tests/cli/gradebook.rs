@@ -76,3 +76,16 @@ fn tests_are_points_only_where_all_are_run() {
         assert_eq!(desk.cells("marks.csv", "score|max_score"), scores);
     }
 }
+
+#[test]
+fn a_starter_file_is_no_student_and_a_helper_serves_each_problem() {
+    needs!("gcc");
+    let desk = two_problems();
+    let calling = crate::desk::ADD.replace("a + b", "plus(a, b)");
+    desk.c("class/sum.c", "").write("class/max.pdf", "").c("class/bo/max.c", "");
+    desk.c_with("class/ann/sum.c", "long plus(long, long);", &calling);
+    desk.write("class/ann/helper.c", "long plus(long a, long b) { return a + b; }");
+    desk.run("judge -p sum -p max class --csv marks.csv")
+        .says(1, &["class/sum.c: it has a problem's name"]);
+    assert_eq!(desk.cells("marks.csv", "student|sum verdict|max verdict"), ["ann|AC|", "bo||WA"]);
+}

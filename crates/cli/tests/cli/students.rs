@@ -138,6 +138,10 @@ fn a_broken_student_is_no_helper_of_the_only_good_one() {
     let desk = homework();
     desk.c("class/ann.c", ADD).write("class/bob.c", "");
     assert_eq!(marks(&desk, "class", "submission|verdict"), ["ann.c|AC", "bob.c|CE"]);
+    // `a` and `b` are words in ADD.
+    desk.c("two/a.c", ADD).write("two/b.c", "").c("mixed/a.c", ADD).write("mixed/b.py", "");
+    assert_eq!(marks(&desk, "two", "verdict"), ["AC", "CE"]);
+    assert_eq!(marks(&desk, "mixed", "verdict"), ["AC", "WA"]);
     desk.c("all/accepted/a.c", ADD).c("all/accepted/b.c", ADD);
     assert_eq!(marks(&desk, "all", "submission"), ["accepted/a.c", "accepted/b.c"]);
 }
@@ -235,12 +239,13 @@ fn a_roster_in_any_usual_form_names_those_who_are_missing() {
     let desk = homework();
     desk.write("class/Jose\u{301} Lee_7_assignsubmission_file_/a.py", SUM)
         .write("class/eve.py", SUM);
-    let rosters: [&[u8]; 5] = [
+    let rosters: [&[u8]; 6] = [
         "name,id\nJosé Lee,007\nBo Kim,7\n".as_bytes(),
         "\u{feff}Course 1\r\n\r\nSurname;First Name;ID number\r\nLee;José;007\r\nKim;Bo;7\r\n;;\r\n".as_bytes(),
         "007\tJOSE LEE\n\n7\tBo Kim\n".as_bytes(),
+        "Lee José 007\n7,Bo Kim\n".as_bytes(),
         "Student,ID\n    Points Possible,\n\"Lee, José\",007\nBo Kim,7\n".as_bytes(),
-        "Identifier,Full name,ID number\nParticipant 7,J. L.,007\nParticipant 8,Bo Kim,7\n".as_bytes(),
+        "Identifier,Full name,ID number\nParticipant 7,José Lee,007\nParticipant 8,Bo Kim,7\n".as_bytes(),
     ];
     for roster in rosters {
         desk.write("roster.csv", roster);
@@ -257,4 +262,90 @@ fn a_roster_in_any_usual_form_names_those_who_are_missing() {
     );
     desk.run("judge -p sum class --roster roster.csv --csv ./roster.csv")
         .says(2, &["would replace"]);
+}
+
+#[test]
+fn a_doubtful_match_on_the_roster_gets_a_note() {
+    needs!("python3");
+    let desk = homework();
+    desk.write("canvas/leeann_101_5001_a.py", SUM).write("canvas/raybob_102_5002_a.py", "");
+    desk.write(
+        "roster.csv",
+        "name,id,late\nAnn Lee,102,not late\nBob Ray,101,2 days late - Graded\n",
+    );
+    let rows = marks(&desk, "canvas --roster roster.csv", "student|verdict|late|notes");
+    assert!(
+        rows[0].starts_with("Ann Lee|AC|no|") && rows[0].ends_with("the id is Bob Ray's"),
+        "{rows:?}"
+    );
+    assert!(rows[1].starts_with("Bob Ray|WA|yes|"), "{rows:?}");
+    desk.write("plain/mary-jo.py", SUM).write("plain/ann-lee.py", SUM);
+    desk.write("roster.csv", "name,login\nJo,\nAnn Lee,bo\nCy,ann-lee\n");
+    assert_eq!(
+        marks(&desk, "plain --roster roster.csv", "student|notes")[..2],
+        ["Cy|", "Jo|mary-jo is taken for this student by the end of that name"]
+    );
+}
+
+#[test]
+fn leftovers_neither_replace_a_program_nor_break_it() {
+    needs!("gcc", "python3");
+    let desk = homework();
+    let guarded = format!("{HELPER}if __name__ == '__main__':\n    {SUM}");
+    desk.write("class/ann/sum.py", guarded).write("class/ann/check.py", "from sum import add");
+    desk.write("class/bo/sum.py", SUM).write("class/bo/sum/notes.py", "x = 1");
+    desk.c("class/cy/main.c", ADD).write("class/cy/notes.c", "to do");
+    desk.write("class/di/app/main.py", USES_HELPER.replace("helper", "app.helper"));
+    desk.write("class/di/app/helper.py", HELPER).write("class/ed.txt", SUM);
+    desk.write("class/fay/main.py", "input()")
+        .write("class/fay/main.py.txt", SUM)
+        .write("class/fay/a.rar", "");
+    assert_eq!(
+        marks(&desk, "class", "verdict|notes"),
+        [
+            "AC|sum.py is a guess: there is also check.py",
+            "AC|sum.py is a guess: there is also sum/notes.py",
+            "AC|main.c is a guess: it compiles only without notes.c",
+            "AC|",
+            "|",
+            "AC|a.rar was left out: of archives, only zip files are opened; main.py.txt is a guess: there is also main.py; it is saved as text"
+        ]
+    );
+    desk.c("few/ann.c", ADD).write("few/util.h", "").write("few/bo.pdf", "");
+    assert_eq!(marks(&desk, "few", "student"), ["ann", "bo"]);
+}
+
+#[test]
+fn a_students_files_and_saved_cases_earn_nobody_points() {
+    needs!("python3");
+    let desk = homework();
+    desk.write("sum/class/ann.py", SUM)
+        .write("sum/class/bo/a.py", "print(9)")
+        .write("sum/found/001.in", "5 5\n");
+    desk.write("sum/class/bo/input.txt", "1 1\n").write("sum/class/bo/output.txt", "9\n");
+    assert_eq!(marks(&desk, "sum/class --all", "verdict|score|max_score"), ["AC|1|1", "WA|0|1"]);
+    assert_eq!(marks(&desk, "sum/class/ann.py --test sample --all", "score"), ["1"]);
+}
+
+#[test]
+fn a_forbidden_language_is_no_fault_of_the_jury() {
+    let desk = Desk::new();
+    desk.write("sum/problem.yaml", format!("{}languages: [c]\n", crate::desk::MODERN));
+    desk.write("sum/data/secret/1.in", "1 2\n")
+        .write("sum/data/secret/1.ans", "3\n")
+        .write("class/ann/a.py", SUM);
+    assert_eq!(
+        marks(&desk, "class", "reason"),
+        ["a.py: the problem allows only these languages: c"]
+    );
+}
+
+#[test]
+fn the_library_lists_a_student_without_a_program_as_passed_over() {
+    let desk = Desk::new();
+    desk.write("class/ann/a.py", SUM).write("class/bo/a.pdf", "");
+    let runner = whorl_runner::Runner::new(Default::default()).unwrap();
+    let class = whorl_package::Class::find(&[desk.path("class")], &runner).unwrap();
+    assert_eq!(Vec::from_iter(class.entries.iter().map(|entry| &entry.name)), ["ann"]);
+    assert!(matches!(&class.passed_over[..], [(path, _)] if path.ends_with("class/bo")));
 }

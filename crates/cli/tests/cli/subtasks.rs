@@ -141,3 +141,16 @@ fn tests_that_golden_would_change_are_named() {
     }
     desk.run("export -p p --format hydro --out a.zip").says(0, &["`whorl golden`"]);
 }
+
+#[test]
+fn a_sum_is_that_of_the_whole_matrix_or_of_all_cases() {
+    let desk = Desk::new();
+    let group =
+        "spec = 'n: 1..3; a[n][n]: -9..9'\n[[groups]]\nname = 'g'\ntests = ['*']\npoints = 1\n";
+    desk.write("1.in", "1\n1\n").write("1.ans", "1\n");
+    desk.write("whorl.toml", format!("{group}require = 'sum(a) <= 10'"));
+    desk.run("validate 1.in").says(2, &["is a matrix"]);
+    desk.write("whorl.toml", format!("{group}require = 'sum sum(a) <= 10'"));
+    desk.pipe("2\n5 5\n5 5\n", "validate --group g /dev/stdin").says(1, &["reaches 20"]);
+    desk.pipe("2\n9 9\n-9 0\n", "validate --group g /dev/stdin").says(0, &[]);
+}

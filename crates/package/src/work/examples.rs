@@ -137,7 +137,7 @@ impl Rulebook<'_> {
     fn inputs_by_size(&self) -> Result<Vec<(String, Data)>, Error> {
         let (problem, tests) = (self.builder.problem, self.stored_tests()?);
         if tests.is_empty() && matches!(problem.format, Format::Listed(_) | Format::Builtin) {
-            let loaded = suite::load(self, &[])?;
+            let loaded = suite::load(self, &[], &[])?;
             let in_memory =
                 |test: &Test| Ok((test.name.clone(), Data::Bytes(test.input.load()?.into())));
             let small = loaded.own_tests.iter().filter(|test| test.input.size() <= FIRST_BYTES);

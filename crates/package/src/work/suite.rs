@@ -1,7 +1,7 @@
 //! All the tests of a problem: those in its files, those that must be made, and saved cases.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use whorl_judge::{Data, Suite, Test, in_parallel};
@@ -29,9 +29,13 @@ pub(super) struct LoadedSuite {
 }
 
 /// With `patterns`, it has only the tests that those choose, and no scores.
-pub(super) fn load(rulebook: &Rulebook, patterns: &[String]) -> Result<LoadedSuite, Error> {
+pub(super) fn load(
+    rulebook: &Rulebook,
+    patterns: &[String],
+    classes: &[PathBuf],
+) -> Result<LoadedSuite, Error> {
     let mut warnings = Vec::new();
-    let loaded = load_with(rulebook, patterns, &mut warnings);
+    let loaded = load_with(rulebook, patterns, classes, &mut warnings);
     rulebook.builder.warn(warnings);
     loaded
 }
@@ -39,6 +43,7 @@ pub(super) fn load(rulebook: &Rulebook, patterns: &[String]) -> Result<LoadedSui
 fn load_with(
     rulebook: &Rulebook,
     patterns: &[String],
+    classes: &[PathBuf],
     warnings: &mut Vec<String>,
 ) -> Result<LoadedSuite, Error> {
     let problem = rulebook.builder.problem;
@@ -46,6 +51,7 @@ fn load_with(
     let unanswered =
         if problem.is_for_practice() { Unanswered::KeptNearby } else { Unanswered::Dropped };
     let mut suite = read::tests_of_anyone(problem, unanswered, warnings)?;
+    warnings.extend(leave_out_classes(&mut suite, problem, classes));
     let mut generated = None;
     match problem.format {
         Format::Builtin => suite.tests = made_in_memory(rulebook)?,
@@ -78,6 +84,28 @@ fn load_with(
     }
     warnings.extend(suite.tests.iter().filter_map(found::doubt));
     Ok(LoadedSuite { suite, own_tests, left_out, _generated: generated })
+}
+
+/// Returns a warning if that changes the tests. If no other would be left, they are the problem's.
+fn leave_out_classes(suite: &mut Suite, problem: &Problem, classes: &[PathBuf]) -> Option<String> {
+    let root =
+        problem.root.canonicalize().ok().filter(|_| matches!(problem.format, Format::Plain))?;
+    let real = classes.iter().filter_map(|class| class.canonicalize().ok());
+    let within = Vec::from_iter(real.filter(|class| class.is_dir() && class.starts_with(&root)));
+    let is_in_class = |test: &Test| {
+        let file = test
+            .input
+            .path()
+            .filter(|_| !within.is_empty())
+            .and_then(|path| path.canonicalize().ok());
+        file.is_some_and(|file| within.iter().any(|class| file.starts_with(class)))
+    };
+    let first = suite.tests.iter().find(|test| is_in_class(test))?.name.clone();
+    if suite.tests.iter().all(is_in_class) {
+        return None;
+    }
+    suite.tests.retain(|test| !is_in_class(test));
+    Some(format!("files among the submissions, such as {first}, are not taken for tests"))
 }
 
 fn add_saved_cases(

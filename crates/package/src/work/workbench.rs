@@ -21,6 +21,7 @@ pub struct Workbench<'a> {
     pub(super) backup_folder: Option<PathBuf>,
     times_anew: bool,
     patterns: Vec<String>,
+    classes: Vec<PathBuf>,
 }
 
 impl<'a> Workbench<'a> {
@@ -34,6 +35,7 @@ impl<'a> Workbench<'a> {
             backup_folder: None,
             times_anew: false,
             patterns: Vec::new(),
+            classes: Vec::new(),
         }
     }
 
@@ -52,6 +54,12 @@ impl<'a> Workbench<'a> {
     /// has no scores.
     pub fn choosing(self, patterns: Vec<String>) -> Self {
         Self { patterns, ..self }
+    }
+
+    /// Has a plain folder's suite leave out what lies in these folders of submissions, where
+    /// students have their own `input.txt` and `output.txt`.
+    pub fn apart_from(self, classes: Vec<PathBuf>) -> Self {
+        Self { classes, ..self }
     }
 
     pub(super) fn builder(&self) -> &Builder<'a> {
@@ -94,7 +102,7 @@ impl<'a> Workbench<'a> {
     }
 
     fn loaded_suite(&self) -> Result<&LoadedSuite, Error> {
-        once(&self.suite, || suite::load(&self.rulebook, &self.patterns))
+        once(&self.suite, || suite::load(&self.rulebook, &self.patterns, &self.classes))
     }
 
     /// The judge. Where a package states no time limit, its submissions are timed to derive one.

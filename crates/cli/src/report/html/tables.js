@@ -43,8 +43,10 @@ function problemColumns(problem) {
   const passed = (result) => (result.run && result.run < tests.length ? `${result.passed} of ${result.run} run` : `${result.passed}/${tests.length}`);
   /** @type {(result: Result, index: number) => string} */
   const failures = (result, index) => {
-    const failed = runs[problem][index].flatMap((run, test) => (isFailure(run) ? `${tests[test]} ${run?.[0]}` : []));
-    return [failed.join(", ") || (result.run ? "" : result.reason), ...students[index].notes, ...result.remarks].filter(Boolean).join("; ");
+    const own = runs[problem][index];
+    const verdicts = [...new Set(own.filter(isFailure).map((run) => run?.[0]))];
+    const failed = verdicts.map((verdict) => `${verdict} on ${tests.filter((_, test) => own[test]?.[0] === verdict).join(", ")}`);
+    return [failed.join("; ") || (result.run ? "" : result.reason), ...students[index].notes, ...result.remarks].filter(Boolean).join("; ");
   };
   /** @type {(title: string, test: number) => Column} */
   const ofTest = (title, test) => ({
@@ -131,7 +133,7 @@ function addView(name, heading, columns) {
   }
   if (columns.some((column) => column.test !== undefined)) {
     const counts = add(table.createTHead(), "tr", "", "failures");
-    columns.forEach((column, place) => add(counts, "td", place ? String(column.failures ?? "") : "Students who failed", column.className));
+    columns.forEach((column, place) => add(counts, "td", place ? String(column.failures ?? "") : "Failed by", column.className));
     addMostFailed(line, columns, headings, view);
   }
   students.forEach((student, index) => fillRow(add(view.body, "tr"), columns, student, index));

@@ -1,7 +1,7 @@
 //! One problem of a class, and which of a student's files are meant for it.
 
 use globset::GlobSet;
-use whorl_runner::{Languages, Runner};
+use whorl_runner::{Languages, Runner, is_header};
 
 use super::Intake;
 use super::kinds::{self, spelling, words};
@@ -34,6 +34,8 @@ pub(super) struct Share<'i> {
     pub own: Vec<&'i Item>,
     /// These may be its helpers.
     pub others: Vec<&'i Item>,
+    /// Those of the others that are for no problem.
+    pub unclaimed: Vec<&'i Item>,
     /// Whether the problem's name is only a part of theirs.
     pub is_guess: bool,
 }
@@ -89,6 +91,10 @@ impl<'a> Assignment<'a> {
             && (kinds::is_source(name, languages) || kinds::without_txt(name, languages).is_some())
     }
 
+    pub(super) fn is_code(&self, item: &Item) -> bool {
+        self.is_source(item) || (item.is_file() && is_header(item.name().as_ref()))
+    }
+
     /// With the length of the name, by which `sum2.py` is for `sum2` and not for `sum`.
     pub(super) fn claim_on(&self, item: &Item) -> Option<(Claim, usize)> {
         // Canvas's files have lost a number at their end, which may be the problem's.
@@ -117,7 +123,8 @@ pub(super) fn share_out<'i>(items: &'i [Item], all: &[Assignment]) -> Vec<Share<
         _ => Vec::from_iter(files.iter().map(|item| owner_of(item, &files, all))),
     };
     let share_of = |(index, assignment): (usize, &Assignment)| {
-        let mut share = Share { own: Vec::new(), others: Vec::new(), is_guess: true };
+        let mut share =
+            Share { own: Vec::new(), others: Vec::new(), unclaimed: Vec::new(), is_guess: true };
         for (item, owner) in files.iter().zip(&owners) {
             match owner {
                 _ if assignment.ignores(&item.path) => {}
@@ -125,7 +132,10 @@ pub(super) fn share_out<'i>(items: &'i [Item], all: &[Assignment]) -> Vec<Share<
                     share.own.push(item);
                     share.is_guess &= *claim < Claim::FileName;
                 }
-                _ => share.others.push(item),
+                _ => {
+                    share.others.push(item);
+                    share.unclaimed.extend(owner.is_none().then_some(item));
+                }
             }
         }
         share
@@ -133,10 +143,12 @@ pub(super) fn share_out<'i>(items: &'i [Item], all: &[Assignment]) -> Vec<Share<
     all.iter().enumerate().map(share_of).collect()
 }
 
-/// All is for the one problem, unless a folder with sources has its name.
+/// All is for the one problem, unless a folder with sources has its name and no source outside does.
 fn owners_for_one(files: &[&Item], only: &Assignment) -> Vec<Option<(usize, Claim)>> {
     let is_within = |item: &Item| item.folders().any(|folder| only.is_called(folder));
-    let has_folder = files.iter().any(|item| only.is_source(item) && is_within(item));
+    let is_named = |item: &Item| only.is_called(item.stem()) && only.is_source(item);
+    let has_folder = files.iter().any(|item| only.is_source(item) && is_within(item))
+        && !files.iter().any(|item| is_named(item) && !is_within(item));
     let owner = |item: &&Item| {
         (!has_folder || is_within(item) || only.is_entry(item)).then_some((0, Claim::FolderName))
     };

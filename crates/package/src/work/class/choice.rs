@@ -1,6 +1,7 @@
 //! Which of a student's sources the program starts at, and which belong to it.
 
-use std::collections::{BTreeSet, HashSet};
+use std::cmp::Reverse;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -22,6 +23,7 @@ static TESTING: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?m-u)^\s*(?:import|from|#\s*include)\b.*\b(?:{frameworks})\b"))
         .expect("the pattern is valid")
 });
+const GUARD: &[u8] = b"__main__";
 const FINAL_WORDS: [&str; 4] = ["final", "solution", "sol", "submit"];
 const DRAFT_WORDS: [&str; 7] = ["old", "backup", "bak", "copy", "draft", "gen", "brute"];
 
@@ -31,14 +33,24 @@ pub(super) struct Staged<'i> {
     pub place: PathBuf,
     /// Otherwise it is only there in case the program uses it.
     pub is_own: bool,
+    /// Whether it is for no problem, and so may serve each.
+    pub is_shared: bool,
     reads_input: bool,
     looks_like_test: bool,
+    /// Whether it is a script that can be both run and imported.
+    has_guard: bool,
+    /// Whether it is a source in C or C++.
+    pub is_in_c: bool,
     names_used: HashSet<String>,
 }
 
 pub(super) struct Choice {
     pub entry: usize,
     pub parts: BTreeSet<usize>,
+    /// Those of the parts that the start does not lead to by their names, and may do without.
+    pub unnamed: BTreeSet<usize>,
+    /// Whether another of the parts could be a program too.
+    pub has_second_start: bool,
     /// Other programs.
     pub rivals: Vec<usize>,
     pub tests: Vec<usize>,
@@ -60,8 +72,11 @@ impl<'i> Staged<'i> {
         Ok(Self {
             item,
             is_own,
+            is_shared: false,
             reads_input,
             looks_like_test: is_named_so || (TESTING.is_match(&text) && !reads_input),
+            has_guard: text.windows(GUARD.len()).any(|own| own == GUARD),
+            is_in_c: assignment.languages().of_file(&place).is_ok_and(|own| own.is_of_c_family()),
             names_used: assignment.languages().names_used_in(&place, &text),
             place,
         })
@@ -75,80 +90,127 @@ impl<'i> Staged<'i> {
         }
     }
 
+    fn can_use(&self, other: &Self) -> bool {
+        let is_for_c = |file: &Self| file.is_in_c || is_header(&file.place);
+        self.place.extension() == other.place.extension()
+            || (is_for_c(self) && is_for_c(other))
+            || (self.is_script_of_node() && other.is_script_of_node())
+    }
+
+    fn is_script_of_node(&self) -> bool {
+        self.place.extension().is_some_and(|own| own.to_string_lossy().ends_with("js"))
+    }
+
+    pub(super) fn names(&self, module: &str) -> bool {
+        self.names_used.contains(module)
+    }
+
     pub(super) fn is_main(&self) -> bool {
         ["main", "__main__"].contains(&&*self.item.stem().to_lowercase())
     }
 }
 
-pub(super) struct Chooser<'c> {
-    pub files: &'c [Staged<'c>],
-    pub assignment: &'c Assignment<'c>,
+struct Chooser<'c> {
+    files: &'c [Staged<'c>],
+    assignment: &'c Assignment<'c>,
+    /// For each file, those that it names.
+    uses: Vec<Vec<usize>>,
+    /// The sources in C without a `main`, which need no mention to be linked.
+    c_helpers: BTreeSet<usize>,
+}
+
+/// `None` if no source is the problem's own.
+pub(super) fn choose(files: &[Staged], assignment: &Assignment) -> Result<Option<Choice>, Error> {
+    let mut chooser = Chooser { files, assignment, uses: Vec::new(), c_helpers: BTreeSet::new() };
+    let starts = chooser.starts_among(&chooser.those(|_| true))?;
+    chooser.c_helpers = &chooser.those(|file| file.is_in_c && !file.looks_like_test) - &starts;
+    let mut modules: HashMap<&str, Vec<usize>> = HashMap::new();
+    // In C any word may be a file's name, so there another program is never a part.
+    for index in (0..files.len()).filter(|index| !(files[*index].is_in_c && starts.contains(index)))
+    {
+        modules.entry(files[index].module()).or_default().push(index);
+    }
+    let used_by = |user: &Staged| {
+        let named = user.names_used.iter().filter_map(|name| modules.get(&**name)).flatten();
+        // A class says its own name.
+        let is_other = |file: &Staged| file.item.name() != user.item.name();
+        named
+            .copied()
+            .filter(|&index| is_other(&files[index]) && user.can_use(&files[index]))
+            .collect()
+    };
+    chooser.uses = files.iter().map(used_by).collect();
+    chooser.choose()
 }
 
 impl Chooser<'_> {
-    /// `None` if no source is the problem's own.
-    pub(super) fn choose(&self) -> Result<Option<Choice>, Error> {
+    fn choose(&self) -> Result<Option<Choice>, Error> {
         let own = self.those(|file| file.is_own && !is_header(&file.place));
-        let all_starts = self.starts_among(&self.those(|_| true))?;
-        let without_tests = own.iter().copied().filter(|&index| !self.files[index].looks_like_test);
-        let plain = self.with_used(without_tests.collect(), &all_starts);
-        let mut starts = self.starts_among(&plain)?;
-        starts.retain(|index| own.contains(index));
-        let reads = |index: &usize| self.reads_input(*index, &plain, &all_starts);
-        let named = self.those(|file| file.is_own && self.assignment.is_entry(file.item));
+        let plain = self.with_used(&own - &self.those(|file| file.looks_like_test));
+        let starts = &self.starts_among(&plain)? & &own;
         let mut tests = &own - &plain;
-        // Beginners call their only program test.py.
-        let candidates = if !named.is_disjoint(&own) {
-            &named & &own
-        } else if starts.is_empty() || !starts.iter().any(reads) {
-            let stand_ins = tests.iter().filter(|index| starts.is_empty() || reads(index));
-            starts.iter().chain(stand_ins).copied().collect()
-        } else {
-            starts.clone()
-        };
-        let candidates = if candidates.is_empty() { own.clone() } else { candidates };
-        let Some(&entry) = candidates.iter().max_by(|left, right| {
-            let [left_path, right_path] = [left, right].map(|index| &self.files[**index].item.path);
-            (reads(left), self.merit(**left))
-                .cmp(&(reads(right), self.merit(**right)))
-                .then_with(|| natord::compare(left_path, right_path))
-        }) else {
+        let named = &self.those(|file| self.assignment.is_entry(file.item)) & &own;
+        // A scratch script may import the real program, and beginners call theirs test.py.
+        let is_runnable =
+            |file: &Staged| file.reads_input && (file.has_guard || file.looks_like_test);
+        let usual = &starts | &(&self.those(is_runnable) & &own);
+        let Some(candidates) = [&named, &usual, &own].into_iter().find(|set| !set.is_empty())
+        else {
             return Ok(None);
         };
+        let rank = |&index: &usize| {
+            let file = &self.files[index];
+            let signs = [
+                self.reads_input(index),
+                !tests.contains(&index),
+                file.reads_input || file.is_main(),
+                starts.contains(&index),
+            ];
+            (signs, self.merit(index), index)
+        };
+        let ranks = candidates.iter().map(rank);
+        let best = ranks.max_by(|left, right| {
+            let [left_path, right_path] = [left.2, right.2].map(|own| &self.files[own].item.path);
+            (left.0, &left.1)
+                .cmp(&(right.0, &right.1))
+                .then_with(|| natord::compare(left_path, right_path))
+        });
+        let Some(([reads_input, ..], _, entry)) = best else { return Ok(None) };
 
-        let helpers = &(&plain & &own) - &starts;
-        let copies = self.copies_of(entry, &starts);
-        let needed = self.with_used(BTreeSet::from([entry]), &all_starts);
+        let needed = self.with_used(BTreeSet::from([entry]));
+        let mut helpers = &(&plain & &own) - &starts;
+        if self.files[entry].is_in_c {
+            helpers.extend(self.c_helpers.iter().filter(|&&index| self.files[index].is_shared));
+        }
         let headers = self.those(|file| is_header(&file.place));
-        let parts = &(&(&needed | &headers) | &self.with_used(helpers, &all_starts)) - &copies;
+        let parts =
+            &(&(&needed | &headers) | &self.with_used(helpers)) - &self.copies_of(entry, &starts);
         tests.retain(|index| !parts.contains(index));
-        let others = Vec::from_iter(candidates.iter().filter(|index| !parts.contains(index)));
+        let others = Vec::from_iter(
+            (candidates - &parts).into_iter().map(|index| &self.files[index].item.path),
+        );
         let doubt = if self.assignment.names_entry() && named.is_empty() {
             Some("no file has the name of the entry".to_owned())
-        } else if others.iter().any(|index| !tests.contains(index)) {
-            let names = Vec::from_iter(others.iter().map(|index| &self.files[**index].item.path));
-            Some(format!("there is also {}", crate::work::choice::listed(&names)))
+        } else if !others.is_empty() {
+            Some(format!("there is also {}", crate::work::choice::listed(&others)))
         } else if self.files[entry].looks_like_test && named.is_empty() && own.len() > 1 {
             Some("it looks like a unit test".to_owned())
         } else {
             None
         };
+        let unnamed = &(&(&parts - &needed) | &self.spare_namesakes(entry, &parts)) - &headers;
+        let has_second_start = starts.iter().any(|index| *index != entry && parts.contains(index));
+        let rivals = Vec::from_iter(&(&own - &parts) - &tests);
         Ok(Some(Choice {
             entry,
-            rivals: Vec::from_iter(&(&own - &parts) - &tests),
-            tests: Vec::from_iter(tests),
+            has_second_start,
             parts,
+            unnamed,
+            rivals,
+            tests: Vec::from_iter(tests),
             doubt,
-            reads_input: reads(&entry),
+            reads_input,
         }))
-    }
-
-    /// The sources of a choice that its start does not lead to by their names.
-    pub(super) fn unnamed_parts(&self, choice: &Choice) -> Result<Vec<usize>, Error> {
-        let starts = self.starts_among(&self.those(|_| true))?;
-        let named = self.with_used(BTreeSet::from([choice.entry]), &starts);
-        let headers = self.those(|file| is_header(&file.place));
-        Ok(Vec::from_iter(&(&choice.parts - &named) - &headers))
     }
 
     fn those(&self, holds: impl Fn(&Staged) -> bool) -> BTreeSet<usize> {
@@ -157,42 +219,42 @@ impl Chooser<'_> {
 
     fn starts_among(&self, among: &BTreeSet<usize>) -> Result<BTreeSet<usize>, Error> {
         let places = among.iter().map(|&index| self.files[index].place.clone());
-        let starts = self.assignment.languages().entry_points_among(places)?;
+        let starts: HashSet<_> =
+            self.assignment.languages().entry_points_among(places)?.into_iter().collect();
         Ok(self.those(|file| starts.contains(&file.place)))
     }
 
-    /// The files, those that they name, and so on. In C any word may be such a name, so there
-    /// another program is never a part.
-    fn with_used(&self, mut found: BTreeSet<usize>, starts: &BTreeSet<usize>) -> BTreeSet<usize> {
+    /// The files, those that they name, and so on.
+    fn with_used(&self, mut found: BTreeSet<usize>) -> BTreeSet<usize> {
         let mut pending = Vec::from_iter(found.iter().copied());
         while let Some(user) = pending.pop() {
-            let user = &self.files[user];
-            for (index, file) in self.files.iter().enumerate() {
-                // A class says its own name.
-                let is_namesake = file.item.name() == user.item.name();
-                let is_used = user.names_used.contains(file.module())
-                    && !is_namesake
-                    && !(starts.contains(&index) && self.is_in_c(file));
-                if is_used && found.insert(index) {
-                    pending.push(index);
-                }
-            }
+            pending.extend(self.uses[user].iter().filter(|&&index| found.insert(index)));
         }
         found
     }
 
-    fn is_in_c(&self, file: &Staged) -> bool {
-        self.assignment.languages().of_file(&file.place).is_ok_and(|own| own.is_of_c_family())
+    fn reads_input(&self, start: usize) -> bool {
+        let reads = |index: &usize| self.files[*index].reads_input;
+        reads(&start)
+            || (self.files[start].is_in_c && self.c_helpers.iter().any(reads))
+            || self.with_used(BTreeSet::from([start])).iter().any(reads)
     }
 
-    /// In C a helper needs no mention to be linked.
-    fn reads_input(&self, start: usize, plain: &BTreeSet<usize>, starts: &BTreeSet<usize>) -> bool {
-        let mut parts = self.with_used(BTreeSet::from([start]), starts);
-        if self.is_in_c(&self.files[start]) {
-            parts
-                .extend((plain - starts).into_iter().filter(|&own| self.is_in_c(&self.files[own])));
-        }
-        parts.iter().any(|&index| self.files[index].reads_input)
+    /// Parts such as `backup/add.c`, where another of that name lies nearer to the start.
+    fn spare_namesakes(&self, entry: usize, parts: &BTreeSet<usize>) -> BTreeSet<usize> {
+        let start = self.files[entry].item;
+        let mut by_distance = Vec::from_iter(parts.iter().copied());
+        by_distance.sort_by_cached_key(|&index| {
+            let item = self.files[index].item;
+            let common =
+                item.folders().zip(start.folders()).take_while(|(own, other)| own == other).count();
+            (index != entry, Reverse(common), item.folders().count())
+        });
+        let mut seen = HashSet::new();
+        let is_spare = |file: &Staged<'_>, seen: &mut HashSet<String>| {
+            file.module() == file.item.stem() && !seen.insert(file.item.name().to_owned())
+        };
+        by_distance.into_iter().filter(|&index| is_spare(&self.files[index], &mut seen)).collect()
     }
 
     /// How much its name speaks for a file.
@@ -208,7 +270,7 @@ impl Chooser<'_> {
             self.assignment.is_called(file.item.stem()),
             claim.filter(|claim| *claim >= Claim::InFileName),
             has(&FINAL_WORDS),
-            std::cmp::Reverse(file.item.folders().count()),
+            Reverse(file.item.folders().count()),
         )
     }
 

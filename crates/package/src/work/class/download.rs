@@ -3,10 +3,8 @@
 use std::fs::File;
 use std::path::Path;
 
-use whorl_runner::is_header;
-
 use super::assignment::Assignment;
-use super::choice::{Chooser, Staged};
+use super::choice::{Staged, choose};
 use super::identity::{self, Origin, Pile};
 use super::listing::{self, Content, Item, Names};
 use super::program::path_of;
@@ -109,23 +107,29 @@ fn unwrapped(items: Vec<Item>, shown: &str, all: &[Assignment]) -> Vec<Item> {
     items.into_iter().filter_map(within).collect()
 }
 
-/// Whether all that has code in it is named after the problems, or makes one program.
+/// Whether it is all one student's: what is named after the problems, or one program.
 fn is_one_students(items: &[Item], all: &[Assignment], is_zip: bool) -> Result<bool, Error> {
     let assignment = &all[0];
-    let is_code = |item: &&Item| {
-        item.is_file() && (assignment.is_source(item) || is_header(item.name().as_ref()))
-    };
-    let code = Vec::from_iter(items.iter().filter(is_code));
-    if all.len() > 1 {
-        let is_problem =
-            |item: &&Item| all.iter().any(|own| own.is_called(kinds::stem(&item.member)));
-        return Ok(code.iter().any(is_problem));
-    }
+    let code = Vec::from_iter(items.iter().filter(|item| assignment.is_code(item)));
     let has_other_folder = |item: &Item| {
         let is_known =
             PROJECT_FOLDERS.contains(&&*item.member) || kinds::side_folder(&item.member).is_some();
         item.path != item.member && !is_known
     };
+    if all.len() > 1 {
+        let is_problem = |name: &str| all.iter().any(|own| own.is_called(kinds::stem(name)));
+        // A class may have a starter file beside the students' own.
+        let is_anothers = |item: &&Item| {
+            let is_named = identity::without_problem(item.stem(), all).is_some();
+            let is_for_problem = is_named || item.folders().any(is_problem);
+            !is_problem(&item.member)
+                && is_for_problem
+                && (has_other_folder(item) || item.path == item.member)
+        };
+        return Ok(
+            code.iter().any(|item| is_problem(&item.member)) && !code.iter().any(is_anothers)
+        );
+    }
     let is_zipped = |item: &Item| kinds::extension(item.name()) == "zip";
     let is_at_top = |item: &&Item| item.path == item.member || item.member == "src";
     if code.len() > MAX_OWN_SOURCES || !code.iter().any(is_at_top) || items.iter().any(is_zipped) {
@@ -140,18 +144,23 @@ fn is_one_students(items: &[Item], all: &[Assignment], is_zip: bool) -> Result<b
         }
         staged.push(Staged::read(item, place, true, assignment)?);
     }
-    let chooser = Chooser { files: &staged, assignment };
-    let Some(choice) = chooser.choose()?.filter(|choice| choice.rivals.is_empty()) else {
+    let Some(choice) = choose(&staged, assignment)?.filter(|choice| choice.rivals.is_empty())
+    else {
         return Ok(false);
     };
     let start = &staged[choice.entry];
-    // A source without `main` may as well be another student's broken one.
-    let unnamed = chooser.unnamed_parts(&choice)?;
     let is_project =
         start.item.member == "src" || (start.is_main() && (is_zip || staged.len() > 1));
-    let is_whole = match &unnamed[..] {
-        [] => choice.parts.len() > 1 || is_project,
-        _ => is_project && !unnamed.iter().any(|&index| has_other_folder(staged[index].item)),
+    // In C, only a header is named for sure.
+    let others =
+        choice.parts.iter().filter(|&&index| index != choice.entry).map(|&index| &staged[index]);
+    let mut others = others.filter(|file| !file.is_in_c && !choice.has_second_start);
+    let names_a_part = others.any(|file| start.names(file.item.stem()));
+    // A source without `main` may as well be another student's broken one.
+    let is_whole = if choice.unnamed.is_empty() {
+        names_a_part || is_project
+    } else {
+        is_project && !choice.unnamed.iter().any(|&index| has_other_folder(staged[index].item))
     };
     Ok(is_whole && is_at_top(&start.item))
 }
@@ -167,8 +176,15 @@ fn why_nobodys(item: &Item, root: &Path, all: &[Assignment]) -> Option<&'static 
         Some("its path leads out of the zip file")
     } else if kinds::is_environment(&item.member) {
         Some("an environment")
+    } else if all.iter().any(is_problem) {
+        Some("it is the problem")
     } else {
-        all.iter().any(is_problem).then_some("it is the problem")
+        let has_no_owner = item.is_file()
+            && identity::without_problem(kinds::stem(&item.member), all)
+                .is_some_and(|rest| rest.is_empty());
+        (has_no_owner && item.path == item.member).then_some(
+            "it has a problem's name and no student's; name a download on the command line",
+        )
     }
 }
 
@@ -186,22 +202,16 @@ fn split_by_verdict(item: &mut Item) {
     }
 }
 
-/// A lone file is a student's if it is a program, or a document and all that they have.
+/// A lone file is a student's if it is a program, or all that they have and no usual part of a course.
 fn set_strays_aside(piles: &mut Vec<Pile>, strays: &mut Vec<(Item, String)>, first: &Assignment) {
-    let is_program = |item: &Item| {
-        let may_be_script =
-            item.is_file() && ["", "sh", "bash"].contains(&&*kinds::extension(item.name()));
-        let is_known = |path| first.languages().of_file(path).is_ok();
-        first.is_source(item)
-            || path_of(item).map_or(may_be_script && item.starts_as_program(), is_known)
+    let is_work = |pile: &Pile| {
+        pile.origin != Origin::File || pile.items.iter().any(|item| is_program(item, first))
     };
-    let is_work = |pile: &Pile| pile.origin != Origin::File || pile.items.iter().any(is_program);
     let names =
         Vec::from_iter(piles.iter().filter(|pile| is_work(pile)).map(|pile| pile.name.clone()));
     piles.retain(|pile| {
-        let is_all_they_have = |item: &Item| {
-            (kinds::is_document(item.name()) || !item.is_file()) && !names.contains(&pile.name)
-        };
+        let is_all_they_have =
+            |item: &Item| !kinds::is_of_course(item.name()) && !names.contains(&pile.name);
         let is_kept = is_work(pile) || pile.items.iter().all(is_all_they_have);
         if !is_kept {
             let reason = |item: &Item| (item.clone(), "not in a known language".to_owned());
@@ -209,4 +219,13 @@ fn set_strays_aside(piles: &mut Vec<Pile>, strays: &mut Vec<(Item, String)>, fir
         }
         is_kept
     });
+}
+
+/// A source, a script or an executable.
+pub(super) fn is_program(item: &Item, assignment: &Assignment) -> bool {
+    let may_be_script =
+        item.is_file() && ["", "sh", "bash"].contains(&&*kinds::extension(item.name()));
+    let is_known = |path| assignment.languages().of_file(path).is_ok();
+    assignment.is_source(item)
+        || path_of(item).map_or_else(|| may_be_script && item.starts_as_program(), is_known)
 }

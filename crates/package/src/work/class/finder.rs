@@ -1,7 +1,7 @@
 //! From the piles of files that students have handed in to a [`Class`].
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use encoding_rs::Encoding;
 use whorl_runner::{Source, Trust, is_header};
@@ -13,6 +13,7 @@ use super::program::{Assembler, entry_of, path_of};
 use super::roster::{self, Person};
 use super::{Class, Handin, Intake, NOTHING_HANDED_IN, Student, Work, download, kinds, nested};
 use crate::archive::MAX_BYTES;
+use crate::description::Format;
 use crate::{Error, files};
 
 /// In a large class each gets less: an equal part of what a zip file may unpack to.
@@ -23,8 +24,6 @@ struct Finder<'a> {
     all: &'a [Assignment<'a>],
     names: Names,
     class: Class,
-    /// Where programs are put together.
-    stage: &'a Path,
     /// Those that lie beside lone files, which may include them.
     headers: Vec<Item>,
     room_of_each: u64,
@@ -33,9 +32,6 @@ struct Finder<'a> {
 pub(super) fn find(paths: &[PathBuf], all: &[Assignment], intake: &Intake) -> Result<Class, Error> {
     let encoding = intake.encoding.as_deref().map(encoding_called).transpose()?;
     let people = intake.roster.as_ref().map(|path| roster::read(path, encoding)).transpose()?;
-    let temporary = std::env::temp_dir();
-    let stage =
-        tempfile::Builder::new().prefix("whorl-zip-").tempdir().map_err(Error::at(&temporary))?;
     if all.is_empty() {
         return Ok(Class::default());
     }
@@ -43,7 +39,6 @@ pub(super) fn find(paths: &[PathBuf], all: &[Assignment], intake: &Intake) -> Re
         all,
         names: Names { encoding, garbled: None },
         class: Class::default(),
-        stage: stage.path(),
         headers: Vec::new(),
         room_of_each: 0,
     };
@@ -54,23 +49,22 @@ pub(super) fn find(paths: &[PathBuf], all: &[Assignment], intake: &Intake) -> Re
         let found = people.as_ref().map(|people| roster::find(people, &pile));
         let mut student = finder.student(pile, paths.len() > 1)?;
         match found.zip(people.as_ref()) {
-            Some((Some(index), people)) => {
+            Some((Ok((index, doubt)), people)) => {
+                student.notes.extend(doubt);
                 student.take_name_of(&people[index]);
                 handers[index] += 1;
                 student.notes.extend(
                     (handers[index] > 1).then(|| "an earlier row is this student's too".to_owned()),
                 );
             }
-            Some((None, _)) => student.notes.push("not found on the roster".to_owned()),
+            Some((Err(reason), _)) => student.notes.push(reason.to_owned()),
             None => {}
         }
         finder.class.students.push(student);
     }
     let absent = people.iter().flatten().zip(handers).filter(|(_, count)| *count == 0);
     finder.class.students.extend(absent.map(|(person, _)| Student::absent(person, all.len())));
-    let mut class = finder.finish();
-    class.unpacked = Some(stage);
-    Ok(class)
+    Ok(finder.finish())
 }
 
 fn encoding_called(label: &str) -> Result<&'static Encoding, Error> {
@@ -107,17 +101,23 @@ impl Finder<'_> {
     }
 
     fn student(&mut self, mut pile: Pile, is_named_by_path: bool) -> Result<Student, Error> {
-        let folder = self.stage.join(self.class.students.len().to_string());
         let (mut notes, is_lone) = (Vec::new(), self.is_lone_program(&pile));
         let mut work = if is_lone {
-            vec![self.lone_program(&pile.items[0], &folder)?]
+            vec![self.lone_program(&pile.items[0])?]
         } else {
             pile.items = nested::open_zips(pile.items, &mut self.names)?;
             nested::close_environments(&mut pile.items);
             notes = self.notes_on(&pile.items);
-            self.programs(&pile, &folder)?
+            self.programs(&pile)?
         };
-        for work in &mut work {
+        for (work, assignment) in work.iter_mut().zip(self.all) {
+            let refusal = work
+                .program()
+                .filter(|_| self.class.has_folders)
+                .and_then(|own| why_not_allowed(own, assignment));
+            if let Some(reason) = refusal {
+                *work = Work::Nothing(reason);
+            }
             match work {
                 Work::Program(handin) if is_named_by_path => {
                     handin.entry.name.clone_from(&handin.entry.path)
@@ -129,9 +129,9 @@ impl Finder<'_> {
             }
         }
         let submission = if is_named_by_path { pile.shown.clone() } else { pile.member };
-        let is_plain = pile.origin == Origin::File
-            || pile.name == submission
-            || self.all.len() == 1 && pile.origin == Origin::Folder;
+        let is_told_by_path =
+            is_named_by_path && self.all.len() == 1 && pile.origin == Origin::Folder;
+        let is_plain = pile.origin == Origin::File || is_told_by_path;
         Ok(Student {
             label: if is_plain { submission.clone() } else { pile.name.clone() },
             submission,
@@ -147,14 +147,28 @@ impl Finder<'_> {
     /// A file that the user has named is taken for a program, whatever its name.
     fn is_lone_program(&self, pile: &Pile) -> bool {
         let ([item], [only]) = (&pile.items[..], self.all) else { return false };
-        let is_odd = kinds::is_document(item.name())
+        let is_odd = !download::is_program(item, only)
             || kinds::without_txt(item.name(), only.languages()).is_some();
         pile.origin == Origin::File && item.is_file() && (item.member == item.shown || !is_odd)
     }
 
-    fn lone_program(&self, item: &Item, folder: &Path) -> Result<Work, Error> {
-        let (mut room, unpacked) = (self.room_of_each, folder.join(item.name()));
+    /// Where the next student's programs are put together.
+    fn next_folder(&mut self) -> Result<PathBuf, Error> {
+        let made = || tempfile::Builder::new().prefix("whorl-class-").tempdir();
+        let stage = self
+            .class
+            .unpacked
+            .take()
+            .map_or_else(made, Ok)
+            .map_err(Error::at(&std::env::temp_dir()))?;
+        Ok(self.class.unpacked.insert(stage).path().join(self.class.students.len().to_string()))
+    }
+
+    fn lone_program(&mut self, item: &Item) -> Result<Work, Error> {
+        let (mut room, mut unpacked) = (self.room_of_each, PathBuf::new());
         if path_of(item).is_none() {
+            let folder = &self.next_folder()?;
+            unpacked = folder.join(item.name());
             match item.copy_to(&unpacked, &mut room) {
                 Ok(()) => {}
                 Err(NotCopied::DiskFull(error)) => return Err(Error::at(folder)(error)),
@@ -191,7 +205,8 @@ impl Finder<'_> {
         BTreeSet::from_iter(items.iter().filter_map(note)).into_iter().take(MAX_NOTES).collect()
     }
 
-    fn programs(&mut self, pile: &Pile, folder: &Path) -> Result<Vec<Work>, Error> {
+    fn programs(&mut self, pile: &Pile) -> Result<Vec<Work>, Error> {
+        let folder = self.next_folder()?;
         let (mut room, mut used, mut work) = (self.room_of_each, BTreeSet::new(), Vec::new());
         let passed_over = &mut self.class.passed_over;
         for (share, assignment) in share_out(&pile.items, self.all).iter().zip(self.all) {
@@ -241,6 +256,14 @@ impl Finder<'_> {
         }));
         class
     }
+}
+
+/// A language that the problem does not allow is no fault of the jury's.
+fn why_not_allowed(handin: &Handin, assignment: &Assignment) -> Option<String> {
+    let Format::Icpc(package) = &assignment.problem?.format else { return None };
+    let (language, _) = assignment.runner.identify(&handin.entry.source).ok()?;
+    let named = Source::new(&handin.file, Trust::Confined);
+    package.require_allowed(&named, language.id()).err().map(|error| error.to_string())
 }
 
 /// One of the problem's own submissions is judged where it is, with all that the package says of it.

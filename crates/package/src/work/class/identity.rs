@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
 
 use super::assignment::Assignment;
 use super::kinds::{self, pattern};
@@ -16,7 +17,7 @@ static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
 /// Canvas writes the name in lower case, and leaves it out if grading is anonymous.
 static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?:(?<name>[^\W\dA-Z][^\WA-Z]*?)_)?(?<late>LATE_)?(?<id>\d+|anon_\w{5})_(?:(?<upload>\d{3,})_(?<file>.+)|(?:text|link)\.html)$",
+        r"^(?:(?<name>[^\W\dA-Z][\w\-&&[^A-Z]]*?)?_)?(?<late>LATE_)?(?<id>\d+|anon_\w{5})_(?:(?<upload>\d{3,})_(?<file>.+)|(?:text|link)\.html)$",
     )
 });
 /// What Canvas adds to the name of a file that is handed in again.
@@ -112,7 +113,7 @@ fn pile_of(
         (Origin::Folder, member.clone(), member.clone())
     } else if let Some(name) = without_problem(stem, all) {
         top = &member;
-        (Origin::Folder, name.clone(), name)
+        (Origin::Folder, name.clone(), name.to_lowercase())
     } else if kinds::extension(&member) == "zip" {
         top = &member;
         (Origin::Folder, stem.to_owned(), member.clone())
@@ -125,6 +126,7 @@ fn pile_of(
             format!("{top}{}", &item.path[member.len()..]).trim_start_matches('/').to_owned();
     }
     let shown = format!("{shown}/{member}");
+    let name = name.nfc().collect();
     (key, Pile { origin, name, id, is_late, member, shown, items })
 }
 

@@ -54,6 +54,20 @@ pub(super) fn is_document(name: &str) -> bool {
     DOCUMENTS.contains(&&*extension(name))
 }
 
+pub(super) fn is_other_archive(name: &str) -> bool {
+    ["rar", "7z", "tar", "gz", "tgz", "xz"].contains(&&*extension(name))
+}
+
+/// Whether a file at the top of a class is a table, a test, a setting or a text for all.
+pub(super) fn is_of_course(name: &str) -> bool {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        let stems = r"\d+|readme|licen[cs]e|makefile|cmakelists|notes|index|report|roster|students|statement|(?:in|out|sample|test|expected)(?:put)?[-_]?\d*";
+        let endings = "[ct]sv|xlsx?|ods|json|toml|ya?ml|xml|lock|log|spec|in|out|ans|o";
+        pattern(&format!(r"(?i)^(?:{stems})(?:\.(?:txt|md|html))?$|\.(?:{endings})$"))
+    });
+    NAME.is_match(name) || whorl_runner::is_header(name.as_ref())
+}
+
 pub(super) fn is_source(name: &str, languages: &Languages) -> bool {
     let own = extension(name);
     let mut known = languages.iter().flat_map(|language| language.extensions());
@@ -66,13 +80,17 @@ pub(super) fn without_txt<'n>(name: &'n str, languages: &Languages) -> Option<&'
     (ending.eq_ignore_ascii_case("txt") && is_source(source, languages)).then_some(source)
 }
 
-/// In lower case and without accents. `TwoSum2`, `two-sum-2` and `two sum 2` have the same.
+/// In lower case and without accents. `TwoSum2`, `two-sum-2` and `two sum 02` have the same.
 pub(super) fn words(text: &str) -> Vec<String> {
     static WORD: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\p{Lu}?\p{Ll}+|\p{Lu}+|\p{N}+|[\p{Lo}\p{Lm}\p{Mc}]+"));
     let is_accent = |character: &char| ('\u{300}'..='\u{36f}').contains(character);
     let plain = String::from_iter(text.nfd().filter(|character| !is_accent(character)).nfc());
-    WORD.find_iter(&plain).map(|word| word.as_str().to_lowercase()).collect()
+    WORD.find_iter(&plain).map(|word| without_zeros(word.as_str()).to_lowercase()).collect()
+}
+
+fn without_zeros(word: &str) -> &str {
+    Some(word.trim_start_matches('0')).filter(|rest| !rest.is_empty()).unwrap_or("0")
 }
 
 /// Where some of `words` in a row spell `name`, which is words without gaps.

@@ -1,10 +1,12 @@
 //! From files, folders and zip files to students and their programs.
 //!
 //! `listing` says what is there, `download` whether it is a class, `identity` whose it is, `assignment`
-//! which problem it is for and `choice` where a program starts. `program` puts that together, and
+//! which problem it is for and `choice` where a program starts. `program` and `build` put that
+//! together, and
 //! `finder` takes these steps.
 
 mod assignment;
+mod build;
 mod choice;
 mod download;
 mod finder;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use super::kinds::extension;
+use super::kinds::{extension, is_other_archive};
 use super::listing::{self, Content, Item, MAX_ITEMS, Names, NotCopied};
 use crate::Error;
 
@@ -18,6 +18,9 @@ pub(super) fn open_zips(items: Vec<Item>, names: &mut Names) -> Result<Vec<Item>
     let mut pending = VecDeque::from_iter(items.into_iter().map(|item| (item, 0)));
     let (mut opened, mut room, mut zips) = (Vec::new(), MAX_BYTES, 0);
     while let Some((mut item, level)) = pending.pop_front() {
+        if item.is_file() && is_other_archive(item.name()) {
+            item.content = Content::Unreadable("of archives, only zip files are opened".to_owned());
+        }
         if !item.is_file() || extension(item.name()) != "zip" {
             opened.push(item);
             continue;

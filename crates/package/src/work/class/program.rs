@@ -4,21 +4,20 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use whorl_runner::{Source, Trust, is_header};
+use whorl_runner::Source;
 
 use super::assignment::{Assignment, Share};
-use super::choice::{Choice, Chooser, Staged};
+use super::choice::{Choice, Staged, choose};
 use super::kinds::{self, is_document, side_folder};
 use super::listing::{Content, Item, NotCopied};
-use super::{Handin, Work};
+use super::{Handin, Work, build};
+use crate::Error;
 use crate::work::batch::Entry;
 use crate::work::choice::listed;
-use crate::{Error, files};
 
 /// As many as the runner takes.
 const MAX_FILES: usize = 2000;
 const MAX_DATA_BYTES: u64 = 1 << 20;
-const HEADER_FOLDERS: [&str; 4] = ["include", "includes", "inc", "headers"];
 
 pub(super) struct Assembler<'a> {
     pub assignment: &'a Assignment<'a>,
@@ -44,46 +43,57 @@ impl Assembler<'_> {
         }
         let others = share.others.iter().filter(|item| self.side_folder_of(item).is_none());
         let all = own.iter().map(|item| (*item, true)).chain(others.map(|item| (*item, false)));
-        let code = Vec::from_iter(all.filter(|(item, _)| self.is_code(item)));
+        let code = Vec::from_iter(all.filter(|(item, _)| assignment.is_code(item)));
         if !has_source(&own) {
             return Ok(Work::Nothing(why_nothing(share, assignment)));
         }
-        let staged = match self.stage(&code)? {
+        let mut staged = match self.stage(&code)? {
             Ok(staged) => staged,
             Err(reason) => return Ok(Work::Nothing(reason)),
         };
-        let Some(choice) = Chooser { files: &staged, assignment }.choose()? else {
+        for file in &mut staged {
+            file.is_shared = share.unclaimed.iter().any(|item| std::ptr::eq(*item, file.item));
+        }
+        let Some(mut choice) = choose(&staged, assignment)? else {
             return Ok(Work::Nothing(why_nothing(share, assignment)));
         };
         let set_aside = if takes_all { &[][..] } else { &aside };
         self.clear(&staged, &choice, set_aside)?;
         self.add_data(&own, MAX_FILES - choice.parts.len())?;
 
+        let source = build::source_of(&self.folder, &staged, &choice, assignment.runner)?;
+        let spoilers = build::remove_spoilers(&source, &staged, &mut choice, assignment.runner)?;
+        for &index in &spoilers {
+            self.pass_over(staged[index].item, 0, "the program compiles only without it");
+        }
+
         let chosen = &staged[choice.entry];
+        let has_other_sources =
+            has_source(set_aside) || has_source(&share.unclaimed) || !choice.tests.is_empty();
         let doubts = [
             choice.doubt.clone(),
+            (!spoilers.is_empty()).then(|| {
+                let names = Vec::from_iter(spoilers.iter().map(|&index| &staged[index].item.path));
+                format!("it compiles only without {}", listed(&names))
+            }),
             share.is_guess.then(|| "the problem's name is only a part of its path".to_owned()),
             (chosen.place.file_name() != Some(chosen.item.name().as_ref()))
                 .then(|| "it is saved as text".to_owned()),
             (self.side_folder_of(chosen.item).filter(|_| !assignment.is_entry(chosen.item)))
                 .map(|(_, kind)| format!("its folder is named as one of {kind}")),
-            (!choice.reads_input && (has_source(set_aside) || !choice.tests.is_empty())).then(
-                || "it seems to read no input, and other sources were passed over".to_owned(),
-            ),
+            (!choice.reads_input && has_other_sources).then(|| {
+                "it seems to read no input, and other sources were passed over".to_owned()
+            }),
         ];
         let doubts = Vec::from_iter(doubts.into_iter().flatten());
         let parts = choice.parts.iter().filter(|&&index| index != choice.entry);
         let parts = [chosen].into_iter().chain(parts.map(|&index| &staged[index]));
         Ok(Work::Program(Box::new(Handin {
-            entry: entry_of(chosen.item, self.source(&staged, &choice)),
+            entry: entry_of(chosen.item, source),
             file: chosen.item.path.clone(),
             guess: (!doubts.is_empty()).then(|| doubts.join("; ")),
             sources: parts.map(|file| (file.item.path.clone(), file.place.clone())).collect(),
         })))
-    }
-
-    fn is_code(&self, item: &Item) -> bool {
-        self.assignment.is_source(item) || is_header(item.name().as_ref())
     }
 
     /// The length of the path below such a folder, and what it holds.
@@ -106,9 +116,16 @@ impl Assembler<'_> {
         }
         let (mut staged, room) = (Vec::new(), *self.room);
         for &(item, is_own) in code {
-            let path = kinds::without_txt(&item.path, self.assignment.languages());
-            let path = path.filter(|path| !code.iter().any(|(other, _)| other.path == *path));
-            let place = self.folder.join(path.unwrap_or(&item.path));
+            let mut place = self.folder.join(&item.path);
+            if let Some(path) = kinds::without_txt(&item.path, self.assignment.languages()) {
+                let is_taken = code.iter().any(|(other, _)| other.path == path);
+                let ending = if is_taken {
+                    format!("txt.{}", kinds::extension(path))
+                } else {
+                    kinds::extension(path)
+                };
+                place = self.folder.join(path).with_extension(ending);
+            }
             let reason = match item.copy_to(&place, self.room) {
                 Ok(()) => {
                     staged.push(Staged::read(item, place, is_own, self.assignment)?);
@@ -144,7 +161,7 @@ impl Assembler<'_> {
         }
         let reasons = [
             (&choice.rivals, "another file beside it is the main one"),
-            (&choice.tests, "a unit test"),
+            (&choice.tests, "a unit test or a build script"),
         ];
         for (indices, reason) in reasons {
             for &index in indices {
@@ -170,49 +187,23 @@ impl Assembler<'_> {
 
     /// Small files that the program may read or include.
     fn add_data(&mut self, own: &[&Item], most: usize) -> Result<(), Error> {
-        let data = own.iter().filter(|item| !self.is_code(item) && !is_document(item.name()));
+        let data =
+            own.iter().filter(|item| !self.assignment.is_code(item) && !is_document(item.name()));
         for item in Vec::from_iter(data.take(most)) {
             let allowed = MAX_DATA_BYTES.min(*self.room);
             let mut left = allowed;
             match item.copy_to(&self.folder.join(&item.path), &mut left) {
                 Err(NotCopied::DiskFull(error)) => return Err(Error::at(&self.folder)(error)),
                 Err(NotCopied::TooLarge) => self.pass_over(item, 0, "too large for a data file"),
-                _ => *self.room -= allowed - left,
+                Err(NotCopied::Unreadable(error)) => self.pass_over(item, 0, &error.to_string()),
+                Ok(()) => {
+                    *self.room -= allowed - left;
+                    self.used.insert(item.shown.clone());
+                }
             }
         }
         Ok(())
     }
-
-    fn source(&self, staged: &[Staged], choice: &Choice) -> Source {
-        let (runner, entry) = (self.assignment.runner, &staged[choice.entry].place);
-        let mut source = Source::new(&self.folder, Trust::Confined);
-        // Where it is stated, a problem's own driver could not take its place.
-        if !runner.identify(&source).is_ok_and(|(_, found)| found == *entry) {
-            source.entry = Some(files::relative(&self.folder, entry).into());
-        }
-        if runner.identify(&source).is_ok_and(|(language, _)| language.is_of_c_family()) {
-            let parts = choice.parts.iter().map(|&index| &staged[index]);
-            let headers = parts.filter(|file| is_header(&file.place));
-            source.flags = header_flags(headers.map(|file| Path::new(&file.item.path)));
-        }
-        source
-    }
-}
-
-/// What a Makefile would say. Only a folder that is named for headers may hide the system's.
-fn header_flags<'p>(headers: impl Iterator<Item = &'p Path>) -> Vec<String> {
-    let mut flags = BTreeSet::new();
-    for header in headers {
-        let folders = header.ancestors().skip(1).filter(|folder| *folder != "");
-        for (level, folder) in folders.enumerate() {
-            if HEADER_FOLDERS.contains(&&*files::name_of(folder).to_lowercase()) {
-                flags.insert(format!("-I./{}", folder.display()));
-            } else if level == 0 {
-                flags.insert(format!("-iquote./{}", folder.display()));
-            }
-        }
-    }
-    flags.into_iter().collect()
 }
 
 /// It is named after the file or folder of the class that the item came in.
@@ -224,15 +215,15 @@ fn why_nothing(share: &Share, assignment: &Assignment) -> String {
     let names = |items: &[&Item]| listed(&Vec::from_iter(items.iter().map(|item| &item.path)));
     let is_notebook = |item: &&Item| kinds::extension(item.name()) == "ipynb";
     let sources =
-        Vec::from_iter(share.others.iter().copied().filter(|item| assignment.is_source(item)));
+        Vec::from_iter(share.unclaimed.iter().copied().filter(|item| assignment.is_source(item)));
     if share.own.iter().any(is_notebook) {
         format!("a notebook is not run, and there is only {}", names(&share.own))
     } else if !share.own.is_empty() {
         format!("no source in a known language, only {}", names(&share.own))
     } else if !sources.is_empty() {
         format!("no file or folder has the problem's name; there is {}", names(&sources))
-    } else if !share.others.is_empty() {
-        format!("no source in a known language, only {}", names(&share.others))
+    } else if !share.unclaimed.is_empty() {
+        format!("no source in a known language, only {}", names(&share.unclaimed))
     } else {
         super::NOTHING_HANDED_IN.to_owned()
     }

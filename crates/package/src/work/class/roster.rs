@@ -14,9 +14,10 @@ const MAX_BYTES: u64 = 8 << 20;
 const MAX_PEOPLE: usize = 10_000;
 /// The headings of each kind of column, as words without gaps, the best first.
 const NAMES: &str = "fullname name student studentname sortablename 姓名";
-const FIRST_NAMES: &str = "firstname givenname first";
-const LAST_NAMES: &str = "lastname surname familyname last";
-const IDS: &str = "studentid studentnumber idnumber id sisuserid userid identifier 学号";
+const FIRST_NAMES: &str = "firstname givenname first vorname prenom";
+const LAST_NAMES: &str = "lastname surname familyname last nachname nom apellido apellidos";
+const IDS: &str =
+    "studentid studentnumber idnumber id sisuserid userid identifier matrikelnummer 学号";
 const LOGINS: &str = "githubusername github username login sisloginid email emailaddress";
 const LATENESS: &str = "late status";
 /// Rows of a Canvas gradebook that are nobody.
@@ -28,6 +29,8 @@ pub(super) struct Person {
     pub is_late: Option<bool>,
     /// The name in each order of its words, and the logins, all without gaps.
     spellings: HashSet<String>,
+    /// In lower case, without the domain of an address.
+    logins: Vec<String>,
     ids: Vec<String>,
     /// That in the names of Moodle's folders.
     participant: Option<String>,
@@ -88,7 +91,8 @@ fn by_headings(row: &[String], headings: &[String]) -> Option<Person> {
     let mut person = Person::new(name, cells(IDS), &cells(LOGINS))?;
     let says_late = |cell: &String| {
         let words = words(cell);
-        words.last().is_some_and(|word| ["late", "yes", "true", "1", "x"].contains(&&**word))
+        let has = |word: &str| words.iter().any(|own| own == word);
+        (has("late") && !has("not")) || ["yes", "y", "true", "1", "x"].contains(&&*words.concat())
     };
     let has_column = headings.iter().any(|own| LATENESS.split(' ').any(|kind| kind == own));
     person.is_late = has_column.then(|| cells(LATENESS).iter().any(says_late));
@@ -97,8 +101,16 @@ fn by_headings(row: &[String], headings: &[String]) -> Option<Person> {
 
 fn without_headings(row: &[String]) -> Option<Person> {
     let is_id = |cell: &String| cell.contains(char::is_numeric) && !cell.contains([' ', '@']);
-    let cells = row.iter().filter(|cell| !cell.is_empty()).cloned();
-    let (ids, rest): (Vec<_>, Vec<_>) = cells.partition(is_id);
+    let mut cells = Vec::from_iter(row.iter().filter(|cell| !cell.is_empty()).cloned());
+    if let [only] = &cells[..] {
+        let halves = [only.split_once(' '), only.rsplit_once(' ').map(|(name, id)| (id, name))];
+        let is_number = |word: &str| word.chars().filter(char::is_ascii_digit).count() >= 3;
+        let split = halves.into_iter().flatten().find(|(id, _)| is_number(id));
+        if let Some((id, name)) = split {
+            cells = vec![id.to_owned(), name.trim().to_owned()];
+        }
+    }
+    let (ids, rest): (Vec<_>, Vec<_>) = cells.into_iter().partition(is_id);
     let (logins, names): (Vec<_>, Vec<_>) = rest.into_iter().partition(|cell| cell.contains('@'));
     Person::new(names.join(", "), ids, &logins)
 }
@@ -110,8 +122,9 @@ impl Person {
         ids.retain(|id| !id.starts_with("Participant "));
         let own = words(&name);
         let orders = (0..own.len()).map(|first| [&own[first..], &own[..first]].concat().concat());
-        let logins_alone = logins.iter().filter_map(|login| login.split('@').next());
-        let spellings = orders.chain(logins_alone.map(|login| words(login).concat())).collect();
+        let alone = logins.iter().filter_map(|login| login.split('@').next());
+        let alone = Vec::from_iter(alone.map(str::to_lowercase));
+        let spellings = orders.chain(alone.iter().map(|login| words(login).concat())).collect();
         let name =
             [&name].into_iter().chain(logins).chain(&ids).find(|own| !own.is_empty())?.clone();
         (!NOBODY.contains(&&*own.concat())).then(|| Self {
@@ -119,6 +132,7 @@ impl Person {
             id: ids.first().or(participant.as_ref()).cloned(),
             is_late: None,
             spellings,
+            logins: alone,
             ids,
             participant,
         })
@@ -134,29 +148,66 @@ impl Person {
     }
 }
 
-/// The index of the only person that the surest sign points to.
-pub(super) fn find(people: &[Person], pile: &Pile) -> Option<usize> {
-    let (own, whole) = (words(&pile.name), words(&pile.name).concat());
-    let has_name = |person: &Person| person.spellings.contains(&whole);
+/// The index of the student, and a note where that is in doubt. The error says why there is none.
+pub(super) fn find(
+    people: &[Person],
+    pile: &Pile,
+) -> Result<(usize, Option<String>), &'static str> {
+    let (own, lower) = (words(&pile.name), pile.name.to_lowercase());
+    let whole = own.concat();
+    let those = |holds: &dyn Fn(&Person) -> bool| {
+        Vec::from_iter((0..people.len()).filter(|&index| holds(&people[index])))
+    };
+    let by_name = those(&|person| person.spellings.contains(&whole));
+    let by_id = those(&|person| person.has_id_of(pile));
     let is_plain = matches!(pile.origin, Origin::File | Origin::Folder);
-    let is_long = |id: &&String| id.len() >= 3;
-    let signs: [&dyn Fn(&Person) -> bool; 5] = [
-        &|person| person.has_id_of(pile),
-        &|person| has_name(person) && pile.id.as_ref().is_some_and(|id| person.ids.contains(id)),
-        &has_name,
-        // As in `20250017_ann` and `hw1-ann`.
-        &|person| {
-            let mut ids = person.ids.iter().filter(is_long);
-            is_plain && ids.any(|id| spelling(&own, &words(id).concat()).is_some())
-        },
-        &|person| {
-            let ends =
-                |at: (usize, &str)| person.spellings.contains(&words(&pile.name[at.0..]).concat());
-            is_plain && pile.name.match_indices(['-', '_']).any(ends)
-        },
+    let taken = |index: usize, cause: &str| {
+        (index, Some(format!("{} is taken for this student {cause}", pile.name)))
+    };
+    match (&by_id[..], &by_name[..]) {
+        (&[id], names)
+            if is_plain || names.contains(&id) || pile.id.as_ref() == Some(&pile.name) =>
+        {
+            return Ok((id, None));
+        }
+        // The roster's numbers may be of another kind than the platform's.
+        (&[id], &[name]) => {
+            return Ok(taken(
+                name,
+                &format!("by the name, though the id is {}'s", people[id].name),
+            ));
+        }
+        (&[id], _) => return Ok(taken(id, "by the id alone")),
+        _ => {}
+    }
+    // As in `hw1-ann` and `20250017_ann`.
+    let endings = Vec::from_iter(
+        lower.match_indices(['-', '_']).map(|(at, _)| &lower[at + 1..]).filter(|_| is_plain),
+    );
+    let has_id_within = |person: &Person| {
+        let mut ids = person.ids.iter().map(|id| words(id).concat()).filter(|id| id.len() >= 3);
+        is_plain && ids.any(|id| spelling(&own, &id).is_some())
+    };
+    let signs = [
+        (those(&|person| person.logins.contains(&lower)), None),
+        (by_name, None),
+        (those(&has_id_within), None),
+        (
+            those(&|person| person.logins.iter().any(|login| endings.first() == Some(&&**login))),
+            None,
+        ),
+        (
+            those(&|person| {
+                endings.iter().any(|end| person.spellings.contains(&words(end).concat()))
+            }),
+            Some("by the end of that name"),
+        ),
     ];
-    signs.iter().find_map(|sign| {
-        let found = Vec::from_iter((0..people.len()).filter(|&index| sign(&people[index])));
-        if let [only] = found[..] { Some(only) } else { None }
-    })
+    match signs.iter().find(|(found, _)| found.len() == 1) {
+        Some((found, cause)) => Ok(cause.map_or((found[0], None), |cause| taken(found[0], cause))),
+        None if signs.iter().any(|(found, _)| !found.is_empty()) => {
+            Err("several on the roster have this name")
+        }
+        None => Err("not found on the roster"),
+    }
 }
