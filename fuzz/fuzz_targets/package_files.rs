@@ -63,8 +63,9 @@ fuzz_target!(|data: &[u8]| {
             if let Ok(suite) = bench.suite() {
                 assert_eq!(suite.tests.len(), 1);
                 assert!(!suite.best_score().is_some_and(f64::is_nan));
-                // A new input is treated as the only test is.
-                let model = bench.rulebook().model(None).unwrap();
+                // A new input is treated as the only test is, but is in no subtask.
+                let mut model = bench.rulebook().model(None).unwrap();
+                model.options.groups.clone_from(&suite.tests[0].options.groups);
                 assert_eq!(format!("{:?}", model.options), format!("{:?}", suite.tests[0].options));
             }
         }
