@@ -140,10 +140,8 @@ pub(crate) fn telling_lines(errors: &[u8]) -> Vec<String> {
     let lines: Vec<_> = errors.trim_ascii_end().split(|&byte| byte == b'\n').collect();
     let starts_report = |line: &&[u8]| {
         let line = String::from_utf8_lossy(line);
-        SANITIZER_SIGNS
-            .iter()
-            .chain(&["Exception in thread \"", "fatal error: "])
-            .any(|sign| line.contains(sign))
+        is_of_sanitizer(&line)
+            || ["Exception in thread \"", "fatal error: "].iter().any(|sign| line.contains(sign))
     };
     let first =
         lines.iter().position(starts_report).unwrap_or(lines.len().saturating_sub(SHOWN_LINES));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
-use whorl_checker::{compare_with_answer, printable};
+use whorl_checker::{Comparison, compare_with_answer, printable};
 use whorl_runner::{
     Argument, Console, Ending, Exceeded, Executable, Execution, Key, Limits, Run, Runner, Stream,
 };
@@ -287,8 +287,12 @@ impl<'r> Judge<'r> {
         })
     }
 
+    pub(crate) fn comparison_for(&self, case: &Case) -> Comparison {
+        case.options().comparison.unwrap_or(self.rules.comparison)
+    }
+
     fn compare(&self, answer: &[u8], output: &[u8], case: &Case) -> Judgement {
-        let comparison = case.options().comparison.unwrap_or(self.rules.comparison);
+        let comparison = self.comparison_for(case);
         let report = compare_with_answer(answer, output, &comparison);
         let mut judgement = Judgement::new(report.outcome().into(), report.note());
         if let Some(diff) = self.presentation.diff(&report, case.input) {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use whorl_runner::{Ending, Execution};
 
 use crate::prompts::without_prompts;
-use crate::{Case, Error, Judge, Judgement, Passes, Verdict, crash};
+use crate::{Case, Error, Judge, Judgement, Verdict, crash};
 
 /// What alone stands between an output and its acceptance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -80,8 +80,7 @@ impl Judge<'_> {
     pub(crate) fn weigh_slips(&self, mut run: Judgement, case: &Case) -> Result<Judgement, Error> {
         let rules = self.rules();
         let end = run.side_effects.mild_end.filter(|_| run.verdict == Verdict::RunTimeError);
-        let can_check =
-            case.answer.is_some() && rules.interactor.is_none() && rules.passes == Passes::One;
+        let can_check = case.answer.is_some() && !rules.needs_no_answers();
         let has_output = !run.output.trim().is_empty() && !run.side_effects.lacks_output_file;
         if !(can_check && has_output && (run.verdict.is_about_output() || end.is_some())) {
             return Ok(run);
@@ -122,7 +121,7 @@ impl Judge<'_> {
         if let Some(answer) = case.answer
             && self.rules().checkers.is_empty()
         {
-            let comparison = case.options().comparison.unwrap_or(self.rules().comparison);
+            let comparison = self.comparison_for(case);
             let slips = [Slip::Prompts].into_iter().chain(end.map(|_| Slip::Exit)).collect();
             tries.extend(without_prompts(output, answer, &comparison).map(|bare| (bare, slips)));
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use whorl_checker::{Comparison, Mode};
-use whorl_judge::{Convention, Passes, Slip};
+use whorl_judge::{Convention, Slip};
 use whorl_runner::{Source, Trust};
 use whorl_spec::Spec;
 
@@ -163,8 +163,7 @@ impl Problem {
             "prompts are not accepted, since a checker or an interactor decides",
         );
         warn_if(
-            (self.interactor.is_some() || self.rules.passes != Passes::One)
-                && self.rules.forgiven.contains(&Slip::Exit),
+            self.needs_no_answers() && self.rules.forgiven.contains(&Slip::Exit),
             "a bad exit is not accepted where there is an interactor or a second pass",
         );
         if !has_checker {

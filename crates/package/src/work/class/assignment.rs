@@ -4,7 +4,7 @@ use globset::GlobSet;
 use whorl_runner::{Languages, Runner, is_header};
 
 use super::Intake;
-use super::kinds::{self, spelling, words};
+use super::kinds::{self, spells, words};
 use super::listing::Item;
 use crate::description::{globs, tails};
 use crate::{Error, Problem, files};
@@ -106,8 +106,8 @@ impl<'a> Assignment<'a> {
             let claims = [
                 (Claim::FolderName, folders.iter().any(|own| own.concat() == *name)),
                 (Claim::FileName, stem.concat() == *name),
-                (Claim::InFileName, spelling(&stem, name).is_some()),
-                (Claim::InFolderName, folders.iter().any(|own| spelling(own, name).is_some())),
+                (Claim::InFileName, spells(&stem, name)),
+                (Claim::InFolderName, folders.iter().any(|own| spells(own, name))),
             ];
             Some((claims.into_iter().find(|(_, holds)| *holds)?.0, name.len()))
         };

@@ -147,9 +147,11 @@ impl Finder<'_> {
     /// A file that the user has named is taken for a program, whatever its name.
     fn is_lone_program(&self, pile: &Pile) -> bool {
         let ([item], [only]) = (&pile.items[..], self.all) else { return false };
-        let is_odd = !download::is_program(item, only)
-            || kinds::without_txt(item.name(), only.languages()).is_some();
-        pile.origin == Origin::File && item.is_file() && (item.member == item.shown || !is_odd)
+        let is_odd = || {
+            !download::is_program(item, only)
+                || kinds::without_txt(item.name(), only.languages()).is_some()
+        };
+        pile.origin == Origin::File && item.is_file() && (item.member == item.shown || !is_odd())
     }
 
     /// Where the next student's programs are put together.

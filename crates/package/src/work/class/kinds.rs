@@ -93,16 +93,17 @@ fn without_zeros(word: &str) -> &str {
     Some(word.trim_start_matches('0')).filter(|rest| !rest.is_empty()).unwrap_or("0")
 }
 
-/// Where some of `words` in a row spell `name`, which is words without gaps.
-pub(super) fn spelling(words: &[String], name: &str) -> Option<std::ops::Range<usize>> {
-    (0..words.len()).find_map(|start| {
+/// Whether some of `words` in a row spell `name`, which is words without gaps.
+pub(super) fn spells(words: &[String], name: &str) -> bool {
+    (0..words.len()).any(|start| {
         let mut rest = name;
-        for (index, word) in words.iter().enumerate().skip(start) {
-            rest = rest.strip_prefix(word)?;
-            if rest.is_empty() {
-                return Some(start..index + 1);
+        for word in &words[start..] {
+            match rest.strip_prefix(word) {
+                Some("") => return true,
+                Some(after) => rest = after,
+                None => break,
             }
         }
-        None
+        false
     })
 }

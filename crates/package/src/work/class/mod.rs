@@ -1,9 +1,8 @@
 //! From files, folders and zip files to students and their programs.
 //!
-//! `listing` says what is there, `download` whether it is a class, `identity` whose it is, `assignment`
-//! which problem it is for and `choice` where a program starts. `program` and `build` put that
-//! together, and
-//! `finder` takes these steps.
+//! `listing` says what is there, `download` whether it is a class, `identity` whose it is,
+//! `assignment` which problem it is for and `choice` where a program starts. `program` and `build`
+//! put that together, and `finder` takes these steps.
 
 mod assignment;
 mod build;

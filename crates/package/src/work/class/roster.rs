@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8};
 use whorl_runner::FileBytes;
 
 use super::identity::{Origin, Pile};
-use super::kinds::{spelling, words};
+use super::kinds::{spells, words};
 use crate::Error;
 
 const MAX_BYTES: u64 = 8 << 20;
@@ -184,9 +184,10 @@ pub(super) fn find(
     let endings = Vec::from_iter(
         lower.match_indices(['-', '_']).map(|(at, _)| &lower[at + 1..]).filter(|_| is_plain),
     );
+    let spelled_endings = Vec::from_iter(endings.iter().map(|end| words(end).concat()));
     let has_id_within = |person: &Person| {
         let mut ids = person.ids.iter().map(|id| words(id).concat()).filter(|id| id.len() >= 3);
-        is_plain && ids.any(|id| spelling(&own, &id).is_some())
+        is_plain && ids.any(|id| spells(&own, &id))
     };
     let signs = [
         (those(&|person| person.logins.contains(&lower)), None),
@@ -197,9 +198,7 @@ pub(super) fn find(
             None,
         ),
         (
-            those(&|person| {
-                endings.iter().any(|end| person.spellings.contains(&words(end).concat()))
-            }),
+            those(&|person| spelled_endings.iter().any(|end| person.spellings.contains(end))),
             Some("by the end of that name"),
         ),
     ];
