@@ -188,6 +188,8 @@ fn a_validator_shows_the_bounds_and_which_properties_were_chance() {
             "n: 1..500, m: 0..300; graph n m loopless { u v }",
         ),
         ("n: 1..100; s: [a-z]{n}", "4/abba|7/bababba", "n: 1..100; s: [a-z]{n}"),
+        ("n: 1..750; s: [a-z]{n}", "4/abba|7/bababba", "n: 1..750; s: [a-z]{n}"),
+        ("n: 1..15000; s: [a-z]{n}", "4/abba|7/bababba", "n: 1..15000; s: [a-z]{n}"),
         (
             "n: 1..50; a[n]: 1..99; b[n]: 1..99",
             "2/9 12/9 5|2/7 7/8 3",

@@ -75,12 +75,27 @@ impl Prober<'_, '_> {
             Some(refused) if refused <= ROUND_FROM => {
                 edge(accepted, refused, |value| self.accepts(value, FILLINGS.len()))
             }
-            Some(_) => accepted,
+            Some(_) => self.before_next_round(accepted),
             None => {
                 let mut costly =
                     round_numbers().rev().filter(|&round| round > accepted && round <= LARGEST);
-                costly.find(|&value| self.accepts(value, 1)).unwrap_or(accepted)
+                let accepted = costly.find(|&value| self.accepts(value, 1)).unwrap_or(accepted);
+                self.before_next_round(accepted)
             }
+        }
+    }
+
+    /// A bound such as 15,000 or 4,000 lies between two round numbers, and has two leading digits.
+    fn before_next_round(&mut self, accepted: i64) -> i64 {
+        let next = round_numbers().find(|&round| round > accepted).unwrap_or(accepted);
+        let step = 10i64.pow(accepted.max(ROUND_FROM).ilog10() - 1);
+        let between = (accepted / step + 1..next.min(LARGEST) / step).map(|digits| digits * step);
+        match &Vec::from_iter(between)[..] {
+            // Most bounds are round, which one question settles.
+            [first, rest @ ..] if self.accepts(*first, 1) => {
+                last_accepted(rest, |value| self.accepts(value, 1)).0.unwrap_or(*first)
+            }
+            _ => accepted,
         }
     }
 
