@@ -59,6 +59,32 @@ fn in_python() {
 }
 
 #[test]
+fn a_loop_runs_once_unless_it_jumps() {
+    let passes = |source: &str, syntax| {
+        let all = changed_lines(source, syntax).into_iter();
+        Vec::from_iter(all.filter(|(kind, _)| *kind == Kind::SinglePass).map(|(_, line)| line))
+    };
+    let python = "while a:\n    for x in b:\n        break\nwhile c:\n    continue\n";
+    assert_eq!(passes(python, Syntax::Python), ["if a:"]);
+    let cpp = "int main() {\nwhile (a) a--;\nwhile (b) break;\ndo c--; while (c);\n}";
+    assert_eq!(passes(cpp, Syntax::Cpp), ["if (a) a--;"]);
+}
+
+#[test]
+fn only_type_names_in_use_are_narrowed() {
+    let source = "typedef long long ll;
+typedef pair<ll, ll> pll;
+using real = double;
+typedef long long spare, wide;
+typedef int64_t big;
+#define ROW vector<big>
+int main() { wide a; ROW b; }";
+    let lines =
+        Vec::from_iter(changed_lines(source, Syntax::Cpp).into_iter().map(|(_, line)| line));
+    assert_eq!(lines, ["typedef int spare, wide;", "typedef int big;"]);
+}
+
+#[test]
 fn deep_nesting_needs_no_stack() {
     let source = format!("x = {}1{}\n", "(".repeat(50_000), ")".repeat(50_000));
     assert!(mutations(&source, Syntax::Python).iter().any(|one| one.kind == Kind::Constant));

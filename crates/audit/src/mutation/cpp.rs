@@ -53,6 +53,7 @@ pub(super) fn visit(node: Node, editor: &mut Editor) -> bool {
         "call_expression" => {
             field("function").into_iter().for_each(|function| editor.call(function))
         }
+        "while_statement" => editor.loop_once(node),
         "number_literal" => editor.number(node),
         "sized_type_specifier" | "primitive_type" | "type_identifier" | "preproc_arg" => {
             if let Some(narrower) = narrower(editor.text(node).trim()) {

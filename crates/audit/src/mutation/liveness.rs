@@ -1,4 +1,5 @@
-//! Which functions nothing calls, as is most of a contestant's template. It goes by names alone.
+//! The functions and type names that nothing uses, as is most of a contestant's template. It goes by
+//! names alone.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,7 +8,7 @@ use tree_sitter::Node;
 use super::walk;
 
 /// The ids of their nodes.
-pub(super) fn unused_functions(root: Node, source: &str) -> HashSet<usize> {
+pub(super) fn unused_definitions(root: Node, source: &str) -> HashSet<usize> {
     let text = |node: Node| source.get(node.byte_range()).unwrap_or_default();
     let mut unused = HashMap::<&str, Vec<Node>>::new();
     let mut mentioned = vec!["main"];
@@ -15,9 +16,8 @@ pub(super) fn unused_functions(root: Node, source: &str) -> HashSet<usize> {
     let mut used = HashSet::new();
     while let Some(top) = pending.pop() {
         walk(top, |node| {
-            let name = name_of_function(node)
-                .map(text)
-                .filter(|name| node != top && !name.starts_with("__"));
+            let name =
+                defined_name(node).map(text).filter(|name| node != top && !name.starts_with("__"));
             if let Some(name) = name.filter(|name| !used.contains(name)) {
                 unused.entry(name).or_default().push(node);
                 return false;
@@ -37,8 +37,12 @@ pub(super) fn unused_functions(root: Node, source: &str) -> HashSet<usize> {
 }
 
 /// `None` for an operator, which is called without its name.
-fn name_of_function(node: Node) -> Option<Node> {
-    if node.kind() != "function_definition" {
+fn defined_name(node: Node) -> Option<Node> {
+    // The library may use a member type, such as `value_type`, without the source naming it.
+    let is_type = ["type_definition", "alias_declaration"].contains(&node.kind())
+        && node.parent().is_some_and(|parent| parent.kind() == "translation_unit")
+        && node.children_by_field_name("declarator", &mut node.walk()).count() <= 1;
+    if node.kind() != "function_definition" && !is_type {
         return None;
     }
     let mut name = node;
@@ -47,5 +51,5 @@ fn name_of_function(node: Node) -> Option<Node> {
     {
         name = inner;
     }
-    ["identifier", "field_identifier"].contains(&name.kind()).then_some(name)
+    ["identifier", "field_identifier", "type_identifier"].contains(&name.kind()).then_some(name)
 }

@@ -11,6 +11,7 @@ use tree_sitter::{Node, Parser};
 
 /// Longer constants are lowered tenfold, as an array or an infinity that is too small would be.
 const LARGE_CONSTANT: f64 = 1000.0;
+const LOOPS: [&str; 4] = ["while_statement", "for_statement", "for_range_loop", "do_statement"];
 
 /// The languages that can be mutated.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,6 +39,8 @@ pub enum Kind {
     DroppedStatement,
     /// Such as `-` for `+`, `or` for `and`, or `min` for `max`.
     Operator,
+    /// A `while` is an `if`.
+    SinglePass,
 }
 
 /// One change to a source.
@@ -62,6 +65,7 @@ impl Kind {
             Self::NarrowerType => "narrower type",
             Self::DroppedStatement => "dropped statement",
             Self::Operator => "operator",
+            Self::SinglePass => "single pass",
         }
     }
 }
@@ -76,8 +80,8 @@ impl Mutation {
     }
 }
 
-/// All the mutations of a source, in its order. Functions that nothing calls, assertions and
-/// debugging output have none. Some may not compile.
+/// All the mutations of a source, in its order. Unused functions and type names, assertions
+/// and debugging output have none. Some may not compile.
 pub fn mutations(source: &str, syntax: Syntax) -> Vec<Mutation> {
     let mut parser = Parser::new();
     let grammar = match syntax {
@@ -86,7 +90,7 @@ pub fn mutations(source: &str, syntax: Syntax) -> Vec<Mutation> {
     };
     let tree = parser.set_language(&grammar.into()).ok().and_then(|()| parser.parse(source, None));
     let Some(tree) = tree else { return Vec::new() };
-    let unused = liveness::unused_functions(tree.root_node(), source);
+    let unused = liveness::unused_definitions(tree.root_node(), source);
     let mut editor = Editor { source, mutations: Vec::new() };
     walk(tree.root_node(), |node| {
         !unused.contains(&node.id())
@@ -175,6 +179,18 @@ impl<'s> Editor<'s> {
             }
             Some(right) => self.append(Kind::Bound, right, step),
             None => {}
+        }
+    }
+
+    /// `if` for `while`. A loop that can be left from within would not compile so.
+    fn loop_once(&mut self, statement: Node) {
+        let mut jumps = false;
+        walk(statement, |node| {
+            jumps |= ["break_statement", "continue_statement"].contains(&node.kind());
+            !jumps && (node == statement || !LOOPS.contains(&node.kind()))
+        });
+        if let (false, Some(keyword)) = (jumps, statement.child(0)) {
+            self.replace(Kind::SinglePass, keyword, "if");
         }
     }
 

@@ -48,6 +48,7 @@ pub(super) fn visit(node: Node, editor: &mut Editor) -> bool {
                 });
             }
         }
+        "while_statement" => editor.loop_once(node),
         "integer" | "float" => editor.number(node),
         _ => {}
     }
