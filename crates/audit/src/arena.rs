@@ -7,6 +7,7 @@ use whorl_judge::{
     Case, Coverage, Judge, Judgement, Program, Shard, Suite, Test, TestOptions, Verdict,
 };
 use whorl_package::{Generator, Workbench};
+use whorl_runner::Source;
 use whorl_spec::{Example, Guess, Spec};
 
 use crate::{Error, Witness};
@@ -83,6 +84,20 @@ impl<'w, 'a> Arena<'w, 'a> {
     pub(crate) fn rests_on_guess(&self) -> Result<bool, Error> {
         let rulebook = self.bench.rulebook();
         Ok(!rulebook.makes_inputs() && rulebook.validators()?.is_empty())
+    }
+
+    /// The inner error is a warning.
+    pub(crate) fn build(
+        &self,
+        name: &str,
+        source: &Source,
+    ) -> Result<Result<Program, String>, Error> {
+        match self.bench.build("submission", source) {
+            Err(error) if error.is_missing_language() || error.compiler_messages().is_some() => {
+                Ok(Err(format!("{name} is left out, since it cannot be built here")))
+            }
+            program => Ok(Ok(program?)),
+        }
     }
 
     /// A fork server knows nothing else.
@@ -313,6 +328,6 @@ impl<'w, 'a> Arena<'w, 'a> {
     }
 }
 
-fn is_overload(verdict: Verdict) -> bool {
+pub(crate) fn is_overload(verdict: Verdict) -> bool {
     matches!(verdict, Verdict::TimeLimitExceeded | Verdict::MemoryLimitExceeded)
 }

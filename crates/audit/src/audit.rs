@@ -23,6 +23,8 @@ const SEARCHES_END: f64 = 0.95;
 /// The shares for gathering inputs, and for each way to make a large one.
 const GATHERING: f64 = 0.18;
 const ENLARGING: f64 = 0.08;
+/// The share for running the other right solutions on the new tests.
+const DISPUTING: f64 = 0.25;
 /// The least and the most time of one search.
 const SEARCH_OF_SUBMISSION: (Duration, Duration) =
     (Duration::from_secs(1), Duration::from_secs(10));
@@ -57,6 +59,7 @@ pub enum Progress {
     TryingWrongSubmissions,
     TryingMutants { done: usize, all: usize, holes: usize },
     SearchingLonger { done: usize, all: usize, holes: usize },
+    TryingRightSolutions,
 }
 
 /// What became of one mutant.
@@ -151,6 +154,8 @@ pub fn audit(
     findings.interrupted = clock.cancel.is_set();
     if !findings.interrupted {
         findings.propose_for_holes(&arena, judge, &pool, &bag.suspicions)?;
+        progress(Progress::TryingRightSolutions);
+        findings.find_disputes(&arena, auditing.time.mul_f64(DISPUTING))?;
     }
     Ok(findings)
 }
@@ -172,20 +177,15 @@ impl Run<'_, '_, '_, '_> {
         let (arena, mut survivors) = (self.hunt.arena, Vec::new());
         let wrong = arena.bench.wrong_submissions();
         let built = in_parallel(arena.bench.jobs(), wrong.len(), |index| {
-            arena.bench.build("submission", &wrong[index].source)
+            arena.build(&wrong[index].name, &wrong[index].source)
         });
         for (submission, program) in wrong.into_iter().zip(built) {
-            let program = match program {
-                Err(error)
-                    if error.is_missing_language() || error.compiler_messages().is_some() =>
-                {
-                    findings.warnings.push(format!(
-                        "{} is left out, since it cannot be built here",
-                        submission.name
-                    ));
+            let program = match program? {
+                Ok(program) => program,
+                Err(warning) => {
+                    findings.warn(warning);
                     continue;
                 }
-                program => program?,
             };
             let passes = arena.passes(judge, &program, &arena.tests)?;
             if let Err(fault) = passes {

@@ -40,10 +40,14 @@ pub struct Findings {
     pub equal_tests: Vec<Vec<String>>,
     /// The tests that close the holes and reach the bounds, and the saved cases.
     pub proposals: Vec<NewTest>,
+    /// The right solutions that fail on one of the proposals.
+    pub disputes: Vec<Dispute>,
     /// What the user should know besides.
     pub warnings: Vec<String>,
     /// Whether the work was cancelled before its end.
     pub interrupted: bool,
+    /// The proposals with their answers.
+    pub(crate) proposed: Vec<Witness>,
 }
 
 /// One mutant of the subject.
@@ -94,6 +98,20 @@ pub struct Overscored {
     pub most: f64,
     /// The groups that it passes.
     pub groups: Vec<String>,
+}
+
+/// A solution that is filed as right, and fails on a valid input. It or the reference is wrong.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Dispute {
+    /// Its name.
+    pub name: String,
+    /// The shortest of the proposed inputs that it fails on.
+    pub input: Vec<u8>,
+    /// What it gets there.
+    pub verdict: Verdict,
+    /// Why, safe to print.
+    pub reason: String,
 }
 
 /// An input that the reference passes.

@@ -11,6 +11,7 @@
 
 mod arena;
 mod audit;
+mod disputes;
 mod enlargement;
 mod findings;
 mod hunt;
@@ -22,7 +23,7 @@ mod selection;
 mod subject;
 
 pub use audit::{Auditing, Progress, audit};
-pub use findings::{Findings, Hole, MissedLimit, Mutant, Overscored, Suspect, Witness};
+pub use findings::{Dispute, Findings, Hole, MissedLimit, Mutant, Overscored, Suspect, Witness};
 pub use mutation::{Kind, Mutation, Syntax, mutations};
 
 /// Why an audit could not be made.

@@ -38,8 +38,9 @@ pub(crate) fn audit(arguments: &Audit) -> anyhow::Result<Status> {
     }
     let is_mended = added.is_some_and(|added| added.len() == findings.proposals.len())
         && findings.witnesses.iter().all(|witness| !witness.rests_on_guess);
-    let is_fine =
-        (findings.holes.is_empty() || is_mended) && !report::has_unrejected_submission(&findings);
+    let is_fine = (findings.holes.is_empty() || is_mended)
+        && findings.disputes.is_empty()
+        && !report::has_unrejected_submission(&findings);
     Ok(if findings.interrupted { Status::Interrupted } else { Status::fine_if(is_fine) })
 }
 
@@ -69,6 +70,7 @@ fn describe(stage: Stage) -> String {
         Stage::GatheringInputs => "gathering inputs".to_owned(),
         Stage::ReachingBounds => "making inputs at the bounds".to_owned(),
         Stage::TryingWrongSubmissions => "trying the wrong submissions".to_owned(),
+        Stage::TryingRightSolutions => "trying the right solutions on the new tests".to_owned(),
         Stage::TryingMutants { done, all, holes } => {
             format!("mutant {} of {all}; {} so far", done + 1, counted(holes, "hole"))
         }

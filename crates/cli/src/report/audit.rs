@@ -1,7 +1,9 @@
 //! What `audit` has found.
 
+use std::borrow::Cow;
+
 use serde_json::{Value, json};
-use whorl_audit::{Findings, Hole, MissedLimit, Overscored, Suspect};
+use whorl_audit::{Dispute, Findings, Hole, MissedLimit, Overscored, Suspect};
 use whorl_checker::{excerpt, printable};
 use whorl_package::Extension;
 
@@ -62,6 +64,7 @@ pub(crate) fn print_audit(
             printable(format!("it {}{groups}", test.purpose))
         );
     }
+    findings.disputes.iter().try_for_each(print_dispute)?;
     print_count_of_mutants(findings)?;
     print_conclusion(findings, added)
 }
@@ -90,6 +93,17 @@ fn print_holes_at(index: usize, findings: &Findings) -> anyhow::Result<()> {
     let label =
         if witness.rests_on_guess { "input, which only the guess calls valid" } else { "input" };
     print_block(label, &excerpt(&witness.input, INPUT_LINES, terminal::width() - 4))
+}
+
+fn print_dispute(Dispute { name, input, verdict, reason, .. }: &Dispute) -> anyhow::Result<()> {
+    say!(
+        "{} {} gets {} on a new test, so it or the reference is wrong",
+        paint(BAD, "right solutions disagree:"),
+        printable(name),
+        terminal::verdict(*verdict)
+    );
+    say!("  {}", cut(reason, 2));
+    print_block("input", &excerpt(input, INPUT_LINES, terminal::width() - 4))
 }
 
 fn cut(line: &str, indent: usize) -> String {
@@ -195,7 +209,13 @@ fn print_conclusion(findings: &Findings, added: Option<&[Extension]>) -> anyhow:
         0 => String::new(),
         count => format!(", with {} not tried", counted(count, "mutant")),
     };
-    say!("{holes} in {}{untried}{remedy}", counted(findings.tests, "test"));
+    let disputed = match findings.disputes.len() {
+        0 => String::new(),
+        count => {
+            format!("; {}", paint(BAD, format!("{} in doubt", counted(count, "right solution"))))
+        }
+    };
+    say!("{holes} in {}{untried}{remedy}{disputed}", counted(findings.tests, "test"));
     Ok(())
 }
 
@@ -203,16 +223,16 @@ pub(crate) fn audit_json(findings: &Findings, added: Option<&[Extension]>) -> Va
     let hole = |hole: &Hole| {
         let (mut document, witness) =
             (suspect_json(&hole.suspect), &findings.witnesses[hole.witness]);
-        let kept = &witness.input[..witness.input.len().min(MAX_JSON_INPUT_BYTES)];
         document["verdict"] = hole.verdict.code().into();
         document["reason"] = hole.reason.as_str().into();
-        document["input"] = String::from_utf8_lossy(kept).into();
+        document["input"] = start_of(&witness.input).into();
         document["input_bytes"] = witness.input.len().into();
         document["rests_on_guess"] = witness.rests_on_guess.into();
         document
     };
     let limit = |MissedLimit { limit, is_reachable, .. }: &MissedLimit| json!({"name": limit.name, "is_length": limit.is_length, "is_upper": limit.is_upper, "value": limit.value, "is_reachable": is_reachable});
     let overscored = |own: &Overscored| json!({"submission": own.name, "score": own.score, "most": own.most, "groups": own.groups});
+    let dispute = |own: &Dispute| json!({"submission": own.name, "verdict": own.verdict.code(), "reason": own.reason, "input": start_of(&own.input), "input_bytes": own.input.len()});
     let test = |test: &Extension| json!({"path": test.path.to_string_lossy(), "purpose": test.purpose, "groups": test.groups});
     json!({
         "tests": findings.tests,
@@ -223,6 +243,7 @@ pub(crate) fn audit_json(findings: &Findings, added: Option<&[Extension]>) -> Va
         "holes": Vec::from_iter(findings.holes.iter().map(hole)),
         "not_told_apart": Vec::from_iter(findings.not_told_apart.iter().map(suspect_json)),
         "too_many_points": Vec::from_iter(findings.overscored.iter().map(overscored)),
+        "disagreements": Vec::from_iter(findings.disputes.iter().map(dispute)),
         "missed_bounds": Vec::from_iter(findings.missed_limits.iter().map(limit)),
         "largest_valid_bytes": findings.largest_valid_bytes,
         "equal_tests": findings.equal_tests,
@@ -230,6 +251,10 @@ pub(crate) fn audit_json(findings: &Findings, added: Option<&[Extension]>) -> Va
         "added": Vec::from_iter(added.unwrap_or_default().iter().map(test)),
         "interrupted": findings.interrupted,
     })
+}
+
+fn start_of(input: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(&input[..input.len().min(MAX_JSON_INPUT_BYTES)])
 }
 
 fn suspect_json(suspect: &Suspect) -> Value {

@@ -50,6 +50,22 @@ fn a_fix_closes_the_holes_and_keeps_the_comments() {
 }
 
 #[test]
+fn a_right_solution_that_fails_on_a_new_test_is_named() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.write("whorl.toml", "spec = 'a b: 1..1000'\nreference = 'submissions/accepted/a.c'");
+    desk.write("data/1.in", "1 2\n").write("data/1.ans", "3\n");
+    desk.c("submissions/accepted/a.c", ADD).c("submissions/accepted/b.c", &adding_up_to(2000));
+    desk.c("submissions/accepted/c.c", &adding_up_to(900));
+    let report = desk.run("audit --time 3 --json").says(1, &[]).json();
+    assert_eq!(column(&report["disagreements"], "submission"), ["accepted/c.c"]);
+    desk.run("audit --time 3 --fix")
+        .says(1, &["disagree: accepted/c.c gets WA on a new test", "1 right solution in doubt"])
+        .lacks("b.c");
+    desk.run("verify").says(1, &["accepted/c.c"]);
+}
+
+#[test]
 fn an_input_that_only_a_guess_allows_becomes_no_test() {
     needs!("gcc");
     let desk = Desk::new();
