@@ -149,7 +149,7 @@ pub fn audit(
     selection::concentrate(&arena, judge, &mut bag, &|| clock.is_before(1.0))?;
     take_holes(&mut bag, &mut findings);
     findings.missed_limits = reaching.missed;
-    let troubles = pool.trouble.iter().cloned().chain(reaching.troubles).chain(bag.troubles);
+    let troubles = pool.troubles.iter().cloned().chain(reaching.troubles).chain(bag.troubles);
     troubles.for_each(|trouble| findings.warn(trouble));
     findings.interrupted = clock.cancel.is_set();
     if !findings.interrupted {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use whorl_fuzzer::Budget;
+use whorl_fuzzer::{Budget, Summary};
 use whorl_judge::{Case, Judge, Program};
 
 use crate::arena::Arena;
@@ -32,8 +32,8 @@ pub(crate) struct Pool {
     pub small: Vec<Witness>,
     /// The largest first, one for each kind of answer and order of magnitude.
     pub large: Vec<Witness>,
-    /// What the search showed of the right solution, if it failed.
-    pub trouble: Option<String>,
+    /// What the search showed of the right solution and of the inputs.
+    pub troubles: Vec<String>,
 }
 
 #[derive(Default)]
@@ -57,16 +57,10 @@ impl Pool {
         let mut budget = Budget::default();
         budget.time = Some(time);
         budget.cases = Some(MOST_CASES);
-        let trouble = match tester.observed_by(&observe).stress(inputs, arena.seed, budget, &|_| {})
-        {
-            Err(error) if error.input().is_some() => Some(error.to_string()),
-            summary => summary?.failure.filter(|failure| !failure.rests_on_guess).map(|failure| {
-                format!(
-                    "{} gets {} on a valid input; `whorl stress` on it shows one",
-                    solution.name(),
-                    failure.judgement.verdict
-                )
-            }),
+        let searched = tester.observed_by(&observe).stress(inputs, arena.seed, budget, &|_| {});
+        let troubles = match searched {
+            Err(error) if error.input().is_some() => vec![error.to_string()],
+            summary => troubles_of(summary?, solution),
         };
         let Gathered { small, large, .. } =
             gathered.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -76,7 +70,7 @@ impl Pool {
         Ok(Self {
             small: small.into_iter().map(|(_, witness)| witness).take(MAX_SMALL).collect(),
             large,
-            trouble,
+            troubles,
         })
     }
 
@@ -142,6 +136,21 @@ impl Gathered {
             of_kind.push(witness());
         }
     }
+}
+
+fn troubles_of(summary: Summary, solution: &Program) -> Vec<String> {
+    let failure = summary.failure.filter(|failure| !failure.rests_on_guess).map(|failure| {
+        let (name, verdict) = (solution.name(), failure.judgement.verdict);
+        format!("{name} gets {verdict} on a valid input; `whorl stress` on it shows one")
+    });
+    let scarcity = (summary.invalid > summary.cases).then(|| {
+        format!(
+            "only {} of {} inputs that were made are valid, so holes may be missed; a `spec` that states what the validators ask would make more",
+            summary.cases,
+            summary.cases + summary.invalid
+        )
+    });
+    failure.into_iter().chain(scarcity).collect()
 }
 
 fn magnitude(size: usize) -> u32 {

@@ -25,6 +25,7 @@ int main() {
     for (int i = 0; i < n; i++)
         sum += a[i];
     assert(sum < 8);
+    double eps = 0.0000000001;
 }";
     let all = changed_lines(source, Syntax::Cpp);
     assert_has(
@@ -34,6 +35,7 @@ int main() {
             (Kind::Bound, "for (int i = 0; i < n - 1; i++)"),
             (Kind::Constant, "int a[10000];"),
             (Kind::Constant, "int a[99999];"),
+            (Kind::Constant, "double eps = 1e-7;"),
             (Kind::NarrowerType, "int sum = 0; // i < 3"),
             (Kind::DroppedStatement, ";"),
         ],

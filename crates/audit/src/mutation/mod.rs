@@ -218,7 +218,7 @@ impl<'s> Editor<'s> {
             (Ok(whole), _) => vec![(whole + 1).to_string(), (whole - 1).to_string()],
             (_, Ok(real)) if real.abs() >= LARGE_CONSTANT => vec![format!("{:e}", real / 10.0)],
             (_, Ok(real)) if real != 0.0 && real.abs() < 1e-3 => {
-                vec![format!("{:e}", real * 1000.0)]
+                vec![format!("{:.0e}", real * 1000.0)]
             }
             _ => Vec::new(),
         };

@@ -66,6 +66,18 @@ fn a_right_solution_that_fails_on_a_new_test_is_named() {
 }
 
 #[test]
+fn an_audit_on_few_valid_inputs_says_so() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.write("whorl.toml", "spec = 'a b: 1..1000'").c("submissions/accepted/a.c", ADD);
+    desk.write("data/1.in", "7 9\n").write("data/1.ans", "16\n");
+    desk.run("audit --time 2").lacks("holes may be missed");
+    desk.write("whorl.toml", "spec = 'a b: 1..1000'\nvalidator = 'v.c'");
+    desk.c("v.c", r#"long a, b; scanf("%ld %ld", &a, &b); return a % 7 != 0;"#);
+    desk.run("audit --time 12").says(0, &["that were made are valid, so holes may be missed"]);
+}
+
+#[test]
 fn an_input_that_only_a_guess_allows_becomes_no_test() {
     needs!("gcc");
     let desk = Desk::new();
