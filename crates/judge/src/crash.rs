@@ -6,6 +6,7 @@ use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGKILL, SIGSEGV, SIG
 use whorl_checker::excerpt;
 use whorl_runner::{Ending, Limits};
 
+const TRACEBACK: &str = "Traceback (most recent call last)";
 const SHOWN_LINES: usize = 8;
 const LINE_WIDTH: usize = 200;
 const SANITIZER_SIGNS: [&str; 2] = [": runtime error: ", "ERROR: AddressSanitizer: "];
@@ -87,8 +88,10 @@ pub(crate) fn uncaught_exception(errors: &str) -> Option<String> {
         });
         after(start).or(within)
     };
-    let exception = if before_frames("Traceback (most recent call last)", "  File \"").is_some() {
-        errors.lines().rfind(|line| !line.is_empty())?
+    let exception = if before_frames(TRACEBACK, "  File \"").is_some() {
+        // The type follows the last traceback's frames, and its message may have more lines.
+        let mut last = errors.rsplit(TRACEBACK).next()?.lines().skip(1);
+        last.find(|line| !line.is_empty() && !line.starts_with(' ')).unwrap_or_default()
     } else if let Some(rest) = before_frames("Exception in thread \"", "\tat ") {
         rest.split_once("\" ")?.1
     } else if let Some(name) = after("terminate called after throwing an instance of ") {

@@ -28,6 +28,8 @@ fn python_and_rust_failures_are_named() {
     let desk = Desk::with_sum();
     for (file, source, verdict, reason) in [
         ("a.py", "print(", "CE", "SyntaxError"),
+        ("a.py", "raise ValueError('one\\ntwo')", "RTE", "uncaught exception ValueError: one ("),
+        ("a.py", "try: [][1]\nexcept IndexError: {}[2]", "RTE", "uncaught exception KeyError: 2"),
         ("a.py", "print([][1])", "RTE", "uncaught exception IndexError: list index out of range"),
         ("a.py", "print(1 // 0)", "RTE", "division by zero"),
         ("a.py", "def f(): f()\nf()", "RTE", "stack overflow"),
