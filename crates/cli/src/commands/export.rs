@@ -10,6 +10,8 @@ use crate::setup::{Setup, check_sandbox, working};
 use crate::terminal::{self, counted, print_json, say};
 use crate::{Status, report};
 
+const MAX_FAILURES_SHOWN: usize = 8;
+
 pub(crate) fn export(arguments: &Export) -> anyhow::Result<Status> {
     check_sandbox(&arguments.running)?;
     let (place, out) = (&arguments.problem.place, &arguments.out);
@@ -26,9 +28,12 @@ pub(crate) fn export(arguments: &Export) -> anyhow::Result<Status> {
     let export = working(&bench, "preparing the problem", |progress| {
         bench.export(format, out, &|what| progress.set(|| format!("checking {what}")))
     })?;
-    let failure = first_failure(&export.verification);
-    if let Some(failure) = &failure {
+    let failures = failures(&export.verification);
+    for failure in failures.iter().take(MAX_FAILURES_SHOWN) {
         terminal::warn(format!("the problem does not pass `whorl verify`: {failure}"));
+    }
+    if let Some(more @ 1..) = failures.len().checked_sub(MAX_FAILURES_SHOWN) {
+        terminal::warn(format!("`whorl verify` names {}", counted(more, "more failure")));
     }
     if arguments.json {
         print_json(&json!({
@@ -36,7 +41,7 @@ pub(crate) fn export(arguments: &Export) -> anyhow::Result<Status> {
             "tests": export.tests,
             "submissions": export.submissions,
             "not_held": export.losses,
-            "verified": failure.is_none(),
+            "verified": failures.is_empty(),
         }))?;
     } else {
         report::print_block(
@@ -53,14 +58,12 @@ pub(crate) fn export(arguments: &Export) -> anyhow::Result<Status> {
     Ok(Status::Fine)
 }
 
-fn first_failure(verification: &Verification) -> Option<String> {
-    let mut of_tests =
-        verification.invalid_inputs.iter().chain(&verification.failed_validator_tests);
-    let mut of_submissions = verification
+fn failures(verification: &Verification) -> Vec<String> {
+    let of_tests = verification.invalid_inputs.iter().chain(&verification.failed_validator_tests);
+    let of_submissions = verification
         .submissions
         .iter()
         .filter_map(|checked| Some((&checked.entry.name, checked.breach.as_ref()?)));
-    let (name, reason) =
-        of_tests.next().map(|(name, reason)| (name, reason)).or_else(|| of_submissions.next())?;
-    Some(format!("{name}: {reason}"))
+    let all = of_tests.map(|(name, reason)| (name, reason)).chain(of_submissions);
+    all.map(|(name, reason)| format!("{name}: {reason}")).collect()
 }

@@ -212,3 +212,12 @@ fn domjudge_finds_the_flags_the_statement_and_every_file_of_a_checker() {
     desk.c("six.c", "puts(\"6\");").expect("-p checked six.c", "AC", "");
     desk.c("three.c", ADD).expect("-p checked three.c", "WA", "");
 }
+
+#[test]
+fn each_failure_of_verify_is_named() {
+    needs!("gcc", "g++");
+    let desk = subtasks::problem();
+    desk.c("p/submissions/accepted/x.c", "puts(\"0\");").c("p/submissions/accepted/y.c", "oops");
+    desk.run("export -p p --format icpc --out p.zip")
+        .says(0, &["`whorl verify`: accepted/x.c", "`whorl verify`: accepted/y.c"]);
+}
