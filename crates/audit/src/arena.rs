@@ -93,8 +93,11 @@ impl<'w, 'a> Arena<'w, 'a> {
         source: &Source,
     ) -> Result<Result<Program, String>, Error> {
         match self.bench.build("submission", source) {
-            Err(error) if error.is_missing_language() || error.compiler_messages().is_some() => {
-                Ok(Err(format!("{name} is left out, since it cannot be built here")))
+            Err(error) if error.is_missing_language() => {
+                Ok(Err(format!("{name} is left out, since its language cannot be run here")))
+            }
+            Err(error) if error.compiler_messages().is_some() => {
+                Ok(Err(format!("{name} is left out, since it does not compile")))
             }
             program => Ok(Ok(program?)),
         }

@@ -23,8 +23,6 @@ const SEARCHES_END: f64 = 0.95;
 /// The shares for gathering inputs, and for each way to make a large one.
 const GATHERING: f64 = 0.18;
 const ENLARGING: f64 = 0.08;
-/// The share for running the other right solutions on the new tests.
-const DISPUTING: f64 = 0.25;
 /// The least and the most time of one search.
 const SEARCH_OF_SUBMISSION: (Duration, Duration) =
     (Duration::from_secs(1), Duration::from_secs(10));
@@ -155,7 +153,7 @@ pub fn audit(
     if !findings.interrupted {
         findings.propose_for_holes(&arena, judge, &pool, &bag.suspicions)?;
         progress(Progress::TryingRightSolutions);
-        findings.find_disputes(&arena, auditing.time.mul_f64(DISPUTING))?;
+        findings.find_disputes(&arena)?;
     }
     Ok(findings)
 }

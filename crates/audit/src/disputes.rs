@@ -1,80 +1,83 @@
-//! Running the other right solutions on the new tests, whose answers only the reference has given.
+//! Running the other right solutions on the tests, old and new. Only the reference has given the new answers.
 
-use std::time::{Duration, Instant};
-
-use whorl_judge::{Program, in_parallel};
+use whorl_judge::{Coverage, Judge, Judgement, Program, Shard, in_parallel};
 
 use crate::arena::{Arena, is_overload};
 use crate::{Dispute, Error, Findings, Witness};
 
-/// For one solution, however short the audit is.
-const LEAST_TIME: Duration = Duration::from_secs(3);
-
-#[derive(Default)]
-struct Opinion {
-    dispute: Option<Dispute>,
-    warnings: Vec<String>,
-}
-
 impl Findings {
-    pub(crate) fn find_disputes(&mut self, arena: &Arena, time: Duration) -> Result<(), Error> {
+    /// It has no time limit, since an answer that was not checked may be wrong.
+    pub(crate) fn find_disputes(&mut self, arena: &Arena) -> Result<(), Error> {
         let mut inputs = std::mem::take(&mut self.proposed);
         inputs.sort_by_key(|witness| witness.input.len());
         // What excuses a mutant of a slow subject excuses no other solution.
         inputs.iter_mut().for_each(|witness| witness.is_too_much_for_subject = false);
         let mut solutions = arena.bench.right_solutions();
-        solutions.retain(|(name, _)| !inputs.is_empty() && Some(name) != self.subject.as_ref());
-        let (jobs, reference) = (arena.bench.jobs(), arena.bench.rulebook().required_reference()?);
-        let each = (time / solutions.len().div_ceil(jobs).max(1) as u32).max(LEAST_TIME);
-        let opinions = in_parallel(jobs, solutions.len(), |index| {
+        solutions.retain(|(name, _)| Some(name) != self.subject.as_ref());
+        let failures = in_parallel(arena.bench.jobs(), solutions.len(), |index| {
             let (name, source) = &solutions[index];
-            match arena.build(name, source)? {
-                Ok(program) if program.key() == reference.key() => Ok(Opinion::default()),
-                Ok(program) => opinion_of(arena, name, &program, &inputs, each),
-                Err(warning) => Ok(Opinion { dispute: None, warnings: vec![warning] }),
-            }
+            let program = match arena.build(name, source)? {
+                Ok(program) => program,
+                Err(warning) => return Ok(Err(warning)),
+            };
+            failure_of(arena, name, &program, &inputs).map(Ok)
         });
-        for opinion in opinions {
-            let Opinion { dispute, warnings } = opinion?;
-            self.disputes.extend(dispute);
-            warnings.into_iter().for_each(|warning| self.warn(warning));
+        for failure in failures {
+            match failure? {
+                Err(warning) => self.warn(warning),
+                Ok(Some(own)) if is_overload(own.verdict) => self.warn(format!(
+                    "{} gets {} on {}, so `whorl verify` will fail",
+                    own.name,
+                    own.verdict,
+                    own.place()
+                )),
+                Ok(dispute) => self.disputes.extend(dispute),
+            }
         }
         Ok(())
     }
 }
 
-fn opinion_of(
+/// A wrong answer goes before a limit that is exceeded.
+fn failure_of(
     arena: &Arena,
     name: &str,
     program: &Program,
     inputs: &[Witness],
-    time: Duration,
-) -> Result<Opinion, Error> {
-    let (judge, started, mut opinion) = (arena.lone_judge()?, Instant::now(), Opinion::default());
-    for (done, witness) in inputs.iter().enumerate() {
-        if started.elapsed() > time {
-            opinion.warnings.push(format!(
-                "there was time to run {name} on {done} of the {} new tests; `whorl verify` runs all",
-                inputs.len()
-            ));
-            break;
-        }
-        let Some(judgement) = arena.rejection(&judge, program, witness)? else { continue };
-        if is_overload(judgement.verdict) {
-            opinion.warnings.push(overload_of(name));
-            continue;
-        }
-        opinion.dispute = Some(Dispute {
-            name: name.to_owned(),
-            input: witness.input.clone(),
-            verdict: judgement.verdict,
-            reason: judgement.reason.unwrap_or_default(),
-        });
-        break;
+) -> Result<Option<Dispute>, Error> {
+    let judge = arena.lone_judge()?;
+    let on_tests = failure_on_tests(arena, &judge, name, program)?;
+    if on_tests.as_ref().is_some_and(|own| !is_overload(own.verdict)) {
+        return Ok(on_tests);
     }
-    Ok(opinion)
+    for witness in inputs {
+        if let Some(judgement) = arena.rejection(&judge, program, witness)? {
+            return Ok(Some(dispute(name, None, witness.input.clone(), &judgement)));
+        }
+    }
+    Ok(on_tests)
 }
 
-pub(crate) fn overload_of(name: &str) -> String {
-    format!("{name} exceeds the time or memory limit on a valid input that the reference handles")
+fn failure_on_tests(
+    arena: &Arena,
+    judge: &Judge,
+    name: &str,
+    program: &Program,
+) -> Result<Option<Dispute>, Error> {
+    let results = judge.run_suite(
+        program,
+        &arena.tests,
+        Coverage::UntilRejection,
+        Shard::default(),
+        &|| {},
+    )?;
+    let first = results.judged().find(|(index, _)| Some(*index) == results.first_rejected);
+    let Some((index, judgement)) = first else { return Ok(None) };
+    let test = &arena.tests.tests[index];
+    Ok(Some(dispute(name, Some(test.name.clone()), test.input.load()?, judgement)))
+}
+
+fn dispute(name: &str, test: Option<String>, input: Vec<u8>, judgement: &Judgement) -> Dispute {
+    let (verdict, reason) = (judgement.verdict, judgement.reason.clone().unwrap_or_default());
+    Dispute { name: name.to_owned(), test, input, verdict, reason }
 }

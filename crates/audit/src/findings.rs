@@ -40,7 +40,7 @@ pub struct Findings {
     pub equal_tests: Vec<Vec<String>>,
     /// The tests that close the holes and reach the bounds, and the saved cases.
     pub proposals: Vec<NewTest>,
-    /// The right solutions that fail on one of the proposals.
+    /// The right solutions that fail on a test or a proposal.
     pub disputes: Vec<Dispute>,
     /// What the user should know besides.
     pub warnings: Vec<String>,
@@ -100,18 +100,27 @@ pub struct Overscored {
     pub groups: Vec<String>,
 }
 
-/// A solution that is filed as right, and fails on a valid input. It or the reference is wrong.
+/// A solution that is filed as right, and fails on a valid input. It or the answer is wrong.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Dispute {
     /// Its name.
     pub name: String,
-    /// The shortest of the proposed inputs that it fails on.
+    /// The test's name, unless it is a proposal.
+    pub test: Option<String>,
+    /// The input that it fails on.
     pub input: Vec<u8>,
     /// What it gets there.
     pub verdict: Verdict,
     /// Why, safe to print.
     pub reason: String,
+}
+
+impl Dispute {
+    /// Such as `test big-1`, or `a new test`.
+    pub fn place(&self) -> String {
+        self.test.as_ref().map_or("a new test".to_owned(), |name| format!("test {name}"))
+    }
 }
 
 /// An input that the reference passes.

@@ -7,7 +7,6 @@ use whorl_judge::Judge;
 use whorl_package::NewTest;
 
 use crate::arena::{Arena, Search};
-use crate::disputes::overload_of;
 use crate::limits::{self, Extreme};
 use crate::pool::Pool;
 use crate::{Error, Findings, Suspect, Witness, enlargement, selection};
@@ -26,7 +25,7 @@ impl Findings {
             return None;
         }
         if let (true, Some(subject)) = (witness.is_too_much_for_subject, &self.subject) {
-            self.warn(overload_of(subject));
+            self.warn(format!("{subject} exceeds the time or memory limit on a valid input that the reference handles"));
         }
         self.proposed.push(witness.clone());
         self.proposals.push(NewTest::new(witness.input.clone(), purpose));

@@ -70,7 +70,7 @@ fn describe(stage: Stage) -> String {
         Stage::GatheringInputs => "gathering inputs".to_owned(),
         Stage::ReachingBounds => "making inputs at the bounds".to_owned(),
         Stage::TryingWrongSubmissions => "trying the wrong submissions".to_owned(),
-        Stage::TryingRightSolutions => "trying the right solutions on the new tests".to_owned(),
+        Stage::TryingRightSolutions => "trying the other right solutions".to_owned(),
         Stage::TryingMutants { done, all, holes } => {
             format!("mutant {} of {all}; {} so far", done + 1, counted(holes, "hole"))
         }

@@ -95,12 +95,14 @@ fn print_holes_at(index: usize, findings: &Findings) -> anyhow::Result<()> {
     print_block(label, &excerpt(&witness.input, INPUT_LINES, terminal::width() - 4))
 }
 
-fn print_dispute(Dispute { name, input, verdict, reason, .. }: &Dispute) -> anyhow::Result<()> {
+fn print_dispute(dispute: &Dispute) -> anyhow::Result<()> {
+    let Dispute { name, input, verdict, reason, .. } = dispute;
     say!(
-        "{} {} gets {} on a new test, so it or the reference is wrong",
+        "{} {} gets {} on {}, so it or the answer is wrong",
         paint(BAD, "right solutions disagree:"),
         printable(name),
-        terminal::verdict(*verdict)
+        terminal::verdict(*verdict),
+        printable(dispute.place())
     );
     say!("  {}", cut(reason, 2));
     print_block("input", &excerpt(input, INPUT_LINES, terminal::width() - 4))
@@ -232,7 +234,7 @@ pub(crate) fn audit_json(findings: &Findings, added: Option<&[Extension]>) -> Va
     };
     let limit = |MissedLimit { limit, is_reachable, .. }: &MissedLimit| json!({"name": limit.name, "is_length": limit.is_length, "is_upper": limit.is_upper, "value": limit.value, "is_reachable": is_reachable});
     let overscored = |own: &Overscored| json!({"submission": own.name, "score": own.score, "most": own.most, "groups": own.groups});
-    let dispute = |own: &Dispute| json!({"submission": own.name, "verdict": own.verdict.code(), "reason": own.reason, "input": start_of(&own.input), "input_bytes": own.input.len()});
+    let dispute = |own: &Dispute| json!({"submission": own.name, "test": own.test, "verdict": own.verdict.code(), "reason": own.reason, "input": start_of(&own.input), "input_bytes": own.input.len()});
     let test = |test: &Extension| json!({"path": test.path.to_string_lossy(), "purpose": test.purpose, "groups": test.groups});
     json!({
         "tests": findings.tests,

@@ -62,7 +62,7 @@ fn a_right_solution_that_fails_on_a_new_test_is_named() {
     desk.run("audit --time 3 --fix")
         .says(1, &["disagree: accepted/c.c gets WA on a new test", "1 right solution in doubt"])
         .lacks("b.c");
-    desk.run("verify").says(1, &["accepted/c.c"]);
+    desk.run("audit --time 1").says(1, &["disagree: accepted/c.c gets WA on test "]);
 }
 
 #[test]
