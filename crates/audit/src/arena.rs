@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use whorl_fuzzer::{Budget, Failure, Inputs, Reference, Summary, Tester};
 use whorl_judge::{
-    Case, Coverage, Judge, Judgement, Program, Shard, Suite, Test, TestOptions, Verdict,
+    Case, Coverage, Judge, Judgement, Program, Results, Shard, Suite, Test, TestOptions, Verdict,
 };
 use whorl_package::{Generator, Workbench};
 use whorl_runner::Source;
@@ -115,13 +115,7 @@ impl<'w, 'a> Arena<'w, 'a> {
     /// The tests with limits that spare the wait for a mutant that never ends.
     pub(crate) fn tests_for_mutants(&self, name: &str, subject: &Program) -> Result<Suite, Error> {
         let judge = self.bench.judge()?;
-        let results = judge.run_suite(
-            subject,
-            &self.tests,
-            Coverage::UntilRejection,
-            Shard::default(),
-            &|| {},
-        )?;
+        let results = run_until_rejection(judge, subject, &self.tests)?;
         if let Some(index) = results.first_rejected {
             let test = self.tests.tests[index].name.clone();
             return Err(Error::NotAccepted {
@@ -146,7 +140,7 @@ impl<'w, 'a> Arena<'w, 'a> {
         program: &Program,
         tests: &Suite,
     ) -> Result<Result<bool, String>, Error> {
-        match judge.run_suite(program, tests, Coverage::UntilRejection, Shard::default(), &|| {}) {
+        match run_until_rejection(judge, program, tests) {
             Err(whorl_judge::Error::OnTest { cause, .. })
                 if matches!(*cause, whorl_judge::Error::Jury(_)) =>
             {
@@ -166,13 +160,7 @@ impl<'w, 'a> Arena<'w, 'a> {
         if self.bench.chosen_group().is_some() {
             return Ok(None);
         }
-        let results = judge.run_suite(
-            program,
-            self.bench.suite()?,
-            Coverage::UntilRejection,
-            Shard::default(),
-            &|| {},
-        )?;
+        let results = run_until_rejection(judge, program, self.bench.suite()?)?;
         let Some(whole) =
             results.grade.filter(|own| !own.lower_is_better && own.score > most + 1e-6)
         else {
@@ -202,13 +190,7 @@ impl<'w, 'a> Arena<'w, 'a> {
 
     pub(crate) fn longest_time_on_tests(&self, judge: &Judge) -> Result<Duration, Error> {
         let reference = self.bench.rulebook().required_reference()?;
-        let results = judge.run_suite(
-            reference,
-            &self.tests,
-            Coverage::UntilRejection,
-            Shard::default(),
-            &|| {},
-        )?;
+        let results = run_until_rejection(judge, reference, &self.tests)?;
         Ok(results.judged().map(|(_, judgement)| judgement.usage.cpu).max().unwrap_or_default())
     }
 
@@ -329,6 +311,14 @@ impl<'w, 'a> Arena<'w, 'a> {
         .briefly(SHRINKING_TIME);
         Ok((if let Some(guess) = &self.guess { tester.with_guess(guess) } else { tester }, inputs))
     }
+}
+
+pub(crate) fn run_until_rejection(
+    judge: &Judge,
+    program: &Program,
+    tests: &Suite,
+) -> Result<Results, whorl_judge::Error> {
+    judge.run_suite(program, tests, Coverage::UntilRejection, Shard::default(), &|| {})
 }
 
 pub(crate) fn is_overload(verdict: Verdict) -> bool {

@@ -1,8 +1,8 @@
 //! Running the other right solutions on the tests, old and new. Only the reference has given the new answers.
 
-use whorl_judge::{Coverage, Judge, Judgement, Program, Shard, in_parallel};
+use whorl_judge::{Judge, Judgement, Program, in_parallel};
 
-use crate::arena::{Arena, is_overload};
+use crate::arena::{Arena, is_overload, run_until_rejection};
 use crate::{Dispute, Error, Findings, Witness};
 
 impl Findings {
@@ -64,15 +64,8 @@ fn failure_on_tests(
     name: &str,
     program: &Program,
 ) -> Result<Option<Dispute>, Error> {
-    let results = judge.run_suite(
-        program,
-        &arena.tests,
-        Coverage::UntilRejection,
-        Shard::default(),
-        &|| {},
-    )?;
-    let first = results.judged().find(|(index, _)| Some(*index) == results.first_rejected);
-    let Some((index, judgement)) = first else { return Ok(None) };
+    let results = run_until_rejection(judge, program, &arena.tests)?;
+    let Some((index, judgement)) = results.first_rejection() else { return Ok(None) };
     let test = &arena.tests.tests[index];
     Ok(Some(dispute(name, Some(test.name.clone()), test.input.load()?, judgement)))
 }

@@ -83,11 +83,15 @@ impl Results {
             .filter_map(|(index, judgement)| Some((index, judgement.as_ref()?)))
     }
 
+    /// The first rejected test that counts, by its index, and its judgement.
+    pub fn first_rejection(&self) -> Option<(usize, &Judgement)> {
+        let index = self.first_rejected?;
+        Some((index, self.judgements.get(index)?.as_ref()?))
+    }
+
     /// That of the first rejected test, or `AC`.
     pub fn verdict(&self) -> Verdict {
-        self.first_rejected
-            .and_then(|index| self.judgements[index].as_ref())
-            .map_or(Verdict::Accepted, |judgement| judgement.verdict)
+        self.first_rejection().map_or(Verdict::Accepted, |(_, judgement)| judgement.verdict)
     }
 
     /// How many tests were accepted.

@@ -244,8 +244,7 @@ fn visible_tests(problem: &Problem, suite: &Suite) -> String {
 /// For a failure on a test that is too large to trace.
 fn shrinking_command(outcome: &Outcome, suite: &Suite, problem: &Problem) -> Option<String> {
     let Outcome::Judged(results) = outcome else { return None };
-    let (index, judgement) =
-        results.judged().find(|(index, _)| Some(*index) == results.first_rejected)?;
+    let (index, judgement) = results.first_rejection()?;
     let test = &suite.tests[index];
     if test.input.size() <= TRACEABLE_BYTES {
         return None;

@@ -82,9 +82,7 @@ impl Row {
                 failed_test: results
                     .first_rejected
                     .map(|index| printable(&suite.tests[index].name)),
-                reason: results
-                    .first_rejected
-                    .and_then(|index| results.judgements[index].as_ref()?.reason.clone()),
+                reason: results.first_rejection().and_then(|(_, own)| own.reason.clone()),
                 ..row
             },
         }

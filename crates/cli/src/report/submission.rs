@@ -158,9 +158,7 @@ fn print_first_rejection(
     suite: &Suite,
     mut presentation: Presentation,
 ) -> anyhow::Result<()> {
-    let Some((index, judgement)) =
-        results.judged().find(|(index, _)| Some(*index) == results.first_rejected)
-    else {
+    let Some((index, judgement)) = results.first_rejection() else {
         return Ok(());
     };
     let reason = judgement.reason.as_deref().unwrap_or_default();
