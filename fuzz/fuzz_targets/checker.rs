@@ -1,9 +1,12 @@
-//! A file equals itself and its plain form, a stricter mode's acceptance implies a looser one's, and a diff is small
-//! and safe to print.
+//! A file equals itself and its plain form, a stricter mode's acceptance implies a looser one's, and
+//! a diff is small, safe to print and true.
 #![no_main]
 
+#[path = "../../crates/checker/tests/invariants/mod.rs"]
+mod invariants;
+
 use libfuzzer_sys::fuzz_target;
-use whorl_checker::{Comparison, Mode, Outcome, View, compare, compare_with_answer, normalise};
+use whorl_checker::{Comparison, Mode, Outcome, Span, View, compare, compare_with_answer, normalise};
 
 fuzz_target!(|data: &[u8]| {
     let Some((&width, data)) = data.split_first() else { return };
@@ -32,4 +35,16 @@ fuzz_target!(|data: &[u8]| {
     let strictest_first: Vec<_> = modes.into_iter().chain([tolerant, icpc]).map(accepts).collect();
     assert!(strictest_first.is_sorted(), "{strictest_first:?}");
     assert!(!accepts(Comparison::icpc(&["space_change_sensitive"]).unwrap()) || strictest_first[5]);
+
+    // A diff is of the decoded texts.
+    if whorl_checker::decode(expected) != expected {
+        return;
+    }
+    for rules in invariants::all_rules() {
+        if let Some(diff) = compare(expected, actual, &rules.comparison()).diff(&view) {
+            let text = |row: &Vec<Span>| row.iter().map(|span| &*span.text).collect();
+            let rows = Vec::from_iter(diff.rows.iter().map(text));
+            invariants::check(expected, actual, rules, &diff.summary, &rows);
+        }
+    }
 });

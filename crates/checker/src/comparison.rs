@@ -152,6 +152,16 @@ impl Comparison {
         self.mode
     }
 
+    /// Whether any whitespace between tokens is as good as any other.
+    pub(crate) fn ignores_layout(&self) -> bool {
+        self.mode == Mode::Tokens && !self.same_spacing
+    }
+
+    /// Whether whitespace counts at the ends of lines, and of the output.
+    pub(crate) fn counts_line_ends(&self) -> bool {
+        self.mode == Mode::Exact || self.same_spacing
+    }
+
     /// Names a setting that is allowed, but is most likely a slip.
     pub fn caution(&self) -> Option<String> {
         let share = self.tolerance.relative.filter(|&share| share >= 1.0)?;

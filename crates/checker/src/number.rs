@@ -57,6 +57,11 @@ pub(crate) fn parse(token: &[u8]) -> Option<f64> {
     matches!(token.last()?, b'0'..=b'9' | b'.').then(|| fast_float2::parse(token).ok())?
 }
 
+/// A number short enough to be read as one, unlike a row of digits in a grid.
+pub(crate) fn is_quantity(token: &[u8]) -> bool {
+    token.len() <= 40 && (token.len() <= 20 || !is_integer(token)) && parse(token).is_some()
+}
+
 /// Whether a number is written without a point or an exponent.
 pub(crate) fn is_integer(token: &[u8]) -> bool {
     !token.iter().any(|byte| matches!(byte, b'.' | b'e' | b'E'))

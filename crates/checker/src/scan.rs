@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::comparison::{Comparison, Mode};
 use crate::number;
-use crate::text::{is_space, trim_end};
+use crate::text::{character_start, is_space, trim_end};
 
 /// An offset in each output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -100,6 +100,15 @@ fn short_common_prefix(left: &[u8], right: &[u8]) -> usize {
         Some(difference @ 1..) => difference.trailing_zeros() as usize / 8,
         _ => common_prefix(left, right),
     }
+}
+
+pub(crate) fn first_other_byte(wanted: &[u8], got: &[u8]) -> Option<Offsets> {
+    let equal = common_prefix(wanted, got);
+    if equal == wanted.len().max(got.len()) {
+        return None;
+    }
+    let offset = character_start(wanted, equal).min(character_start(got, equal));
+    Some(Offsets { expected: offset, actual: offset })
 }
 
 pub(crate) fn tokens_agree(wanted: &[u8], got: &[u8], rules: &Comparison) -> bool {

@@ -68,8 +68,8 @@ fn invisible_bytes_are_shown() {
     let hidden = diff("a b", "a\u{a0}b\x1b[2J\u{202e}", Mode::Lines);
     assert!(hidden.contains(r"a\u{a0}b\x1B[2J\u{202e}"), "{hidden}");
     let long = "a".repeat(99);
-    let cut = diff(format!("{long}'"), format!("{long}’"), Mode::Lines);
-    assert!(cut.starts_with("line 1, column 100: expected `…aaaaaaaaaaaa'`, got `…aaaaaaaaaaaa’`"));
+    let cut = diff(format!("{long}e"), format!("{long}é"), Mode::Lines);
+    assert!(cut.starts_with("line 1, column 100: expected `…aaaaaaaaaaaae`, got `…aaaaaaaaaaaaé`"));
     assert!(!diff("a", format!("{long}’"), Mode::Lines).contains(r"\x"));
 }
 
@@ -114,4 +114,63 @@ fn a_diff_fits_one_screen_whatever_the_size() {
             assert!(text.lines().skip(1).all(|line| line.width() <= 80), "{text}");
         }
     }
+}
+
+#[test]
+fn a_missing_or_spare_cell_is_named_in_its_own_line() {
+    let wanted = "\
+line 1, column 6: expected `4`, got the end of the line
+    │ expected      │ actual
+> 1 │  1  2  3  [4] │  1  2  3   []
+  2 │  2  4  6  [8] │  2  4  6   []
+  3 │  3  6  9 [12] │  3  6  9   []
+3 cells differ
+";
+    for mode in [Mode::Lines, Mode::Tokens] {
+        assert_eq!(diff("1 2 3 4\n2 4 6 8\n3 6 9 12\n", "1 2 3\n2 4 6\n3 6 9\n", mode), wanted);
+    }
+    let transposed = diff("1 2\n2 4\n3 6\n", "1 2 3\n2 4 6\n", Mode::Lines);
+    assert!(transposed.starts_with("line 1, column 5: expected the end of the line, got `3`\n"));
+}
+
+#[test]
+fn outputs_of_equal_length_are_compared_line_by_line() {
+    let text = diff("on\noff\non\noff\n", "off\non\noff\non\n", Mode::Lines);
+    assert_eq!(text.lines().filter(|row| row.starts_with('+')).count(), 4, "{text}");
+    assert!(text.ends_with("from line 1 on, the output has the answer's next line each time\n"));
+}
+
+#[test]
+fn a_spare_line_is_passed_over_and_both_numbers_are_shown() {
+    let wanted = "\
+line 2, column 1: expected `8`, got `debug`
+- expected, + actual
+   1  1 │ 7
++     2 │ debug
+   2  3 │ 8
+   3  4 │ 9
+hint: line 2 is one too many, and the rest is right
+";
+    assert_eq!(diff("7\n8\n9\n", "7\ndebug\n8\n9\n", Mode::Lines), wanted);
+}
+
+#[test]
+fn a_wrong_value_behind_another_layout_is_named_too() {
+    let text = diff("1 2 3\n", "1\n2\n4\n", Mode::Lines);
+    assert!(text.starts_with("line 1, column 2: expected `2`, got the end of the line\n"));
+    assert!(text.ends_with("hint: a value is wrong too: line 3 has `4` for `3`\n"), "{text}");
+    let text = diff("1 2 3\n", "1\n2\n4\n", Mode::Tokens);
+    assert!(text.starts_with("line 3, column 1: expected `3` (line 1 of the answer), got `4`\n"));
+}
+
+#[test]
+fn what_was_expected_never_reads_like_what_came() {
+    let text = diff("Case 1\n", "\u{421}ase 1\n", Mode::Lines);
+    assert!(text.starts_with("line 1, column 1: expected `C`, got `\\u{421}`\n"), "{text}");
+    assert!(text.ends_with("the Cyrillic `С` (U+0421) only looks like the Latin `C` (U+0043)\n"));
+
+    let digits = "0.".to_owned() + &"3".repeat(35);
+    let text = diff(format!("{digits}3"), format!("{digits}4"), Mode::Lines);
+    assert!(text.contains("expected `…3333333333333`, got `…3333333333334`"), "{text}");
+    assert!(diff(r"\x01", "\x01", Mode::Lines).contains(r"expected `\`, got `\x01`"));
 }

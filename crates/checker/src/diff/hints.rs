@@ -1,38 +1,116 @@
 //! Causes of a mismatch that can be named with certainty.
 
+use bstr::ByteSlice;
+
+use super::lookalike::Lookalike;
+use super::pairing::Pairing;
+use super::place::{Place, agree, significant};
 use crate::comparison::{Comparison, Mode};
 use crate::number;
-use crate::report::{Mismatch, Outcome, Report, compare};
+use crate::report::{Report, compare};
 use crate::scan::{TokenPair, scan};
-use crate::text::{count_newlines, decode, has_bom, trim_end};
+use crate::text::{count_newlines, decode, has_bom, line_start, tokens, trim_end};
+use crate::visible::quote;
 
-pub(super) fn certain(report: &Report, mismatch: &Mismatch) -> Vec<String> {
-    let (expected, actual, rules) = (&*report.expected, &*report.actual, &report.rules);
+/// Fewer lines than this fit a shift by chance.
+const MIN_SHIFTED_LINES: usize = 3;
+
+pub(super) fn certain(report: &Report, place: &Place, pairing: &Pairing) -> Option<String> {
+    let expected = &*report.expected;
+    let actual = &*report.actual;
+    let rules = &report.rules;
     if has_bom(actual) && !has_bom(expected) {
-        let rest_agrees = compare(expected, &decode(actual), rules).outcome() == Outcome::Same;
+        let rest_agrees = compare(expected, &decode(actual), rules).is_same();
         let rest =
             if rest_agrees { "the text after it is right" } else { "save it as plain UTF-8" };
-        return vec![format!("the output starts with a byte order mark (BOM); {rest}")];
+        return Some(format!("the output starts with a byte order mark (BOM); {rest}"));
     }
-    let agrees = |rules: Comparison| compare(expected, actual, &rules).outcome() == Outcome::Same;
-    let wrong_tokens = mismatch.tokens.clone().or_else(|| scan(expected, actual, rules).tokens);
-    let hint = match wrong_tokens {
-        None => {
-            Some(layout(rules, rules.mode == Mode::Exact && agrees(Comparison::default())).into())
-        }
-        Some(_) if mismatch.tokens.is_none() && rules.mode != Mode::Exact => None,
-        Some(pair) => length(expected, actual, &pair)
-            .or_else(|| {
-                let (mode, remedy) = match rules.mode {
-                    Mode::Exact => (Mode::Lines, ""),
-                    mode => (mode, "; if the judge allows that, so does --ignore-case"),
-                };
-                agrees(Comparison { ignore_case: true, mode, ..*rules })
-                    .then(|| format!("only the letter case differs{remedy}"))
-            })
-            .or_else(|| numbers(&expected[pair.expected], &actual[pair.actual], rules)),
+    if let Some(lookalike) = Lookalike::find(place, rules) {
+        return Some(lookalike.hint());
+    }
+
+    let findings = match rules.mode {
+        Mode::Exact => scan(expected, actual, rules),
+        _ => report.findings.clone(),
     };
-    hint.into_iter().collect()
+    let Some(wrong) = findings.tokens else {
+        let lines_agree = compare(expected, actual, &Comparison::default()).is_same();
+        return Some(layout(rules, rules.mode == Mode::Exact && lines_agree).into());
+    };
+    if findings.layout.is_some() && !rules.ignores_layout() {
+        let hint = letter_case(report).or_else(|| shift(place, pairing, rules));
+        return hint.or_else(|| wrong_value(report, place, &wrong));
+    }
+    length(expected, actual, &wrong)
+        .or_else(|| letter_case(report))
+        .or_else(|| shift(place, pairing, rules))
+        .or_else(|| wrong_value(report, place, &wrong))
+}
+
+fn letter_case(report: &Report) -> Option<String> {
+    let (mode, remedy) = match report.rules.mode {
+        Mode::Exact => (Mode::Lines, ""),
+        mode => (mode, "; if the judge allows that, so does --ignore-case"),
+    };
+    let in_any_case = Comparison { ignore_case: true, mode, ..report.rules };
+    let agrees = compare(&report.expected, &report.actual, &in_any_case).is_same();
+    agrees.then(|| format!("only the letter case differs{remedy}"))
+}
+
+/// All the rest is right, but one line early or late.
+fn shift(place: &Place, pairing: &Pairing, rules: &Comparison) -> Option<String> {
+    if !place.is_in_step {
+        return None;
+    }
+    let line = place.actual.line;
+    let wanted = significant(place.expected.rest(), rules);
+    let got = significant(place.actual.rest(), rules);
+
+    match pairing.surplus {
+        1 if agree(wanted, without_first_line(got), rules) => {
+            Some(format!("line {line} is one too many, and the rest is right"))
+        }
+        -1 if agree(without_first_line(wanted), got, rules) => {
+            Some(format!("line {line} of the answer is missing, and the rest is right"))
+        }
+        0 if count_newlines(trim_end(got)) >= MIN_SHIFTED_LINES => {
+            let which = if agree(without_first_line(wanted), without_last_line(got), rules) {
+                "next"
+            } else if agree(without_last_line(wanted), without_first_line(got), rules) {
+                "previous"
+            } else {
+                return None;
+            };
+            Some(format!("from line {line} on, the output has the answer's {which} line each time"))
+        }
+        _ => None,
+    }
+}
+
+fn without_first_line(text: &[u8]) -> &[u8] {
+    text.split_once_str("\n").map_or(&[], |(_, rest)| rest)
+}
+
+fn without_last_line(text: &[u8]) -> &[u8] {
+    &text[..line_start(text, text.len().saturating_sub(1))]
+}
+
+/// About the first wrong token: why it is wrong if it is the one shown, or else that there is one.
+fn wrong_value(report: &Report, place: &Place, wrong: &TokenPair) -> Option<String> {
+    let wanted = &report.expected[wrong.expected.clone()];
+    let got = &report.actual[wrong.actual.clone()];
+    let line = count_newlines(&report.actual[..wrong.actual.start]) + 1;
+    let is_shown = place.actual.start() + place.difference.at.actual >= wrong.actual.start;
+    if is_shown {
+        return numbers(wanted, got, &report.rules);
+    }
+
+    // With a token too few or too many, all that follow it are out of place and not wrong.
+    let is_as_long = tokens(&report.expected).count() == tokens(&report.actual).count();
+    if !is_as_long || place.is_at(wrong).0 || quote(wanted) == quote(got) {
+        return None;
+    }
+    Some(format!("a value is wrong too: line {line} has {} for {}", quote(got), quote(wanted)))
 }
 
 fn layout(rules: &Comparison, only_at_line_ends: bool) -> &'static str {

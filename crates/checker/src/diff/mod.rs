@@ -1,7 +1,13 @@
 //! A mismatch as data that a terminal or a page can draw.
 
+mod cells;
 mod hints;
 mod lines;
+mod lookalike;
+mod pairing;
+mod piece;
+mod place;
+mod side;
 mod summary;
 mod table;
 
@@ -10,8 +16,10 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::report::{Mismatch, Report};
-use crate::text::{count_characters, count_newlines, line_start};
+use self::pairing::Pairing;
+use self::place::Place;
+use self::table::Table;
+use crate::report::Report;
 
 /// The most rows of output that a diff shows.
 const MAX_ROWS: usize = 14;
@@ -94,34 +102,6 @@ impl fmt::Display for Diff {
     }
 }
 
-/// One output, with the place of the mismatch in it.
-#[derive(Clone, Copy)]
-struct Side<'a> {
-    text: &'a [u8],
-    offset: usize,
-    line: usize,
-    line_start: usize,
-}
-
-impl<'a> Side<'a> {
-    fn new(text: &'a [u8], offset: usize) -> Self {
-        let line_start = line_start(text, offset);
-        Self { text, offset, line_start, line: count_newlines(&text[..line_start]) + 1 }
-    }
-
-    /// The mismatch's line up to the mismatch.
-    fn lead(self) -> &'a [u8] {
-        &self.text[self.line_start..self.offset]
-    }
-
-    /// The text from the start of a line at or before the mismatch's.
-    fn text_from(self, line: usize) -> &'a [u8] {
-        let start =
-            (line..self.line).fold(self.line_start, |start, _| line_start(self.text, start - 1));
-        &self.text[start..]
-    }
-}
-
 #[derive(Default)]
 struct Row(Vec<Span>);
 
@@ -154,26 +134,34 @@ impl Row {
     }
 }
 
-pub(crate) fn build(report: &Report, mismatch: &Mismatch, view: &View) -> Diff {
-    let expected = Side::new(&report.expected, mismatch.at.expected);
-    let actual = Side::new(&report.actual, mismatch.at.actual);
-    let (line, column) = (actual.line, count_characters(actual.lead()) + 1);
+pub(crate) fn expected_line(report: &Report) -> Option<usize> {
+    Place::find(report).map(|place| place.expected.line)
+}
+
+pub(crate) fn build(report: &Report, view: &View) -> Option<Diff> {
+    let rules = &report.rules;
     let view = View { width: view.width.clamp(40, 200), ..view.clone() };
+    let mut place = Place::find(report)?;
+    let pairing = Pairing::new(&place, rules);
+
+    let rows = if !place.is_in_step {
+        lines::draw_out_of_step(&place, rules, view.width)
+    } else if let Some(table) = Table::recognise(&place, &pairing, rules) {
+        table.point_to_cell(&mut place);
+        table.draw(&view)
+    } else {
+        lines::draw(&place, &pairing, rules, view.width)
+    };
+
+    let line = place.actual.line;
+    let column = place.column;
     let case = view.focus.as_ref().map(|focus| format!(" ({})", crate::printable(&focus.label)));
-    let table = table::Table::recognise(expected, actual, mismatch, &report.rules);
-    let by_character = table.as_ref().is_some_and(table::Table::is_of_characters);
-    let (wanted, got) = summary::describe(expected, actual, mismatch, by_character);
-    Diff {
+    let description = summary::describe(&place, rules);
+    Some(Diff {
         line,
         column,
-        summary: format!(
-            "line {line}, column {column}{}: expected {wanted}, got {got}",
-            case.unwrap_or_default()
-        ),
-        rows: match table {
-            Some(table) => table.draw(&view),
-            None => lines::draw(expected, actual, mismatch, &report.rules, view.width),
-        },
-        hints: hints::certain(report, mismatch),
-    }
+        summary: format!("line {line}, column {column}{}: {description}", case.unwrap_or_default()),
+        rows,
+        hints: Vec::from_iter(hints::certain(report, &place, &pairing)),
+    })
 }

@@ -6,30 +6,28 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use unicode_width::UnicodeWidthStr;
 
-use super::{MAX_ROWS, Role, Row, Side, Span, View};
-use crate::comparison::{Comparison, Mode};
-use crate::report::{Mismatch, is_quantity};
-use crate::scan::tokens_agree;
-use crate::text::{characters, count_characters, is_space, tokens, trim_end};
+use super::cells::{Cells, MAX_EXAMINED_BYTES};
+use super::pairing::Pairing;
+use super::place::{Difference, Place, agree};
+use super::side::Side;
+use super::{MAX_ROWS, Role, Row, Span, View};
+use crate::comparison::Comparison;
+use crate::scan::{Offsets, tokens_agree};
+use crate::text::{characters, tokens, trim_end};
 use crate::visible::{BLANK, fit, glyph};
 
 const ROWS_BEFORE: usize = 5;
 const MAX_NUMBER_WIDTH: usize = 24;
-/// Longer lines are not taken for a table, and counting wrong cells stops after this many bytes.
-const MAX_EXAMINED_BYTES: usize = 4 << 20;
 const RULE: &str = " │ ";
 
-#[derive(Clone, Copy, PartialEq)]
-enum Cells {
-    Characters,
-    Numbers,
-}
-
+#[derive(Clone, Copy)]
 pub(super) struct Table<'a> {
     cells: Cells,
     expected: Side<'a>,
     actual: Side<'a>,
     rules: &'a Comparison,
+    /// The index of the first wrong cell in its line.
+    first_wrong: usize,
 }
 
 /// The cells of one line that may come into view. `None` where an output has no such line.
@@ -37,59 +35,42 @@ type Cut<'a> = [Option<Vec<&'a [u8]>>; 2];
 
 impl<'a> Table<'a> {
     pub(super) fn recognise(
-        expected: Side<'a>,
-        actual: Side<'a>,
-        mismatch: &Mismatch,
+        place: &Place<'a>,
+        pairing: &Pairing,
         rules: &'a Comparison,
     ) -> Option<Self> {
-        let is_mark = |side: Side| side.text.get(side.offset).is_some_and(|&byte| !is_space(byte));
-        let in_cells = match &mismatch.tokens {
-            Some(pair) => !pair.expected.is_empty() && !pair.actual.is_empty(),
-            None => is_mark(expected) && is_mark(actual),
-        };
-        let near =
-            |side: Side<'a>| side.text_from(side.line.saturating_sub(2).max(1)).lines().take(5);
-        if expected.line != actual.line
-            || near(expected).chain(near(actual)).any(|line| line.len() > MAX_EXAMINED_BYTES)
-        {
-            return None;
-        }
-        let near: Vec<_> = near(expected).collect();
-        let own = expected.text_from(expected.line).lines().next().unwrap_or_default();
-        let cells = if rules.mode == Mode::Grid {
-            Cells::Characters
-        } else if !in_cells {
-            return None;
-        } else if is_matrix(own, &near) {
-            Cells::Numbers
-        } else if is_grid(own, &near) {
-            Cells::Characters
-        } else {
-            return None;
-        };
-        Some(Self { cells, expected, actual, rules })
+        let cells = Cells::recognise(place, pairing, rules)?;
+        let mut table =
+            Self { cells, expected: place.expected, actual: place.actual, rules, first_wrong: 0 };
+        let wrong_cells = table.compare_cells(place.expected.current(), place.actual.current());
+        table.first_wrong = wrong_cells.enumerate().find(|&(_, is_wrong)| is_wrong)?.0;
+        Some(table)
     }
 
-    pub(super) fn is_of_characters(&self) -> bool {
+    fn is_of_characters(&self) -> bool {
         self.cells == Cells::Characters
     }
 
-    pub(super) fn draw(&self, view: &View) -> Vec<Vec<Span>> {
-        let first_wrong = match self.cells {
-            Cells::Characters => count_characters(self.actual.lead()),
-            Cells::Numbers => tokens(trim_to_token(self.actual.lead())).count(),
+    /// In a picture the place is a cell, whatever token it belongs to.
+    pub(super) fn point_to_cell(&self, place: &mut Place) {
+        if !self.is_of_characters() {
+            return;
+        }
+        let offset = |side: Side| {
+            characters(trim_end(side.current())).take(self.first_wrong).map(<[u8]>::len).sum()
         };
+        let at = Offsets { expected: offset(self.expected), actual: offset(self.actual) };
+        place.difference = Difference { at, tokens: None };
+        place.column = self.first_wrong + 1;
+    }
+
+    pub(super) fn draw(&self, view: &View) -> Vec<Vec<Span>> {
+        let first_wrong = self.first_wrong;
         let lines = self.lines_in_view(view);
         let skipped = first_wrong.saturating_sub(view.width);
-        let cuts: Vec<Cut> = self
-            .line_pairs(lines.start)
-            .take(lines.len())
-            .map(|pair| {
-                pair.map(|line| {
-                    Some(self.split(line?).skip(skipped).take(2 * view.width).collect())
-                })
-            })
-            .collect();
+        let pairs = Vec::from_iter(self.line_pairs(lines.start).take(lines.len()));
+        let cut = |line| self.split(line).skip(skipped).take(2 * view.width).collect();
+        let cuts: Vec<Cut> = pairs.iter().map(|pair| pair.map(|line| line.map(cut))).collect();
         let gutter = (lines.start + cuts.len()).to_string().len() + 2;
         let panes = if self.is_of_characters() { 3 } else { 2 };
         let room = view.width.saturating_sub(gutter) / panes - RULE.width();
@@ -103,12 +84,23 @@ impl<'a> Table<'a> {
         }
         let mut rows = vec![Row::frame(heading.trim_end())];
         let mut in_view = 0;
-        for (number, cut) in (lines.start..).zip(&cuts) {
-            let wrong: Vec<_> =
-                columns.clone().map(|at| self.differ(cell(cut, 0, at), cell(cut, 1, at))).collect();
+        let mut hides_a_difference = false;
+        for ((number, cut), pair) in (lines.start..).zip(&cuts).zip(&pairs) {
+            let [wanted, got] = pair.map(Option::unwrap_or_default);
+            let differs = !agree(wanted, got, self.rules);
+            let is_wrong = |at| differs && self.differ(cell(cut, 0, at), cell(cut, 1, at));
+            let wrong = Vec::from_iter(columns.clone().map(is_wrong));
             in_view += wrong.iter().filter(|&&wrong| wrong).count();
+
             let mut row = Row::default();
-            row.push(Role::Marker, if number == self.actual.line { "> " } else { "  " });
+            if number == self.actual.line {
+                row.push(Role::Marker, "> ");
+            } else if differs && !wrong.contains(&true) {
+                hides_a_difference = true;
+                row.push(Role::Marker, "! ");
+            } else {
+                row.push(Role::Marker, "  ");
+            }
             row.push(Role::Frame, &format!("{number:>0$}", gutter - 2));
             for side in 0..panes {
                 row.push(Role::Frame, RULE);
@@ -121,6 +113,9 @@ impl<'a> Table<'a> {
         let window = (skipped > 0 || columns != (0..widths.len()))
             .then(|| skipped + columns.start + 1..skipped + columns.end);
         rows.push(Row::frame(&self.footer(in_view, window)));
+        if hides_a_difference {
+            rows.push(Row::frame("! differs out of view, or in its blanks"));
+        }
         rows
     }
 
@@ -188,7 +183,8 @@ impl<'a> Table<'a> {
     }
 
     fn line_pairs(&self, first: usize) -> impl Iterator<Item = [Option<&'a [u8]>; 2]> {
-        let mut sides = [self.expected, self.actual].map(|side| side.text_from(first).lines());
+        let lines = |side: Side<'a>| side.text_from(first).lines_with_terminator();
+        let mut sides = [self.expected, self.actual].map(lines);
         std::iter::repeat_with(move || sides.each_mut().map(Iterator::next))
             .take_while(|pair| pair.iter().any(Option::is_some))
     }
@@ -209,6 +205,15 @@ impl<'a> Table<'a> {
         !tokens_agree(wanted.unwrap_or(b" "), got.unwrap_or(b" "), self.rules)
     }
 
+    /// For each cell of two lines, whether it is wrong.
+    fn compare_cells(self, wanted: &'a [u8], got: &'a [u8]) -> impl Iterator<Item = bool> {
+        let mut wanted = self.split(wanted);
+        let mut got = self.split(got);
+        std::iter::repeat_with(move || (wanted.next(), got.next()))
+            .take_while(|pair| *pair != (None, None))
+            .map(move |(wanted, got)| self.differ(wanted, got))
+    }
+
     /// The wrong cells in both outputs, and whether the count is complete.
     fn count_wrong(&self) -> (usize, bool) {
         let (mut count, mut examined) = (0, 0);
@@ -220,12 +225,8 @@ impl<'a> Table<'a> {
             if examined > MAX_EXAMINED_BYTES {
                 return (count, false);
             }
-            if !equal {
-                let (mut wanted, mut got) = (self.split(wanted), self.split(got));
-                count += std::iter::repeat_with(|| (wanted.next(), got.next()))
-                    .take_while(|pair| *pair != (None, None))
-                    .filter(|&(wanted, got)| self.differ(wanted, got))
-                    .count();
+            if !equal && !agree(wanted, got, self.rules) {
+                count += self.compare_cells(wanted, got).filter(|&is_wrong| is_wrong).count();
             }
         }
         (count, true)
@@ -254,11 +255,6 @@ fn cell<'a>(cut: &Cut<'a>, side: usize, column: usize) -> Option<&'a [u8]> {
     cut[side].as_ref()?.get(column).copied()
 }
 
-/// Drops the unfinished token at the end.
-fn trim_to_token(lead: &[u8]) -> &[u8] {
-    &lead[..lead.iter().rposition(|&byte| is_space(byte)).unwrap_or(0)]
-}
-
 /// As many columns around `centre` as fit into `room`.
 fn fitting_columns(widths: &[usize], centre: usize, room: usize) -> Range<usize> {
     let start = centre.min(widths.len().saturating_sub(1));
@@ -276,23 +272,4 @@ fn fitting_columns(widths: &[usize], centre: usize, room: usize) -> Range<usize>
             return columns;
         }
     }
-}
-
-fn is_matrix(own: &[u8], near: &[&[u8]]) -> bool {
-    let numbers =
-        |line| tokens(line).try_fold(0, |count, token| is_quantity(token).then_some(count + 1));
-    numbers(own).is_some_and(|count| {
-        count >= 2 && near.iter().filter(|line| numbers(line) == Some(count)).count() >= 2
-    })
-}
-
-fn is_grid(own: &[u8], near: &[&[u8]]) -> bool {
-    let width = count_characters(own);
-    let is_row = |line: &[u8]| {
-        let is_picture = || line.iter().all(|byte| !byte.is_ascii_alphanumeric());
-        count_characters(line) == width
-            && !is_quantity(line)
-            && (!line.contains(&b' ') || is_picture())
-    };
-    width >= 4 && is_row(own) && near.iter().filter(|line| is_row(line)).count() >= 3
 }

@@ -10,6 +10,7 @@ mod class;
 mod cleanup;
 mod desk;
 mod differential;
+mod diffs;
 mod export;
 mod feedback;
 mod folders;
