@@ -273,21 +273,6 @@ fn the_new_keywords_are_still_names() {
     assert_eq!("a[2] as i: 7; blank".parse::<Spec>().unwrap().validate(b"7 7\n\n"), Ok(()));
 }
 
-/// Users store seeds in place of tests. One CRC-32 for each of `FORMS`, over seeds 1 to 3 at three scales.
-#[test]
-fn every_form_keeps_its_seeds() {
-    let scales = [Scale::Modest, Scale::Within { size: 60, magnitude: u64::MAX }, Scale::Largest];
-    let sum = |(text, _): &(&str, &str)| {
-        let spec: Spec = text.parse().unwrap();
-        let seeds = scales.iter().flat_map(|&scale| (1..=3).map(move |seed| (seed, scale)));
-        let inputs: Vec<_> =
-            seeds.flat_map(|(seed, scale)| spec.generate(seed, scale).unwrap()).collect();
-        format!("{:08x}\n", crc32fast::hash(&inputs))
-    };
-    let sums: String = FORMS.iter().map(sum).collect();
-    assert_eq!(sums, include_str!("form-sums.txt"));
-}
-
 #[test]
 fn the_validator_in_cpp_takes_the_same_inputs() {
     standalone::assert_validators_agree(

@@ -1,16 +1,35 @@
-//! What scripts and stored problems rely on. The files in `tests/released/` were written by the
-//! binary of 7e6a8d9, and are never regenerated.
+//! What scripts and stored problems rely on. Each folder of `tests/released/` was written by the
+//! binary of the commit that it is named after, and is never regenerated.
 
 use std::collections::BTreeSet;
 
 use serde_json::Value;
+use whorl_spec::{Scale, Spec};
 
 use crate::desk::{Desk, needs, repository};
 
-fn with_released_problem() -> Desk {
+const FIRST: &str = "7e6a8d9";
+const SECOND: &str = "b7a36d7";
+
+fn with_release(commit: &str) -> Desk {
     let desk = Desk::new();
-    desk.copy_in(&repository().join("crates/cli/tests/released/problem"), "p");
+    desk.copy_in(&repository().join("crates/cli/tests/released").join(commit), ".");
     desk
+}
+
+fn with_released_problem() -> Desk {
+    let desk = with_release(FIRST);
+    std::fs::rename(desk.path("problem"), desk.path("p")).unwrap();
+    desk
+}
+
+/// Deletes the tests that the lock lists, and the lock.
+fn delete_golden_data(desk: &Desk, problem: &str) {
+    let lock = format!("{problem}/whorl.lock");
+    for line in desk.read(&lock).lines().filter(|line| line.contains("  tests/")) {
+        std::fs::remove_file(desk.path(problem).join(line.split_once("  ").unwrap().1)).unwrap();
+    }
+    std::fs::remove_file(desk.path(&lock)).unwrap();
 }
 
 #[test]
@@ -25,12 +44,63 @@ fn a_released_problem_opens_whole_and_regenerates_to_the_same_bytes() {
     );
     desk.run("verify p").says(0, &["all inputs valid, 2 of 2 submissions as expected"]);
 
-    for line in desk.read("p/whorl.lock").lines().filter(|line| line.contains("  tests/")) {
-        std::fs::remove_file(desk.path("p").join(line.split_once("  ").unwrap().1)).unwrap();
-    }
-    std::fs::remove_file(desk.path("p/whorl.lock")).unwrap();
+    delete_golden_data(&desk, "p");
     desk.run("golden -p p").says(0, &["15 files updated"]);
     assert_eq!(desk.snapshot("p"), stored);
+}
+
+#[test]
+fn the_later_keys_and_spec_forms_open_whole_and_regenerate_to_the_same_bytes() {
+    needs!("gcc");
+    let desk = with_release(SECOND);
+    let stored = desk.snapshot("problem");
+    desk.run("golden -p problem --check --fresh").says(0, &["Pinned rest: 6 tests, up to date"]);
+    desk.run("verify problem").says(
+        0,
+        &["1 s (×2 for C), 256 MiB, mode lines, any letter case", "2 of 2 submissions as expected"],
+    );
+    assert_eq!(desk.score("-p problem problem/submissions/partially_accepted/five.c"), "WA 30/100");
+    desk.run("validate -p problem --group small problem/tests/sized.in").says(1, &["n <= 5"]);
+
+    desk.copy_in(&desk.path("problem/submissions/accepted"), "class/ann");
+    desk.write("class/ann/scratch.c", "oops").write("class/ann/other.c", "int main() {}");
+    desk.run("judge -p problem class --feedback pages")
+        .says(0, &["shows tests/small-1\n"])
+        .lacks("guess");
+
+    delete_golden_data(&desk, "problem");
+    desk.run("golden -p problem").says(0, &["10 files updated"]);
+    assert_eq!(desk.snapshot("problem"), stored);
+}
+
+#[test]
+fn the_side_files_of_saved_cases_keep_their_meaning() {
+    needs!("gcc");
+    let desk = with_release(SECOND);
+    assert_eq!(desk.tests_run("-p round round/A.c"), "A1 found/001 found/002");
+    assert_eq!(desk.tests_run("-p round round/B.c"), "B1");
+    desk.run("judge -p round round/A.c").says(1, &["found/002 comes from a guess"]);
+    desk.expect("-p checked checked/halves.c", "WA", "the checker rejects it");
+
+    // Its place has a tolerance, and the sample that it is like has none.
+    desk.expect("-p package package/rough.c --test 001", "WA", "expected `0.333333`, got `0.3`");
+}
+
+/// Each spec has one CRC-32 of seeds 1 to 3 for plain seeds, for `size` 7 and 60, and for `max`.
+#[test]
+fn every_later_spec_form_keeps_its_seeds() {
+    let sized = |size| Scale::Within { size, magnitude: u64::MAX };
+    let records = Vec::from_iter(include_str!("../released/b7a36d7/seed-sums.txt").split("@@ "));
+    assert_eq!(records.len(), 1 + 46);
+    for record in &records[1..] {
+        let (stored, text) = record.split_once('\n').unwrap();
+        let spec: Spec = text.parse().unwrap();
+        let sums = [Scale::Modest, sized(7), sized(60), Scale::Largest].map(|scale| {
+            let inputs = (1..=3).flat_map(|seed| spec.generate(seed, scale).unwrap());
+            format!("{:08x}", crc32fast::hash(&Vec::from_iter(inputs)))
+        });
+        assert_eq!(sums.join(" "), stored, "{text}");
+    }
 }
 
 #[test]
@@ -76,8 +146,22 @@ fn every_json_field_and_exit_status_is_kept() {
         .write("class/typo.c", "oops")
         .write("class/notes.txt", "");
     desk.write("e", "a b\n").write("a", "A B\n");
-    let records: Vec<_> = include_str!("../released/json-fields.txt").split("$ ").skip(1).collect();
-    assert_eq!(records.len(), 5);
+    assert_fields_are_kept(&desk, 5);
+
+    let desk = with_release(SECOND);
+    let five = desk.read("problem/submissions/partially_accepted/five.c");
+    desk.write("class/leeann_LATE_101_5001_five.c", five)
+        .write("class/parkbo_102_5002_notes.txt", "");
+    assert_fields_are_kept(&desk, 6);
+    assert_eq!(desk.cells("marks.csv", "student|id|late|file")[0], "leeann|101|yes|five.c");
+    let headings = desk.read("marks.csv").replace('"', "");
+    assert!(headings.contains("failed_test,reason,student,id,late,file,notes"), "{headings}");
+}
+
+fn assert_fields_are_kept(desk: &Desk, commands: usize) {
+    let text = desk.read("json-fields.txt");
+    let records = Vec::from_iter(text.split("$ ").skip(1));
+    assert_eq!(records.len(), commands);
     for record in records {
         let mut lines = record.lines();
         let command = lines.next().unwrap();
@@ -104,7 +188,8 @@ fn the_csv_columns_keep_their_order() {
 #[test]
 fn every_command_keeps_its_flags() {
     let desk = Desk::new();
-    for line in include_str!("../released/flags.txt").lines() {
+    let flags = [FIRST, SECOND].map(|commit| with_release(commit).read("flags.txt")).concat();
+    for line in flags.lines() {
         let mut words = line.split(' ');
         let command = words.next().unwrap();
         let ran = desk.run(&format!("{command} --help"));

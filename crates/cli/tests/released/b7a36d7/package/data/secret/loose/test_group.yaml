@@ -1,0 +1,1 @@
+output_validator_args: [float_tolerance, "0.1"]
