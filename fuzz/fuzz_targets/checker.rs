@@ -6,7 +6,9 @@
 mod invariants;
 
 use libfuzzer_sys::fuzz_target;
-use whorl_checker::{Comparison, Mode, Outcome, Span, View, compare, compare_with_answer, normalise};
+use whorl_checker::{
+    Comparison, Mode, Outcome, Span, View, compare, compare_with_answer, normalise,
+};
 
 fuzz_target!(|data: &[u8]| {
     let Some((&width, data)) = data.split_first() else { return };

@@ -35,7 +35,7 @@ fuzz_target!(|data: &[u8]| {
     let problems = ["coil", "snake"].map(|name| Problem::open(name.as_ref()).unwrap());
     let benches = problems.each_ref().map(|problem| Workbench::new(problem, &RUNNER, 1));
     let count = 1 + usize::from(choice & 1);
-    match Class::find_with(&paths, &benches[..count], &intake) {
+    match Class::find(&paths, &benches[..count], &intake) {
         Ok(class) => assert!(class.students.iter().all(|student| student.work.len() == count)),
         // No name may stop a class.
         Err(error) => assert!(error.to_string().contains("roster.csv"), "{error}"),

@@ -12,6 +12,7 @@
 
 mod comparison;
 mod diff;
+mod hint;
 mod number;
 mod report;
 mod scan;
@@ -21,6 +22,7 @@ mod visible;
 
 pub use comparison::{Comparison, Mode, SettingError};
 pub use diff::{Diff, Focus, Role, Span, View};
+pub use hint::Hint;
 pub use report::{Outcome, Report, compare, compare_with_answer};
 pub use text::{decode, is_plain, normalise};
 pub use visible::{excerpt, printable};

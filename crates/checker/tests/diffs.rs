@@ -88,10 +88,10 @@ fn hints_name_only_certain_causes() {
         ("0.5\n", "0.50\n", plain, "written another way"),
     ] {
         let hints = diff_under(expected, actual, rules).hints;
-        assert!(hints.len() == 1 && hints[0].contains(hint), "{actual:?}: {hints:?}");
+        assert!(hints.len() == 1 && hints[0].to_string().contains(hint), "{actual:?}: {hints:?}");
     }
     for (expected, actual) in [("Yes\nNo\n", "YES\nYES\n"), ("1 2\n", "1\n3\n"), ("12\n", "1")] {
-        assert_eq!(diff_under(expected, actual, plain).hints, [""; 0], "{actual:?}");
+        assert_eq!(diff_under(expected, actual, plain).hints, [], "{actual:?}");
     }
 }
 

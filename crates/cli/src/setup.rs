@@ -109,20 +109,34 @@ pub(crate) fn working<T>(bench: &Workbench, text: &str, work: impl FnOnce(&Progr
     outcome
 }
 
-/// Says once which guards are off, or refuses if they are required.
-pub(crate) fn check_sandbox(running: &Running) -> anyhow::Result<()> {
-    static SAID: Once = Once::new();
+fn missing_guards(running: &Running) -> Vec<String> {
     let guards =
         Runner::guards().into_iter().filter(|guard| !guard.available && !running.no_sandbox);
-    let missing: Vec<_> = guards
+    guards
         .map(|guard| {
             format!("{} is off, so nothing keeps a submission from {}", guard.name, guard.stops)
         })
-        .collect();
+        .collect()
+}
+
+/// Says once which guards are off, or refuses if they are required.
+pub(crate) fn check_sandbox(running: &Running) -> anyhow::Result<()> {
+    static SAID: Once = Once::new();
+    let missing = missing_guards(running);
     if running.require_sandbox && !missing.is_empty() {
         bail!("--require-sandbox cannot be met: {}", missing.join("; "));
     }
     SAID.call_once(|| missing.iter().for_each(terminal::warn));
+    Ok(())
+}
+
+/// Other people's code runs with the user's rights only on request.
+pub(crate) fn require_sandbox_for_class(running: &Running) -> anyhow::Result<()> {
+    if !missing_guards(running).is_empty() {
+        bail!(
+            "this system cannot confine a class's programs; use one that can, or give --no-sandbox to run them with your own rights"
+        );
+    }
     Ok(())
 }
 

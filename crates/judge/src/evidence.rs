@@ -2,7 +2,7 @@
 //! verdict.
 
 use serde::{Deserialize, Serialize};
-use whorl_checker::{Comparison, Diff, Focus, Report, View, compare_with_answer, excerpt};
+use whorl_checker::{Comparison, Diff, Focus, Hint, Report, View, compare_with_answer, excerpt};
 use whorl_runner::Transcript;
 
 /// A longer text is kept only as the judge's own [`Presentation`] cuts it.
@@ -66,7 +66,7 @@ pub struct Evidence {
     pub transcript: Option<Transcript>,
     /// Settings that the program may have counted on.
     #[serde(default)]
-    pub hints: Vec<String>,
+    pub hints: Vec<Hint>,
     #[serde(default)]
     pub(crate) whole: Whole,
 }
@@ -119,7 +119,7 @@ impl Whole {
 
 impl Evidence {
     /// Those of the diff, and then the others.
-    pub fn all_hints(&self) -> impl Iterator<Item = &String> {
+    pub fn all_hints(&self) -> impl Iterator<Item = &Hint> {
         self.diff.iter().flat_map(|diff| &diff.hints).chain(&self.hints)
     }
 

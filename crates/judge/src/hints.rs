@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use regex::bytes::Regex;
-use whorl_checker::printable;
+use whorl_checker::{Hint, printable};
 use whorl_runner::Executable;
 
 use crate::{Judge, Judgement, Verdict};
@@ -20,7 +20,7 @@ const SLOW_LANGUAGES: [&str; 6] = ["python", "pypy", "python2", "java", "kotlin"
 /// Sources with these open their files only on their authors' machines.
 const LOCAL_SWITCHES: [&str; 3] = ["ONLINE_JUDGE", "#ifdef", "#if "];
 
-pub(crate) fn for_run(judge: &Judge, program: &Executable, judgement: &Judgement) -> Vec<String> {
+pub(crate) fn for_run(judge: &Judge, program: &Executable, judgement: &Judgement) -> Vec<Hint> {
     let (rules, mut hints) = (judge.rules(), Vec::new());
     if rules.interactor.is_none() {
         hints.extend(named_files(judge, program, judgement));
@@ -37,7 +37,7 @@ pub(crate) fn for_run(judge: &Judge, program: &Executable, judgement: &Judgement
             language.id()
         )));
     }
-    hints
+    hints.into_iter().map(Hint::of_advice).collect()
 }
 
 fn named_files(judge: &Judge, program: &Executable, judgement: &Judgement) -> Option<String> {

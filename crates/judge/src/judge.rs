@@ -11,6 +11,7 @@ use whorl_runner::{
 
 use crate::ending::rejection;
 use crate::evidence::Whole;
+use crate::jury::Manners;
 use crate::{
     Case, Error, Judgement, Presentation, Program, Results, Rules, Suite, Test, Verdict, hints,
 };
@@ -33,6 +34,7 @@ pub struct Judge<'r> {
     cores: RwLock<()>,
     /// By a program's key and a test's name.
     acceptances: HashMap<(Key, String), Judgement>,
+    pub(crate) manners: Manners,
 }
 
 pub(crate) fn limits_beside_others(mut limits: Limits, is_stopped_at_limit: bool) -> Limits {
@@ -49,19 +51,14 @@ fn scaled(time: Duration, factor: f64) -> Duration {
 impl<'r> Judge<'r> {
     /// `jobs` is how many programs may run at the same time.
     pub fn new(runner: &'r Runner, rules: Rules, jobs: usize) -> Self {
-        #[allow(deprecated, reason = "released callers set these")]
-        let presentation = Presentation {
-            width: rules.width,
-            case_finder: rules.case_finder,
-            ..Default::default()
-        };
         Self {
             runner,
             rules,
-            presentation,
+            presentation: Presentation::default(),
             jobs: jobs.max(1),
             cores: RwLock::new(()),
             acceptances: HashMap::new(),
+            manners: Manners::default(),
         }
     }
 

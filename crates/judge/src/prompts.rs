@@ -1,8 +1,13 @@
 //! Telling a beginner's prompts and labels from the answer. Where text could as well be a wrong
 //! answer, it stays: `7 is not prime` must never pass for `prime`.
 
+use std::collections::HashSet;
+use std::sync::OnceLock;
+
 use bstr::ByteSlice;
 use whorl_checker::{Comparison, Outcome, compare};
+
+use crate::Suite;
 
 /// Prompts are not looked for in a longer output, nor further into a line.
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
@@ -14,11 +19,54 @@ const REQUESTS: [&str; 10] =
     ["enter", "input", "please", "press", "type", "give", "welcome", "thank", "bye", "goodbye"];
 const COMPLAINTS: [&str; 4] = [" is ", "invalid", "error", "wrong"];
 
+/// Far more than the messages of any exercise.
+const MAX_ANSWER_LINES: usize = 100_000;
+const TRAILING_SIGNS: [char; 5] = [' ', '\t', '.', '!', '…'];
+
+/// The lines of a suite's answers that read like prompts, such as `Welcome, admin!`. A program that
+/// prints one where it does not belong has given another test's answer.
+pub(crate) struct AnswerLines<'a> {
+    suite: &'a Suite,
+    /// Read when an output first has something to drop.
+    lines: OnceLock<HashSet<String>>,
+}
+
+/// Whether a text is a line of some test's answer.
+pub(crate) type IsAnswer<'a> = &'a (dyn Fn(&str) -> bool + Sync);
+
+impl<'a> AnswerLines<'a> {
+    pub(crate) fn of(suite: &'a Suite) -> Self {
+        Self { suite, lines: OnceLock::new() }
+    }
+
+    pub(crate) fn contains(&self, text: &str) -> bool {
+        self.lines.get_or_init(|| self.read()).contains(&wording(text))
+    }
+
+    fn read(&self) -> HashSet<String> {
+        let answers = self.suite.tests.iter().filter_map(|test| test.answer.as_ref());
+        let answers = answers.chain(&self.suite.other_answers);
+        let mut lines = HashSet::new();
+        for answer in answers.filter(|answer| answer.size() <= MAX_OUTPUT_BYTES as u64) {
+            let answer = answer.load().unwrap_or_default();
+            let answer = String::from_utf8_lossy(&answer);
+            let like_prompts = answer.lines().filter(|line| !cuts(line).is_empty());
+            lines.extend(like_prompts.map(wording).take(MAX_ANSWER_LINES - lines.len()));
+        }
+        lines
+    }
+}
+
+fn wording(text: &str) -> String {
+    text.trim_start().trim_end_matches(TRAILING_SIGNS).to_lowercase()
+}
+
 /// `None` unless each line is a prompt, or the answer's next line with or without prompts before it.
 pub(crate) fn without_prompts(
     output: &[u8],
     answer: &[u8],
     comparison: &Comparison,
+    is_answer: IsAnswer,
 ) -> Option<Vec<u8>> {
     if output.len() > MAX_OUTPUT_BYTES || answer.len() > MAX_OUTPUT_BYTES {
         return None;
@@ -26,7 +74,8 @@ pub(crate) fn without_prompts(
     let answer = whorl_checker::normalise(answer.to_vec());
     let has_empty_lines = answer.trim_end().contains_str("\n\n");
     let mut expected = answer.lines().filter(|line| !line.trim().is_empty()).peekable();
-    let (mut bare, mut has_prompt) = (Vec::new(), false);
+    let mut bare = Vec::new();
+    let mut dropped = Vec::new();
     for line in str::from_utf8(output).ok()?.lines() {
         if line.trim().is_empty() {
             bare.extend(has_empty_lines.then_some(b'\n'));
@@ -44,16 +93,21 @@ pub(crate) fn without_prompts(
             expected.peek().is_some_and(is_same)
         };
         if let Some(rest) = [line].into_iter().chain(trimmed).find(is_expected) {
-            has_prompt |= rest.len() < line.len();
+            dropped.extend(line.strip_suffix(rest).filter(|prompt| !prompt.is_empty()));
             bare.extend([rest, "\n"].concat().bytes());
             expected.next();
-        } else if rests.first()?.trim_matches([' ', '\t', '.', '!', '…']).is_empty() {
-            has_prompt = true;
+        } else if rests.first()?.trim_matches(TRAILING_SIGNS).is_empty() {
+            dropped.push(line);
         } else {
             return None;
         }
     }
-    has_prompt.then_some(bare)
+
+    let holds_answer = |text: &&str| {
+        let mut starts = cuts(text).into_iter().rev().take(MAX_CUTS).chain([0]);
+        starts.any(|start| is_answer(&text[start..]))
+    };
+    (!dropped.is_empty() && !dropped.iter().any(holds_answer)).then_some(bare)
 }
 
 /// Where the prompts at the start of a line end, in order.
@@ -111,7 +165,10 @@ mod tests {
     use super::*;
 
     fn bare(output: &str, answer: &str) -> Option<String> {
-        let found = without_prompts(output.as_bytes(), answer.as_bytes(), &Comparison::default());
+        let found =
+            without_prompts(output.as_bytes(), answer.as_bytes(), &Comparison::default(), &|_| {
+                false
+            });
         found.map(|bytes| String::from_utf8(bytes).unwrap())
     }
 

@@ -6,8 +6,8 @@ use std::time::Duration;
 use whorl_checker::Comparison;
 use whorl_runner::{Key, Limits};
 
-use crate::evidence::CaseFinder;
 use crate::passes::Handover;
+use crate::prompts::IsAnswer;
 use crate::{Data, Error, Passes, Program, Slip};
 
 /// How a checker, an interactor or an input validator is called, and what its exit code means.
@@ -47,15 +47,8 @@ pub struct Rules {
     pub output_file: Option<String>,
     /// The slips with which a right answer is accepted.
     pub forgiven: Vec<Slip>,
-    /// Lets a diff name the case within a test.
-    #[deprecated(note = "give the judge a `Presentation`")]
-    pub case_finder: Option<CaseFinder>,
-    /// The width of diffs.
-    #[deprecated(note = "give the judge a `Presentation`")]
-    pub width: usize,
 }
 
-#[allow(deprecated, reason = "the fields stay for released callers")]
 impl Rules {
     /// Whether the jury's programs can judge a solution on an input that has no answer.
     pub fn needs_no_answers(&self) -> bool {
@@ -76,8 +69,6 @@ impl Rules {
             input_file,
             output_file,
             forgiven,
-            case_finder: _,
-            width: _,
         } = self;
         Key::new("rules").with(&(limits, comparison, input_file, output_file, forgiven)).with(&(
             checkers,
@@ -90,7 +81,6 @@ impl Rules {
     }
 }
 
-#[allow(deprecated, reason = "the fields stay for released callers")]
 impl Default for Rules {
     fn default() -> Self {
         Self {
@@ -105,8 +95,6 @@ impl Default for Rules {
             input_file: None,
             output_file: None,
             forgiven: Vec::new(),
-            case_finder: None,
-            width: 100,
         }
     }
 }
@@ -188,6 +176,8 @@ pub struct Case<'a> {
     pub unwanted: &'a (dyn Fn() -> bool + Sync),
     /// Beside other runs too, it gets no time beyond the limit.
     pub(crate) is_stopped_at_limit: bool,
+    /// Whether a text is a line of some test's answer, and so no prompt.
+    pub(crate) is_answer: IsAnswer<'a>,
     /// From the pass before this one.
     pub(crate) handover: Option<&'a Handover>,
 }
@@ -204,6 +194,7 @@ impl<'a> Case<'a> {
             time_limit: None,
             unwanted: &|| false,
             is_stopped_at_limit: false,
+            is_answer: &|_| false,
             handover: None,
         }
     }

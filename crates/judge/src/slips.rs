@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
+use whorl_checker::Hint;
 use whorl_runner::{Ending, Execution};
 
 use crate::prompts::without_prompts;
@@ -100,7 +101,7 @@ impl Judge<'_> {
                 ..accepted
             });
         }
-        run.evidence().hints.push(format!("the answer is right, but {faults}"));
+        run.evidence().hints.push(Hint::new(format!("the answer is right, but {faults}")));
         Ok(Judgement { slips, ..run })
     }
 
@@ -123,7 +124,8 @@ impl Judge<'_> {
         {
             let comparison = self.comparison_for(case);
             let slips = [Slip::Prompts].into_iter().chain(end.map(|_| Slip::Exit)).collect();
-            tries.extend(without_prompts(output, answer, &comparison).map(|bare| (bare, slips)));
+            let bare = without_prompts(output, answer, &comparison, case.is_answer);
+            tries.extend(bare.map(|bare| (bare, slips)));
         }
         for (output, slips) in tries {
             match self.check_output(Judgement { output, ..Judgement::accepted() }, case) {

@@ -112,15 +112,16 @@ impl Test {
     }
 
     /// Whether it is marked as a sample, or it or a folder of it is called `sample` or `example`,
-    /// also with a number or a further word after that.
+    /// also with a number or a further word after that. A name with `hidden`, `secret` or `private`
+    /// in it is none.
     pub fn is_sample(&self) -> bool {
         let name = self.name.to_lowercase();
         let is_called_so = |part: &str| {
             let word = part.split(|next: char| !next.is_alphabetic()).next().unwrap_or_default();
             ["sample", "example"].contains(&word.strip_suffix('s').unwrap_or(word))
         };
-        self.is_marked_as_sample
-            || (!name.starts_with("secret/") && name.split('/').any(is_called_so))
+        let is_kept_back = ["hidden", "secret", "private"].iter().any(|word| name.contains(word));
+        self.is_marked_as_sample || (!is_kept_back && name.split('/').any(is_called_so))
     }
 }
 
@@ -132,6 +133,8 @@ pub struct Suite {
     pub tests: Vec<Test>,
     /// Absent where a submission simply passes or fails.
     pub scoring: Option<Group>,
+    /// The answers of the tests that were not chosen. Their lines never pass for prompts.
+    pub other_answers: Vec<Data>,
 }
 
 impl Suite {

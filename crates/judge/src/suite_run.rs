@@ -11,6 +11,7 @@ use whorl_runner::Usage;
 use crate::endless::{CAVEAT, Endless};
 use crate::evidence::Whole;
 use crate::grade::Grader;
+use crate::prompts::AnswerLines;
 use crate::{
     Case, Data, Error, Grade, Judge, Judgement, Kept, Program, Shard, Streams, Suite, Test,
     Verdict, in_parallel,
@@ -174,14 +175,20 @@ impl Judge<'_> {
             built.map(|built| self.limits_for(built, &Case::new(b"", None))),
             shard.index(0) as usize,
         );
+        let answer_lines = AnswerLines::of(suite);
         let run = |index: usize| {
             let unwanted = || cutoffs.is_needless(index);
             if !shard.holds(index as u64) || unwanted() {
                 return (None, false);
             }
             let stops_at_limit = endless.stops_at_limit(index);
-            let mut outcome =
-                self.run_test(program, &suite.tests[index], stops_at_limit, &unwanted);
+            let mut outcome = self.run_test(
+                program,
+                &suite.tests[index],
+                stops_at_limit,
+                &unwanted,
+                &answer_lines,
+            );
             if outcome.as_ref().map_or(true, |judgement| coverage.ends_at(judgement, suite)) {
                 cutoffs.cut_after(index);
             }
@@ -239,13 +246,16 @@ impl Judge<'_> {
         test: &Test,
         stops_at_limit: bool,
         unwanted: &(dyn Fn() -> bool + Sync),
+        answer_lines: &AnswerLines,
     ) -> Result<Judgement, Error> {
         if let Some(judgement) = self.known_acceptance(program, test) {
             return Ok(judgement);
         }
         let input = test.input.load()?;
         let answer = test.answer.as_ref().map(Data::load_raw).transpose()?;
+        let is_answer = |text: &str| answer_lines.contains(text);
         let mut case = Case::new(&input, answer.as_deref()).with_options(&test.options);
+        case.is_answer = &is_answer;
         case.unwanted = unwanted;
         case.is_stopped_at_limit = stops_at_limit;
         case.checks_without_answer = test.checks_without_answer;

@@ -27,11 +27,13 @@ mod description;
 mod error;
 mod files;
 mod read;
+mod report_kind;
 mod work;
 
 pub use description::{Overrides, Problem};
 pub use error::Error;
 pub use read::{Preferences, read_languages, read_spec};
+pub use report_kind::ReportKind;
 pub use work::{
     AddedTest, Arrival, Batch, Change, ChangeKind, Checked, Class, Dependencies, Entry, Export,
     ExportFormat, Extension, GOLDEN_PATIENCE, Generator, Handin, Intake, Judged, LimitAdvice,

@@ -41,6 +41,7 @@ pub struct Language {
     pub(crate) runtime: Option<String>,
     pub(crate) family: Option<Family>,
     pub(crate) flags: Vec<String>,
+    pub(crate) standards: Vec<String>,
     pub(crate) compile: Vec<String>,
     pub(crate) compile_time: Option<u32>,
     pub(crate) run: Vec<String>,
@@ -79,6 +80,11 @@ impl Language {
     /// Whether it is C or C++.
     pub fn is_of_c_family(&self) -> bool {
         self.family == Some(Family::C)
+    }
+
+    /// Whether an interpreter runs the source itself, which so knows the folder that it lies in.
+    pub fn runs_from_source(&self) -> bool {
+        self.id != EXECUTABLE && self.run.iter().any(|word| word.contains("{entry}"))
     }
 
     /// What the time limit is multiplied by for its programs, if that is set.

@@ -6,16 +6,16 @@ use super::lookalike::Lookalike;
 use super::pairing::Pairing;
 use super::place::{Place, agree, significant};
 use crate::comparison::{Comparison, Mode};
-use crate::number;
 use crate::report::{Report, compare};
 use crate::scan::{TokenPair, scan};
 use crate::text::{count_newlines, decode, has_bom, line_start, tokens, trim_end};
 use crate::visible::quote;
+use crate::{Hint, number};
 
 /// Fewer lines than this fit a shift by chance.
 const MIN_SHIFTED_LINES: usize = 3;
 
-pub(super) fn certain(report: &Report, place: &Place, pairing: &Pairing) -> Option<String> {
+pub(super) fn certain(report: &Report, place: &Place, pairing: &Pairing) -> Option<Hint> {
     let expected = &*report.expected;
     let actual = &*report.actual;
     let rules = &report.rules;
@@ -23,10 +23,10 @@ pub(super) fn certain(report: &Report, place: &Place, pairing: &Pairing) -> Opti
         let rest_agrees = compare(expected, &decode(actual), rules).is_same();
         let rest =
             if rest_agrees { "the text after it is right" } else { "save it as plain UTF-8" };
-        return Some(format!("the output starts with a byte order mark (BOM); {rest}"));
+        return Some(Hint::new(format!("the output starts with a byte order mark (BOM); {rest}")));
     }
     if let Some(lookalike) = Lookalike::find(place, rules) {
-        return Some(lookalike.hint());
+        return Some(Hint::new(lookalike.hint()));
     }
 
     let findings = match rules.mode {
@@ -35,26 +35,31 @@ pub(super) fn certain(report: &Report, place: &Place, pairing: &Pairing) -> Opti
     };
     let Some(wrong) = findings.tokens else {
         let lines_agree = compare(expected, actual, &Comparison::default()).is_same();
-        return Some(layout(rules, rules.mode == Mode::Exact && lines_agree).into());
+        return Some(layout(rules, rules.mode == Mode::Exact && lines_agree));
     };
     if findings.layout.is_some() && !rules.ignores_layout() {
-        let hint = letter_case(report).or_else(|| shift(place, pairing, rules));
-        return hint.or_else(|| wrong_value(report, place, &wrong));
+        let hint = letter_case(report).or_else(|| shift(place, pairing, rules).map(Hint::new));
+        return hint.or_else(|| wrong_value(report, place, &wrong).map(Hint::new));
     }
     length(expected, actual, &wrong)
         .or_else(|| letter_case(report))
-        .or_else(|| shift(place, pairing, rules))
-        .or_else(|| wrong_value(report, place, &wrong))
+        .or_else(|| shift(place, pairing, rules).map(Hint::new))
+        .or_else(|| wrong_value(report, place, &wrong).map(Hint::new))
 }
 
-fn letter_case(report: &Report) -> Option<String> {
-    let (mode, remedy) = match report.rules.mode {
-        Mode::Exact => (Mode::Lines, ""),
-        mode => (mode, "; if the judge allows that, so does --ignore-case"),
-    };
+fn letter_case(report: &Report) -> Option<Hint> {
+    let is_exact = report.rules.mode == Mode::Exact;
+    let mode = if is_exact { Mode::Lines } else { report.rules.mode };
     let in_any_case = Comparison { ignore_case: true, mode, ..report.rules };
-    let agrees = compare(&report.expected, &report.actual, &in_any_case).is_same();
-    agrees.then(|| format!("only the letter case differs{remedy}"))
+    if !compare(&report.expected, &report.actual, &in_any_case).is_same() {
+        return None;
+    }
+    let hint = Hint::new("only the letter case differs");
+    Some(if is_exact {
+        hint
+    } else {
+        hint.advising("if the judge allows that, so does --ignore-case")
+    })
 }
 
 /// All the rest is right, but one line early or late.
@@ -113,34 +118,35 @@ fn wrong_value(report: &Report, place: &Place, wrong: &TokenPair) -> Option<Stri
     Some(format!("a value is wrong too: line {line} has {} for {}", quote(got), quote(wanted)))
 }
 
-fn layout(rules: &Comparison, only_at_line_ends: bool) -> &'static str {
+fn layout(rules: &Comparison, only_at_line_ends: bool) -> Hint {
     match rules.mode {
-        _ if only_at_line_ends => {
-            "only line ends or trailing blanks differ; mode lines would accept it"
+        _ if only_at_line_ends => Hint::new("only line ends or trailing blanks differ")
+            .advising("mode lines would accept it"),
+        Mode::Grid => Hint::new("only the layout differs, but in a grid a blank is a cell"),
+        Mode::Tokens => {
+            Hint::new("only the layout differs").advising("this problem is space_change_sensitive")
         }
-        Mode::Grid => "only the layout differs, but in a grid a blank is a cell",
-        Mode::Tokens => "only the layout differs, and this problem is space_change_sensitive",
-        _ => "only the layout differs; mode tokens would accept it",
+        _ => Hint::new("only the layout differs").advising("mode tokens would accept it"),
     }
 }
 
-fn length(expected: &[u8], actual: &[u8], pair: &TokenPair) -> Option<String> {
+fn length(expected: &[u8], actual: &[u8], pair: &TokenPair) -> Option<Hint> {
     let lines = |text: &[u8]| count_newlines(trim_end(text)) + 1;
     let (wanted, got) = (&expected[pair.expected.clone()], &actual[pair.actual.clone()]);
     let ends_within_token = pair.actual.end == actual.len()
         && wanted.starts_with(got)
         && pair.expected.end < trim_end(expected).len();
     if trim_end(actual).is_empty() {
-        Some("the output is empty".to_owned())
+        Some(Hint::new("the output is empty"))
     } else if got.is_empty() || ends_within_token {
         let (reached, all) = (lines(actual), lines(expected));
-        Some(format!(
+        Some(Hint::new(format!(
             "the output is cut short: it is right until it ends, in line {reached} of {all}"
-        ))
+        )))
     } else if trim_end(expected).is_empty() {
-        Some("the answer is empty; if it is not known, delete its file".to_owned())
+        Some(Hint::new("the answer is empty").advising("if it is not known, delete its file"))
     } else if wanted.is_empty() {
-        Some("the answer is complete, and extra output follows at the end".to_owned())
+        Some(Hint::new("the answer is complete, and extra output follows at the end"))
     } else {
         None
     }

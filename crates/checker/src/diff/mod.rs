@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use self::pairing::Pairing;
 use self::place::Place;
 use self::table::Table;
-use crate::report::Report;
+use crate::{Hint, Report};
 
 /// The most rows of output that a diff shows.
 const MAX_ROWS: usize = 14;
@@ -62,7 +62,7 @@ pub struct Diff {
     /// The picture, for a fixed-width font.
     pub rows: Vec<Vec<Span>>,
     /// Causes that are certain.
-    pub hints: Vec<String>,
+    pub hints: Vec<Hint>,
 }
 
 /// A run of text in one role.

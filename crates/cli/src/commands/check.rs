@@ -79,7 +79,7 @@ fn for_people(expected: &Path, actual: &Path, arguments: &Check) -> anyhow::Resu
             "line": diff.map(|diff| diff.line),
             "column": diff.map(|diff| diff.column),
             "reason": diff.map(|diff| &diff.summary).or(note.as_ref()),
-            "hints": diff.map_or(&[][..], |diff| &diff.hints),
+            "hints": Vec::from_iter(diff.iter().flat_map(|diff| &diff.hints).map(ToString::to_string)),
         }))?;
     } else if let Some(diff) = diff {
         say!("{} at {}", terminal::verdict(verdict), diff.summary);

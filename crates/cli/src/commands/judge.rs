@@ -9,7 +9,7 @@ use whorl_runner::{Cancel, Source};
 use super::marking::Marking;
 use crate::arguments::Judge;
 use crate::report::{PAGE_WIDTH, require_own_files, require_writable};
-use crate::setup::{Purpose, Setup, check_sandbox, solution_at};
+use crate::setup::{Purpose, Setup, check_sandbox, require_sandbox_for_class, solution_at};
 use crate::terminal::say;
 use crate::{Status, ignored_flags, terminal};
 
@@ -24,7 +24,12 @@ pub(crate) fn judge(arguments: &Judge, cancel: &Cancel) -> anyhow::Result<Status
     let setups =
         arguments.problems.iter().map(|place| set_up(arguments, place, solution.as_ref(), cancel));
     let setups = setups.collect::<anyhow::Result<Vec<_>>>()?;
-    require_own_files(&arguments.grading, &arguments.sources, &setups[0].runner)?;
+    require_own_files(
+        &arguments.grading,
+        &arguments.sources,
+        &arguments.problems,
+        &setups[0].runner,
+    )?;
     require_distinct(&setups)?;
     let benches = Vec::from_iter(setups.iter().map(|setup| bench_of(setup, arguments)));
     let class = find_class(arguments, &setups[0], &benches)?;
@@ -36,13 +41,17 @@ pub(crate) fn judge(arguments: &Judge, cancel: &Cancel) -> anyhow::Result<Status
         programs.map(|own| &own.entry.source),
     );
 
-    let are_files =
-        !class.has_folders && setups.len() == 1 && class.entries.len() == class.students.len();
+    let all_have_programs =
+        class.students.iter().all(|student| student.work[0].program().is_some());
+    let are_files = !class.has_folders && setups.len() == 1 && all_have_programs;
     let are_apart = are_files
-        && class.entries.len() > 1
+        && class.students.len() > 1
         && setups[0].problem.has_tests_for_each(&arguments.sources)?;
-    let is_single = are_files && class.entries.len() == 1;
+    let is_single = are_files && class.students.len() == 1;
     let in_detail = is_single || (are_apart && !arguments.grading.gives_marks());
+    if !in_detail || arguments.grading.gives_marks() {
+        require_sandbox_for_class(&arguments.running)?;
+    }
     let mut marking = Marking::new(arguments, &class, in_detail)?;
     if is_single {
         marking.judge_problem(&benches[0], 0)?;
@@ -135,7 +144,8 @@ fn find_class(arguments: &Judge, first: &Setup, benches: &[Workbench]) -> anyhow
     intake.encoding.clone_from(&grading.encoding);
     intake.entry.clone_from(&grading.entry);
     intake.ignore.clone_from(&grading.ignore);
-    let mut class = Class::find_with(&arguments.sources, benches, &intake)?;
+    intake.gives_marks = grading.gives_marks();
+    let mut class = Class::find(&arguments.sources, benches, &intake)?;
     class.warnings.iter().for_each(terminal::warn);
     let mut all_work = class.students.iter().flat_map(|student| &student.work);
     let has_program = all_work.any(|work| work.program().is_some());

@@ -103,8 +103,9 @@ impl<'a> Marking<'a> {
                     handers.push((student, &**handin));
                     entries.push(handin.entry.clone());
                 }
-                Work::Nothing(reason) => {
-                    let row = Row::of_nothing(&class.students[student], reason, suite);
+                work @ (Work::Nothing(reason) | Work::Unsettled(reason)) => {
+                    let mut row = Row::of_nothing(&class.students[student], reason, suite);
+                    row.is_unsettled = matches!(work, Work::Unsettled(_));
                     let student_itself = &class.students[student];
                     self.json.iter_mut().for_each(|json| {
                         json.add_not_judged(&row, student_itself, Some(&column.name))
@@ -228,7 +229,8 @@ impl<'a> Marking<'a> {
         let status_of = |row: &Row| {
             if row.is_fault { Status::Fault } else { Status::fine_if(row.is_accepted()) }
         };
-        Ok(book.rows().map(status_of).max().unwrap_or(Status::Fine))
+        let of_owners = Status::fine_if(!self.class.is_unsettled());
+        Ok(book.rows().map(status_of).fold(of_owners, Status::max))
     }
 }
 

@@ -130,7 +130,7 @@ impl Relay {
 
 fn print_summary(name: &str, judgement: &Judgement) {
     for hint in judgement.evidence.iter().flat_map(|evidence| evidence.all_hints()) {
-        terminal::hint(hint);
+        terminal::hint(&hint.to_string());
     }
     let usage =
         format!("{}, {}", milliseconds(judgement.usage.cpu), mebibytes(judgement.usage.memory_kib));

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use whorl_package::ReportKind;
 use whorl_runner::Runner;
 
 use crate::arguments::Grading;
@@ -40,6 +41,7 @@ pub(crate) fn require_writable(grading: &Grading, sources: &[PathBuf]) -> anyhow
 pub(crate) fn require_own_files(
     grading: &Grading,
     sources: &[PathBuf],
+    problems: &[PathBuf],
     runner: &Runner,
 ) -> anyhow::Result<()> {
     if grading.csv.is_some() && grading.csv == grading.html {
@@ -49,7 +51,8 @@ pub(crate) fn require_own_files(
         let real = path.canonicalize().ok();
         let is_same =
             |own: &PathBuf| own == *path || (real.is_some() && own.canonicalize().ok() == real);
-        sources.iter().chain(&grading.roster).any(is_same)
+        sources.iter().chain(problems).chain(&grading.roster).any(is_same)
+            || sources.iter().chain(problems).any(|folder| is_part_of(folder, path))
             || (path.is_file() && runner.settings().languages.of_file(path).is_ok())
     };
     match grading.report_files().find(is_input) {
@@ -59,4 +62,23 @@ pub(crate) fn require_own_files(
         ),
         None => Ok(()),
     }
+}
+
+/// Whether a file belongs to a problem or a class. The current folder is often the problem's too,
+/// and there a table or a page is the user's to replace, unless it is the statement.
+fn is_part_of(folder: &Path, file: &Path) -> bool {
+    let (Ok(folder), Ok(file)) = (folder.canonicalize(), file.canonicalize()) else { return false };
+    let is_empty = file.metadata().is_ok_and(|file| file.len() == 0);
+    let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let has_reports_name = [".csv", ".html", ".htm"].iter().any(|ending| name.ends_with(ending));
+    if !file.starts_with(&folder)
+        || (is_empty && has_reports_name)
+        || ReportKind::of(&file).is_some()
+    {
+        return false;
+    }
+
+    let is_in_current_folder = Path::new(".").canonicalize().ok().as_deref() == file.parent();
+    let is_statement = name.starts_with("statement") || name.starts_with("problem");
+    !(is_in_current_folder && has_reports_name) || is_statement
 }

@@ -22,7 +22,7 @@ pub(crate) fn print_diff(diff: &Diff) -> anyhow::Result<()> {
     for row in &diff.rows {
         say!("{}", row.iter().map(|span| paint(style(span.role), &span.text)).collect::<String>());
     }
-    diff.hints.iter().try_for_each(|hint| print_remark("hint", hint))
+    diff.hints.iter().try_for_each(|hint| print_remark("hint", &hint.to_string()))
 }
 
 pub(crate) fn print_remark(label: &str, text: &str) -> anyhow::Result<()> {
@@ -48,7 +48,7 @@ pub(crate) fn print_text(label: &str, text: &[u8]) -> anyhow::Result<()> {
 /// All but the input, which the caller places.
 pub(super) fn print_evidence(evidence: &Evidence) -> anyhow::Result<()> {
     evidence.diff.iter().try_for_each(print_diff)?;
-    evidence.hints.iter().try_for_each(|hint| print_remark("hint", hint))?;
+    evidence.hints.iter().try_for_each(|hint| print_remark("hint", &hint.to_string()))?;
     print_block("output", &evidence.output)?;
     print_block(
         "conversation",

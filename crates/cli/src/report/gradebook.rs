@@ -104,8 +104,10 @@ impl<'a> Gradebook<'a> {
         }
         let mut total = Score { earned: Some(0.0), best: Some(0.0), lower_is_better: false };
         for (row, column) in rows.iter().zip(&self.columns) {
-            let score =
-                row.score.or(column.least).filter(|own| !row.is_fault && !own.lower_is_better)?;
+            let score = row.score.or(column.least)?;
+            if row.is_fault || row.is_unsettled || score.lower_is_better {
+                return None;
+            }
             total.earned = total.earned.zip(score.earned).map(|(sum, own)| sum + own);
             total.best = total.best.zip(score.best).map(|(sum, own)| sum + own);
         }

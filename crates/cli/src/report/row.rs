@@ -32,6 +32,10 @@ pub(crate) struct Row {
     pub reused: bool,
     /// Whether it has no verdict through a fault of the jury or the machine.
     pub is_fault: bool,
+    /// Whether it has no verdict since work that may be the student's is not settled.
+    pub is_unsettled: bool,
+    /// A source that is not in UTF-8. As it is, so not printable.
+    pub in_unknown_encoding: Option<String>,
     /// The one that was run. As it is, so not printable.
     pub file: Option<String>,
     /// Why that may be the wrong one. As it is, so not printable.
@@ -58,6 +62,7 @@ impl Row {
             reused,
             file: Some(handin.file.clone()),
             guess: handin.guess.clone(),
+            in_unknown_encoding: handin.in_unknown_encoding.clone(),
             ..Self::default()
         };
         match outcome {
@@ -117,6 +122,11 @@ impl Row {
         let guess = self.guess.iter().zip(&self.file);
         let mut remarks =
             Vec::from_iter(guess.map(|(doubt, file)| format!("{file} is a guess: {doubt}")));
+        if let Some(file) = self.in_unknown_encoding.as_ref().filter(|_| !self.is_accepted()) {
+            remarks.push(format!(
+                "{file} is not in UTF-8, which may be why it fails; name its encoding, as in --encoding windows-1252 or --encoding gbk"
+            ));
+        }
         if self.lost_to_slips > 0 {
             let slips = Vec::from_iter(self.slips.iter().map(Slip::to_string)).join(",");
             let tests = counted(self.lost_to_slips, "more test");

@@ -199,10 +199,13 @@ fn a_kernel_without_landlock_is_named_once_or_refused() {
                 .unwrap(),
         )
     };
-    assert_eq!(
-        run(&["judge", "a.c", "a.c"]).says(0, &[]).err.matches("Landlock is off").count(),
-        1
-    );
+    assert_eq!(run(&["judge", "a.c"]).says(0, &[]).err.matches("Landlock is off").count(), 1);
+
+    // Marks that were made without the sandbox do not serve a run that has it.
+    desk.c("class/ann.c", &format!("{} puts(\"\");", crate::desk::ADD));
+    run(&["judge", "class"]).says(2, &["cannot confine a class's programs", "--no-sandbox"]);
+    run(&["judge", "class", "--no-sandbox"]).says(0, &[]);
+    desk.run("judge class --require-sandbox").says(0, &[]).lacks("earlier run");
     run(&["judge", "a.c", "--require-sandbox"]).says(2, &["Landlock is off"]);
     run(&["doctor"]).says(0, &["Landlock  off", "seccomp   on"]);
 }

@@ -214,3 +214,17 @@ fn a_start_that_is_a_link_out_of_its_folder_is_named() {
     std::os::unix::fs::symlink("../a.c", desk.path("submissions/accepted/b/main.c")).unwrap();
     desk.run("verify .").says(1, &["main.c is no file within its folder"]);
 }
+
+#[test]
+fn a_program_has_the_standard_that_it_compiles_in_unless_one_is_stated() {
+    needs!("rustc", "g++");
+    let desk = Desk::with_sum();
+    desk.write("new.rs", "fn main() { if let Some(a) = Some(3) && a > 0 { println!(\"{a}\"); } }");
+    desk.write("old.rs", "fn main() { let gen = 3; println!(\"{gen}\"); }");
+    desk.write("new.cpp", "#include <string>\n#include <cstdio>\nint main() { if (std::string(\"ab\").contains('a')) puts(\"3\"); }");
+    for line in ["new.rs", "old.rs", "new.cpp", "new.rs --flags='-O --edition 2024'"] {
+        desk.expect(line, "AC", "");
+    }
+    desk.expect("new.rs --flags=--edition=2021", "CE", "");
+    desk.expect("new.cpp --flags=-std=c++17", "CE", "");
+}

@@ -42,7 +42,7 @@ fn a_solution_gets_its_own_tests_and_those_of_no_one() {
     desk.run("judge A.c").says(0, &["the tests of B.c are left out"]);
     desk.run("judge C.c").says(2, &["no tests for this solution"]);
     desk.run("judge A.c B.c --csv marks.csv").says(0, &["all get the same tests", "2 tests"]);
-    folder_with("A.c", "A1 B1").run("judge A.c").says(0, &["if A1 and B1 are tests of different"]);
+    folder_with("A.c", "A1 B1").run("judge A.c").says(0, &["the tests of B are left out"]);
     desk.write("B1.ans", "4\n");
     let both = desk.run("judge A.c B.c --json").says(1, &[]).json();
     assert_eq!(column(&both["submissions"], "verdict"), ["AC", "WA"]);
@@ -157,4 +157,16 @@ fn all_of_stderr_is_there_for_a_person_and_an_editor() {
     assert_eq!(column(tests, "stderr")[0].lines().count(), 30001);
     assert!(tests[1]["line"] == 1 && tests[1]["cut"] == json!([]));
     assert!(desk.run("judge a.c --json").json()["submissions"][0]["tests"][0]["stderr"].is_null());
+}
+
+#[test]
+fn the_tests_of_a_problem_without_a_source_are_not_anothers() {
+    needs!("python3");
+    let desk = Desk::new();
+    for (test, answer) in [("A1", "1"), ("B1", "2"), ("t1", "1")] {
+        desk.write(&format!("{test}.in"), "").write(&format!("{test}.ans"), answer);
+    }
+    desk.write("A.py", "print(1)").write("sol.py", "print(1)");
+    desk.run("judge A.py").says(0, &["the tests of B are left out", "2 of 2 tests passed"]);
+    assert_eq!(desk.tests_run("sol.py"), "A1 B1 t1");
 }

@@ -70,3 +70,20 @@ fn in_java_only_a_scanner_reads_past_the_input() {
         desk.expect("A.java --accept exit", verdict, "");
     }
 }
+
+#[test]
+fn another_tests_answer_is_no_prompt() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("1.in", "owl\n").write("1.ans", "Welcome back!\n");
+    desk.write("2.in", "fox\n").write("2.ans", "Locked\n");
+    desk.write(
+        "both.py",
+        "word = input('Password: ')\nprint('Welcome back!')\nif word != 'owl': print('Locked')",
+    );
+    desk.write("right.py", "print('Welcome back!' if input('Password: ') == 'owl' else 'Locked')");
+    desk.expect("right.py --accept prompts", "AC", "");
+    for flags in ["", "--test 2"] {
+        desk.expect(&format!("both.py --accept prompts {flags}"), "WA", "expected `Locked`");
+    }
+}

@@ -79,3 +79,25 @@ fn a_small_failing_input_is_never_a_hidden_one_nor_made_from_one() {
     assert!(desk.read("pages/bo.html").contains("wrong answer"));
     assert_eq!(example(&desk, "pages/bo.html"), None);
 }
+
+#[test]
+fn a_page_is_current_and_has_nothing_that_is_meant_for_the_teacher() {
+    needs!("python3");
+    let desk = Desk::new();
+    desk.write("p/a-hidden.in", "0\n").write("p/a-hidden.ans", "Yes\n");
+    desk.write("p/sample.in", "1\n").write("p/sample.ans", "Yes\n");
+    desk.write("class/ann.py", "print('YES' * (1 // int(input())))")
+        .write("class/bo.py", "print('Yes')");
+    desk.write("pages/ann.html", "the teacher's own");
+    desk.run("judge -p p class --feedback pages").says(1, &[]);
+    let page = desk.read("pages/ann-2.html");
+    assert!(page.contains("wrong answer. 0 of 2 tests passed"), "{page}");
+    assert!(page.contains("only the letter case differs") && !page.contains("--ignore-case"));
+
+    desk.run("judge -p p class/ann.py --feedback pages").says(1, &[]);
+    assert!(desk.path("pages/bo.html").exists());
+    std::fs::remove_file(desk.path("class/bo.py")).unwrap();
+    desk.run("judge -p p class --feedback pages").says(1, &["removed 1 page of an earlier run"]);
+    assert!(!desk.path("pages/bo.html").exists());
+    assert_eq!(desk.read("pages/ann.html"), "the teacher's own");
+}

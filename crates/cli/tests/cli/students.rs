@@ -16,7 +16,7 @@ pub(crate) fn homework() -> Desk {
     desk
 }
 
-fn marks(desk: &Desk, class: &str, headings: &str) -> Vec<String> {
+pub(crate) fn marks(desk: &Desk, class: &str, headings: &str) -> Vec<String> {
     let ran = desk.run(&format!("judge -p sum {class} --csv marks.csv"));
     assert!(ran.code < 2, "{}{}", ran.out, ran.err);
     desk.cells("marks.csv", headings)
@@ -265,29 +265,6 @@ fn a_roster_in_any_usual_form_names_those_who_are_missing() {
 }
 
 #[test]
-fn a_doubtful_match_on_the_roster_gets_a_note() {
-    needs!("python3");
-    let desk = homework();
-    desk.write("canvas/leeann_101_5001_a.py", SUM).write("canvas/raybob_102_5002_a.py", "");
-    desk.write(
-        "roster.csv",
-        "name,id,late\nAnn Lee,102,not late\nBob Ray,101,2 days late - Graded\n",
-    );
-    let rows = marks(&desk, "canvas --roster roster.csv", "student|verdict|late|notes");
-    assert!(
-        rows[0].starts_with("Ann Lee|AC|no|") && rows[0].ends_with("the id is Bob Ray's"),
-        "{rows:?}"
-    );
-    assert!(rows[1].starts_with("Bob Ray|WA|yes|"), "{rows:?}");
-    desk.write("plain/mary-jo.py", SUM).write("plain/ann-lee.py", SUM);
-    desk.write("roster.csv", "name,login\nJo,\nAnn Lee,bo\nCy,ann-lee\n");
-    assert_eq!(
-        marks(&desk, "plain --roster roster.csv", "student|notes")[..2],
-        ["Cy|", "Jo|mary-jo is taken for this student by the end of that name"]
-    );
-}
-
-#[test]
 fn leftovers_neither_replace_a_program_nor_break_it() {
     needs!("gcc", "python3");
     let desk = homework();
@@ -341,11 +318,115 @@ fn a_forbidden_language_is_no_fault_of_the_jury() {
 }
 
 #[test]
-fn the_library_lists_a_student_without_a_program_as_passed_over() {
+fn a_scratch_file_that_imports_the_program_is_not_run_in_its_place() {
+    needs!("python3");
+    let desk = homework();
+    desk.write("class/ann/adder.py", format!("{HELPER}{SUM}"));
+    desk.write("class/ann/main.py", "from adder import add\nprint('check', add(1, 1))");
+    desk.write("class/bo/data.py", "a, b = map(int, input().split())");
+    desk.write("class/bo/solve.py", "from data import a, b\nprint(a + b)");
+    assert_eq!(marks(&desk, "class", "verdict|file"), ["AC|adder.py", "AC|solve.py"]);
+}
+
+#[test]
+fn a_program_finds_its_own_data_but_not_its_own_tests() {
+    needs!("python3");
+    let desk = homework();
+    let reads =
+        |name: &str| format!("print(sum(map(int, input().split())) * int(open('{name}').read()))");
+    desk.write("class/ann/work/main.py", reads("factor.txt"))
+        .write("class/ann/work/factor.txt", "1");
+    desk.write("class/bo/src/main.py", reads("data/k.csv")).write("class/bo/data/k.csv", "1");
+    let local = format!(
+        "import os, sys\nif os.path.exists('input.txt'): sys.stdin = open('input.txt')\n{SUM}"
+    );
+    desk.write("class/cy/main.py", local).write("class/cy/input.txt", "50 50");
+    assert_eq!(marks(&desk, "class", "verdict"), ["AC", "AC", "AC"]);
+}
+
+#[test]
+fn sources_are_read_in_the_encoding_that_is_named() {
+    needs!("gcc", "python3");
     let desk = Desk::new();
-    desk.write("class/ann/a.py", SUM).write("class/bo/a.pdf", "");
-    let runner = whorl_runner::Runner::new(Default::default()).unwrap();
-    let class = whorl_package::Class::find(&[desk.path("class")], &runner).unwrap();
-    assert_eq!(Vec::from_iter(class.entries.iter().map(|entry| &entry.name)), ["ann"]);
-    assert!(matches!(&class.passed_over[..], [(path, _)] if path.ends_with("class/bo")));
+    desk.write("sum/1.in", "").write("sum/1.ans", "größer\n");
+    desk.write("class/ann.c", b"#include <stdio.h>\nint main() { puts(\"gr\xF6\xDFer\"); }");
+    desk.write("class/bo/a.py", b"print('gr\xF6\xDFer')");
+    desk.write("class/cy.py", b"# coding: latin-1\nprint('gr\xF6\xDFer')");
+    assert_eq!(
+        marks(&desk, "class --encoding windows-1252", "verdict|notes"),
+        ["AC|", "AC|", "AC|"]
+    );
+    let notes = marks(&desk, "class", "notes");
+    assert!(notes[0].contains("--encoding") && notes[1].contains("--encoding"), "{notes:?}");
+
+    desk.write("sum/1.ans", b"gr\xF6\xDFer\n");
+    assert_eq!(marks(&desk, "class --encoding windows-1252", "verdict")[0], "AC");
+}
+
+#[test]
+fn nothing_that_is_handed_in_is_a_test() {
+    needs!("python3");
+    let desk = Desk::with_sum();
+    let files =
+        [("ann/a.py", SUM), ("bo/b.py", SUM), ("bo/input1.txt", "1 1"), ("bo/output1.txt", "7")];
+    desk.zip("download.zip", &files);
+    for (name, text) in files {
+        desk.write(&format!("unpacked/{name}"), text);
+    }
+    desk.write("hidden/gen.py", "").write("hidden/ref.py", SUM);
+    desk.write("hidden/2.in", "2 2").write("hidden/2.ans", "4");
+    for submissions in ["download.zip", "unpacked", "unpacked/ann", "unpacked/ann/a.py"] {
+        assert_eq!(desk.tests_run(submissions), "1 hidden/2", "{submissions}");
+    }
+}
+
+#[test]
+fn a_student_cannot_include_anothers_header() {
+    needs!("gcc");
+    let desk = homework();
+    let secret = "static long add(long a, long b) { return a + b; } /* kept_secret */";
+    let calling = ADD.replace("a + b", "add(a, b)");
+    desk.write("class/ann/tools.h", secret).c_with(
+        "class/ann/main.c",
+        "#include \"tools.h\"",
+        &calling,
+    );
+    desk.write("class/bo.h", secret).c_with("class/bo.c", "#include \"bo.h\"", &calling);
+    desk.write("class/given.h", "#define add(a, b) (a + b)");
+    desk.c_with("class/cy.c", "#include \"given.h\"", &calling);
+    desk.c_with("class/di.c", "#include \"ann/tools.h\"\nint add;", "");
+    desk.c_with("class/ed.c", "#include \"bo.h\"\nint add;", "");
+    for (class, verdicts) in
+        [("class", "AC AC AC CE CE"), ("class/bo.c class/di.c class/ed.c", "AC CE CE")]
+    {
+        assert_eq!(
+            marks(&desk, &format!("{class} --feedback pages"), "verdict").join(" "),
+            verdicts
+        );
+        for page in ["pages/di.html", "pages/ed.html"] {
+            assert!(
+                desk.read(page).contains("No such file")
+                    && !desk.read(page).contains("kept_secret")
+            );
+        }
+    }
+}
+
+#[test]
+fn a_report_replaces_no_file_of_a_problem_or_a_student() {
+    needs!("python3");
+    let desk = homework();
+    desk.write("class/ann/a.py", SUM).write("class/ann/table.csv", "1,2");
+    desk.write("sum/statement.html", "<p>Add").write("sum/words.csv", "a,b");
+    for flag in [
+        "--csv sum/sample.ans",
+        "--html sum/statement.html",
+        "--csv sum/words.csv",
+        "--csv class/ann/table.csv",
+    ] {
+        desk.run(&format!("judge -p sum class {flag}")).says(2, &["would replace"]);
+    }
+    for _ in 0..2 {
+        desk.run("judge -p sum class --csv sum/marks.csv --html sum/all.html").says(0, &[]);
+    }
 }

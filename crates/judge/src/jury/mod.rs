@@ -1,11 +1,13 @@
 //! Calling checkers and interactors. `testlib` and `icpc` read what they say.
 
 mod icpc;
+mod manner;
 mod testlib;
 mod validator;
 
 use std::borrow::Cow;
 
+pub(crate) use manner::Manners;
 pub use validator::Validator;
 use whorl_checker::{excerpt, is_plain, normalise};
 use whorl_runner::{Argument, Ending, Executable, Execution, Limits, Run};
@@ -79,26 +81,54 @@ impl Judge<'_> {
     pub(crate) fn ask_checkers(&self, case: &Case, output: &[u8]) -> Result<Judgement, Error> {
         let _shared = self.share_cores();
         let options = case.options();
-        let answer = as_plain_text(case.answer.unwrap_or(output));
-        let mut run = self.jury_run(case, &answer, output);
-        run.arguments.extend(options.checker_only_arguments.iter().cloned().map(Argument::Text));
         let mut award = None;
         for (index, checker) in self.rules().checkers.iter().enumerate() {
             if options.only_checker.is_some_and(|only| only != index) {
                 continue;
             }
-            let execution = self.runner().run(built(checker)?, &run)?;
-            let mut decision = self.read_decision(checker, &execution, case);
-            if case.answer.is_none() {
-                mention_missing_answer(&mut decision);
-            }
-            let decision = decision?;
+            let decision = self.ask_checker(checker, case, output)?;
             if !decision.verdict.is_accepted() || decision.handover.is_some() {
                 return Ok(decision);
             }
             award = decision.award.or(award);
         }
         Ok(Judgement { award, ..Judgement::accepted() })
+    }
+
+    fn ask_checker(
+        &self,
+        checker: &Program,
+        case: &Case,
+        output: &[u8],
+    ) -> Result<Judgement, Error> {
+        let execution = self.run_checker(checker, case, output)?;
+        let unconventional = if execution.ending == Ending::Exited(0) {
+            self.printed_verdict(checker, &execution, case, output)?
+        } else {
+            self.asserted_verdict(checker, &execution, case, output)?
+        };
+        if let Some(judgement) = unconventional {
+            return Ok(judgement);
+        }
+
+        let mut decision = self.read_decision(checker, &execution, case);
+        if case.answer.is_none() {
+            mention_missing_answer(&mut decision);
+        }
+        Ok(decision?)
+    }
+
+    fn run_checker(
+        &self,
+        checker: &Program,
+        case: &Case,
+        output: &[u8],
+    ) -> Result<Execution, Error> {
+        let answer = as_plain_text(case.answer.unwrap_or(output));
+        let mut run = self.jury_run(case, &answer, output);
+        let arguments = case.options().checker_only_arguments.iter().cloned();
+        run.arguments.extend(arguments.map(Argument::Text));
+        Ok(self.runner().run(built(checker)?, &run)?)
     }
 
     pub(crate) fn read_decision(

@@ -2,13 +2,12 @@
 
 use std::collections::HashSet;
 
-use globset::GlobSet;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 use whorl_judge::{Aggregate, Group, Member, Policy, ScoreFiles, Suite, TestOptions};
 use whorl_spec::Spec;
 
-use super::{Problem, globs};
+use super::{NamePatterns, Problem};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -29,7 +28,7 @@ pub(crate) struct GroupConfig {
     #[serde(skip)]
     pub spec: Option<Spec>,
     #[serde(skip)]
-    patterns: GlobSet,
+    patterns: NamePatterns,
 }
 
 fn conditions<'d, D: Deserializer<'d>>(value: D) -> Result<Option<String>, D::Error> {
@@ -40,17 +39,12 @@ fn conditions<'d, D: Deserializer<'d>>(value: D) -> Result<Option<String>, D::Er
     })
 }
 
-/// A test's name with and without each folder that it lies in, since a pattern may leave those out.
-pub(crate) fn tails(name: &str) -> impl Iterator<Item = &str> {
-    name.match_indices('/').map(|(slash, _)| &name[slash + 1..]).chain([name])
-}
-
 impl GroupConfig {
     /// Checks the groups of a file, and works out what they keep besides its keys.
     pub(crate) fn prepare(all: &mut [Self], spec: Option<&Spec>) -> Result<(), String> {
         all.iter().try_for_each(|group| group.check(all))?;
         for group in all {
-            group.patterns = globs(&group.tests).map_err(|error| error.to_string())?;
+            group.patterns = NamePatterns::new(&group.tests).map_err(|error| error.to_string())?;
             group.spec = group.narrow(spec)?;
         }
         Ok(())
@@ -89,7 +83,7 @@ impl GroupConfig {
         names: impl Iterator<Item = &'n str> + Clone,
     ) -> Result<(), String> {
         let used = HashSet::<_>::from_iter(
-            names.clone().flat_map(tails).flat_map(|name| self.patterns.matches(name)),
+            names.clone().flat_map(|name| self.patterns.matching_name_or_folder(name)),
         );
         match (0..self.tests.len()).find(|pattern| !used.contains(pattern)) {
             Some(pattern) => Err(format!(
@@ -103,7 +97,7 @@ impl GroupConfig {
     }
 
     pub(crate) fn holds(&self, test: &str) -> bool {
-        tails(test).any(|name| self.patterns.is_match(name))
+        !self.patterns.matching_name_or_folder(test).is_empty()
     }
 
     fn check(&self, all: &[Self]) -> Result<(), String> {

@@ -4,6 +4,7 @@ mod expectation;
 mod groups;
 mod icpc;
 mod overrides;
+mod patterns;
 mod recipe;
 mod teaching;
 
@@ -11,11 +12,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use expectation::{AC, Breach, Expectation, Filed, REJECTED, RTE, TLE, WA};
-pub(crate) use groups::{GroupConfig, count_as_one, score_by, tails};
+pub(crate) use groups::{GroupConfig, count_as_one, score_by};
 pub(crate) use icpc::IcpcPackage;
 pub use overrides::Overrides;
+pub(crate) use patterns::{NamePatterns, globs, tails};
 pub(crate) use recipe::{Listing, Origin, Recipe, Script};
-pub(crate) use teaching::{Teaching, globs};
+pub(crate) use teaching::Teaching;
 use whorl_checker::Mode;
 use whorl_core::Puzzle;
 use whorl_judge::{Convention, Passes, Presentation, Rules, Suite, Test};

@@ -11,7 +11,7 @@ use whorl_spec::Spec;
 
 use super::recipes::TestConfig;
 use super::values::{mebibytes, seconds};
-use crate::description::{CONFIG_FILE, Format, GroupConfig, Teaching, Tool, globs};
+use crate::description::{CONFIG_FILE, Format, GroupConfig, NamePatterns, Teaching, Tool, globs};
 use crate::{Error, Overrides, Problem, files};
 
 const BUILTIN_PREFIX: &str = "builtin:";
@@ -165,7 +165,7 @@ pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
     problem.teaching = Teaching {
         entry: config.entry.all().to_vec(),
         ignore: config.ignore.all().to_vec(),
-        visible: globs(config.visible.all()).map_err(Error::at(path))?,
+        visible: NamePatterns::new(config.visible.all()).map_err(Error::at(path))?,
     };
     problem.groups = config.groups;
     GroupConfig::prepare(&mut problem.groups, problem.spec.as_ref()).map_err(Error::at(path))?;

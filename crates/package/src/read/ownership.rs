@@ -18,6 +18,9 @@ const COMMON_TEST_NAMES: [&str; 17] = [
     "small", "max", "min", "edge", "stress", "added",
 ];
 
+/// Later ones, as in `s1.in` and `t1.in`, stand for words.
+const PROBLEM_LETTERS: &str = "abcdefghijklmn";
+
 /// A solution's path by way of `root`, if it is a file below that.
 pub(super) fn place_in(root: &Path, solution: &Path) -> Option<PathBuf> {
     let folder = solution.with_file_name(".").canonicalize().ok()?;
@@ -68,10 +71,29 @@ impl Round {
                 round.sources.entry(label.to_owned()).or_insert(name);
             }
         }
+        round.add_unwritten_problems(tests);
         let named =
             Vec::from_iter(tests.iter().filter_map(|test| round.owner(&test.name).cloned()));
         round.owners.extend(named);
         Ok(round)
+    }
+
+    /// Beside `A1.in`, `B1.in` is a test of B even while there is no source of that name.
+    fn add_unwritten_problems(&mut self, tests: &[Test]) {
+        let is_letter = |stem: &str| stem.len() == 1 && PROBLEM_LETTERS.contains(stem);
+        let mut letters = BTreeSet::new();
+        for name in tests.iter().filter_map(|test| test.name.strip_prefix(&self.prefix)) {
+            let name = name.to_lowercase();
+            let starts = name.split('/').flat_map(|part| starts_of(part).chain([part]));
+            letters.extend(starts.filter(|start| is_letter(start)).map(str::to_owned));
+        }
+
+        let has_lettered_source = self.sources.keys().any(|stem| is_letter(stem));
+        if has_lettered_source && letters.len() > 1 && letters.contains("a") {
+            for letter in letters {
+                self.sources.entry(letter.clone()).or_insert(letter.to_uppercase());
+            }
+        }
     }
 
     /// The stem that a test's name, or one of its folders, starts with.

@@ -103,8 +103,11 @@ pub(super) fn judge_all<E: From<Error>>(
         let may_cut_short = batch.coverage == Coverage::All && bench.jobs() > 1;
         let settings =
             (rules.key(), batch.coverage, may_cut_short, batch.shard, Runner::stack_ceiling_mib());
+        let guards = Vec::from_iter(Runner::guards().iter().map(|guard| guard.available));
+        let confinement = (bench.builder().runner.settings().sandbox, guards);
         let tests = sealed.key().map_err(Error::from)?;
-        run.circumstances = Some(Key::of_this_build("results").with(&(tests, settings)));
+        run.circumstances =
+            Some(Key::of_this_build("results").with(&(tests, settings, confinement)));
         run.suite = &sealed;
     }
     precompile_header(bench, entries);
@@ -192,7 +195,7 @@ impl Run<'_, '_> {
         for program in rules.checkers.iter().chain(&rules.interactor) {
             if let Some(Err(changed)) = program.executable().map(Executable::require_same_data) {
                 self.bench.builder().warn([format!(
-                    "no marks are stored, since {} names a file: {changed}",
+                    "no marks are stored, since a file that {} may read has changed: {changed}",
                     program.name()
                 )]);
                 return Ok(false);

@@ -8,6 +8,7 @@ use whorl_judge::{Judge, Program, Rules, in_parallel};
 use whorl_runner::{Runner, Source, Trust, fill_constants};
 use whorl_spec::Scale;
 
+use super::surroundings;
 use crate::description::{Format, Grader, Tool};
 use crate::{Error, Problem, builtin, files};
 
@@ -70,7 +71,11 @@ impl<'a> Builder<'a> {
 
     pub(super) fn build(&self, role: &str, source: &Source) -> Result<Program, Error> {
         let name = format!("the {role} {}", files::name_of(&source.path));
-        Ok(Program::built(name, self.runner.build(&self.equipped(source)?)?))
+        let mut source = self.equipped(source)?;
+        if source.trust == Trust::Trusted {
+            source.data_files = surroundings::data_files(self.problem, &source, self.runner);
+        }
+        Ok(Program::built(name, self.runner.build(&source)?))
     }
 
     /// A solution with all that the package says of it, whichever command names it.

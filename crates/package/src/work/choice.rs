@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use globset::GlobBuilder;
 use whorl_judge::{Suite, Test};
 
 use super::found;
-use crate::description::tails;
+use crate::description::NamePatterns;
 use crate::read::{Share, lone_letter};
 use crate::{Error, Problem};
 
@@ -36,7 +35,8 @@ pub(super) fn narrow(
         left_out = Some(others);
     }
     let mut is_kept = is_kept.into_iter();
-    suite.tests.retain(|_| is_kept.next().unwrap_or(true));
+    let others = suite.tests.extract_if(.., |_| is_kept.next() == Some(false));
+    suite.other_answers = others.filter_map(|test| test.answer).collect();
     if left_out.is_none() && patterns.is_empty() && problem.solution.is_some() {
         return Ok(doubt_of_mixture(suite, problem));
     }
@@ -90,9 +90,9 @@ fn chosen(
 }
 
 fn matches(tests: &[Test], pattern: &str) -> Result<Vec<usize>, Error> {
-    let glob = GlobBuilder::new(pattern).case_insensitive(true).build();
-    let glob = glob.map_err(Error::at("--test".as_ref()))?.compile_matcher();
-    let fits = |name: &str| tails(name).any(|tail| glob.is_match(tail));
+    let patterns =
+        NamePatterns::new(&[pattern.to_owned()]).map_err(Error::at("--test".as_ref()))?;
+    let fits = |name: &str| !patterns.matching_name_or_folder(name).is_empty();
     let is_match = |test: &Test| {
         fits(&test.name) || test.input.path().is_some_and(|file| file.ends_with(pattern))
     };

@@ -10,7 +10,7 @@ use whorl_runner::{CacheEntry, Key};
 use super::producer::Producer;
 use super::reception::dialogue_file;
 use super::rulebook::Rulebook;
-use super::{choice, found};
+use super::{choice, found, handed_in};
 use crate::description::{CONFIG_FILE, Format, Origin, Recipe, score_by};
 use crate::read::{self, Unanswered};
 use crate::{Error, Problem, files};
@@ -51,7 +51,8 @@ fn load_with(
     let unanswered =
         if problem.is_for_practice() { Unanswered::KeptNearby } else { Unanswered::Dropped };
     let mut suite = read::tests_of_anyone(problem, unanswered, warnings)?;
-    warnings.extend(leave_out_classes(&mut suite, problem, classes));
+    let languages = &rulebook.builder.runner.settings().languages;
+    warnings.extend(handed_in::leave_out(&mut suite, problem, languages, classes));
     let mut generated = None;
     match problem.format {
         Format::Builtin => suite.tests = made_in_memory(rulebook)?,
@@ -84,28 +85,6 @@ fn load_with(
     }
     warnings.extend(suite.tests.iter().filter_map(found::doubt));
     Ok(LoadedSuite { suite, own_tests, left_out, _generated: generated })
-}
-
-/// Returns a warning if that changes the tests. If no other would be left, they are the problem's.
-fn leave_out_classes(suite: &mut Suite, problem: &Problem, classes: &[PathBuf]) -> Option<String> {
-    let root =
-        problem.root.canonicalize().ok().filter(|_| matches!(problem.format, Format::Plain))?;
-    let real = classes.iter().filter_map(|class| class.canonicalize().ok());
-    let within = Vec::from_iter(real.filter(|class| class.is_dir() && class.starts_with(&root)));
-    let is_in_class = |test: &Test| {
-        let file = test
-            .input
-            .path()
-            .filter(|_| !within.is_empty())
-            .and_then(|path| path.canonicalize().ok());
-        file.is_some_and(|file| within.iter().any(|class| file.starts_with(class)))
-    };
-    let first = suite.tests.iter().find(|test| is_in_class(test))?.name.clone();
-    if suite.tests.iter().all(is_in_class) {
-        return None;
-    }
-    suite.tests.retain(|test| !is_in_class(test));
-    Some(format!("files among the submissions, such as {first}, are not taken for tests"))
 }
 
 fn add_saved_cases(

@@ -1,5 +1,5 @@
 //! The files that a trusted program may use besides its build, so that a change to one is a change
-//! of the program. They are found by their names in its text; a name that it computes is missed.
+//! of the program. They are those that its text names, and its [`crate::Source::data_files`].
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -14,7 +14,7 @@ const MAX_FILES: usize = 500;
 const MAX_FILE_BYTES: u64 = 64 << 20;
 const NOT_STORED: [&str; 3] = ["/dev", "/proc", "/sys"];
 static QUOTED_PATH: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"["']([\w./ -]{1,200})["']"#).expect("the pattern is valid"));
+    LazyLock::new(|| Regex::new(r#"["'}]([\w./ -]{1,200})["']"#).expect("the pattern is valid"));
 
 #[derive(Default)]
 pub(super) struct Companions {
@@ -45,10 +45,15 @@ impl Companions {
         found
     }
 
+    pub(super) fn with_data(mut self, files: &[PathBuf]) -> Self {
+        self.data.extend_from_slice(files);
+        self
+    }
+
     pub(super) fn add_to(&self, key: Key) -> Key {
         self.code.iter().skip(1).chain(&self.data).fold(key, |key, path| {
             match FileBytes::open(path, MAX_FILE_BYTES) {
-                Ok(bytes) => key.with_bytes(&bytes),
+                Ok(bytes) => key.with(&path.file_name()).with_bytes(&bytes),
                 Err(_) => key.with(&crate::stamp::Stamp::at(path)),
             }
         })

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::compiler::Compiler;
-use super::{PROGRAM, Plan};
+use super::compiler::{Compiler, OUT_OF_LIMITS};
+use super::{PROGRAM, Plan, standards};
 use crate::Error;
 use crate::language::Family;
 
@@ -30,6 +30,36 @@ pub(super) fn compile(
     if plan.language.compile.is_empty() {
         return Ok(None);
     }
+
+    let Some(mut message) = compile_as_planned(compiler, plan, folder)? else { return Ok(None) };
+    let stated = compiler.runner.stated_flags(plan.language, compiler.source);
+    // A compiler that has met a limit names no error, and would only meet it again.
+    let others = if message.starts_with(OUT_OF_LIMITS) {
+        &[]
+    } else {
+        standards::alternatives(plan.language, &stated)
+    };
+    for standard in others {
+        let flags = standards::replaced(&plan.flags, standard);
+        let command = command_for(compiler, &flags, &[], &plan.sources.units, &plan.sources.entry);
+        let Some(other_message) = compiler.run(command, folder, &[])? else {
+            let mark = folder.join(standards::CHOSEN);
+            return fs::write(&mark, standard).map(|()| None).map_err(Error::at(&mark));
+        };
+        // The standard that it was written for finds less to object to.
+        let errors = |message: &str| message.matches("error").count();
+        if errors(&other_message) < errors(&message) && !other_message.contains(standard) {
+            message = other_message;
+        }
+    }
+    Ok(Some(message))
+}
+
+fn compile_as_planned(
+    compiler: &Compiler,
+    plan: &Plan,
+    folder: &Path,
+) -> Result<Option<String>, Error> {
     let command = |additions: &[String]| {
         command_for(compiler, &plan.flags, additions, &plan.sources.units, &plan.sources.entry)
     };

@@ -13,6 +13,8 @@ use crate::launcher::{Confinement, Errors, Launch};
 use crate::toolchain::Toolchain;
 use crate::{Ending, Error, Exceeded, Language, Limits, Runner, Source};
 
+/// How the message starts if the compiler was stopped.
+pub(super) const OUT_OF_LIMITS: &str = "the compiler ";
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 /// The driver's own message, with no place in a source, that one of its parts could not work.
 static DRIVER_TROUBLE: LazyLock<Regex> = LazyLock::new(|| {
@@ -87,15 +89,15 @@ impl Compiler<'_> {
                 });
             }
             Ending::Stopped(Exceeded::Cpu | Exceeded::Wall) => format!(
-                "the compiler did not finish in {} s of its own time; `compile_time` under [languages.{}] allows more\n",
+                "{OUT_OF_LIMITS}did not finish in {} s of its own time; `compile_time` under [languages.{}] allows more\n",
                 limits.cpu.as_secs_f64(),
                 self.language.id
             ),
             Ending::Stopped(Exceeded::Memory) => {
-                format!("the compiler needed more than {} MiB\n", limits.memory_mib)
+                format!("{OUT_OF_LIMITS}needed more than {} MiB\n", limits.memory_mib)
             }
             Ending::Stopped(_) => {
-                "the compiler wrote too much or started too many processes\n".to_owned()
+                format!("{OUT_OF_LIMITS}wrote too much or started too many processes\n")
             }
             _ => String::new(),
         };

@@ -11,6 +11,7 @@ mod shim;
 mod shortcuts;
 mod source;
 mod sources;
+mod standards;
 
 use std::collections::btree_map::Entry;
 use std::fs;
@@ -129,13 +130,18 @@ impl Runner {
         Sources::gather(source, entry, language, &self.settings.languages, !self.confines(source))
     }
 
-    /// Without the sanitizers'.
-    fn plain_flags(&self, language: &Language, source: &Source) -> Vec<String> {
-        let mut flags = [&language.flags[..], &source.flags].concat();
+    /// Those of the package and of the user.
+    fn stated_flags(&self, language: &Language, source: &Source) -> Vec<String> {
+        let mut flags = source.flags.clone();
         if source.trust == Trust::Confined {
             flags.extend(self.settings.flags.get(&language.id).into_iter().flatten().cloned());
         }
         flags
+    }
+
+    /// Without the sanitizers'.
+    fn plain_flags(&self, language: &Language, source: &Source) -> Vec<String> {
+        standards::merged(language, &self.stated_flags(language, source))
     }
 
     fn plan(&self, source: &Source) -> Result<Plan<'_>, Error> {
@@ -158,14 +164,16 @@ impl Runner {
         let sanitized = wants_sanitizers || has_own_sanitizer;
         let shortcuts = self.settings.shortcuts && !sanitized;
         let companions = match source.trust {
-            Trust::Trusted => Companions::of(&entry, language),
+            Trust::Trusted => Companions::of(&entry, language).with_data(&source.data_files),
             Trust::Confined => Companions::default(),
         };
 
         let settings =
             (language, &toolchain.stamp, &flags, shortcuts, confined, &sources.entry, SHIM);
         let limits = (source.compile_time, source.compile_memory_mib, source.max_code_bytes);
-        let mut key = Key::new("program").with(&settings).with(&limits);
+        let other_standards =
+            standards::alternatives(language, &self.stated_flags(language, source));
+        let mut key = Key::new("program").with(&settings).with(&limits).with(&other_standards);
         for (name, bytes) in &sources.files {
             key = key.with(name).with_bytes(bytes);
         }
@@ -204,8 +212,7 @@ impl Runner {
 
         // A trusted script runs where it is, and finds the modules and files beside it.
         let runs_in_place = source.trust == Trust::Trusted
-            && language.id != EXECUTABLE
-            && language.run.iter().any(|word| word.contains("{entry}"))
+            && language.runs_from_source()
             && source.constants.is_empty();
         let (entry, used_files) = if runs_in_place {
             (std::path::absolute(&plan.entry)?, plan.companions.code.clone())
@@ -233,7 +240,10 @@ impl Runner {
         let server = if files_at_hand.is_empty() { fork_server(&plan) } else { None };
         let is_in_build =
             |server: &Server| *server != Server::LinkedIn || built.path().join(HAS_SHIM).exists();
-        let plain_flags = self.plain_flags(language, source);
+        let mut plain_flags = self.plain_flags(language, source);
+        if let Ok(standard) = fs::read_to_string(built.path().join(standards::CHOSEN)) {
+            plain_flags = standards::replaced(&plain_flags, &standard);
+        }
         let is_traceable = source.trust == Trust::Confined
             && matches!(language.family, Some(Family::C | Family::Python))
             && !names_sanitizer(&plain_flags);

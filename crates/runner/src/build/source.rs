@@ -33,6 +33,8 @@ pub struct Source {
     pub header_folders: Vec<PathBuf>,
     /// Files that are laid beside the program's own, as those of `overlay` are.
     pub added_files: Vec<PathBuf>,
+    /// Files that a trusted program may read where they lie, so that a change to one changes it.
+    pub data_files: Vec<PathBuf>,
     /// Folders whose headers it may have even if it is confined. Missing ones are looked for there.
     pub libraries: Vec<PathBuf>,
     /// File names and texts of headers that take the place of any others of those names.
@@ -82,6 +84,7 @@ impl Source {
             overlay: None,
             header_folders: Vec::new(),
             added_files: Vec::new(),
+            data_files: Vec::new(),
             libraries: Vec::new(),
             generated_headers: Vec::new(),
             constants: Vec::new(),

@@ -1,8 +1,9 @@
 //! `judge --feedback`: a page for each student. Of a hidden test it gets the verdict alone, since a
 //! program can put the input into its output, its stderr, its exit code, its time or its memory.
 
-use std::collections::{HashMap, HashSet};
-use std::io::Write;
+mod folder;
+
+use std::collections::HashMap;
 use std::path::Path;
 
 use minijinja::Environment;
@@ -11,16 +12,15 @@ use serde_json::{Value, json};
 use whorl_checker::printable;
 use whorl_fuzzer::Failure;
 use whorl_judge::{Data, Outcome, Verdict};
-use whorl_package::Student;
 
-use super::html::{BASE_STYLE, compiler_messages, rejection, whole_text};
+use self::folder::PageFolder;
+use super::html::{BASE_STYLE, Reader, compiler_messages, rejection, whole_text};
 use super::score::groups_json;
 use super::spool::{Spool, Ticket};
 use super::{Column, Gradebook, Marked, Row};
 use crate::terminal::counted;
 
 const MAX_TEXT_BYTES: usize = 16 << 10;
-const MAX_NAME_CHARACTERS: usize = 60;
 /// The message of a fault may quote a test.
 const FAULT: &str = "it could not be judged, through no fault of yours";
 
@@ -48,7 +48,7 @@ impl FeedbackPages {
                 continue;
             }
             shown["name"] = json!(printable(&test.name));
-            shown["evidence"] = rejection(judgement, presentation);
+            shown["evidence"] = rejection(judgement, presentation, Reader::Student);
             if !judgement.verdict.is_accepted() {
                 let text = |data: &Data| anyhow::Ok(whole_text(&data.load()?, MAX_TEXT_BYTES));
                 shown["input"] = json!(text(&test.input)?);
@@ -58,7 +58,7 @@ impl FeedbackPages {
         }
         let example = found.map(|failure| {
             let mut shown = verdict_json(failure.judgement.verdict);
-            shown["evidence"] = rejection(&failure.judgement, presentation);
+            shown["evidence"] = rejection(&failure.judgement, presentation, Reader::Student);
             shown["input"] = json!(whole_text(&failure.input, MAX_TEXT_BYTES));
             shown["answer"] =
                 json!(failure.answer.as_ref().map(|own| whole_text(own, MAX_TEXT_BYTES)));
@@ -66,7 +66,20 @@ impl FeedbackPages {
             shown
         });
         self.failing_inputs += usize::from(example.is_some());
+
+        // The headline explains only what the page can show.
+        let is_failed = |test: &&Value| test["code"] != Verdict::Accepted.code();
+        let headline = match marked.row.verdict {
+            Some(verdict @ (Verdict::Accepted | Verdict::CompileError)) => {
+                Some(verdict_json(verdict))
+            }
+            _ => visible
+                .iter()
+                .find(is_failed)
+                .map(|test| json!({"code": test["code"], "words": test["words"]})),
+        };
         let part = json!({
+            "headline": headline,
             "visible": visible,
             "hidden": hidden,
             "example": example,
@@ -78,12 +91,16 @@ impl FeedbackPages {
     }
 
     /// Returns what to tell the teacher.
-    pub(crate) fn write(self, folder: &Path, book: &Gradebook) -> anyhow::Result<String> {
-        std::fs::create_dir_all(folder)?;
+    pub(crate) fn write(self, path: &Path, book: &Gradebook) -> anyhow::Result<String> {
         let mut templates = Environment::new();
         templates.add_template("page.html", include_str!("page.html"))?;
-        let mut taken = HashSet::new();
+        let mut folder = PageFolder::open(path)?;
+        let mut withheld = 0;
         for (index, (student, rows)) in book.lines().enumerate() {
+            if student.is_owner_unsettled || rows.iter().any(|row| row.is_unsettled) {
+                withheld += 1;
+                continue;
+            }
             let mut problems = Vec::new();
             for (problem, (row, column)) in rows.iter().zip(&book.columns).enumerate() {
                 let part = self.parts.get(&(problem, index)).map(|&ticket| self.spool.get(ticket));
@@ -96,12 +113,21 @@ impl FeedbackPages {
                 "problems": problems,
                 "style": BASE_STYLE,
             })))?;
-            let path = folder.join(free_name(student, &mut taken));
-            super::file::replace(&path, |file| file.write_all(page.as_bytes()))?;
+            folder.write(student, &page)?;
         }
-        let (pages, inputs) =
-            (counted(taken.len(), "page"), counted(self.failing_inputs, "small failing input"));
-        Ok(format!("wrote {pages} with {inputs} into {}", folder.display()))
+
+        let pages = counted(folder.written(), "page");
+        let inputs = counted(self.failing_inputs, "small failing input");
+        let mut message = format!("wrote {pages} with {inputs} into {}", path.display());
+        if withheld > 0 {
+            message += &format!(", and none for {} that are not settled", counted(withheld, "row"));
+        }
+        // Judging one student again leaves the others' pages as they are.
+        let removed = if book.class.has_folders { folder.remove_earlier_pages()? } else { 0 };
+        if removed > 0 {
+            message += &format!("; removed {} of an earlier run", counted(removed, "page"));
+        }
+        Ok(message)
     }
 }
 
@@ -112,7 +138,7 @@ fn with_summary(mut part: Value, row: &Row, column: &Column) -> Value {
     part["score"] = json!(row.score_text());
     part["passed"] = json!(row.passed);
     part["tests"] = json!(row.tests);
-    part["verdict"] = json!(row.verdict.map(verdict_json));
+    part["is_judged"] = json!(row.verdict.is_some());
     if row.verdict.is_none() {
         part["reason"] = json!(if row.is_fault { Some(FAULT) } else { row.reason.as_deref() });
     }
@@ -132,20 +158,4 @@ fn verdict_json(verdict: Verdict) -> Value {
         _ => "rejected",
     };
     json!({"code": verdict.code(), "words": words})
-}
-
-/// One that any system takes, and that no other student has in any letter case.
-fn free_name(student: &Student, taken: &mut HashSet<String>) -> String {
-    let id = student.id.iter().filter(|id| **id != student.name);
-    let whole = Vec::from_iter([&student.name].into_iter().chain(id).map(String::as_str)).join("_");
-    let plain =
-        whole.chars().map(|own| if own.is_alphanumeric() || own == '-' { own } else { '_' });
-    let stem = String::from_iter(plain.take(MAX_NAME_CHARACTERS));
-    let stem =
-        Some(stem.trim_matches(['_', '-'])).filter(|stem| !stem.is_empty()).unwrap_or("student");
-    let mut names = (1..).map(|number| match number {
-        1 => format!("{stem}.html"),
-        _ => format!("{stem}-{number}.html"),
-    });
-    names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
 }

@@ -10,7 +10,7 @@ use std::path::Path;
 use minijinja::Environment;
 use minijinja::value::Serde;
 pub(crate) use parts::PAGE_WIDTH;
-pub(super) use parts::{compiler_messages, rejection, whole_text};
+pub(super) use parts::{Reader, compiler_messages, rejection, whole_text};
 use serde_json::{Value, json};
 use whorl_checker::printable;
 use whorl_judge::{Data, Judgement, Outcome, Suite};
@@ -80,7 +80,9 @@ impl HtmlReport {
         };
         let runs = Vec::from_iter(judgements.iter().map(|own| own.as_ref().map(run)));
         let evidence = judgements.iter().map(|own| {
-            own.as_ref().filter(|own| own.reason.is_some()).map(|own| rejection(own, presentation))
+            own.as_ref()
+                .filter(|own| own.reason.is_some())
+                .map(|own| rejection(own, presentation, Reader::Teacher))
         });
         let details = json!({
             "evidence": Vec::from_iter(evidence),

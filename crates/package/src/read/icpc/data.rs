@@ -205,6 +205,7 @@ impl Reader<'_> {
         let stem = input.with_extension("");
         let name = files::relative(self.top, &stem);
         let mut test = Test::new(name, Data::File(input.to_owned()), answer.map(Data::File));
+        test.is_marked_as_sample = test.name.starts_with("sample/");
         test.options = settings.options_of(&stem, &mut self.context)?;
         self.tests.push(test);
         Ok(Some(Part::Test(self.tests.len() - 1)))

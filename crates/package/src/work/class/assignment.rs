@@ -4,17 +4,19 @@ use globset::GlobSet;
 use whorl_runner::{Languages, Runner, is_header};
 
 use super::Intake;
+use super::encoding::{self, Recoder};
 use super::kinds::{self, spells, words};
 use super::listing::Item;
-use crate::description::{globs, tails};
-use crate::{Error, Problem, files};
+use crate::description::{NamePatterns, globs, tails};
+use crate::{Error, Problem, Workbench, files};
 
 pub(super) struct Assignment<'a> {
     pub runner: &'a Runner,
-    pub problem: Option<&'a Problem>,
+    pub problem: &'a Problem,
+    pub recoder: Recoder<'a>,
     /// Its name and its folder's, as words without gaps.
     names: Vec<String>,
-    entry: GlobSet,
+    entry: NamePatterns,
     ignore: GlobSet,
 }
 
@@ -41,24 +43,21 @@ pub(super) struct Share<'i> {
 }
 
 impl<'a> Assignment<'a> {
-    pub(super) fn new(
-        problem: Option<&'a Problem>,
-        runner: &'a Runner,
-        intake: &Intake,
-    ) -> Result<Self, Error> {
-        let teaching = problem.map(|problem| &problem.teaching);
-        let stated = teaching.filter(|_| intake.entry.is_empty()).into_iter();
-        let entry = intake.entry.iter().chain(stated.flat_map(|own| &own.entry));
-        let ignore = intake.ignore.iter().chain(teaching.into_iter().flat_map(|own| &own.ignore));
-        let names = problem.iter().flat_map(|own| [own.name.clone(), files::name_of(&own.root)]);
+    pub(super) fn new(bench: &'a Workbench, intake: &Intake) -> Result<Self, Error> {
+        let problem = bench.problem();
+        let entry = if intake.entry.is_empty() { &problem.teaching.entry } else { &intake.entry };
+        let ignore = intake.ignore.iter().chain(&problem.teaching.ignore);
+        let names = [problem.name.clone(), files::name_of(&problem.root)].into_iter();
+        let encoding = intake.encoding.as_deref().map(encoding::called).transpose()?;
         Ok(Self {
-            runner,
+            runner: bench.builder().runner,
             problem,
+            recoder: Recoder::new(encoding, bench),
             names: names
                 .map(|name| words(&name).concat())
                 .filter(|name| !name.is_empty())
                 .collect(),
-            entry: globs(entry).map_err(Error::at("--entry".as_ref()))?,
+            entry: NamePatterns::new(entry).map_err(Error::at("--entry".as_ref()))?,
             ignore: globs(ignore).map_err(Error::at("--ignore".as_ref()))?,
         })
     }
@@ -76,7 +75,7 @@ impl<'a> Assignment<'a> {
     }
 
     pub(super) fn is_entry(&self, item: &Item) -> bool {
-        tails(&item.path).any(|tail| self.entry.is_match(tail))
+        self.entry.match_name(&item.path)
     }
 
     /// Whether a pattern takes the path, or a folder on it.

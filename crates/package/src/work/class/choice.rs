@@ -23,6 +23,13 @@ static TESTING: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?m-u)^\s*(?:import|from|#\s*include)\b.*\b(?:{frameworks})\b"))
         .expect("the pattern is valid")
 });
+static OPENING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)open|fstream|File|Path|read_\w+\(|loadtxt").expect("the pattern is valid")
+});
+/// A line of Python that does something as soon as the file is imported.
+static TOP_LEVEL_ACTION: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m-u)^(?:\w+\(|(?:for|while|if|try|with)\b)").expect("the pattern is valid")
+});
 const GUARD: &[u8] = b"__main__";
 const FINAL_WORDS: [&str; 4] = ["final", "solution", "sol", "submit"];
 const DRAFT_WORDS: [&str; 7] = ["old", "backup", "bak", "copy", "draft", "gen", "brute"];
@@ -39,6 +46,11 @@ pub(super) struct Staged<'i> {
     looks_like_test: bool,
     /// Whether it is a script that can be both run and imported.
     has_guard: bool,
+    /// Whether it is a script that reads and answers as soon as it is imported.
+    runs_when_imported: bool,
+    pub opens_files: bool,
+    /// Whether it is not in UTF-8, while no encoding was named.
+    pub is_undecoded: bool,
     /// Whether it is a source in C or C++.
     pub is_in_c: bool,
     names_used: HashSet<String>,
@@ -66,16 +78,26 @@ impl<'i> Staged<'i> {
         is_own: bool,
         assignment: &Assignment,
     ) -> Result<Self, Error> {
+        let is_undecoded = assignment.recoder.recode(&place, assignment)?;
         let text = whorl_checker::normalise(fs::read(&place).map_err(Error::at(&place))?);
         let reads_input = READING.is_match(&text);
         let is_named_so = is_named_as_test(item.name()) && !assignment.is_called(item.stem());
+        let has = |part: &[u8]| text.windows(part.len()).any(|window| window == part);
+        let runs_when_imported = place.extension().is_some_and(|extension| extension == "py")
+            && reads_input
+            && has(b"print")
+            && !has(GUARD)
+            && TOP_LEVEL_ACTION.is_match(&text);
         Ok(Self {
             item,
             is_own,
             is_shared: false,
             reads_input,
             looks_like_test: is_named_so || (TESTING.is_match(&text) && !reads_input),
-            has_guard: text.windows(GUARD.len()).any(|own| own == GUARD),
+            has_guard: has(GUARD),
+            runs_when_imported,
+            opens_files: OPENING.is_match(&text),
+            is_undecoded,
             is_in_c: assignment.languages().of_file(&place).is_ok_and(|own| own.is_of_c_family()),
             names_used: assignment.languages().names_used_in(&place, &text),
             place,
@@ -151,8 +173,9 @@ impl Chooser<'_> {
         let mut tests = &own - &plain;
         let named = &self.those(|file| self.assignment.is_entry(file.item)) & &own;
         // A scratch script may import the real program, and beginners call theirs test.py.
-        let is_runnable =
-            |file: &Staged| file.reads_input && (file.has_guard || file.looks_like_test);
+        let is_runnable = |file: &Staged| {
+            file.reads_input && (file.has_guard || file.looks_like_test || file.runs_when_imported)
+        };
         let usual = &starts | &(&self.those(is_runnable) & &own);
         let Some(candidates) = [&named, &usual, &own].into_iter().find(|set| !set.is_empty())
         else {
@@ -162,6 +185,7 @@ impl Chooser<'_> {
             let file = &self.files[index];
             let signs = [
                 self.reads_input(index),
+                !self.only_wraps_a_program(index),
                 !tests.contains(&index),
                 file.reads_input || file.is_main(),
                 starts.contains(&index),
@@ -238,6 +262,12 @@ impl Chooser<'_> {
         reads(&start)
             || (self.files[start].is_in_c && self.c_helpers.iter().any(reads))
             || self.with_used(BTreeSet::from([start])).iter().any(reads)
+    }
+
+    /// Such a file runs the whole program by importing it, and can only add to its output.
+    fn only_wraps_a_program(&self, index: usize) -> bool {
+        let imports_one = self.uses[index].iter().any(|&used| self.files[used].runs_when_imported);
+        imports_one && !self.files[index].reads_input
     }
 
     /// Parts such as `backup/add.c`, where another of that name lies nearer to the start.

@@ -1,13 +1,17 @@
 //! What one path that the user names is: a file, one program of several files, or a class.
 
+use std::collections::BTreeSet;
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use whorl_runner::is_header;
 
 use super::assignment::Assignment;
 use super::choice::{Staged, choose};
 use super::identity::{self, Origin, Pile};
 use super::listing::{self, Content, Item, Names};
 use super::program::path_of;
+use super::roster::Person;
 use super::{kinds, nested};
 use crate::description::Expectation;
 use crate::{Error, archive, files};
@@ -23,9 +27,22 @@ pub(super) struct Download {
     pub is_class: bool,
     /// What lies at the top and is nobody's, each with the reason.
     pub strays: Vec<(Item, String)>,
+    /// Those at the top, or in a folder such as `include/` there, which lone files may include.
+    pub headers: Vec<Item>,
 }
 
-pub(super) fn open(path: &Path, all: &[Assignment], names: &mut Names) -> Result<Download, Error> {
+impl Download {
+    fn of_one(pile: Pile) -> Self {
+        Self { piles: vec![pile], is_class: false, strays: Vec::new(), headers: Vec::new() }
+    }
+}
+
+pub(super) fn open(
+    path: &Path,
+    all: &[Assignment],
+    roster: &[Person],
+    names: &mut Names,
+) -> Result<Download, Error> {
     let name = path.display().to_string();
     let shown = name.trim_end_matches('/');
     let is_zip = archive::is_archive(path);
@@ -43,21 +60,23 @@ pub(super) fn open(path: &Path, all: &[Assignment], names: &mut Names) -> Result
             shown: name,
             content,
         };
-        return Ok(Download {
-            piles: vec![of_file(item, all)],
-            is_class: false,
-            strays: Vec::new(),
-        });
+        return Ok(Download::of_one(of_file(item, all)));
     };
     nested::close_environments(&mut items);
-    if is_one_students(&items, all, is_zip)? {
+    let stem = files::name_of(&if is_zip { path.with_extension("") } else { path.to_owned() });
+    if is_a_students_name(&stem, roster) || is_one_students(&items, all, is_zip)? {
         for item in &mut items {
             item.member.clone_from(&name);
             item.member_end = shown.len();
         }
-        let pile = Pile::of_whole(Origin::Folder, files::name_of(path), &name, items);
-        return Ok(Download { piles: vec![pile], is_class: false, strays: Vec::new() });
+        let pile = Pile::of_whole(Origin::Folder, stem, &name, items);
+        return Ok(Download::of_one(pile));
     }
+
+    let is_for_all =
+        |item: &&Item| item.path == item.member || PROJECT_FOLDERS.contains(&&*item.member);
+    let headers = items.iter().filter(|item| is_header(item.name().as_ref())).filter(is_for_all);
+    let headers = headers.cloned().collect();
     let mut strays = Vec::new();
     items.retain(|item| match why_nobodys(item, path, all) {
         _ if item.path == item.member && matches!(item.content, Content::Clutter) => false,
@@ -71,7 +90,16 @@ pub(super) fn open(path: &Path, all: &[Assignment], names: &mut Names) -> Result
     items.retain(|item| !(item.path == item.member && is_verdict_folder(&item.member)));
     let mut piles = identity::sort_into_piles(items, shown, all);
     set_strays_aside(&mut piles, &mut strays, &all[0]);
-    Ok(Download { piles, is_class: true, strays })
+    Ok(Download { piles, is_class: true, strays, headers })
+}
+
+fn is_a_students_name(name: &str, roster: &[Person]) -> bool {
+    let spelled = kinds::spelling(name);
+    let login = name.to_lowercase();
+    identity::is_from_platform(name)
+        || roster
+            .iter()
+            .any(|person| person.spellings.contains(&spelled) || person.logins.contains(&login))
 }
 
 fn of_file(item: Item, all: &[Assignment]) -> Pile {
@@ -130,6 +158,8 @@ fn is_one_students(items: &[Item], all: &[Assignment], is_zip: bool) -> Result<b
             code.iter().any(|item| is_problem(&item.member)) && !code.iter().any(is_anothers)
         );
     }
+    let is_students_folder =
+        |item: &Item| has_other_folder(item) && kinds::is_document(item.name());
     let is_zipped = |item: &Item| kinds::extension(item.name()) == "zip";
     let is_at_top = |item: &&Item| item.path == item.member || item.member == "src";
     if code.len() > MAX_OWN_SOURCES || !code.iter().any(is_at_top) || items.iter().any(is_zipped) {
@@ -149,8 +179,11 @@ fn is_one_students(items: &[Item], all: &[Assignment], is_zip: bool) -> Result<b
         return Ok(false);
     };
     let start = &staged[choice.entry];
-    let is_project =
-        start.item.member == "src" || (start.is_main() && (is_zip || staged.len() > 1));
+    // No student is called after the problem, or `main`.
+    let has_no_students_name = start.is_main() || assignment.is_called(start.item.stem());
+    let is_project = start.item.member == "src"
+        || (start.is_main() && (is_zip || staged.len() > 1))
+        || (has_no_students_name && staged.len() == 1 && !items.iter().any(is_students_folder));
     // In C, only a header is named for sure.
     let others =
         choice.parts.iter().filter(|&&index| index != choice.entry).map(|&index| &staged[index]);
@@ -166,9 +199,8 @@ fn is_one_students(items: &[Item], all: &[Assignment], is_zip: bool) -> Result<b
 }
 
 fn why_nobodys(item: &Item, root: &Path, all: &[Assignment]) -> Option<&'static str> {
-    let is_problem = |own: &Assignment| {
-        let place = || root.join(&item.member);
-        own.problem.is_some_and(|problem| files::is_same(&problem.root, &place()))
+    let is_problem = |assignment: &Assignment| {
+        files::is_same(&assignment.problem.root, &root.join(&item.member))
     };
     if all.iter().all(|own| own.ignores(&item.member)) {
         Some("it is to be ignored")
@@ -228,4 +260,21 @@ pub(super) fn is_program(item: &Item, assignment: &Assignment) -> bool {
     let is_known = |path| assignment.languages().of_file(path).is_ok();
     assignment.is_source(item)
         || path_of(item).map_or_else(|| may_be_script && item.starts_as_program(), is_known)
+}
+
+/// For files that are named one by one. `None` if no two lie in one folder.
+pub(super) fn headers_beside(paths: &[PathBuf]) -> Result<Option<Vec<Item>>, Error> {
+    let named_files = Vec::from_iter(paths.iter().filter(|path| path.is_file()));
+    let folders = BTreeSet::from_iter(named_files.iter().map(|path| path.with_file_name(".")));
+    if folders.len() == named_files.len() {
+        return Ok(None);
+    }
+
+    let mut headers = Vec::new();
+    for folder in &folders {
+        for path in files::entries(folder)?.into_iter().filter(|path| is_header(path)) {
+            headers.extend(listing::item_at(&files::name_of(&path), "", Content::OnDisk(path)));
+        }
+    }
+    Ok(Some(headers))
 }

@@ -3,15 +3,18 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use encoding_rs::Encoding;
-use whorl_runner::{Source, Trust, is_header};
+use whorl_runner::{Source, Trust};
 
 use super::assignment::{Assignment, share_out};
-use super::identity::{self, Origin, Pile};
-use super::listing::{Content, Item, Names, NotCopied};
-use super::program::{Assembler, entry_of, path_of};
+use super::enrolment::{self, Delivery};
+use super::identity::{Origin, Pile};
+use super::listing::{Content, Item, Names};
+use super::lone::LoneFile;
+use super::program::Assembler;
 use super::roster::{self, Person};
-use super::{Class, Handin, Intake, NOTHING_HANDED_IN, Student, Work, download, kinds, nested};
+use super::{
+    Class, Handin, Intake, NOTHING_HANDED_IN, Student, Work, download, kinds, nested, owner,
+};
 use crate::archive::MAX_BYTES;
 use crate::description::Format;
 use crate::{Error, files};
@@ -24,86 +27,111 @@ struct Finder<'a> {
     all: &'a [Assignment<'a>],
     names: Names,
     class: Class,
-    /// Those that lie beside lone files, which may include them.
-    headers: Vec<Item>,
     room_of_each: u64,
+    folders_made: usize,
+    is_named_by_path: bool,
+}
+
+/// A class's download, or all the files and folders that were named one by one.
+struct Batch {
+    piles: Vec<Pile>,
+    /// Those that its lone files may include. `None` if these are one person's, and stay in place.
+    headers: Option<Vec<Item>>,
 }
 
 pub(super) fn find(paths: &[PathBuf], all: &[Assignment], intake: &Intake) -> Result<Class, Error> {
-    let encoding = intake.encoding.as_deref().map(encoding_called).transpose()?;
-    let people = intake.roster.as_ref().map(|path| roster::read(path, encoding)).transpose()?;
-    if all.is_empty() {
-        return Ok(Class::default());
-    }
+    let Some(first) = all.first() else { return Ok(Class::default()) };
+    let encoding = first.recoder.encoding;
+    let roster = intake.roster.as_ref().map(|path| roster::read(path, encoding)).transpose()?;
+    let people = roster.as_deref().unwrap_or_default();
     let mut finder = Finder {
         all,
         names: Names { encoding, garbled: None },
         class: Class::default(),
-        headers: Vec::new(),
         room_of_each: 0,
+        folders_made: 0,
+        is_named_by_path: paths.len() > 1,
     };
-    let piles = finder.piles(paths)?;
-    finder.room_of_each = MAX_STUDENT_BYTES.min(MAX_BYTES / piles.len().max(1) as u64);
-    let mut handers = vec![0; people.as_ref().map_or(0, Vec::len)];
-    for pile in piles {
-        let found = people.as_ref().map(|people| roster::find(people, &pile));
-        let mut student = finder.student(pile, paths.len() > 1)?;
-        match found.zip(people.as_ref()) {
-            Some((Ok((index, doubt)), people)) => {
-                student.notes.extend(doubt);
-                student.take_name_of(&people[index]);
-                handers[index] += 1;
-                student.notes.extend(
-                    (handers[index] > 1).then(|| "an earlier row is this student's too".to_owned()),
-                );
-            }
-            Some((Err(reason), _)) => student.notes.push(reason.to_owned()),
-            None => {}
+
+    let batches = finder.open(paths, people, intake.gives_marks)?;
+    let pile_count: usize = batches.iter().map(|batch| batch.piles.len()).sum();
+    finder.room_of_each = MAX_STUDENT_BYTES.min(MAX_BYTES / pile_count.max(1) as u64);
+
+    let mut deliveries = Vec::new();
+    for (download, batch) in batches.into_iter().enumerate() {
+        let owners = roster.iter().flat_map(|people| owner::owners(people, &batch.piles, all));
+        let mut owners = Vec::from_iter(owners).into_iter();
+        let names = Vec::from_iter(batch.piles.iter().map(|pile| kinds::words(&pile.name)));
+        for pile in batch.piles {
+            let headers = batch.headers.as_ref().map(|headers| headers_for(&pile, headers, &names));
+            deliveries.push(Delivery {
+                origin: pile.origin,
+                upload: pile.upload,
+                download,
+                owner: owners.next(),
+                row: finder.student(pile, headers)?,
+            });
         }
-        finder.class.students.push(student);
     }
-    let absent = people.iter().flatten().zip(handers).filter(|(_, count)| *count == 0);
-    finder.class.students.extend(absent.map(|(person, _)| Student::absent(person, all.len())));
+    finder.class.students = enrolment::rows(&deliveries, people, all.len());
     Ok(finder.finish())
 }
 
-fn encoding_called(label: &str) -> Result<&'static Encoding, Error> {
-    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        let known = "such as gbk, big5, shift_jis, euc-kr, cp866 or windows-1252";
-        Error::at("--encoding".as_ref())(format!("`{label}` is no encoding, {known}"))
-    })
+/// A header that is named after a student is that student's alone.
+fn headers_for<'h>(pile: &Pile, headers: &'h [Item], names: &[Vec<String>]) -> Vec<&'h Item> {
+    let is_allowed = |header: &&Item| {
+        let words = kinds::words(header.stem());
+        let owners =
+            names.iter().filter(|name| !name.is_empty() && kinds::spells(&words, &name.concat()));
+        owners.max_by_key(|name| name.len()).is_none_or(|name| *name == kinds::words(&pile.name))
+    };
+    headers.iter().filter(is_allowed).collect()
 }
 
 impl Finder<'_> {
-    fn piles(&mut self, paths: &[PathBuf]) -> Result<Vec<Pile>, Error> {
-        let mut piles = Vec::new();
+    fn open(
+        &mut self,
+        paths: &[PathBuf],
+        roster: &[Person],
+        gives_marks: bool,
+    ) -> Result<Vec<Batch>, Error> {
+        let mut batches = Vec::new();
+        let mut batch_of_files = None;
         for path in paths {
-            let mut download = download::open(path, self.all, &mut self.names)?;
-            self.class.has_folders |= download.is_class;
-            for (item, reason) in download.strays {
-                self.class.passed_over.push((item.shown.clone(), reason));
-                self.headers.extend(is_header(item.name().as_ref()).then_some(item));
-            }
-            if self.all.len() == 1 {
-                piles.extend(download.piles);
+            let mut download = download::open(path, self.all, roster, &mut self.names)?;
+            let strays = download.strays.into_iter();
+            self.class.passed_over.extend(strays.map(|(item, reason)| (item.shown, reason)));
+            if !download.is_class {
+                let place = *batch_of_files.get_or_insert(batches.len());
+                if place == batches.len() {
+                    let headers = if gives_marks { download::headers_beside(paths)? } else { None };
+                    batches.push(Batch { piles: Vec::new(), headers });
+                }
+                batches[place].piles.extend(download.piles);
                 continue;
             }
+
             // A platform has a download for each problem, whose name then says which.
-            let name = files::name_of(path);
-            if download.is_class && paths.len() > 1 {
+            if self.all.len() > 1 && paths.len() > 1 {
+                let name = files::name_of(path);
                 for item in download.piles.iter_mut().flat_map(|pile| &mut pile.items) {
                     item.path = format!("{name}/{}", item.path);
                 }
             }
-            identity::merge(&mut piles, download.piles);
+            self.class.has_folders = true;
+            batches.push(Batch { piles: download.piles, headers: Some(download.headers) });
         }
-        Ok(piles)
+        Ok(batches)
     }
 
-    fn student(&mut self, mut pile: Pile, is_named_by_path: bool) -> Result<Student, Error> {
-        let (mut notes, is_lone) = (Vec::new(), self.is_lone_program(&pile));
-        let mut work = if is_lone {
-            vec![self.lone_program(&pile.items[0])?]
+    fn student(&mut self, mut pile: Pile, headers: Option<Vec<&Item>>) -> Result<Student, Error> {
+        let is_named_by_path = self.is_named_by_path;
+        let mut notes = Vec::new();
+        let mut work = if self.is_lone_program(&pile) {
+            let assignment = &self.all[0];
+            let headers = headers.filter(|_| filed_as(&pile, assignment).is_none());
+            let file = LoneFile { item: &pile.items[0], headers, assignment };
+            vec![file.assemble(self.room_of_each, || self.next_folder())?]
         } else {
             pile.items = nested::open_zips(pile.items, &mut self.names)?;
             nested::close_environments(&mut pile.items);
@@ -129,8 +157,7 @@ impl Finder<'_> {
             }
         }
         let submission = if is_named_by_path { pile.shown.clone() } else { pile.member };
-        let is_told_by_path =
-            is_named_by_path && self.all.len() == 1 && pile.origin == Origin::Folder;
+        let is_told_by_path = is_named_by_path && self.all.len() == 1 && !pile.origin.is_platform();
         let is_plain = pile.origin == Origin::File || is_told_by_path;
         Ok(Student {
             label: if is_plain { submission.clone() } else { pile.name.clone() },
@@ -139,6 +166,7 @@ impl Finder<'_> {
             name: pile.name,
             id: pile.id,
             is_late: pile.is_late,
+            is_owner_unsettled: false,
             notes,
             work,
         })
@@ -163,36 +191,8 @@ impl Finder<'_> {
             .take()
             .map_or_else(made, Ok)
             .map_err(Error::at(&std::env::temp_dir()))?;
-        Ok(self.class.unpacked.insert(stage).path().join(self.class.students.len().to_string()))
-    }
-
-    fn lone_program(&mut self, item: &Item) -> Result<Work, Error> {
-        let (mut room, mut unpacked) = (self.room_of_each, PathBuf::new());
-        if path_of(item).is_none() {
-            let folder = &self.next_folder()?;
-            unpacked = folder.join(item.name());
-            match item.copy_to(&unpacked, &mut room) {
-                Ok(()) => {}
-                Err(NotCopied::DiskFull(error)) => return Err(Error::at(folder)(error)),
-                Err(NotCopied::Unreadable(error)) => {
-                    return Ok(Work::Nothing(format!("it cannot be read: {error}")));
-                }
-                Err(NotCopied::TooLarge) => {
-                    return Ok(Work::Nothing(format!("it takes more than {} MiB", room >> 20)));
-                }
-            }
-            for header in &self.headers {
-                // The compiler names one that is missing.
-                let _ = header.copy_to(&folder.join(header.name()), &mut room);
-            }
-        }
-        let path = path_of(item).unwrap_or(&unpacked);
-        Ok(Work::Program(Box::new(Handin {
-            entry: entry_of(item, Source::new(path, Trust::Confined)),
-            file: item.name().to_owned(),
-            guess: None,
-            sources: vec![(item.name().to_owned(), path.to_owned())],
-        })))
+        self.folders_made += 1;
+        Ok(self.class.unpacked.insert(stage).path().join(self.folders_made.to_string()))
     }
 
     fn notes_on(&self, items: &[Item]) -> Vec<String> {
@@ -244,15 +244,9 @@ impl Finder<'_> {
             *counts.entry(student.label.clone()).or_default() += 1;
         }
         for student in class.students.iter_mut().filter(|student| counts[&student.label] > 1) {
-            let mark = student
-                .id
-                .as_ref()
-                .filter(|_| student.notes.is_empty())
-                .unwrap_or(&student.submission);
+            let mark = student.id.as_ref().unwrap_or(&student.submission);
             student.label = format!("{} ({mark})", student.label);
         }
-        let programs = class.students.iter().filter_map(|student| student.work.first()?.program());
-        class.entries = programs.map(|handin| handin.entry.clone()).collect();
         class.warnings.extend(self.names.garbled.map(|name| {
             format!("names such as {name} are not in UTF-8; if they look wrong, give their encoding, as in --encoding gbk")
         }));
@@ -262,7 +256,7 @@ impl Finder<'_> {
 
 /// A language that the problem does not allow is no fault of the jury's.
 fn why_not_allowed(handin: &Handin, assignment: &Assignment) -> Option<String> {
-    let Format::Icpc(package) = &assignment.problem?.format else { return None };
+    let Format::Icpc(package) = &assignment.problem.format else { return None };
     let (language, _) = assignment.runner.identify(&handin.entry.source).ok()?;
     let named = Source::new(&handin.file, Trust::Confined);
     package.require_allowed(&named, language.id()).err().map(|error| error.to_string())
@@ -270,29 +264,7 @@ fn why_not_allowed(handin: &Handin, assignment: &Assignment) -> Option<String> {
 
 /// One of the problem's own submissions is judged where it is, with all that the package says of it.
 fn filed_as(pile: &Pile, assignment: &Assignment) -> Option<Source> {
-    let mut filed = assignment.problem?.submissions.iter();
+    let mut filed = assignment.problem.submissions.iter();
     let is_filed = filed.any(|filed| files::is_same(&filed.source.path, pile.shown.as_ref()));
     is_filed.then(|| Source::new(&pile.shown, Trust::Confined))
-}
-
-impl Student {
-    fn absent(person: &Person, problems: usize) -> Self {
-        Self {
-            submission: person.name.clone(),
-            path: String::new(),
-            name: person.name.clone(),
-            label: person.name.clone(),
-            id: person.id.clone(),
-            is_late: None,
-            notes: Vec::new(),
-            work: vec![Work::Nothing(NOTHING_HANDED_IN.to_owned()); problems],
-        }
-    }
-
-    fn take_name_of(&mut self, person: &Person) {
-        self.name.clone_from(&person.name);
-        self.label.clone_from(&person.name);
-        self.id = person.id.clone().or(self.id.take());
-        self.is_late = self.is_late.max(person.is_late);
-    }
 }

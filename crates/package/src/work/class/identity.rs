@@ -17,19 +17,29 @@ static MOODLE: LazyLock<Regex> = LazyLock::new(|| {
 /// Canvas writes the name in lower case, and leaves it out if grading is anonymous.
 static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?:(?<name>[^\W\dA-Z][\w\-&&[^A-Z]]*?)?_)?(?<late>LATE_)?(?<id>\d+|anon_\w{5})_(?:(?<upload>\d{3,})_(?<file>.+)|(?:text|link)\.html)$",
+        r"^(?:(?<name>[\w\-&&[^A-Z]]+?)?_)?(?<late>LATE_)?(?<id>\d+|anon_\w{5})_(?:(?<upload>\d{3,})_(?<file>.+)|(?:text|link)\.html)$",
     )
 });
-/// What Canvas adds to the name of a file that is handed in again.
-static REPEAT: LazyLock<Regex> = LazyLock::new(|| pattern(r"-\d{1,2}(\.\w+)$"));
+/// What Canvas adds to the name of a file that is handed in again: a count, or a UUID.
+static REPEAT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?:-\d{1,2}|-[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})+(\.\w+)$")
+});
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Origin {
     Moodle,
     Canvas,
+    /// A repository of GitHub Classroom.
+    Classroom,
     Folder,
     /// One file at the top of a plain class.
     File,
+}
+
+impl Origin {
+    pub(super) fn is_platform(self) -> bool {
+        matches!(self, Self::Moodle | Self::Canvas)
+    }
 }
 
 /// All that one student has handed in.
@@ -38,6 +48,8 @@ pub(super) struct Pile {
     pub name: String,
     pub id: Option<String>,
     pub is_late: Option<bool>,
+    /// Canvas's number of the last file.
+    pub upload: Option<u64>,
     /// The first file or folder of theirs at the top of the class, and its whole path.
     pub member: String,
     pub shown: String,
@@ -48,8 +60,16 @@ pub(super) struct Pile {
 impl Pile {
     /// For a path that is one student's as a whole.
     pub(super) fn of_whole(origin: Origin, name: String, shown: &str, items: Vec<Item>) -> Self {
-        let (member, shown) = (shown.to_owned(), shown.to_owned());
-        Self { origin, name, id: None, is_late: None, member, shown, items }
+        let member = shown.to_owned();
+        let shown = shown.to_owned();
+        let mut pile =
+            Self { origin, name, id: None, is_late: None, upload: None, member, shown, items };
+        if let Some(found) = MOODLE.captures(&pile.name.clone()) {
+            pile.origin = Origin::Moodle;
+            pile.name = found["name"].nfc().collect();
+            pile.id = found.name("id").map(|id| id.as_str().to_owned());
+        }
+        pile
     }
 }
 
@@ -71,7 +91,11 @@ pub(super) fn sort_into_piles(items: Vec<Item>, shown: &str, all: &[Assignment])
         let (key, pile) = pile_of(member, items, shown, is_canvas, all);
         let place = *places.entry(key).or_insert(piles.len());
         match piles.get_mut(place) {
-            Some(earlier) => earlier.items.extend(pile.items),
+            Some(earlier) => {
+                earlier.is_late = earlier.is_late.max(pile.is_late);
+                earlier.upload = earlier.upload.max(pile.upload);
+                earlier.items.extend(pile.items);
+            }
             None => piles.push(pile),
         }
     }
@@ -101,11 +125,15 @@ fn pile_of(
     let moodle = MOODLE.captures(&member).map(|found| (Origin::Moodle, found));
     let canvas =
         CANVAS.captures(&member).filter(|_| is_canvas).map(|found| (Origin::Canvas, found));
-    let (mut id, mut is_late, mut top) = (None, None, "");
+    let mut id = None;
+    let mut is_late = None;
+    let mut upload = None;
+    let mut top = "";
     let (origin, name, key) = if let Some((origin, found)) = moodle.or(canvas) {
         let part = |name: &str| found.name(name).map(|part| part.as_str());
         id = part("id").map(str::to_owned);
         is_late = (origin == Origin::Canvas).then(|| part("late").is_some());
+        upload = part("upload").and_then(|number| number.parse().ok());
         top = part("file").unwrap_or(&member);
         let name = part("name").or(part("id")).unwrap_or_default().to_owned();
         (origin, name.clone(), format!("{name}/{id:?}"))
@@ -127,7 +155,7 @@ fn pile_of(
     }
     let shown = format!("{shown}/{member}");
     let name = name.nfc().collect();
-    (key, Pile { origin, name, id, is_late, member, shown, items })
+    (key, Pile { origin, name, id, is_late, upload, member, shown, items })
 }
 
 /// With several problems, `ann` of `ann_sum` and of `sum-ann`. It is empty for `sum` alone.
@@ -147,9 +175,13 @@ pub(super) fn without_problem(stem: &str, all: &[Assignment]) -> Option<String> 
 fn drop_repeat_numbers(pile: &mut Pile) {
     let plain =
         Vec::from_iter(pile.items.iter().map(|item| REPEAT.replace(&item.path, "$1").into_owned()));
-    let are_distinct = HashSet::<&String>::from_iter(&plain).len() == plain.len();
-    if are_distinct && plain.len() > 1 {
-        pile.items.iter_mut().zip(plain).for_each(|(item, path)| item.path = path);
+    if plain.len() == 1 {
+        return;
+    }
+    let mut counts: HashMap<&String, usize> = HashMap::new();
+    plain.iter().for_each(|path| *counts.entry(path).or_default() += 1);
+    for (item, path) in pile.items.iter_mut().zip(&plain).filter(|(_, path)| counts[path] == 1) {
+        item.path.clone_from(path);
     }
 }
 
@@ -170,25 +202,7 @@ fn drop_repository_prefix(piles: &mut [Pile], shown: &str) {
     for pile in &mut named {
         if let Some(login) = pile.name.strip_prefix(prefix).filter(|login| !login.is_empty()) {
             pile.name = login.to_owned();
-        }
-    }
-}
-
-/// For a download for each problem. Moodle numbers the students anew in each, so it goes by name.
-pub(super) fn merge(piles: &mut Vec<Pile>, more: Vec<Pile>) {
-    let is_same = |left: &Pile, right: &Pile| {
-        left.name == right.name && (left.origin == Origin::Moodle || left.id == right.id)
-    };
-    let count = |among: &[Pile], pile: &Pile| among.iter().filter(|own| is_same(own, pile)).count();
-    let is_clear =
-        Vec::from_iter(more.iter().map(|pile| count(piles, pile) == 1 && count(&more, pile) == 1));
-    for (pile, is_clear) in more.into_iter().zip(is_clear) {
-        match piles.iter_mut().find(|own| is_clear && is_same(own, &pile)) {
-            Some(earlier) => {
-                earlier.is_late = earlier.is_late.max(pile.is_late);
-                earlier.items.extend(pile.items);
-            }
-            None => piles.push(pile),
+            pile.origin = Origin::Classroom;
         }
     }
 }

@@ -1,5 +1,6 @@
 //! What the name of a file or a folder says of it.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -93,17 +94,25 @@ fn without_zeros(word: &str) -> &str {
     Some(word.trim_start_matches('0')).filter(|rest| !rest.is_empty()).unwrap_or("0")
 }
 
+/// Its [`words`] without gaps.
+pub(super) fn spelling(text: &str) -> String {
+    words(text).concat()
+}
+
 /// Whether some of `words` in a row spell `name`, which is words without gaps.
 pub(super) fn spells(words: &[String], name: &str) -> bool {
-    (0..words.len()).any(|start| {
+    spelled_at(words, name).is_some()
+}
+
+pub(super) fn spelled_at(words: &[String], name: &str) -> Option<Range<usize>> {
+    (0..words.len()).find_map(|start| {
         let mut rest = name;
-        for word in &words[start..] {
-            match rest.strip_prefix(word) {
-                Some("") => return true,
-                Some(after) => rest = after,
-                None => break,
+        for (at, word) in words.iter().enumerate().skip(start) {
+            rest = rest.strip_prefix(word)?;
+            if rest.is_empty() {
+                return Some(start..at + 1);
             }
         }
-        false
+        None
     })
 }

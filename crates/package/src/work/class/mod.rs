@@ -1,18 +1,23 @@
 //! From files, folders and zip files to students and their programs.
 //!
-//! `listing` says what is there, `download` whether it is a class, `identity` whose it is,
+//! `listing` says what is there, `download` whether it is a class, `identity` what it is called,
 //! `assignment` which problem it is for and `choice` where a program starts. `program` and `build`
-//! put that together, and `finder` takes these steps.
+//! put that together. `owner` finds each pile on the `roster`, and `enrolment` makes one row of a
+//! student's piles. `finder` takes these steps.
 
 mod assignment;
 mod build;
 mod choice;
 mod download;
+mod encoding;
+mod enrolment;
 mod finder;
 mod identity;
 mod kinds;
 mod listing;
+mod lone;
 mod nested;
+mod owner;
 mod program;
 mod roster;
 
@@ -20,7 +25,6 @@ use std::path::PathBuf;
 
 use assignment::Assignment;
 use tempfile::TempDir;
-use whorl_runner::Runner;
 
 use super::batch::Entry;
 use super::workbench::Workbench;
@@ -32,8 +36,6 @@ const NOTHING_HANDED_IN: &str = "nothing was handed in";
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Class {
-    /// The students' programs for the first problem.
-    pub entries: Vec<Entry>,
     /// Files that are no submission and no mere clutter, each with the reason.
     pub passed_over: Vec<(String, String)>,
     /// Whether any path was a folder or a zip file of submissions.
@@ -51,12 +53,14 @@ pub struct Class {
 pub struct Intake {
     /// A file that lists the students.
     pub roster: Option<PathBuf>,
-    /// A label such as `gbk`, for names and a roster that are not in UTF-8.
+    /// A label such as `gbk`, for names, sources and a roster that are not in UTF-8.
     pub encoding: Option<String>,
     /// Patterns for the file at which a program starts, in place of the problems' own.
     pub entry: Vec<String>,
     /// Patterns for files and folders that are left out, besides the problems' own.
     pub ignore: Vec<String>,
+    /// Whether files that are named one by one are different people's.
+    pub gives_marks: bool,
 }
 
 /// One row of a gradebook. No text in it is safe to print.
@@ -75,6 +79,8 @@ pub struct Student {
     pub id: Option<String>,
     /// Only Canvas and a roster can tell.
     pub is_late: Option<bool>,
+    /// Whether the row is work that may belong to one student or another.
+    pub is_owner_unsettled: bool,
     /// What the teacher should look at, such as a file that could not be read.
     pub notes: Vec<String>,
     /// One for each problem.
@@ -88,6 +94,8 @@ pub enum Work {
     Program(Box<Handin>),
     /// Why there is nothing to judge.
     Nothing(String),
+    /// Why it is not known whether there is. It earns no mark, not even 0.
+    Unsettled(String),
 }
 
 /// A student's program.
@@ -100,6 +108,8 @@ pub struct Handin {
     pub file: String,
     /// Why that file may be the wrong one.
     pub guess: Option<String>,
+    /// A source that is not in UTF-8, while no encoding was named.
+    pub in_unknown_encoding: Option<String>,
     /// The names of its sources and where they can be read, the start first.
     pub sources: Vec<(String, PathBuf)>,
 }
@@ -112,28 +122,16 @@ impl Work {
 }
 
 impl Class {
-    /// A file is one submission. In a folder or zip file, each file or subfolder is one.
-    pub fn find(paths: &[PathBuf], runner: &Runner) -> Result<Self, Error> {
-        let intake = Intake::default();
-        let mut class = finder::find(paths, &[Assignment::new(None, runner, &intake)?], &intake)?;
-        for student in &class.students {
-            if let Some(Work::Nothing(reason)) = student.work.first() {
-                class.passed_over.push((student.path.clone(), reason.clone()));
-            }
-        }
-        Ok(class)
+    /// The students under some paths, for the problems of these workbenches. A file is one
+    /// submission. In a folder or zip file, each file or subfolder is one.
+    pub fn find(paths: &[PathBuf], benches: &[Workbench], intake: &Intake) -> Result<Self, Error> {
+        let assignments: Result<Vec<_>, _> =
+            benches.iter().map(|bench| Assignment::new(bench, intake)).collect();
+        finder::find(paths, &assignments?, intake)
     }
 
-    /// As [`Self::find`], for the problems of these workbenches. A student with nothing to judge is
-    /// among [`Self::students`], and not passed over.
-    pub fn find_with(
-        paths: &[PathBuf],
-        benches: &[Workbench],
-        intake: &Intake,
-    ) -> Result<Self, Error> {
-        let assignments: Result<Vec<_>, _> = (benches.iter())
-            .map(|bench| Assignment::new(Some(bench.problem()), bench.builder().runner, intake))
-            .collect();
-        finder::find(paths, &assignments?, intake)
+    /// Whether some work may be one student's or another's.
+    pub fn is_unsettled(&self) -> bool {
+        self.students.iter().any(|student| student.is_owner_unsettled)
     }
 }

@@ -59,9 +59,14 @@ impl Assembler<'_> {
         };
         let set_aside = if takes_all { &[][..] } else { &aside };
         self.clear(&staged, &choice, set_aside)?;
-        self.add_data(&own, MAX_FILES - choice.parts.len())?;
+        let opens_files = choice.parts.iter().any(|&index| staged[index].opens_files);
+        let start = opens_files.then_some(staged[choice.entry].item);
+        // With several problems, a data file is seldom named after one.
+        let data = own.iter().chain(share.unclaimed.iter().filter(|_| opens_files)).copied();
+        let has_data = self.add_data(data, start, MAX_FILES - choice.parts.len())?;
 
-        let source = build::source_of(&self.folder, &staged, &choice, assignment.runner)?;
+        let mut source = build::source_of(&self.folder, &staged, &choice, assignment.runner)?;
+        source.has_files_at_hand = has_data && opens_files;
         let spoilers = build::remove_spoilers(&source, &staged, &mut choice, assignment.runner)?;
         for &index in &spoilers {
             self.pass_over(staged[index].item, 0, "the program compiles only without it");
@@ -92,6 +97,10 @@ impl Assembler<'_> {
             entry: entry_of(chosen.item, source),
             file: chosen.item.path.clone(),
             guess: (!doubts.is_empty()).then(|| doubts.join("; ")),
+            in_unknown_encoding: parts
+                .clone()
+                .find(|file| file.is_undecoded)
+                .map(|file| file.item.path.clone()),
             sources: parts.map(|file| (file.item.path.clone(), file.place.clone())).collect(),
         })))
     }
@@ -185,21 +194,53 @@ impl Assembler<'_> {
         }
     }
 
-    /// Small files that the program may read or include.
-    fn add_data(&mut self, own: &[&Item], most: usize) -> Result<(), Error> {
-        let data =
-            own.iter().filter(|item| !self.assignment.is_code(item) && !is_document(item.name()));
-        for item in Vec::from_iter(data.take(most)) {
-            let allowed = MAX_DATA_BYTES.min(*self.room);
-            let mut left = allowed;
-            match item.copy_to(&self.folder.join(&item.path), &mut left) {
-                Err(NotCopied::DiskFull(error)) => return Err(Error::at(&self.folder)(error)),
-                Err(NotCopied::TooLarge) => self.pass_over(item, 0, "too large for a data file"),
-                Err(NotCopied::Unreadable(error)) => self.pass_over(item, 0, &error.to_string()),
-                Ok(()) => {
-                    *self.room -= allowed - left;
-                    self.used.insert(item.shown.clone());
+    /// Small files that the program may read or include. Returns whether there are any.
+    ///
+    /// Its author may have run it from any folder above its `start`, so a file also goes where each
+    /// of those would show it.
+    fn add_data<'i>(
+        &mut self,
+        items: impl Iterator<Item = &'i Item>,
+        start: Option<&Item>,
+        mut files_left: usize,
+    ) -> Result<bool, Error> {
+        let data = Vec::from_iter(items.filter(|item| self.is_data(item)));
+        let start = start.map_or("", |start| &start.path);
+        let folders = start.rmatch_indices('/').map(|(slash, _)| &start[..=slash]).chain([""]);
+        for folder in folders {
+            for item in &data {
+                let Some(name) = item.path.strip_prefix(folder) else { continue };
+                let place = self.folder.join(name);
+                if files_left > 0 && !place.exists() {
+                    files_left -= 1;
+                    self.copy_data(item, &place)?;
                 }
+            }
+        }
+        Ok(!data.is_empty())
+    }
+
+    /// A student's own `input.txt` must not take the place of the test.
+    fn is_data(&self, item: &Item) -> bool {
+        let rules = self.assignment.problem.rules();
+        let mut streams = rules.input_file.iter().chain(&rules.output_file);
+        !self.assignment.is_code(item)
+            && !is_document(item.name())
+            && crate::read::classify(item.name()).is_none()
+            && !streams.any(|name| name == item.name())
+    }
+
+    fn copy_data(&mut self, item: &Item, place: &Path) -> Result<(), Error> {
+        let allowed = MAX_DATA_BYTES.min(*self.room);
+        let mut left = allowed;
+        match item.copy_to(place, &mut left) {
+            Err(NotCopied::DiskFull(error)) => return Err(Error::at(&self.folder)(error)),
+            Err(_) if self.used.contains(&item.shown) => {}
+            Err(NotCopied::TooLarge) => self.pass_over(item, 0, "too large for a data file"),
+            Err(NotCopied::Unreadable(error)) => self.pass_over(item, 0, &error.to_string()),
+            Ok(()) => {
+                *self.room -= allowed - left;
+                self.used.insert(item.shown.clone());
             }
         }
         Ok(())

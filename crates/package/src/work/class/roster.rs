@@ -1,43 +1,81 @@
-//! The list of those who should hand something in, and finding each student on it.
+//! Reading the list of those who should hand something in.
 
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use encoding_rs::{Encoding, UTF_8};
+use regex::Regex;
 use whorl_runner::FileBytes;
 
-use super::identity::{Origin, Pile};
-use super::kinds::{spells, words};
+use super::kinds::{pattern, spelling, words};
 use crate::Error;
 
 const MAX_BYTES: u64 = 8 << 20;
 const MAX_PEOPLE: usize = 10_000;
 /// The headings of each kind of column, as words without gaps, the best first.
-const NAMES: &str = "fullname name student studentname sortablename 姓名";
-const FIRST_NAMES: &str = "firstname givenname first vorname prenom";
+const NAMES: &str = "fullname name student studentname sortablename vollstandigername \
+    nombrecompleto nomcomplet nomecompleto 姓名 全名";
+const FIRST_NAMES: &str = "firstname givenname first vorname prenom nombre";
 const LAST_NAMES: &str = "lastname surname familyname last nachname nom apellido apellidos";
 const IDS: &str =
     "studentid studentnumber idnumber id sisuserid userid identifier matrikelnummer 学号";
 const LOGINS: &str = "githubusername github username login sisloginid email emailaddress";
-const LATENESS: &str = "late status";
+const TEAMS: &str = "group team gruppe grupo groupe gruppo groep группа 小组 グループ";
+const LATENESS: &str = "late status estado statut stato";
+const LATE_WORDS: &str = "late spat verspatet tarde despues retraso retard ritardo atrasado";
 /// Rows of a Canvas gradebook that are nobody.
 const NOBODY: [&str; 3] = ["pointspossible", "studenttest", "manualposting"];
+/// Moodle's worksheet has at least these, so a shorter list of `Student 1` and so on is not one.
+const WORKSHEET_COLUMNS: usize = 4;
+
+/// The first cell of each row of Moodle's grading worksheet: a word in the teacher's language, and
+/// the number that the student's folder has.
+static PARTICIPANT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^(?<word>\p{Lu}\p{Ll}{2}[^\d@]*?|\p{Lo}{2}[^\d@]*?)\s*(?<number>[1-9]\d*)$")
+});
 
 pub(super) struct Person {
     pub name: String,
     pub id: Option<String>,
     pub is_late: Option<bool>,
-    /// The name in each order of its words, and the logins, all without gaps.
-    spellings: HashSet<String>,
+    /// The name in each order of its words, without gaps.
+    pub spellings: HashSet<String>,
     /// In lower case, without the domain of an address.
-    logins: Vec<String>,
-    ids: Vec<String>,
+    pub logins: Vec<String>,
+    pub ids: Vec<String>,
     /// That in the names of Moodle's folders.
-    participant: Option<String>,
+    pub participant: Option<String>,
+    /// As words without gaps.
+    pub team: Option<String>,
 }
 
 /// A CSV file with headings, or a list with a name, an id or both on each line.
 pub(super) fn read(path: &Path, encoding: Option<&'static Encoding>) -> Result<Vec<Person>, Error> {
+    let mut rows = read_rows(path, encoding)?;
+    rows.retain(|row| row.iter().any(|cell| !cell.is_empty()));
+
+    let is_heading = |cell: &String| {
+        let heading = spelling(cell);
+        [NAMES, LAST_NAMES, IDS, LOGINS].iter().any(|kind| is_among(&heading, kind))
+    };
+    let worksheet_top = top_of_worksheet(&rows);
+    let people =
+        match worksheet_top.or_else(|| rows.iter().position(|row| row.iter().any(is_heading))) {
+            Some(top) => {
+                let table = Table::new(&rows[top], &rows[top + 1..], worksheet_top.is_some());
+                Vec::from_iter(rows[top + 1..].iter().filter_map(|row| table.person(row)))
+            }
+            None => Vec::from_iter(rows.iter().filter_map(|row| without_headings(row))),
+        };
+
+    if people.is_empty() {
+        return Err(Error::at(path)("it names nobody"));
+    }
+    Ok(people)
+}
+
+fn read_rows(path: &Path, encoding: Option<&'static Encoding>) -> Result<Vec<Vec<String>>, Error> {
     let bytes = FileBytes::open(path, MAX_BYTES).map_err(Error::at(path))?;
     let encoding = encoding.filter(|_| str::from_utf8(&bytes).is_err());
     let (text, _, has_errors) = encoding.unwrap_or(UTF_8).decode(&bytes);
@@ -46,14 +84,16 @@ pub(super) fn read(path: &Path, encoding: Option<&'static Encoding>) -> Result<V
             "it is no text in UTF-8; save it as CSV UTF-8, or give --encoding, such as windows-1252 or gbk",
         ));
     }
+
     let text = text.strip_prefix("sep=").map_or(&*text, |rest| rest.get(1..).unwrap_or_default());
     let delimiter = [b',', b';', b'\t']
         .into_iter()
         .rev()
-        .max_by_key(|own| text.lines().filter(|line| line.as_bytes().contains(own)).count());
+        .max_by_key(|sign| text.lines().filter(|line| line.as_bytes().contains(sign)).count());
     let mut reader = csv::ReaderBuilder::new();
     reader.has_headers(false).flexible(true).trim(csv::Trim::All);
     let reader = reader.delimiter(delimiter.unwrap_or(b',')).from_reader(text.as_bytes());
+
     let cells = |record: csv::StringRecord| {
         Vec::from_iter(record.iter().map(|cell| cell.trim_start_matches('\'').to_owned()))
     };
@@ -63,40 +103,92 @@ pub(super) fn read(path: &Path, encoding: Option<&'static Encoding>) -> Result<V
     if rows.len() > MAX_PEOPLE {
         return Err(Error::at(path)(format!("the limit is {MAX_PEOPLE} rows")));
     }
-    let headings = |row: &[String]| Vec::from_iter(row.iter().map(|cell| words(cell).concat()));
-    let is_heading = |cell: &String| {
-        [NAMES, LAST_NAMES, IDS, LOGINS].iter().any(|kind| kind.split(' ').any(|own| own == cell))
-    };
-    let people = match rows.iter().position(|row| headings(row).iter().any(is_heading)) {
-        Some(top) => {
-            let headings = headings(&rows[top]);
-            Vec::from_iter(rows[top + 1..].iter().filter_map(|row| by_headings(row, &headings)))
-        }
-        None => Vec::from_iter(rows.iter().filter_map(|row| without_headings(row))),
-    };
-    if people.is_empty() {
-        return Err(Error::at(path)("it names nobody"));
-    }
-    Ok(people)
+    Ok(rows)
 }
 
-fn by_headings(row: &[String], headings: &[String]) -> Option<Person> {
-    let cells = |kind: &str| {
-        let cell = |heading| row.get(headings.iter().position(|own| own == heading)?);
-        Vec::from_iter(kind.split(' ').filter_map(cell).filter(|cell| !cell.is_empty()).cloned())
-    };
-    let parts = [FIRST_NAMES, LAST_NAMES].map(|kind| cells(kind).into_iter().next());
-    let joined = Vec::from_iter(parts.into_iter().flatten()).join(" ");
-    let name = cells(NAMES).into_iter().next().unwrap_or(joined);
-    let mut person = Person::new(name, cells(IDS), &cells(LOGINS))?;
-    let says_late = |cell: &String| {
-        let words = words(cell);
-        let has = |word: &str| words.iter().any(|own| own == word);
-        (has("late") && !has("not")) || ["yes", "y", "true", "1", "x"].contains(&&*words.concat())
-    };
-    let has_column = headings.iter().any(|own| LATENESS.split(' ').any(|kind| kind == own));
-    person.is_late = has_column.then(|| cells(LATENESS).iter().any(says_late));
-    Some(person)
+fn is_among(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
+}
+
+/// The row of headings, if this is Moodle's worksheet. It is known by its shape, in any language.
+fn top_of_worksheet(rows: &[Vec<String>]) -> Option<usize> {
+    let word_of = |row: &Vec<String>| Some(PARTICIPANT.captures(&row[0])?["word"].to_owned());
+    let word = word_of(rows.last()?)?;
+    let top = rows.iter().rposition(|row| word_of(row).as_ref() != Some(&word))?;
+
+    let is_usual_word = word.starts_with("Particip") || word.starts_with("Teilnehmer");
+    let has_headings = !rows[top][0].contains(char::is_numeric);
+    (has_headings && (is_usual_word || rows[top].len() >= WORKSHEET_COLUMNS)).then_some(top)
+}
+
+struct Table {
+    /// As words without gaps.
+    headings: Vec<String>,
+    is_worksheet: bool,
+}
+
+impl Table {
+    fn new(headings: &[String], rows: &[Vec<String>], is_worksheet: bool) -> Self {
+        let mut headings = Vec::from_iter(headings.iter().map(|cell| spelling(cell)));
+        if !is_worksheet {
+            return Self { headings, is_worksheet };
+        }
+
+        // Names come second, unless marking is blind. Then there are no addresses either, and the
+        // second column repeats a few states.
+        headings[0].clear();
+        let has_addresses = rows.iter().flatten().any(|cell| is_address(cell));
+        let second_cells = HashSet::<_>::from_iter(rows.iter().filter_map(|row| row.get(1)));
+        let has_names = has_addresses || (rows.len() > 2 && 2 * second_cells.len() > rows.len());
+        let is_known = |heading: &str| {
+            [FIRST_NAMES, LAST_NAMES, IDS, LOGINS, TEAMS, LATENESS]
+                .iter()
+                .any(|kind| is_among(heading, kind))
+        };
+        if has_names && headings.get(1).is_some_and(|heading| !is_known(heading)) {
+            "fullname".clone_into(&mut headings[1]);
+        }
+        Self { headings, is_worksheet }
+    }
+
+    /// Those of one kind of column that are filled in.
+    fn cells(&self, row: &[String], kind: &str) -> Vec<String> {
+        let cell = |wanted| row.get(self.headings.iter().position(|heading| heading == wanted)?);
+        kind.split_whitespace().filter_map(cell).filter(|cell| !cell.is_empty()).cloned().collect()
+    }
+
+    fn person(&self, row: &[String]) -> Option<Person> {
+        let first_of = |kind| self.cells(row, kind).into_iter().next();
+        let parts = Vec::from_iter([FIRST_NAMES, LAST_NAMES].into_iter().filter_map(first_of));
+        let mut name = first_of(NAMES).unwrap_or(parts.join(" "));
+        if name.is_empty() && self.is_worksheet {
+            name.clone_from(&row[0]);
+        }
+        let mut logins = self.cells(row, LOGINS);
+        logins.extend(row.iter().filter(|cell| is_address(cell)).cloned());
+
+        let mut person = Person::new(name, self.cells(row, IDS), &logins)?;
+        if self.is_worksheet {
+            person.participant = Some(PARTICIPANT.captures(&row[0])?["number"].to_owned());
+            person.id = person.id.or(person.participant.clone());
+        }
+        person.team = first_of(TEAMS).map(|team| spelling(&team));
+        if self.headings.iter().any(|heading| is_among(heading, LATENESS)) {
+            person.is_late = Some(self.cells(row, LATENESS).iter().any(|cell| says_late(cell)));
+        }
+        Some(person)
+    }
+}
+
+fn is_address(cell: &str) -> bool {
+    cell.contains('@') && !cell.contains(' ')
+}
+
+fn says_late(cell: &str) -> bool {
+    let words = words(cell);
+    let has_late_word = words.iter().any(|word| is_among(word, LATE_WORDS));
+    let is_denied = words.iter().any(|word| word == "not");
+    (has_late_word && !is_denied) || is_among(&words.concat(), "yes y true 1 x")
 }
 
 fn without_headings(row: &[String]) -> Option<Person> {
@@ -116,97 +208,32 @@ fn without_headings(row: &[String]) -> Option<Person> {
 }
 
 impl Person {
-    fn new(name: String, mut ids: Vec<String>, logins: &[String]) -> Option<Self> {
-        let participant =
-            ids.iter().find_map(|id| id.strip_prefix("Participant ")).map(str::to_owned);
-        ids.retain(|id| !id.starts_with("Participant "));
-        let own = words(&name);
-        let orders = (0..own.len()).map(|first| [&own[first..], &own[..first]].concat().concat());
-        let alone = logins.iter().filter_map(|login| login.split('@').next());
-        let alone = Vec::from_iter(alone.map(str::to_lowercase));
-        let spellings = orders.chain(alone.iter().map(|login| words(login).concat())).collect();
+    fn new(name: String, ids: Vec<String>, logins: &[String]) -> Option<Self> {
+        let parts = words(&name);
+        if NOBODY.contains(&&*parts.concat()) {
+            return None;
+        }
+        let starting_at = |first| [&parts[first..], &parts[..first]].concat().concat();
+        let without_domain = |login: &String| Some(login.split('@').next()?.to_lowercase());
         let name =
-            [&name].into_iter().chain(logins).chain(&ids).find(|own| !own.is_empty())?.clone();
-        (!NOBODY.contains(&&*own.concat())).then(|| Self {
+            [&name].into_iter().chain(logins).chain(&ids).find(|text| !text.is_empty())?.clone();
+        Some(Self {
             name,
-            id: ids.first().or(participant.as_ref()).cloned(),
+            id: ids.first().cloned(),
             is_late: None,
-            spellings,
-            logins: alone,
+            spellings: (0..parts.len()).map(starting_at).collect(),
+            logins: logins.iter().filter_map(without_domain).collect(),
             ids,
-            participant,
+            participant: None,
+            team: None,
         })
     }
 
-    /// A number in Moodle's names is no student's number.
-    fn has_id_of(&self, pile: &Pile) -> bool {
-        match (pile.origin, &pile.id) {
-            (Origin::Moodle, id) => id.is_some() && self.participant == *id,
-            (_, Some(id)) => self.ids.contains(id),
-            (_, None) => self.ids.iter().any(|id| id.eq_ignore_ascii_case(&pile.name)),
+    /// With the id, since namesakes are the usual reason to speak of two people.
+    pub(super) fn full_name(&self) -> String {
+        match &self.id {
+            Some(id) if *id != self.name => format!("{} ({id})", self.name),
+            _ => self.name.clone(),
         }
-    }
-}
-
-/// The index of the student, and a note where that is in doubt. The error says why there is none.
-pub(super) fn find(
-    people: &[Person],
-    pile: &Pile,
-) -> Result<(usize, Option<String>), &'static str> {
-    let (own, lower) = (words(&pile.name), pile.name.to_lowercase());
-    let whole = own.concat();
-    let those = |holds: &dyn Fn(&Person) -> bool| {
-        Vec::from_iter((0..people.len()).filter(|&index| holds(&people[index])))
-    };
-    let by_name = those(&|person| person.spellings.contains(&whole));
-    let by_id = those(&|person| person.has_id_of(pile));
-    let is_plain = matches!(pile.origin, Origin::File | Origin::Folder);
-    let taken = |index: usize, cause: &str| {
-        (index, Some(format!("{} is taken for this student {cause}", pile.name)))
-    };
-    match (&by_id[..], &by_name[..]) {
-        (&[id], names)
-            if is_plain || names.contains(&id) || pile.id.as_ref() == Some(&pile.name) =>
-        {
-            return Ok((id, None));
-        }
-        // The roster's numbers may be of another kind than the platform's.
-        (&[id], &[name]) => {
-            return Ok(taken(
-                name,
-                &format!("by the name, though the id is {}'s", people[id].name),
-            ));
-        }
-        (&[id], _) => return Ok(taken(id, "by the id alone")),
-        _ => {}
-    }
-    // As in `hw1-ann` and `20250017_ann`.
-    let endings = Vec::from_iter(
-        lower.match_indices(['-', '_']).map(|(at, _)| &lower[at + 1..]).filter(|_| is_plain),
-    );
-    let spelled_endings = Vec::from_iter(endings.iter().map(|end| words(end).concat()));
-    let has_id_within = |person: &Person| {
-        let mut ids = person.ids.iter().map(|id| words(id).concat()).filter(|id| id.len() >= 3);
-        is_plain && ids.any(|id| spells(&own, &id))
-    };
-    let signs = [
-        (those(&|person| person.logins.contains(&lower)), None),
-        (by_name, None),
-        (those(&has_id_within), None),
-        (
-            those(&|person| person.logins.iter().any(|login| endings.first() == Some(&&**login))),
-            None,
-        ),
-        (
-            those(&|person| spelled_endings.iter().any(|end| person.spellings.contains(end))),
-            Some("by the end of that name"),
-        ),
-    ];
-    match signs.iter().find(|(found, _)| found.len() == 1) {
-        Some((found, cause)) => Ok(cause.map_or((found[0], None), |cause| taken(found[0], cause))),
-        None if signs.iter().any(|(found, _)| !found.is_empty()) => {
-            Err("several on the roster have this name")
-        }
-        None => Err("not found on the roster"),
     }
 }

@@ -1,0 +1,188 @@
+//! Checkers that keep to no convention: they print their verdict and exit with 0, or reject with a
+//! failed `assert`. Asking about the jury's answer, and about spoilt ones, shows what they mean.
+
+use std::collections::HashMap;
+use std::sync::{Mutex, PoisonError};
+
+use bstr::ByteSlice;
+use whorl_runner::{Ending, Execution, Key};
+
+use super::{number, one_line};
+use crate::ending::blame;
+use crate::{Case, Convention, Error, Judge, Judgement, Program, Verdict, crash};
+
+const REJECTING: [&str; 7] = ["wa", "wrong", "incorrect", "rejected", "fail", "failed", "invalid"];
+const ACCEPTING: [&str; 8] = ["ok", "ac", "accepted", "correct", "yes", "true", "pass", "passed"];
+/// These may as well be debug output, so they count only from a checker that never rejects otherwise.
+const DENYING: [&str; 2] = ["no", "false"];
+const REMEDY: &str =
+    "it is called as `checker INPUT OUTPUT ANSWER`, and must exit with 1 to reject";
+
+/// What spoilt outputs have shown of each checker.
+#[derive(Default)]
+pub(crate) struct Manners(Mutex<HashMap<Key, Manner>>);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Manner {
+    RejectsByExitCode,
+    /// It exits with 0 on spoilt outputs, and prints something else than for the answer.
+    Prints,
+    /// It prints the same for them as for the answer.
+    Indifferent,
+    /// It crashes on all of them.
+    Unknown,
+}
+
+impl Judge<'_> {
+    /// The judgement of a checker that has exited with 0 and printed something, if that is no
+    /// acceptance.
+    pub(super) fn printed_verdict(
+        &self,
+        checker: &Program,
+        execution: &Execution,
+        case: &Case,
+        output: &[u8],
+    ) -> Result<Option<Judgement>, Error> {
+        let said = said_by(execution);
+        if self.rules().convention != Convention::Testlib || said.is_empty() {
+            return Ok(None);
+        }
+        let rejection = Ok(Some(Judgement::new(Verdict::WrongAnswer, one_line(said))));
+        if starts_with_any(said, &REJECTING) {
+            let of_answer = case.answer.map(|answer| self.run_checker(checker, case, answer));
+            let says_so_of_all = of_answer
+                .transpose()?
+                .is_some_and(|run| starts_with_any(said_by(&run), &REJECTING));
+            return if says_so_of_all { Ok(None) } else { rejection };
+        }
+        if execution.output.trim().is_empty() {
+            return Ok(None);
+        }
+
+        let is_score = number(said).is_some_and(|score| (0.0..=1.0).contains(&score));
+        let is_acceptance = starts_with_any(said, &ACCEPTING);
+        let fault = match self.manner_of(checker, case, case.answer.unwrap_or(output))? {
+            Manner::RejectsByExitCode => return Ok(None),
+            _ if is_score => "it prints a score and exits with 0, as a checker for CMS does",
+            Manner::Prints if starts_with_any(said, &DENYING) => return rejection,
+            Manner::Prints if !is_acceptance => "it prints its verdict and exits with 0",
+            Manner::Indifferent if is_acceptance => "it accepts any output, even an empty one",
+            _ => return Ok(None),
+        };
+        Err(blame(checker, format!("{fault}; {REMEDY}"), said).into())
+    }
+
+    fn manner_of(&self, checker: &Program, case: &Case, right: &[u8]) -> Result<Manner, Error> {
+        let mut manners = self.manners.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&manner) = manners.get(&checker.key()) {
+            return Ok(manner);
+        }
+
+        let of_right = self.run_checker(checker, case, right)?;
+        let mut manner = Manner::Unknown;
+        let mut has_crashed = false;
+        for spoilt in spoilt_forms(right) {
+            let run = self.run_checker(checker, case, &spoilt)?;
+            let errors = String::from_utf8_lossy(&run.errors);
+            let has_thrown = crash::uncaught_exception(&errors).is_some();
+            match run.ending {
+                _ if failed_assertion(&run).is_some() => manner = Manner::RejectsByExitCode,
+                Ending::Exited(1..) if !has_thrown => manner = Manner::RejectsByExitCode,
+                Ending::Exited(0) if said_by(&run) != said_by(&of_right) => manner = Manner::Prints,
+                Ending::Exited(0) if manner == Manner::Unknown => manner = Manner::Indifferent,
+                Ending::Exited(0) => {}
+                _ => has_crashed = true,
+            }
+            if manner == Manner::RejectsByExitCode {
+                break;
+            }
+        }
+        if manner == Manner::Indifferent && has_crashed {
+            manner = Manner::Unknown;
+        }
+        manners.insert(checker.key(), manner);
+        Ok(manner)
+    }
+
+    /// A failed assertion rejects an output if the jury's answer passes it. With no answer, it likely
+    /// does if other outputs get past that assertion. Otherwise it is a fault.
+    pub(super) fn asserted_verdict(
+        &self,
+        checker: &Program,
+        execution: &Execution,
+        case: &Case,
+        output: &[u8],
+    ) -> Result<Option<Judgement>, Error> {
+        let Some(assertion) = failed_assertion(execution) else { return Ok(None) };
+        let rejection = |reason| Some(Judgement::new(Verdict::WrongAnswer, Some(reason)));
+        let accepted = Ending::Exited(self.rules().convention.accepting_code());
+        if let Some(answer) = case.answer {
+            let answer_passes = self.run_checker(checker, case, answer)?.ending == accepted;
+            let reason = format!("it fails an assertion of the checker: {assertion}");
+            return Ok(if answer_passes { rejection(reason) } else { None });
+        }
+
+        for spoilt in spoilt_forms(output) {
+            let run = self.run_checker(checker, case, &spoilt)?;
+            let fails_another = failed_assertion(&run).is_some() && run.errors != execution.errors;
+            if run.ending == accepted || fails_another {
+                let reason = format!(
+                    "it is likely wrong, since it fails an assertion of the checker: {assertion}"
+                );
+                return Ok(rejection(reason));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// The message, if that is how a program has ended.
+pub(super) fn failed_assertion(execution: &Execution) -> Option<String> {
+    if matches!(execution.ending, Ending::Exited(0) | Ending::Stopped(_)) {
+        return None;
+    }
+    let is_message = |line: &&[u8]| {
+        line.starts_with(b"AssertionError")
+            || line.contains_str("java.lang.AssertionError")
+            || (line.contains_str("Assertion") && line.contains_str("failed"))
+    };
+    let line = execution.errors.lines().rev().take(8).find(is_message)?;
+    let message =
+        line.strip_prefix(b"AssertionError: ").or(line.find("Assertion").map(|at| &line[at..]));
+    one_line(message?)
+}
+
+/// The last line of its output, or else of its standard error.
+fn said_by(execution: &Execution) -> &[u8] {
+    let stream =
+        if execution.output.trim().is_empty() { &execution.errors } else { &execution.output };
+    stream.trim().lines().next_back().unwrap_or_default().trim()
+}
+
+fn starts_with_any(said: &[u8], words: &[&str]) -> bool {
+    let first = said.split(|byte| !byte.is_ascii_alphabetic()).next().unwrap_or_default();
+    words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(first))
+}
+
+/// Some keep the form of the answer, since a plain checker crashes on those that do not.
+fn spoilt_forms(answer: &[u8]) -> [Vec<u8>; 5] {
+    let text = String::from_utf8_lossy(answer);
+    let tokens = Vec::from_iter(text.split_whitespace());
+    let with = |change: &dyn Fn(usize, &str) -> String| {
+        let changed = tokens.iter().enumerate().map(|(index, token)| change(index, token) + "\n");
+        changed.collect::<String>().into_bytes()
+    };
+    let next = |token: &str| match token.parse::<i64>() {
+        Ok(number) => number.wrapping_add(1).to_string(),
+        Err(_) => format!("1{token}"),
+    };
+    [
+        with(&|index, token| {
+            if index + 1 == tokens.len() { next(token) } else { token.to_owned() }
+        }),
+        with(&|_, _| "0".to_owned()),
+        with(&|_, _| "1".to_owned()),
+        b"spoilt\n".to_vec(),
+        Vec::new(),
+    ]
+}
