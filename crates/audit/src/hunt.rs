@@ -113,9 +113,8 @@ impl Hunt<'_, '_, '_> {
             }
             summary => summary?.failure,
         };
-        let Some(Failure { input, unshrunk, rests_on_guess, .. }) = found else { return Ok(false) };
-        let rests_on_guess = rests_on_guess && unshrunk.is_none();
-        self.confirm(judge, survivor, unshrunk.unwrap_or(input), rests_on_guess)
+        let Some(Failure { input, rests_on_guess, .. }) = found else { return Ok(false) };
+        self.confirm(judge, survivor, input, rests_on_guess)
     }
 
     /// A failure shows a hole only if a right solution passes its input.

@@ -55,7 +55,7 @@ pub(crate) fn reach(
             }
             let input = match limit {
                 Some(limit) => spec.draw_reaching(limit, seed, scale),
-                None => spec.generate(seed, scale).ok(),
+                None => spec.generate_largest(seed).ok().map(|largest| largest.input),
             };
             let Some(input) = input else { continue };
             let reaches = reached(spec, &open, &input);

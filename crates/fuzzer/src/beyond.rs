@@ -4,7 +4,7 @@
 use whorl_spec::Guess;
 
 use crate::search::Searched;
-use crate::{Budget, Error, Inputs, Progress, Summary, Tester};
+use crate::{Budget, Doubt, Error, Inputs, Progress, Question, Summary, Tester};
 
 /// The looser guess gets one part in this many of the time, or as a share of the cases on top.
 const PARTS: u32 = 4;
@@ -36,7 +36,10 @@ impl Tester<'_> {
         summary.interrupted = wider.interrupted;
         if let Some(failure) = wider.failure {
             match spec.tidy(&failure.input) {
-                Err(broken) => summary.beyond_guess = Some((failure, broken)),
+                Err(broken) => {
+                    summary.beyond_guess =
+                        Some(Question { failure, doubt: Doubt::BeyondGuess(broken) })
+                }
                 Ok(_) => {
                     (summary.failure, summary.shrunk_by) = (Some(failure), wider.shrunk_by);
                     // No number of cases of the first search leads to it.

@@ -142,14 +142,14 @@ impl Search<'_> {
         is_due: bool,
     ) -> Result<Option<Duration>, Outcome> {
         let mut state = self.state();
-        let is_first_largest = made.scale == Scale::Largest && state.tally.has_no_largest();
+        let is_essential = made.scale == Scale::Largest && state.tally.lacks_essential_largest();
         match state.pace.outlook(bulk) {
             Outlook::Fine(expected) => Ok(Some(expected)),
             _ if is_due => Ok(Some(Duration::ZERO)),
-            Outlook::Rationed if is_first_largest => Ok(Some(Duration::ZERO)),
+            Outlook::Rationed if is_essential => Ok(Some(Duration::ZERO)),
             Outlook::Rationed => Err(Outcome::Rationed),
             Outlook::Hopeless
-                if is_first_largest || (made.is_large() && !state.pace.is_overspent()) =>
+                if is_essential || (made.is_large() && !state.pace.is_overspent()) =>
             {
                 Ok(None)
             }

@@ -31,6 +31,7 @@ mod feedback;
 mod inputs;
 mod long_runs;
 mod pace;
+mod question;
 mod schedule;
 mod search;
 mod shrink;
@@ -42,6 +43,7 @@ mod tester;
 mod traced;
 
 pub use inputs::Inputs;
+pub use question::{Doubt, Question};
 pub use search::{Budget, Summary};
 pub use slowest::{Slowest, Timing};
 pub use survey::{Ranges, Tried, Unreached};

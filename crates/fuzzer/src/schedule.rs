@@ -18,6 +18,8 @@ const MAGNITUDES: [u64; 10] = [1, 2, 4, 4, 10, 10, 100, 100_000, u64::MAX, u64::
 const CASES_PER_SIZE: u64 = 4;
 const FIRST_RESTYLED: u64 = 12;
 const FIRST_LARGEST: u64 = 64;
+/// The first plain one and the extremes. They are run however slow the programs are.
+pub(crate) const ESSENTIAL_LARGEST: u64 = 3;
 /// Between the usual sizes and the largest.
 const LARGE_SIZES: [u64; 2] = [10_000, 50_000];
 /// Every family is tried at one of these before any at the next. Hashes modulo 2⁶⁴ break at the first.
@@ -43,6 +45,8 @@ pub(crate) enum Style {
     Restyled,
     /// The nth time that a known family is tried.
     Family(u64),
+    /// The nth of the designs that overflow a counter, in as few cases as can be.
+    Extreme(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -112,10 +116,12 @@ impl Schedule {
         if self.is_hunting {
             let turn =
                 index.checked_sub(FIRST_LARGEST / 2).filter(|_| index.is_multiple_of(5))? / 5;
-            return Some((
-                Scale::Largest,
-                if turn % 2 == 0 { Style::Plain } else { Style::Family(turn / 2) },
-            ));
+            let style = match turn {
+                1 | 2 => Style::Extreme(turn as usize - 1),
+                _ if turn % 2 == 0 => Style::Plain,
+                _ => Style::Family(turn / 2 - 1),
+            };
+            return Some((Scale::Largest, style));
         }
         let doublings = u64::from((index / FIRST_LARGEST).checked_ilog2()?);
         // The shift spreads them over the shards.
@@ -123,7 +129,8 @@ impl Schedule {
         let size = LARGE_SIZES[doublings as usize % LARGE_SIZES.len()];
         match place {
             0 => Some((Scale::Largest, Style::Plain)),
-            1 => Some((Scale::Largest, Style::Family(doublings + 1))),
+            1 | 2 if doublings == 0 => Some((Scale::Largest, Style::Extreme(place as usize - 1))),
+            1 => Some((Scale::Largest, Style::Family(doublings))),
             40 => Some((Scale::Within { size, magnitude: u64::MAX }, Style::Restyled)),
             _ => None,
         }

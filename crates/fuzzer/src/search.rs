@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use whorl_judge::{Session, Shard, in_parallel};
-use whorl_spec::{InputError, NotUnderstood, Reach, Scale};
+use whorl_spec::{NotUnderstood, Reach, Scale};
 
 use crate::case::Outcome;
 use crate::clock::Clock;
@@ -17,7 +17,7 @@ use crate::pace::Pace;
 use crate::source::Source;
 use crate::survey::Survey;
 use crate::tally::{Counted, Tally};
-use crate::{Error, Failure, Inputs, Progress, Slowest, Tester, Tried};
+use crate::{Error, Failure, Inputs, Progress, Question, Slowest, Tester, Tried};
 
 /// When a search that finds nothing ends. The default is after 10 seconds.
 #[derive(Debug, Clone, Copy)]
@@ -61,9 +61,8 @@ pub struct Summary {
     pub first_doubt: Option<String>,
     /// What the failure was shrunk by, where that was a guess.
     pub shrunk_by: Option<Result<String, NotUnderstood>>,
-    /// Where a guess showed no failure: one on an input that only a looser guess allows, and the
-    /// part of the first guess that it breaks. It is a bug only if the statement allows the input.
-    pub beyond_guess: Option<(Failure, InputError)>,
+    /// A failure whose input may be forbidden.
+    pub beyond_guess: Option<Question>,
     /// The smallest failure.
     pub failure: Option<Failure>,
     /// The number, from 1, of the case that failed first. A budget of that many finds it again.
@@ -201,6 +200,7 @@ impl Tester<'_> {
                 let shrunk = self.shrink_found(inputs, seed, failure, first_bad, progress)?;
                 summary.shrunk_by = shrunk.by;
                 summary.failure = Some(shrunk.failure);
+                summary.beyond_guess = shrunk.question;
             }
         }
         summary.interrupted = self.judge.runner().settings().cancel.is_set();
@@ -305,7 +305,7 @@ impl Search<'_> {
         let mut slot = None;
         if self.budget.time.is_some() && self.source.is_heavy(blind) {
             let state = self.state();
-            let is_affordable = !state.pace.is_overspent() || state.tally.has_no_largest();
+            let is_affordable = !state.pace.is_overspent() || state.tally.lacks_essential_largest();
             slot = self.long_runs.slot().filter(|_| is_affordable);
             if slot.is_none() {
                 return self.long_runs.put_off(index, blind);

@@ -176,6 +176,16 @@ impl<'a> Source<'a> {
 
     /// Where the family has no input, the plan becomes one for a random input of that size.
     fn of_family(&self, plan: &mut Plan) -> Option<Made> {
+        if let Style::Extreme(index) = plan.style {
+            let design = self.explorer.extremes(plan.seed).into_iter().nth(index)?;
+            let input = self.explorer.render(&design, Extent::FewestCases)?;
+            return Some(Made {
+                input,
+                scale: plan.scale,
+                is_guessed: self.doubts_changes(),
+                is_given: false,
+            });
+        }
         let (Style::Family(turn), families) = (plan.style, self.families()) else { return None };
         let pass = turn.checked_div(families.len() as u64)?;
         let family = &families[(turn % families.len() as u64) as usize];

@@ -1,6 +1,7 @@
 //! Counting cases as if they had run one after another, though some finish after the failing one.
 
 use crate::Summary;
+use crate::schedule::ESSENTIAL_LARGEST;
 
 /// Far more cases than can finish while an earlier one is still running to its failure.
 const REMEMBERED: usize = 1 << 16;
@@ -19,7 +20,7 @@ pub(crate) struct Tally {
     settled: Summary,
     recent: Vec<(u64, Counted)>,
     passed: u64,
-    has_largest: bool,
+    largest: u64,
 }
 
 impl Tally {
@@ -31,11 +32,11 @@ impl Tally {
         }
         self.recent.push((index, counted));
         self.passed += u64::from(matches!(counted, Counted::Passed { .. }));
-        self.has_largest |= matches!(counted, Counted::Passed { is_largest: true, .. });
+        self.largest += u64::from(matches!(counted, Counted::Passed { is_largest: true, .. }));
     }
 
-    pub(crate) fn has_no_largest(&self) -> bool {
-        !self.has_largest
+    pub(crate) fn lacks_essential_largest(&self) -> bool {
+        self.largest < ESSENTIAL_LARGEST
     }
 
     pub(crate) fn passed(&self) -> u64 {

@@ -62,8 +62,6 @@ pub struct Failure {
     pub answer_is_in_doubt: bool,
     /// Whether nothing but a guess says that the input is valid.
     pub rests_on_guess: bool,
-    /// The valid input that a guess shrank to this one.
-    pub unshrunk: Option<Vec<u8>>,
     /// Whether shrinking was ended by a limit of time or work, and not because it was done.
     pub shrinking_ran_out: bool,
 }
@@ -79,7 +77,6 @@ impl Failure {
             is_intermittent: false,
             answer_is_in_doubt: false,
             rests_on_guess: false,
-            unshrunk: None,
             shrinking_ran_out: false,
         })
     }

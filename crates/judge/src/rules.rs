@@ -130,8 +130,8 @@ pub struct TestOptions {
     pub points_if_rejected: f64,
     /// What a checker gives a wholly right output, where that is not [`Self::points`].
     pub full_marks: Option<f64>,
-    /// Whether a testlib checker's points above 1 are hundredths.
-    pub points_may_be_percent: bool,
+    /// Whether a testlib program's message decides, as on Hydro, and not its exit code.
+    pub is_judged_by_message: bool,
     /// What an ICPC checker may say of the score.
     pub score_files: ScoreFiles,
 }

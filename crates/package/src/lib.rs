@@ -37,7 +37,7 @@ pub use report_kind::ReportKind;
 pub use work::{
     AddedTest, Arrival, Batch, Change, ChangeKind, Checked, Class, Dependencies, Entry, Export,
     ExportFormat, Extension, GOLDEN_PATIENCE, Generator, Handin, Intake, Judged, LimitAdvice,
-    Model, NewTest, Peak, Received, Regenerating, Regeneration, Rulebook, SavedCase, Step, Student,
-    Validators, Verification, Verifying, Work, Workbench, WrongSubmission, guess_from_inputs,
-    save_case, save_jury_input, save_slow_input, scaffold,
+    Model, NewTest, Peak, Received, Regenerating, Regeneration, Rulebook, SavedCase, Scaffold,
+    Step, Student, Validators, Verification, Verifying, Work, Workbench, WrongSubmission,
+    guess_from_inputs, save_case, save_jury_input, save_question, save_slow_input,
 };

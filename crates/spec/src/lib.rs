@@ -42,7 +42,7 @@ mod writer;
 
 pub use dice::Dice;
 pub use error::{GenerateError, InputError, SpecError};
-pub use generate::Scale;
+pub use generate::{Largest, Scale};
 pub use guess::{Drawn, Example, Guess, NotUnderstood};
 pub use limits::Limit;
 pub use model::Spec;

@@ -128,6 +128,9 @@ pub(crate) struct Testing {
     /// The input's constraints: a file, or the text itself [default: the problem's, or a guess]
     #[arg(long, value_name = "FILE|TEXT")]
     pub spec: Option<String>,
+    /// Keep to the inputs of the spec that meet this condition, such as 'n <= 8'; can be repeated
+    #[arg(long, value_name = "COND")]
+    pub require: Vec<String>,
     /// Keep to what this group of tests requires
     #[arg(long, value_name = "NAME")]
     pub group: Option<String>,

@@ -41,7 +41,7 @@ pub(crate) fn export(arguments: &Export) -> anyhow::Result<Status> {
             "tests": export.tests,
             "submissions": export.submissions,
             "not_held": export.losses,
-            "verified": failures.is_empty(),
+            "verified": export.verification.is_ok(),
         }))?;
     } else {
         report::print_block(

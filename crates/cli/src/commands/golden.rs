@@ -1,7 +1,7 @@
 //! `golden` and `new`.
 
 use whorl_checker::printable;
-use whorl_package::{Change, ChangeKind, GOLDEN_PATIENCE, Regenerating, Regeneration};
+use whorl_package::{Change, ChangeKind, GOLDEN_PATIENCE, Regenerating, Regeneration, Scaffold};
 
 use crate::arguments::{Golden, New, Running};
 use crate::setup::{Setup, check_sandbox, working};
@@ -35,7 +35,7 @@ pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
         };
         say!("{} {}", paint(CAUTION, format!("{word:7}")), printable(path));
         if let Some(backup) = backup {
-            say!("  it was not generated as it stood; a copy is in {}", terminal::path(backup));
+            say!("  it may have been written by hand; a copy is in {}", terminal::path(backup));
         }
         if let ChangeKind::Changed(diff) = kind
             && diffs < MAX_DIFFS
@@ -78,12 +78,12 @@ fn regenerate(setup: &Setup, write: bool, reuse: bool) -> anyhow::Result<Regener
     regenerating.reuse = reuse;
     let bench = setup.bench();
     Ok(working(&bench, "building", |progress| {
-        bench.golden_with(regenerating, &|test| progress.set(|| format!("making {test}")))
+        bench.golden(regenerating, &|test| progress.set(|| format!("making {test}")))
     })?)
 }
 
 pub(crate) fn new(arguments: &New) -> anyhow::Result<Status> {
-    whorl_package::scaffold(&arguments.folder)?;
+    let scaffold = Scaffold::write(&arguments.folder)?;
     // The folder, even if it has a built-in problem's name.
     let place = arguments.folder.join(".");
     match Setup::new(&place, &Running::default()).and_then(|setup| regenerate(&setup, true, false))
@@ -93,11 +93,17 @@ pub(crate) fn new(arguments: &New) -> anyhow::Result<Status> {
             terminal::path(&arguments.folder),
             counted(made.tests, "test")
         ),
+        Err(error)
+            if !error.downcast_ref().is_some_and(whorl_package::Error::is_missing_language) =>
+        {
+            return Err(error);
+        }
         Err(error) => {
             terminal::warn(format!("its tests could not be made yet: {error:#}"));
             say!("Made {}. In that folder:", terminal::path(&arguments.folder));
         }
     }
+    scaffold.keep();
     say!("  edit whorl.toml, input.spec and submissions/");
     say!("  whorl golden    makes the tests again");
     say!("  whorl verify    checks the tests and the submissions against each other");

@@ -7,7 +7,8 @@ use anyhow::{Context, anyhow, bail};
 use whorl_fuzzer::{Budget, Failure, Progress as Stage, Summary, Tester};
 use whorl_judge::{Program, Verdict, in_parallel};
 use whorl_package::{
-    Error, Model, Overrides, Workbench, read_spec, save_case, save_jury_input, save_slow_input,
+    Error, Model, Overrides, Workbench, read_spec, save_case, save_jury_input, save_question,
+    save_slow_input,
 };
 use whorl_runner::{Source, Trust};
 use whorl_spec::Guess;
@@ -26,6 +27,7 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     let setup = set_up(testing, &arguments.running, arguments.generator.clone())?;
     let bench = setup.bench();
     let rulebook = bench.rulebook();
+    rulebook.require_spec_fits_tests()?;
     let guesses = !rulebook.makes_inputs();
     // Before anything is compiled, since a folder without samples is the common slip.
     if guesses && rulebook.first_guess()?.examples().is_empty() {
@@ -84,7 +86,7 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
         guessed,
         command: summary.failed_case.map(|case| command_line::reproducing(seed, case)),
         saved: None,
-        unshrunk: None,
+        question_input: None,
         slow_input: None,
     };
     conclude(&summary, finding, &model, &bench, testing)
@@ -122,7 +124,7 @@ pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
         guessed: None,
         command: None,
         saved: None,
-        unshrunk: None,
+        question_input: None,
         slow_input: None,
     };
     conclude(&summary, finding, &model, &bench, testing)
@@ -164,6 +166,7 @@ fn set_up(
     let mut overrides = Overrides::default();
     overrides.spec = testing.spec.as_deref().map(read_spec).transpose()?;
     overrides.generator = generator;
+    overrides.conditions.clone_from(&testing.require);
     overrides.group.clone_from(&testing.group);
     overrides.brute_force.clone_from(&testing.brute);
     let solution = solution_source(testing);
@@ -277,6 +280,11 @@ fn conclude(
         }
         (None, None) => Ok(()),
     };
+    let saving = saving.and_then(|()| {
+        let question = summary.beyond_guess.as_ref();
+        let saved = question.map(|question| save_question(folder, &question.failure.input));
+        saved.transpose().map(|path| finding.question_input = path)
+    });
     let trouble = saving.err().map(|error| {
         anyhow!("the case could not be saved; choose another folder with --out: {error}")
     });
@@ -313,8 +321,6 @@ fn save(
     if failure.rests_on_guess {
         saved.mark_as_guess()?;
     }
-    finding.unshrunk =
-        failure.unshrunk.as_ref().map(|input| saved.keep_unshrunk(input)).transpose()?;
     finding.saved = Some(saved);
     Ok(())
 }

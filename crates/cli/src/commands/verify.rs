@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use serde_json::{Value, json};
 use whorl_package::{Verification, Verifying};
 
@@ -62,7 +62,7 @@ fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> 
     verifying.all = arguments.all;
     verifying.reuse = !arguments.fresh;
     let verification = working(&bench, "verifying", |progress| {
-        bench.verify_with(verifying, &|what| progress.set(|| format!("checking {what}")))
+        bench.verify(verifying, &|what| progress.set(|| format!("checking {what}")))
     })?;
     let judge = bench.judge()?;
     let sources = verification.submissions.iter().map(|checked| &checked.entry.source);
@@ -73,6 +73,11 @@ fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> 
             &verification,
             suite,
         )?;
+    }
+    if verification.has_no_failure() && !verification.has_run_a_solution() {
+        bail!(
+            "no solution was run, so the answers are unchecked; put one into submissions/accepted/"
+        );
     }
     Ok(verification)
 }

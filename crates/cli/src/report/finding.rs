@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use whorl_checker::{excerpt, printable};
-use whorl_fuzzer::{Failure, Slowest, Summary};
+use whorl_fuzzer::{Doubt, Failure, Slowest, Summary};
 use whorl_judge::Verdict;
 use whorl_package::SavedCase;
 
@@ -45,8 +45,8 @@ pub(crate) struct Finding {
     pub guessed: Option<Guessed>,
     pub command: Option<String>,
     pub saved: Option<SavedCase>,
-    /// Where the input is kept as it was before a guess shrank it.
-    pub unshrunk: Option<PathBuf>,
+    /// Where the input of an open question is kept.
+    pub question_input: Option<PathBuf>,
     /// Where the slowest input is kept, if it is no failure.
     pub slow_input: Option<PathBuf>,
 }
@@ -97,13 +97,7 @@ impl Finding {
                 ),
             )?;
         }
-        if let Some((failure, broken)) = &summary.beyond_guess {
-            let (verdict, broken) = (failure.judgement.verdict.code(), printable(&broken.reason));
-            say!();
-            say!("Beyond the guess, where {broken}, the solution would get {verdict}.");
-            say!("That is a bug if the statement allows this input.");
-            print_case(failure)?;
-        }
+        self.print_question(summary)?;
         print_passed_over(summary)?;
         self.print_limits_unknown()?;
         let Checking { has_answers, has_checker, .. } = self.checking;
@@ -121,6 +115,20 @@ impl Finding {
             ),
         };
         print_remark("note", gap)
+    }
+
+    fn print_question(&self, summary: &Summary) -> anyhow::Result<()> {
+        let Some(question) = &summary.beyond_guess else { return Ok(()) };
+        say!();
+        say!("{}", printable(question.to_string()));
+        print_case(&question.failure)?;
+        self.question_input.iter().try_for_each(|path| {
+            let path = terminal::path(path);
+            print_remark(
+                "note",
+                &format!("it is no test; if it is allowed, `whorl add {path}` makes it one"),
+            )
+        })
     }
 
     fn print_limits_unknown(&self) -> anyhow::Result<()> {
@@ -219,14 +227,14 @@ impl Finding {
                 .into_iter()
                 .chain(&saved.answer)
                 .chain([&saved.actual])
-                .chain(&self.unshrunk)
                 .map(|path| terminal::path(path))
                 .collect();
             print_remark(if saved.is_known { "already saved" } else { "saved" }, &paths.join(" "))?;
         }
         self.command.iter().try_for_each(|command| {
             print_remark("reproduce", &excerpt(command, usize::MAX, usize::MAX).join("\n"))
-        })
+        })?;
+        self.print_question(summary)
     }
 
     fn print_guess_behind(&self, summary: &Summary) -> anyhow::Result<()> {
@@ -260,7 +268,7 @@ impl Finding {
                 "rests_on_guess": failure.rests_on_guess,
                 "shrinking_ran_out": failure.shrinking_ran_out,
                 "shrunk_by": summary.shrunk_by.as_ref().and_then(|spec| spec.as_ref().ok()),
-                "unshrunk_path": self.unshrunk.as_ref().map(|path| path.to_string_lossy()),
+                "unshrunk_path": null,
             })
         });
         print_json(&json!({
@@ -272,11 +280,16 @@ impl Finding {
             "doubted": summary.doubted,
             "interrupted": summary.interrupted,
             "guess": self.guessed,
-            "beyond_guess": summary.beyond_guess.as_ref().map(|(failure, broken)| json!({
-                "verdict": failure.judgement.verdict.code(),
-                "reason": failure.judgement.reason,
-                "input": String::from_utf8_lossy(&failure.input),
-                "breaks": broken.to_string(),
+            "beyond_guess": summary.beyond_guess.as_ref().map(|question| json!({
+                "verdict": question.failure.judgement.verdict.code(),
+                "reason": question.failure.judgement.reason,
+                "input": String::from_utf8_lossy(&question.failure.input),
+                "breaks": match &question.doubt {
+                    Doubt::BeyondGuess(broken) => broken.to_string(),
+                    Doubt::ShrunkByGuess => "the generator did not make it".to_owned(),
+                },
+                "question": question.to_string(),
+                "input_path": self.question_input.as_ref().map(|path| path.to_string_lossy()),
             })),
             "tried": summary.tried.as_ref().map(tried_json),
             "slowest": summary.slowest.as_ref().map(|slowest| {

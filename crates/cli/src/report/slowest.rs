@@ -33,6 +33,10 @@ pub(super) fn print_growth(slowest: &Slowest, is_interrupted: bool) -> anyhow::R
         .and_then(|timing| timing.size.as_ref())
         .map(|(name, _)| printable(name));
     let growth = match (slowest.exponent, name) {
+        (Some(exponent), Some(name)) if !slowest.growing_along.is_empty() => {
+            let others = printable(slowest.growing_along.join(", "));
+            format!("about as {name}^{exponent:.1}, by these runs, with {others} growing alike")
+        }
         (Some(exponent), Some(name)) => format!("about as {name}^{exponent:.1}, by these runs"),
         _ if is_interrupted => "not measured, since the search was interrupted".to_owned(),
         _ if slowest.growth.len() > 1 => {

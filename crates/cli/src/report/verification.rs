@@ -54,7 +54,11 @@ pub(crate) fn print_verification(
         (true, count) => format!("{} invalid", counted(count, "input")),
     };
     let as_expected = run.iter().filter(|(checked, _)| checked.breach.is_none()).count();
-    let result = if verification.is_ok() { paint(GOOD, "ok") } else { paint(BAD, "failed") };
+    let result = match (verification.has_no_failure(), verification.has_run_a_solution()) {
+        (false, _) => paint(BAD, "failed"),
+        (true, false) => paint(BAD, "not verified"),
+        (true, true) => paint(GOOD, "ok"),
+    };
     let of_validators = match verification.validator_tests {
         0 => String::new(),
         count => {

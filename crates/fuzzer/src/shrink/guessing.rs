@@ -8,7 +8,7 @@ use whorl_spec::{Example, Guess, NotUnderstood};
 
 use super::Guide;
 use crate::inputs::{from_generator, generator_seed};
-use crate::{Error, Failure, Inputs, Progress, Tester};
+use crate::{Doubt, Error, Failure, Inputs, Progress, Question, Tester};
 
 /// How many of a generator's inputs a guess gets, within a size and a time.
 const GENERATED_EXAMPLES: u64 = 40;
@@ -17,6 +17,8 @@ const GENERATING_TIME: Duration = Duration::from_secs(10);
 
 pub(crate) struct Shrunk {
     pub failure: Failure,
+    /// A smaller failure that only a guess allows.
+    pub question: Option<Question>,
     pub trials: u64,
     /// As [`crate::Summary::shrunk_by`].
     pub by: Option<Result<String, NotUnderstood>>,
@@ -40,7 +42,15 @@ impl Tester<'_> {
             }
         }
         let guess = if let Inputs::Guess(guess) = inputs { Some(guess) } else { self.guess };
-        self.shrink_by_what_there_is(guess, examples, found, None, progress)
+        let mut shrunk =
+            self.shrink_by_what_there_is(guess, examples, found.clone(), None, progress)?;
+
+        // A generator's input is valid, and stays the failure.
+        if shrunk.failure.rests_on_guess && !found.rests_on_guess {
+            let failure = std::mem::replace(&mut shrunk.failure, found);
+            shrunk.question = Some(Question { failure, doubt: Doubt::ShrunkByGuess });
+        }
+        Ok(shrunk)
     }
 
     /// `examples` are valid inputs that the guess has not seen.
@@ -56,17 +66,18 @@ impl Tester<'_> {
         let guess = match (self.spec, guess) {
             (Some(spec), _) => {
                 let (failure, trials) = self.minimise(Guide::Spec(spec), found, time, progress)?;
-                return Ok(Shrunk { failure, trials, by: None });
+                return Ok(Shrunk { failure, question: None, trials, by: None });
             }
             (None, Some(guess)) => fitted(guess, examples, &found.input),
-            (None, None) => return Ok(Shrunk { failure: found, trials: 0, by: None }),
+            (None, None) => {
+                return Ok(Shrunk { failure: found, question: None, trials: 0, by: None });
+            }
         };
         let (original, was_guessed) = (found.input.clone(), found.rests_on_guess);
         let (mut failure, trials) = self.minimise(Guide::Guess(&guess), found, time, progress)?;
         let is_unchecked = failure.input != original && !self.has_validators();
         failure.rests_on_guess = was_guessed || is_unchecked;
-        failure.unshrunk = (is_unchecked && !was_guessed).then_some(original);
-        Ok(Shrunk { failure, trials, by: Some(guess.text().map(str::to_owned)) })
+        Ok(Shrunk { failure, question: None, trials, by: Some(guess.text().map(str::to_owned)) })
     }
 
     /// A generator's inputs show what it never does, as repeating an edge.

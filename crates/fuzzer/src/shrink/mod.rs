@@ -64,8 +64,7 @@ impl Tester<'_> {
                 self.shrink_by_what_there_is(self.guess, Vec::new(), failure, time, progress)?;
             summary.cases += shrunk.trials;
             summary.shrunk_by = shrunk.by;
-            // The user has the input already.
-            summary.failure = Some(Failure { unshrunk: None, ..shrunk.failure });
+            summary.failure = Some(shrunk.failure);
         }
         summary.interrupted = self.judge.runner().settings().cancel.is_set();
         Ok(summary)

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use whorl_judge::Verdict;
-use whorl_spec::Extent;
+use whorl_spec::{Design, Extent};
 
 use super::Hunt;
 use super::contest::Recipe;
@@ -14,6 +14,8 @@ const SHOWN: usize = 5;
 const MEASURABLE: Duration = Duration::from_millis(8);
 /// How far caches and noise may move an exponent.
 const SLACK: f64 = 0.4;
+/// A feature counts if the time without it is at most this part.
+const FASTER: f64 = 0.75;
 
 /// One run of the solution, alone on the machine.
 #[derive(Debug, Clone)]
@@ -37,10 +39,12 @@ pub struct Slowest {
     pub cpu: Option<Duration>,
     /// The time limit.
     pub limit: Duration,
-    /// What is not random about it, such as "`a` rising".
+    /// What is not random about it, such as "`a` rising", where a run without that was faster.
     pub features: Vec<String>,
     /// Like inputs, each about twice the size of the one before, and last this one.
     pub growth: Vec<Timing>,
+    /// The names of the other sizes that grow along with the one in [`Self::growth`].
+    pub growing_along: Vec<String>,
     /// The power of the size that the time seems to grow with, if it could be measured.
     pub exponent: Option<f64>,
 }
@@ -62,7 +66,7 @@ impl Hunt<'_> {
                 let parts = (1..=HALVINGS).map(|halvings| Extent::Part(1 << halvings));
                 (
                     parts.filter_map(|part| explorer.render(design, part)).collect(),
-                    explorer.describe(design),
+                    self.features_that_matter(design, cpu),
                 )
             }
             _ => {
@@ -72,6 +76,7 @@ impl Hunt<'_> {
             }
         };
         let (last, mut growth) = (timing(&input, cpu), Vec::<Timing>::new());
+        let mut timed = Vec::new();
         for smaller in smaller.iter().rev() {
             let size = timing(smaller, None).size;
             let is_known =
@@ -84,7 +89,10 @@ impl Hunt<'_> {
                 continue;
             }
             match self.time(smaller, &|| false) {
-                Ok((None, cpu)) => growth.push(timing(smaller, Some(cpu))),
+                Ok((None, cpu)) => {
+                    growth.push(timing(smaller, Some(cpu)));
+                    timed.push(smaller);
+                }
                 Ok((Some(failure), _))
                     if failure.judgement.verdict == Verdict::TimeLimitExceeded =>
                 {
@@ -96,16 +104,60 @@ impl Hunt<'_> {
         }
         growth.push(last);
         let limit = tester.judge.time_limit_of(tester.solution);
-        let exponent = exponent(&growth, limit);
+        let exponent = exponent(&growth, self.time_to_start(recipe), limit);
+        timed.extend(cpu.map(|_| &input));
+        let growing_along = match timed[..] {
+            [.., half, whole] => self.growing_along(half, whole),
+            _ => Vec::new(),
+        };
         growth.drain(..growth.len().saturating_sub(SHOWN));
-        Slowest { input, cpu, limit, features, growth, exponent }
+        Slowest { input, cpu, limit, features, growth, growing_along, exponent }
+    }
+
+    /// `None` unless the input is valid and the solution ends well on it.
+    fn time_if_valid(&self, input: &[u8]) -> Option<Duration> {
+        let tester = self.source.tester;
+        tester.admits(&mut tester.judge.session(), input).ok()?.then_some(())?;
+        let (failure, cpu) = self.time(input, &|| false).ok()?;
+        failure.is_none().then_some(cpu)
+    }
+
+    fn features_that_matter(&self, design: &Design, cpu: Option<Duration>) -> Vec<String> {
+        let explorer = &self.source.explorer;
+        let with_all =
+            cpu.unwrap_or(self.source.tester.judge.time_limit_of(self.source.tester.solution));
+        let enough = with_all.mul_f64(FASTER).min(with_all.saturating_sub(MEASURABLE));
+        let is_faster = |design: &Design| {
+            let input = explorer.render(design, Extent::Part(1));
+            input.and_then(|input| self.time_if_valid(&input)).is_some_and(|time| time < enough)
+        };
+        let features = explorer.without_each_feature(design).into_iter();
+        features.filter(|(_, without)| is_faster(without)).map(|(name, _)| name).collect()
+    }
+
+    /// On an input with nothing to do. The smallest of the halves may still be mostly work.
+    fn time_to_start(&self, recipe: &Recipe) -> Option<Duration> {
+        let design = match recipe {
+            Recipe::Design(design) => design,
+            _ => self.source.families().first()?,
+        };
+        self.time_if_valid(&self.source.explorer.render(design, Extent::UpTo(1))?)
+    }
+
+    fn growing_along(&self, half: &[u8], whole: &[u8]) -> Vec<String> {
+        let explorer = &self.source.explorer;
+        let named = explorer.size_of(whole).map(|(name, _)| name);
+        let pairs = explorer.sizes_of(half).into_iter().zip(explorer.sizes_of(whole));
+        let grown =
+            pairs.filter(|((name, before), (_, after))| before < after && Some(*name) != named);
+        grown.map(|((name, _), _)| name.to_owned()).collect()
     }
 }
 
 /// From the last three times, less that of the program's start. `None` if the fit would not have
 /// foreseen the first timeout.
-fn exponent(growth: &[Timing], limit: Duration) -> Option<f64> {
-    let start = growth.iter().filter_map(|timing| timing.cpu).min()?;
+fn exponent(growth: &[Timing], start: Option<Duration>, limit: Duration) -> Option<f64> {
+    let start = growth.iter().filter_map(|timing| timing.cpu).chain(start).min()?;
     let point = |timing: &Timing| {
         let (size, work) =
             (timing.size.as_ref()?.1, timing.cpu.unwrap_or(limit).checked_sub(start)?);
@@ -136,7 +188,7 @@ mod tests {
             cpu: (time > 0).then(|| Duration::from_millis(time)),
         };
         let growth: Vec<_> = milliseconds.iter().enumerate().map(timing).collect();
-        exponent(&growth, Duration::from_secs(2)).map(|fit| (fit * 10.0).round() / 10.0)
+        exponent(&growth, None, Duration::from_secs(2)).map(|fit| (fit * 10.0).round() / 10.0)
     }
 
     #[test]

@@ -225,14 +225,11 @@ impl Hunt<'_> {
             }
             (Some((_, failure)), _) => {
                 let failure = Failure { rests_on_guess, ..failure };
-                let guess = if let Inputs::Guess(guess) = self.source.inputs {
-                    Some(guess)
-                } else {
-                    tester.guess
-                };
-                let shrunk =
-                    tester.shrink_by_what_there_is(guess, Vec::new(), failure, None, progress)?;
-                (summary.failure, summary.shrunk_by) = (Some(shrunk.failure), shrunk.by);
+                let seed = self.source.schedule.seed;
+                let shrunk = tester.shrink_found(self.source.inputs, seed, failure, 0, progress)?;
+                summary.failure = Some(shrunk.failure);
+                summary.shrunk_by = shrunk.by;
+                summary.beyond_guess = shrunk.question;
             }
             (None, Some((recipe, input, beside_others))) => {
                 let (failure, cpu) = self.time(&input, &|| false).unwrap_or((None, beside_others));

@@ -44,7 +44,9 @@ impl Judge<'_> {
         output: &[u8],
     ) -> Result<Option<Judgement>, Error> {
         let said = said_by(execution);
-        if self.rules().convention != Convention::Testlib || said.is_empty() {
+        let goes_by_exit_code =
+            self.rules().convention == Convention::Testlib && !case.options().is_judged_by_message;
+        if !goes_by_exit_code || said.is_empty() {
             return Ok(None);
         }
         let rejection = Ok(Some(Judgement::new(Verdict::WrongAnswer, one_line(said))));
@@ -70,6 +72,24 @@ impl Judge<'_> {
             _ => return Ok(None),
         };
         Err(blame(checker, format!("{fault}; {REMEDY}"), said).into())
+    }
+
+    /// The name of a checker that rejects a spoilt form of the case's answer only by what it prints.
+    /// No other judge would see that.
+    pub fn checker_that_prints_verdicts(&self, case: &Case) -> Result<Option<&str>, Error> {
+        for checker in &self.rules().checkers {
+            for spoilt in spoilt_forms(case.answer.unwrap_or_default()) {
+                let run = self.run_checker(checker, case, &spoilt)?;
+                let seems_accepted = run.ending == Ending::Exited(0)
+                    && self.rules().convention == Convention::Testlib;
+                if seems_accepted
+                    && !self.ask_checker(checker, case, &spoilt)?.verdict.is_accepted()
+                {
+                    return Ok(Some(checker.name()));
+                }
+            }
+        }
+        Ok(None)
     }
 
     fn manner_of(&self, checker: &Program, case: &Case, right: &[u8]) -> Result<Manner, Error> {

@@ -1,5 +1,6 @@
 //! Calling checkers and interactors. `testlib` and `icpc` read what they say.
 
+mod hydro;
 mod icpc;
 mod manner;
 mod testlib;
@@ -141,6 +142,9 @@ impl Judge<'_> {
             return Err(self.crashed(program, execution));
         };
         let decision = match self.rules().convention {
+            Convention::Testlib if case.options().is_judged_by_message => {
+                hydro::decision(code, execution, case.options())
+            }
             Convention::Testlib => testlib::decision(code, execution, case.options()),
             Convention::Icpc => {
                 icpc::decision(code, execution, case.options(), self.rules().passes)

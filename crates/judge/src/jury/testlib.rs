@@ -81,7 +81,6 @@ fn final_message(code: i32, errors: &str) -> &str {
 }
 
 fn by_points(given: f64, message: String, options: &TestOptions) -> Result<Judgement, String> {
-    let given = if options.points_may_be_percent && given > 1.0 { given / 100.0 } else { given };
     let full = options.full_marks.or(options.points).unwrap_or(1.0);
     if given < 0.0 || (full > 0.0 && exceeds(given, full)) {
         return Err(format!("it gives {given} points, but the test is worth {full}"));

@@ -65,6 +65,8 @@ pub struct Problem {
     pub(crate) graders: Vec<Grader>,
     pub(crate) validators: Vec<(Source, Convention)>,
     pub(crate) spec: Option<Spec>,
+    /// The spec without the conditions of a chosen group or of the user.
+    pub(crate) whole_spec: Option<Spec>,
     pub(crate) reference: Option<Tool>,
     /// The user's stand-in for the reference, which is right but may be slow.
     pub(crate) brute_force: Option<Source>,
@@ -81,6 +83,10 @@ pub struct Problem {
     pub(crate) teaching: Teaching,
     /// What a reader passed over that could change a verdict.
     pub(crate) warnings: Vec<String>,
+    /// Other judges' settings that are not read. No verdict is given until the user states the rules.
+    pub(crate) unread_settings: Vec<String>,
+    /// Whether a `whorl.toml` or a flag has done so.
+    pub(crate) has_stated_rules: bool,
     /// What it passed over that matters only to `verify`.
     pub(crate) unverified: Vec<String>,
     /// Files whose names suggest a checker or an interactor.

@@ -45,6 +45,8 @@ pub struct Overrides {
     pub generator: Option<PathBuf>,
     /// The source of a solution that gives the answers, however slowly.
     pub brute_force: Option<PathBuf>,
+    /// Conditions on the spec's names that new inputs must meet too.
+    pub conditions: Vec<String>,
     /// The group whose constraints and settings new inputs have.
     pub group: Option<String>,
     /// The width of diffs.
@@ -57,12 +59,16 @@ impl Problem {
     /// Changes the settings that `overrides` has.
     pub fn apply(&mut self, mut overrides: Overrides) -> Result<(), Error> {
         let group = overrides.group.take();
+        let conditions = std::mem::take(&mut overrides.conditions);
         let is_narrowed =
             |own: &GroupConfig| Some(&own.name) == group.as_ref() && own.spec.is_some();
         if let Some(path) = overrides.generator.take() {
             self.generator = Some(Tool::Source(self.tool(path).into()));
             self.prefers_spec = false;
-        } else if overrides.spec.is_some() || self.groups.iter().any(is_narrowed) {
+        } else if overrides.spec.is_some()
+            || !conditions.is_empty()
+            || self.groups.iter().any(is_narrowed)
+        {
             self.prefers_spec = true;
         }
         if let Some(path) = overrides.brute_force.take() {
@@ -74,10 +80,19 @@ impl Problem {
         overrides.output_file =
             files::stream_name("--output-file".as_ref(), overrides.output_file)?;
         self.apply_settings(overrides)?;
+        self.whole_spec.clone_from(&self.spec);
         if let Some(group) = group {
             let narrowed = self.spec_within(std::slice::from_ref(&group));
             self.spec = narrowed.map_err(Error::at("--group".as_ref()))?;
             self.chosen_group = Some(group);
+        }
+        for condition in conditions {
+            let spec = self
+                .spec
+                .as_ref()
+                .ok_or("it needs a spec, whose names it uses; `whorl infer` prints a first one");
+            let narrowed = spec.map_err(Error::at("--require".as_ref()))?.requiring(&condition);
+            self.spec = Some(narrowed.map_err(Error::at("--require".as_ref()))?);
         }
         Ok(())
     }
@@ -86,6 +101,7 @@ impl Problem {
     pub(crate) fn apply_settings(&mut self, overrides: Overrides) -> Result<(), Error> {
         if let Some(limit) = overrides.time_limit {
             self.set_time_limit(limit);
+            self.has_stated_rules = true;
         }
         if let Some(limit) = overrides.memory_limit {
             self.set_memory_limit(limit);
@@ -134,9 +150,41 @@ impl Problem {
         Ok(comparison)
     }
 
+    /// An error where the folder has rules that Whorl would not judge by.
+    pub(crate) fn require_known_rules(&self) -> Result<(), Error> {
+        if let (Some(unread), false) = (self.unread_settings.first(), self.has_stated_rules) {
+            let advice = format!(
+                "{unread}. State them with --time-limit, and as needed --memory-limit, --checker or --interactor; or write them, with any points, into whorl.toml"
+            );
+            return Err(self.lacks("rules that Whorl knows", advice));
+        }
+
+        // Beside one solution, such a file is as often the user's own stress test.
+        let is_comparison_stated = self.mode.is_some() || self.tolerance.is_some();
+        if self.has_checker() || is_comparison_stated || self.is_for_one_solution {
+            return Ok(());
+        }
+        let takes_files = |path: &&PathBuf| {
+            let text = files::read_text(path).unwrap_or_default();
+            ["argv", "args[", "ParamStr"].iter().any(|sign| text.contains(sign))
+        };
+        match self.possible_checkers.iter().find(takes_files) {
+            Some(path) => {
+                let path = files::without_dot(path);
+                let advice = format!(
+                    "{} looks like a checker. Name it with --checker or --interactor, or say that outputs are compared, with --mode lines; whorl.toml has keys of the same names",
+                    path.display()
+                );
+                Err(self.lacks("rules that Whorl knows", advice))
+            }
+            None => Ok(()),
+        }
+    }
+
     /// What the readers passed over, and the settings that end up without effect.
     pub(crate) fn all_warnings(&self) -> Vec<String> {
         let mut warnings = self.warnings.clone();
+        warnings.extend(self.unread_settings.iter().filter(|_| self.has_stated_rules).cloned());
         warnings.extend(self.spec.iter().flat_map(Spec::warnings).cloned());
         let mut warn_if =
             |holds: bool, warning: &str| warnings.extend(holds.then(|| warning.to_owned()));
@@ -168,6 +216,8 @@ impl Problem {
         );
         if !has_checker {
             warnings.extend(self.rules.comparison.caution());
+        }
+        if !has_checker && self.is_for_one_solution {
             warnings.extend(self.possible_checkers.iter().map(|path| {
                 format!(
                     "{} is not used; if it should decide, name it with --checker or --interactor, or in whorl.toml",

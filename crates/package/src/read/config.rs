@@ -97,6 +97,7 @@ fn named_file(problem: &Problem, file: &Path, name: &str) -> Result<PathBuf, Err
 
 pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(), Error> {
     let config: Config = parse(path, text)?;
+    problem.has_stated_rules = true;
     if matches!(problem.format, Format::Icpc(_) | Format::Listed(_)) {
         problem.unverified.extend(unknown_elsewhere(&config));
     }

@@ -1,27 +1,33 @@
 //! The files in which other judges keep the limits, points and checker of a folder of tests.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::yaml::Yaml;
 use super::{hydro, library_checker, luogu};
 use crate::{Error, Problem, files};
 
-const FILES: [(&str, &str); 10] = [
+/// Each with its judge. Whorl reads these.
+const READABLE: [(&str, &str); 5] = [
     ("testdata/config.yaml", "Hydro"),
     ("testdata/config.yml", "Hydro"),
     ("config.yaml", "Hydro"),
     ("config.yml", "Luogu"),
-    ("config.ini", "Vijos"),
-    ("data.yml", "SYZOJ"),
-    ("problem.conf", "UOJ"),
-    ("init.yml", "DMOJ"),
-    ("task.yaml", "CMS"),
     ("info.toml", "Library Checker"),
+];
+/// Each with its judge, and words that tell it from another tool's file of that name.
+const UNREADABLE: [(&str, &str, &[&str]); 7] = [
+    ("config.ini", "Vijos", &["|"]),
+    ("data.yml", "SYZOJ", &["subtasks", "inputFile", "specialJudge"]),
+    ("problem.conf", "UOJ", &["n_tests", "time_limit", "use_builtin"]),
+    ("init.yml", "DMOJ", &["test_cases", "archive", "checker"]),
+    ("task.yaml", "CMS", &["time_limit", "timeout", "n_input", "score_type", "memory_limit"]),
+    ("problem.json", "tps", &["time_limit", "memory_limit"]),
+    ("config", "pisek", &["[task]", "[tests]"]),
 ];
 
 /// Reads the first that Whorl can, if `may_read`, and names the others.
 pub(super) fn read(problem: &mut Problem, mut may_read: bool) -> Result<(), Error> {
-    for (name, judge) in FILES {
+    for (name, judge) in READABLE {
         let name = Path::new(name);
         let folder = problem.root.join(name.with_file_name(""));
         let Some(path) = files::find(&folder, &files::name_of(name)) else { continue };
@@ -34,13 +40,43 @@ pub(super) fn read(problem: &mut Problem, mut may_read: bool) -> Result<(), Erro
             path.display()
         ));
     }
+    if may_read {
+        let unread = unreadable_files(&problem.root).into_iter();
+        problem.unread_settings.extend(unread.map(|(path, judge)| {
+            format!(
+                "{} has {judge}'s settings, which are not read",
+                files::without_dot(&path).display()
+            )
+        }));
+    }
     if hydro::is_export(&problem.root) {
         problem.title = Yaml::read(&problem.root.join("problem.yaml"), &[])?.text_at("title");
         if may_read {
-            hydro::read(problem, &Yaml::parse(&problem.root.join(FILES[0].0), "", &[])?)?;
+            hydro::read(problem, &Yaml::parse(&problem.root.join(READABLE[0].0), "", &[])?)?;
         }
     }
     Ok(())
+}
+
+fn unreadable_files(root: &Path) -> Vec<(PathBuf, &'static str)> {
+    let mut found = Vec::new();
+    for (name, judge, signs) in UNREADABLE {
+        let Some(path) = files::find(root, name) else { continue };
+        if files::read_text(&path).is_ok_and(|text| signs.iter().any(|sign| text.contains(sign))) {
+            found.push((path, judge));
+        }
+    }
+
+    // Lemon keeps a contest's settings above `data/PROBLEM/`.
+    let real = root.canonicalize().unwrap_or_default();
+    let contest = real.parent().filter(|parent| parent.ends_with("data")).and_then(Path::parent);
+    let beside = [root].into_iter().chain(contest).flat_map(files::entries).flatten();
+    let is_lemons = |path: &PathBuf| {
+        path.extension().is_some_and(|extension| extension == "cdf")
+            && files::read_text(path).is_ok_and(|text| text.trim_start().starts_with(['{', '<']))
+    };
+    found.extend(beside.filter(is_lemons).map(|path| (path, "Lemon")));
+    found
 }
 
 /// Returns whether the file is one that Whorl reads.
@@ -48,7 +84,7 @@ fn read_file(problem: &mut Problem, path: &Path, judge: &str) -> Result<bool, Er
     if judge == "Library Checker" && library_checker::is_problem(&problem.root) {
         return library_checker::read(problem, path).map(|()| true);
     }
-    if !["Hydro", "Luogu"].contains(&judge) {
+    if judge == "Library Checker" {
         return Ok(false);
     }
     let yaml = Yaml::read(path, &[])?;

@@ -166,7 +166,10 @@ pub(crate) fn tests_of_anyone(
             suite = listed.clone();
             // Only the package's own checker is known to take these.
             if problem.has_other_checker {
-                suite.tests.iter_mut().for_each(|test| test.options.checker_only_arguments.clear());
+                for test in &mut suite.tests {
+                    test.options.checker_only_arguments.clear();
+                    test.options.is_judged_by_message = false;
+                }
             }
         }
     }

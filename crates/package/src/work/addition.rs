@@ -70,7 +70,9 @@ impl Rulebook<'_> {
             let path = stem.with_file_name(format!("{}{number}.in", files::name_of(&stem)));
             let is_taken = ["ans", "out"].iter().any(|other| path.with_extension(other).exists());
             if !is_taken && files::write_new(&path, input)? {
-                return Ok(AddedTest { is_known: false, ..complete(path, None, answer)? });
+                let added = complete(path.clone(), None, answer);
+                let added = added.inspect_err(|_| _ = std::fs::remove_file(&path))?;
+                return Ok(AddedTest { is_known: false, ..added });
             }
         }
     }

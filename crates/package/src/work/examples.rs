@@ -125,11 +125,30 @@ impl Rulebook<'_> {
         Ok(())
     }
 
+    /// A search by a spec that rejects a test would pass over inputs that the problem has.
+    pub fn require_spec_fits_tests(&self) -> Result<(), Error> {
+        let problem = self.builder.problem;
+        let Some(spec) = &problem.whole_spec else { return Ok(()) };
+        // Whoever needs the tests themselves hears why they cannot be read.
+        let mut tests = self.stored_tests().unwrap_or_default();
+        tests.retain(|test| test.answer.is_some() && test.input.size() <= FIRST_BYTES);
+        let mut inputs = by_size(tests.into_iter().map(|test| (test.name, test.input)).collect());
+        for example in take_small(&mut inputs)? {
+            if let Err(error) = spec.tidy(example.input()) {
+                let reason = format!(
+                    "the spec rejects it at {error}; correct the spec, and to search only some of its inputs add --require, as in --require 'n <= 8'"
+                );
+                return Err(Error::Test { test: example.name().to_owned(), reason });
+            }
+        }
+        Ok(())
+    }
+
     /// Saved cases are left out: they may rest on a guess themselves.
     fn stored_tests(&self) -> Result<Vec<Test>, Error> {
         let mut tests = read::tests(self.builder.problem, Unanswered::Kept, &mut Vec::new())?.tests;
         tests.retain(|test| {
-            test.input.path().is_none_or(|path| path.is_file()) && found::doubt(test).is_none()
+            test.input.path().is_none_or(|path| path.is_file()) && found::guess_mark(test).is_none()
         });
         Ok(tests)
     }

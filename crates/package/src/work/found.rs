@@ -18,7 +18,7 @@ const LIKE: &str = "like";
 const CHECK: &str = "check";
 /// The extension of a file that marks a case which only a guessed spec says is valid.
 const GUESS: &str = "guess";
-/// The extension of the input as it was before a guess shrank it.
+/// The extension of the input as it was before a guess shrank it, in a released `found/`.
 const UNSHRUNK: &str = "unshrunk";
 
 const SIBLINGS: [&str; 8] = ["ans", "out", ACTUAL, FOR, LIKE, CHECK, GUESS, UNSHRUNK];
@@ -58,7 +58,7 @@ impl SavedCase {
         self.add_line(CHECK, "This case has no answer; the checker gets the output in its place.")
     }
 
-    /// Has judging say that the case may not be valid, unless the user has had it before.
+    /// Keeps the case out of marks and exports until it is confirmed, unless the user has had it before.
     pub fn mark_as_guess(&self) -> Result<(), Error> {
         if self.is_known {
             return Ok(());
@@ -67,12 +67,6 @@ impl SavedCase {
             GUESS,
             "This input comes from a guessed spec. If it is valid, delete this file.",
         )
-    }
-
-    /// Keeps the input that the case was shrunk from beside it, and returns where.
-    pub fn keep_unshrunk(&self, input: &[u8]) -> Result<PathBuf, Error> {
-        let path = self.input.with_extension(UNSHRUNK);
-        files::write_new(&path, input).map(|_| path)
     }
 
     fn add_line(&self, extension: &str, line: &str) -> Result<(), Error> {
@@ -92,15 +86,9 @@ pub(super) fn owners(input: &Path) -> Result<Vec<String>, Error> {
     Ok(text.lines().map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect())
 }
 
-/// A warning, if the case rests on a guess.
-pub(super) fn doubt(test: &Test) -> Option<String> {
-    let (name, mark) = (&test.name, test.input.path()?.with_extension(GUESS));
-    mark.exists().then(|| {
-        format!(
-            "{name} comes from a guessed spec; delete the case if it is not valid, and {} if it is",
-            files::name_of(&mark)
-        )
-    })
+/// The file that marks a case as resting on a guess.
+pub(super) fn guess_mark(test: &Test) -> Option<PathBuf> {
+    Some(test.input.path()?.with_extension(GUESS)).filter(|mark| mark.exists())
 }
 
 /// Deletes a saved case that has become a test.
@@ -160,6 +148,11 @@ pub fn save_case(
 /// Saves the slowest input that was found, if it passes, under a name that is not a test's.
 pub fn save_slow_input(folder: &Path, input: &[u8]) -> Result<PathBuf, Error> {
     save_once(folder, "slowest-", input)
+}
+
+/// Saves a failing input that may be forbidden, under a name that is not a test's.
+pub fn save_question(folder: &Path, input: &[u8]) -> Result<PathBuf, Error> {
+    save_once(folder, "question-", input)
 }
 
 /// Saves an input that a program of the jury failed on, under a name that is not a test's.

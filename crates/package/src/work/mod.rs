@@ -16,8 +16,10 @@ mod found;
 mod golden;
 mod groundwork;
 mod handed_in;
+mod manifest;
 mod margins;
 mod models;
+mod pending;
 mod producer;
 mod reception;
 mod rulebook;
@@ -39,14 +41,14 @@ pub use dependencies::Dependencies;
 pub use examples::guess_from_inputs;
 pub use export::{Export, ExportFormat};
 pub use extension::{Extension, NewTest};
-pub use found::{SavedCase, save_case, save_jury_input, save_slow_input};
+pub use found::{SavedCase, save_case, save_jury_input, save_question, save_slow_input};
 pub use golden::{Change, ChangeKind, Regenerating, Regeneration};
 pub use margins::{LimitAdvice, Peak};
 pub use models::Model;
 pub use producer::GOLDEN_PATIENCE;
 pub use reception::{Arrival, Received};
 pub use rulebook::Rulebook;
-pub use scaffold::scaffold;
+pub use scaffold::Scaffold;
 pub use solutions::WrongSubmission;
 pub use validators::Validators;
 pub use verify::{Checked, Verification, Verifying};
@@ -68,18 +70,9 @@ impl Workbench<'_> {
 
     /// Validates every input, and judges every submission against its folder or tag.
     ///
-    /// Unless `all` is set, a submission stops at its first TLE, and under scoring each group stops
+    /// Unless [`Verifying::all`] is set, a submission stops at its first TLE, and under scoring each group stops
     /// at its first rejection.
     pub fn verify(
-        &self,
-        all: bool,
-        progress: &(dyn Fn(&str) + Sync),
-    ) -> Result<Verification, Error> {
-        self.verify_with(Verifying { all, ..Verifying::default() }, progress)
-    }
-
-    /// As [`Self::verify`], with more choices.
-    pub fn verify_with(
         &self,
         verifying: Verifying,
         progress: &(dyn Fn(&str) + Sync),
@@ -88,17 +81,8 @@ impl Workbench<'_> {
     }
 
     /// Makes and validates every input, answers it with the reference, checks the answer, and does
-    /// it all again to see that nothing is left to chance. With `write`, the files are then replaced.
+    /// it all again to see that nothing is left to chance. With [`Regenerating::write`], the files are then replaced.
     pub fn golden(
-        &self,
-        write: bool,
-        progress: &(dyn Fn(&str) + Sync),
-    ) -> Result<Regeneration, Error> {
-        self.golden_with(Regenerating { write, reuse: false }, progress)
-    }
-
-    /// As [`Self::golden`], with more choices.
-    pub fn golden_with(
         &self,
         regenerating: Regenerating,
         progress: &(dyn Fn(&str) + Sync),

@@ -7,7 +7,9 @@ use std::time::Duration;
 use whorl_core::Puzzle;
 use whorl_judge::{Data, Program, TestOptions, in_parallel};
 use whorl_runner::{Key, Source};
+use whorl_spec::{Largest, Scale};
 
+use super::manifest::Manifest;
 use super::rulebook::Rulebook;
 use crate::description::{Format, Origin, Recipe, Script, Tool};
 use crate::{Error, builtin, files, read};
@@ -95,7 +97,13 @@ impl<'r, 'a> Producer<'r, 'a> {
                 let lacking =
                     || failed("a test with a `seed` needs the problem's `spec`".to_owned());
                 let spec = problem.spec_within(&groups).map_err(failed)?.ok_or_else(lacking)?;
-                spec.generate(*seed, *scale).map_err(|error| failed(error.to_string()))?
+                let made = match scale {
+                    Scale::Largest => {
+                        spec.generate_largest(*seed).map(|made| self.largest_for(recipe, made))
+                    }
+                    _ => spec.generate(*seed, *scale),
+                };
+                made.map_err(|error| failed(error.to_string()))?
             }
             Origin::Generator { tool, arguments, file } => {
                 let mut session = self.rulebook.untimed_judge()?.session();
@@ -115,6 +123,24 @@ impl<'r, 'a> Producer<'r, 'a> {
             }
         };
         Ok(Files::from([("in", input)]))
+    }
+
+    /// A test that was stored while `max` left a sum unfilled keeps its bytes.
+    fn largest_for(&self, recipe: &Recipe, largest: Largest) -> Vec<u8> {
+        let Some(unfilled) = largest.unfilled else { return largest.input };
+        let builder = &self.rulebook.builder;
+        let is_recorded = Manifest::read(&builder.problem.root)
+            .is_ok_and(|manifest| manifest.vouches_for(&recipe.input, &unfilled));
+        let is_stored =
+            Data::File(recipe.input.clone()).load().is_ok_and(|stored| stored == unfilled);
+        if !is_recorded && !is_stored {
+            return largest.input;
+        }
+        builder.warn([format!(
+            "test {} is small for `max = true`, and is kept as it is; another seed gives one near the bound",
+            recipe.name
+        )]);
+        unfilled
     }
 
     fn follow(&self, script: &Script) -> Result<Files, Error> {

@@ -72,6 +72,7 @@ impl<'a> Rulebook<'a> {
                     None,
                 )?)
             }
+            (_, Some(spec)) if scale == Scale::Largest => spec.generate_largest(seed)?.input,
             (_, Some(spec)) => spec.generate(seed, scale)?,
             (_, None) => return Ok(None),
         }))

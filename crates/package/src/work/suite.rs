@@ -57,14 +57,19 @@ fn load_with(
     match problem.format {
         Format::Builtin => suite.tests = made_in_memory(rulebook)?,
         Format::Listed(_) => generated = fill_gaps(rulebook, &mut suite)?,
-        Format::Plain | Format::Icpc(_) => warnings.extend(missing_listed_test(problem)),
+        Format::Plain | Format::Icpc(_) => match missing_listed_test(problem) {
+            Some(missing) if patterns.is_empty() && !suite.tests.is_empty() => {
+                return Err(problem.lacks("complete set of tests", missing));
+            }
+            missing => warnings.extend(missing),
+        },
     }
     if !problem.groups.is_empty() && !suite.tests.is_empty() {
         let scored = score_by(&problem.groups, &mut suite);
         warnings.extend(scored.map_err(Error::at(&problem.root.join(CONFIG_FILE)))?);
     }
     let own_tests = suite.tests.clone();
-    add_saved_cases(rulebook, &mut suite, warnings)?;
+    add_saved_cases(rulebook, &mut suite, !patterns.is_empty(), warnings)?;
     if suite.tests.is_empty() {
         let advice = if !problem.recipes.is_empty() {
             "`whorl golden` makes them".to_owned()
@@ -83,21 +88,42 @@ fn load_with(
     for test in suite.tests.iter_mut().filter(|test| test.answer.is_none()) {
         warnings.extend(make_up_for_answer(rulebook, test)?);
     }
-    warnings.extend(suite.tests.iter().filter_map(found::doubt));
+    for test in &suite.tests {
+        if let Some(mark) = unconfirmed_guess(rulebook, test)? {
+            warnings.push(format!(
+                "{} comes from a guessed spec; delete the case if it is not valid, and {mark} if it is",
+                test.name
+            ));
+        }
+    }
     Ok(LoadedSuite { suite, own_tests, left_out, _generated: generated })
 }
 
 fn add_saved_cases(
     rulebook: &Rulebook,
     suite: &mut Suite,
+    are_chosen_by_name: bool,
     warnings: &mut Vec<String>,
 ) -> Result<(), Error> {
-    let mut folders = rulebook.builder.problem.found_folders().to_vec();
+    // A contestant tries a mended solution on what broke it. Anywhere else, it would be a verdict.
+    let problem = rulebook.builder.problem;
+    let is_contestants = problem.may_be_shared()
+        && problem.solution.as_deref().and_then(Path::parent) == Some(&*problem.root);
+    let takes_guesses = are_chosen_by_name || is_contestants;
+
+    let mut folders = problem.found_folders().to_vec();
     folders.dedup();
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
         for mut test in read::tests_in(folder, Unanswered::Kept, warnings)? {
             test.name = format!("{}/{}", files::name_of(folder), test.name);
             test.options = rulebook.options_of_test(test.input.path().unwrap_or(folder))?;
+            if !takes_guesses && let Some(mark) = unconfirmed_guess(rulebook, &test)? {
+                warnings.push(format!(
+                    "{} comes from a guessed spec, and does not count; if it is valid, delete {mark}",
+                    test.name
+                ));
+                continue;
+            }
             suite.tests.push(test);
             if suite.scoring.is_some() {
                 warnings.push(format!(
@@ -108,6 +134,15 @@ fn add_saved_cases(
         }
     }
     Ok(())
+}
+
+/// The name of the file that marks a case as a guess, unless a spec or a validator accepts it.
+fn unconfirmed_guess(rulebook: &Rulebook, test: &Test) -> Result<Option<String>, Error> {
+    let Some(mark) = found::guess_mark(test) else { return Ok(None) };
+    let validators = rulebook.validators()?;
+    let is_confirmed = !validators.is_empty()
+        && validators.objection(&test.input.load()?, &test.options)?.is_none();
+    Ok((!is_confirmed).then(|| files::name_of(&mark)))
 }
 
 /// For a test without an answer. Returns a warning if outputs on it stay unchecked.

@@ -7,8 +7,8 @@ use super::groundwork::Groundwork;
 use super::margins::{LimitAdvice, Peak, Stopwatch};
 use super::workbench::Workbench;
 use super::{golden, validator_tests};
-use crate::description::{Breach, Filed};
-use crate::{Error, files};
+use crate::description::{Breach, Expectation, Filed, Tool};
+use crate::{Error, Problem, files};
 
 /// How a package is verified.
 #[derive(Debug, Clone, Copy, Default)]
@@ -61,8 +61,18 @@ impl Checked {
 }
 
 impl Verification {
-    /// Whether every input is valid and every submission that was run did as expected.
+    /// Whether a solution was run, and nothing failed.
     pub fn is_ok(&self) -> bool {
+        self.has_run_a_solution() && self.has_no_failure()
+    }
+
+    /// Without one, nothing has shown that the answers are right.
+    pub fn has_run_a_solution(&self) -> bool {
+        self.submissions.iter().any(|checked| checked.outcome.is_ok())
+    }
+
+    /// Whether every input is valid and every submission that was run did as expected.
+    pub fn has_no_failure(&self) -> bool {
         self.invalid_inputs.is_empty()
             && self.failed_validator_tests.is_empty()
             && self.submissions.iter().all(|checked| checked.breach.is_none())
@@ -76,7 +86,8 @@ pub(super) fn verify(
 ) -> Result<Verification, Error> {
     let (problem, suite) = (bench.problem(), &bench.suite()?.sealed()?);
     bench.builder().warn(problem.unverified.iter().chain(&problem.listing.warnings).cloned());
-    let mut filed: Vec<_> = problem.submissions.iter().collect();
+    let reference = unfiled_reference(problem);
+    let mut filed: Vec<_> = problem.submissions.iter().chain(&reference).collect();
     filed.sort_by_key(|filed| !filed.must_pass());
     let runnable: Vec<_> = filed.iter().filter(|filed| !filed.expectations.is_empty()).collect();
     if runnable.is_empty() && !filed.is_empty() {
@@ -107,6 +118,19 @@ pub(super) fn verify(
         validator_tests,
         failed_validator_tests,
         time_limit,
+    })
+}
+
+/// Where `submissions/` has no right solution, the reference stands in for one.
+fn unfiled_reference(problem: &Problem) -> Option<Filed> {
+    let Some(Tool::Source(reference)) = &problem.reference else { return None };
+    if problem.submissions.iter().any(Filed::must_pass) {
+        return None;
+    }
+    Some(Filed {
+        name: files::relative(&problem.root, &reference.path),
+        source: (**reference).clone(),
+        expectations: vec![Expectation::some(&[], &[])],
     })
 }
 

@@ -108,6 +108,7 @@ impl<'a> Workbench<'a> {
     /// The judge. Where a package states no time limit, its submissions are timed to derive one.
     pub fn judge(&self) -> Result<&Judge<'a>, Error> {
         once(&self.judge, || {
+            self.problem().require_known_rules()?;
             let Some(derivation) = self.problem().derivation else { return self.untimed_judge() };
             let tests = &self.loaded_suite()?.own_tests;
             time_limit::derived_judge(self.builder(), tests, derivation, self.times_anew)

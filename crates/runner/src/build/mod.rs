@@ -310,6 +310,11 @@ fn explain(message: String, plan: &Plan) -> String {
             plan.language.id
         )
     });
+    let lacks_testlib = message.contains("testlib.h: No such file")
+        || message.contains("'testlib.h' file not found");
+    let note = note.or(lacks_testlib.then(|| {
+        "note: put testlib.h beside it, or name its folder as `libraries` under [languages.cpp] in the configuration\n".to_owned()
+    }));
     note.unwrap_or_default() + &message
 }
 

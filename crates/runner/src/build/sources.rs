@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::entry::{defines_main, is_called_main};
-use super::{Source, fill_constants, java};
+use super::{Source, Trust, fill_constants, java};
 use crate::language::{EXECUTABLE, Family};
 use crate::{Error, FileBytes, Language, Languages};
 
@@ -269,7 +269,11 @@ impl Gatherer<'_> {
             for name in names {
                 let place = without_dots(&file.with_file_name(&name));
                 let folders = source.header_folders.iter().chain(&source.libraries);
-                let mut offered = folders.map(|folder| folder.join(&name));
+                // A jury's program takes its `testlib.h` along when it is exported.
+                let of_language = self.libraries.iter().filter(|_| source.trust == Trust::Trusted);
+                let offered =
+                    Vec::from_iter(folders.chain(of_language).map(|folder| folder.join(&name)));
+                let mut offered = offered.into_iter();
                 let generated =
                     source.generated_headers.iter().find(|(own, _)| place.ends_with(own));
                 if included.contains(&place) || included.len() >= MAX_FILES {

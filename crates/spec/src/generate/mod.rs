@@ -23,6 +23,7 @@ const COST_OF_A_RETRY: usize = 500;
 const ATTEMPTS_FOR_INPUT: u32 = 1000;
 const ATTEMPTS_FOR_LARGEST: u32 = 40;
 const BRIEF_ATTEMPTS: u32 = 3;
+const NEAR_THE_BOUND: f64 = 0.9;
 
 /// How large a generated input is. The spec's bounds always come first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,13 +42,63 @@ pub enum Scale {
     Largest,
 }
 
+/// How a generator goes about its work. Stored seeds bind each use to the way that it first had.
+#[derive(Clone, Copy)]
+struct Method {
+    /// Whether quotas, preconditions and capacities are met on purpose, and not left to retries.
+    constructs: bool,
+    /// Whether a number that a `sum` bounds counts as a size in the largest input.
+    fills_sums: bool,
+    attempts: u32,
+}
+
+impl Method {
+    fn for_search(attempts: u32) -> Self {
+        Self { constructs: true, fills_sums: true, attempts }
+    }
+}
+
+struct Made {
+    input: Vec<u8>,
+    /// The least part of its bound that an outermost `sum` has reached.
+    least_fill: f64,
+}
+
+/// What [`Spec::generate_largest`] makes of a seed.
+#[derive(Debug, Clone)]
+pub struct Largest {
+    /// An input near the spec's bounds.
+    pub input: Vec<u8>,
+    /// The smaller one that [`Spec::generate`] makes, if that differs. Released locks record it.
+    pub unfilled: Option<Vec<u8>>,
+}
+
 impl Spec {
     /// The same seed and scale always give the same bytes.
     pub fn generate(&self, seed: u64, scale: Scale) -> Result<Vec<u8>, GenerateError> {
-        match self.generate_by(self.is_extended, ATTEMPTS_FOR_INPUT, seed, scale, &[]) {
+        Ok(self.generate_stored(seed, scale, false)?.input)
+    }
+
+    /// As [`Self::generate`] at [`Scale::Largest`], unless that stays far below the bound of a `sum`.
+    /// The same seed always gives the same bytes.
+    pub fn generate_largest(&self, seed: u64) -> Result<Largest, GenerateError> {
+        let first = self.generate_stored(seed, Scale::Largest, false)?;
+        if first.least_fill < NEAR_THE_BOUND
+            && let Ok(filled) = self.generate_stored(seed, Scale::Largest, true)
+            && first.least_fill < NEAR_THE_BOUND * filled.least_fill
+        {
+            return Ok(Largest { input: filled.input, unfilled: Some(first.input) });
+        }
+        Ok(Largest { input: first.input, unfilled: None })
+    }
+
+    fn generate_stored(&self, seed: u64, scale: Scale, fills_sums: bool) -> Generated<Made> {
+        let method =
+            Method { constructs: self.is_extended, fills_sums, attempts: ATTEMPTS_FOR_INPUT };
+        match self.generate_by(method, seed, scale, &[]) {
             // A spec of the first format keeps every seed that chance alone could serve.
             Err(GenerateError::Unsatisfiable { .. }) if !self.is_extended && self.has_quotas() => {
-                self.generate_by(true, ATTEMPTS_FOR_INPUT, seed, scale, &[])
+                self.generate_by(Method { constructs: true, ..method }, seed, scale, &[])
             }
             outcome => outcome,
         }
@@ -56,13 +107,9 @@ impl Spec {
     /// As [`Self::generate`], for a search: it may be quicker, and may give other bytes in another
     /// version, so its seeds must not be stored.
     pub fn draw(&self, seed: u64, scale: Scale) -> Result<Vec<u8>, GenerateError> {
-        self.generate_by(
-            self.is_extended || self.has_quotas(),
-            ATTEMPTS_FOR_INPUT,
-            seed,
-            scale,
-            &[],
-        )
+        let constructs = self.is_extended || self.has_quotas();
+        let method = Method { constructs, ..Method::for_search(ATTEMPTS_FOR_INPUT) };
+        Ok(self.generate_by(method, seed, scale, &[])?.input)
     }
 
     /// As [`Self::draw`]. Where the input would pass the size limit, it gives the largest that does not.
@@ -79,17 +126,22 @@ impl Spec {
 
     /// For a spec that may well be impossible to meet, and is not worth many attempts.
     pub(crate) fn draw_briefly(&self, seed: u64, scale: Scale) -> Option<Vec<u8>> {
-        self.generate_by(true, BRIEF_ATTEMPTS, seed, scale, &[]).ok()
+        Some(self.generate_by(Method::for_search(BRIEF_ATTEMPTS), seed, scale, &[]).ok()?.input)
     }
 
     /// Between [`Self::draw`] and [`Self::draw_briefly`].
     pub(crate) fn draw_often(&self, seed: u64, scale: Scale) -> Option<Vec<u8>> {
-        self.generate_by(true, ATTEMPTS_FOR_LARGEST, seed, scale, &[]).ok()
+        Some(
+            self.generate_by(Method::for_search(ATTEMPTS_FOR_LARGEST), seed, scale, &[])
+                .ok()?
+                .input,
+        )
     }
 
     /// As large as `caps` allow, which are by variable.
     pub(crate) fn draw_largest(&self, seed: u64, caps: &[i128]) -> Option<Vec<u8>> {
-        self.generate_by(true, ATTEMPTS_FOR_LARGEST, seed, Scale::Largest, caps).ok()
+        let method = Method::for_search(ATTEMPTS_FOR_LARGEST);
+        Some(self.generate_by(method, seed, Scale::Largest, caps).ok()?.input)
     }
 
     fn has_quotas(&self) -> bool {
@@ -98,12 +150,11 @@ impl Spec {
 
     fn generate_by(
         &self,
-        constructs: bool,
-        attempts: u32,
+        method: Method,
         seed: u64,
         scale: Scale,
         caps: &[i128],
-    ) -> Generated<Vec<u8>> {
+    ) -> Generated<Made> {
         let mut dice = Dice::new(seed, 0);
         let (size, magnitude) = match scale {
             Scale::Within { size, magnitude } => (size.max(1), magnitude),
@@ -121,7 +172,10 @@ impl Spec {
             largest: scale == Scale::Largest,
             size: size.into(),
             magnitude: if magnitude == u64::MAX { i128::MAX } else { magnitude.into() },
-            constructs,
+            constructs: method.constructs,
+            fills_sums: method.fills_sums && scale == Scale::Largest,
+            is_summed: vec![false; self.variables.len()],
+            least_fill: 1.0,
             caps,
             columns: self.variables.iter().map(|_| None).collect(),
             capacities: vec![None; self.variables.len()],
@@ -130,13 +184,13 @@ impl Spec {
             depth: 0,
             wasted: 0,
         };
-        generator.retry(attempts, |generator, _| generator.whole_input())?;
+        generator.retry(method.attempts, |generator, _| generator.whole_input())?;
         // Retrying would hide this, by keeping only the inputs whose lists are full.
         if self.has_tally() {
             self.validate(&generator.out.bytes)
                 .map_err(|error| GenerateError::Ambiguous { cause: error })?;
         }
-        Ok(generator.out.bytes)
+        Ok(Made { input: generator.out.bytes, least_fill: generator.least_fill })
     }
 }
 
@@ -151,8 +205,13 @@ struct Generator<'a> {
     largest: bool,
     size: i128,
     magnitude: i128,
-    /// Whether quotas, preconditions and capacities are met on purpose, and not left to retries.
+    /// As in [`Method`].
     constructs: bool,
+    fills_sums: bool,
+    /// By variable, whether it is to fill a sum.
+    is_summed: Vec<bool>,
+    /// As in [`Made`].
+    least_fill: f64,
     /// By variable, what a search keeps it below if its range allows. Empty for a stored seed.
     caps: &'a [i128],
     /// By variable, for those that form a series across records.
@@ -204,6 +263,7 @@ impl Generator<'_> {
     }
 
     fn whole_input(&mut self) -> Generated {
+        self.least_fill = 1.0;
         self.items(&self.spec.block)?;
         // Meeting one quota may break another, or make two elements equal.
         if self.spec.is_extended && self.spec.has_quotas() {

@@ -10,6 +10,7 @@ const ATTEMPTS_FOR_RECORD: u32 = 60;
 
 /// What the records still have of one sum.
 struct Budget {
+    limit: i128,
     left: i128,
     /// What each record needs.
     least: i128,
@@ -56,7 +57,10 @@ impl Generator<'_> {
                 .evaluate(&self.scope)
                 .ok_or_else(|| unmet(&sum.rule, "the bound overflows"))?;
             let least = extreme_term(&repeat.bodies[0], &sum.term, &self.scope, false).unwrap_or(0);
-            budgets.push(Budget { left, least });
+            budgets.push(Budget { limit: left, left, least });
+            for (var, _) in sum.term.uses() {
+                self.is_summed[var] = self.fills_sums;
+            }
         }
         let favourite = self.dice.below(repeat.bodies.len());
         let favourite_percent = self.dice.pick(&[0, 0, 50, 90]);
@@ -71,6 +75,9 @@ impl Generator<'_> {
         let outcome = self.records(&mut run, rule);
         self.depth -= 1;
         self.size = outer_size;
+        for budget in run.budgets.iter().filter(|budget| self.depth == 0 && budget.limit > 0) {
+            self.least_fill = self.least_fill.min(1.0 - budget.left as f64 / budget.limit as f64);
+        }
         outcome
     }
 

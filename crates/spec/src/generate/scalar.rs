@@ -43,7 +43,7 @@ impl<'a> Generator<'a> {
             return self.next_number(var, range, column, rule);
         }
         let is_limit = self.largest && self.depth == 0 && bounds.high.uses().is_empty();
-        let wanted = if is_limit && !self.spec.variables[var].is_size {
+        let wanted = if (is_limit || self.is_summed[var]) && !self.spec.variables[var].is_size {
             self.near_top(range)
         } else {
             self.choose_number(var, range)

@@ -95,6 +95,7 @@ impl<'a> Cursor<'a> {
         }
         let mut digits =
             self.take_while(|character| is_digit(character) || character == '_').replace('_', "");
+        digits += &self.groups_of_thousands(&digits);
         let mut exponent = 0i64;
         if self.eat_before_digit(&["."]).is_some() {
             let fraction = self.take_while(is_digit);
@@ -115,6 +116,18 @@ impl<'a> Cursor<'a> {
             Some(value) if exponent >= -18 => Ok(Some((value, (-exponent).max(0) as u32))),
             _ => start.error("a number has at most 38 digits, and 18 after the point"),
         }
+    }
+
+    /// The rest of `200,000`. A comma also parts fields, so `9,100` stays a 9 and then the token 100;
+    /// nobody means the token `000`, or two such tokens in a row.
+    fn groups_of_thousands(&mut self, first: &str) -> String {
+        let groups = thousands_in(&self.text[self.offset..]);
+        let is_number = groups.len() > 1 || groups.iter().any(|group| group.starts_with('0'));
+        if first.len() > 3 || !is_number {
+            return String::new();
+        }
+        self.offset += 4 * groups.len();
+        groups.concat()
     }
 
     fn eat_before_digit(&mut self, markers: &[&'static str]) -> Option<&'static str> {
@@ -186,4 +199,16 @@ impl<'a> Cursor<'a> {
             alphabet.extend(new);
         }
     }
+}
+
+/// The groups of three digits at the start of a text, each right after a comma.
+fn thousands_in(mut text: &str) -> Vec<&str> {
+    let mut groups = Vec::new();
+    while let Some(rest) = text.strip_prefix(',')
+        && rest.bytes().take_while(u8::is_ascii_digit).count() == 3
+    {
+        groups.push(&rest[..3]);
+        text = &rest[3..];
+    }
+    groups
 }

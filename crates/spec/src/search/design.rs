@@ -82,19 +82,30 @@ impl Design {
         design
     }
 
+    /// Every list and string has one shape, and single numbers stay as they are drawn.
+    fn all_of(spec: &Spec, fields: &Fields, seed: u64, shape: Shape, spelling: Spelling) -> Self {
+        let mut design = Self::plain(spec, seed);
+        design.styles.fill(Style { shape, spelling, portion: Portion::Whole });
+        for single in fields.all.iter().filter(|field| field.role == Role::Single) {
+            design.styles[single.var].shape = Shape::Kept;
+        }
+        design
+    }
+
+    pub(super) fn extremes(spec: &Spec, fields: &Fields, seed: u64) -> Vec<Self> {
+        let of_curve = |(curve, place)| {
+            let shape = Shape::Curve { curve, place, is_flipped: false };
+            Self::all_of(spec, fields, seed, shape, Spelling::Curve { curve, is_flipped: false })
+        };
+        [(Curve::Flat, Place::Top), (Curve::Rising, Place::Bottom)].map(of_curve).into()
+    }
+
     /// The known families that mean something for a spec, the likeliest first.
     pub(super) fn families(spec: &Spec, fields: &Fields, seed: u64) -> Vec<Self> {
         let mut dice = Dice::new(seed, 3);
         let (has_numbers, has_text) =
             (fields.has(Role::Numbers), fields.has(Role::Text) || fields.has_grid);
-        let mut all_of = |shape, spelling| {
-            let mut design = Self::plain(spec, dice.word());
-            design.styles.fill(Style { shape, spelling, portion: Portion::Whole });
-            for single in fields.all.iter().filter(|field| field.role == Role::Single) {
-                design.styles[single.var].shape = Shape::Kept;
-            }
-            design
-        };
+        let mut all_of = |shape, spelling| Self::all_of(spec, fields, dice.word(), shape, spelling);
         let mut of_values = vec![all_of(Shape::Uniform, Spelling::Few(usize::MAX))];
         for curve in Curve::KNOWN.into_iter().filter(|_| has_numbers || has_text) {
             let mut ways = vec![(Place::Bottom, false)];
@@ -191,28 +202,41 @@ impl Design {
         design
     }
 
-    /// What is not random about it, such as "`a` rising".
-    pub(super) fn features(&self, spec: &Spec, fields: &Fields) -> Vec<String> {
+    /// What is not random about it, such as "`a` rising", each with the design that lacks it.
+    pub(super) fn features(&self, spec: &Spec, fields: &Fields) -> Vec<(String, Self)> {
+        let without_style = |index: usize| {
+            let mut design = self.clone();
+            design.styles[index].shape = Shape::Uniform;
+            design.styles[index].spelling = Spelling::Few(usize::MAX);
+            design
+        };
+
+        let mut features = Vec::new();
         let network = self.network.filter(|_| fields.has_pairs);
-        let mut features = Vec::from_iter(
-            network.map(|network| format!("edges that form {}", network.skeleton.name())),
-        );
+        if let Some(network) = network {
+            let without = Self { network: None, ..self.clone() };
+            features.push((format!("edges that form {}", network.skeleton.name()), without));
+        }
         for field in &fields.all {
             let style = self.styles[field.var];
-            let name = match field.role {
+            let shape = match field.role {
                 Role::Numbers if network.is_none() => style.shape.name(),
                 Role::Single if style.shape == Shape::LargePrime => style.shape.name(),
                 Role::Text => style.spelling.name(),
                 _ => None,
             };
+            let Some(shape) = shape else { continue };
+            let name = &spec.variables[field.var].name;
             let caveat = if field.is_constrained { " as far as the spec allows" } else { "" };
-            features.extend(
-                name.map(|name| format!("`{}` {name}{caveat}", spec.variables[field.var].name)),
-            );
+            features.push((format!("`{name}` {shape}{caveat}"), without_style(field.var)));
         }
-        let of_grids =
-            self.styles.last().and_then(|style| style.spelling.name()).filter(|_| fields.has_grid);
-        features.extend(of_grids.map(|name| format!("the grid {name}")));
+
+        let of_grids = self.styles.len() - 1;
+        if fields.has_grid
+            && let Some(shape) = self.styles[of_grids].spelling.name()
+        {
+            features.push((format!("the grid {shape}"), without_style(of_grids)));
+        }
         features
     }
 }

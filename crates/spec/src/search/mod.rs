@@ -46,6 +46,8 @@ pub enum Extent {
     UpTo(u64),
     /// Every size is this part of its largest; in a spec that has none, every number.
     Part(u64),
+    /// Every size is at its largest, in the fewest cases that can fill a bound on their sum.
+    FewestCases,
 }
 
 /// Makes the inputs that find what uniform ones miss. With a spec, all of them are valid by it.
@@ -175,14 +177,20 @@ impl<'a> Explorer<'a> {
         self.spec.map_or(Vec::new(), |spec| Design::families(spec, &self.fields, seed))
     }
 
+    /// The designs that overflow a counter or an array at the largest size: all values equal, and
+    /// rising in steps of one.
+    pub fn extremes(&self, seed: u64) -> Vec<Design> {
+        self.spec.map_or(Vec::new(), |spec| Design::extremes(spec, &self.fields, seed))
+    }
+
+    /// What is not random about a design, such as "`a` rising", each with the same design but for that.
+    pub fn without_each_feature(&self, design: &Design) -> Vec<(String, Design)> {
+        self.spec.map_or(Vec::new(), |spec| design.features(spec, &self.fields))
+    }
+
     /// A design that differs a little.
     pub fn vary(&self, design: &Design, seed: u64) -> Design {
         design.varied(&self.fields, &mut Dice::new(seed, 8))
-    }
-
-    /// What is not random about a design, such as "`a` rising".
-    pub fn describe(&self, design: &Design) -> Vec<String> {
-        self.spec.map_or(Vec::new(), |spec| design.features(spec, &self.fields))
     }
 
     /// `None` if the spec allows no such input. The design must be this explorer's.
@@ -197,6 +205,7 @@ impl<'a> Explorer<'a> {
                 Extent::UpTo(size) if is_square => 2 * i128::from(size.isqrt()),
                 Extent::UpTo(_) if self.fields.outer_counts.contains(&field.var) => FEW_CASES,
                 Extent::UpTo(size) => size.into(),
+                Extent::FewestCases => spec.variables[field.var].fewest_to_fill.unwrap_or(most),
                 Extent::Part(parts) => {
                     (most / i128::from(parts.max(1))).max(LEAST_DIVIDED.min(most))
                 }
@@ -244,10 +253,17 @@ impl<'a> Explorer<'a> {
 
     /// The name and the value of an input's largest size; in a spec that has none, of its largest number.
     pub fn size_of(&self, input: &[u8]) -> Option<(&'a str, u64)> {
-        let (spec, reach) = (self.spec?, Reach::of(self.spec, input));
-        let sizes = self.measures().filter_map(|field| {
-            Some((&*spec.variables[field.var].name, reach.most(field.var)?.try_into().ok()?))
-        });
+        let sizes = self.sizes_of(input).into_iter();
         sizes.reduce(|best, next| if next.1 > best.1 { next } else { best })
+    }
+
+    /// As [`Self::size_of`], for all of its sizes.
+    pub fn sizes_of(&self, input: &[u8]) -> Vec<(&'a str, u64)> {
+        let Some(spec) = self.spec else { return Vec::new() };
+        let reach = Reach::of(self.spec, input);
+        let size = |field: &fields::Field| {
+            Some((&*spec.variables[field.var].name, reach.most(field.var)?.try_into().ok()?))
+        };
+        self.measures().filter_map(size).collect()
     }
 }

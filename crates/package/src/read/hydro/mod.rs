@@ -39,7 +39,10 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
     let folder = yaml.file().with_file_name("");
     problem.warnings.extend(yaml.unknown_keys(&format!("{KEYS} {}", UNREAD_KEYS.join(" "))));
     for key in UNREAD_KEYS.iter().filter(|key| yaml.get(key).is_some()) {
-        problem.warnings.push(format!("{}: `{key}` is not read", yaml.file().display()));
+        let unread = format!("{}: `{key}` is not read", yaml.file().display());
+        let list =
+            if *key == "langs" { &mut problem.warnings } else { &mut problem.unread_settings };
+        list.push(unread);
     }
     problem.checkers.clear();
     match yaml.text_at("type").unwrap_or_default().to_lowercase().as_str() {
@@ -95,9 +98,7 @@ fn read_checker(problem: &mut Problem, yaml: &Yaml, folder: &Path) -> Result<(),
         match yaml.text_at("checker_type").unwrap_or_default().to_lowercase().as_str() {
             "" | "default" => return Ok(()),
             "strict" => {
-                problem.warnings.push(format!(
-                    "{file}: `strict` is not read, so blanks at the ends of lines pass here"
-                ));
+                problem.rules.comparison = Comparison::new(Mode::Exact);
                 return Ok(());
             }
             "testlib" => Convention::Testlib,

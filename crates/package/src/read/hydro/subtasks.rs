@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use whorl_judge::{Aggregate, Data, Group, Member, Policy, ScoreFiles, Suite, Test};
 
 use super::Limits;
@@ -13,6 +15,13 @@ use crate::{Error, files};
 const TOTAL: f64 = 100.0;
 const SUBTASK_KEYS: &str = "id type score time memory if cases";
 const CASE_KEYS: &str = "id input output score time memory";
+
+/// The inputs that Hydro finds by itself, from `SubtaskMatcher` in its `subtask.ts`.
+static CASE_FILE: LazyLock<Regex> = LazyLock::new(|| {
+    let forms =
+        r"[\w.-]*\d\.(?:in|txt|in\.txt)|[^\d/]*\.in\d+|[^\d/]*\d+[-_]\d+\.in|\d+[-_][^/]*\.in";
+    Regex::new(&format!("(?i)^(?:{forms})$")).expect("the pattern is valid")
+});
 
 struct Subtask {
     id: u64,
@@ -59,7 +68,7 @@ pub(super) fn suite(
                 (_, stated) => stated.unwrap_or(score),
             });
             options.full_marks = Some(1.0);
-            options.points_may_be_percent = true;
+            options.is_judged_by_message = true;
             options.score_files = ScoreFiles::Ignored;
             if !names.insert(test.name.clone()) {
                 test.name = format!("{}#{id}", test.name);
@@ -130,6 +139,13 @@ fn by_file_names(
     let with_id = listed.into_iter().filter(|subtask| subtask.settings.get("id").is_some());
     let mut subtasks = BTreeMap::from_iter(with_id.map(|subtask| (subtask.id, subtask)));
     for test in plain::tests(folder, Unanswered::Dropped, warnings)? {
+        let file = test.input.path().map(|path| files::relative(folder, path)).unwrap_or_default();
+        if !CASE_FILE.is_match(&file) {
+            warnings.push(format!(
+                "{file} is no test to Hydro, whose tests have a number in their names"
+            ));
+            continue;
+        }
         let stated = subtask_in(&test.name);
         let aggregate = if stated.is_some() { Aggregate::Min } else { Aggregate::Sum };
         let id = stated.unwrap_or(1);

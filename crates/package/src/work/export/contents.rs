@@ -1,6 +1,6 @@
 //! A package's files, and writing them whole or not at all.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File, Permissions};
 use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -76,7 +76,16 @@ impl Contents {
         let mut zip = zip::ZipWriter::new(BufWriter::new(file));
         let without_time =
             SimpleFileOptions::default().last_modified_time(zip::DateTime::default());
+        let mut folders = HashSet::new();
         for (name, content) in &self.0 {
+            // DOMjudge finds a submission of several files only by the entry of its folder.
+            for (slash, _) in name.match_indices('/') {
+                if folders.insert(&name[..slash]) {
+                    let options = without_time.unix_permissions(0o755);
+                    zip.add_directory(format!("{top}{}", &name[..slash]), options)
+                        .map_err(Error::at(out))?;
+                }
+            }
             let (bytes, mode) = content.load()?;
             zip.start_file(format!("{top}{name}"), without_time.unix_permissions(mode))
                 .map_err(Error::at(out))?;

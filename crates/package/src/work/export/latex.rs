@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 
 /// Signs that statements use, and that the format's font lacks.
@@ -56,6 +56,7 @@ pub(super) fn from_markdown(title: &str, markdown: &str) -> (String, Vec<&'stati
     let mut latex =
         format!("%% plainproblemname: {plain_title}\n\\problemname{{{}}}\n\n", escaped(title));
     let (mut is_verbatim, mut is_picture, mut has_html, mut column) = (false, false, false, 0);
+    let mut address = None;
     for event in Parser::new_ext(
         markdown,
         Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
@@ -71,6 +72,14 @@ pub(super) fn from_markdown(title: &str, markdown: &str) -> (String, Vec<&'stati
             _ => {}
         }
         latex += &match event {
+            Event::Start(Tag::Link { dest_url, link_type, .. }) => {
+                let shows_address = matches!(link_type, LinkType::Autolink | LinkType::Email);
+                address = (!shows_address).then_some(dest_url);
+                String::new()
+            }
+            Event::End(TagEnd::Link) => {
+                address.take().map_or(String::new(), |url| in_brackets(&url))
+            }
             Event::Start(Tag::TableCell) if column > 1 => " & ".to_owned(),
             Event::Start(tag) => opening(&tag),
             Event::End(tag) => closing(tag).to_owned(),
@@ -130,9 +139,15 @@ fn opening(tag: &Tag) -> String {
                 dest_url.replace(['{', '}', '\\', '%'], "")
             );
         }
+        Tag::Image { dest_url, .. } => return in_brackets(dest_url),
         _ => "",
     }
     .to_owned()
+}
+
+/// A statement is also printed, so an address is written out.
+fn in_brackets(address: &str) -> String {
+    format!(" (\\texttt{{{}}})", escaped(address))
 }
 
 fn closing(tag: TagEnd) -> &'static str {

@@ -4,6 +4,7 @@ mod contents;
 mod hydro;
 mod icpc;
 mod latex;
+mod program_files;
 mod statement;
 mod submissions;
 mod subtasks;
@@ -12,7 +13,7 @@ use std::path::Path;
 
 use contents::Contents;
 use whorl_checker::Comparison;
-use whorl_judge::{Suite, Test};
+use whorl_judge::{Case, Data, Suite, Test};
 
 use super::verify::{Verification, Verifying};
 use super::workbench::Workbench;
@@ -73,6 +74,19 @@ impl Workbench<'_> {
         if let Some(test) = suite.tests.iter().find(is_unanswered) {
             return Err(Error::NotExportable(format!("{} has no answer", test.name)));
         }
+        let first = &suite.tests[0];
+        let input = first.input.load()?;
+        let answer = first.answer.as_ref().map(Data::load).transpose()?;
+        let case = Case::new(&input, answer.as_deref()).with_options(&first.options);
+        let goes_by_message = format == ExportFormat::Hydro && first.options.is_judged_by_message;
+        if !goes_by_message
+            && let Some(checker) = self.judge()?.checker_that_prints_verdicts(&case)?
+        {
+            return Err(Error::NotExportable(format!(
+                "{checker} prints its verdict and exits with 0, so another judge would accept everything; have it exit with 1 to reject"
+            )));
+        }
+
         let mut exporter = Exporter {
             bench: self,
             problem,
@@ -87,7 +101,13 @@ impl Workbench<'_> {
             _ => exporter.icpc(subtasks.as_deref())?,
         }
         exporter.name_own_settings();
-        let verification = self.verify_with(Verifying { all: false, reuse: true }, progress)?;
+        let verification = self.verify(Verifying { all: false, reuse: true }, progress)?;
+        if !verification.has_run_a_solution() {
+            exporter.lose("checked answers, since no solution was run on them");
+        }
+        if format != ExportFormat::Hydro {
+            exporter.name_lack_of_java_heap(&verification);
+        }
         let submissions = exporter.add_submissions(&verification, subtasks.as_deref())?;
         progress("the package");
         // Hydro takes a `problem.yaml` at the top of a zip for an ICPC package's.
@@ -126,6 +146,14 @@ impl Exporter<'_, '_> {
         }
     }
 
+    /// The files that contestants may download.
+    fn attachments(&self) -> Result<Vec<(String, Vec<u8>)>, Error> {
+        if matches!(self.problem.format, Format::Builtin) {
+            return Ok(Vec::new());
+        }
+        files_within(&self.problem.root.join("attachments"))
+    }
+
     fn comparison_on(&self, test: &Test) -> Comparison {
         test.options.comparison.unwrap_or(self.problem.rules.comparison)
     }
@@ -161,6 +189,12 @@ impl Exporter<'_, '_> {
         let width = self.suite.tests.len().to_string().len();
         format!("{:0width$}-{}", index + 1, plain_name(&name.replace('.', "_")))
     }
+}
+
+/// The conversation that is shown for a sample of an interactive problem.
+fn interaction_of(test: &Test) -> Result<Option<Vec<u8>>, Error> {
+    let path = test.input.path().map(|input| input.with_extension("interaction"));
+    Ok(path.filter(|path| path.is_file()).map(|path| Data::File(path).load()).transpose()?)
 }
 
 /// With only the characters that every format allows in a file's name.
@@ -201,7 +235,7 @@ fn files_within(folder: &Path) -> Result<Vec<(String, Vec<u8>)>, Error> {
     {
         let path = entry.map_err(Error::at(folder))?.into_path();
         if path.is_file() {
-            found.push((files::relative(folder, &path), whorl_judge::Data::File(path).load_raw()?));
+            found.push((files::relative(folder, &path), Data::File(path).load_raw()?));
         }
     }
     found.sort();

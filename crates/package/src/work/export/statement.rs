@@ -1,9 +1,11 @@
 //! Finding a problem's statement, in whatever form its format keeps it.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Parser, Tag};
+use regex::Regex;
 use whorl_runner::fill_constants;
 
 use super::{files_within, latex};
@@ -11,17 +13,10 @@ use crate::description::Format;
 use crate::read::Yaml;
 use crate::{Error, Problem, files};
 
-/// Each with its language.
-const LONE_FILES: [(&str, &str); 8] = [
-    ("statement.md", "en"),
-    ("statement.tex", "en"),
-    ("statement.pdf", "en"),
-    ("problem.md", "en"),
-    ("problem_en.md", "en"),
-    ("problem_zh.md", "zh"),
-    ("problem.tex", "en"),
-    ("task.md", "en"),
-];
+static LONE_FILE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(?:statement|problem|task)(?:[._-](?<language>[a-z]{2}))?\.\w+$")
+        .expect("the pattern is valid")
+});
 const POLYGON_LANGUAGES: [(&str, &str); 3] =
     [("english", "en"), ("russian", "ru"), ("chinese", "zh")];
 const POLYGON_SECTIONS: [(&str, &str); 6] = [
@@ -42,6 +37,8 @@ pub(super) enum Markup {
 
 pub(super) struct Statement {
     pub title: String,
+    /// By language, those that the texts in Markdown had.
+    pub titles: BTreeMap<String, String>,
     /// By language. One in Markdown is without its title.
     pub texts: BTreeMap<String, (Markup, Vec<u8>)>,
     /// Pictures and the like, by the paths that the texts use.
@@ -68,11 +65,12 @@ impl Statement {
     /// Where there is none, it has only a title.
     pub(super) fn of(problem: &Problem, losses: &mut Vec<String>) -> Result<Self, Error> {
         let title = problem.title.clone().unwrap_or(problem.name.clone());
-        let mut statement = Self { title, texts: BTreeMap::new(), files: Vec::new() };
+        let mut statement =
+            Self { title, titles: BTreeMap::new(), texts: BTreeMap::new(), files: Vec::new() };
         statement.read_icpc(problem)?;
         statement.read_polygon(&problem.root)?;
         if statement.texts.is_empty() && !matches!(problem.format, Format::Builtin) {
-            statement.read_lone_file(&problem.root, losses)?;
+            statement.read_lone_files(&problem.root, losses)?;
         }
         if statement.texts.is_empty() {
             losses.push("a statement, since none was found; write it as statement.md".to_owned());
@@ -149,13 +147,44 @@ impl Statement {
         Ok(())
     }
 
-    fn read_lone_file(&mut self, root: &Path, losses: &mut Vec<String>) -> Result<(), Error> {
-        let found = |(name, language): (&str, &'static str)| {
-            Some((files::find(root, name)?, Markup::of(name)?, language))
-        };
-        let Some((path, markup, language)) = LONE_FILES.into_iter().find_map(found) else {
-            return Ok(());
-        };
+    /// `statement.md` and its kin, with translations such as `statement.sv.md`.
+    fn read_lone_files(&mut self, root: &Path, losses: &mut Vec<String>) -> Result<(), Error> {
+        let mut found = BTreeMap::new();
+        for path in files::entries(root)? {
+            let name = files::name_of(&path).to_lowercase();
+            if let Some((markup, parts)) = Markup::of(&name).zip(LONE_FILE.captures(&name)) {
+                let language = parts.name("language").map_or("en", |language| language.as_str());
+                let rank = (
+                    markup == Markup::Pdf,
+                    !name.starts_with("statement"),
+                    markup == Markup::Latex,
+                );
+                found
+                    .entry(language.to_owned())
+                    .or_insert_with(Vec::new)
+                    .push((rank, path, markup));
+            }
+        }
+
+        // The last one gives the title.
+        let mut found = Vec::from_iter(found);
+        found.sort_by_key(|(language, _)| language == "en");
+        for (language, files) in found {
+            if let Some((_, path, markup)) = files.into_iter().min_by_key(|(rank, ..)| *rank) {
+                self.read_lone_file(path, markup, &language, losses)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn read_lone_file(
+        &mut self,
+        path: PathBuf,
+        markup: Markup,
+        language: &str,
+        losses: &mut Vec<String>,
+    ) -> Result<(), Error> {
+        let root = &path.with_file_name("");
         if markup == Markup::Pdf {
             self.texts
                 .insert(language.to_owned(), (markup, whorl_judge::Data::File(path).load_raw()?));
@@ -168,6 +197,7 @@ impl Statement {
             .map(|rest| rest.split_once('\n').unwrap_or((rest, "")))
         {
             self.title = title.trim().to_owned();
+            self.titles.insert(language.to_owned(), self.title.clone());
             text = rest.trim_start_matches('\n').to_owned();
         }
         if text.contains("@{") {

@@ -1,10 +1,12 @@
 //! The submissions of a package, each in the folder that its judge will hold it to.
 
-use whorl_judge::{Results, Verdict};
+use serde_json::json;
+use whorl_judge::{Data, Results, Verdict};
 use whorl_runner::Source;
 
+use super::program_files::ProgramFiles;
 use super::subtasks::Subtask;
-use super::{ExportFormat, Exporter, plain_name};
+use super::{ExportFormat, Exporter, plain_name, yaml_line};
 use crate::description::{AC, Filed, RTE, TLE, Tool, WA};
 use crate::work::verify::{Checked, Verification};
 use crate::{Error, files};
@@ -13,6 +15,14 @@ const FOLDERS: [(&str, &[Verdict]); 4] =
     [("accepted", AC), ("wrong_answer", WA), ("time_limit_exceeded", TLE), ("run_time_error", RTE)];
 const PARTIAL: &str = "partially_accepted";
 
+struct Added {
+    /// From `submissions/`.
+    path: String,
+    /// Only for a folder.
+    entry_point: Option<String>,
+    score: Option<(f64, f64)>,
+}
+
 impl Exporter<'_, '_> {
     /// Returns how many there are.
     pub(super) fn add_submissions(
@@ -20,7 +30,8 @@ impl Exporter<'_, '_> {
         verification: &Verification,
         subtasks: Option<&[Subtask]>,
     ) -> Result<usize, Error> {
-        let (problem, mut count, mut scores) = (self.problem, 0, String::new());
+        let problem = self.problem;
+        let mut added = Vec::new();
         for filed in &problem.submissions {
             let checked =
                 verification.submissions.iter().find(|checked| checked.entry.name == filed.name);
@@ -31,12 +42,13 @@ impl Exporter<'_, '_> {
                     continue;
                 }
             };
-            let Some(path) = self.add_submission(folder, &filed.source)? else { continue };
-            count += 1;
-            let of_whole = filed.expectations.iter().filter(|own| own.scope.is_none());
-            if let Some((low, high)) = of_whole.filter_map(|own| own.score).next() {
-                scores += &format!("{path}:\n  score: [{low}, {high}]\n");
-            }
+            let Some(mut submission) = self.add_submission(folder, &filed.source)? else {
+                continue;
+            };
+            let mut of_whole =
+                filed.expectations.iter().filter(|expectation| expectation.scope.is_none());
+            submission.score = of_whole.find_map(|expectation| expectation.score);
+            added.push(submission);
         }
         if let Some(Tool::Source(reference)) = &problem.reference
             && !problem
@@ -44,62 +56,101 @@ impl Exporter<'_, '_> {
                 .iter()
                 .any(|filed| files::is_same(&filed.source.path, &reference.path))
         {
-            count += usize::from(self.add_submission("accepted", reference)?.is_some());
+            added.extend(self.add_submission("accepted", reference)?);
         }
-        if self.format == ExportFormat::Icpc2025 && !scores.is_empty() {
-            self.contents.add("submissions/submissions.yaml", scores);
-        }
+        self.describe_submissions(&added);
         if self.format != ExportFormat::Hydro && !self.contents.has("submissions/accepted") {
             self.lose("an accepted submission, which the format asks for");
         }
-        Ok(count)
+        Ok(added.len())
     }
 
-    /// Returns its path from `submissions/`, unless it is left out.
-    fn add_submission(&mut self, folder: &str, source: &Source) -> Result<Option<String>, Error> {
+    fn describe_submissions(&mut self, added: &[Added]) {
+        let mut yaml = String::new();
+        let mut for_domjudge = serde_json::Map::new();
+        for Added { path, entry_point, score } in added {
+            let mut keys =
+                Vec::from_iter(score.map(|(low, high)| format!("score: [{low}, {high}]\n")));
+            if let Some(entry_point) = entry_point {
+                keys.push(yaml_line("entrypoint", &**entry_point));
+                for_domjudge
+                    .insert(format!("submissions/{path}/"), json!({"entry_point": entry_point}));
+            }
+            if !keys.is_empty() {
+                yaml += &format!("{path}:\n  {}", keys.join("  "));
+            }
+        }
+
+        if self.format == ExportFormat::Icpc2025 && !yaml.is_empty() {
+            self.contents.add("submissions/submissions.yaml", yaml);
+        }
+        if self.format != ExportFormat::Hydro && !for_domjudge.is_empty() {
+            self.contents.add("submissions.json", json!(for_domjudge).to_string());
+        }
+    }
+
+    /// `None` if it is left out.
+    fn add_submission(&mut self, folder: &str, source: &Source) -> Result<Option<Added>, Error> {
+        let name = files::name_of(&source.path);
         // What the package gives every submission is not part of one.
         let mut own = self.bench.equipped(source).unwrap_or(source.clone());
         own.overlay = None;
         own.added_files.clone_from(&source.added_files);
-        let files = match self.bench.builder().runner.bundle(&own) {
-            Ok(bundle) => Vec::from_iter(bundle.files),
-            Err(_) if source.path.is_file() => vec![(
-                source.path.clone(),
-                whorl_judge::Data::File(source.path.clone()).load_raw()?,
-            )],
+        let program = match self.bench.builder().runner.bundle(&own) {
+            Ok(bundle) => ProgramFiles::of(bundle),
+            Err(_) if source.path.is_file() => {
+                ProgramFiles::of_file(&source.path, Data::File(source.path.clone()).load_raw()?)
+            }
             Err(error) => {
-                self.lose(format!("{}, since {error}", files::name_of(&source.path)));
+                self.lose(format!("{name}, since {error}"));
                 return Ok(None);
             }
         };
-        let is_single = files.len() == 1;
-        if !is_single && self.format == ExportFormat::Hydro {
-            self.lose(format!("{}, since it has several files", files::name_of(&source.path)));
+        let has_several_files = program.files.len() > 1;
+        if has_several_files && self.format == ExportFormat::Hydro {
+            self.lose(format!("{name}, since it has several files"));
             return Ok(None);
         }
-        let named = if is_single { &files[0].0 } else { &source.path };
-        let stem =
-            plain_name(&named.file_stem().unwrap_or_default().to_string_lossy().replace('.', "_"));
-        let extension = match named.extension().unwrap_or_default().to_string_lossy() {
-            _ if !is_single => String::new(),
-            own if own == "c++" => ".cpp".to_owned(),
-            own => format!(".{}", plain_name(&own)),
+
+        let stem = plain_name(
+            &source.path.file_stem().unwrap_or_default().to_string_lossy().replace('.', "_"),
+        );
+        let extension = match program.entry.extension().unwrap_or_default().to_string_lossy() {
+            extension if extension == "c++" => ".cpp".to_owned(),
+            extension => format!(".{}", plain_name(&extension)),
         };
-        let numbered = (1..).map(|number| {
-            format!(
-                "{folder}/{stem}{}{extension}",
-                if number == 1 { String::new() } else { format!("-{number}") }
-            )
-        });
-        let path = numbered
-            .into_iter()
-            .find(|path| !self.contents.has(&format!("submissions/{path}")))
-            .unwrap_or_default();
-        for (name, bytes) in files {
-            let within = if is_single { String::new() } else { format!("/{}", name.display()) };
-            self.contents.add(format!("submissions/{path}{within}"), bytes);
+        let as_file = self.free_path(folder, &stem, &extension);
+        let may_be_renamed = !program.has_fixed_name()
+            || as_file.ends_with(&format!("/{}", files::name_of(&program.entry)));
+        if !has_several_files && may_be_renamed {
+            self.contents.add(
+                format!("submissions/{as_file}"),
+                program.files.into_values().next().unwrap_or_default(),
+            );
+            return Ok(Some(Added { path: as_file, entry_point: None, score: None }));
         }
-        Ok(Some(path))
+
+        if self.format == ExportFormat::IcpcLegacy && !program.is_started_by_kattis() {
+            self.lose(format!("where {name} starts, for Kattis; call that file main"));
+        }
+        if program.files.keys().any(|path| path.components().count() > 1) {
+            self.lose(format!("the folders within {name}, which DOMjudge passes over"));
+        }
+        let path = self.free_path(folder, &stem, "");
+        let entry_point = program.entry_point();
+        for (within, bytes) in program.files {
+            self.contents.add(format!("submissions/{path}/{}", within.display()), bytes);
+        }
+        Ok(Some(Added { path, entry_point, score: None }))
+    }
+
+    /// From `submissions/`.
+    fn free_path(&self, folder: &str, stem: &str, extension: &str) -> String {
+        let mut paths = (1..).map(|number| match number {
+            1 => format!("{folder}/{stem}{extension}"),
+            _ => format!("{folder}/{stem}-{number}{extension}"),
+        });
+        paths.find(|path| !self.contents.has(&format!("submissions/{path}"))).unwrap_or_default()
     }
 
     /// The error is why it has none.

@@ -6,6 +6,7 @@ use toml_edit::{DocumentMut, Item, Table, TableLike, Value, value};
 use whorl_judge::Data;
 
 use crate::description::CONFIG_FILE;
+use crate::work::pending::Pending;
 use crate::{Error, files};
 
 const BOM: &str = "\u{feff}";
@@ -68,7 +69,7 @@ impl ConfigFile {
         }
     }
 
-    pub(super) fn save(&self) -> Result<(), Error> {
+    pub(super) fn stage(&self, pending: &mut Pending) -> Result<(), Error> {
         if !self.is_changed {
             return Ok(());
         }
@@ -79,6 +80,8 @@ impl ConfigFile {
             text = text.replace('\n', "\r\n");
         }
         let mark = if before.starts_with(BOM.as_bytes()) { BOM } else { "" };
-        files::replace(&self.path, (mark.to_owned() + &text).as_bytes())
+        // A link is followed.
+        let path = self.path.canonicalize().map_err(Error::at(&self.path))?;
+        pending.add(&path, (mark.to_owned() + &text).as_bytes())
     }
 }

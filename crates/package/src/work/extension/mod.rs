@@ -1,15 +1,17 @@
 //! Adding golden tests to a problem, and making tests of its saved cases.
 
 mod config;
+mod partial;
 
 use std::path::{Path, PathBuf};
 
 use config::{ConfigFile, Listed};
-use whorl_judge::{Test, TestOptions};
-use whorl_spec::Scale;
+use partial::PartialSolution;
+use whorl_judge::{Case, Test, TestOptions};
 
 use super::found;
-use super::golden::Manifest;
+use super::manifest::{self, Manifest};
+use super::pending::Pending;
 use super::producer::GOLDEN_PATIENCE;
 use super::workbench::Workbench;
 use crate::description::{Format, GroupConfig};
@@ -71,13 +73,9 @@ impl Workbench<'_> {
         }
     }
 
-    /// The saved cases, but for those that only a guess calls valid.
+    /// The saved cases that count.
     pub fn saved_cases(&self) -> Result<Vec<Test>, Error> {
-        let is_checked = !self.rulebook().validators()?.is_empty();
-        let mut saved =
-            self.suite()?.tests.get(self.own_tests()?.len()..).unwrap_or_default().to_vec();
-        saved.retain(|test| is_checked || found::doubt(test).is_none());
-        Ok(saved)
+        Ok(self.suite()?.tests.get(self.own_tests()?.len()..).unwrap_or_default().to_vec())
     }
 
     /// Validates and answers the inputs, and adds them to the tests: to the list in `whorl.toml`
@@ -87,9 +85,10 @@ impl Workbench<'_> {
         if let Some(obstacle) = self.obstacle_to_new_tests() {
             return Err(problem.lacks("place for new tests", obstacle));
         }
+        let partial_solutions = PartialSolution::all(self)?;
         let mut planned = Vec::new();
         for test in tests {
-            let plan = self.plan(test, &planned)?;
+            let plan = self.plan(test, &planned, &partial_solutions)?;
             planned.extend(plan);
         }
         if planned.is_empty() {
@@ -98,13 +97,12 @@ impl Workbench<'_> {
         let is_listed = !problem.recipes.is_empty() && problem.listing.foreign_file.is_none();
         let mut config = ConfigFile::open(&problem.root)?;
         let mut manifest = Manifest::read(&problem.root)?;
+        let mut pending = Pending::new()?;
         for plan in &planned {
             let (name, listed) = (self.name_of(&plan.stem), self.listed_as(plan));
             for (extension, bytes) in [("in", &plan.test.input), ("ans", &plan.answer)] {
                 let path = files::with_suffix(&plan.stem, extension);
-                if !files::write_new(&path, bytes)? {
-                    return Err(Error::at(&path)("someone else has just made this file"));
-                }
+                pending.add(&path, bytes)?;
                 if extension == "ans" || listed != Listed::Written {
                     manifest.0.insert(path, blake3::hash(bytes));
                 }
@@ -122,10 +120,14 @@ impl Workbench<'_> {
                 config.add_to_group(&group.name, &files::name_of(&plan.stem));
             }
         }
-        config.save()?;
+        config.stage(&mut pending)?;
         if is_listed {
-            manifest.save(&problem.root)?;
+            pending.add(
+                &problem.root.join(manifest::FILE),
+                manifest.to_text(&problem.root).as_bytes(),
+            )?;
         }
+        pending.commit(&problem.root)?;
         for saved in planned.iter().filter_map(|plan| plan.test.saved_case.as_ref()) {
             found::remove(saved)?;
         }
@@ -144,6 +146,7 @@ impl Workbench<'_> {
         &self,
         test: &'t NewTest,
         earlier: &[Planned],
+        partial_solutions: &[PartialSolution],
     ) -> Result<Option<Planned<'t>>, Error> {
         let rulebook = self.rulebook();
         let saved = test.saved_case.as_ref();
@@ -158,13 +161,24 @@ impl Workbench<'_> {
             )]);
             return Ok(None);
         }
+        let groups_by_name = options.groups.clone();
         options.groups = self.groups_for(&test.input, &options)?;
         let stored = saved
             .and_then(|saved| saved.answer.as_ref())
             .map(|answer| answer.load())
             .transpose()?;
         let answer = rulebook.answer(&test.input, &options, stored.as_deref(), GOLDEN_PATIENCE)?;
-        Ok(Some(Planned { test, stem, answer, groups: options.groups }))
+
+        let mut groups = options.groups.clone();
+        let case = Case::new(&test.input, Some(&answer)).with_options(&options);
+        for solution in partial_solutions {
+            let is_at_stake =
+                |group: &String| solution.passes(group) && !groups_by_name.contains(group);
+            if groups.iter().any(is_at_stake) && solution.fails(self, &case)? {
+                groups.retain(|group| !is_at_stake(group));
+            }
+        }
+        Ok(Some(Planned { test, stem, answer, groups }))
     }
 
     /// Those that its name puts it in, those whose `require` it meets, and the last and the chosen
@@ -237,7 +251,7 @@ impl Workbench<'_> {
         let gives_it = |seed: &u64| {
             let spec = problem.spec_within(&plan.groups).ok().flatten();
             spec.is_some_and(|spec| {
-                spec.generate(*seed, Scale::Largest).is_ok_and(|made| made == *input)
+                spec.generate_largest(*seed).is_ok_and(|made| made.input == *input)
             })
         };
         match (

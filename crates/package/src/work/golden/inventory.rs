@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use whorl_judge::Test;
 
-use super::manifest::Manifest;
 use crate::description::{CONFIG_FILE, Format, Origin, Recipe};
 use crate::read::{self, GROUP_FILES, Unanswered};
+use crate::work::manifest::Manifest;
 use crate::work::models::test_name;
 use crate::{Error, Problem, files};
 

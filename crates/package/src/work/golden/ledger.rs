@@ -6,13 +6,14 @@ use std::sync::{Mutex, PoisonError};
 
 use sha2::{Digest, Sha256};
 use whorl_checker::{Comparison, Diff, Mode, View, compare, normalise};
-use whorl_judge::Data;
+use whorl_judge::{Case, Data, Test, Verdict};
 
-use super::manifest::{self, Manifest};
-use super::pending::Pending;
 use super::{backup, inventory};
-use crate::description::{Format, Recipe};
+use crate::description::{Format, Origin, Recipe};
 use crate::read::Yaml;
+use crate::work::manifest::{self, Manifest};
+use crate::work::pending::Pending;
+use crate::work::producer::Files;
 use crate::work::workbench::Workbench;
 use crate::{Error, files};
 
@@ -48,6 +49,7 @@ pub(super) struct Ledger<'r, 'a> {
     bench: &'r Workbench<'a>,
     /// As the last run left it.
     known: Manifest,
+    writes: bool,
     entered: Mutex<Entered>,
 }
 
@@ -69,7 +71,8 @@ impl<'r, 'a> Ledger<'r, 'a> {
             matching_hashes: 0,
             pending,
         });
-        let ledger = Self { bench, known: Manifest::read(&bench.problem().root)?, entered };
+        let ledger =
+            Self { bench, known: Manifest::read(&bench.problem().root)?, writes: write, entered };
         for (path, text) in &bench.problem().listing.group_files {
             ledger.enter(path, text.as_bytes(), false)?;
         }
@@ -122,6 +125,43 @@ impl<'r, 'a> Ledger<'r, 'a> {
         Ok(is_published == Some(true))
     }
 
+    /// An answer that a person has typed is a check on the reference, and is never replaced. Returns
+    /// whether there is one that the reference agrees with.
+    pub(super) fn keeps_typed_answer(&self, recipe: &Recipe, made: &Files) -> Result<bool, Error> {
+        let problem = self.bench.problem();
+        let is_saved_case = recipe.name.starts_with("found/") && !recipe.name.contains("added-");
+        let may_be_typed = matches!(recipe.origin, Origin::Written | Origin::Text(_))
+            && !is_saved_case
+            && !problem.needs_no_answers()
+            && problem.listing.foreign_file.is_none();
+        let typed = if may_be_typed { stored(&recipe.answer)? } else { None };
+        let (Some(typed), Some(input), Some(output)) = (typed, made.get("in"), made.get("ans"))
+        else {
+            return Ok(false);
+        };
+        if typed.trim_ascii().is_empty() || self.known.vouches_for(&recipe.answer, &typed) {
+            return Ok(false);
+        }
+
+        let rulebook = self.bench.rulebook();
+        let options = rulebook.options_of_test(&recipe.input)?;
+        let case = Case::new(input, Some(&typed)).with_options(&options);
+        let verdict = rulebook.untimed_judge()?.session().assess(output, &case);
+        if normalise(typed.clone()) == *output || verdict.is_some_and(Verdict::is_accepted) {
+            return Ok(true);
+        }
+        if !self.writes {
+            return Ok(false);
+        }
+        let diff = compare(&typed, output, &Comparison::default()).diff(&View::default());
+        let reason = format!(
+            "the reference disagrees with the typed answer{}; mend one of them, or delete {} to take the reference's",
+            diff.map_or(String::new(), |diff| format!(" at {}", diff.summary)),
+            files::relative(&problem.root, &recipe.answer)
+        );
+        Err(Error::Test { test: recipe.name.clone(), reason })
+    }
+
     pub(super) fn matching_hashes(&self) -> Option<usize> {
         self.bench.problem().listing.hashes.as_ref()?;
         Some(self.entered.lock().unwrap_or_else(PoisonError::into_inner).matching_hashes)
@@ -146,7 +186,7 @@ impl<'r, 'a> Ledger<'r, 'a> {
 
     /// Adds the files that no recipe made, and writes if that was asked for.
     pub(super) fn close(self, recipes: &[Recipe]) -> Result<Vec<Change>, Error> {
-        let Self { bench, known, entered } = self;
+        let Self { bench, known, entered, .. } = self;
         let root = &bench.problem().root;
         let Entered { mut differences, manifest, pending, .. } =
             entered.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -160,6 +200,14 @@ impl<'r, 'a> Ledger<'r, 'a> {
             differences
                 .push((path, if is_ours { ChangeKind::Obsolete } else { ChangeKind::Stray }));
         }
+        let is_of_typed_sample = |path: &Path| {
+            recipes.iter().any(|recipe| {
+                let test = Test::new(&recipe.name, Data::File(recipe.input.clone()), None);
+                recipe.answer == path
+                    && matches!(recipe.origin, Origin::Written)
+                    && test.is_sample()
+            })
+        };
         let mut changes = Vec::new();
         let mut obsolete = Vec::new();
         for (path, kind) in differences {
@@ -168,7 +216,11 @@ impl<'r, 'a> Ledger<'r, 'a> {
                 ChangeKind::Obsolete => obsolete.push(path.clone()),
                 // Read again, since someone may have edited the file while the tests were made.
                 ChangeKind::New | ChangeKind::Changed(_) if pending.is_some() => {
-                    let own_work = stored(&path)?.filter(|bytes| !known.vouches_for(&path, bytes));
+                    // A released lock also records a sample's typed answer, if it once agreed.
+                    let may_be_typed = |bytes: &Vec<u8>| {
+                        !known.vouches_for(&path, bytes) || is_of_typed_sample(&path)
+                    };
+                    let own_work = stored(&path)?.filter(may_be_typed);
                     backup =
                         own_work.map(|bytes| backup::keep(bench, &path, &bytes)).transpose()?;
                 }

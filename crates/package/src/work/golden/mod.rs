@@ -4,8 +4,6 @@ mod backup;
 mod inventory;
 mod ledger;
 mod making;
-mod manifest;
-mod pending;
 mod staleness;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,7 +12,6 @@ use std::time::{Duration, SystemTime};
 use ledger::Ledger;
 pub use ledger::{Change, ChangeKind};
 use making::{Maker, path_of};
-pub(super) use manifest::Manifest;
 pub(super) use staleness::stale_input;
 use whorl_judge::in_parallel;
 
@@ -78,6 +75,9 @@ pub(super) fn regenerate(
         for (&extension, bytes) in &files {
             let is_generated = extension != "in" || !matches!(recipe.origin, Origin::Written);
             if let (Some(ledger), true) = (&ledger, is_generated) {
+                if extension == "ans" && ledger.keeps_typed_answer(recipe, &files)? {
+                    continue;
+                }
                 is_published &=
                     ledger.enter(&path_of(recipe, extension), bytes, extension == "in")?;
             }

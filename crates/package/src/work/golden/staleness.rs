@@ -3,8 +3,8 @@
 use whorl_judge::in_parallel;
 
 use super::making::Maker;
-use super::manifest::Manifest;
 use crate::description::{CONFIG_FILE, Format, Origin};
+use crate::work::manifest::Manifest;
 use crate::work::producer::Producer;
 use crate::work::workbench::Workbench;
 use crate::{Error, files};

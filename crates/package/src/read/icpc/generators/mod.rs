@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use case::Inherited;
 
+use super::GROUP_FILES;
 use crate::description::{Listing, Origin, Recipe, Script};
 use crate::read::yaml::Yaml;
 use crate::{Error, Problem, files};
@@ -24,7 +25,7 @@ const TOP_FOLDERS: [&str; 8] = [
     "testing_tool_test",
     "fuzz",
 ];
-const FOLDER_KEYS: &str = "data include test_group.yaml solution random_salt retries";
+const FOLDER_KEYS: &str = "data include test_group.yaml testdata.yaml solution random_salt retries";
 const VISUALIZERS: [&str; 2] = ["input_visualizer", "output_visualizer"];
 
 pub(super) fn read(problem: &mut Problem) {
@@ -97,9 +98,11 @@ impl<'a> Reader<'a> {
         let of_root = if path.is_empty() { "generators version" } else { "" };
         self.listing.warnings.extend(yaml.unknown_keys(&format!("{FOLDER_KEYS} {of_root}")));
         let inherited = outer.with(yaml, self.problem)?;
-        if let Some(settings) = yaml.get("test_group.yaml") {
-            let file = self.place(&format!("{path}test_group.yaml"))?;
-            self.listing.group_files.push((file, settings.to_text()));
+        for name in GROUP_FILES {
+            if let Some(settings) = yaml.get(name) {
+                let file = self.place(&format!("{path}{name}"))?;
+                self.listing.group_files.push((file, settings.to_text()));
+            }
         }
         let included = self.included(yaml)?;
         let (mut children, is_numbered) = children(yaml)?;

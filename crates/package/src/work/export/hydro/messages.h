@@ -3,6 +3,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/types.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -19,8 +20,11 @@ __attribute__((constructor(101))) static void whorl_say_verdict(void) {
     close(0);
     close(1);
     close(ends[1]);
-    FILE *said = fdopen(ends[0], "r");
-    if (fread(message, 1, sizeof message - 1, said)) while (fread(rest, 1, sizeof rest, said)) continue;
+    // Hydro builds C as C99, which has no `fdopen`.
+    size_t length = 0;
+    ssize_t count;
+    while ((count = read(ends[0], message + length, sizeof message - 1 - length)) > 0) length += (size_t) count;
+    while (read(ends[0], rest, sizeof rest) > 0) continue;
     waitpid(child, &status, 0);
     const int32_t code = WIFEXITED(status) ? WEXITSTATUS(status) : 3;
     // Hydro takes a failure without a message for the jury's.

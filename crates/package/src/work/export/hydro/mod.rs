@@ -7,7 +7,7 @@ use whorl_runner::{Source, is_header};
 
 use super::statement::{Markup, Statement};
 use super::subtasks::Subtask;
-use super::{Exporter, yaml_line, yaml_number};
+use super::{Exporter, interaction_of, yaml_line, yaml_number};
 use crate::description::Format;
 use crate::{Error, files};
 
@@ -121,7 +121,8 @@ impl Exporter<'_, '_> {
             }
             (None, []) => {
                 self.contents.add("testdata/checker.cc", self.only_comparison()?.to_checker(false));
-                yaml_line("checker_type", "testlib") + &yaml_line("checker", "checker.cc")
+                yaml_line("checker_type", "testlib")
+                    + &yaml_line("checker", named_cpp("checker.cc", &[]))
             }
             _ => return refuse("it has several output validators, and Hydro runs only one"),
         };
@@ -139,7 +140,7 @@ impl Exporter<'_, '_> {
         }
         if let Some(source) = self.spec_as_validator([0, 1])? {
             self.contents.add("testdata/validator.cc", source);
-            config += &yaml_line("validator", "validator.cc");
+            config += &yaml_line("validator", named_cpp("validator.cc", &[]));
         } else if let [(validator, Convention::Testlib)] = &problem.validators[..]
             && let Ok(name) = self.hydro_program("validator", validator, &mut extra_files)
         {
@@ -154,13 +155,13 @@ impl Exporter<'_, '_> {
         Ok(config)
     }
 
-    /// Returns its file's name.
+    /// Returns how the configuration names it.
     fn hydro_program(
         &mut self,
         role: &str,
         source: &Source,
         extra_files: &mut Vec<String>,
-    ) -> Result<String, Error> {
+    ) -> Result<Value, Error> {
         let mut bundle = self.bench.bundle(source)?;
         let extension = [("cpp", "cc"), ("c", "c"), ("python", "py")]
             .into_iter()
@@ -173,7 +174,17 @@ impl Exporter<'_, '_> {
             )));
         };
         let mut text = bundle.files.remove(&bundle.entry).unwrap_or_default();
-        let speaks_as_testlib = bundle.files.keys().any(|name| name.ends_with("testlib.h"));
+        let scores = ["score.txt", "score_multiplier.txt"];
+        let is_scored =
+            self.suite.scoring.is_some() && self.problem.rules.convention == Convention::Icpc;
+        if is_scored && scores.iter().any(|name| String::from_utf8_lossy(&text).contains(name)) {
+            return Err(Error::NotExportable(
+                "its validator gives scores, and Hydro gives all the points to an output that is accepted".to_owned(),
+            ));
+        }
+        let is_for_hydro = self.suite.tests[0].options.is_judged_by_message;
+        let speaks_as_testlib =
+            is_for_hydro || bundle.files.keys().any(|name| name.ends_with("testlib.h"));
         // Hydro goes by the message, and not by the exit code.
         if role != "validator"
             && self.problem.rules.convention == Convention::Testlib
@@ -202,7 +213,12 @@ impl Exporter<'_, '_> {
             self.contents.add(format!("testdata/{}", name.display()), bytes);
         }
         self.contents.add(format!("testdata/{role}.{extension}"), text);
-        Ok(format!("{role}.{extension}"))
+        let file = format!("{role}.{extension}");
+        Ok(match extension {
+            "cc" => named_cpp(&file, &source.flags),
+            "py" => json!({"file": file, "lang": "py.py3"}),
+            _ => file.into(),
+        })
     }
 
     fn hydro_subtasks(&mut self, subtasks: Option<&[Subtask]>) -> String {
@@ -262,6 +278,9 @@ impl Exporter<'_, '_> {
     fn hydro_statement(&mut self) -> Result<(), Error> {
         let statement = Statement::of(self.problem, &mut self.losses)?;
         self.contents.add("problem.yaml", yaml_line("title", &*statement.title));
+        for (name, bytes) in self.attachments()? {
+            self.contents.add(format!("additional_file/{}", name.replace('/', "-")), bytes);
+        }
         for (language, (markup, bytes)) in &statement.texts {
             let stem = if statement.texts.len() == 1 {
                 "problem".to_owned()
@@ -289,20 +308,32 @@ impl Exporter<'_, '_> {
 
     /// Hydro shows no sample by itself.
     fn with_samples(&self, mut statement: String) -> Result<String, Error> {
-        if statement.contains("```input") || self.problem.needs_no_answers() {
+        if statement.contains("```input") {
             return Ok(statement);
         }
         for (number, test) in (1..).zip(self.suite.tests.iter().filter(|test| test.is_sample())) {
-            for (label, data) in [("input", Some(&test.input)), ("output", test.answer.as_ref())] {
-                let text =
-                    String::from_utf8_lossy(&data.map(Data::load).transpose()?.unwrap_or_default())
-                        .trim_end()
-                        .to_owned();
-                let longest_run = text.split(|next| next != '`').map(str::len).max().unwrap_or(0);
-                let fence = "`".repeat(longest_run.max(2) + 1);
-                statement += &format!("\n{fence}{label}{number}\n{text}\n{fence}\n");
+            if self.problem.needs_no_answers() {
+                statement.extend(interaction_of(test)?.map(|text| fenced("text", &text)));
+                continue;
             }
+            let answer = test.answer.as_ref().map(Data::load).transpose()?.unwrap_or_default();
+            statement += &fenced(&format!("input{number}"), &test.input.load()?);
+            statement += &fenced(&format!("output{number}"), &answer);
         }
         Ok(statement)
     }
+}
+
+/// By its extension alone, Hydro would build it as C++14.
+fn named_cpp(file: &str, flags: &[String]) -> Value {
+    let is_stated = |year: &&str| flags.iter().any(|flag| flag.ends_with(&format!("++{year}")));
+    let year = ["11", "14", "17"].into_iter().find(is_stated).unwrap_or("20");
+    json!({"file": file, "lang": format!("cc.cc{year}o2")})
+}
+
+fn fenced(label: &str, text: &[u8]) -> String {
+    let text = String::from_utf8_lossy(text);
+    let longest_run = text.split(|next| next != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("\n{fence}{label}\n{}\n{fence}\n", text.trim_end())
 }

@@ -5,7 +5,9 @@ use serde_json::Value;
 use super::programs::Jury;
 use crate::Error;
 use crate::work::export::subtasks::{Subtask, UNSCORED};
-use crate::work::export::{Exporter, files_within, plain_name, yaml_line, yaml_number};
+use crate::work::export::{
+    Exporter, files_within, interaction_of, plain_name, yaml_line, yaml_number,
+};
 
 const SHOWN_ENDINGS: [&str; 6] =
     [".interaction", ".in.statement", ".ans.statement", ".in.download", ".ans.download", ".out"];
@@ -70,6 +72,14 @@ impl Exporter<'_, '_> {
 
     /// What an ICPC package shows of its samples, in place of their inputs and answers.
     fn add_shown_samples(&mut self) -> Result<(), Error> {
+        for (index, test) in
+            self.suite.tests.iter().enumerate().filter(|(_, test)| test.is_sample())
+        {
+            if let Some(interaction) = interaction_of(test)? {
+                self.contents
+                    .add(format!("data/sample/{}.interaction", self.stem_of(index)), interaction);
+            }
+        }
         for (name, bytes) in files_within(&self.problem.root.join("data/sample"))? {
             let split = |ending: &'static str| Some((name.strip_suffix(ending)?, ending));
             let Some((stem, ending)) = SHOWN_ENDINGS.into_iter().find_map(split) else { continue };
@@ -140,13 +150,24 @@ impl Exporter<'_, '_> {
         jury: &Jury,
     ) -> Result<(), Error> {
         let subtask = &all[place];
-        let required = Vec::from_iter(
-            subtask
-                .requires
-                .iter()
-                .flat_map(|&other| parts_of(other, all))
-                .map(|(folder, _)| folder),
-        );
+        let is_pass_fail = |subtask: &Subtask| !subtask.is_sum && !jury.gives_scores;
+        let gate_of = |other: usize| {
+            folder_of(other, all) + if is_pass_fail(&all[other]) { "" } else { "-passed" }
+        };
+        let required = Vec::from_iter(subtask.requires.iter().map(|&other| gate_of(other)));
+
+        // Only a pass-fail group may be required, so any other gets a twin without points.
+        if !is_pass_fail(subtask) && all.iter().any(|other| other.requires.contains(&place)) {
+            let tests = Vec::from_iter(subtask.tests.iter().map(|&(index, _)| (index, 0.0)));
+            let settings = "max_score: 0\nscore_aggregation: pass-fail\n";
+            self.add_tests(
+                &format!("data/{}", gate_of(place)),
+                settings,
+                &tests,
+                Some(subtask),
+                jury,
+            )?;
+        }
         if subtask.requires.iter().any(|&other| other > place) {
             self.lose(format!(
                 "the order of the groups: {} requires a later one, which the format forbids",

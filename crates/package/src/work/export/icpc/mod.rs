@@ -12,6 +12,7 @@ use super::subtasks::Subtask;
 use super::{ExportFormat, Exporter, files_within, latex, yaml_line, yaml_number};
 use crate::description::Format;
 use crate::read::Yaml;
+use crate::work::verify::Verification;
 use crate::{Error, files};
 
 const SHARED_KEYS: [&str; 3] = ["uuid", "license", "rights_owner"];
@@ -61,7 +62,7 @@ impl Exporter<'_, '_> {
         self.add_folders()?;
         let yaml = self.metadata(&statement)?
             + &self.kind(subtasks.is_some(), &jury)
-            + &self.limits(&statement.title);
+            + &self.limits(&statement.title)?;
         self.contents.add("problem.yaml", yaml);
         let rules = &self.problem.rules;
         if let Some(name) = rules.input_file.as_ref().or(rules.output_file.as_ref()) {
@@ -85,7 +86,10 @@ impl Exporter<'_, '_> {
             let (mut markup, mut bytes) = (*markup, bytes.clone());
             let text = String::from_utf8_lossy(&bytes).into_owned();
             if markup == Markup::Markdown && !keeps_markdown {
-                let (converted, losses) = latex::from_markdown(&statement.title, &text);
+                let (converted, losses) = latex::from_markdown(
+                    statement.titles.get(language).unwrap_or(&statement.title),
+                    &text,
+                );
                 (markup, bytes) = (Markup::Latex, converted.into_bytes());
                 losses.into_iter().for_each(|loss| self.lose(loss));
             } else if markup == Markup::Latex && !text.contains("\\problemname") {
@@ -127,11 +131,13 @@ impl Exporter<'_, '_> {
                     .add(format!("include/{language}/{}", files::name_of(&grader.path)), bytes);
             }
         }
+        for (name, bytes) in self.attachments()? {
+            self.contents.add(format!("attachments/{name}"), bytes);
+        }
         let Format::Icpc(package) = &problem.format else { return Ok(()) };
-        for folder in ["attachments", "include", "solution"].into_iter().chain(VALIDATOR_TESTS) {
+        for folder in ["include", "solution"].into_iter().chain(VALIDATOR_TESTS) {
             let own = files_within(&problem.root.join(folder))?;
-            if self.is_legacy() && !own.is_empty() && !["attachments", "include"].contains(&folder)
-            {
+            if self.is_legacy() && !own.is_empty() && folder != "include" {
                 self.lose(format!("{folder}/, which only the 2025-09 format has"));
                 continue;
             }
@@ -166,6 +172,7 @@ impl Exporter<'_, '_> {
                     .get("name")
                     .and_then(|names| names.text_at(language))
                     .or_else(|| statement.title_in_latex(language))
+                    .or_else(|| statement.titles.get(language).cloned())
                     .unwrap_or(statement.title.clone())
             };
             yaml += "problem_format_version: 2025-09\n";
@@ -235,8 +242,32 @@ impl Exporter<'_, '_> {
         yaml_line("type", words) + &yaml_line("allow_file_writing", !rules.limits.read_only)
     }
 
-    fn limits(&mut self, title: &str) -> String {
-        let (problem, rules) = (self.problem, &self.problem.rules);
+    /// DOMjudge takes this much of the limit for Java's stack and for its runtime.
+    pub(super) fn name_lack_of_java_heap(&mut self, verification: &Verification) {
+        const RESERVED_MIB: u64 = 128;
+        let heap_mib = self.problem.rules.limits.memory_mib.saturating_sub(RESERVED_MIB);
+        let runner = self.bench.builder().runner;
+        for checked in &verification.submissions {
+            let Some(results) = checked.results().filter(|results| results.verdict().is_accepted())
+            else {
+                continue;
+            };
+            let language =
+                runner.identify(&checked.entry.source).map(|(language, _)| language.id());
+            let used_mib = results.peak().memory_kib.div_ceil(1024);
+            if matches!(language, Ok("java" | "kotlin")) && used_mib > heap_mib {
+                self.lose(format!(
+                    "memory for {} on DOMjudge, which leaves Java a heap of {heap_mib} MiB; --memory-limit {} is enough",
+                    checked.entry.name,
+                    (used_mib + RESERVED_MIB).next_multiple_of(64)
+                ));
+            }
+        }
+    }
+
+    fn limits(&mut self, title: &str) -> Result<String, Error> {
+        let problem = self.problem;
+        let rules = self.bench.judge()?.rules();
         let mut limits = vec![
             ("memory", rules.limits.memory_mib.into()),
             ("output", rules.limits.output_bytes.div_ceil(1 << 20).into()),
@@ -246,10 +277,11 @@ impl Exporter<'_, '_> {
         let seconds = rules.limits.cpu.as_secs_f64();
         if self.is_legacy() {
             limits.extend([("time_multiplier", above.clone()), ("time_safety_margin", below)]);
+            // DOMjudge derives no limit, and without one takes 10 s.
+            let name = title.replace(['\'', '"', '\n', '\r'], "");
+            self.contents
+                .add("domjudge-problem.ini", format!("name='{name}'\ntimelimit='{seconds}'\n"));
             if problem.derivation.is_none() {
-                let name = title.replace(['\'', '"', '\n', '\r'], "");
-                self.contents
-                    .add("domjudge-problem.ini", format!("name='{name}'\ntimelimit='{seconds}'\n"));
                 self.lose(format!("a fixed time limit for Kattis, which takes {above} times the slowest accepted run; DOMjudge gets {seconds} s"));
             }
         } else {
@@ -257,12 +289,11 @@ impl Exporter<'_, '_> {
                 "time_multipliers",
                 serde_json::json!({"ac_to_time_limit": above, "time_limit_to_tle": below}),
             ));
-            match problem.derivation {
-                Some(derivation) => {
-                    limits.push(("time_resolution", derivation.resolution.as_secs_f64().into()))
-                }
-                None => limits.push(("time_limit", seconds.into())),
-            }
+            // The limit must be a multiple of the resolution.
+            let usual = if seconds.fract() == 0.0 { 1.0 } else { seconds };
+            let resolution =
+                problem.derivation.map_or(usual, |derivation| derivation.resolution.as_secs_f64());
+            limits.extend([("time_limit", seconds.into()), ("time_resolution", resolution.into())]);
         }
         if let Passes::OnRequest(most) = rules.passes {
             limits.push(("validation_passes", most.into()));
@@ -271,9 +302,9 @@ impl Exporter<'_, '_> {
             limits
                 .extend(package.max_code_bytes.map(|bytes| ("code", bytes.div_ceil(1024).into())));
         }
-        limits.into_iter().fold("limits:\n".to_owned(), |text, (key, value): (_, Value)| {
+        Ok(limits.into_iter().fold("limits:\n".to_owned(), |text, (key, value): (_, Value)| {
             text + "  " + &yaml_line(key, value)
-        })
+        }))
     }
 }
 

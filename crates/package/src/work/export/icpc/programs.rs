@@ -36,8 +36,9 @@ impl Exporter<'_, '_> {
     pub(super) fn add_jury(&mut self, is_scored: bool) -> Result<Jury, Error> {
         let problem = self.problem;
         let programs = Vec::from_iter(problem.interactor.iter().chain(&problem.checkers));
+        let is_legacy = self.is_legacy();
         let folder = |name: &str| {
-            if self.is_legacy() {
+            if is_legacy {
                 format!("output_validators/{name}")
             } else {
                 "output_validator".to_owned()
@@ -70,6 +71,19 @@ impl Exporter<'_, '_> {
             && bundles
                 .iter()
                 .any(|bundle| bundle.files.contains_key(&bundle.entry) && may_score(bundle));
+        // DOMjudge knows a legacy validator only as `custom` or `custom interactive`, without `score`.
+        if jury.gives_scores && self.is_legacy() {
+            if problem.interactor.is_none() {
+                self.lose("the output validator for DOMjudge, which runs none that gives scores in this format; give it icpc-2025-09");
+            } else if wraps_testlib {
+                jury.gives_scores = false;
+                self.lose("part of a test's points, since DOMjudge would not run an interactor that gives scores; icpc-2025-09 has them");
+            } else {
+                let reason =
+                    "DOMjudge would not run an interactor that gives scores; use icpc-2025-09";
+                return Err(Error::NotExportable(reason.to_owned()));
+            }
+        }
         if wraps_testlib {
             let folder = folder("testlib");
             self.wrap_testlib(&folder, programs.into_iter().zip(bundles).collect())?;

@@ -1,4 +1,4 @@
-//! New file contents, held back until every test has succeeded.
+//! New file contents, held back until all of them can be written.
 
 use std::fs::{self, File};
 use std::io::{self, Write};

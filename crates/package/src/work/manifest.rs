@@ -10,10 +10,10 @@ use crate::{Error, files};
 pub(super) const FILE: &str = "whorl.lock";
 
 #[derive(Default, PartialEq, Eq)]
-pub(in crate::work) struct Manifest(pub BTreeMap<PathBuf, blake3::Hash>);
+pub(super) struct Manifest(pub BTreeMap<PathBuf, blake3::Hash>);
 
 impl Manifest {
-    pub(in crate::work) fn read(root: &Path) -> Result<Self, Error> {
+    pub(super) fn read(root: &Path) -> Result<Self, Error> {
         let path = root.join(FILE);
         let text = if path.exists() { files::read_text(&path)? } else { String::new() };
         let entry = |(number, line): (usize, &str)| {
@@ -38,10 +38,6 @@ impl Manifest {
             blake3::hash(stored) == *hash
                 || blake3::hash(&whorl_checker::normalise(stored.to_vec())) == *hash
         })
-    }
-
-    pub(in crate::work) fn save(&self, root: &Path) -> Result<(), Error> {
-        files::replace(&root.join(FILE), self.to_text(root).as_bytes())
     }
 
     pub(super) fn to_text(&self, root: &Path) -> String {
