@@ -76,13 +76,6 @@ impl Setup {
         overrides.forgiven.clone_from(&running.accept);
         overrides.width.get_or_insert_with(terminal::width);
         problem.apply(overrides)?;
-        if let Some(ceiling) = Runner::stack_ceiling_mib()
-            && ceiling < problem.rules().limits.memory_mib
-        {
-            terminal::warn(format!(
-                "this shell limits the stack to {ceiling} MiB (`ulimit -Hs`), so deep recursion may crash within the memory limit"
-            ));
-        }
 
         let mut settings = settings::for_running(&problem, running, solution)?;
         settings.cancel = cancel;

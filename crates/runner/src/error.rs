@@ -34,6 +34,10 @@ pub enum Error {
         "the machine ran out of memory, and the kernel ended a program that was within its limit"
     )]
     OutOfMemory,
+    #[error(
+        "a program crashed, perhaps since this shell limits the stack to {ceiling_mib} MiB (`ulimit -Hs`); use a shell without that limit, or --memory-limit {ceiling_mib}"
+    )]
+    StackCeiling { ceiling_mib: u64 },
     #[error("{} changed while it was in use; run the command again", path.display())]
     Changed { path: PathBuf },
     #[error("cannot run programs: {0}")]

@@ -7,7 +7,7 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use crate::launcher::{Errors, Launch, Launcher, Report};
-use crate::{Error, Executable, Execution, Limits, Runner, platform};
+use crate::{Ending, Error, Executable, Execution, Exhausted, Limits, Runner, platform};
 
 /// One argument of a run.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -100,13 +100,16 @@ impl<'a> Run<'a> {
         output: Vec<u8>,
     ) -> Result<Execution, Error> {
         program.files.require()?;
+        let exhausted = program.exhausted(&report, self.limits);
+        require_whole_stack(&report, exhausted, self.limits)?;
+
         let collect = |name: &&str| read_plain_file(&launcher.scratch().join(name));
         let new_files =
             if output.is_empty() { self.new_files(program, launcher) } else { Vec::new() };
         Ok(Execution {
             ending: report.ending,
             usage: report.usage,
-            exhausted: program.exhausted(&report, self.limits),
+            exhausted,
             output,
             errors: program.without_cache_paths(&report.errors),
             first_errors: program.without_cache_paths(&report.first_errors),
@@ -190,4 +193,22 @@ fn read_folder(scratch: &Path, folder: &str) -> Vec<(String, Vec<u8>)> {
 /// A link that the program left could lead to the answers.
 fn read_plain_file(path: &Path) -> Option<Vec<u8>> {
     fs::symlink_metadata(path).ok()?.is_file().then(|| fs::read(path).ok())?
+}
+
+/// A crash is no verdict if the program may have had less stack than the memory limit promises.
+fn require_whole_stack(
+    report: &Report,
+    exhausted: Option<Exhausted>,
+    limits: Limits,
+) -> Result<(), Error> {
+    let Ending::Signalled(signal) = report.ending else { return Ok(()) };
+    let Some(ceiling_mib) = Runner::stack_ceiling_mib() else { return Ok(()) };
+    let may_be_overflow = signal == libc::SIGSEGV || exhausted == Some(Exhausted::Stack);
+    let came_near = report.usage.memory_kib / 1024 >= ceiling_mib / 2;
+    // A large local array passes a low ceiling at once, without using any memory.
+    let is_low = ceiling_mib <= limits.memory_mib / 2;
+    if may_be_overflow && ceiling_mib < limits.memory_mib && (came_near || is_low) {
+        return Err(Error::StackCeiling { ceiling_mib });
+    }
+    Ok(())
 }

@@ -280,3 +280,13 @@ fn the_validator_in_cpp_takes_the_same_inputs() {
         &Vec::from_iter(FORMS.iter().map(|(text, _)| *text)),
     );
 }
+
+#[test]
+fn a_number_may_have_commas_between_its_thousands() {
+    let accepts =
+        |spec: &str, input: &str| spec.parse::<Spec>().unwrap().tidy(input.as_bytes()).is_ok();
+    assert!(accepts("n: 1..1,000,000,000", "1000000000\n"));
+    assert!(accepts("n: -200,000..1,234,567, k: 1..9", "-200000 9\n"));
+    assert!(!accepts("n: 1..200,000", "200001\n"));
+    assert!(accepts("n: 1..9,100", "9 100\n"));
+}

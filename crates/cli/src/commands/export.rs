@@ -55,7 +55,7 @@ pub(crate) fn export(arguments: &Export) -> anyhow::Result<Status> {
             counted(export.submissions, "submission")
         );
     }
-    Ok(Status::Fine)
+    Ok(if failures.is_empty() { Status::Fine } else { Status::Rejected })
 }
 
 fn failures(verification: &Verification) -> Vec<String> {

@@ -309,18 +309,20 @@ fn save(
 ) -> Result<(), Error> {
     let saved =
         save_case(folder, &failure.input, failure.answer.as_deref(), &failure.judgement.output)?;
-    if let Some(test) = &model.test {
-        saved.treat_like(test)?;
-    }
-    if let Some(source) = bench.rulebook().owner()? {
-        saved.keep_for(source)?;
-    }
-    if finding.checking.rejected_without_answer(failure) {
-        saved.leave_to_checker()?;
-    }
-    if failure.rests_on_guess {
-        saved.mark_as_guess()?;
-    }
+    let add_side_files = || {
+        if let Some(test) = &model.test {
+            saved.treat_like(test)?;
+        }
+        if let Some(source) = bench.rulebook().owner()? {
+            saved.keep_for(source)?;
+        }
+        if finding.checking.rejected_without_answer(failure) {
+            saved.leave_to_checker()?;
+        }
+        if failure.rests_on_guess { saved.mark_as_guess() } else { Ok(()) }
+    };
+    // Without them it would be judged as another case than it is.
+    add_side_files().inspect_err(|_| saved.withdraw())?;
     finding.saved = Some(saved);
     Ok(())
 }

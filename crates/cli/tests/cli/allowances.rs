@@ -16,7 +16,7 @@ fn letter_case_is_ignored_only_on_request() {
     desk.pipe("yes\n", "check 1.ans - --ignore-case").says(0, &[]);
     desk.write("whorl.toml", "ignore_case = true").expect("a.c", "AC", "");
     desk.c("upper.c", r#"puts("YES");"#);
-    desk.run("stress a.c --brute upper.c --spec 'n: 1..99' --cases 99").says(0, &[]);
+    desk.run("stress a.c --brute upper.c --spec 'a b: 1..99' --cases 99").says(0, &[]);
 }
 
 #[test]

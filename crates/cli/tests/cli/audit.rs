@@ -129,3 +129,21 @@ fn a_checker_that_fails_on_a_wrong_output_catches_nothing() {
         .c("submissions/wrong_answer/b.c", "puts(\"0\");");
     desk.run("audit --time 1").says(2, &["fail on the output", "wrong_answer/b.c"]);
 }
+
+#[test]
+fn a_new_test_stays_out_of_a_group_whose_partial_solution_fails_on_it() {
+    needs!("gcc");
+    let desk = subtasks::problem();
+    // The group's rule is that both are digits, and `require` states only half of it.
+    desk.write(
+        "p/whorl.toml",
+        subtasks::TOML
+            .replace("a <= 9, b <= 9", "a <= 9")
+            .replace("each = \"1..2\"\nseed = 1", "each = \"1..2\"\ninput = \"{n} 2\""),
+    );
+    desk.run("golden -p p").says(0, &[]);
+    desk.write("p/found/001.in", "3 400\n").write("p/found/001.ans", "403\n");
+    desk.run("audit -p p --time 2 --fix");
+    assert_eq!(desk.read("p/tests/found-01.in"), "3 400\n");
+    assert_eq!(desk.score("-p p p/submissions/partially_accepted/digits.c"), "WA 40/100");
+}

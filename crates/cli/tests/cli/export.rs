@@ -6,12 +6,12 @@ use crate::subtasks;
 const FORMATS: [&str; 3] = ["icpc", "icpc-2025-09", "hydro"];
 
 /// Exports `p`, and returns the name of the zip file.
-fn export(desk: &Desk, format: &str) -> String {
+pub(crate) fn export(desk: &Desk, format: &str) -> String {
     desk.run(&format!("export -p p --format {format} --out {format}.zip")).says(0, &["Wrote"]);
     format!("{format}.zip")
 }
 
-fn sum_with(settings: &str) -> Desk {
+pub(crate) fn sum_with(settings: &str) -> Desk {
     let desk = Desk::new();
     desk.write("p/whorl.toml", settings).write("p/1.in", "1 2\n").write("p/1.ans", "3\n");
     desk.c("p/submissions/accepted/a.c", ADD);
@@ -219,5 +219,5 @@ fn each_failure_of_verify_is_named() {
     let desk = subtasks::problem();
     desk.c("p/submissions/accepted/x.c", "puts(\"0\");").c("p/submissions/accepted/y.c", "oops");
     desk.run("export -p p --format icpc --out p.zip")
-        .says(0, &["`whorl verify`: accepted/x.c", "`whorl verify`: accepted/y.c"]);
+        .says(1, &["`whorl verify`: accepted/x.c", "`whorl verify`: accepted/y.c"]);
 }

@@ -93,3 +93,14 @@ fn the_validators_are_held_to_their_own_tests() {
             .says(1, &[name.split('.').next().unwrap()]);
     }
 }
+
+#[test]
+fn the_older_name_of_a_groups_settings_keeps_its_tolerance() {
+    needs!("gcc");
+    let desk = Desk::new();
+    let yaml = "solution: /submissions/accepted/a.c\ntestdata.yaml: {output_validator_flags: float_tolerance 0.1}
+data: {secret: {data: {one: {in: '1'}}}}";
+    desk.write("problem.yaml", "name: Half").write("generators/generators.yaml", yaml);
+    desk.c("submissions/accepted/a.c", "puts(\"0.5\");").run("golden").says(0, &[]);
+    desk.c("near.c", "puts(\"0.51\");").expect("near.c", "AC", "");
+}

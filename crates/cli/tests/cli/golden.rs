@@ -108,7 +108,7 @@ fn without_a_list_the_inputs_that_are_there_get_answers() {
     let desk = Desk::new();
     desk.write("input1.txt", "1 2\n")
         .write("t/2.in", "2 2\n")
-        .write("t/2.out", "0\n")
+        .write("t/2.out", "")
         .c("submissions/accepted/a.c", ADD);
     desk.run("golden").says(0, &["added   1.ans", "changed t/2.out", "not validated"]);
     desk.run("verify").says(0, &["2 tests", "1 of 1 submission as expected"]);
@@ -128,7 +128,7 @@ fn a_new_problem_works_as_it_is() {
 fn an_edit_by_hand_is_backed_up_and_saved_cases_follow_the_reference() {
     needs!("gcc");
     let desk = problem();
-    desk.write("tests/typed.ans", "my own\n")
+    desk.write("tests/seeded.ans", "my own\n")
         .write("found/001.in", "4 4\n")
         .write("found/001.ans", "0\n");
     let ran = desk.run("golden");
@@ -148,7 +148,7 @@ fn a_backup_outlasts_the_cache_also_where_there_is_no_data_folder() {
     for (data, place) in
         [(".data", ".data/whorl/replaced/"), ("ref.c/no-folder", ".whorl-replaced/")]
     {
-        desk.write("tests/typed.ans", "my own\n");
+        desk.write("tests/seeded.ans", "my own\n");
         let mut golden = desk.command("golden");
         golden
             .env("XDG_DATA_HOME", desk.path(data))
@@ -194,4 +194,59 @@ fn a_new_problem_keeps_git_from_its_line_ends_and_the_users_own_attributes() {
         attributes.starts_with("*.png binary\n") && attributes.contains("\ntests/** -text\n"),
         "{attributes}"
     );
+}
+
+#[test]
+fn a_typed_answer_stops_a_reference_that_comes_to_disagree() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.write("whorl.toml", "reference = 'ref.c'\nspec = 'a b: 0..99'").c("ref.c", ADD);
+    desk.write("sample.in", "2 5\n").write("sample.ans", "7 \r\n");
+    desk.run("golden").says(0, &[]);
+
+    let before = desk.c("ref.c", "puts(\"8\");").snapshot("");
+    desk.run("golden").says(2, &["disagrees with the typed answer", "delete sample.ans"]);
+    desk.run("golden --check").says(1, &["sample.ans"]);
+    assert_eq!(desk.snapshot(""), before);
+    assert_eq!(desk.read("sample.ans"), "7 \r\n");
+}
+
+#[test]
+fn nothing_is_verified_with_a_test_missing_or_no_solution() {
+    needs!("gcc");
+    let desk = problem();
+    desk.run("verify").says(0, &["1 of 1 submission as expected"]);
+    std::fs::remove_file(desk.path("tests/seeded.in")).unwrap();
+    for line in ["verify", "judge ref.c", "export --format hydro --out .a.zip"] {
+        desk.run(line).says(2, &["seeded", "whorl golden"]);
+    }
+    assert!(!desk.path(".a.zip").exists());
+
+    Desk::with_sum().run("verify").says(2, &["no solution was run"]).lacks("ok:");
+}
+
+#[test]
+fn the_largest_test_is_near_its_bound_unless_a_smaller_one_is_stored() {
+    needs!("gcc");
+    let spec = "t: 1..50; repeat t, sum n <= 3000 { n: 2..3000, k: 1..n }";
+    let parsed = spec.parse::<whorl_spec::Spec>().unwrap();
+    let made = Vec::from_iter((0..40).map(|seed| parsed.generate_largest(seed).unwrap()));
+    for largest in &made {
+        let text = String::from_utf8_lossy(&largest.input);
+        let sizes = text.lines().skip(1).map(|line| line.split(' ').next().unwrap().parse::<u32>());
+        assert!(sizes.map(Result::unwrap).sum::<u32>() >= 2400, "{text}");
+    }
+
+    let seed = made.iter().position(|largest| largest.unfilled.is_some()).unwrap();
+    let desk = Desk::new();
+    let test = format!("[[tests]]\nname = 'big'\nseed = {seed}\nmax = true");
+    desk.write("whorl.toml", format!("spec = '{spec}'\nreference = 'ref.c'\n{test}"));
+    desk.c("ref.c", "puts(\"1\");").run("golden").says(0, &[]).lacks("is small");
+    assert_eq!(desk.read("tests/big.in").as_bytes(), made[seed].input);
+
+    let small = made[seed].unfilled.as_ref().unwrap();
+    desk.write("tests/big.in", small).run("golden").says(0, &["big is small"]);
+    std::fs::remove_file(desk.path("tests/big.in")).unwrap();
+    desk.run("golden").says(0, &["big is small"]);
+    assert_eq!(desk.read("tests/big.in").as_bytes(), small);
 }

@@ -62,7 +62,9 @@ fn a_property_of_every_sample_is_kept_and_what_lies_beyond_is_no_verdict() {
         "Beyond the guess, where a[2] is less than the value before it",
     ];
     desk.run("stress sol.c --brute brute.c --seed 1 --cases 400").says(0, &parts);
-    assert!(!desk.path("found").exists());
+    assert_eq!(desk.snapshot("found").len(), 1);
+    desk.run("validate found/question-001.txt --spec 'n: 1..9; a[n]: -99..99 sorted'").says(1, &[]);
+    desk.write("1.ans", "9\n").write("2.ans", "7\n").run("judge sol.c").says(0, &["2 of 2"]);
 
     desk.c("narrow.c", &largest("best = (short)best;"));
     let report =
@@ -160,18 +162,48 @@ fn judge_prints_the_command_that_shrinks_a_large_test() {
 }
 
 #[test]
-fn a_generators_failure_is_shrunk_within_what_it_always_does() {
+fn a_generators_own_input_is_the_failure_and_a_smaller_one_is_a_question() {
     needs!("gcc");
     let desk = Desk::new();
     desk.c("gen.c", r#"srand(atoi(argv[1])); long x = 0; puts("50"); for (int i = 0; i < 50; i++) printf("%ld%c", x += 1 + rand() % 99, i < 49 ? ' ' : '\n');"#);
     desk.c("brute.c", &largest("")).c("sol.c", &largest("if (n > 2) best = a[1];"));
-    let parts = ["input:\n  3\n  1 2 3\n", "a[n]: 1..", "sorted distinct", "found/001.unshrunk"];
-    desk.run("stress sol.c --brute brute.c --gen gen.c --seed 1").says(1, &parts);
+    let ran = desk.run("stress sol.c --brute brute.c --gen gen.c --seed 1 --json");
+    let report = ran.says(1, &[]).json();
+    assert!(desk.read(&text(&report["failure"]["input_path"])).starts_with("50\n"));
+    assert_eq!(report["failure"]["rests_on_guess"], false);
+    assert_eq!(desk.read(&text(&report["beyond_guess"]["input_path"])), "3\n1 2 3\n");
+    assert!(text(&report["beyond_guess"]["question"]).ends_with("allow this input?"));
+
     // Tests that cannot be paired never stopped a generator.
     desk.write("1.in", "1\n1\n").write("1.in.txt", "1\n2\n");
     desk.run("stress sol.c --brute brute.c --gen gen.c --seed 1")
         .says(1, &["learns nothing from the tests", "1 2 3"]);
-    assert!(desk.read("found/001.unshrunk").starts_with("50\n"));
+}
+
+#[test]
+fn a_guessed_case_gives_no_mark_and_is_not_exported_until_it_is_confirmed() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.write("p/1.in", "2\n1 5\n").write("p/1.ans", "5\n").write("p/found/001.guess", "");
+    desk.write("p/found/001.in", "1\n-4\n").write("p/found/001.ans", "-4\n");
+    desk.c("p/submissions/accepted/a.c", &largest(""));
+    desk.c("class/ida.c", &largest("if (best < 0) best = 0;"));
+    let is_counted = || {
+        let tests = &desk.run("export -p p --format hydro --out p.zip --json").json()["tests"];
+        let status = desk.run("judge -p p class").code;
+        assert_eq!(*tests, status + 1);
+        status == 1
+    };
+
+    assert!(!is_counted());
+    desk.run("judge -p p class/ida.c --test found/001").says(1, &["WA"]);
+    desk.write("p/whorl.toml", "spec = 'n: 1..9; a[n]: 1..9'");
+    assert!(!is_counted());
+    desk.write("p/whorl.toml", "spec = 'n: 1..9; a[n]: -9..9'");
+    assert!(is_counted());
+    desk.write("p/whorl.toml", "");
+    std::fs::remove_file(desk.path("p/found/001.guess")).unwrap();
+    assert!(is_counted());
 }
 
 #[test]
@@ -200,7 +232,7 @@ fn a_python_tool_that_validates_starts_once() {
 }
 
 #[test]
-fn a_brute_force_that_misses_a_samples_answer_is_named() {
+fn a_brute_force_that_misses_a_samples_answer_judges_nothing() {
     needs!("gcc");
     let desk = samples("\n3\n5 2 5\n", "2\n7 4\n");
     desk.write("2.ans", "7\n")
@@ -209,7 +241,7 @@ fn a_brute_force_that_misses_a_samples_answer_is_named() {
         .lacks("itself wrong");
     desk.write("2.ans", "11\n")
         .run("stress brute.c --brute brute.c --cases 9")
-        .says(0, &["the brute force is itself wrong on the test 2"]);
+        .says(2, &["test 2: the brute force is itself wrong"]);
 }
 
 #[test]

@@ -70,6 +70,25 @@ fn a_full_disk_leaves_no_empty_case_and_keeps_the_old_report() {
 }
 
 #[test]
+fn a_full_disk_leaves_a_problem_as_it_was() {
+    needs!("gcc", "python3", "unshare");
+    let desk = with_class();
+    let listed = "spec = 'a b: 1..99'\nreference = 'a.c'\n[[tests]]\nname = 'one'\ninput = '1 2'";
+    desk.write("listed/whorl.toml", listed)
+        .c("listed/a.c", ADD)
+        .run("golden -p listed")
+        .says(0, &[]);
+    let script = "cp -r p listed small; echo 5 6 > new.txt
+        fill 4; $0 add -p small/p new.txt --brute class/a.c; echo add $?
+        fill 12; $0 new small/new; echo new $?
+        fill 12; $0 audit -p small/listed --fix --time 1; echo audit $?
+        diff -r p small/p && diff -r listed small/listed && echo left $(ls small) only";
+    if let Some(ran) = on_small_disk(&desk, script) {
+        ran.says(0, &["add 2", "new 2", "audit 2", "left filler listed p only"]);
+    }
+}
+
+#[test]
 fn words_about_the_machine_in_a_submission_are_no_excuse() {
     needs!("gcc");
     let desk = Desk::with_sum();
@@ -270,10 +289,17 @@ fn no_variable_makes_whorl_delete_a_folder() {
 }
 
 #[test]
-fn a_low_hard_limit_on_the_stack_is_named() {
+fn a_crash_under_a_low_hard_limit_on_the_stack_is_no_verdict() {
     needs!("gcc");
     let desk = with_class();
-    let script = r#"ulimit -s 8192; exec "$0" judge -p p class/a.c"#;
-    Ran::from(desk.program("bash").args(["-c", script, WHORL]).output().unwrap())
-        .says(0, &["limits the stack to 8 MiB"]);
+    let descent =
+        "long down(long n) { volatile char pad[999] = {0}; return n ? down(n - 1) + pad[0] : 0; }";
+    desk.c_with("deep.c", descent, &format!("if (down(20000)) return 1; {ADD}"));
+    let run = |source: &str| {
+        let script = r#"ulimit -s 8192; exec "$0" judge -p p "$1""#;
+        Ran::from(desk.program("bash").args(["-c", script, WHORL, source]).output().unwrap())
+    };
+    run("class/a.c").says(0, &["AC"]).lacks("stack");
+    desk.run("judge -p p deep.c").says(0, &["AC"]);
+    run("deep.c").lacks("RTE").says(2, &["limits the stack to 8 MiB"]);
 }

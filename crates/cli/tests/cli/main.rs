@@ -14,6 +14,7 @@ mod desk;
 mod differential;
 mod diffs;
 mod export;
+mod export_targets;
 mod feedback;
 mod folders;
 mod generators_yaml;

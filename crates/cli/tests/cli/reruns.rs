@@ -70,6 +70,7 @@ fn a_validator_with_other_arguments_for_each_group_uses_few_descriptors() {
     needs!("gcc", "bash");
     let desk = Desk::new();
     desk.write("problem.yaml", "").c("input_validators/v.c", "return 42;");
+    desk.c("submissions/accepted/echo.c", "putchar(getchar());");
     for group in 0..30 {
         desk.write(
             &format!("data/secret/{group}/testdata.yaml"),

@@ -142,7 +142,7 @@ fn check_judge_and_stress_give_exact_mode_one_meaning() {
         for command in [
             "check 1.ans .output",
             "judge a.c",
-            "stress a.c --brute brute.c --spec 'n: 1..1' --cases 2 --out .saved",
+            "stress a.c --brute brute.c --spec 'a b: 1..2' --cases 2 --out .saved",
         ] {
             desk.run(&format!("{command} --mode exact")).says(code, &[]);
         }

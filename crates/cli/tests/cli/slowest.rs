@@ -60,3 +60,16 @@ fn a_crash_on_the_way_is_shrunk_as_any_failure() {
     let ran = desk.run(&format!("stress sol.c {SPEC} --slowest --cases 50 --json"));
     assert!(failing_input(&desk, &ran, "RTE").starts_with("300\n1 1 "));
 }
+
+#[test]
+fn a_shape_is_named_only_if_a_run_without_it_is_faster() {
+    needs!("gcc");
+    let desk = Desk::new();
+    let shape_of = |program: &str| {
+        let line = format!("stress sol.c {SPEC} --slowest --time 120 --time-limit 0.3 --seed 1");
+        desk.c("sol.c", program).run(&format!("{line} --json")).json()["slowest"]["shape"]
+            .to_string()
+    };
+    assert!(shape_of(&slow_when_rising()).contains("rising"));
+    assert_eq!(shape_of(&sum("for (volatile long spins = 0; n > 20000;) spins++;")), "[]");
+}

@@ -241,3 +241,35 @@ fn shards_share_out_the_same_cases() {
     assert_eq!(counts, [17, 17, 16]);
     assert_eq!((50, seeds.into_iter().flatten().collect()), seeds_of(""));
 }
+
+#[test]
+fn a_spec_that_rejects_a_test_is_an_error_and_a_condition_narrows_the_search() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.write("1.in", "300 4\n").write("1.ans", "304\n").c("brute.c", crate::desk::ADD);
+    desk.c("sol.c", &crate::subtasks::adding_up_to(500));
+    let stress = |more: &str| desk.run(&format!("stress sol.c --brute brute.c --cases 300 {more}"));
+    stress("--spec 'a b: 1..99'").says(2, &["test 1: the spec rejects it", "--require"]);
+    stress("--spec 'a b: 1..1,000' --require 'a <= 99' --require 'b <= 99'").says(0, &["a 1..99"]);
+    stress("--spec 'a b: 1..1,000'").says(1, &["501"]);
+    stress("--require 'a <= 99'").says(2, &["needs a spec"]);
+}
+
+#[test]
+fn one_case_of_the_largest_size_and_of_equal_values_comes_early() {
+    needs!("gcc");
+    let desk = Desk::new();
+    let counting_equal_neighbours = |kind: &str| {
+        format!(
+            r#"long t, n, x, last; scanf("%ld", &t); while (t--) {{ {kind} run = 0; scanf("%ld %ld", &n, &last);
+            while (--n && scanf("%ld", &x)) run += x == last, last = x; printf("%ld\n", (long) run); }}"#
+        )
+    };
+    desk.c("sol.c", &counting_equal_neighbours("short"));
+    desk.c("brute.c", &counting_equal_neighbours("long"));
+    let spec = "t: 1..1000; repeat t, sum n <= 33000 { n: 1..33000; a[n]: 1..1e9 }";
+    for seed in 1..=3 {
+        let line = format!("stress sol.c --brute brute.c --spec '{spec}' --seed {seed}");
+        desk.run(&format!("{line} --cases 70 --out {seed}")).says(1, &["WA"]);
+    }
+}

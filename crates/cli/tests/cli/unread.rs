@@ -16,17 +16,11 @@ fn in_a_plain_folder() {
     let group = "[[groups]]\nname = \"g\"\ntests = [\"1\"]\npoints = 100\n";
     for (name, content, warning) in [
         ("config.yaml", "theme: dark\n", "config.yaml is not read; if it holds Hydro's"),
-        ("problem.conf", "n_tests 2\n", "UOJ's"),
         ("Config.yml", "", "Luogu's"),
         ("whorl.toml.txt", "", "is it meant to be whorl.toml?"),
         ("problem.yml", "", "is it meant to be problem.yaml?"),
         ("chk.cc", "", "chk.cc is not used"),
         ("whorl.toml", group, "test 2 is in no [[groups]]"),
-        (
-            "whorl.toml",
-            "[[tests]]\nname = \"new\"\ninput = \"1 1\"\n",
-            "are not there, such as new",
-        ),
         ("whorl.toml", "tolerance = 1e6\n", "did you mean 1e-6?"),
     ] {
         let desk = Desk::with_sum();
@@ -47,8 +41,7 @@ fn in_an_icpc_package() {
     needs!("gcc");
     let with = |keys: &str| format!("{MODERN}{keys}");
     for (name, content, command, warning) in [
-        ("static_validator/v.py", "", "judge", "static_validator is not run"),
-        ("problem.yaml", &with("  memroy: 9\n"), "judge", "`memroy` is not a key"),
+        ("problem.yaml", &*with("  memroy: 9\n"), "judge", "`memroy` is not a key"),
         ("problem.yaml", &with("validator_flag: x\n"), "judge", "`validator_flag` is not a key"),
         (
             "data/secret/test_group.yaml",
@@ -69,12 +62,6 @@ fn in_an_icpc_package() {
             "input_validator_args: {v: [1]}",
             "judge",
             "`v` is no input validator",
-        ),
-        (
-            "domjudge-problem.ini",
-            "special_compare = float",
-            "judge",
-            "`special_compare` names a program",
         ),
         ("data/secret/test_group.yml", "", "judge", "test_group.yml is not read"),
         ("data/secret/testgroup.yaml", "", "judge", "testgroup.yaml is not read"),
@@ -99,6 +86,58 @@ fn in_an_icpc_package() {
         desk.write(name, content).run(&format!("{command} {source}")).says(0, &[warning]);
     }
     assert_eq!(package(MODERN).run("verify").says(0, &[]).err, "");
+}
+
+#[test]
+fn rules_that_are_not_read_give_no_verdict_until_they_are_stated() {
+    needs!("gcc");
+    let plain = |name, content, cause| (Desk::with_sum(), name, content, cause);
+    let packaged = |name, content, cause| (package(MODERN), name, content, cause);
+    for (desk, name, content, cause) in [
+        plain("problem.conf", "n_tests 1\n", "UOJ's settings"),
+        plain("task.yaml", "time_limit: 1\n", "CMS's settings"),
+        plain("problem.json", r#"{"time_limit": 1}"#, "tps's settings"),
+        plain("config", "[task]\n", "pisek's settings"),
+        plain("round.cdf", "{}", "Lemon's settings"),
+        packaged("static_validator/v.py", "", "static_validator is not run"),
+        packaged("domjudge-problem.ini", "special_compare = float", "`special_compare` names"),
+    ] {
+        desk.c("a.c", ADD).write(name, content);
+        desk.run("judge a.c").says(2, &[cause, "--time-limit"]).lacks("AC");
+        desk.run("judge a.c --time-limit 1").says(0, &[cause]);
+    }
+
+    // Other tools have files of these names too.
+    let desk = Desk::with_sum();
+    desk.c("a.c", ADD).write("task.yaml", "build: make\n").write("config", "[core]\n");
+    assert_eq!(desk.run("judge a.c").says(0, &[]).err, "");
+}
+
+#[test]
+fn no_verdict_is_given_without_a_checker_that_seems_to_be_meant() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.write("p/1.in", "1 2\n").write("p/1.ans", "3\n").c("class/a.c", ADD);
+    desk.c("p/chk.c", "return !fopen(argv[2], \"r\");");
+    desk.run("judge -p p class").says(2, &["chk.c looks like a checker"]);
+    for settled in ["--checker p/chk.c", "--mode lines"] {
+        desk.run(&format!("judge -p p class {settled}")).says(0, &[]);
+    }
+
+    for setting in [r#""interactive": true"#, r#""customCheckerPath": "check.py""#] {
+        let tests = r#""tests": [{"input": "1 2", "output": "3"}]"#;
+        desk.write("class/.cph/.a.c_0.prob", format!(r#"{{"name": "A", {setting}, {tests}}}"#));
+        desk.run("judge -p class class/a.c").says(2, &["cph", "--checker or --interactor"]);
+        desk.run("judge -p class class/a.c --mode lines").says(0, &[]);
+    }
+}
+
+#[test]
+fn a_test_that_cannot_be_read_is_not_passed_over() {
+    needs!("gcc");
+    let desk = Desk::with_sum();
+    std::os::unix::fs::symlink("gone", desk.c("a.c", ADD).path("2.in")).unwrap();
+    desk.run("judge a.c").says(2, &["cannot be read", "2.in"]);
 }
 
 #[test]

@@ -87,6 +87,8 @@ pub struct Problem {
     pub(crate) unread_settings: Vec<String>,
     /// Whether a `whorl.toml` or a flag has done so.
     pub(crate) has_stated_rules: bool,
+    /// Why a checker or an interactor should decide, where a file says so without giving Whorl one.
+    pub(crate) missing_jury: Option<String>,
     /// What it passed over that matters only to `verify`.
     pub(crate) unverified: Vec<String>,
     /// Files whose names suggest a checker or an interactor.

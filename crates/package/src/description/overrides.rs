@@ -8,7 +8,7 @@ use whorl_judge::{Convention, Slip};
 use whorl_runner::{Source, Trust};
 use whorl_spec::Spec;
 
-use super::{GroupConfig, Problem, Tool};
+use super::{Format, GroupConfig, Problem, Tool};
 use crate::{Error, files};
 
 /// Settings that take the place of a problem's own.
@@ -159,26 +159,33 @@ impl Problem {
             return Err(self.lacks("rules that Whorl knows", advice));
         }
 
-        // Beside one solution, such a file is as often the user's own stress test.
         let is_comparison_stated = self.mode.is_some() || self.tolerance.is_some();
-        if self.has_checker() || is_comparison_stated || self.is_for_one_solution {
+        if self.has_checker() || is_comparison_stated {
             return Ok(());
         }
-        let takes_files = |path: &&PathBuf| {
-            let text = files::read_text(path).unwrap_or_default();
-            ["argv", "args[", "ParamStr"].iter().any(|sign| text.contains(sign))
-        };
-        match self.possible_checkers.iter().find(takes_files) {
-            Some(path) => {
-                let path = files::without_dot(path);
+        match self.missing_jury.clone().or_else(|| self.likely_checker()) {
+            Some(sign) => {
                 let advice = format!(
-                    "{} looks like a checker. Name it with --checker or --interactor, or say that outputs are compared, with --mode lines; whorl.toml has keys of the same names",
-                    path.display()
+                    "{sign}. Name the program with --checker or --interactor, or say that outputs are compared, with --mode lines; whorl.toml has keys of the same names"
                 );
                 Err(self.lacks("rules that Whorl knows", advice))
             }
             None => Ok(()),
         }
+    }
+
+    fn likely_checker(&self) -> Option<String> {
+        // Beside one solution, such a file is as often the user's own stress test. A package states
+        // its checker.
+        if self.is_for_one_solution || !matches!(self.format, Format::Plain) {
+            return None;
+        }
+        let takes_files = |path: &&PathBuf| {
+            let text = files::read_text(path).unwrap_or_default();
+            ["argv", "args[", "ParamStr"].iter().any(|sign| text.contains(sign))
+        };
+        let path = self.possible_checkers.iter().find(takes_files)?;
+        Some(format!("{} looks like a checker", files::without_dot(path).display()))
     }
 
     /// What the readers passed over, and the settings that end up without effect.
@@ -217,7 +224,7 @@ impl Problem {
         if !has_checker {
             warnings.extend(self.rules.comparison.caution());
         }
-        if !has_checker && self.is_for_one_solution {
+        if !has_checker && self.likely_checker().is_none() {
             warnings.extend(self.possible_checkers.iter().map(|path| {
                 format!(
                     "{} is not used; if it should decide, name it with --checker or --interactor, or in whorl.toml",

@@ -123,13 +123,10 @@ fn read_cph(problem: &mut Problem, solution: &Path) -> Result<(), Error> {
     })?;
     if let Some(checker) = task.custom_checker_path.as_ref().filter(|path| !path.trim().is_empty())
     {
-        problem.possible_checkers.push(checker.into());
+        problem.missing_jury = Some(format!("cph has the checker {checker}"));
     }
     if task.interactive == Some(true) {
-        problem.warnings.push(format!(
-            "cph marks the problem as interactive; without --interactor, {} is only given each input and compared",
-            files::name_of(solution)
-        ));
+        problem.missing_jury = Some("cph marks the problem as interactive".to_owned());
     }
     // cph shows a blank case to fill in.
     let filled = (1..)

@@ -50,25 +50,31 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
     if let Some(name) = entries.keys().min() {
         warn(format!("`{name}` is no test's file, and is not read"));
     }
-    if subtasks.len() > 1 {
-        warn("Luogu's site says how a subtask is scored; as a guess, its tests' points add up, and [[groups]] in whorl.toml can say otherwise".to_owned());
-    }
-    let stated: f64 = suite.tests.iter().filter_map(|test| test.options.points).sum();
-    let unscored =
-        Vec::from_iter(suite.tests.iter_mut().filter(|test| test.options.points.is_none()));
-    let share = (TOTAL - stated).max(0.0) / unscored.len() as f64;
-    if !unscored.is_empty() && stated > 0.0 {
-        warn(format!(
-            "test {} has no `score`; as a guess, such tests share what is left of {TOTAL}",
-            unscored[0].name
-        ));
-    }
-    unscored.into_iter().for_each(|test| test.options.points = Some(share));
-    let group = |(id, members): (u64, _)| {
-        Member::Group(Group::new(id.to_string(), members, Policy::default()))
+
+    let unscored = Vec::from_iter(suite.tests.iter().filter(|test| test.options.points.is_none()));
+    let lack = match unscored.first() {
+        _ if subtasks.len() > 1 => {
+            Some("only Luogu's site says how a subtask is scored".to_owned())
+        }
+        Some(test) if unscored.len() < suite.tests.len() => {
+            Some(format!("test {} has no `score`", test.name))
+        }
+        _ => None,
     };
-    suite.scoring =
-        Some(Group::new("", subtasks.into_iter().map(group).collect(), Policy::default()));
+    if let Some(lack) = lack {
+        warn(format!(
+            "{lack}, so its points are not given; state them as [[groups]] in whorl.toml"
+        ));
+        suite.tests.iter_mut().for_each(|test| test.options.points = None);
+    } else {
+        let share = TOTAL / suite.tests.len() as f64;
+        suite.tests.iter_mut().for_each(|test| _ = test.options.points.get_or_insert(share));
+        let group = |(id, members): (u64, _)| {
+            Member::Group(Group::new(id.to_string(), members, Policy::default()))
+        };
+        suite.scoring =
+            Some(Group::new("", subtasks.into_iter().map(group).collect(), Policy::default()));
+    }
     list_tests(problem, suite, usual.cpu, usual.memory_mib);
     Ok(())
 }

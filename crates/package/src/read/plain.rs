@@ -182,6 +182,11 @@ pub(crate) fn may_hold_tests(name: &str) -> bool {
     !(files::is_clutter(name) || NOT_TEST_FOLDERS.contains(&name) || name.starts_with("found-"))
 }
 
+fn is_named_like_tests(path: &Path) -> bool {
+    let name = files::name_of(path).to_lowercase();
+    name.ends_with(".in") || ["test", "tests", "data", "testdata", "in"].contains(&&*name)
+}
+
 fn candidate_files(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBuf>, Error> {
     let mut other_problems = Vec::new();
     let wanted = |entry: &walkdir::DirEntry| {
@@ -212,6 +217,9 @@ fn candidate_files(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBu
             Ok(entry) if entry.depth() == MAX_DEPTH => warnings
                 .push(format!("{} is too deep to be searched for tests", entry.path().display())),
             Ok(_) => {}
+            Err(error) if error.path().is_some_and(is_named_like_tests) => {
+                return Err(Error::at(root)(format!("some tests cannot be read: {error}")));
+            }
             Err(error) => warnings.push(format!("not searched for tests: {error}")),
         }
     }

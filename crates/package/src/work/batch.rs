@@ -101,8 +101,7 @@ pub(super) fn judge_all<E: From<Error>>(
         sealed = run.suite.sealed().map_err(Error::from)?;
         // With one job, no run is cut short.
         let may_cut_short = batch.coverage == Coverage::All && bench.jobs() > 1;
-        let settings =
-            (rules.key(), batch.coverage, may_cut_short, batch.shard, Runner::stack_ceiling_mib());
+        let settings = (rules.key(), batch.coverage, may_cut_short, batch.shard);
         let guards = Vec::from_iter(Runner::guards().iter().map(|guard| guard.available));
         let confinement = (bench.builder().runner.settings().sandbox, guards);
         let tests = sealed.key().map_err(Error::from)?;

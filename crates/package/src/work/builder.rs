@@ -94,13 +94,6 @@ impl<'a> Builder<'a> {
         {
             equipped = filed.clone();
             equipped.path.clone_from(&source.path);
-            if self.lacks_pypy_for(&equipped) {
-                self.warn([format!(
-                    "{} is meant for PyPy, which is not installed; CPython runs it",
-                    source.path.display()
-                )]);
-                equipped.language = None;
-            }
         }
         if !problem.graders.is_empty() {
             let language = self.runner.identify(&equipped)?.0.id();
@@ -132,13 +125,6 @@ impl<'a> Builder<'a> {
             }
         }
         Ok(equipped)
-    }
-
-    fn lacks_pypy_for(&self, source: &Source) -> bool {
-        let language = self.runner.identify(source);
-        language.is_ok_and(|(language, _)| {
-            language.id() == "pypy" && self.runner.tool(language).is_err()
-        })
     }
 
     /// Whether a source is a file at the top of the package that uses its constants, as a setter's

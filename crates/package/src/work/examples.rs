@@ -94,8 +94,8 @@ impl Rulebook<'_> {
         Ok(())
     }
 
-    /// Warns if the brute force is wrong on a small test. A search that has it as its only judge
-    /// would pass a solution that misreads the statement in the same way.
+    /// An error if the brute force is wrong on a small test within the search's bounds. It would blame
+    /// a right solution, and pass one that misreads the statement in the same way.
     pub fn check_brute_force(&self) -> Result<(), Error> {
         let problem = self.builder.problem;
         // With a checker, a brute force need not print what a solution does.
@@ -110,16 +110,18 @@ impl Rulebook<'_> {
         for test in tests.iter().filter(is_sample).take(CHECKED_SAMPLES) {
             let (input, answer) =
                 (test.input.load()?, test.answer.as_ref().map(Data::load).transpose()?);
+            if problem.spec().is_some_and(|spec| spec.tidy(&input).is_err()) {
+                continue;
+            }
             let mut case = Case::new(&input, answer.as_deref()).with_options(&test.options);
             case.may_ignore_output_file = true;
             let judgement = session.evaluate(brute_force, &case)?;
             if judgement.verdict == Verdict::WrongAnswer {
-                let reason = judgement.reason.unwrap_or_default();
-                self.builder.warn([format!(
-                    "the brute force is itself wrong on the test {}: {reason}",
-                    test.name
-                )]);
-                break;
+                let reason = format!(
+                    "the brute force is itself wrong: {}; mend it, or if several answers are right, give --checker or --tolerance",
+                    judgement.reason.unwrap_or_default()
+                );
+                return Err(Error::Test { test: test.name.clone(), reason });
             }
         }
         Ok(())

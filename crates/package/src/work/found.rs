@@ -69,6 +69,15 @@ impl SavedCase {
         )
     }
 
+    /// Deletes it again, as far as that can be done, unless the user has had it before.
+    pub fn withdraw(&self) {
+        if !self.is_known {
+            for extension in ["in"].into_iter().chain(SIBLINGS) {
+                let _ = std::fs::remove_file(self.input.with_extension(extension));
+            }
+        }
+    }
+
     fn add_line(&self, extension: &str, line: &str) -> Result<(), Error> {
         self.replace_file(extension, format!("{line}\n").as_bytes()).map(drop)
     }

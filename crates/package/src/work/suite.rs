@@ -48,8 +48,8 @@ fn load_with(
 ) -> Result<LoadedSuite, Error> {
     let problem = rulebook.builder.problem;
     // A test that checks no output must not change anyone's marks.
-    let unanswered =
-        if problem.is_for_practice() { Unanswered::KeptNearby } else { Unanswered::Dropped };
+    let keeps_inputs = problem.is_for_practice() || problem.interactor.is_some();
+    let unanswered = if keeps_inputs { Unanswered::KeptNearby } else { Unanswered::Dropped };
     let mut suite = read::tests_of_anyone(problem, unanswered, warnings)?;
     let languages = &rulebook.builder.runner.settings().languages;
     warnings.extend(handed_in::leave_out(&mut suite, problem, languages, classes));

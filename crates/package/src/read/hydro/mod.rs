@@ -71,7 +71,9 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
         if is_header(&path) {
             problem.graders.push(Grader { path, languages: vec!["c", "cpp"] });
         } else {
-            problem.warnings.push(format!("{} is not given to the solutions", path.display()));
+            problem
+                .unread_settings
+                .push(format!("{} is not given to the solutions", path.display()));
         }
     }
     extra_files(yaml, "judge_extra_files", &folder)?;
@@ -93,7 +95,6 @@ fn unsupported(yaml: &Yaml, feature: &'static str) -> Error {
 }
 
 fn read_checker(problem: &mut Problem, yaml: &Yaml, folder: &Path) -> Result<(), Error> {
-    let file = yaml.file().display();
     problem.rules.convention =
         match yaml.text_at("checker_type").unwrap_or_default().to_lowercase().as_str() {
             "" | "default" => return Ok(()),
@@ -116,9 +117,10 @@ fn read_checker(problem: &mut Problem, yaml: &Yaml, folder: &Path) -> Result<(),
         problem.rules.comparison = match &*name {
             "wcmp" | "ncmp" | "icmp" | "hcmp" => tokens,
             "yesno" | "nyesno" => tokens.ignoring_case(true)?,
-            "rcmp4" => tokens.with_tolerance(1e-4)?,
-            "rcmp6" => tokens.with_tolerance(1e-6)?,
-            "rcmp9" => tokens.with_tolerance(1e-9)?,
+            // These take an integer for a real number too, as the ICPC's validator does.
+            "rcmp4" => Comparison::icpc(&["float_tolerance", "1e-4"])?,
+            "rcmp6" => Comparison::icpc(&["float_tolerance", "1e-6"])?,
+            "rcmp9" => Comparison::icpc(&["float_tolerance", "1e-9"])?,
             _ => {
                 return Err(yaml.error_at(
                     "checker",
@@ -126,10 +128,6 @@ fn read_checker(problem: &mut Problem, yaml: &Yaml, folder: &Path) -> Result<(),
                 ));
             }
         };
-        let comparison = problem.rules.comparison;
-        problem.warnings.push(format!(
-            "{file}: testlib's {name} is not here; as a guess, outputs are compared as {comparison}"
-        ));
         return Ok(());
     }
     let lacking = || Error::at(yaml.file())("this `checker_type` needs a `checker`");

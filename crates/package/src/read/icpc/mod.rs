@@ -102,8 +102,8 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
     }
     submissions::read(problem, is_modern)?;
     if root.join("static_validator").exists() {
-        problem.warnings.push(format!(
-            "{} is not run: a submission that it would reject passes, and none earns its points",
+        problem.unread_settings.push(format!(
+            "{} is not run, and may reject a submission or give it points",
             root.join("static_validator").display()
         ));
     }
