@@ -163,7 +163,9 @@ fn the_known_families_are_what_they_are_called() {
         let spec: Spec = text.parse().unwrap();
         let explorer = Explorer::new(Some(&spec), Hints::default());
         let families = (0..8).flat_map(|seed| explorer.families(seed));
-        let named = families.filter(|design| explorer.describe(design) == [feature]);
+        let named = families.filter(|design| {
+            explorer.without_each_feature(design).into_iter().map(|(name, _)| name).eq([feature])
+        });
         let made: Vec<_> = named
             .filter_map(|design| explorer.render(&design, Extent::UpTo(8)))
             .map(|input| String::from_utf8(input).unwrap())
