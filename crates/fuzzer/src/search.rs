@@ -393,6 +393,16 @@ fn generator_is_unsteady(source: &Source) -> Result<bool, Error> {
     let first = || from_generator(&mut tester.judge.session(), generator, seed, tester.spec);
     let inputs = in_parallel(tester.judge.jobs(), 2, |_| first());
     let inputs: Vec<_> = inputs.into_iter().collect::<Result<_, _>>()?;
+
+    // One empty input may be meant.
+    let is_silent_on = |index| {
+        let seed = generator_seed(source.schedule.seed, index);
+        from_generator(&mut tester.judge.session(), generator, seed, None)
+            .is_ok_and(|input| input.is_empty())
+    };
+    if inputs[0].is_empty() && (1..5).all(is_silent_on) {
+        return Err(Error::GeneratorSilent);
+    }
     Ok(inputs[0] != inputs[1])
 }
 

@@ -114,6 +114,8 @@ pub enum Error {
     Generator { seed: u32, cause: InputError, input: Vec<u8> },
     #[error("with seed {seed}, {cause}")]
     GeneratorFailed { seed: u32, cause: Fault },
+    #[error("the generator prints nothing; it must write the input to its standard output")]
+    GeneratorSilent,
     #[error("the input is not valid: {objection}")]
     Invalid { objection: String },
     /// The input is the first of them.

@@ -115,6 +115,11 @@ fn wrong_value(report: &Report, place: &Place, wrong: &TokenPair) -> Option<Stri
     if !is_as_long || place.is_at(wrong).0 || quote(wanted) == quote(got) {
         return None;
     }
+    // A token that has only moved to another line may stand in one that is right.
+    let line_of = |text| <[u8]>::lines_with_terminator(text).nth(line - 1).unwrap_or_default();
+    if agree(line_of(&report.expected), line_of(&report.actual), &report.rules) {
+        return None;
+    }
     Some(format!("a value is wrong too: line {line} has {} for {}", quote(got), quote(wanted)))
 }
 

@@ -44,6 +44,9 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
         Ok(solution) => solution,
         Err(messages) => return report::print_not_compiled(testing, Some(seed), &messages),
     };
+    if !arguments.slowest {
+        working(&bench, "trying the brute force", |_| rulebook.check_brute_force())?;
+    }
     let has_validators = !rulebook.validators()?.programs().is_empty();
     let guess =
         if guesses { Some(guess_for_searching(&bench)?) } else { guess_for_shrinking(&bench) };
@@ -132,7 +135,6 @@ pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
 
 fn guess_for_searching(bench: &Workbench) -> anyhow::Result<Guess> {
     let rulebook = bench.rulebook();
-    working(bench, "trying the brute force", |_| rulebook.check_brute_force())?;
     let guess = working(bench, "learning the input's layout and bounds", |_| rulebook.guess())?;
     match guess.spec() {
         Err(cause) if !guess.can_draw() => {

@@ -21,6 +21,7 @@ fn a_verdict_that_is_printed_or_asserted_is_honoured() {
         "print('YES' if ok else 'NO')",
         "print('correct' if ok else 'Wrong answer', file=sys.stderr)",
         "assert ok, 'another sum'",
+        "sys.exit(sum(map(int, sys.stdin.read().split())) != n)",
         "print(a % 2)\nsys.exit(0 if ok else 1)",
         "print('wrong sums are rejected')\nsys.exit(0 if ok else 1)",
     ] {
@@ -39,10 +40,24 @@ fn a_checker_whose_words_are_unclear_gives_no_mark() {
     for (decision, cause) in [
         ("print(1.0 if ok else 0.0)", "prints a score"),
         ("print('fine' if ok else 'not fine')", "prints its verdict"),
+        ("print('No errors found' if ok else 'Error')", "prints its verdict"),
+        ("sys.exit(ok)", "exits with 1 for the answer"),
         ("assert n < 5", "AssertionError"),
     ] {
         with_checker(decision).run("judge wrong.py").says(2, &[cause]).lacks("AC ");
     }
+}
+
+#[test]
+fn a_checker_that_would_pass_everything_passes_nothing() {
+    needs!("python3");
+    let desk = with_checker("sys.exit(not ok)");
+    desk.write("check.py", desk.read("check.py").replace("argv[2]", "argv[3]"));
+    desk.run("judge wrong.py").says(2, &["the answer in place of the output"]);
+
+    let desk = with_checker("ok or print('sum mismatch')");
+    desk.write("zero.py", "print(0, 0)");
+    desk.run("stress zero.py --spec 'n: 2..9' --cases 5").says(2, &["prints its verdict"]);
 }
 
 #[test]

@@ -209,6 +209,10 @@ fn a_typed_answer_stops_a_reference_that_comes_to_disagree() {
     desk.run("golden --check").says(1, &["sample.ans"]);
     assert_eq!(desk.snapshot(""), before);
     assert_eq!(desk.read("sample.ans"), "7 \r\n");
+
+    desk.write("whorl.toml", "reference = 'ref.c'\n[[tests]]\nname = 'one'");
+    desk.write("tests/one.in", "1 2\n").write("tests/one.out", "3\n");
+    desk.run("golden").says(2, &["delete tests/one.out"]);
 }
 
 #[test]

@@ -197,3 +197,67 @@ fn canvas_names_may_start_with_digits_and_files_end_in_a_uuid() {
     );
     assert_eq!(marks(&desk, "class", "student|id|verdict"), ["77ida|101|AC"]);
 }
+
+#[test]
+fn a_copys_number_or_a_problems_name_is_no_login() {
+    needs!("python3");
+    let desk = homework();
+    desk.write(
+        "roster.csv",
+        "id,email\n7001,ida@example.org\n7002,ida2@example.org\n7003,sum@example.org\n",
+    );
+    for (file, marked) in
+        [("ida (2)", ""), ("ida_2", ""), ("ida2", "7002"), ("ida2 (1)", "7002"), ("sum", "")]
+    {
+        desk.zip("class.zip", &[(&format!("{file}.py"), SUM), ("nobody.py", WRONG)]);
+        let rows = marks(&desk, "class.zip --roster roster.csv", "id|verdict");
+        assert!(rows.contains(&format!("{marked}|AC")), "{file}: {rows:?}");
+    }
+}
+
+#[test]
+fn accents_tell_namesakes_apart_and_a_strangers_number_is_no_id() {
+    needs!("python3");
+    let desk = homework();
+    desk.write("roster.csv", "id,name\n21,Lê Hùng\n22,Lê Hưng\n23,Søren Åberg\n");
+    moodle(&desk, "class", "Lê Hưng_1", SUM);
+    moodle(&desk, "class", "Soren Aberg_2", WRONG);
+    moodle(&desk, "class", "Zoe New_21", SUM);
+    assert_eq!(
+        marks(&desk, "class --roster roster.csv", "id|verdict"),
+        ["22|AC", "23|WA", "|AC", "21|"]
+    );
+}
+
+#[test]
+fn a_folder_of_several_students_is_nobodys() {
+    needs!("python3");
+    let desk = homework();
+    desk.write("roster.csv", "id,name\n1,Ida Berg\n2,Omar Aziz\n3,Lu Wen\n");
+    desk.write("class/A/ida_berg.py", SUM)
+        .write("class/A/omar_aziz.py", WRONG)
+        .write("class/lu_wen.py", SUM);
+    desk.run("judge -p sum class --roster roster.csv")
+        .says(1, &["name each folder of students"])
+        .lacks("nothing was handed in");
+    let rows = marks(&desk, "class/A class/lu_wen.py --roster roster.csv", "id|verdict");
+    assert_eq!(rows, ["1|AC", "2|WA", "3|AC"]);
+}
+
+#[test]
+fn a_helper_among_all_students_files_serves_only_its_owner() {
+    needs!("gcc", "python3");
+    let desk = homework();
+    desk.write("roster.csv", "id,name\n1,Ida Berg\n2,Omar Aziz\n3,Lu Wen\n4,Di\n");
+    let using = |header| format!("#include \"{header}\"\nint main() {{ return puts(THREE) < 0; }}");
+    let header = "#include <stdio.h>\n#define THREE \"3\"";
+    desk.write("class/ida_berg.c", using("ida_util.h")).write("class/ida_util.h", header);
+    desk.write("class/omar_aziz.c", using("ida_util.h")).write("class/lu_wen.c", using("add.h"));
+    desk.write("class/add.h", header).write("class/add (1).h", header);
+    desk.write("class/di.py", "import di_util\nprint(di_util.total())");
+    desk.write("class/di_util.py", "def total(): return sum(map(int, input().split()))");
+    assert_eq!(
+        marks(&desk, "class --roster roster.csv", "id|verdict"),
+        ["4|AC", "1|AC", "3|", "2|CE"]
+    );
+}

@@ -273,3 +273,11 @@ fn one_case_of_the_largest_size_and_of_equal_values_comes_early() {
         desk.run(&format!("{line} --cases 70 --out {seed}")).says(1, &["WA"]);
     }
 }
+
+#[test]
+fn a_generator_that_prints_nothing_tests_nothing() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.c("sol.c", &sum("")).c("gen.c", "");
+    desk.run("stress sol.c --brute sol.c --gen gen.c --cases 9").says(2, &["prints nothing"]);
+}

@@ -101,3 +101,18 @@ fn a_page_is_current_and_has_nothing_that_is_meant_for_the_teacher() {
     assert!(!desk.path("pages/bo.html").exists());
     assert_eq!(desk.read("pages/ann.html"), "the teacher's own");
 }
+
+#[test]
+fn a_page_that_the_teacher_has_edited_or_copied_is_kept() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.write("p/1.in", "1 2\n").write("p/1.ans", "3\n").c("class/ida.c", "puts(\"3\");");
+    let judge = || _ = desk.run("judge -p p class --feedback pages").says(0, &[]);
+    judge();
+    let page = desk.read("pages/ida.html");
+    let edited = page.replace("passed", "passed, well done");
+    desk.write("pages/copy.html", &page).write("pages/ida.html", &edited);
+    judge();
+    assert_eq!([desk.read("pages/copy.html"), desk.read("pages/ida.html")], [page, edited]);
+    assert!(desk.read("pages/ida-2.html").contains("passed"));
+}

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 use bstr::ByteSlice;
 use whorl_runner::{Ending, Execution, Key};
 
-use super::{number, one_line};
+use super::{number, one_line, testlib};
 use crate::ending::blame;
 use crate::{Case, Convention, Error, Judge, Judgement, Program, Verdict, crash};
 
@@ -29,11 +29,40 @@ enum Manner {
     Prints,
     /// It prints the same for them as for the answer.
     Indifferent,
+    /// It passes them all, and rejects a spoilt answer instead.
+    SwapsFiles,
+    /// It exits with 0 on them, and with 1 on the answer.
+    Inverted,
     /// It crashes on all of them.
     Unknown,
 }
 
 impl Judge<'_> {
+    /// A fault if a checker that is not testlib's own would pass wrong outputs for a slip in its call.
+    pub(super) fn require_sound(
+        &self,
+        checker: &Program,
+        execution: &Execution,
+        case: &Case,
+    ) -> Result<(), Error> {
+        let is_home_made = matches!(execution.ending, Ending::Exited(0 | 1))
+            && !testlib::has_message(&execution.errors);
+        let Some(answer) = case.answer.filter(|_| is_home_made && self.goes_by_exit_code(case))
+        else {
+            return Ok(());
+        };
+        let fault = match self.manner_of(checker, case, answer)? {
+            Manner::SwapsFiles => "it checks the answer in place of the output",
+            Manner::Inverted => "it exits with 1 for the answer, and with 0 for wrong outputs",
+            _ => return Ok(()),
+        };
+        Err(blame(checker, format!("{fault}; {REMEDY}"), b"").into())
+    }
+
+    fn goes_by_exit_code(&self, case: &Case) -> bool {
+        self.rules().convention == Convention::Testlib && !case.options().is_judged_by_message
+    }
+
     /// The judgement of a checker that has exited with 0 and printed something, if that is no
     /// acceptance.
     pub(super) fn printed_verdict(
@@ -44,9 +73,7 @@ impl Judge<'_> {
         output: &[u8],
     ) -> Result<Option<Judgement>, Error> {
         let said = said_by(execution);
-        let goes_by_exit_code =
-            self.rules().convention == Convention::Testlib && !case.options().is_judged_by_message;
-        if !goes_by_exit_code || said.is_empty() {
+        if !self.goes_by_exit_code(case) || said.is_empty() {
             return Ok(None);
         }
         let rejection = Ok(Some(Judgement::new(Verdict::WrongAnswer, one_line(said))));
@@ -66,9 +93,15 @@ impl Judge<'_> {
         let fault = match self.manner_of(checker, case, case.answer.unwrap_or(output))? {
             Manner::RejectsByExitCode => return Ok(None),
             _ if is_score => "it prints a score and exits with 0, as a checker for CMS does",
-            Manner::Prints if starts_with_any(said, &DENYING) => return rejection,
+            Manner::Prints if is_denial(said) => return rejection,
             Manner::Prints if !is_acceptance => "it prints its verdict and exits with 0",
-            Manner::Indifferent if is_acceptance => "it accepts any output, even an empty one",
+            Manner::Indifferent if case.answer.is_some() || is_acceptance => {
+                "it accepts any output, even an empty one"
+            }
+            // Without an answer, no output is known to be right, and these words may be a complaint.
+            _ if case.answer.is_none() && !is_acceptance => {
+                "it prints its verdict and exits with 0"
+            }
             _ => return Ok(None),
         };
         Err(blame(checker, format!("{fault}; {REMEDY}"), said).into())
@@ -98,30 +131,47 @@ impl Judge<'_> {
             return Ok(manner);
         }
 
-        let of_right = self.run_checker(checker, case, right)?;
-        let mut manner = Manner::Unknown;
+        let manner = self.try_spoilt_outputs(checker, case, right)?;
+        manners.insert(checker.key(), manner);
+        Ok(manner)
+    }
+
+    fn try_spoilt_outputs(
+        &self,
+        checker: &Program,
+        case: &Case,
+        right: &[u8],
+    ) -> Result<Manner, Error> {
+        let mut passed = Vec::new();
         let mut has_crashed = false;
         for spoilt in spoilt_forms(right) {
             let run = self.run_checker(checker, case, &spoilt)?;
-            let errors = String::from_utf8_lossy(&run.errors);
-            let has_thrown = crash::uncaught_exception(&errors).is_some();
             match run.ending {
-                _ if failed_assertion(&run).is_some() => manner = Manner::RejectsByExitCode,
-                Ending::Exited(1..) if !has_thrown => manner = Manner::RejectsByExitCode,
-                Ending::Exited(0) if said_by(&run) != said_by(&of_right) => manner = Manner::Prints,
-                Ending::Exited(0) if manner == Manner::Unknown => manner = Manner::Indifferent,
-                Ending::Exited(0) => {}
+                _ if rejects(&run) => return Ok(Manner::RejectsByExitCode),
+                Ending::Exited(0) => passed.push(run),
+                // Another would take as long.
+                Ending::Stopped(_) => return Ok(Manner::Unknown),
                 _ => has_crashed = true,
             }
-            if manner == Manner::RejectsByExitCode {
-                break;
+        }
+
+        let of_right = self.run_checker(checker, case, right)?;
+        if !passed.is_empty() && rejects(&of_right) {
+            return Ok(Manner::Inverted);
+        }
+        if passed.iter().any(|run| said_by(run) != said_by(&of_right)) {
+            return Ok(Manner::Prints);
+        }
+        if has_crashed {
+            return Ok(Manner::Unknown);
+        }
+        for spoilt in spoilt_forms(right) {
+            let swapped = Case { answer: Some(&spoilt), ..*case };
+            if rejects(&self.run_checker(checker, &swapped, right)?) {
+                return Ok(Manner::SwapsFiles);
             }
         }
-        if manner == Manner::Indifferent && has_crashed {
-            manner = Manner::Unknown;
-        }
-        manners.insert(checker.key(), manner);
-        Ok(manner)
+        Ok(Manner::Indifferent)
     }
 
     /// A failed assertion rejects an output if the jury's answer passes it. With no answer, it likely
@@ -154,6 +204,20 @@ impl Judge<'_> {
         }
         Ok(None)
     }
+}
+
+/// By an exit code or a failed assertion, and not by a crash.
+fn rejects(execution: &Execution) -> bool {
+    let errors = String::from_utf8_lossy(&execution.errors);
+    let has_thrown = crash::uncaught_exception(&errors).is_some();
+    failed_assertion(execution).is_some()
+        || (matches!(execution.ending, Ending::Exited(1..)) && !has_thrown)
+}
+
+/// `NO` and `No: too long` are, and `No errors found` is not.
+fn is_denial(said: &[u8]) -> bool {
+    let after_word = said.trim_start_with(|next| next.is_ascii_alphabetic()).trim_start();
+    starts_with_any(said, &DENYING) && !after_word.first().is_some_and(u8::is_ascii_alphabetic)
 }
 
 /// The message, if that is how a program has ended.

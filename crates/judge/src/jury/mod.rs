@@ -54,7 +54,8 @@ impl Judge<'_> {
         answer: &'a [u8],
         output: &'a [u8],
     ) -> Run<'a> {
-        let mut run = Run::new(b"", self.jury_limits());
+        // A home-made checker may read the output there, whatever its convention.
+        let mut run = Run::new(output, self.jury_limits());
         run.unwanted = case.unwanted;
         run.files = vec![(INPUT, case.input), (ANSWER, answer)];
         let names = match self.rules().convention {
@@ -63,7 +64,6 @@ impl Judge<'_> {
                 [INPUT, OUTPUT, ANSWER]
             }
             Convention::Icpc => {
-                run.input = output;
                 run.files.push((icpc::FEEDBACK, b""));
                 let earlier = case.handover.iter().flat_map(|handover| &handover.feedback);
                 run.files.extend(earlier.map(|(name, bytes)| (name.as_str(), &bytes[..])));
@@ -103,6 +103,7 @@ impl Judge<'_> {
         output: &[u8],
     ) -> Result<Judgement, Error> {
         let execution = self.run_checker(checker, case, output)?;
+        self.require_sound(checker, &execution, case)?;
         let unconventional = if execution.ending == Ending::Exited(0) {
             self.printed_verdict(checker, &execution, case, output)?
         } else {

@@ -64,6 +64,11 @@ pub(super) fn decision(
     }
 }
 
+/// Whether the standard error starts as testlib's own does.
+pub(super) fn has_message(errors: &[u8]) -> bool {
+    MESSAGE_STARTS.iter().any(|start| errors.starts_with(start.as_bytes()))
+}
+
 /// The standard error from testlib's message on, past the checker's own debug output.
 fn final_message(code: i32, errors: &str) -> &str {
     let is_message =

@@ -63,6 +63,11 @@ impl Problem {
         let is_narrowed =
             |own: &GroupConfig| Some(&own.name) == group.as_ref() && own.spec.is_some();
         if let Some(path) = overrides.generator.take() {
+            if !conditions.is_empty() {
+                return Err(Error::at("--require".as_ref())(
+                    "it narrows a spec, and cannot steer a generator; leave out one of it and --gen",
+                ));
+            }
             self.generator = Some(Tool::Source(self.tool(path).into()));
             self.prefers_spec = false;
         } else if overrides.spec.is_some()

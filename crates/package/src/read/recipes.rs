@@ -1,7 +1,7 @@
 //! The `[[tests]]` of `whorl.toml`.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use whorl_runner::Trust;
@@ -68,8 +68,8 @@ impl TestConfig {
                 }
                 let stem = files::inside(&problem.tests_folder(), &name)?;
                 let origin = test.origin(number, problem, file)?.ok_or_else(|| invalid("give only one of `input`, `generator` and `seed`; `size` or `max` goes with `seed`"))?;
-                let (input, answer) =
-                    (files::with_suffix(&stem, "in"), files::with_suffix(&stem, "ans"));
+                let input = files::with_suffix(&stem, "in");
+                let answer = answer_file(&stem, problem);
                 recipes.push(Recipe { name, input, answer, origin });
             }
         }
@@ -111,6 +111,14 @@ impl TestConfig {
             _ => return Ok(None),
         }))
     }
+}
+
+/// `NAME.ans`, unless the answer has been typed as `NAME.out`. In an ICPC package that is no answer.
+fn answer_file(stem: &Path, problem: &Problem) -> PathBuf {
+    let usual = files::with_suffix(stem, "ans");
+    let other = files::with_suffix(stem, "out");
+    let is_typed = matches!(problem.format, Format::Plain) && !usual.exists() && other.is_file();
+    if is_typed { other } else { usual }
 }
 
 fn range(text: &str) -> Option<(u64, u64)> {

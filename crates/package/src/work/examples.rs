@@ -104,7 +104,9 @@ impl Rulebook<'_> {
         else {
             return Ok(());
         };
-        let tests = read::tests(problem, Unanswered::Dropped, &mut Vec::new())?.tests;
+        // A search by a generator or a spec needs no tests, and so goes on if they cannot be read.
+        let tests =
+            read::tests(problem, Unanswered::Dropped, &mut Vec::new()).unwrap_or_default().tests;
         let is_sample = |test: &&Test| (1..=SAMPLE_BYTES).contains(&test.input.size());
         let mut session = self.untimed_judge()?.session();
         for test in tests.iter().filter(is_sample).take(CHECKED_SAMPLES) {

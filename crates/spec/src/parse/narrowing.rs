@@ -164,7 +164,11 @@ impl Placer<'_> {
                     self.places += 1;
                     let is_end = ends_at.is_some_and(|first| (first..first + 2).contains(&place));
                     if !is_end && tighten(&mut item.kind, &condition) {
-                        item.rule = format!("{}, with {}", item.rule, self.condition.rule);
+                        // An equation tightens both ends of a range.
+                        let addition = format!(", with {}", self.condition.rule);
+                        if !item.rule.ends_with(&addition) {
+                            item.rule += &addition;
+                        }
                     } else {
                         let rule = self.condition.rule.clone();
                         due.push(Item { kind: Kind::Require(condition), rule });

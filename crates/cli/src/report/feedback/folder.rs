@@ -9,6 +9,7 @@ use whorl_package::{ReportKind, Student};
 use crate::report::file;
 
 const MAX_NAME_CHARACTERS: usize = 60;
+const SEAL_START: &str = "<!-- whorl ";
 
 /// Names are in lower case, since some systems do not tell the cases apart.
 pub(super) struct PageFolder<'a> {
@@ -25,10 +26,17 @@ impl<'a> PageFolder<'a> {
         let mut other_files = HashSet::new();
         for entry in std::fs::read_dir(path)? {
             let entry = entry?;
-            if ReportKind::of(&entry.path()) == Some(ReportKind::StudentPage) {
-                earlier_pages.push(entry.path());
-            } else {
-                other_files.insert(entry.file_name().to_string_lossy().to_lowercase());
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let is_page = ReportKind::of(&entry.path()) == Some(ReportKind::StudentPage);
+            let text = if is_page { std::fs::read(entry.path())? } else { Vec::new() };
+            let text = String::from_utf8_lossy(&text);
+            match text.rfind(SEAL_START) {
+                Some(at) if text[at..] == seal(&name, &text[..at]) => {
+                    earlier_pages.push(entry.path())
+                }
+                // Without a seal it may be replaced, but nothing shows that it can go.
+                None if is_page => {}
+                _ => _ = other_files.insert(name.to_lowercase()),
             }
         }
         Ok(Self { path, earlier_pages, other_files, written: HashMap::new() })
@@ -45,7 +53,7 @@ impl<'a> PageFolder<'a> {
         let name = names.find(|name| !is_taken(&name.to_lowercase())).unwrap_or_default();
 
         let path = self.path.join(&name);
-        file::replace(&path, |file| file.write_all(page.as_bytes()))?;
+        file::replace(&path, |file| write!(file, "{page}{}", seal(&name, page)))?;
         self.written.insert(name.to_lowercase(), path);
         Ok(())
     }
@@ -64,6 +72,12 @@ impl<'a> PageFolder<'a> {
         stale.iter().try_for_each(std::fs::remove_file)?;
         Ok(stale.len())
     }
+}
+
+/// The end of a page. One that a teacher has edited or renamed no longer fits it, and is kept.
+fn seal(name: &str, page: &str) -> String {
+    let hash = blake3::hash(format!("{}/{page}", name.to_lowercase()).as_bytes());
+    format!("{SEAL_START}{} -->\n", &hash.to_hex()[..16])
 }
 
 /// One that any system takes.

@@ -12,7 +12,7 @@ use super::identity::{self, Origin, Pile};
 use super::listing::{self, Content, Item, Names};
 use super::program::path_of;
 use super::roster::Person;
-use super::{kinds, nested};
+use super::{helpers, kinds, nested};
 use crate::description::Expectation;
 use crate::{Error, archive, files};
 
@@ -89,6 +89,7 @@ pub(super) fn open(
     items.iter_mut().for_each(split_by_verdict);
     items.retain(|item| !(item.path == item.member && is_verdict_folder(&item.member)));
     let mut piles = identity::sort_into_piles(items, shown, all);
+    helpers::join_modules(&mut piles);
     set_strays_aside(&mut piles, &mut strays, &all[0]);
     Ok(Download { piles, is_class: true, strays, headers })
 }

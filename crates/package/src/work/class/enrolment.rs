@@ -67,6 +67,17 @@ pub(super) fn rows(deliveries: &[Delivery], roster: &[Person], problems: usize) 
         }
     }
 
+    // Among a registrar's ids, Moodle's number for someone else could be taken for one of them.
+    if roster.iter().any(|person| person.id.is_some() && person.participant.is_none()) {
+        let unlisted = deliveries.iter().filter(|delivery| {
+            delivery.origin == Origin::Moodle && matches!(delivery.owner, Some(Owner::NotListed(_)))
+        });
+        let paths = HashSet::<_>::from_iter(unlisted.map(|delivery| &delivery.row.path));
+        for student in students.iter_mut().filter(|student| paths.contains(&student.path)) {
+            student.id = None;
+        }
+    }
+
     for (index, person) in roster.iter().enumerate() {
         let row = *rows_of_people.entry(index).or_insert_with(|| {
             students.push(Student::absent(person, problems));

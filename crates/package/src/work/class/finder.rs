@@ -7,6 +7,7 @@ use whorl_runner::{Source, Trust};
 
 use super::assignment::{Assignment, share_out};
 use super::enrolment::{self, Delivery};
+use super::helpers::Headers;
 use super::identity::{Origin, Pile};
 use super::listing::{Content, Item, Names};
 use super::lone::LoneFile;
@@ -63,7 +64,7 @@ pub(super) fn find(paths: &[PathBuf], all: &[Assignment], intake: &Intake) -> Re
         let mut owners = Vec::from_iter(owners).into_iter();
         let names = Vec::from_iter(batch.piles.iter().map(|pile| kinds::words(&pile.name)));
         for pile in batch.piles {
-            let headers = batch.headers.as_ref().map(|headers| headers_for(&pile, headers, &names));
+            let headers = batch.headers.as_ref().map(|all| Headers::of(&pile, all, &names, people));
             deliveries.push(Delivery {
                 origin: pile.origin,
                 upload: pile.upload,
@@ -75,17 +76,6 @@ pub(super) fn find(paths: &[PathBuf], all: &[Assignment], intake: &Intake) -> Re
     }
     finder.class.students = enrolment::rows(&deliveries, people, all.len());
     Ok(finder.finish())
-}
-
-/// A header that is named after a student is that student's alone.
-fn headers_for<'h>(pile: &Pile, headers: &'h [Item], names: &[Vec<String>]) -> Vec<&'h Item> {
-    let is_allowed = |header: &&Item| {
-        let words = kinds::words(header.stem());
-        let owners =
-            names.iter().filter(|name| !name.is_empty() && kinds::spells(&words, &name.concat()));
-        owners.max_by_key(|name| name.len()).is_none_or(|name| *name == kinds::words(&pile.name))
-    };
-    headers.iter().filter(is_allowed).collect()
 }
 
 impl Finder<'_> {
@@ -124,7 +114,7 @@ impl Finder<'_> {
         Ok(batches)
     }
 
-    fn student(&mut self, mut pile: Pile, headers: Option<Vec<&Item>>) -> Result<Student, Error> {
+    fn student(&mut self, mut pile: Pile, headers: Option<Headers>) -> Result<Student, Error> {
         let is_named_by_path = self.is_named_by_path;
         let mut notes = Vec::new();
         let mut work = if self.is_lone_program(&pile) {

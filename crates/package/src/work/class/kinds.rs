@@ -87,7 +87,20 @@ pub(super) fn words(text: &str) -> Vec<String> {
         LazyLock::new(|| pattern(r"\p{Lu}?\p{Ll}+|\p{Lu}+|\p{N}+|[\p{Lo}\p{Lm}\p{Mc}]+"));
     let is_accent = |character: &char| ('\u{300}'..='\u{36f}').contains(character);
     let plain = String::from_iter(text.nfd().filter(|character| !is_accent(character)).nfc());
-    WORD.find_iter(&plain).map(|word| without_zeros(word.as_str()).to_lowercase()).collect()
+    let word_of = |word: &str| without_strokes(&without_zeros(word).to_lowercase());
+    WORD.find_iter(&plain).map(|word| word_of(word.as_str())).collect()
+}
+
+/// Unicode takes these for letters of their own, and not for accented ones.
+fn without_strokes(word: &str) -> String {
+    let plain = |letter| match letter {
+        'ø' => 'o',
+        'ł' => 'l',
+        'đ' => 'd',
+        'ı' => 'i',
+        other => other,
+    };
+    word.chars().map(plain).collect()
 }
 
 fn without_zeros(word: &str) -> &str {

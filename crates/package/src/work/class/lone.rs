@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use whorl_runner::{Source, Trust};
 
 use super::assignment::Assignment;
+use super::helpers::Headers;
 use super::listing::{Item, NotCopied};
 use super::program::{entry_of, path_of};
 use super::{Handin, Work, encoding};
@@ -18,7 +19,7 @@ const MAX_EXAMINED_BYTES: u64 = 1 << 20;
 pub(super) struct LoneFile<'a> {
     pub item: &'a Item,
     /// All that it may include. `None` if everything beside it is its author's.
-    pub headers: Option<Vec<&'a Item>>,
+    pub headers: Option<Headers<'a>>,
     pub assignment: &'a Assignment<'a>,
 }
 
@@ -28,6 +29,9 @@ impl LoneFile<'_> {
         mut room: u64,
         new_folder: impl FnOnce() -> Result<PathBuf, Error>,
     ) -> Result<Work, Error> {
+        if let Some(doubt) = self.headers.as_ref().and_then(|headers| headers.doubt(self.item)) {
+            return Ok(Work::Unsettled(doubt));
+        }
         if let Some(path) = path_of(self.item) {
             let is_undecoded = self.is_in_unstated_encoding(path);
             let can_be_decoded = is_undecoded && self.assignment.recoder.encoding.is_some();
@@ -48,7 +52,7 @@ impl LoneFile<'_> {
                 return Ok(Work::Nothing(format!("it takes more than {} MiB", room >> 20)));
             }
         }
-        for header in self.headers.iter().flatten() {
+        for header in self.headers.iter().flat_map(|headers| &headers.allowed) {
             // The compiler names one that cannot be read.
             if let Err(NotCopied::DiskFull(error)) =
                 header.copy_to(&folder.join(&header.path), &mut room)

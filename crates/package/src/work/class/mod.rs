@@ -12,6 +12,7 @@ mod download;
 mod encoding;
 mod enrolment;
 mod finder;
+mod helpers;
 mod identity;
 mod kinds;
 mod listing;

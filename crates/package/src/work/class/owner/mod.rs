@@ -6,6 +6,8 @@ mod typed;
 
 use std::collections::BTreeSet;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::assignment::Assignment;
 use super::identity::{Origin, Pile};
 use super::roster::Person;
@@ -46,6 +48,21 @@ impl Owner {
 
 fn those(roster: &[Person], holds: impl Fn(&Person) -> bool) -> People {
     (0..roster.len()).filter(|&index| holds(&roster[index])).collect()
+}
+
+/// Of namesakes but for their accents, as Hùng and Hưng are, the one whose accents a name has.
+fn with_same_accents(roster: &[Person], people: People, name: &str) -> People {
+    let accented = |name: &str| {
+        let name = String::from_iter(name.to_lowercase().nfc());
+        let words = name.split(|next: char| !next.is_alphabetic());
+        BTreeSet::from_iter(words.filter(|word| !word.is_ascii()).map(str::to_owned))
+    };
+    let wanted = accented(name);
+    let exact = &people & &those(roster, |person| accented(&person.name) == wanted);
+    let are_namesakes = |first: &usize| {
+        people.iter().all(|&other| !roster[other].spellings.is_disjoint(&roster[*first].spellings))
+    };
+    if !wanted.is_empty() && exact.first().is_some_and(are_namesakes) { exact } else { people }
 }
 
 fn names_of(roster: &[Person], people: &People) -> String {

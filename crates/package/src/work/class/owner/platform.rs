@@ -1,7 +1,7 @@
 //! The owner of a pile that Moodle or Canvas has named. The number that the platform wrote decides,
 //! once the download shows that the roster has numbers of the same kind.
 
-use super::{Owner, People, names_of, those};
+use super::{Owner, People, names_of, those, with_same_accents};
 use crate::work::class::identity::{Origin, Pile};
 use crate::work::class::kinds::spelling;
 use crate::work::class::roster::Person;
@@ -113,7 +113,7 @@ impl<'a> Matcher<'a> {
         let after_team = |(dash, _)| (spelling(&pile.name[..dash]), spelling(&pile.name[dash..]));
         let halves = Vec::from_iter(pile.name.match_indices('-').map(after_team));
 
-        those(self.roster, |person| {
+        let people = those(self.roster, |person| {
             let is_in_team = |(team, member): &(String, String)| {
                 let is_team = self.has_team_prefixes
                     || person.team.as_ref() == Some(team)
@@ -124,7 +124,8 @@ impl<'a> Matcher<'a> {
                 || person.spellings.contains(&with_number)
                 || person.logins.iter().any(|login| login.eq_ignore_ascii_case(&pile.name))
                 || halves.iter().any(is_in_team)
-        })
+        });
+        with_same_accents(self.roster, people, &pile.name)
     }
 }
 

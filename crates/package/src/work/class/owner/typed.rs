@@ -1,9 +1,10 @@
 //! The owner of a pile whose name a person has typed, and so may have mistyped. Every sign in the
 //! name must point to the same student.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
-use super::{Owner, People, names_of, those};
+use super::{Owner, People, names_of, those, with_same_accents};
 use crate::work::class::assignment::Assignment;
 use crate::work::class::identity::{Origin, Pile};
 use crate::work::class::kinds::{spelled_at, spelling, spells, words};
@@ -51,15 +52,20 @@ impl<'a> Matcher<'a> {
 
         let parts = words(&pile.name);
         let by_id = self.by_id(&pile.name, &parts);
-        let (by_name, name_is_all) = self.by_name(&parts);
+        let (by_name, name_is_all) = self.by_name(&pile.name, &parts);
         let signs = [("id", &by_id), ("login", &by_login), ("name", &by_name)];
         let signs = Vec::from_iter(signs.into_iter().filter(|(_, people)| !people.is_empty()));
         let Some(agreed) = signs.iter().map(|&(_, people)| people.clone()).reduce(|a, b| &a & &b)
         else {
-            return Owner::not_listed();
+            return self.as_section(pile).unwrap_or_else(Owner::not_listed);
         };
         if agreed.len() != 1 {
             return self.disputed(&signs);
+        }
+        if pile.origin == Origin::File
+            && self.problems.iter().any(|problem| problem.is_called(&pile.name))
+        {
+            return unsettled(agreed, "its name is also that of the problem");
         }
 
         if by_login.is_empty() && by_name.is_empty() {
@@ -78,6 +84,18 @@ impl<'a> Matcher<'a> {
             }
         }
         Owner::known(agreed)
+    }
+
+    /// A folder such as `Section A`, whose files or folders are named after several students.
+    fn as_section(&self, pile: &Pile) -> Option<Owner> {
+        let names = pile.items.iter().flat_map(|item| item.folders().chain([item.stem()]));
+        let names = HashSet::<_>::from_iter(names.map(spelling));
+        let candidates = those(self.roster, |person| !person.spellings.is_disjoint(&names));
+        let cause = format!(
+            "it holds work named after {}; name each folder of students on the command line",
+            names_of(self.roster, &candidates)
+        );
+        (candidates.len() > 1).then_some(Owner::Unsettled { candidates, cause })
     }
 
     fn disputed(&self, signs: &[(&str, &People)]) -> Owner {
@@ -101,7 +119,7 @@ impl<'a> Matcher<'a> {
 
     /// Those whose name or login is the longest that is spelled, and whether the other words are
     /// only such as go with any name.
-    fn by_name(&self, parts: &[String]) -> (People, bool) {
+    fn by_name(&self, typed: &str, parts: &[String]) -> (People, bool) {
         let mut found = Vec::new();
         for (index, person) in self.roster.iter().enumerate() {
             for name in person.spellings.iter().chain(&self.logins[index]) {
@@ -112,16 +130,24 @@ impl<'a> Matcher<'a> {
                 }
             }
         }
+        // The 2 of `alee (2)` may count downloads, and need not be that of the login `alee2`.
+        let counts_copies = |at: usize| {
+            parts[at].starts_with(char::is_numeric)
+                && !typed.to_lowercase().contains(&format!("{}{}", parts[at - 1], parts[at]))
+        };
         let is_within_another = |range: &Range<usize>| {
             found.iter().any(|(_, other)| {
-                other != range && other.start <= range.start && range.end <= other.end
+                let is_wider = other.start < range.start
+                    || (range.end < other.end && !counts_copies(range.end));
+                is_wider && other.start <= range.start && range.end <= other.end
             })
         };
         let longest = Vec::from_iter(found.iter().filter(|(_, range)| !is_within_another(range)));
 
         let is_named = |at: &usize| longest.iter().any(|(_, range)| range.contains(at));
         let name_is_all = (0..parts.len()).all(|at| is_named(&at) || self.is_filler(parts, at));
-        (longest.iter().map(|&&(index, _)| index).collect(), name_is_all)
+        let people = longest.iter().map(|&&(index, _)| index).collect();
+        (with_same_accents(self.roster, people, typed), name_is_all)
     }
 
     /// Those whose first name or surname is there.
