@@ -6,8 +6,10 @@ use std::io::Write;
 use std::sync::LazyLock;
 
 use libfuzzer_sys::fuzz_target;
-use whorl_package::{Class, Intake, Problem, Workbench};
+use whorl_classroom::{Class, Intake};
+use whorl_package::Problem;
 use whorl_runner::{Runner, Settings};
+use whorl_workflow::Workbench;
 
 static RUNNER: LazyLock<Runner> = LazyLock::new(|| Runner::new(Settings::default()).unwrap());
 

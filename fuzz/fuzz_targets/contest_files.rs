@@ -5,7 +5,8 @@
 use std::fs;
 
 use libfuzzer_sys::fuzz_target;
-use whorl_package::{Problem, Received};
+use whorl_package::Problem;
+use whorl_workflow::Received;
 
 fn receive(json: &[u8]) {
     let Ok(received) = Received::parse(json) else { return };

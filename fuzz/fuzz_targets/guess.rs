@@ -1,8 +1,14 @@
 //! A guess takes its own examples and draws only what it takes, and shrinking keeps a failure.
 #![no_main]
 
+#[path = "../../crates/fuzzer/tests/one_by_one/mod.rs"]
+mod one_by_one;
+
 use libfuzzer_sys::fuzz_target;
-use whorl_spec::{Effort, Example, Guess, Scale, Trial};
+use one_by_one::{Effort, OneByOne};
+use whorl_fuzzer::reduce::{Trial, by_guess};
+use whorl_infer::{Example, Guess};
+use whorl_spec::Scale;
 
 fuzz_target!(|data: &[u8]| {
     let example = |input| Example::new("example", input);
@@ -15,14 +21,14 @@ fuzz_target!(|data: &[u8]| {
     }
 
     let (mut tries, fails) = (0, |input: &[u8]| input.len() % 3 == first.len() % 3);
-    let shrunk = guess.shrink(&first, Effort::Least, data.len().is_multiple_of(2), |candidate| {
+    let shrunk = by_guess(&guess, &first, data.len().is_multiple_of(2), &mut OneByOne::new(Effort::Least, |candidate| {
         tries += 1;
         match (tries, fails(candidate)) {
             (200.., _) => Trial::Stop,
             (_, true) => Trial::Fails,
             (_, false) => Trial::Passes,
         }
-    });
+    }));
     assert!(fails(&shrunk));
 
     // Learning costs as much as a hundred of the runs above.

@@ -4,8 +4,9 @@
 use std::fs;
 
 use libfuzzer_sys::fuzz_target;
-use whorl_package::{Problem, Workbench};
+use whorl_package::Problem;
 use whorl_runner::{Runner, Settings};
+use whorl_workflow::Workbench;
 
 const FILES: [&str; 12] = [
     "whorl.toml",

@@ -1,10 +1,16 @@
 //! Reading inverts writing, and mutating and shrinking give only valid inputs.
 #![no_main]
 
+#[path = "../../crates/fuzzer/tests/one_by_one/mod.rs"]
+mod one_by_one;
+
 use std::sync::LazyLock;
 
 use libfuzzer_sys::fuzz_target;
-use whorl_spec::{Effort, Explorer, Hints, Spec, Trial};
+use one_by_one::{Effort, OneByOne};
+use whorl_fuzzer::explore::{Explorer, Hints};
+use whorl_fuzzer::reduce::{Trial, by_spec};
+use whorl_spec::Spec;
 
 static SPECS: LazyLock<[Spec; 10]> = LazyLock::new(|| {
     [
@@ -38,10 +44,10 @@ fuzz_target!(|input: &[u8]| {
         {
             assert_eq!(spec.validate(changed), Ok(()));
         }
-        let shrunk = spec.shrink(input, Effort::Least, |candidate| {
+        let shrunk = by_spec(&spec, input, &mut OneByOne::new(Effort::Least, |candidate| {
             assert_eq!(spec.validate(candidate), Ok(()));
             if candidate.len() % 3 == input.len() % 3 { Trial::Fails } else { Trial::Passes }
-        });
+        }));
         assert!(spec.tidy(&shrunk.unwrap()).is_ok());
     }
 });

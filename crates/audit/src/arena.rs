@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use whorl_fuzzer::{Budget, Failure, Inputs, Reference, Summary, Tester};
+use whorl_infer::{Example, Guess};
 use whorl_judge::{
     Case, Coverage, Judge, Judgement, Program, Results, Shard, Suite, Test, TestOptions, Verdict,
 };
-use whorl_package::{Generator, Workbench};
 use whorl_runner::Source;
-use whorl_spec::{Example, Guess, Spec};
+use whorl_spec::Spec;
+use whorl_workflow::{Generator, Workbench};
 
 use crate::{Error, Witness};
 

@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use whorl_judge::{Judge, Suite, in_parallel};
-use whorl_package::Workbench;
 use whorl_runner::Source;
+use whorl_workflow::Workbench;
 
 use crate::arena::{Arena, Search};
 use crate::hunt::{Bag, Hunt, Survivor};
@@ -30,7 +30,6 @@ const SEARCH_OF_MUTANT: (Duration, Duration) = (Duration::from_millis(700), Dura
 
 /// How an audit is made.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Auditing {
     /// After about this long, no more is started. Building the problem's programs does not count.
     pub time: Duration,
@@ -48,8 +47,6 @@ impl Default for Auditing {
 
 /// What an audit is doing.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the names say it")]
 pub enum Progress {
     Preparing,
     GatheringInputs,

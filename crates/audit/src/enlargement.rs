@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use whorl_fuzzer::explore::{Explorer, Hints};
 use whorl_judge::Judge;
-use whorl_spec::{Explorer, Hints};
 
 use crate::arena::Arena;
 use crate::pool::Pool;

@@ -1,14 +1,13 @@
 //! What an audit has found.
 
 use whorl_judge::Verdict;
-use whorl_package::NewTest;
 use whorl_spec::Limit;
+use whorl_workflow::NewTest;
 
 use crate::Mutation;
 
 /// The result of [`crate::audit`].
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Findings {
     /// How many tests were audited.
     pub tests: usize,
@@ -52,7 +51,6 @@ pub struct Findings {
 
 /// One mutant of the subject.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Mutant {
     /// What was changed.
     pub mutation: Mutation,
@@ -64,7 +62,6 @@ pub struct Mutant {
 
 /// A program that passes every test.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub enum Suspect {
     /// A mutant.
     Mutant(Mutant),
@@ -74,7 +71,6 @@ pub enum Suspect {
 
 /// A wrong program that passes every test.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Hole {
     /// The program.
     pub suspect: Suspect,
@@ -88,7 +84,6 @@ pub struct Hole {
 
 /// A submission that passes a group which it should not.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Overscored {
     /// Its name.
     pub name: String,
@@ -102,7 +97,6 @@ pub struct Overscored {
 
 /// A solution that is filed as right, and fails on a valid input. It or the answer is wrong.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Dispute {
     /// Its name.
     pub name: String,
@@ -125,7 +119,6 @@ impl Dispute {
 
 /// An input that the reference passes.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Witness {
     /// The input.
     pub input: Vec<u8>,
@@ -144,7 +137,6 @@ impl Witness {
 
 /// A bound that no test reaches.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct MissedLimit {
     /// The bound.
     pub limit: Limit,

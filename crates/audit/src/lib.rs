@@ -23,13 +23,12 @@ mod selection;
 mod subject;
 
 pub use audit::{Auditing, Progress, audit};
-pub use findings::{Dispute, Findings, Hole, MissedLimit, Mutant, Overscored, Suspect, Witness};
+pub(crate) use findings::Witness;
+pub use findings::{Dispute, Findings, Hole, MissedLimit, Mutant, Overscored, Suspect};
 pub use mutation::{Kind, Mutation, Syntax, mutations};
 
 /// Why an audit could not be made.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
     #[error(transparent)]
     Package(#[from] whorl_package::Error),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use whorl_judge::Judge;
-use whorl_package::NewTest;
+use whorl_workflow::NewTest;
 
 use crate::arena::{Arena, Search};
 use crate::limits::{self, Extreme};

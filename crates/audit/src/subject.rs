@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use tempfile::TempDir;
 use whorl_judge::Program;
-use whorl_package::Workbench;
 use whorl_runner::{Bundle, Source, Trust};
 use whorl_spec::Dice;
+use whorl_workflow::Workbench;
 
 use crate::{Error, Mutant, Mutation, Syntax, mutations};
 

@@ -9,7 +9,6 @@ use crate::number::Tolerance;
 
 /// What must agree besides the tokens.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Mode {
     /// The lines, apart from trailing blanks, CRLF and empty lines at the end.
     #[default]
@@ -47,8 +46,6 @@ impl FromStr for Mode {
 
 /// A comparison setting that makes no sense.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum SettingError {
     #[error("unknown mode `{0}`; the modes are lines, grid, tokens and exact")]
     UnknownMode(String),

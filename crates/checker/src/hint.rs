@@ -25,7 +25,7 @@ impl Hint {
     }
 
     /// The same cause with advice.
-    pub fn advising(self, advice: impl Into<String>) -> Self {
+    pub(crate) fn advising(self, advice: impl Into<String>) -> Self {
         Self { advice: Some(advice.into()), ..self }
     }
 }

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use anyhow::bail;
 use whorl_fuzzer::{Budget, Failure};
+use whorl_infer::{Example, Guess};
 use whorl_judge::{Suite, Test};
-use whorl_package::{Model, Workbench};
 use whorl_runner::{Key, Source};
-use whorl_spec::{Example, Guess};
+use whorl_workflow::{Model, Workbench};
 
 use crate::setup::{was_interrupted, working};
 use crate::{stress_setup, terminal};

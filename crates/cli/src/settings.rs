@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use whorl_package::{Problem, read_languages};
+use whorl_package::Problem;
+use whorl_package::read::read_languages;
 use whorl_runner::{Settings, Source};
 
 use crate::arguments::Running;

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Once, OnceLock};
 
 use anyhow::{Context, bail};
-use whorl_package::{Overrides, Problem, Workbench};
+use whorl_package::{Overrides, Problem};
 use whorl_runner::{Cancel, FileBytes, Runner, Source, Trust};
+use whorl_workflow::Workbench;
 
 use crate::arguments::Running;
 use crate::progress::Progress;

@@ -2,9 +2,9 @@
 
 use anyhow::Context;
 use whorl_fuzzer::{Inputs, Reference, Tester};
+use whorl_infer::Guess;
 use whorl_judge::Program;
-use whorl_package::{Generator, Model, Rulebook, Workbench};
-use whorl_spec::Guess;
+use whorl_workflow::{Generator, Model, Rulebook, Workbench};
 
 pub(crate) const OTHER_SOURCES: &str =
     "describe the input with --spec, or name your generator with --gen";

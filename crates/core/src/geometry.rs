@@ -18,7 +18,7 @@ pub struct Window {
 
 impl Window {
     /// The whole of a square picture.
-    pub fn square(side: u64) -> Self {
+    pub(crate) fn square(side: u64) -> Self {
         Self { row: 0, column: 0, height: side, width: side }
     }
 
@@ -38,8 +38,6 @@ impl Window {
 
 /// A size that cannot be served.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum SizeError {
     #[error("{name} must be in 1..{max}, but is {value}")]
     OutOfRange { name: &'static str, value: u64, max: u64 },

@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 /// An input that a built-in problem does not allow.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {reason}")]
-#[non_exhaustive]
 pub struct InputError {
     /// The line, from 1.
     pub line: usize,

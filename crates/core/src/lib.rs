@@ -22,4 +22,5 @@ pub mod snake;
 pub use figure::Figure;
 pub use geometry::{SizeError, Window};
 pub use input::InputError;
-pub use puzzle::{CaseSummary, Puzzle};
+pub use puzzle::CaseSummary;
+pub use puzzle::Puzzle;

@@ -7,7 +7,6 @@ const GSTAR_VIEW: u64 = 10;
 
 /// A built-in problem, with its contest bounds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Puzzle {
     /// See [`crate::coil`].
     Coil,
@@ -19,7 +18,6 @@ pub enum Puzzle {
 
 /// One case of an input, and how much of the answer belongs to it.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct CaseSummary {
     /// The case's values, such as `n = 4`.
     pub values: String,

@@ -1,7 +1,7 @@
 //! Looking past a guess. Samples are small and tidy, so a guess from them hides overflows and ties;
 //! but what is found out there may not be a valid input, and so is no verdict.
 
-use whorl_spec::Guess;
+use whorl_infer::Guess;
 
 use crate::search::Searched;
 use crate::{Budget, Doubt, Error, Inputs, Progress, Question, Summary, Tester};

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 
+use whorl_infer::{Example, Guess};
 use whorl_judge::{Program, Session};
-use whorl_spec::{Dice, Example, Guess, Scale, Spec};
+use whorl_spec::{Dice, Scale, Spec};
 
 use crate::Error;
 
@@ -15,7 +16,6 @@ const MAX_FIRST_CASE_BYTES: usize = 1000;
 
 /// A source of inputs.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub enum Inputs<'a> {
     /// A spec.
     Spec(&'a Spec),

@@ -5,11 +5,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use whorl_infer::NotUnderstood;
 use whorl_judge::{Session, Shard, in_parallel};
-use whorl_spec::{NotUnderstood, Reach, Scale};
+use whorl_spec::Scale;
 
 use crate::case::Outcome;
 use crate::clock::Clock;
+use crate::explore::Reach;
 use crate::feedback::{Feedback, Lane};
 use crate::inputs::{Variety, from_generator, generator_seed};
 use crate::long_runs::{LongRuns, Slot};
@@ -21,7 +23,6 @@ use crate::{Error, Failure, Inputs, Progress, Question, Slowest, Tester, Tried};
 
 /// When a search that finds nothing ends. The default is after 10 seconds.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct Budget {
     /// Cases in all shards together.
     pub cases: Option<u64>,
@@ -39,7 +40,6 @@ impl Default for Budget {
 
 /// What a search found.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Summary {
     /// The cases that were run, the failing one included.
     pub cases: u64,

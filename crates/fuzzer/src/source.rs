@@ -2,9 +2,11 @@
 
 use std::sync::OnceLock;
 
+use whorl_infer::{Example, Guess};
 use whorl_judge::Session;
-use whorl_spec::{Design, Example, Explorer, Extent, GenerateError, Guess, Scale};
+use whorl_spec::{GenerateError, Scale};
 
+use crate::explore::{Design, Explorer, Extent};
 use crate::inputs::{first_cases, from_generator, generator_seed};
 use crate::schedule::{LARGEST_BRUTE_SIZE, Plan, Schedule, Style, family_size, is_large};
 use crate::{Error, Inputs, Tester};

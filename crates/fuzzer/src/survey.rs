@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use whorl_runner::Trace;
-use whorl_spec::{Reach, Span, Spec};
+use whorl_spec::Spec;
 
 use crate::Tester;
+use crate::explore::{Reach, Span};
 
 /// With fewer traces from the guided cases, some blind ones are traced at the end.
 const ENOUGH_TRACES: u64 = 150;
@@ -19,7 +20,6 @@ const REPLAY_UNITS: u64 = 25;
 
 /// The sizes and magnitudes of some of a search's inputs.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Ranges {
     /// The size of the largest.
     pub bytes: usize,
@@ -29,7 +29,6 @@ pub struct Ranges {
 
 /// The solution's code that no traced run reached.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Unreached {
     /// The name of the file at which the solution starts.
     pub file: PathBuf,
@@ -43,7 +42,6 @@ pub struct Unreached {
 
 /// What a search that found nothing has shown.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Tried {
     /// The inputs whose outputs were compared with an answer.
     pub compared: Option<Ranges>,

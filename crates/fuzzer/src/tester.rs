@@ -2,10 +2,13 @@
 
 use std::time::Duration;
 
+use whorl_infer::{Example, Guess};
 use whorl_judge::{
     Case, Fault, Judge, Judgement, Program, Session, TestOptions, Validator, in_parallel,
 };
-use whorl_spec::{Example, GenerateError, Guess, Hints, InputError, Spec};
+use whorl_spec::{GenerateError, InputError, Spec};
+
+use crate::explore::Hints;
 
 /// What a reference may take on an input that matters, if the time limit is not longer.
 const FULL_PATIENCE: Duration = Duration::from_secs(10);
@@ -14,7 +17,6 @@ const SAMPLES_FOR_HINTS: usize = 3;
 
 /// Where the right answers come from.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub enum Reference<'a> {
     /// Nowhere: only crashes, limits, checkers and an interactor can reject.
     Absent,
@@ -45,7 +47,6 @@ pub struct Tester<'a> {
 
 /// An input on which the solution was rejected, in a fresh process.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Failure {
     /// The input.
     pub input: Vec<u8>,
@@ -84,7 +85,6 @@ impl Failure {
 
 /// How far a search has come.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub enum Progress {
     /// This many cases have passed.
     Searching(u64),
@@ -98,8 +98,6 @@ pub enum Progress {
 
 /// Why a search could not go on.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
     #[error(transparent)]
     Judge(#[from] whorl_judge::Error),
@@ -214,7 +212,7 @@ impl<'a> Tester<'a> {
     }
 
     /// Whether anything can find a wrong answer: a reference, a checker or an interactor.
-    pub fn checks_answers(&self) -> bool {
+    pub(crate) fn checks_answers(&self) -> bool {
         let rules = self.judge.rules();
         self.reference().is_some() || rules.interactor.is_some() || !rules.checkers.is_empty()
     }

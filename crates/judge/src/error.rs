@@ -5,8 +5,6 @@ use std::path::PathBuf;
 
 /// A failure that is not the submission's.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
     #[error(transparent)]
     Runner(#[from] whorl_runner::Error),
@@ -38,7 +36,6 @@ impl Error {
 
 /// A program of the jury has failed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub struct Fault {
     /// Such as `the checker check.cpp`.
     pub program: String,

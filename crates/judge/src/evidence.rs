@@ -13,7 +13,6 @@ pub(crate) type CaseFinder = fn(&[u8], usize) -> Option<Focus>;
 
 /// How much of the evidence a report has room for.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct Presentation {
     /// In columns.
     pub width: usize,
@@ -52,7 +51,6 @@ impl Presentation {
 
 /// What shows why a program was rejected. Each part is about a screen at most.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Evidence {
     /// The start of the input.
     pub input: Vec<String>,
@@ -73,7 +71,6 @@ pub struct Evidence {
 
 /// What a program wrote on one test.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Streams {
     /// Its output.
     pub output: Kept,
@@ -83,7 +80,6 @@ pub struct Streams {
 
 /// The start of a text, as it was written, so not safe to print.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Kept {
     /// The bytes.
     pub bytes: Vec<u8>,

@@ -2,7 +2,6 @@
 
 /// Tests and further groups that are scored together.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Group {
     /// Its name.
     pub name: String,
@@ -23,7 +22,6 @@ pub enum Member {
 
 /// How a group's grade follows from those of its members.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Policy {
     /// How scores are combined.
     pub aggregate: Aggregate,
@@ -51,8 +49,6 @@ pub struct Policy {
 
 /// A way to combine scores.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the names say it")]
 pub enum Aggregate {
     #[default]
     Sum,
@@ -65,7 +61,6 @@ pub enum Aggregate {
 
 /// A way to combine verdicts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[non_exhaustive]
 pub enum VerdictRule {
     /// The worst rejection: RTE, MLE, TLE, OLE, WA, PE.
     #[default]

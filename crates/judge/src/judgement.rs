@@ -11,7 +11,6 @@ use crate::{Evidence, Kept, Slip, Streams, Verdict, crash};
 
 /// The result of one program on one input. Its strings are safe to print.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Judgement {
     /// The verdict.
     pub verdict: Verdict,
@@ -56,7 +55,6 @@ pub(crate) struct SideEffects {
 
 /// A score from a checker.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Award {
     /// In place of the test's points.
     Points(f64),

@@ -72,5 +72,4 @@ impl FromStr for Shard {
 /// A text that is no [`Shard`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("a shard is I/N with I from 1 to N, such as 2/8")]
-#[non_exhaustive]
 pub struct ShardError;

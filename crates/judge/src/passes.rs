@@ -7,7 +7,6 @@ use crate::{Case, Error, Judge, Judgement, Program};
 
 /// How often a solution is run on one test. Its limits hold for each run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[non_exhaustive]
 pub enum Passes {
     /// Once.
     #[default]

@@ -12,7 +12,6 @@ use crate::{Data, Error, Passes, Program, Slip};
 
 /// How a checker, an interactor or an input validator is called, and what its exit code means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[non_exhaustive]
 pub enum Convention {
     /// `check INPUT OUTPUT ANSWER`; 0 accepts.
     #[default]
@@ -23,7 +22,6 @@ pub enum Convention {
 
 /// What holds for all tests of a problem.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Rules {
     /// A solution's limits.
     pub limits: Limits,
@@ -101,7 +99,6 @@ impl Default for Rules {
 
 /// What a package sets for single tests.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct TestOptions {
     /// For the solution.
     pub arguments: Vec<String>,
@@ -138,7 +135,6 @@ pub struct TestOptions {
 
 /// What `score.txt` and `score_multiplier.txt` may hold. Anything else is a fault of the jury.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[non_exhaustive]
 pub enum ScoreFiles {
     /// At most the test's points. After a rejection they are not read.
     #[default]
@@ -157,7 +153,6 @@ pub enum ScoreFiles {
 
 /// One input to evaluate a program on.
 #[derive(Clone, Copy)]
-#[non_exhaustive]
 pub struct Case<'a> {
     /// The input.
     pub input: &'a [u8],

@@ -13,7 +13,6 @@ use crate::{Case, Error, Judge, Judgement, Verdict, crash};
 
 /// What alone stands between an output and its acceptance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Slip {
     /// Prompts and labels surround the answer.
     Prompts,

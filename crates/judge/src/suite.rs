@@ -12,7 +12,6 @@ const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// An input or an answer. A file is read each time that it is needed.
 #[derive(Clone)]
-#[non_exhaustive]
 pub enum Data {
     /// In a file of at most 1 GiB.
     File(PathBuf),
@@ -82,7 +81,6 @@ impl fmt::Debug for Data {
 
 /// One test.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Test {
     /// Its name, such as `secret/07`.
     pub name: String,
@@ -127,7 +125,6 @@ impl Test {
 
 /// Tests in their order, and how they are scored.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Suite {
     /// The tests.
     pub tests: Vec<Test>,

@@ -26,7 +26,6 @@ const MAX_STREAM_BYTES: usize = 128 << 20;
 
 /// Which tests are run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Coverage {
     /// Up to the first rejection; with scores, all that can still change the score.
     UntilRejection,
@@ -38,7 +37,6 @@ pub enum Coverage {
 
 /// One program's results on a suite.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Results {
     /// One for each test; `None` where it was not run.
     pub judgements: Vec<Option<Judgement>>,

@@ -7,8 +7,6 @@ use whorl_checker::Outcome;
 
 /// What a submission gets. A fault of the jury is an [`crate::Error`], never a verdict.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the names are the contests' own")]
 pub enum Verdict {
     Accepted,
     WrongAnswer,

@@ -9,19 +9,19 @@ use tempfile::TempDir;
 
 use crate::{Error, files};
 
-pub(crate) const MAX_BYTES: u64 = 2 << 30;
+pub const MAX_BYTES: u64 = 2 << 30;
 const MAX_ENTRIES: usize = 100_000;
-pub(crate) const MAX_DEPTH: usize = 32;
+pub const MAX_DEPTH: usize = 32;
 
 /// An unpacked zip file, which is deleted with this value.
 #[derive(Debug)]
-pub(crate) struct Unpacked {
+pub struct Unpacked {
     /// Inside the one folder that a zip is often wrapped in.
     pub root: PathBuf,
     _folder: TempDir,
 }
 
-pub(crate) fn is_archive(path: &Path) -> bool {
+pub fn is_archive(path: &Path) -> bool {
     path.is_file()
         && path.extension().is_some_and(|extension| {
             extension.eq_ignore_ascii_case("zip") || extension.eq_ignore_ascii_case("kpp")

@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 
 /// A problem that cannot be opened or used.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
     #[error("`{0}` is neither a built-in problem (coil, snake, gstar) nor a folder or zip file")]
     UnknownProblem(String),
@@ -48,14 +46,14 @@ impl Error {
     }
 
     /// The same error, saying which test it happened on.
-    pub(crate) fn on_test(self, test: &str) -> Self {
+    pub fn on_test(self, test: &str) -> Self {
         match self {
             Self::Judge(error) => error.on_test(test).into(),
             other => other,
         }
     }
 
-    pub(crate) fn at<E: Display>(path: &Path) -> impl FnOnce(E) -> Self {
+    pub fn at<E: Display>(path: &Path) -> impl FnOnce(E) -> Self {
         move |reason| Self::File { path: path.to_owned(), reason: reason.to_string() }
     }
 

@@ -13,13 +13,13 @@ use crate::Error;
 const MAX_TEXT_BYTES: u64 = 8 << 20;
 
 /// A configuration file, however an editor saved it.
-pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
+pub fn read_text(path: &Path) -> Result<String, Error> {
     let bytes = FileBytes::open(path, MAX_TEXT_BYTES).map_err(Error::at(path))?;
     Ok(String::from_utf8_lossy(&whorl_checker::normalise(bytes.into_vec())).into_owned())
 }
 
 /// What systems and editors leave behind.
-pub(crate) fn is_clutter(name: &str) -> bool {
+pub fn is_clutter(name: &str) -> bool {
     let known = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
     name.starts_with('.')
         || (name.starts_with('#') && name.ends_with('#'))
@@ -27,17 +27,17 @@ pub(crate) fn is_clutter(name: &str) -> bool {
         || known.iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
-pub(crate) fn name_of(path: &Path) -> String {
+pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
 /// A path below `root`, for people.
-pub(crate) fn relative(root: &Path, path: &Path) -> String {
+pub fn relative(root: &Path, path: &Path) -> String {
     path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned()
 }
 
 /// What a folder holds apart from clutter, by name. A folder that is not there holds nothing.
-pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+pub fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
@@ -50,7 +50,7 @@ pub(crate) fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 }
 
 /// The entry of a folder that has this name in any letter case.
-pub(crate) fn find(folder: &Path, name: &str) -> Option<PathBuf> {
+pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
     let exact = Some(folder.join(name)).filter(|path| path.exists());
     exact.or_else(|| {
         std::fs::read_dir(folder)
@@ -62,13 +62,13 @@ pub(crate) fn find(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 /// Whether two paths lead to one existing file or folder.
-pub(crate) fn is_same(left: &Path, right: &Path) -> bool {
+pub fn is_same(left: &Path, right: &Path) -> bool {
     let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
     identity(left).is_some_and(|left| Some(left) == identity(right))
 }
 
 /// A finished file in `folder` that is deleted unless it is given a name.
-pub(crate) fn staged(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+pub fn staged(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let as_any_new_file = Permissions::from_mode(0o666);
     let mut file = tempfile::Builder::new().permissions(as_any_new_file).tempfile_in(folder)?;
     // Past the wrapper, whose errors name the temporary file.
@@ -78,7 +78,7 @@ pub(crate) fn staged(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
 }
 
 /// `root` joined with a path that a file names, unless that leads out of `root`.
-pub(crate) fn inside(root: &Path, path: &str) -> Result<PathBuf, Error> {
+pub fn inside(root: &Path, path: &str) -> Result<PathBuf, Error> {
     let stays = Path::new(path)
         .components()
         .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
@@ -90,7 +90,7 @@ pub(crate) fn inside(root: &Path, path: &str) -> Result<PathBuf, Error> {
 }
 
 /// `path` with `.extension` added, whatever points its name already has.
-pub(crate) fn with_suffix(path: &Path, extension: &str) -> PathBuf {
+pub fn with_suffix(path: &Path, extension: &str) -> PathBuf {
     let mut text = path.as_os_str().to_owned();
     text.push(format!(".{extension}"));
     text.into()
@@ -113,7 +113,7 @@ pub(crate) fn stream_name(file: &Path, name: Option<String>) -> Result<Option<St
 }
 
 /// Writes a file whole, unless its name is taken. Returns whether it was free.
-pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> Result<bool, Error> {
+pub fn write_new(path: &Path, bytes: &[u8]) -> Result<bool, Error> {
     // `create_dir_all` fails on a missing folder whose path ends in `/.`.
     let folder = Path::new(".").join(path.with_file_name(""));
     let file = std::fs::create_dir_all(&folder).and_then(|()| staged(&folder, bytes));
@@ -125,17 +125,17 @@ pub(crate) fn write_new(path: &Path, bytes: &[u8]) -> Result<bool, Error> {
 }
 
 /// Whether a file has exactly this content.
-pub(crate) fn holds(path: &Path, bytes: &[u8]) -> bool {
+pub fn holds(path: &Path, bytes: &[u8]) -> bool {
     FileBytes::open(path, bytes.len() as u64).is_ok_and(|own| *own == *bytes)
 }
 
 /// A path as a person would type it.
-pub(crate) fn without_dot(path: &Path) -> PathBuf {
+pub fn without_dot(path: &Path) -> PathBuf {
     path.strip_prefix(".").unwrap_or(path).to_owned()
 }
 
 /// Writes a file whole, in the place of any other. A link is followed.
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let real = path.canonicalize().unwrap_or(path.to_owned());
     let file = staged(&real.with_file_name("."), bytes).map_err(Error::at(path))?;
     file.persist(real).map(drop).map_err(|failed| Error::at(path)(failed.error))

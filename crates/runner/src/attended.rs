@@ -23,7 +23,6 @@ const UNLIMITED_WALL: Duration = Duration::from_secs(u32::MAX as u64);
 
 /// The streams of the person who watches a run.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct Console<'a> {
     /// What the program reads in place of [`Run::input`]. It then has no wall-clock limit.
     pub input: Option<BorrowedFd<'a>>,

@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 
 /// A failure to build or run. Only [`Error::Compilation`] is the program's own fault.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum Error {
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: io::Error },

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 /// Where a run is stopped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Limits {
     /// User and system time of all threads.
     pub cpu: Duration,
@@ -62,7 +61,6 @@ impl Default for Limits {
 
 /// The limit at which a program was stopped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Exceeded {
     /// [`Limits::cpu`].
     Cpu,
@@ -80,7 +78,6 @@ pub enum Exceeded {
 
 /// How a run ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Ending {
     /// By itself, with this exit code.
     Exited(i32),
@@ -94,7 +91,6 @@ pub enum Ending {
 
 /// What a run used.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Usage {
     /// User and system time.
     pub cpu: Duration,
@@ -106,7 +102,6 @@ pub struct Usage {
 
 /// What a crashed program had run out of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Exhausted {
     /// The stack overflowed.
     Stack,
@@ -116,7 +111,6 @@ pub enum Exhausted {
 
 /// One finished run.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Execution {
     /// How it ended.
     pub ending: Ending,

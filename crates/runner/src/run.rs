@@ -11,7 +11,6 @@ use crate::{Ending, Error, Executable, Execution, Exhausted, Limits, Runner, pla
 
 /// One argument of a run.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Argument {
     /// Passed as it is.
     Text(String),
@@ -21,7 +20,6 @@ pub enum Argument {
 
 /// What a program is given for one run.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct Run<'a> {
     /// The standard input.
     pub input: &'a [u8],

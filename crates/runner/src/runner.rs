@@ -11,7 +11,6 @@ use crate::{Cache, Cancel, Error, Guard, Language, Languages, platform};
 
 /// How a [`Runner`] works.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Settings {
     /// The languages that it knows.
     pub languages: Languages,
@@ -88,7 +87,7 @@ impl Runner {
     }
 
     /// The most stack that the system lets a program have, in MiB, if it sets a bound.
-    pub fn stack_ceiling_mib() -> Option<u64> {
+    pub(crate) fn stack_ceiling_mib() -> Option<u64> {
         rustix::process::getrlimit(rustix::process::Resource::Stack)
             .maximum
             .map(|bytes| bytes >> 20)

@@ -3,7 +3,6 @@
 /// A spec that cannot be read. `Display` shows the line with a caret under the place.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {reason}\n  {excerpt}\n  {:>1$}", "^", caret + 1)]
-#[non_exhaustive]
 pub struct SpecError {
     /// The line, from 1.
     pub line: usize,
@@ -16,7 +15,7 @@ pub struct SpecError {
 }
 
 impl SpecError {
-    pub(crate) fn new(text: &str, offset: usize, reason: String) -> Self {
+    pub fn new(text: &str, offset: usize, reason: String) -> Self {
         const LEAD: usize = 50;
         let start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
         let before = text[start..offset].chars().count();
@@ -38,7 +37,6 @@ impl SpecError {
 /// An input that breaks its spec.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {reason}")]
-#[non_exhaustive]
 pub struct InputError {
     /// The line in the input, from 1.
     pub line: usize,
@@ -50,8 +48,6 @@ pub struct InputError {
 
 /// Why no input was generated.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages describe the variants")]
 pub enum GenerateError {
     #[error("the spec cannot be met, or too rarely by chance: at `{rule}`, {reason}")]
     Unsatisfiable { rule: String, reason: String },

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 /// An index into [`crate::Spec::variables`].
-pub(crate) type Var = usize;
+pub type Var = usize;
 
 /// What an expression can know of a variable.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Aspect {
+pub enum Aspect {
     /// A number's value, or the length of a string or an array.
     Value,
     Sum,
@@ -19,7 +19,7 @@ pub(crate) enum Aspect {
 
 /// What an expression can ask of the elements of an array or the characters of a string.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Query {
+pub enum Query {
     /// The one at a place, from 1.
     At,
     /// How many have a value.
@@ -27,7 +27,7 @@ pub(crate) enum Query {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Operator {
+pub enum Operator {
     Add,
     Subtract,
     Multiply,
@@ -45,7 +45,7 @@ pub(crate) enum Operator {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Expr {
+pub enum Expr {
     Constant(i128),
     Of(Var, Aspect),
     Elements(Var, Query, Box<Expr>),
@@ -55,7 +55,7 @@ pub(crate) enum Expr {
 
 /// The latest value of each variable. `None` where it is unset or overflowed.
 #[derive(Debug, Clone)]
-pub(crate) struct Scope {
+pub struct Scope {
     aspects: Vec<[Option<i128>; 4]>,
     elements: Vec<(Var, Rc<Elements>)>,
 }
@@ -84,19 +84,19 @@ impl Elements {
 }
 
 /// The values of some variables, to go back to.
-pub(crate) struct Saved(Vec<(Var, Option<i128>)>);
+pub struct Saved(Vec<(Var, Option<i128>)>);
 
 impl Scope {
-    pub(crate) fn new(variables: usize) -> Self {
+    pub fn new(variables: usize) -> Self {
         Self { aspects: vec![[None; 4]; variables], elements: Vec::new() }
     }
 
-    pub(crate) fn set(&mut self, var: Var, value: i128) {
+    pub fn set(&mut self, var: Var, value: i128) {
         self.aspects[var][Aspect::Value as usize] = Some(value);
     }
 
     /// Sets a loop's index, if it has one, for the element or record at `place` from 0.
-    pub(crate) fn set_index(&mut self, index: Option<Var>, place: usize) {
+    pub fn set_index(&mut self, index: Option<Var>, place: usize) {
         if let Some(var) = index {
             self.set(var, place as i128 + 1);
         }
@@ -107,17 +107,17 @@ impl Scope {
         self.elements.push((var, Rc::new(Elements { values, counts: OnceCell::new() })));
     }
 
-    pub(crate) fn save(&self, vars: &[Var]) -> Saved {
+    pub fn save(&self, vars: &[Var]) -> Saved {
         Saved(vars.iter().map(|&var| (var, self.aspects[var][Aspect::Value as usize])).collect())
     }
 
-    pub(crate) fn restore(&mut self, saved: &Saved) {
+    pub fn restore(&mut self, saved: &Saved) {
         for &(var, value) in &saved.0 {
             self.aspects[var][Aspect::Value as usize] = value;
         }
     }
 
-    pub(crate) fn set_array(&mut self, var: Var, values: &[i128]) {
+    pub fn set_array(&mut self, var: Var, values: &[i128]) {
         let sum = values.iter().try_fold(0i128, |sum, &value| sum.checked_add(value));
         let [least, greatest] =
             [values.iter().min(), values.iter().max()].map(|end| Some(end.copied().unwrap_or(0)));
@@ -126,11 +126,11 @@ impl Scope {
 }
 
 impl Expr {
-    pub(crate) fn value_of(var: Var) -> Self {
+    pub fn value_of(var: Var) -> Self {
         Self::Of(var, Aspect::Value)
     }
 
-    pub(crate) fn apply(self, operator: Operator, right: Self) -> Self {
+    pub fn apply(self, operator: Operator, right: Self) -> Self {
         Self::Binary(operator, Box::new(self), Box::new(right))
     }
 
@@ -144,7 +144,7 @@ impl Expr {
     }
 
     /// `None` on overflow, division by zero or an index out of range. Conditions are 1 or 0.
-    pub(crate) fn evaluate(&self, scope: &Scope) -> Option<i128> {
+    pub fn evaluate(&self, scope: &Scope) -> Option<i128> {
         let (operator, left, right) = match self {
             Self::Constant(value) => return Some(*value),
             Self::Of(var, aspect) => return scope.aspects.get(*var)?[*aspect as usize],
@@ -177,17 +177,17 @@ impl Expr {
         }
     }
 
-    pub(crate) fn holds(&self, scope: &Scope) -> bool {
+    pub fn holds(&self, scope: &Scope) -> bool {
         self.evaluate(scope).is_some_and(|truth| truth != 0)
     }
 
     /// The number of things that this counts, if it can be one.
-    pub(crate) fn count(&self, scope: &Scope) -> Option<usize> {
+    pub fn count(&self, scope: &Scope) -> Option<usize> {
         self.evaluate(scope)?.try_into().ok()
     }
 
     /// Every use of a variable, in order. A use of its elements counts as one of their sum.
-    pub(crate) fn uses(&self) -> Vec<(Var, Aspect)> {
+    pub fn uses(&self) -> Vec<(Var, Aspect)> {
         match self {
             Self::Constant(_) => Vec::new(),
             Self::Of(var, aspect) => vec![(*var, *aspect)],
@@ -200,7 +200,7 @@ impl Expr {
     }
 
     /// Its operands and operators.
-    pub(crate) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         match self {
             Self::Constant(_) | Self::Of(..) => 1,
             Self::Elements(_, _, inner) | Self::Abs(inner) => 1 + inner.size(),
@@ -208,7 +208,7 @@ impl Expr {
         }
     }
 
-    pub(crate) fn mentions(&self, var: Var) -> bool {
+    pub fn mentions(&self, var: Var) -> bool {
         match self {
             Self::Constant(_) => false,
             Self::Of(own, _) => *own == var,
@@ -248,7 +248,7 @@ impl Expr {
     }
 
     /// `(slope, offset)` if this is a rising straight line in `var` alone, such as `2*n-1`.
-    pub(crate) fn line_in(&self, var: Var) -> Option<(usize, i128)> {
+    pub fn line_in(&self, var: Var) -> Option<(usize, i128)> {
         let mut scope = Scope::new(var + 1);
         let mut at = |value| {
             scope.set(var, value);

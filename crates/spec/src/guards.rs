@@ -12,7 +12,7 @@ const MAX_CARRIED_USES: usize = 40;
 const MAX_CARRIED_SIZE: usize = 120;
 
 #[derive(Debug, Clone)]
-pub(crate) struct Guard {
+pub struct Guard {
     pub condition: Expr,
     /// It is an inequality, so a binary search can find where it starts to hold.
     pub has_edge: bool,

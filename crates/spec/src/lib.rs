@@ -1,51 +1,39 @@
-//! One short text gives a problem's generator, validator and shrinker. No process is started here.
+//! The spec language: one short text that says what a problem's inputs look like. No process is
+//! started here.
+//!
+//! `parse` turns the text into the [`Spec`] of [`model`]. [`read`] validates an input against it, and
+//! `standalone` writes the same check as a C++ program. [`generate`] makes inputs from seeds, which
+//! users have stored, so what it makes of a seed must never change.
 //!
 //! ```
-//! use whorl_spec::{Effort, Scale, Spec, Trial};
+//! use whorl_spec::{Scale, Spec};
 //!
 //! let spec: Spec = "n: 1..1e5; a[n]: 1..1e9".parse()?;
-//! let input = spec.generate(7, Scale::Largest)?;
-//! spec.validate(&input)?;
-//!
-//! // Stands in for a solution that fails on any value above a million.
-//! let smallest = spec.shrink(&input, Effort::Thorough, |candidate| {
-//!     let text = String::from_utf8_lossy(candidate);
-//!     let mut values = text.split_whitespace().skip(1).filter_map(|value| value.parse::<u64>().ok());
-//!     if values.any(|value| value > 1_000_000) { Trial::Fails } else { Trial::Passes }
-//! })?;
-//! assert_eq!(smallest, b"1\n1000001\n");
+//! spec.validate(&spec.generate(7, Scale::Largest)?)?;
+//! assert!(spec.validate(b"2\n5\n").is_err());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod case;
+pub mod case;
 mod dice;
 mod error;
-mod expression;
-mod freeform;
-mod generate;
+pub mod expression;
+pub mod generate;
 mod guards;
-mod guess;
 mod limits;
-mod model;
+pub mod model;
 mod parse;
-mod pattern;
-mod quota;
-mod read;
-mod repair;
-mod search;
-mod series;
-mod sheet;
-mod shrink;
-mod sieve;
+pub mod pattern;
+pub mod quota;
+pub mod read;
+pub mod series;
+pub mod sieve;
 mod standalone;
-mod writer;
+pub mod writer;
 
 pub use dice::Dice;
-pub use error::{GenerateError, InputError, SpecError};
+pub(crate) use error::SpecError;
+pub use error::{GenerateError, InputError};
 pub use generate::{Largest, Scale};
-pub use guess::{Drawn, Example, Guess, NotUnderstood};
 pub use limits::Limit;
 pub use model::Spec;
-pub use search::{Design, Explorer, Extent, Hints, Reach, Span};
-pub use shrink::{Effort, Trial, Trials};
-pub use standalone::TooComplex;

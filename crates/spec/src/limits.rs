@@ -9,7 +9,6 @@ use crate::{Scale, Spec};
 
 /// One end of one field's range.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Limit {
     /// The field's name.
     pub name: String,

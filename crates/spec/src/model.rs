@@ -10,20 +10,20 @@ use crate::sieve::Sieve;
 /// The constraints of a problem's input. Make one with [`str::parse`].
 #[derive(Debug, Clone)]
 pub struct Spec {
-    pub(crate) block: Block,
-    pub(crate) variables: Vec<Variable>,
+    pub block: Block,
+    pub variables: Vec<Variable>,
     /// The variables that `let` sets.
-    pub(crate) state: Vec<Var>,
+    pub state: Vec<Var>,
     /// It has a form that the first spec format lacks, so that format's seeds do not bind it.
-    pub(crate) is_extended: bool,
-    pub(crate) warnings: Vec<String>,
+    pub is_extended: bool,
+    pub warnings: Vec<String>,
     /// What it was parsed from, and what [`Spec::requiring`] has added.
-    pub(crate) text: String,
-    pub(crate) conditions: Vec<String>,
+    pub text: String,
+    pub conditions: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Variable {
+pub struct Variable {
     pub name: String,
     /// Digits after the point.
     pub decimals: u32,
@@ -50,17 +50,17 @@ pub(crate) struct Variable {
     pub own_conditions: Vec<Expr>,
 }
 
-pub(crate) type Block = Vec<Item>;
+pub type Block = Vec<Item>;
 
 #[derive(Debug, Clone)]
-pub(crate) struct Item {
+pub struct Item {
     pub kind: Kind,
     /// As it is written in the spec, for messages.
     pub rule: String,
 }
 
 #[derive(Debug, Clone)]
-pub(crate) enum Kind {
+pub enum Kind {
     EndOfLine,
     Literal(String),
     Require(Expr),
@@ -79,24 +79,24 @@ pub(crate) enum Kind {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Bounds {
+pub struct Bounds {
     pub low: Expr,
     pub high: Expr,
 }
 
 impl Bounds {
     /// `None` if they overflow or leave no value.
-    pub(crate) fn evaluate(&self, scope: &Scope) -> Option<(i128, i128)> {
+    pub fn evaluate(&self, scope: &Scope) -> Option<(i128, i128)> {
         Some((self.low.evaluate(scope)?, self.high.evaluate(scope)?))
             .filter(|(low, high)| low <= high)
     }
 }
 
 /// ASCII characters, the simplest first. Never empty.
-pub(crate) type Alphabet = Vec<u8>;
+pub type Alphabet = Vec<u8>;
 
 #[derive(Debug, Clone)]
-pub(crate) struct Array {
+pub struct Array {
     pub var: Var,
     pub length: Expr,
     /// The element's place, from 1, which the bounds may use.
@@ -107,26 +107,26 @@ pub(crate) struct Array {
 }
 
 impl Array {
-    pub(crate) fn series(&self) -> Series {
+    pub fn series(&self) -> Series {
         let distinct = matches!(self.content, Content::Distinct | Content::Permutation);
         Series { order: self.order, distinct }
     }
 
     /// Whether every element may be any value between the same two bounds.
-    pub(crate) fn has_one_range(&self, variables: &[Variable]) -> bool {
+    pub fn has_one_range(&self, variables: &[Variable]) -> bool {
         self.index.is_none() && variables[self.var].sieve.is_empty()
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Order {
+pub enum Order {
     Any,
     Rising,
     Falling,
 }
 
 impl Order {
-    pub(crate) fn sort<T: Ord>(self, values: &mut [T]) {
+    pub fn sort<T: Ord>(self, values: &mut [T]) {
         match self {
             Self::Any => {}
             Self::Rising => values.sort_unstable(),
@@ -136,7 +136,7 @@ impl Order {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Content {
+pub enum Content {
     Any,
     Distinct,
     Permutation,
@@ -145,7 +145,7 @@ pub(crate) enum Content {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Grid {
+pub struct Grid {
     pub height: Expr,
     pub width: Expr,
     pub alphabet: Alphabet,
@@ -154,7 +154,7 @@ pub(crate) struct Grid {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Repeat {
+pub struct Repeat {
     pub count: Expr,
     /// Several only for alternatives, each of which then starts with its own literal.
     pub bodies: Vec<Block>,
@@ -172,7 +172,7 @@ pub(crate) struct Repeat {
 }
 
 impl Repeat {
-    pub(crate) fn new(count: Expr, bodies: Vec<Block>) -> Self {
+    pub fn new(count: Expr, bodies: Vec<Block>) -> Self {
         Self {
             count,
             bodies,
@@ -186,13 +186,13 @@ impl Repeat {
     }
 
     /// The variables of its own fields, without those of inner repeats.
-    pub(crate) fn fields(&self) -> impl Iterator<Item = Var> {
+    pub fn fields(&self) -> impl Iterator<Item = Var> {
         self.bodies.iter().flatten().filter_map(|item| item.kind.declared())
     }
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Sum {
+pub struct Sum {
     pub term: Expr,
     pub limit: Expr,
     /// A hidden variable: what the generator lets one record take.
@@ -201,7 +201,7 @@ pub(crate) struct Sum {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Graph {
+pub struct Graph {
     pub nodes: Expr,
     /// The number of the first node.
     pub first: i128,
@@ -218,7 +218,7 @@ pub(crate) struct Graph {
 
 impl Graph {
     /// Any edges between nodes that count from 1.
-    pub(crate) fn any(nodes: Expr) -> Self {
+    pub fn any(nodes: Expr) -> Self {
         Self {
             nodes,
             first: 1,
@@ -242,14 +242,14 @@ impl Graph {
     }
 
     /// The same for two edges if one repeats the other.
-    pub(crate) fn identity<T: Ord + Copy>(&self, from: T, to: T) -> (T, T) {
+    pub fn identity<T: Ord + Copy>(&self, from: T, to: T) -> (T, T) {
         if self.directed { (from, to) } else { (from.min(to), from.max(to)) }
     }
 }
 
 impl Kind {
     /// The variable and bounds of a single number, a tally or a string's length.
-    pub(crate) fn scalar(&self) -> Option<(Var, &Bounds)> {
+    pub fn scalar(&self) -> Option<(Var, &Bounds)> {
         match self {
             Self::Number(var, bounds) | Self::Tally(var, bounds) | Self::Text(var, _, bounds) => {
                 Some((*var, bounds))
@@ -259,7 +259,7 @@ impl Kind {
     }
 
     /// The variable that takes this item's value.
-    pub(crate) fn declared(&self) -> Option<Var> {
+    pub fn declared(&self) -> Option<Var> {
         match self {
             Self::Pattern(var, _) | Self::Array(Array { var, .. }) => Some(*var),
             _ => self.scalar().map(|(var, _)| var),
@@ -299,18 +299,18 @@ impl Spec {
         self.block.iter().any(|item| item.kind.has_tally())
     }
 
-    pub(crate) fn scope(&self) -> Scope {
+    pub fn scope(&self) -> Scope {
         Scope::new(self.variables.len())
     }
 
-    pub(crate) fn set_array(&self, scope: &mut Scope, var: Var, numbers: &[i128]) {
+    pub fn set_array(&self, scope: &mut Scope, var: Var, numbers: &[i128]) {
         scope.set_array(var, numbers);
         if self.variables[var].keeps_elements {
             scope.keep_elements(var, numbers.to_vec());
         }
     }
 
-    pub(crate) fn set_text(&self, scope: &mut Scope, var: Var, text: &[u8]) {
+    pub fn set_text(&self, scope: &mut Scope, var: Var, text: &[u8]) {
         scope.set(var, text.len() as i128);
         if self.variables[var].keeps_elements {
             scope.keep_elements(var, quota::codes(text));

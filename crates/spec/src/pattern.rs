@@ -16,7 +16,7 @@ const STEPS: usize = 20_000;
 const MAX_OTHER_CHARACTERS: usize = 256;
 
 #[derive(Debug, Clone)]
-pub(crate) struct Pattern {
+pub struct Pattern {
     matcher: Regex,
     tree: Node,
     /// The ASCII characters of each class.
@@ -29,7 +29,7 @@ pub(crate) struct Pattern {
 
 /// How a text is drawn.
 #[derive(Clone, Copy)]
-pub(crate) struct Drawing {
+pub struct Drawing {
     /// How far a repetition may go beyond its least.
     pub size: u32,
     /// Whether it always goes that far.
@@ -40,7 +40,7 @@ pub(crate) struct Drawing {
 
 impl Pattern {
     /// Only a pattern that `ends_line` can match a blank. The error is the reason.
-    pub(crate) fn new(source: &str, ends_line: bool) -> Result<Self, String> {
+    pub fn new(source: &str, ends_line: bool) -> Result<Self, String> {
         // `\d` and `\w` mean ASCII in a contest, unless the pattern itself goes beyond it.
         let mut parser = ParserBuilder::new();
         parser.unicode(!source.is_ascii()).utf8(false).nest_limit(MAX_NESTING);
@@ -97,21 +97,21 @@ impl Pattern {
     }
 
     /// For the whole of a text.
-    pub(crate) fn source(&self) -> &str {
+    pub fn source(&self) -> &str {
         self.matcher.as_str()
     }
 
-    pub(crate) fn matches(&self, text: &[u8]) -> bool {
+    pub fn matches(&self, text: &[u8]) -> bool {
         self.matcher.is_match(text)
     }
 
     /// What a character of a match might be replaced by, the simplest first.
-    pub(crate) fn class_of(&self, character: u8) -> Option<&[u8]> {
+    pub fn class_of(&self, character: u8) -> Option<&[u8]> {
         self.classes.iter().find(|class| class.contains(&character)).map(Vec::as_slice)
     }
 
     /// A text that matches, unless an anchor or an empty class is in the way.
-    pub(crate) fn draw(&self, dice: &mut Dice, drawing: Drawing) -> Vec<u8> {
+    pub fn draw(&self, dice: &mut Dice, drawing: Drawing) -> Vec<u8> {
         let mut pen = Pen { dice, drawing, blanks: self.holds_blanks, steps: 0, text: Vec::new() };
         pen.write(&self.tree);
         pen.text
@@ -223,7 +223,7 @@ fn printable(class: &Class) -> Alphabet {
 }
 
 /// Lower for the characters that a person reads more easily.
-pub(crate) fn simplicity(character: u8) -> u32 {
+pub fn simplicity(character: u8) -> u32 {
     let group = match character {
         b'a'..=b'z' => 0,
         b'A'..=b'Z' => 1,

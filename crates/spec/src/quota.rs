@@ -5,7 +5,7 @@ use crate::model::{Array, Content};
 
 /// One side of a condition on the sum of an array, or on how often a value occurs in it.
 #[derive(Debug, Clone)]
-pub(crate) struct Quota {
+pub struct Quota {
     /// The value that is counted. `None` stands for the sum.
     pub counted: Option<Expr>,
     pub bound: Expr,
@@ -14,7 +14,7 @@ pub(crate) struct Quota {
 
 impl Quota {
     /// With the array or string that it is about, if the bound is known by the time that is made.
-    pub(crate) fn of(condition: &Expr) -> Option<(Var, Self)> {
+    pub fn of(condition: &Expr) -> Option<(Var, Self)> {
         let Expr::Binary(operator @ (Operator::AtMost | Operator::Less), left, right) = condition
         else {
             return None;
@@ -49,7 +49,7 @@ impl Quota {
 
 /// Changes as few elements as the counts need, taking them in the order of `places`. One that must
 /// go is replaced by the first of `fillers` that no quota counts.
-pub(crate) fn meet_counts(
+pub fn meet_counts(
     quotas: &[Quota],
     values: &mut [i128],
     places: &[usize],
@@ -80,7 +80,7 @@ pub(crate) fn meet_counts(
 
 /// Moves all elements towards one end of their range, each by its share, until the sum fits. Their
 /// order by size is kept, and so is their being distinct.
-pub(crate) fn meet_sums(
+pub fn meet_sums(
     quotas: &[Quota],
     array: &Array,
     values: &mut [i128],
@@ -138,10 +138,10 @@ fn checked_sum(mut values: impl Iterator<Item = i128>) -> Option<i128> {
 }
 
 /// A string as the numbers that expressions and quotas see.
-pub(crate) fn codes(text: &[u8]) -> Vec<i128> {
+pub fn codes(text: &[u8]) -> Vec<i128> {
     text.iter().copied().map(i128::from).collect()
 }
 
-pub(crate) fn characters(codes: &[i128]) -> Vec<u8> {
+pub fn characters(codes: &[i128]) -> Vec<u8> {
     codes.iter().map(|&code| code as u8).collect()
 }

@@ -6,7 +6,7 @@ use crate::case::Value;
 use crate::model::Order;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Series {
+pub struct Series {
     pub order: Order,
     pub distinct: bool,
 }
@@ -17,7 +17,7 @@ impl Series {
 
 /// The values of a series so far.
 #[derive(Debug, Clone)]
-pub(crate) struct Earlier {
+pub struct Earlier {
     pub series: Series,
     last: Option<Value>,
     /// Needed only where there is no order.
@@ -25,11 +25,11 @@ pub(crate) struct Earlier {
 }
 
 impl Earlier {
-    pub(crate) fn new(series: Series) -> Self {
+    pub fn new(series: Series) -> Self {
         Self { series, last: None, all: HashSet::new() }
     }
 
-    pub(crate) fn objection(&self, value: &Value) -> Option<&'static str> {
+    pub fn objection(&self, value: &Value) -> Option<&'static str> {
         let last = self.last.as_ref()?;
         match self.series.order {
             Order::Rising if value < last => Some("is less than the value before it"),
@@ -41,7 +41,7 @@ impl Earlier {
         }
     }
 
-    pub(crate) fn add(&mut self, value: Value) {
+    pub fn add(&mut self, value: Value) {
         if self.series == (Series { order: Order::Any, distinct: true }) {
             self.all.insert(value.clone());
         }
@@ -54,7 +54,7 @@ impl Earlier {
     }
 
     /// The part of a range that keeps the order, or `None` if there is none.
-    pub(crate) fn narrow(&self, (mut low, mut high): (i128, i128)) -> Option<(i128, i128)> {
+    pub fn narrow(&self, (mut low, mut high): (i128, i128)) -> Option<(i128, i128)> {
         let gap = i128::from(self.series.distinct);
         match (self.series.order, &self.last) {
             (Order::Rising, Some(Value::Number(last))) => low = low.max(last.checked_add(gap)?),

@@ -8,7 +8,7 @@ const NEIGHBOURS: i128 = 32;
 const WIDEST_PRIME_GAP: i128 = 1550;
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Sieve {
+pub struct Sieve {
     pub prime: bool,
     pub except: Vec<Expr>,
     /// Unless it is empty, the only values.
@@ -16,11 +16,11 @@ pub(crate) struct Sieve {
 }
 
 impl Sieve {
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         !self.prime && self.except.is_empty() && self.only.is_empty()
     }
 
-    pub(crate) fn objection(&self, number: i128, scope: &Scope) -> Option<&'static str> {
+    pub fn objection(&self, number: i128, scope: &Scope) -> Option<&'static str> {
         if !self.only.is_empty() && !self.only.contains(&number) {
             Some("is none of the listed values")
         } else if self.except.iter().any(|excluded| excluded.evaluate(scope) == Some(number)) {
@@ -35,7 +35,7 @@ impl Sieve {
     }
 
     /// The values of a range that are worth trying in place of `wanted`, nearest first.
-    pub(crate) fn candidates(
+    pub fn candidates(
         &self,
         wanted: i128,
         (low, high): (i128, i128),

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 #[derive(Default)]
-pub(crate) struct Writer {
+pub struct Writer {
     pub bytes: Vec<u8>,
     pub tokens: usize,
     in_line: bool,
@@ -11,10 +11,10 @@ pub(crate) struct Writer {
 
 /// A place to go back to.
 #[derive(Clone, Copy)]
-pub(crate) struct Checkpoint(usize, usize, bool);
+pub struct Checkpoint(usize, usize, bool);
 
 impl Writer {
-    pub(crate) fn token(&mut self, token: &[u8]) {
+    pub fn token(&mut self, token: &[u8]) {
         if self.in_line {
             self.bytes.push(b' ');
         }
@@ -23,7 +23,7 @@ impl Writer {
         self.in_line = true;
     }
 
-    pub(crate) fn number(&mut self, value: i128, decimals: u32) {
+    pub fn number(&mut self, value: i128, decimals: u32) {
         self.token(b"");
         let _ = match i64::try_from(value) {
             Ok(small) if decimals == 0 => write!(self.bytes, "{small}"),
@@ -41,14 +41,14 @@ impl Writer {
     }
 
     /// Returns how many bytes were taken back.
-    pub(crate) fn restore(&mut self, Checkpoint(length, tokens, in_line): Checkpoint) -> usize {
+    pub fn restore(&mut self, Checkpoint(length, tokens, in_line): Checkpoint) -> usize {
         (self.tokens, self.in_line) = (tokens, in_line);
         self.bytes.drain(length..).len()
     }
 }
 
 /// `value` × 10^-`decimals`, with all its decimals.
-pub(crate) fn decimal(value: i128, decimals: u32) -> String {
+pub fn decimal(value: i128, decimals: u32) -> String {
     let mut text = format!("{:01$}", value.unsigned_abs(), decimals as usize + 1);
     if decimals > 0 {
         text.insert(text.len() - decimals as usize, '.');

@@ -1,59 +1,10 @@
-//! The forms for real input formats: each generates, validates with a cause, and shrinks.
+//! The forms for real input formats: each generates, and validates with a cause.
 
-mod explored;
+mod specimens;
 mod standalone;
 
-use whorl_spec::{Effort, Scale, Spec, Trial};
-
-/// A spec, and the least input that it has.
-const FORMS: &[(&str, &str)] = &[
-    ("repeat 1..100 { i j: 1..9999 }", "1 1\n"),
-    ("repeat 1..50 { n: 1..100; a[n]: 1..9 }\n0", "1\n1\n0\n"),
-    ("repeat 1..9 { a b: 0..5; require a + b > 0 }; 0, 0", "0 1\n0 0\n"),
-    ("repeat 0..20 { | +, x: 1..9 | ? }; \"END\"", "END\n"),
-    ("a[2..1e5]: 1..1e9 sorted distinct", "1 2\n"),
-    ("n: 1..50; repeat n { a[0..9]: 1..9, 0 }", "1\n0\n"),
-    ("n: 1..4e4; repeat n { w[0..5]: /[A-Z]{1,5}/, \"->\", c: [A-Z]{1..5} }", "1\n-> A\n"),
-    ("n: 1..100; repeat n as i { row[i]: 0..99 }", "1\n0\n"),
-    ("n: 2..961; repeat n distinct { x y: 0..30 }", "2\n0 0\n0 1\n"),
-    ("n: 1..1e5, k: 1..9; repeat n distinct { l: 1..k, r: l..k }", "1 1\n1 1\n"),
-    ("n: 3..1e4; repeat n { t: 1..1e4 sorted distinct, w: 0..9 }", "3\n1 0\n2 0\n3 0\n"),
-    ("n: 2..1e4; repeat n { t: -9..9 descending, id: 1..n distinct }", "2\n0 1\n0 2\n"),
-    ("n: 2..1e5, p: 2..1e6 prime; a[n] as i: 1..n except i; require a[1] <= a[n]", "3 2\n2 1 2\n"),
-    ("n: 2..1e4; p[n] as i: perm except i", "2\n2 1\n"),
-    ("n: 2..1e5; a[n]: 2..100 prime distinct sorted", "2\n2 3\n"),
-    ("n: 1..1e4; a[n] as i: 0..i-1 sorted", "1\n0\n"),
-    ("n: 1..100; k[n]: 0..1000; repeat n as i { row[k[i]]: 1..9 }", "1\n0\n\n"),
-    ("n: 2..1e4; w[n]: /[A-G]#?[1-9][0-9]{0,8}/ distinct", "2\nB1 A1\n"),
-    ("n: 2..1e4; w[n]: [a-c]{1..3} sorted distinct", "2\na b\n"),
-    ("n: 2..26; repeat n { name: [a-z] distinct, op: \"in\" | \"out\" }", "2\na in\nb in\n"),
-    (
-        "line: /[a-z]+( [a-z]+)*/; free: /.{1,80}/; time: /([01]\\d|2[0-3]):[0-5]\\d/",
-        "a\na\n00:00\n",
-    ),
-    (
-        "q: 2..2e5\nlet size = 0\nrepeat q {\n| \"push\", x: 1..1e9; let size = size + 1\n| \"pop\"; require size > 0; let size = size - 1\n}",
-        "2\npush 1\npop\n",
-    ),
-    (
-        "n: 0..9, q: 1..1e5; let len = n; repeat q { | 0, i: 0..len; let len = len + 1 | 1, i: 0..len-1; let len = len - 1 | 2, l: 0..len-1, r: l+1..len }",
-        "0 1\n0 0\n",
-    ),
-    (
-        "n: 1..1e4; let total = 0; repeat n { x: 0..1e9; let total = total + x; require total <= 1e9 }",
-        "1\n0\n",
-    ),
-    ("n: 2..1e4; tree n { w: 1..9, u v }", "2\n1 1 2\n"),
-    (
-        "n m: 1..9; graph n m { \"e\", u v, w: 1..9 }; blank; x: -1..1 decimals 8 or -0",
-        "1 1\ne 1 1 1\n\n0.00000000\n",
-    ),
-    ("n: 1..1e4; a[n]: -1 | 1; u: 1..n, v: 1..n except u", "2\n1 1\n1 2\n"),
-    ("n: 2..1e5, s: 1..1e9; a[n]: 1..1e9; require sum(a) == s", "2 2\n1 1\n"),
-    ("n: 2..1e4, s: 1..1e9; a[n]: 1..1e9 distinct sorted; require sum(a) == s", "2 3\n1 2\n"),
-    ("n: 1..1e5, k: 1..n; s: [01]{n}; require count(s, \"1\") == k", "1 1\n1\n"),
-    ("n: 3..1e5; a[n]: 0..9; require count(a, 9) == 2", "3\n0 9 9\n"),
-];
+use specimens::FORMS;
+use whorl_spec::{Scale, Spec};
 
 fn scale_of(seed: u64) -> Scale {
     match seed {
@@ -84,27 +35,6 @@ fn every_form_generates_varied_valid_inputs_at_every_scale() {
 }
 
 #[test]
-fn every_form_is_explored_by_valid_inputs() {
-    FORMS.iter().for_each(|(text, _)| explored::assert_explores(text));
-}
-
-#[test]
-fn every_form_shrinks_to_its_least_input_through_valid_ones() {
-    let mut misses = Vec::new();
-    for (text, least) in FORMS {
-        let spec: Spec = text.parse().unwrap();
-        let input = spec.generate(1, Scale::Within { size: 300, magnitude: u64::MAX }).unwrap();
-        let smallest = spec.shrink(&input, Effort::Thorough, |candidate| {
-            assert_eq!(spec.validate(candidate), Ok(()), "{text}");
-            Trial::Fails
-        });
-        let smallest = String::from_utf8(smallest.unwrap()).unwrap();
-        misses.extend((smallest != *least).then(|| format!("{text}: {smallest:?}")));
-    }
-    assert!(misses.is_empty(), "{misses:#?}");
-}
-
-#[test]
 fn the_largest_inputs_use_up_what_there_is() {
     for (text, first_line) in [
         ("n: 1..961; repeat n distinct { x y: 0..30 }", "961"),
@@ -128,22 +58,6 @@ fn the_largest_inputs_use_up_what_there_is() {
     let huge =
         "n: 1..1e7; a[n]: 1e29..1e30 except 3".parse::<Spec>().unwrap().generate(1, Scale::Largest);
     assert!(huge.unwrap_err().to_string().contains("128 MiB"));
-}
-
-#[test]
-fn a_pop_goes_with_its_push() {
-    let text = "q: 1..1e4; let size = 0; repeat q { | push, x: 1..99; let size = size + 1 | pop; require size > 0; let size = size - 1 }";
-    let input =
-        format!("2003\n{}push 7\npush 8\npop\n{}", "push 1\n".repeat(1000), "pop\n".repeat(1000));
-    let smallest =
-        text.parse::<Spec>().unwrap().shrink(input.as_bytes(), Effort::Least, |candidate| {
-            if String::from_utf8_lossy(candidate).contains("push 8\npop") {
-                Trial::Fails
-            } else {
-                Trial::Passes
-            }
-        });
-    assert_eq!(smallest.unwrap(), b"2\npush 8\npop\n");
 }
 
 #[test]

@@ -15,7 +15,6 @@ const LOOPS: [&str; 4] = ["while_statement", "for_statement", "for_range_loop", 
 
 /// The languages that can be mutated.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Syntax {
     /// C++, and C.
     Cpp,
@@ -25,7 +24,6 @@ pub enum Syntax {
 
 /// The kinds of slip.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Kind {
     /// Such as `<` for `<=`.
     Comparison,
@@ -45,7 +43,6 @@ pub enum Kind {
 
 /// One change to a source.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Mutation {
     /// Its kind.
     pub kind: Kind,

@@ -26,7 +26,6 @@ const MAX_ROWS: usize = 14;
 
 /// How a diff is laid out.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct View {
     /// The columns available; taken as 40 to 200.
     pub width: usize,
@@ -51,7 +50,6 @@ pub struct Focus {
 
 /// A mismatch, ready to draw. All of its text is safe to print. `Display` draws it without colour.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Diff {
     /// The line in the actual output, from 1.
     pub line: usize,
@@ -77,7 +75,6 @@ pub struct Span {
 /// What a [`Span`] is. Roles add colour only: the text carries the whole meaning.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Role {
     /// Output that agrees.
     Plain,

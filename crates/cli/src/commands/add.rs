@@ -4,8 +4,9 @@ use std::io::IsTerminal;
 use std::path::Path;
 
 use anyhow::bail;
-use whorl_package::{AddedTest, Problem};
+use whorl_package::Problem;
 use whorl_runner::Languages;
+use whorl_workflow::AddedTest;
 
 use super::inputs::{as_file, checked_input, reference_answer, with_line_end};
 use crate::arguments::Add;
@@ -25,7 +26,7 @@ pub(crate) fn add(arguments: &Add) -> anyhow::Result<Status> {
         bail!("{} is a program; give it to --brute or --for", arguments.input.display());
     }
     let problem = Problem::open_for(place, arguments.solution.as_deref())?;
-    problem.require_place_for_test()?;
+    whorl_workflow::require_place_for_test(&problem)?;
     let has_reference = arguments.brute.is_some() || problem.has_reference();
     let (input, given) = read_texts(arguments, has_reference)?;
 

@@ -1,7 +1,7 @@
 //! `audit`.
 
 use whorl_audit::{Auditing, Progress as Stage};
-use whorl_package::{Extension, NewTest, Workbench, save_case};
+use whorl_workflow::{Extension, NewTest, Workbench, save_case};
 
 use crate::arguments::Audit;
 use crate::setup::{Purpose, Setup, check_sandbox, solution_at, working};
@@ -54,7 +54,7 @@ fn add(bench: &Workbench, proposals: &[NewTest]) -> Result<Vec<Extension>, whorl
             &test.input,
             &rulebook.model(None)?.options,
             None,
-            whorl_package::GOLDEN_PATIENCE,
+            whorl_workflow::GOLDEN_PATIENCE,
         )?;
         save_case(&folder, &test.input, Some(&answer), &answer)?;
     }

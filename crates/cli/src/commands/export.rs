@@ -3,7 +3,8 @@
 use anyhow::bail;
 use serde_json::json;
 use whorl_checker::printable;
-use whorl_package::{ExportFormat, Verification};
+use whorl_export::ExportFormat;
+use whorl_workflow::Verification;
 
 use crate::arguments::{Export, PackageFormat};
 use crate::setup::{Setup, check_sandbox, working};
@@ -26,7 +27,9 @@ pub(crate) fn export(arguments: &Export) -> anyhow::Result<Status> {
         PackageFormat::Hydro => ExportFormat::Hydro,
     };
     let export = working(&bench, "preparing the problem", |progress| {
-        bench.export(format, out, &|what| progress.set(|| format!("checking {what}")))
+        whorl_export::export(&bench, format, out, &|what| {
+            progress.set(|| format!("checking {what}"))
+        })
     })?;
     let failures = failures(&export.verification);
     for failure in failures.iter().take(MAX_FAILURES_SHOWN) {

@@ -1,7 +1,7 @@
 //! `golden` and `new`.
 
 use whorl_checker::printable;
-use whorl_package::{Change, ChangeKind, GOLDEN_PATIENCE, Regenerating, Regeneration, Scaffold};
+use whorl_workflow::{Change, ChangeKind, GOLDEN_PATIENCE, Regenerating, Regeneration, Scaffold};
 
 use crate::arguments::{Golden, New, Running};
 use crate::setup::{Setup, check_sandbox, working};

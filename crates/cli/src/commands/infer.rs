@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::anyhow;
 use serde_json::json;
+use whorl_infer::{Guess, NotUnderstood};
 use whorl_judge::Data;
-use whorl_package::guess_from_inputs;
-use whorl_spec::{Guess, NotUnderstood};
+use whorl_workflow::guess_from_inputs;
 
 use crate::Status;
 use crate::arguments::{Infer, Running};

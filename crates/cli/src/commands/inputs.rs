@@ -6,8 +6,9 @@ use std::time::Duration;
 
 use anyhow::{anyhow, bail};
 use whorl_checker::excerpt;
-use whorl_package::{Workbench, read_spec};
+use whorl_package::read::read_spec;
 use whorl_spec::Scale;
+use whorl_workflow::Workbench;
 
 use crate::arguments::{Gen, Running, Solve, Validate};
 use crate::setup::{Purpose, Setup, check_sandbox, new_seed, read_input, working};

@@ -3,15 +3,16 @@
 use std::path::Path;
 
 use anyhow::bail;
-use whorl_package::{Class, Intake, Work, Workbench};
+use whorl_classroom::{Class, Intake, Work};
 use whorl_runner::{Cancel, Source};
+use whorl_workflow::Workbench;
 
 use super::marking::Marking;
 use crate::arguments::Judge;
 use crate::report::{PAGE_WIDTH, require_own_files, require_writable};
 use crate::setup::{Purpose, Setup, check_sandbox, require_sandbox_for_class, solution_at};
-use crate::terminal::say;
-use crate::{Status, ignored_flags, terminal};
+use crate::terminal::{self, say};
+use crate::{Status, ignored_flags};
 
 /// What is kept of each stream on each test: to show on request, and to know that there was any.
 const VERBOSE_BYTES: usize = 16 << 20;

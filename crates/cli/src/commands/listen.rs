@@ -7,7 +7,8 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail};
-use whorl_package::{Arrival, Preferences, Received};
+use whorl_package::read::Preferences;
+use whorl_workflow::{Arrival, Received};
 
 use crate::Status;
 use crate::arguments::Listen;

@@ -3,8 +3,10 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Context;
+use whorl_classroom::{Class, Work};
 use whorl_judge::{Coverage, Outcome, Suite};
-use whorl_package::{Batch, Class, Entry, Judged, Problem, Step, Work, Workbench};
+use whorl_package::Problem;
+use whorl_workflow::{Batch, Entry, Judged, Step, Workbench};
 
 use crate::arguments::Judge;
 use crate::counterexample::Searcher;
@@ -285,6 +287,5 @@ fn show_step(
                 suite.tests.len()
             )
         }),
-        _ => {}
     }
 }

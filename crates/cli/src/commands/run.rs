@@ -7,8 +7,9 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use whorl_judge::{Case, Judgement, Verdict};
-use whorl_package::{Problem, Workbench};
+use whorl_package::Problem;
 use whorl_runner::{Console, Executable, Stream};
+use whorl_workflow::Workbench;
 
 use super::inputs::as_file;
 use crate::arguments::Run;

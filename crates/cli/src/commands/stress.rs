@@ -5,13 +5,14 @@ use std::time::Instant;
 
 use anyhow::{Context, anyhow, bail};
 use whorl_fuzzer::{Budget, Failure, Progress as Stage, Summary, Tester};
+use whorl_infer::Guess;
 use whorl_judge::{Program, Verdict, in_parallel};
-use whorl_package::{
-    Error, Model, Overrides, Workbench, read_spec, save_case, save_jury_input, save_question,
-    save_slow_input,
-};
+use whorl_package::read::read_spec;
+use whorl_package::{Error, Overrides};
 use whorl_runner::{Source, Trust};
-use whorl_spec::Guess;
+use whorl_workflow::{
+    Model, Workbench, save_case, save_jury_input, save_question, save_slow_input,
+};
 
 use crate::arguments::{Running, Shrink, Stress, Testing};
 use crate::progress::Progress;
@@ -241,7 +242,6 @@ fn show(progress: &Progress, stage: Stage, started: Instant) {
         Stage::Slowing(time) => {
             format!("the slowest input so far takes {}", terminal::milliseconds(time))
         }
-        _ => String::new(),
     });
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, bail};
 use serde_json::{Value, json};
-use whorl_package::{Verification, Verifying};
+use whorl_workflow::{Verification, Verifying};
 
 use crate::arguments::Verify;
 use crate::setup::{Setup, check_sandbox, was_interrupted, working};

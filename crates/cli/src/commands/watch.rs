@@ -13,8 +13,9 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
-use whorl_package::{Dependencies, Error, Problem};
+use whorl_package::{Error, Problem};
 use whorl_runner::Cancel;
+use whorl_workflow::Dependencies;
 
 use super::judge::{judge, set_up, sole_solution};
 use crate::arguments::Judge;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::{Value, json};
 use whorl_audit::{Dispute, Findings, Hole, MissedLimit, Overscored, Suspect};
 use whorl_checker::{excerpt, printable};
-use whorl_package::Extension;
+use whorl_workflow::Extension;
 
 use super::evidence::{print_block, print_remark};
 use super::guess::print_spec;
@@ -121,7 +121,6 @@ fn describe(suspect: &Suspect) -> String {
             cut(&format!("line {}: {}", mutant.mutation.line, mutant.line_after), 2)
         }
         Suspect::Submission(name) => printable(name),
-        _ => String::new(),
     }
 }
 
@@ -268,6 +267,5 @@ fn suspect_json(suspect: &Suspect) -> Value {
             "now": mutant.line_after,
         }}),
         Suspect::Submission(name) => json!({"submission": name, "mutant": null}),
-        _ => json!({"submission": null, "mutant": null}),
     }
 }

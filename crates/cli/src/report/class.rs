@@ -1,7 +1,7 @@
 //! Many submissions in one table.
 
 use whorl_checker::printable;
-use whorl_package::Student;
+use whorl_classroom::Student;
 
 use super::evidence::print_block;
 use super::score::VOID;

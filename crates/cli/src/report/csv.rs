@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use whorl_checker::printable;
-use whorl_package::Student;
+use whorl_classroom::Student;
 
 use super::score::Score;
 use super::{Gradebook, Row};

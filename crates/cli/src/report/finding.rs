@@ -7,7 +7,7 @@ use serde_json::json;
 use whorl_checker::{excerpt, printable};
 use whorl_fuzzer::{Doubt, Failure, Slowest, Summary};
 use whorl_judge::Verdict;
-use whorl_package::SavedCase;
+use whorl_workflow::SavedCase;
 
 use super::evidence::{print_block, print_compiler_messages, print_evidence};
 use super::guess::print_spec;

@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
+use whorl_classroom::{Class, Handin, Student};
 use whorl_judge::{Judge, Judgement, Outcome, Suite};
-use whorl_package::{Class, Handin, Problem, Student, Workbench};
+use whorl_package::Problem;
+use whorl_workflow::Workbench;
 
 use super::Row;
 use super::score::Score;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use whorl_checker::printable;
-use whorl_spec::Guess;
+use whorl_infer::Guess;
 
 use super::evidence::{print_block, print_remark};
 use crate::terminal::{counted, say};

@@ -4,8 +4,8 @@ use serde::ser::{Error as _, SerializeSeq};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
+use whorl_classroom::Student;
 use whorl_judge::{Grade, Judgement, Outcome, Rules, Test};
-use whorl_package::Student;
 
 use super::spool::{Spool, Ticket};
 use super::streams::{MAX_JSON_TEXT_BYTES, streams_json};

@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use whorl_checker::{excerpt, printable};
+use whorl_classroom::{Handin, Student};
 use whorl_judge::{Outcome, Slip, Suite, Verdict};
-use whorl_package::{Entry, Error, Handin, Student};
+use whorl_package::Error;
 use whorl_runner::Usage;
+use whorl_workflow::Entry;
 
 use super::Column;
 use super::score::Score;

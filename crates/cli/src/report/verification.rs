@@ -2,7 +2,7 @@
 
 use whorl_checker::{excerpt, printable};
 use whorl_judge::{Judgement, Outcome, Suite, Verdict};
-use whorl_package::{Checked, LimitAdvice, Peak, Verification};
+use whorl_workflow::{Checked, LimitAdvice, Peak, Verification};
 
 use super::evidence::{print_block, print_compiler_messages};
 use super::{Table, print_remark};

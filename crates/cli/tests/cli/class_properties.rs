@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use whorl_package::{Class, Intake, Problem, Workbench};
+use whorl_classroom::{Class, Intake};
+use whorl_package::Problem;
 use whorl_runner::Runner;
+use whorl_workflow::Workbench;
 
 use crate::desk::{Desk, needs};
 use crate::students::homework;
@@ -166,7 +168,7 @@ fn rows(desk: &Desk, bench: &Workbench) -> BTreeSet<(String, Option<String>, Opt
     intake.roster = Some(desk.path("roster.csv"));
     let class =
         Class::find(&[desk.path("class.zip")], std::slice::from_ref(bench), &intake).unwrap();
-    let row = |student: &whorl_package::Student| {
+    let row = |student: &whorl_classroom::Student| {
         let program = student.work[0].program().map(|handin| &handin.sources[0].1);
         (
             student.name.clone(),

@@ -1,7 +1,9 @@
 //! Changing one value of an input so that the two sides of a comparison meet.
 
 use whorl_runner::Comparison;
-use whorl_spec::{Dice, Explorer};
+use whorl_spec::Dice;
+
+use crate::explore::Explorer;
 
 const TRIES: usize = 8;
 

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
+use whorl_infer::{Example, Guess, NotUnderstood};
 use whorl_judge::Program;
-use whorl_spec::{Example, Guess, NotUnderstood};
 
 use super::Guide;
 use crate::inputs::{from_generator, generator_seed};

@@ -9,11 +9,14 @@ use std::time::{Duration, Instant};
 
 use candidate::{Examiner, REFERENCE_PATIENCE, Step};
 use pool::Terms;
+use whorl_infer::{Example, Guess};
 use whorl_judge::{Session, Verdict};
-use whorl_spec::{Effort, Example, Guess, Spec};
+use whorl_spec::Spec;
 
-use crate::{Error, Failure, Progress, Summary, Tester};
+use crate::{Error, Failure, Progress, Summary, Tester, reduce};
 
+/// Tries that are left to chance once no single edit helps, where each takes microseconds.
+const QUICK_SPARE_TRIES: usize = 1500;
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 /// Each step towards a smaller TLE costs a whole time limit, so candidates get a short one and only
 /// a few are then held to the real one.
@@ -90,7 +93,7 @@ impl Tester<'_> {
                 Verdict::TimeLimitExceeded
                 | Verdict::MemoryLimitExceeded
                 | Verdict::OutputLimitExceeded => 0,
-                _ if self.is_quick() => Effort::Thorough.tries(),
+                _ if self.is_quick() => QUICK_SPARE_TRIES,
                 _ => FEWER_SPARE_TRIES,
             },
             started: Instant::now(),
@@ -106,8 +109,10 @@ impl Tester<'_> {
             Examiner { tester: self, found: &found, is_unchecked, is_warm, takes_suspicions };
         let (smaller, course) = loop {
             let (outcome, mut course) = pool::run(&examiner, &terms, |trials| match guide {
-                Guide::Spec(spec) => spec.shrink_with(&found.input, trials),
-                Guide::Guess(guess) => Ok(guess.shrink_with(&found.input, !is_unchecked, trials)),
+                Guide::Spec(spec) => reduce::by_spec(spec, &found.input, trials),
+                Guide::Guess(guess) => {
+                    Ok(reduce::by_guess(guess, &found.input, !is_unchecked, trials))
+                }
             });
             outcome?;
             if is_timeout {

@@ -8,10 +8,9 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use whorl_spec::{Trial, Trials};
-
 use super::candidate::{Attempt, Examiner, Step};
 use crate::Progress;
+use crate::reduce::{Trial, Trials};
 
 /// A try that takes more CPU time than this counts as several.
 const ONE_TRY: Duration = Duration::from_millis(50);

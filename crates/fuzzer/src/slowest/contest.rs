@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use whorl_spec::{Design, Dice};
+use whorl_spec::Dice;
 
 use super::Run;
+use crate::explore::Design;
 use crate::{Error, Failure};
 
 const MAX_RANKED: usize = 24;

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use whorl_judge::Verdict;
-use whorl_spec::{Design, Extent};
 
 use super::Hunt;
 use super::contest::Recipe;
+use crate::explore::{Design, Extent};
 
 const HALVINGS: u32 = 8;
 const SHOWN: usize = 5;
@@ -19,7 +19,6 @@ const FASTER: f64 = 0.75;
 
 /// One run of the solution, alone on the machine.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Timing {
     /// The name and value of the input's largest size; of its largest number, if it has no size.
     pub size: Option<(String, u64)>,
@@ -31,7 +30,6 @@ pub struct Timing {
 
 /// The input on which a solution took longest.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Slowest {
     /// The input.
     pub input: Vec<u8>,

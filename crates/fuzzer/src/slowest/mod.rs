@@ -13,15 +13,17 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use contest::{Contest, Job, Recipe};
-pub use growth::{Slowest, Timing};
 use whorl_judge::{Session, Tracers, Verdict};
-use whorl_spec::{Extent, Scale};
+use whorl_spec::Scale;
 
 use crate::bulk::count_values;
+use crate::explore::Extent;
 use crate::schedule::{Plan, Style};
 use crate::source::Source;
 use crate::traced::Traced;
 use crate::{Budget, Error, Failure, Inputs, Progress, Summary, Tester};
+
+pub use growth::{Slowest, Timing};
 
 /// At this many values, a quadratic run has far more steps than any other, and is still quick.
 const COUNTED_VALUES: usize = 1200;

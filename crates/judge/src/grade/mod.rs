@@ -12,7 +12,6 @@ const SLACK: f64 = 1e-6;
 
 /// A group's result.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Grade {
     /// The group's name.
     pub name: String,

@@ -19,7 +19,7 @@ enum Target {
 }
 
 /// An input for a stress test.
-pub(crate) fn aimed_gstar(seed: u64, scale: Scale) -> Vec<u8> {
+pub fn aimed_gstar(seed: u64, scale: Scale) -> Vec<u8> {
     let mut dice = Dice::new(seed, 0);
     let (count, top_level) = match scale {
         Scale::Largest => (MAX_CASES, MAX_LEVEL),

@@ -2,7 +2,7 @@
 
 mod aim;
 
-pub(crate) use aim::aimed_gstar;
+pub use aim::aimed_gstar;
 use whorl_checker::Focus;
 use whorl_core::Puzzle;
 use whorl_judge::Program;
@@ -16,13 +16,13 @@ pub(crate) fn config_text(puzzle: Puzzle) -> &'static str {
     }
 }
 
-pub(crate) fn reference(puzzle: Puzzle) -> Program {
+pub fn reference(puzzle: Puzzle) -> Program {
     Program::function(format!("the reference for {}", puzzle.name()), move |_, input| {
         puzzle.solve(input).map(String::into_bytes).map_err(|error| error.to_string())
     })
 }
 
-pub(crate) fn generator(puzzle: Puzzle) -> Program {
+pub fn generator(puzzle: Puzzle) -> Program {
     Program::function(format!("the generator for {}", puzzle.name()), move |arguments, _| {
         match (puzzle, arguments) {
             (Puzzle::Gstar, [target, level]) => aim::level_test(target, level),
@@ -31,7 +31,7 @@ pub(crate) fn generator(puzzle: Puzzle) -> Program {
     })
 }
 
-pub(crate) fn case_finder(puzzle: Puzzle) -> fn(&[u8], usize) -> Option<Focus> {
+pub fn case_finder(puzzle: Puzzle) -> fn(&[u8], usize) -> Option<Focus> {
     match puzzle {
         Puzzle::Coil => |input, line| find_case(Puzzle::Coil, input, line),
         Puzzle::Snake => |input, line| find_case(Puzzle::Snake, input, line),

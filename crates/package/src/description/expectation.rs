@@ -7,11 +7,11 @@ use whorl_judge::Verdict::{self, *};
 use whorl_judge::{Outcome, Results, Suite};
 use whorl_runner::Source;
 
-pub(crate) const AC: &[Verdict] = &[Accepted];
-pub(crate) const WA: &[Verdict] = &[WrongAnswer, PresentationError];
-pub(crate) const TLE: &[Verdict] = &[TimeLimitExceeded];
+pub const AC: &[Verdict] = &[Accepted];
+pub const WA: &[Verdict] = &[WrongAnswer, PresentationError];
+pub const TLE: &[Verdict] = &[TimeLimitExceeded];
 /// The ICPC format has no verdicts for the other limits.
-pub(crate) const RTE: &[Verdict] = &[RunTimeError, MemoryLimitExceeded, OutputLimitExceeded];
+pub const RTE: &[Verdict] = &[RunTimeError, MemoryLimitExceeded, OutputLimitExceeded];
 pub(crate) const REJECTED: &[Verdict] = &[
     WrongAnswer,
     PresentationError,
@@ -23,7 +23,7 @@ pub(crate) const REJECTED: &[Verdict] = &[
 
 /// A submission that comes with a package.
 #[derive(Debug, Clone)]
-pub(crate) struct Filed {
+pub struct Filed {
     /// Such as `accepted/sol.cpp`.
     pub name: String,
     pub source: Source,
@@ -32,7 +32,7 @@ pub(crate) struct Filed {
 }
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Expectation {
+pub struct Expectation {
     /// The tests that it speaks of, where not all.
     pub scope: Option<GlobMatcher>,
     /// What any test may get. Empty allows anything.
@@ -49,7 +49,7 @@ pub(crate) struct Expectation {
 }
 
 /// How an outcome differs from what is expected.
-pub(crate) enum Breach {
+pub enum Breach {
     Plain(String),
     /// The format forbids it, but problemtools does not look that far.
     Tolerated(String),
@@ -57,7 +57,7 @@ pub(crate) enum Breach {
 
 impl Expectation {
     /// Some test gets `required`; the others get that, `AC` or one of `also`.
-    pub(crate) fn some(required: &[Verdict], also: &[Verdict]) -> Self {
+    pub fn some(required: &[Verdict], also: &[Verdict]) -> Self {
         Self {
             permitted: [AC, required, also].concat(),
             required: required.to_vec(),
@@ -65,7 +65,7 @@ impl Expectation {
         }
     }
 
-    pub(crate) fn of_folder(folder: &str, modern: bool) -> Option<Self> {
+    pub fn of_folder(folder: &str, modern: bool) -> Option<Self> {
         Some(match &*folder.to_lowercase() {
             "accepted" => Self::some(&[], &[]),
             "wrong_answer" => Self::some(WA, &[]),
@@ -82,14 +82,14 @@ impl Expectation {
         })
     }
 
-    pub(crate) fn covers(&self, test: &str) -> bool {
+    pub fn covers(&self, test: &str) -> bool {
         let matches =
             |scope: &GlobMatcher| Path::new(test).ancestors().any(|part| scope.is_match(part));
         self.scope.as_ref().is_none_or(matches)
     }
 
     /// How an outcome differs from this, if it does.
-    pub(crate) fn breach(&self, outcome: &Outcome, suite: &Suite) -> Option<Breach> {
+    pub fn breach(&self, outcome: &Outcome, suite: &Suite) -> Option<Breach> {
         let Some(results) = outcome.results() else {
             let must_compile = !self.required.contains(&CompileError);
             return must_compile.then(|| Breach::Plain("it does not compile".to_owned()));
@@ -150,11 +150,11 @@ impl Expectation {
 
 impl Filed {
     /// Whether it is meant to earn only some of the points.
-    pub(crate) fn is_partial(&self) -> bool {
+    pub fn is_partial(&self) -> bool {
         !self.must_pass() && self.expectations.iter().any(|own| own.partial || own.score.is_some())
     }
 
-    pub(crate) fn must_pass(&self) -> bool {
+    pub fn must_pass(&self) -> bool {
         self.expectations
             .iter()
             .any(|expectation| expectation.scope.is_none() && expectation.permitted == AC)

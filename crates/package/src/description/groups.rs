@@ -11,7 +11,7 @@ use super::{NamePatterns, Problem};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct GroupConfig {
+pub struct GroupConfig {
     pub name: String,
     /// Patterns for test names.
     tests: Vec<String>,
@@ -41,7 +41,7 @@ fn conditions<'d, D: Deserializer<'d>>(value: D) -> Result<Option<String>, D::Er
 
 impl GroupConfig {
     /// Checks the groups of a file, and works out what they keep besides its keys.
-    pub(crate) fn prepare(all: &mut [Self], spec: Option<&Spec>) -> Result<(), String> {
+    pub fn prepare(all: &mut [Self], spec: Option<&Spec>) -> Result<(), String> {
         all.iter().try_for_each(|group| group.check(all))?;
         for group in all {
             group.patterns = NamePatterns::new(&group.tests).map_err(|error| error.to_string())?;
@@ -50,7 +50,7 @@ impl GroupConfig {
         Ok(())
     }
 
-    pub(crate) fn narrow(&self, spec: Option<&Spec>) -> Result<Option<Spec>, String> {
+    pub fn narrow(&self, spec: Option<&Spec>) -> Result<Option<Spec>, String> {
         let (name, Some(conditions)) = (&self.name, &self.require) else { return Ok(None) };
         let spec = spec.ok_or_else(|| {
             format!("the `require` of group `{name}` needs a `spec`, whose names it uses")
@@ -78,7 +78,7 @@ impl GroupConfig {
     }
 
     /// Says which pattern matches none of the tests, of which there is at least one.
-    pub(crate) fn check_patterns<'n>(
+    pub fn check_patterns<'n>(
         &self,
         names: impl Iterator<Item = &'n str> + Clone,
     ) -> Result<(), String> {
@@ -96,7 +96,7 @@ impl GroupConfig {
         }
     }
 
-    pub(crate) fn holds(&self, test: &str) -> bool {
+    pub fn holds(&self, test: &str) -> bool {
         !self.patterns.matching_name_or_folder(test).is_empty()
     }
 
@@ -131,13 +131,13 @@ impl GroupConfig {
 
 impl Problem {
     /// The names of the `[[groups]]` that a test of this name is in.
-    pub(crate) fn groups_of(&self, test: &str) -> Vec<String> {
+    pub fn groups_of(&self, test: &str) -> Vec<String> {
         let holding = self.groups.iter().filter(|group| group.holds(test));
         holding.map(|group| group.name.clone()).collect()
     }
 
     /// The spec with what all these groups require.
-    pub(crate) fn spec_within(&self, groups: &[String]) -> Result<Option<Spec>, String> {
+    pub fn spec_within(&self, groups: &[String]) -> Result<Option<Spec>, String> {
         let mut spec = self.spec.clone();
         for group in self.groups.iter().filter(|group| groups.contains(&group.name)) {
             spec = group.narrow(spec.as_ref())?.or(spec);
@@ -147,7 +147,7 @@ impl Problem {
 }
 
 /// Under `[[groups]]`, a test is worth 1 before its group is scaled to its points.
-pub(crate) fn count_as_one(options: &mut TestOptions) {
+pub fn count_as_one(options: &mut TestOptions) {
     // A package's checker still gives the marks that it gave.
     options.full_marks = options.full_marks.or(options.points);
     options.points = Some(1.0);
@@ -156,10 +156,7 @@ pub(crate) fn count_as_one(options: &mut TestOptions) {
 }
 
 /// The suite has at least one test. Returns a warning if some are in no group.
-pub(crate) fn score_by(
-    groups: &[GroupConfig],
-    suite: &mut Suite,
-) -> Result<Option<String>, String> {
+pub fn score_by(groups: &[GroupConfig], suite: &mut Suite) -> Result<Option<String>, String> {
     let mut members = Vec::new();
     for group in groups {
         let mut policy = Policy::default();

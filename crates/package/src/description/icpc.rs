@@ -8,7 +8,7 @@ use whorl_runner::Source;
 use crate::Error;
 
 #[derive(Debug, Default)]
-pub(crate) struct IcpcPackage {
+pub struct IcpcPackage {
     /// Each as `name` and as `name.variant`.
     pub constants: Vec<(String, String)>,
     /// Of the 2025-09 format or one of its drafts, and not of the legacy one.
@@ -28,7 +28,7 @@ pub(crate) struct IcpcPackage {
 
 impl IcpcPackage {
     /// Gives a solution the package's included files, constants and limits.
-    pub(crate) fn equip(&self, root: &Path, source: &mut Source, language: &str) {
+    pub fn equip(&self, root: &Path, source: &mut Source, language: &str) {
         let mut codes = codes_of(language);
         codes.sort_by_key(|code| !self.languages.contains(code));
         let folders = codes.iter().map(String::as_str).chain(["default"]);
@@ -41,7 +41,7 @@ impl IcpcPackage {
         source.max_code_bytes = self.max_code_bytes;
     }
 
-    pub(crate) fn require_allowed(&self, source: &Source, language: &str) -> Result<(), Error> {
+    pub fn require_allowed(&self, source: &Source, language: &str) -> Result<(), Error> {
         let is_listed = codes_of(language).iter().any(|code| self.languages.contains(code));
         if is_listed || self.languages.is_empty() {
             return Ok(());

@@ -11,13 +11,14 @@ mod teaching;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub(crate) use expectation::{AC, Breach, Expectation, Filed, REJECTED, RTE, TLE, WA};
-pub(crate) use groups::{GroupConfig, count_as_one, score_by};
-pub(crate) use icpc::IcpcPackage;
+pub(crate) use expectation::REJECTED;
+pub use expectation::{AC, Breach, Expectation, Filed, RTE, TLE, WA};
+pub use groups::{GroupConfig, count_as_one, score_by};
+pub use icpc::IcpcPackage;
 pub use overrides::Overrides;
-pub(crate) use patterns::{NamePatterns, globs, tails};
-pub(crate) use recipe::{Listing, Origin, Recipe, Script};
-pub(crate) use teaching::Teaching;
+pub use patterns::{NamePatterns, globs, tails};
+pub use recipe::{Listing, Origin, Recipe, Script};
+pub use teaching::Teaching;
 use whorl_checker::Mode;
 use whorl_core::Puzzle;
 use whorl_judge::{Convention, Passes, Presentation, Rules, Suite, Test};
@@ -27,79 +28,79 @@ use whorl_spec::Spec;
 use crate::archive::Unpacked;
 use crate::{Error, files};
 
-pub(crate) const CONFIG_FILE: &str = "whorl.toml";
+pub const CONFIG_FILE: &str = "whorl.toml";
 
 /// A problem: its limits, its tools and where its tests are. Opening one runs nothing.
 #[derive(Debug, Default)]
 pub struct Problem {
-    pub(crate) name: String,
+    pub name: String,
     /// What its statement calls it, where a file says so.
-    pub(crate) title: Option<String>,
+    pub title: Option<String>,
     /// Empty for a built-in problem.
-    pub(crate) root: PathBuf,
-    pub(crate) format: Format,
+    pub root: PathBuf,
+    pub format: Format,
     /// Where its statement is.
-    pub(crate) url: Option<String>,
+    pub url: Option<String>,
     /// Whether a plain folder was opened for one solution, wherever that lies.
-    pub(crate) is_for_one_solution: bool,
+    pub is_for_one_solution: bool,
     /// The one solution that it was opened for, in a folder that may hold several problems.
-    pub(crate) solution: Option<PathBuf>,
+    pub solution: Option<PathBuf>,
     /// Those that an editor keeps for that solution in a file of its own.
-    pub(crate) editor_tests: Vec<Test>,
+    pub editor_tests: Vec<Test>,
     /// Without the programs, which a workbench builds.
-    pub(crate) rules: Rules,
-    pub(crate) presentation: Presentation,
+    pub rules: Rules,
+    pub presentation: Presentation,
     /// Present while the time limit is still to be measured.
-    pub(crate) derivation: Option<Derivation>,
-    pub(crate) margins: Margins,
+    pub derivation: Option<Derivation>,
+    pub margins: Margins,
     /// The user's word on comparing, which also holds for tests that have rules of their own.
-    pub(crate) mode: Option<Mode>,
-    pub(crate) tolerance: Option<f64>,
-    pub(crate) ignore_case: Option<bool>,
+    pub mode: Option<Mode>,
+    pub tolerance: Option<f64>,
+    pub ignore_case: Option<bool>,
     /// Whether the user has said how checkers and interactors are called.
-    pub(crate) names_convention: bool,
+    pub names_convention: bool,
     /// Whether the user's checker or interactor has replaced the package's.
-    pub(crate) has_other_checker: bool,
-    pub(crate) checkers: Vec<Source>,
-    pub(crate) interactor: Option<Source>,
-    pub(crate) graders: Vec<Grader>,
-    pub(crate) validators: Vec<(Source, Convention)>,
-    pub(crate) spec: Option<Spec>,
+    pub has_other_checker: bool,
+    pub checkers: Vec<Source>,
+    pub interactor: Option<Source>,
+    pub graders: Vec<Grader>,
+    pub validators: Vec<(Source, Convention)>,
+    pub spec: Option<Spec>,
     /// The spec without the conditions of a chosen group or of the user.
-    pub(crate) whole_spec: Option<Spec>,
-    pub(crate) reference: Option<Tool>,
+    pub whole_spec: Option<Spec>,
+    pub reference: Option<Tool>,
     /// The user's stand-in for the reference, which is right but may be slow.
-    pub(crate) brute_force: Option<Source>,
-    pub(crate) generator: Option<Tool>,
+    pub brute_force: Option<Source>,
+    pub generator: Option<Tool>,
     /// Whether new inputs come from the spec even though there is a generator.
-    pub(crate) prefers_spec: bool,
-    pub(crate) submissions: Vec<Filed>,
-    pub(crate) recipes: Vec<Recipe>,
-    pub(crate) listing: Listing,
-    pub(crate) groups: Vec<GroupConfig>,
+    pub prefers_spec: bool,
+    pub submissions: Vec<Filed>,
+    pub recipes: Vec<Recipe>,
+    pub listing: Listing,
+    pub groups: Vec<GroupConfig>,
     /// The one that new inputs are made for. `spec` then has its conditions.
-    pub(crate) chosen_group: Option<String>,
-    pub(crate) languages: toml::Table,
-    pub(crate) teaching: Teaching,
+    pub chosen_group: Option<String>,
+    pub languages: toml::Table,
+    pub teaching: Teaching,
     /// What a reader passed over that could change a verdict.
-    pub(crate) warnings: Vec<String>,
+    pub warnings: Vec<String>,
     /// Other judges' settings that are not read. No verdict is given until the user states the rules.
-    pub(crate) unread_settings: Vec<String>,
+    pub unread_settings: Vec<String>,
     /// Whether a `whorl.toml` or a flag has done so.
-    pub(crate) has_stated_rules: bool,
+    pub has_stated_rules: bool,
     /// Why a checker or an interactor should decide, where a file says so without giving Whorl one.
-    pub(crate) missing_jury: Option<String>,
+    pub missing_jury: Option<String>,
     /// What it passed over that matters only to `verify`.
-    pub(crate) unverified: Vec<String>,
+    pub unverified: Vec<String>,
     /// Files whose names suggest a checker or an interactor.
-    pub(crate) possible_checkers: Vec<PathBuf>,
+    pub possible_checkers: Vec<PathBuf>,
     /// The same for an input validator.
-    pub(crate) possible_validators: Vec<PathBuf>,
-    pub(crate) unpacked: Option<Unpacked>,
+    pub possible_validators: Vec<PathBuf>,
+    pub unpacked: Option<Unpacked>,
 }
 
 #[derive(Debug, Default)]
-pub(crate) enum Format {
+pub enum Format {
     #[default]
     Plain,
     Builtin,
@@ -110,14 +111,14 @@ pub(crate) enum Format {
 
 /// The time limit is the slowest run times the multiplier, rounded up to the resolution.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Derivation {
+pub struct Derivation {
     pub multiplier: f64,
     pub resolution: Duration,
 }
 
 /// How far the time limit should be from the runs on either side of it, as factors.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Margins {
+pub struct Margins {
     pub above_accepted: f64,
     pub below_too_slow: f64,
 }
@@ -131,7 +132,7 @@ impl Default for Margins {
 
 /// A file of the jury's that is compiled with the solutions of some languages.
 #[derive(Debug, Clone)]
-pub(crate) struct Grader {
+pub struct Grader {
     pub path: PathBuf,
     /// Their ids. Empty stands for all.
     pub languages: Vec<&'static str>,
@@ -139,7 +140,7 @@ pub(crate) struct Grader {
 
 /// A reference or a generator.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Tool {
+pub enum Tool {
     Builtin(Puzzle),
     Source(Box<Source>),
 }
@@ -175,7 +176,7 @@ impl Problem {
         if is_writable { files::without_dot(&own) } else { elsewhere }
     }
 
-    pub(crate) fn found_folders(&self) -> [PathBuf; 2] {
+    pub fn found_folders(&self) -> [PathBuf; 2] {
         let plain_name = self.name.replace(|character: char| !character.is_alphanumeric(), "-");
         let elsewhere = PathBuf::from(format!("found-{plain_name}"));
         [
@@ -189,7 +190,7 @@ impl Problem {
     }
 
     /// A program of the jury, which finds the package's headers and constants.
-    pub(crate) fn tool(&self, path: PathBuf) -> Source {
+    pub fn tool(&self, path: PathBuf) -> Source {
         let mut source = Source::new(path, Trust::Trusted);
         source.header_folders = vec![self.root.clone(), self.root.join("files")];
         if let Format::Icpc(package) = &self.format {
@@ -199,7 +200,7 @@ impl Problem {
     }
 
     /// Whether it is only a folder of tests, which no file lists or scores.
-    pub(crate) fn has_loose_tests(&self) -> bool {
+    pub fn has_loose_tests(&self) -> bool {
         matches!(self.format, Format::Plain)
             && self.unpacked.is_none()
             && self.groups.is_empty()
@@ -207,7 +208,7 @@ impl Problem {
     }
 
     /// Whether no marks rest on it, so that an editor's tests and those without an answer count.
-    pub(crate) fn is_for_practice(&self) -> bool {
+    pub fn is_for_practice(&self) -> bool {
         self.is_for_one_solution && self.groups.is_empty()
     }
 
@@ -242,7 +243,7 @@ impl Problem {
         self.has_reference() || self.needs_no_answers()
     }
 
-    pub(crate) fn needs_no_answers(&self) -> bool {
+    pub fn needs_no_answers(&self) -> bool {
         self.interactor.is_some() || self.rules.passes != Passes::One
     }
 
@@ -251,7 +252,7 @@ impl Problem {
         self.reference.is_some() || self.submissions.iter().any(Filed::must_pass)
     }
 
-    pub(crate) fn lacks(&self, wanted: &'static str, advice: impl Into<String>) -> Error {
+    pub fn lacks(&self, wanted: &'static str, advice: impl Into<String>) -> Error {
         let problem = if self.root == Path::new(".") {
             "the current folder".to_owned()
         } else {

@@ -13,7 +13,6 @@ use crate::{Error, files};
 
 /// Settings that take the place of a problem's own.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Overrides {
     /// CPU time for each test.
     pub time_limit: Option<Duration>,
@@ -156,7 +155,7 @@ impl Problem {
     }
 
     /// An error where the folder has rules that Whorl would not judge by.
-    pub(crate) fn require_known_rules(&self) -> Result<(), Error> {
+    pub fn require_known_rules(&self) -> Result<(), Error> {
         if let (Some(unread), false) = (self.unread_settings.first(), self.has_stated_rules) {
             let advice = format!(
                 "{unread}. State them with --time-limit, and as needed --memory-limit, --checker or --interactor; or write them, with any points, into whorl.toml"
@@ -194,7 +193,7 @@ impl Problem {
     }
 
     /// What the readers passed over, and the settings that end up without effect.
-    pub(crate) fn all_warnings(&self) -> Vec<String> {
+    pub fn all_warnings(&self) -> Vec<String> {
         let mut warnings = self.warnings.clone();
         warnings.extend(self.unread_settings.iter().filter(|_| self.has_stated_rules).cloned());
         warnings.extend(self.spec.iter().flat_map(Spec::warnings).cloned());

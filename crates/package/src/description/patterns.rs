@@ -8,28 +8,28 @@ const CONTAINERS: [&str; 8] =
 
 /// A pattern with a `/` is for paths, and may leave out their first folders. Any other is for names.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct NamePatterns {
+pub struct NamePatterns {
     set: GlobSet,
     is_for_paths: Vec<bool>,
 }
 
 impl NamePatterns {
-    pub(crate) fn new(patterns: &[String]) -> Result<Self, globset::Error> {
+    pub fn new(patterns: &[String]) -> Result<Self, globset::Error> {
         let is_for_paths = patterns.iter().map(|pattern| pattern.contains('/')).collect();
         Ok(Self { set: globs(patterns)?, is_for_paths })
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.set.is_empty()
     }
 
-    pub(crate) fn match_name(&self, path: &str) -> bool {
+    pub fn match_name(&self, path: &str) -> bool {
         !self.matching(path, |_| false).is_empty()
     }
 
     /// The indices of those that match. `easy*` also takes the tests of a folder `easy`, but `test*`
     /// not all of `tests`.
-    pub(crate) fn matching_name_or_folder(&self, test: &str) -> Vec<usize> {
+    pub fn matching_name_or_folder(&self, test: &str) -> Vec<usize> {
         self.matching(test, |folder| {
             !CONTAINERS.iter().any(|name| name.eq_ignore_ascii_case(folder))
         })
@@ -47,7 +47,7 @@ impl NamePatterns {
 }
 
 /// They take any letter case.
-pub(crate) fn globs<'p>(
+pub fn globs<'p>(
     patterns: impl IntoIterator<Item = &'p String>,
 ) -> Result<GlobSet, globset::Error> {
     let glob = |pattern: &String| {
@@ -57,7 +57,7 @@ pub(crate) fn globs<'p>(
 }
 
 /// A path with and without each folder that it lies in.
-pub(crate) fn tails(path: &str) -> impl Iterator<Item = &str> {
+pub fn tails(path: &str) -> impl Iterator<Item = &str> {
     path.match_indices('/').map(|(slash, _)| &path[slash + 1..]).chain([path])
 }
 

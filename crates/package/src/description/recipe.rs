@@ -9,7 +9,7 @@ use whorl_spec::Scale;
 use super::{Format, Problem, Tool};
 
 #[derive(Debug, Clone)]
-pub(crate) struct Recipe {
+pub struct Recipe {
     pub name: String,
     pub input: PathBuf,
     pub answer: PathBuf,
@@ -17,7 +17,7 @@ pub(crate) struct Recipe {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) enum Origin {
+pub enum Origin {
     /// The input file is someone's own work, and is never written.
     Written,
     Text(String),
@@ -36,7 +36,7 @@ pub(crate) enum Origin {
 /// A test of `generators.yaml`. Each step may make any of its files, and replaces those of the
 /// steps before it.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Script {
+pub struct Script {
     /// With its arguments for each attempt.
     pub generator: Option<(Tool, Vec<Vec<String>>)>,
     /// The path of the files that are copied, without their extensions.
@@ -55,7 +55,7 @@ pub(crate) struct Script {
 
 /// What a problem's list of tests says besides the recipes.
 #[derive(Debug, Default)]
-pub(crate) struct Listing {
+pub struct Listing {
     /// The name of its file, unless that is `whorl.toml`. Another tool may then have made the tests.
     pub foreign_file: Option<&'static str>,
     /// Settings files of groups, and their texts.
@@ -70,7 +70,7 @@ pub(crate) struct Listing {
 
 impl Script {
     /// Those that BAPCtools knows. A generator writes them after `testcase.`.
-    pub(crate) const EXTENSIONS: [&str; 13] = [
+    pub const EXTENSIONS: [&str; 13] = [
         "in",
         "ans",
         "out",
@@ -85,15 +85,15 @@ impl Script {
         "svg",
         "pdf",
     ];
-    pub(crate) const STEM: &str = "testcase";
+    pub const STEM: &str = "testcase";
 }
 
 impl Origin {
-    pub(crate) fn script(&self) -> Option<&Script> {
+    pub fn script(&self) -> Option<&Script> {
         if let Self::Script(script) = self { Some(script) } else { None }
     }
 
-    pub(crate) fn generator(&self) -> Option<&Tool> {
+    pub fn generator(&self) -> Option<&Tool> {
         match self {
             Self::Generator { tool, .. } => Some(tool),
             _ => self.script()?.generator.as_ref().map(|(tool, _)| tool),
@@ -103,7 +103,7 @@ impl Origin {
 
 impl Problem {
     /// The folder that holds the tests which `whorl.toml` lists.
-    pub(crate) fn tests_folder(&self) -> PathBuf {
+    pub fn tests_folder(&self) -> PathBuf {
         self.root.join(if matches!(self.format, Format::Icpc(_)) { "data" } else { "tests" })
     }
 }

@@ -5,7 +5,7 @@ use whorl_judge::Test;
 use super::{NamePatterns, Problem};
 
 #[derive(Debug, Default)]
-pub(crate) struct Teaching {
+pub struct Teaching {
     /// Patterns for the file at which a student's program starts.
     pub entry: Vec<String>,
     /// Patterns for a student's files and folders that are left out.

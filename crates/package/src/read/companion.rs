@@ -10,7 +10,7 @@ use crate::{Error, files};
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Task {
+pub struct Task {
     pub name: String,
     pub url: Option<String>,
     pub interactive: Option<bool>,
@@ -28,7 +28,7 @@ pub(crate) struct Task {
 }
 
 #[derive(Debug, Deserialize)]
-pub(crate) struct Sample {
+pub struct Sample {
     #[serde(default)]
     pub input: String,
     #[serde(default)]
@@ -44,7 +44,7 @@ struct Channel {
 }
 
 /// What a task says of judging, where that can be used.
-pub(crate) struct Terms {
+pub struct Terms {
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
     pub input_file: Option<String>,
@@ -53,14 +53,14 @@ pub(crate) struct Terms {
 
 impl Sample {
     /// These tools store an answer that is not known as an empty one.
-    pub(crate) fn answer(&self) -> Option<&str> {
+    pub fn answer(&self) -> Option<&str> {
         (!self.output.trim().is_empty()).then_some(&self.output)
     }
 }
 
 impl Task {
     /// The extension reads these off a page, so one that makes no sense costs only a warning.
-    pub(crate) fn terms(&self, origin: &Path, warnings: &mut Vec<String>) -> Terms {
+    pub fn terms(&self, origin: &Path, warnings: &mut Vec<String>) -> Terms {
         let time_limit = self.time_limit.map(|limit| seconds(origin, "timeLimit", limit / 1000.0));
         let memory_limit = self.memory_limit.map(|limit| mebibytes(origin, "memoryLimit", limit));
         let mut terms = Terms {

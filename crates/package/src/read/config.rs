@@ -95,7 +95,7 @@ fn named_file(problem: &Problem, file: &Path, name: &str) -> Result<PathBuf, Err
     Ok(path)
 }
 
-pub(crate) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(), Error> {
+pub(super) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(), Error> {
     let config: Config = parse(path, text)?;
     problem.has_stated_rules = true;
     if matches!(problem.format, Format::Icpc(_) | Format::Listed(_)) {
@@ -224,7 +224,6 @@ fn spec_from(folder: &Path, argument: &str, origin: &Path) -> Result<Spec, Error
 
 /// What a user's configuration file says.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct Preferences {
     /// The built-in languages with the user's changes.
     pub languages: Languages,

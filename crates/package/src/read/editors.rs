@@ -11,7 +11,7 @@ use super::companion::{Sample, Task};
 use super::naming::{lineage, stem_of};
 use crate::{Error, Overrides, Problem, files};
 
-pub(crate) const CPH_FOLDER: &str = ".cph";
+pub const CPH_FOLDER: &str = ".cph";
 const CPH_EXTENSION: &str = "prob";
 const COMPETITEST_EXTENSION: &str = "testcases";
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -24,7 +24,7 @@ enum Numbered {
     List(Vec<Sample>),
 }
 
-pub(crate) fn is_editor_file(path: &Path) -> bool {
+pub fn is_editor_file(path: &Path) -> bool {
     path.extension().is_some_and(|own| own == CPH_EXTENSION || own == COMPETITEST_EXTENSION)
 }
 

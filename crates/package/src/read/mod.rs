@@ -21,20 +21,20 @@ mod yaml;
 
 use std::path::Path;
 
-pub(crate) use companion::Task;
+pub use companion::Task;
 pub use config::{Preferences, read_languages, read_spec};
-pub(crate) use editors::{CPH_FOLDER, is_editor_file};
-pub(crate) use icpc::{
+pub use editors::{CPH_FOLDER, is_editor_file};
+pub use icpc::{
     Expected, GROUP_FILES, ValidatorTest, options_at as icpc_options_at, planned_options_at,
     validator_tests,
 };
-pub(crate) use naming::lone_letter;
-pub(crate) use ownership::Share;
-pub(crate) use pairing::classify;
-pub(crate) use plain::{ACTUAL, MAX_DEPTH, may_hold_tests, tests as tests_in};
+pub use naming::lone_letter;
+pub use ownership::Share;
+pub use pairing::classify;
+pub use plain::{ACTUAL, MAX_DEPTH, may_hold_tests, tests as tests_in};
 use whorl_core::Puzzle;
 use whorl_judge::Suite;
-pub(crate) use yaml::Yaml;
+pub use yaml::Yaml;
 
 use crate::description::{CONFIG_FILE, Format, Tool};
 use crate::{Error, Problem, archive, builtin, files};
@@ -119,7 +119,7 @@ fn open_files(place: &Path, solution: Option<&Path>) -> Result<Problem, Error> {
 
 /// Whether an input without an answer counts as a test.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Unanswered {
+pub enum Unanswered {
     Kept,
     /// Only as a case that a stress test saved.
     Dropped,
@@ -129,7 +129,7 @@ pub(crate) enum Unanswered {
 
 /// The tests that a problem's files hold or name, without those that stress tests saved and those
 /// of other solutions.
-pub(crate) fn tests(
+pub fn tests(
     problem: &Problem,
     unanswered: Unanswered,
     warnings: &mut Vec<String>,
@@ -141,7 +141,7 @@ pub(crate) fn tests(
 }
 
 /// As [`tests`], with those of other solutions.
-pub(crate) fn tests_of_anyone(
+pub fn tests_of_anyone(
     problem: &Problem,
     unanswered: Unanswered,
     warnings: &mut Vec<String>,

@@ -33,7 +33,7 @@ pub(super) fn problem_label(stem: &str) -> Option<&str> {
 }
 
 /// The letter that stands alone in a test's name, as in `B1`, `b/sample-1` and `testB1`.
-pub(crate) fn lone_letter(test: &str) -> Option<char> {
+pub fn lone_letter(test: &str) -> Option<char> {
     test.split(|character: char| !character.is_alphabetic()).find_map(|word| {
         let mut letters = word.chars();
         let last = letters.next_back()?;

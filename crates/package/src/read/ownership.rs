@@ -111,7 +111,7 @@ impl Round {
 
 /// One solution's part of a folder's tests. By default that is all of them.
 #[derive(Default)]
-pub(crate) struct Share {
+pub struct Share {
     round: Arc<Round>,
     /// The stems whose tests it gets. With none, it gets those of all.
     stems: BTreeSet<String>,
@@ -123,13 +123,13 @@ pub(crate) struct Share {
 
 impl Share {
     /// That of the solution which the problem was opened for.
-    pub(crate) fn of(problem: &Problem) -> Result<Self, Error> {
+    pub fn of(problem: &Problem) -> Result<Self, Error> {
         let shares = Self::of_each(problem, problem.solution.as_slice())?;
         Ok(shares.into_iter().next().unwrap_or_default())
     }
 
     /// The sources at the top of the folder that have tests of their own.
-    pub(crate) fn owners(problem: &Problem) -> Result<BTreeSet<String>, Error> {
+    pub fn owners(problem: &Problem) -> Result<BTreeSet<String>, Error> {
         if !problem.may_be_shared() {
             return Ok(BTreeSet::new());
         }
@@ -181,18 +181,18 @@ impl Share {
     }
 
     /// The source whose tests it gets, if it does not get all.
-    pub(crate) fn source(&self) -> Option<&str> {
+    pub fn source(&self) -> Option<&str> {
         self.source.as_deref()
     }
 
     /// Whether what is saved for this source is its own.
-    pub(crate) fn takes_from(&self, source: &str) -> bool {
+    pub fn takes_from(&self, source: &str) -> bool {
         let is_of_family = self.stems.is_empty() || self.stems.contains(&stem_of(source.as_ref()));
         is_of_family && self.neighbour_of(source).is_none()
     }
 
     /// The other source that a test is named after, if the test is not this one's.
-    pub(crate) fn other_owner(&self, test: &str) -> Option<&str> {
+    pub fn other_owner(&self, test: &str) -> Option<&str> {
         let is_other = |owner: &&String| !self.stems.is_empty() && !self.stems.contains(*owner);
         let in_round = self.round.owner(test).filter(is_other);
         in_round.map(|owner| &*self.round.sources[owner]).or_else(|| self.neighbour_of(test))
@@ -224,7 +224,7 @@ fn all_tests(problem: &Problem) -> Vec<Test> {
 
 impl Problem {
     /// A folder with a reference or filed submissions is one problem.
-    pub(crate) fn may_be_shared(&self) -> bool {
+    pub fn may_be_shared(&self) -> bool {
         self.has_loose_tests() && self.reference.is_none() && self.submissions.is_empty()
     }
 

@@ -3,7 +3,7 @@
 use super::naming::SEPARATORS;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Role {
+pub enum Role {
     Input,
     /// The lowest rank wins: beside `1.ans`, `1.out` is usually some program's output.
     Answer(usize),
@@ -33,7 +33,7 @@ fn role_in_name(word: &str) -> Option<Role> {
 }
 
 /// The role of a file at a relative path, and its test's name: the path without the role's words.
-pub(crate) fn classify(path: &str) -> Option<(Role, String)> {
+pub fn classify(path: &str) -> Option<(Role, String)> {
     let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
     let by_folder = folders.rsplit('/').find_map(role_in_name);
     let (stem, is_neutral) = match file.rsplit_once('.') {

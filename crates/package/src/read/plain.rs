@@ -11,8 +11,8 @@ use super::{Unanswered, submissions};
 use crate::{Error, Problem, files};
 
 /// The extension of what a solution printed on a saved case.
-pub(crate) const ACTUAL: &str = "actual";
-pub(crate) const MAX_DEPTH: usize = 6;
+pub const ACTUAL: &str = "actual";
+pub const MAX_DEPTH: usize = 6;
 const MAX_ENTRIES: usize = 500_000;
 const NOT_TEST_FOLDERS: [&str; 5] = ["submissions", "found", "target", "node_modules", "venv"];
 const PROBLEM_FILES: [&str; 3] = ["whorl.toml", "problem.yaml", "problem.xml"];
@@ -121,7 +121,7 @@ fn pairs(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Pair>, Error> {
     Ok(pairs)
 }
 
-pub(crate) fn tests(
+pub fn tests(
     root: &Path,
     unanswered: Unanswered,
     warnings: &mut Vec<String>,
@@ -178,7 +178,7 @@ fn is_compiled(path: &Path) -> bool {
 }
 
 /// By the name of a folder.
-pub(crate) fn may_hold_tests(name: &str) -> bool {
+pub fn may_hold_tests(name: &str) -> bool {
     !(files::is_clutter(name) || NOT_TEST_FOLDERS.contains(&name) || name.starts_with("found-"))
 }
 

@@ -15,7 +15,7 @@ const MAX_TESTS: usize = 100_000;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct TestConfig {
+pub(super) struct TestConfig {
     name: String,
     /// A range such as `1..20`; `{n}` stands for each of its numbers.
     each: Option<String>,
@@ -28,7 +28,7 @@ pub(crate) struct TestConfig {
 }
 
 impl TestConfig {
-    pub(crate) fn recipes(
+    pub(super) fn recipes(
         listed: &[Self],
         problem: &mut Problem,
         file: &Path,

@@ -23,7 +23,7 @@ enum Value {
 
 /// A value, with where it came from.
 #[derive(Debug, Clone)]
-pub(crate) struct Yaml {
+pub struct Yaml {
     value: Value,
     file: Rc<Path>,
     key: String,
@@ -38,16 +38,12 @@ impl Default for Yaml {
 impl Yaml {
     /// A file that is not there is as good as an empty one. The parser's own limits hold: 64 levels
     /// and 250,000 values.
-    pub(crate) fn read(file: &Path, constants: &[(String, String)]) -> Result<Self, Error> {
+    pub fn read(file: &Path, constants: &[(String, String)]) -> Result<Self, Error> {
         let text = if file.is_file() { files::read_text(file)? } else { String::new() };
         Self::parse(file, &text, constants)
     }
 
-    pub(crate) fn parse(
-        file: &Path,
-        text: &str,
-        constants: &[(String, String)],
-    ) -> Result<Self, Error> {
+    pub fn parse(file: &Path, text: &str, constants: &[(String, String)]) -> Result<Self, Error> {
         let text =
             whorl_runner::fill_constants(text.as_bytes(), constants).map_err(Error::at(file))?;
         let options = serde_saphyr::options! {
@@ -67,11 +63,11 @@ impl Yaml {
         Ok(Self { value, file: file.into(), key: String::new() })
     }
 
-    pub(crate) fn file(&self) -> &Path {
+    pub fn file(&self) -> &Path {
         &self.file
     }
 
-    pub(crate) fn error(&self, reason: &str) -> Error {
+    pub fn error(&self, reason: &str) -> Error {
         self.error_at(&self.key, reason)
     }
 
@@ -88,13 +84,13 @@ impl Yaml {
     }
 
     /// `None` also for a key without a value.
-    pub(crate) fn get(&self, key: &str) -> Option<Self> {
+    pub fn get(&self, key: &str) -> Option<Self> {
         let is_meant =
             |(own, value): &&(String, Value)| own == key && !matches!(value, Value::Null);
         self.pairs().iter().find(is_meant).map(|pair| self.within(pair))
     }
 
-    pub(crate) fn entries(&self) -> Vec<(String, Self)> {
+    pub fn entries(&self) -> Vec<(String, Self)> {
         self.pairs().iter().map(|pair| (pair.0.clone(), self.within(pair))).collect()
     }
 
@@ -120,7 +116,7 @@ impl Yaml {
     }
 
     /// `None` for anything but a list.
-    pub(crate) fn items(&self) -> Option<Vec<Self>> {
+    pub fn items(&self) -> Option<Vec<Self>> {
         let Value::List(items) = &self.value else { return None };
         Some(items.iter().map(|item| Self { value: item.clone(), ..self.clone() }).collect())
     }
@@ -131,30 +127,30 @@ impl Yaml {
     }
 
     /// Whether two files say the same, however each is laid out.
-    pub(crate) fn says_the_same_as(&self, other: &Self) -> bool {
+    pub fn says_the_same_as(&self, other: &Self) -> bool {
         self.to_json() == other.to_json()
     }
 
-    pub(crate) fn to_json(&self) -> serde_json::Value {
+    pub fn to_json(&self) -> serde_json::Value {
         self.value.to_json()
     }
 
     /// A mapping as the text of a file of its own.
-    pub(crate) fn to_text(&self) -> String {
+    pub fn to_text(&self) -> String {
         let line = |(key, value): &(String, Value)| format!("{key}: {}\n", value.to_json());
         self.pairs().iter().map(line).collect()
     }
 
-    pub(crate) fn text(&self) -> Option<String> {
+    pub fn text(&self) -> Option<String> {
         self.value.text()
     }
 
-    pub(crate) fn text_at(&self, key: &str) -> Option<String> {
+    pub fn text_at(&self, key: &str) -> Option<String> {
         self.get(key)?.text()
     }
 
     /// A list as it is, or one string split at blanks.
-    pub(crate) fn words(&self) -> Result<Vec<String>, Error> {
+    pub fn words(&self) -> Result<Vec<String>, Error> {
         let words = match &self.value {
             Value::List(items) => items.iter().map(Value::text).collect(),
             single => {
@@ -168,7 +164,7 @@ impl Yaml {
         Ok(self.get(key).map(|value| value.words()).transpose()?.unwrap_or_default())
     }
 
-    pub(crate) fn number(&self) -> Result<f64, Error> {
+    pub fn number(&self) -> Result<f64, Error> {
         let number = self.text().and_then(|text| text.parse().ok());
         number
             .filter(|number: &f64| number.is_finite())
@@ -186,7 +182,7 @@ impl Yaml {
     }
 
     /// The index of the value among `words`, in any letter case.
-    pub(crate) fn one_of(&self, words: &[&str]) -> Result<usize, Error> {
+    pub fn one_of(&self, words: &[&str]) -> Result<usize, Error> {
         let text = self.text().unwrap_or_default();
         let index = words.iter().position(|word| word.eq_ignore_ascii_case(&text));
         index.ok_or_else(|| self.error(&format!("must be {}", words.join(" or "))))

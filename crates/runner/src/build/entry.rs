@@ -44,7 +44,7 @@ impl Languages {
     /// The files of a folder at which a program starts.
     ///
     /// Where no file looks like a start, the first source stands in, for the compiler to reject.
-    pub fn entry_points(&self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    pub(crate) fn entry_points(&self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
         self.entry_points_among(files_under(folder)?)
     }
 

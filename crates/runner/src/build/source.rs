@@ -17,7 +17,6 @@ pub enum Trust {
 
 /// A program to build: one file, or a folder of them.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Source {
     /// The file or folder.
     pub path: PathBuf,
@@ -60,7 +59,6 @@ pub struct Source {
 
 /// All the files of a program, with its headers and with its constants filled in.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Bundle {
     /// The id of its language.
     pub language: String,

@@ -19,7 +19,6 @@ use crate::{Ending, Error, Exceeded, Executable, Execution, Run, Runner};
 
 /// A finished conversation.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Dialogue {
     /// The solution's run, without output.
     pub solution: Execution,

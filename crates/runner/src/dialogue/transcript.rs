@@ -18,7 +18,6 @@ pub enum Speaker {
 
 /// The end of a conversation.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Transcript {
     /// The last lines, each cut to 200 bytes.
     pub lines: VecDeque<(Speaker, Vec<u8>)>,

@@ -19,7 +19,6 @@ use unix::plain as native;
 
 /// One part of the confinement, and whether this system has it.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Guard {
     /// Its name.
     pub name: &'static str,

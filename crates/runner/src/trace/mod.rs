@@ -37,7 +37,6 @@ pub struct Instrumented {
 /// What one place in a program compared during one run. Reals count by their whole parts, and
 /// strings by their characters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-#[non_exhaustive]
 pub struct Comparison {
     /// How often the left side was less, equal and greater.
     pub outcomes: [u64; 3],
@@ -49,7 +48,6 @@ pub struct Comparison {
 
 /// One traced run. It depends on the input alone, if the program does.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Trace {
     /// `None` unless the program exited with 0.
     pub output: Option<Vec<u8>>,

@@ -135,7 +135,7 @@ impl Warm {
     }
 
     /// As [`Self::run`], for a program that tells of success by another exit code.
-    pub fn run_expecting(
+    pub(crate) fn run_expecting(
         &mut self,
         exit_code: i32,
         argument: &str,

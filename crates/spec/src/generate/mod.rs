@@ -9,7 +9,7 @@ mod values;
 
 use series::Column;
 use values::Flavour;
-pub(crate) use values::near_zero;
+pub use values::near_zero;
 
 use crate::expression::{Expr, Scope};
 use crate::model::{Item, Kind};
@@ -27,7 +27,6 @@ const NEAR_THE_BOUND: f64 = 0.9;
 
 /// How large a generated input is. The spec's bounds always come first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Scale {
     /// Counts and lengths stay within `size` of their least, and values within `magnitude` of zero.
     Within {
@@ -125,7 +124,7 @@ impl Spec {
     }
 
     /// For a spec that may well be impossible to meet, and is not worth many attempts.
-    pub(crate) fn draw_briefly(&self, seed: u64, scale: Scale) -> Option<Vec<u8>> {
+    pub fn draw_briefly(&self, seed: u64, scale: Scale) -> Option<Vec<u8>> {
         Some(self.generate_by(Method::for_search(BRIEF_ATTEMPTS), seed, scale, &[]).ok()?.input)
     }
 
@@ -139,7 +138,7 @@ impl Spec {
     }
 
     /// As large as `caps` allow, which are by variable.
-    pub(crate) fn draw_largest(&self, seed: u64, caps: &[i128]) -> Option<Vec<u8>> {
+    pub fn draw_largest(&self, seed: u64, caps: &[i128]) -> Option<Vec<u8>> {
         let method = Method::for_search(ATTEMPTS_FOR_LARGEST);
         Some(self.generate_by(method, seed, Scale::Largest, caps).ok()?.input)
     }

@@ -55,7 +55,7 @@ impl Flavour {
 }
 
 /// The part of a range within `reach` of its value nearest to zero.
-pub(crate) fn near_zero((low, high): (i128, i128), reach: i128) -> (i128, i128) {
+pub fn near_zero((low, high): (i128, i128), reach: i128) -> (i128, i128) {
     let origin = 0.clamp(low, high);
     (low.max(origin.saturating_sub(reach)), high.min(origin.saturating_add(reach)))
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::model::Graph;
 
-pub(crate) struct GraphCheck<'a> {
+pub struct GraphCheck<'a> {
     graph: &'a Graph,
     /// Only the nodes that occur, since there may be far more than edges.
     indices: HashMap<i128, usize>,
@@ -14,11 +14,11 @@ pub(crate) struct GraphCheck<'a> {
 }
 
 impl<'a> GraphCheck<'a> {
-    pub(crate) fn new(graph: &'a Graph) -> Self {
+    pub fn new(graph: &'a Graph) -> Self {
         Self { graph, indices: HashMap::new(), leaders: Vec::new(), joins: 0, seen: HashSet::new() }
     }
 
-    pub(crate) fn add(&mut self, (from, to): (i128, i128)) -> Result<(), &'static str> {
+    pub fn add(&mut self, (from, to): (i128, i128)) -> Result<(), &'static str> {
         let graph = self.graph;
         if graph.loopless && from == to {
             return Err("is a loop");
@@ -41,7 +41,7 @@ impl<'a> GraphCheck<'a> {
         Ok(())
     }
 
-    pub(crate) fn finish(self, nodes: i128) -> Result<(), &'static str> {
+    pub fn finish(self, nodes: i128) -> Result<(), &'static str> {
         if self.graph.connected && (self.joins as i128) + 1 < nodes {
             return Err("is not connected");
         }

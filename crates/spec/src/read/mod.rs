@@ -6,9 +6,10 @@ mod lengths;
 mod records;
 mod tokens;
 
-pub(crate) use graph::GraphCheck;
+pub use graph::GraphCheck;
 use lengths::{Length, Stop};
-pub(crate) use tokens::{Layout, NEGATIVE_ZERO, parse_number, preview};
+pub(crate) use tokens::preview;
+pub use tokens::{Layout, NEGATIVE_ZERO, parse_number};
 use tokens::{Misfit, Tokens};
 
 use crate::case::{Record, Value};
@@ -37,7 +38,7 @@ impl Spec {
     }
 
     /// Whether [`Spec::tidy`] would take an input.
-    pub(crate) fn takes(&self, input: &[u8]) -> bool {
+    pub fn takes(&self, input: &[u8]) -> bool {
         self.read(input, Layout::Any, false).is_ok()
     }
 
@@ -50,12 +51,7 @@ impl Spec {
     }
 
     /// Without `keep`, repeated records are dropped as soon as they are checked.
-    pub(crate) fn read(
-        &self,
-        input: &[u8],
-        mut layout: Layout,
-        keep: bool,
-    ) -> Result<Record, InputError> {
+    pub fn read(&self, input: &[u8], mut layout: Layout, keep: bool) -> Result<Record, InputError> {
         // Blanks around an empty string mean something, and other layouts would pass over them.
         if layout == Layout::Any
             && let Ok(record) = self.read(input, Layout::Strict, keep)

@@ -4,7 +4,7 @@ use crate::InputError;
 
 /// How closely an input must keep to the one layout.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Layout {
+pub enum Layout {
     Strict,
     /// Any whitespace between tokens, as a program that reads tokens would take.
     Any,
@@ -156,10 +156,10 @@ pub(crate) fn preview(token: &[u8]) -> String {
     format!("`{}{}`", shown.escape_ascii(), if shown.len() < token.len() { "…" } else { "" })
 }
 
-pub(crate) const NEGATIVE_ZERO: &str = "is a negative zero; `or -0` after the range allows one";
+pub const NEGATIVE_ZERO: &str = "is a negative zero; `or -0` after the range allows one";
 
 /// A number in its usual spelling, in units of 10^-`decimals`; or what is wrong with it.
-pub(crate) fn parse_number(token: &[u8], decimals: u32) -> Result<i128, &'static str> {
+pub fn parse_number(token: &[u8], decimals: u32) -> Result<i128, &'static str> {
     let unsigned = token.strip_prefix(b"-").unwrap_or(token);
     let point = unsigned.iter().position(|&byte| byte == b'.').filter(|_| decimals > 0);
     let (whole, fraction) =

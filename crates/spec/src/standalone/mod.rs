@@ -18,7 +18,6 @@ const RUNTIME: &str = include_str!("runtime.hpp");
 #[error(
     "the regular expression in `{rule}` is too complex for a validator that runs without Whorl"
 )]
-#[non_exhaustive]
 pub struct TooComplex {
     /// The field as the spec writes it.
     pub rule: String,

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use whorl_package::{ReportKind, Student};
+use whorl_classroom::Student;
+use whorl_package::ReportKind;
 
 use crate::report::file;
 

@@ -155,7 +155,6 @@ fn verdict_json(verdict: Verdict) -> Value {
         Verdict::OutputLimitExceeded => "too much output",
         Verdict::RunTimeError => "ended with an error",
         Verdict::CompileError => "does not compile",
-        _ => "rejected",
     };
     json!({"code": verdict.code(), "words": words})
 }

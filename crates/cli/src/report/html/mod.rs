@@ -9,16 +9,17 @@ use std::path::Path;
 
 use minijinja::Environment;
 use minijinja::value::Serde;
-pub(crate) use parts::PAGE_WIDTH;
-pub(super) use parts::{Reader, compiler_messages, rejection, whole_text};
 use serde_json::{Value, json};
 use whorl_checker::printable;
+use whorl_classroom::Student;
 use whorl_judge::{Data, Judgement, Outcome, Suite};
-use whorl_package::Student;
 
 use super::score::{VOID, groups_json};
 use super::spool::{Spool, Ticket};
 use super::{Column, Gradebook, Marked, Row};
+
+pub(crate) use parts::PAGE_WIDTH;
+pub(super) use parts::{Reader, compiler_messages, rejection, whole_text};
 
 pub(super) const BASE_STYLE: &str = include_str!("base.css");
 /// Where the data goes. Escaped text cannot hold this.

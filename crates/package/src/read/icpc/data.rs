@@ -25,7 +25,7 @@ const NOT_TESTS: [&str; 10] = [
     "valid_output",
     "bad",
 ];
-pub(crate) const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
+pub const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 /// Flags of the default grader that change a verdict, and not only a score.
 const LENIENT_FLAGS: [&str; 3] = ["ignore_sample", "always_accept", "accept_if_any_accepted"];
 
@@ -105,7 +105,7 @@ pub(crate) fn suite(
 }
 
 /// What a test gets that is put at `input` within `data/`, apart from its points.
-pub(crate) fn options_at(
+pub fn options_at(
     problem: &Problem,
     package: &IcpcPackage,
     input: &Path,
@@ -114,7 +114,7 @@ pub(crate) fn options_at(
 }
 
 /// The same, once these settings files have these texts.
-pub(crate) fn planned_options_at(
+pub fn planned_options_at(
     problem: &Problem,
     package: &IcpcPackage,
     input: &Path,

@@ -12,9 +12,10 @@ mod validator_tests;
 
 use std::path::{Path, PathBuf};
 
+pub use data::options_at;
 pub(super) use data::suite;
-pub(crate) use data::{GROUP_FILES, options_at, planned_options_at};
-pub(crate) use validator_tests::{Expected, ValidatorTest, validator_tests};
+pub use data::{GROUP_FILES, planned_options_at};
+pub use validator_tests::{Expected, ValidatorTest, validator_tests};
 use whorl_judge::Convention;
 use whorl_runner::{Source, is_header};
 

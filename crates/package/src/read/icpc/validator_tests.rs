@@ -19,19 +19,19 @@ const FOLDERS: [(&str, Expected); 7] = [
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Expected {
+pub enum Expected {
     InvalidInput,
     InvalidOutput,
     ValidOutput,
 }
 
-pub(crate) struct ValidatorTest {
+pub struct ValidatorTest {
     pub test: Test,
     pub output: Option<Data>,
     pub expected: Expected,
 }
 
-pub(crate) fn validator_tests(problem: &Problem) -> Result<Vec<ValidatorTest>, Error> {
+pub fn validator_tests(problem: &Problem) -> Result<Vec<ValidatorTest>, Error> {
     let Format::Icpc(package) = &problem.format else { return Ok(Vec::new()) };
     let (top, mut tests) = (problem.tests_folder(), Vec::new());
     for (name, expected) in FOLDERS.into_iter().filter(|(name, _)| top.join(name).is_dir()) {

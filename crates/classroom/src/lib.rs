@@ -1,0 +1,132 @@
+//! From files, folders and zip files to students and their programs.
+//!
+//! `listing` says what is there, `download` whether it is a class, `identity` what it is called,
+//! `assignment` which problem it is for and `choice` where a program starts. `program` and `build`
+//! put that together. `owner` finds each pile on the `roster`, and `enrolment` makes one row of a
+//! student's piles. `finder` takes these steps.
+
+mod assignment;
+mod build;
+mod choice;
+mod download;
+mod encoding;
+mod enrolment;
+mod finder;
+mod helpers;
+mod identity;
+mod kinds;
+mod listing;
+mod lone;
+mod nested;
+mod owner;
+mod program;
+mod roster;
+
+use std::path::PathBuf;
+
+use assignment::Assignment;
+use tempfile::TempDir;
+use whorl_package::Error;
+use whorl_workflow::{Entry, Workbench};
+
+const NOTHING_HANDED_IN: &str = "nothing was handed in";
+
+/// The submissions under some paths. Unpacked files last as long as this value.
+#[derive(Debug, Default)]
+pub struct Class {
+    /// Files that are no submission and no mere clutter, each with the reason.
+    pub passed_over: Vec<(String, String)>,
+    /// Whether any path was a folder or a zip file of submissions.
+    pub has_folders: bool,
+    /// In natural order within each path, and then those who are only on the roster.
+    pub students: Vec<Student>,
+    /// What the user should know.
+    pub warnings: Vec<String>,
+    unpacked: Option<TempDir>,
+}
+
+/// How a class is taken in.
+#[derive(Debug, Clone, Default)]
+pub struct Intake {
+    /// A file that lists the students.
+    pub roster: Option<PathBuf>,
+    /// A label such as `gbk`, for names, sources and a roster that are not in UTF-8.
+    pub encoding: Option<String>,
+    /// Patterns for the file at which a program starts, in place of the problems' own.
+    pub entry: Vec<String>,
+    /// Patterns for files and folders that are left out, besides the problems' own.
+    pub ignore: Vec<String>,
+    /// Whether files that are named one by one are different people's.
+    pub gives_marks: bool,
+}
+
+/// One row of a gradebook. No text in it is safe to print.
+#[derive(Debug, Clone)]
+pub struct Student {
+    /// The name of their file or folder in the class, or their own if there is none.
+    pub submission: String,
+    /// Its path as the user knows it. It is empty if they are only on the roster.
+    pub path: String,
+    /// Theirs, as the roster or else their submission has it.
+    pub name: String,
+    /// What a table calls them.
+    pub label: String,
+    /// The roster's, or else the platform's.
+    pub id: Option<String>,
+    /// Only Canvas and a roster can tell.
+    pub is_late: Option<bool>,
+    /// Whether the row is work that may belong to one student or another.
+    pub is_owner_unsettled: bool,
+    /// What the teacher should look at, such as a file that could not be read.
+    pub notes: Vec<String>,
+    /// One for each problem.
+    pub work: Vec<Work>,
+}
+
+/// What a student has for one problem.
+#[derive(Debug, Clone)]
+pub enum Work {
+    /// A program.
+    Program(Box<Handin>),
+    /// Why there is nothing to judge.
+    Nothing(String),
+    /// Why it is not known whether there is. It earns no mark, not even 0.
+    Unsettled(String),
+}
+
+/// A student's program.
+#[derive(Debug, Clone)]
+pub struct Handin {
+    /// What is judged.
+    pub entry: Entry,
+    /// The file at which it starts, by its path among the student's.
+    pub file: String,
+    /// Why that file may be the wrong one.
+    pub guess: Option<String>,
+    /// A source that is not in UTF-8, while no encoding was named.
+    pub in_unknown_encoding: Option<String>,
+    /// The names of its sources and where they can be read, the start first.
+    pub sources: Vec<(String, PathBuf)>,
+}
+
+impl Work {
+    /// `None` if there is nothing to judge.
+    pub fn program(&self) -> Option<&Handin> {
+        if let Self::Program(handin) = self { Some(handin) } else { None }
+    }
+}
+
+impl Class {
+    /// The students under some paths, for the problems of these workbenches. A file is one
+    /// submission. In a folder or zip file, each file or subfolder is one.
+    pub fn find(paths: &[PathBuf], benches: &[Workbench], intake: &Intake) -> Result<Self, Error> {
+        let assignments: Result<Vec<_>, _> =
+            benches.iter().map(|bench| Assignment::new(bench, intake)).collect();
+        finder::find(paths, &assignments?, intake)
+    }
+
+    /// Whether some work may be one student's or another's.
+    pub fn is_unsettled(&self) -> bool {
+        self.students.iter().any(|student| student.is_owner_unsettled)
+    }
+}

@@ -1,0 +1,367 @@
+//! The output and input validators of an ICPC package, made from whatever the problem has.
+
+use std::path::{Path, PathBuf};
+
+use whorl_checker::Mode;
+use whorl_judge::{Convention, Test};
+use whorl_package::{Error, files};
+use whorl_runner::{Bundle, Source};
+use whorl_workflow::asks_for_group;
+
+use crate::{Exporter, as_one_word, plain_name};
+
+const SCRIPT_START: &str = "#!/bin/sh\nhere=$(dirname \"$0\")\n";
+const TESTLIB_ADAPTER: &str = include_str!("testlib_adapter.sh");
+const SPEC_VALIDATOR: &str = "spec";
+
+/// How the package's programs are called.
+pub(super) struct Jury {
+    /// Otherwise the default validator decides.
+    pub has_program: bool,
+    pub gives_scores: bool,
+    /// Those of every test, which the legacy format states in `problem.yaml`: DOMjudge 9 reads no others.
+    pub common_flags: Vec<String>,
+    wraps_testlib: bool,
+    validators: Vec<InputValidator>,
+}
+
+struct InputValidator {
+    name: String,
+    /// The names by which a test's settings address it.
+    addresses: Vec<String>,
+    takes_group: bool,
+}
+
+impl Exporter<'_, '_> {
+    pub(super) fn add_jury(&mut self, is_scored: bool) -> Result<Jury, Error> {
+        let problem = self.problem;
+        let programs = Vec::from_iter(problem.interactor.iter().chain(&problem.checkers));
+        let is_legacy = self.is_legacy();
+        let folder = |name: &str| {
+            if is_legacy {
+                format!("output_validators/{name}")
+            } else {
+                "output_validator".to_owned()
+            }
+        };
+        let wraps_testlib =
+            problem.has_checker() && problem.rules.convention == Convention::Testlib;
+        let mut jury = Jury {
+            has_program: true,
+            gives_scores: false,
+            common_flags: Vec::new(),
+            wraps_testlib,
+            validators: Vec::new(),
+        };
+        let mut bundles = programs
+            .iter()
+            .map(|source| self.bench.bundle(source))
+            .collect::<Result<Vec<_>, _>>()?;
+        let signs: &[&str] = if wraps_testlib {
+            &["quitp", "points "]
+        } else {
+            &["score.txt", "score_multiplier.txt"]
+        };
+        let may_score = |bundle: &Bundle| {
+            signs
+                .iter()
+                .any(|sign| String::from_utf8_lossy(&bundle.files[&bundle.entry]).contains(sign))
+        };
+        jury.gives_scores = is_scored
+            && bundles
+                .iter()
+                .any(|bundle| bundle.files.contains_key(&bundle.entry) && may_score(bundle));
+        // DOMjudge knows a legacy validator only as `custom` or `custom interactive`, without `score`.
+        if jury.gives_scores && self.is_legacy() {
+            if problem.interactor.is_none() {
+                self.lose("the output validator for DOMjudge, which runs none that gives scores in this format; give it icpc-2025-09");
+            } else if wraps_testlib {
+                jury.gives_scores = false;
+                self.lose("part of a test's points, since DOMjudge would not run an interactor that gives scores; icpc-2025-09 has them");
+            } else {
+                let reason =
+                    "DOMjudge would not run an interactor that gives scores; use icpc-2025-09";
+                return Err(Error::NotExportable(reason.to_owned()));
+            }
+        }
+        if wraps_testlib {
+            let folder = folder("testlib");
+            self.wrap_testlib(&folder, programs.into_iter().zip(bundles).collect())?;
+            if jury.gives_scores {
+                self.lose("WA for an output that earns part of the points: the format accepts it with its score");
+            }
+        } else if let (&[source], Some(bundle)) = (&programs[..], bundles.pop()) {
+            let folder = folder(&stem_of(source));
+            self.add_program(&folder, source, bundle, "exec {} \"$@\"\n")?;
+        } else if !programs.is_empty() {
+            return Err(Error::NotExportable(
+                "it has several output validators, and judges run only one".to_owned(),
+            ));
+        } else if self
+            .suite
+            .tests
+            .iter()
+            .all(|test| self.comparison_on(test).icpc_flags().is_some())
+        {
+            jury.has_program = false;
+        } else {
+            let (path, comparison) =
+                (format!("{}/compare.cpp", folder("compare")), self.only_comparison()?);
+            self.contents.add(path, comparison.to_checker(true));
+            if comparison.mode() == Mode::Lines {
+                self.lose("the verdict PE: the right tokens in another layout get WA");
+            }
+        }
+        jury.validators = self.add_input_validators()?;
+        if self.is_legacy() && !jury.gives_scores {
+            jury.common_flags = self.common_flags(&jury);
+        }
+        Ok(jury)
+    }
+
+    fn common_flags(&mut self, jury: &Jury) -> Vec<String> {
+        let tests = self.suite.tests.iter();
+        let mut flags =
+            Vec::from_iter(tests.map(|test| self.output_validator_arguments(jury, test, 0.0)));
+        flags.dedup();
+        if flags.len() > 1 {
+            self.lose("validator flags for DOMjudge 9, which cannot let them differ between tests");
+            return Vec::new();
+        }
+        flags.pop().unwrap_or_default()
+    }
+
+    fn wrap_testlib(
+        &mut self,
+        folder: &str,
+        programs: Vec<(&Source, Bundle)>,
+    ) -> Result<(), Error> {
+        let (mut build, mut run) = (format!("{SCRIPT_START}set -e\n"), SCRIPT_START.to_owned());
+        let (has_interactor, has_checker) =
+            (self.problem.interactor.is_some(), !self.problem.checkers.is_empty());
+        let roles = [("interactor", has_interactor), ("checker", has_checker)]
+            .into_iter()
+            .filter(|(_, is_there)| *is_there);
+        for ((role, _), (source, bundle)) in roles.zip(programs) {
+            let (building, command) = commands(role, source, &bundle)?;
+            build += &self.add_in_one_folder(folder, role, bundle);
+            build += &building;
+            run += &format!("{role}() {{ {command} \"$@\"; }}\n");
+        }
+        self.contents.add(format!("{folder}/build"), build);
+        self.contents.add(format!("{folder}/run"), format!("{run}has_interactor={has_interactor}\nhas_checker={has_checker}\n\n{TESTLIB_ADAPTER}"));
+        Ok(())
+    }
+
+    fn add_input_validators(&mut self) -> Result<Vec<InputValidator>, Error> {
+        let (problem, mut validators) = (self.problem, Vec::new());
+        if let Some(source) = self.spec_as_validator([42, 43])? {
+            self.contents
+                .add(format!("input_validators/{SPEC_VALIDATOR}/{SPEC_VALIDATOR}.cpp"), source);
+            let takes_group = problem.groups.iter().any(|group| group.spec.is_some());
+            validators.push(InputValidator {
+                name: SPEC_VALIDATOR.to_owned(),
+                addresses: Vec::new(),
+                takes_group,
+            });
+        }
+        for (source, convention) in &problem.validators {
+            let (file, mut name) = (files::name_of(&source.path), stem_of(source));
+            while validators.iter().any(|other| other.name == name) {
+                name.push('2');
+            }
+            let addresses = vec![
+                String::new(),
+                source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+                file.clone(),
+            ];
+            let takes_group =
+                !problem.groups.is_empty() && asks_for_group(self.bench.builder(), source);
+            let folder = format!("input_validators/{name}");
+            if let Some(extension) =
+                ["ctd", "viva"].into_iter().find(|own| file.ends_with(&format!(".{own}")))
+            {
+                let text = files::read_text(&source.path)?;
+                let filled = whorl_runner::fill_constants(text.as_bytes(), &source.constants);
+                self.contents
+                    .add(format!("{folder}.{extension}"), filled.map_err(Error::at(&source.path))?);
+                continue;
+            }
+            let bundle = match self.bench.bundle(source) {
+                Ok(bundle) => bundle,
+                Err(error) => {
+                    self.lose(format!("the input validator {file}, since {error}"));
+                    continue;
+                }
+            };
+            if *convention == Convention::Icpc {
+                self.add_program(&folder, source, bundle, "exec {} \"$@\"\n")?;
+            } else {
+                let has_arguments = self
+                    .suite
+                    .tests
+                    .iter()
+                    .any(|test| !test.options.validator_arguments.is_empty());
+                let arguments = if takes_group || has_arguments { " \"$@\"" } else { "" };
+                self.add_with_scripts(
+                    &folder,
+                    source,
+                    bundle,
+                    &format!("{{}}{arguments} && exit 42\nexit 43\n"),
+                )?;
+            }
+            validators.push(InputValidator { name, addresses, takes_group });
+        }
+        if !self.contents.has("input_validators") {
+            self.lose("an input validator, which Kattis asks for; give the problem a `spec`");
+        }
+        Ok(validators)
+    }
+
+    /// As it is, if a judge can tell where it starts.
+    fn add_program(
+        &mut self,
+        folder: &str,
+        source: &Source,
+        bundle: Bundle,
+        run: &str,
+    ) -> Result<(), Error> {
+        let is_flat = bundle.files.keys().all(|name| name.components().count() == 1);
+        let is_one_unit = ["c", "cpp"].contains(&&*bundle.language) && bundle.units.len() == 1;
+        if bundle.files.len() == 1 || bundle.language == "executable" || (is_flat && is_one_unit) {
+            for (name, bytes) in bundle.files {
+                self.contents.add(format!("{folder}/{}", name.display()), bytes);
+            }
+            return Ok(());
+        }
+        self.add_with_scripts(folder, source, bundle, run)
+    }
+
+    /// In `run`, `{}` stands for the program.
+    fn add_with_scripts(
+        &mut self,
+        folder: &str,
+        source: &Source,
+        bundle: Bundle,
+        run: &str,
+    ) -> Result<(), Error> {
+        let (building, command) = commands("source", source, &bundle)?;
+        let copying = self.add_in_one_folder(folder, "source", bundle);
+        self.contents
+            .add(format!("{folder}/build"), format!("{SCRIPT_START}set -e\n{copying}{building}"));
+        self.contents
+            .add(format!("{folder}/run"), SCRIPT_START.to_owned() + &run.replace("{}", &command));
+        Ok(())
+    }
+
+    /// DOMjudge and BAPCtools take no folder within a program's. Returns the lines of a `build`
+    /// script that lay the files out again, below `role`.
+    fn add_in_one_folder(&mut self, folder: &str, role: &str, bundle: Bundle) -> String {
+        let mut lines = String::new();
+        for (name, bytes) in bundle.files {
+            let mut stored = format!("{role}-{}", plain_name(&name.to_string_lossy()));
+            while self.contents.has(&format!("{folder}/{stored}")) {
+                stored.insert(role.len(), '-');
+            }
+            let place = Path::new(role).join(&name);
+            let [from, parent, to] =
+                [Path::new(&stored), &place.with_file_name(""), &place].map(beside_script);
+            lines += &format!("mkdir -p {parent}\ncp {from} {to}\n");
+            self.contents.add(format!("{folder}/{stored}"), bytes);
+        }
+        lines
+    }
+
+    /// `points` are those of the test in its subtask.
+    pub(super) fn output_validator_arguments(
+        &self,
+        jury: &Jury,
+        test: &Test,
+        points: f64,
+    ) -> Vec<String> {
+        let options = &test.options;
+        if !jury.has_program {
+            return self.comparison_on(test).icpc_flags().unwrap_or_default();
+        }
+        if !jury.wraps_testlib {
+            return if self.problem.has_checker() {
+                options.checker_arguments.clone()
+            } else {
+                Vec::new()
+            };
+        }
+        let mut arguments = Vec::new();
+        let full_marks = options.full_marks.or(options.points).filter(|marks| *marks != 1.0);
+        arguments.extend(
+            full_marks.iter().flat_map(|marks| ["full_marks".to_owned(), marks.to_string()]),
+        );
+        match (jury.gives_scores && points > 0.0, self.is_legacy()) {
+            (true, false) => arguments.extend(["shares", "yes"].map(str::to_owned)),
+            (_, true) if jury.gives_scores => {
+                arguments.extend(["points".to_owned(), points.to_string()])
+            }
+            _ => {}
+        }
+        [arguments, options.checker_only_arguments.clone()].concat()
+    }
+}
+
+impl Jury {
+    /// By validator, for those that get any on a test in this subtask.
+    pub(super) fn input_validator_arguments(
+        &self,
+        test: &Test,
+        subtask: Option<&str>,
+    ) -> Vec<(String, Vec<String>)> {
+        let group = subtask.filter(|name| test.options.groups.iter().any(|own| own == name));
+        let of_validator = |validator: &InputValidator| {
+            let stated = test
+                .options
+                .validator_arguments
+                .iter()
+                .find(|(name, _)| validator.addresses.contains(name));
+            let mut arguments = stated.map(|(_, own)| own.clone()).unwrap_or_default();
+            if let (Some(group), true) = (group, validator.takes_group) {
+                arguments.extend(["--group".to_owned(), as_one_word(group)]);
+            }
+            (!arguments.is_empty()).then(|| (validator.name.clone(), arguments))
+        };
+        self.validators.iter().filter_map(of_validator).collect()
+    }
+}
+
+fn stem_of(source: &Source) -> String {
+    plain_name(&source.path.file_stem().unwrap_or_default().to_string_lossy().replace('.', "_"))
+}
+
+fn quoted(word: &str) -> String {
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}
+
+fn beside_script(path: &Path) -> String {
+    format!("\"$here\"/{}", quoted(&path.to_string_lossy()))
+}
+
+/// The lines of a `build` script, and the command that runs the program whose files lie in `folder`.
+fn commands(folder: &str, source: &Source, bundle: &Bundle) -> Result<(String, String), Error> {
+    let place = |name: &PathBuf| beside_script(&Path::new(folder).join(name));
+    let units = Vec::from_iter(bundle.units.iter().map(place)).join(" ");
+    let flags = String::from_iter(source.flags.iter().map(|flag| format!(" {}", quoted(flag))));
+    let (entry, program) = (place(&bundle.entry), format!("\"$here\"/{folder}.bin"));
+    Ok(match &*bundle.language {
+        "cpp" => {
+            (format!("g++ -O2 -std=gnu++2a -DONLINE_JUDGE{flags} -o {program} {units}\n"), program)
+        }
+        "c" => (format!("gcc -O2 -DONLINE_JUDGE{flags} -o {program} {units} -lm\n"), program),
+        "rust" => {
+            (format!("rustc -O --edition=2021 --crate-name=main -o {program} {entry}\n"), program)
+        }
+        "python" | "pypy" => (String::new(), format!("python3 -Bu {entry}")),
+        _ => {
+            let name = files::name_of(&source.path);
+            return Err(Error::NotExportable(format!(
+                "{name} needs a script around it, which Whorl writes for C, C++, Rust and Python"
+            )));
+        }
+    })
+}

@@ -1,0 +1,176 @@
+//! Orders of values that mean the same at every length, for numbers and for letters alike.
+
+use whorl_spec::Dice;
+
+const MOTIF_LENGTH: usize = 8;
+
+/// A few levels, which a curve repeats or stretches.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Motif {
+    levels: [u8; MOTIF_LENGTH],
+    length: usize,
+}
+
+impl Motif {
+    pub(super) fn random(dice: &mut Dice) -> Self {
+        let kinds = dice.pick(&[2, 2, 3, 8]);
+        Self {
+            levels: [(); MOTIF_LENGTH].map(|()| dice.below(kinds) as u8),
+            length: 2 + dice.below(MOTIF_LENGTH - 1),
+        }
+    }
+
+    fn changed(mut self, dice: &mut Dice) -> Self {
+        if dice.chance(30) {
+            self.length = (self.length + dice.below(3) - 1).clamp(2, MOTIF_LENGTH);
+        }
+        self.levels[dice.below(self.length)] = dice.below(MOTIF_LENGTH) as u8;
+        self
+    }
+
+    fn at(self, place: usize) -> usize {
+        self.levels[place % self.length].into()
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Curve {
+    Flat,
+    Rising,
+    OrganPipe,
+    Zigzag,
+    Sawtooth,
+    Shuffled,
+    TwoValues,
+    Alternating,
+    Halves,
+    OddFirst,
+    OddMiddle,
+    OddLast,
+    /// It and its complement have the same polynomial hash modulo 2⁶⁴, from 2¹⁰ letters on.
+    ThueMorse,
+    FibonacciWord,
+    AgainstMiddlePivot,
+    AgainstMedianOfThree,
+    Repeating(Motif),
+    /// Each repetition is higher than the last.
+    Drifting(Motif),
+    /// Straight lines join the motif's levels.
+    Stretched(Motif),
+}
+
+impl Curve {
+    pub(super) const KNOWN: [Self; 16] = [
+        Self::Flat,
+        Self::Rising,
+        Self::ThueMorse,
+        Self::OddLast,
+        Self::OrganPipe,
+        Self::AgainstMiddlePivot,
+        Self::Alternating,
+        Self::Zigzag,
+        Self::Halves,
+        Self::OddFirst,
+        Self::AgainstMedianOfThree,
+        Self::OddMiddle,
+        Self::Sawtooth,
+        Self::FibonacciWord,
+        Self::Shuffled,
+        Self::TwoValues,
+    ];
+
+    pub(super) fn random(dice: &mut Dice) -> Self {
+        if dice.chance(65) {
+            return dice.pick(&Self::KNOWN);
+        }
+        let motif = Motif::random(dice);
+        dice.pick(&[
+            Self::Repeating(motif),
+            Self::Repeating(motif),
+            Self::Drifting(motif),
+            Self::Stretched(motif),
+        ])
+    }
+
+    /// One that is much like it, if there is such a thing.
+    pub(super) fn neighbour(self, dice: &mut Dice) -> Option<Self> {
+        match self {
+            Self::Repeating(motif) => Some(Self::Repeating(motif.changed(dice))),
+            Self::Drifting(motif) => Some(Self::Drifting(motif.changed(dice))),
+            Self::Stretched(motif) => Some(Self::Stretched(motif.changed(dice))),
+            _ => None,
+        }
+    }
+
+    pub(super) fn name(self, is_flipped: bool) -> &'static str {
+        match self {
+            Self::Flat => "all equal",
+            Self::Rising if is_flipped => "falling",
+            Self::Rising => "rising",
+            Self::OrganPipe if is_flipped => "falling and then rising",
+            Self::OrganPipe => "rising and then falling",
+            Self::Zigzag => "in a zigzag",
+            Self::Sawtooth => "in a sawtooth",
+            Self::Shuffled => "shuffled",
+            Self::TwoValues => "of two values",
+            Self::Alternating => "alternating",
+            Self::Halves => "in two equal halves",
+            Self::OddFirst => "equal but for the first",
+            Self::OddMiddle => "equal but for the middle",
+            Self::OddLast => "equal but for the last",
+            Self::ThueMorse => "a Thue-Morse sequence",
+            Self::FibonacciWord => "a Fibonacci word",
+            Self::AgainstMiddlePivot => "ordered against a middle pivot",
+            Self::AgainstMedianOfThree => "ordered against a median of three",
+            Self::Repeating(_) => "periodic",
+            Self::Drifting(_) => "periodic with a drift",
+            Self::Stretched(_) => "in long slopes",
+        }
+    }
+
+    /// Each is at most `count` or a small multiple of it.
+    pub(super) fn levels(self, count: usize, dice: &mut Dice) -> Vec<usize> {
+        let (half, last) = (count / 2, count.saturating_sub(1));
+        let mut levels: Vec<_> = (0..count)
+            .map(|place| match self {
+                Self::Flat => 0,
+                Self::Rising | Self::Shuffled | Self::AgainstMiddlePivot => place,
+                Self::OrganPipe => (2 * place).min(2 * (last - place) + 1),
+                Self::Zigzag if place % 2 == 0 => place / 2,
+                Self::Zigzag => last - place / 2,
+                Self::Sawtooth => place % count.isqrt(),
+                Self::TwoValues => dice.below(2),
+                Self::Alternating => place % 2,
+                Self::Halves => usize::from(place >= half),
+                Self::OddFirst => usize::from(place == 0),
+                Self::OddMiddle => usize::from(place == half),
+                Self::OddLast => usize::from(place == last),
+                Self::ThueMorse => place.count_ones() as usize % 2,
+                Self::FibonacciWord => {
+                    let step = |place: usize| (place as f64 * (3.0 - 5f64.sqrt()) / 2.0) as usize;
+                    step(place + 2) - step(place + 1)
+                }
+                // Musser's sequence.
+                Self::AgainstMedianOfThree if place >= half => 2 * (place - half) + 1,
+                Self::AgainstMedianOfThree if place % 2 == 0 => place,
+                Self::AgainstMedianOfThree => half + place - 1,
+                Self::Repeating(motif) => motif.at(place),
+                Self::Drifting(motif) => {
+                    motif.at(place) * count / MOTIF_LENGTH + place / motif.length
+                }
+                Self::Stretched(motif) => {
+                    let along = place * (motif.length - 1);
+                    let (corner, part) = (along / count, along % count);
+                    motif.at(corner) * (count - part) + motif.at(corner + 1) * part
+                }
+            })
+            .collect();
+        match self {
+            Self::Shuffled => dice.shuffle(&mut levels),
+            // Each partition undoes one of these swaps, and splits off only the largest value.
+            Self::AgainstMiddlePivot => (2..count).for_each(|place| levels.swap(place, place / 2)),
+            _ => {}
+        }
+        levels
+    }
+}

@@ -1,0 +1,358 @@
+//! From a layout and the examples that it reads to a draft: every field's type, range and properties.
+
+mod graphs;
+mod numbers;
+mod relations;
+mod rows;
+mod tokens;
+mod words;
+
+use std::ops::Range;
+
+use tokens::{Cell, Role, Row, are_distinct, cells, series, series_traits, tally};
+
+use crate::draft::{Domain, Draft, ExtentId, Field, Length, Statement};
+use crate::extent::Extent;
+use crate::freeform::Sheet;
+use crate::layout::{Count, Layout, Part, Shape, Tracker, Walk};
+
+pub(crate) use words::CLASSES;
+
+/// How many earlier values a field is compared with.
+const MAX_KNOWN: usize = 16;
+
+/// With `is_exact`, the examples are known to reach the bounds. `None` if the layout fails on one.
+pub(crate) fn describe(layout: &Layout, sheets: &[Sheet], is_exact: bool) -> Option<Draft> {
+    let longest_example = sheets.iter().map(|sheet| sheet.text.len() as i64).max()?;
+    let mut describer = Describer {
+        sheets,
+        is_exact,
+        draft: Draft { longest_example, ..Draft::default() },
+        known: Vec::new(),
+        slots: Vec::new(),
+        names: Vec::new(),
+        has_data: false,
+        has_graph: false,
+        counts_from_zero: false,
+        are_flags: false,
+        first_on_line: 0,
+        avoided: Vec::new(),
+        tracker: Tracker::default(),
+    };
+    let start = |(index, sheet)| (index, Walk::new(sheet, layout.sentinel.is_some()));
+    let mut statements =
+        describer.block(&layout.parts, sheets.iter().enumerate().map(start).collect())?;
+    if let Some(sentinel) = &layout.sentinel {
+        describer.keep_apart(statements.last_mut()?, sentinel);
+        statements
+            .push(Statement::Line(sentinel.iter().map(|token| Field::literal(token)).collect()));
+    }
+    Some(Draft { statements, ..describer.draft })
+}
+
+/// One pass through a block: an example, or a case in one. With the index of its sheet.
+type Instance<'s> = (usize, Walk<'s>);
+
+/// A number or a length that later fields may depend on.
+#[derive(Clone)]
+struct Known {
+    term: String,
+    /// By row if `is_of_row`, else by instance.
+    values: Vec<i64>,
+    is_of_row: bool,
+    extent: Option<ExtentId>,
+    is_count: bool,
+    /// Indices below it start at 0.
+    is_from_zero: bool,
+    /// The spec already says that it is even, or odd.
+    has_parity: bool,
+}
+
+impl Known {
+    fn at(&self, cell: Cell) -> i64 {
+        self.values[if self.is_of_row { cell.row } else { cell.instance } as usize]
+    }
+}
+
+struct Describer<'s> {
+    sheets: &'s [Sheet<'s>],
+    is_exact: bool,
+    draft: Draft,
+    known: Vec<Known>,
+    /// The name and the extent of each slot.
+    slots: Vec<(String, Option<ExtentId>)>,
+    /// Those in scope.
+    names: Vec<String>,
+    /// Whether a list or rows have come yet, so that further rows may be queries on them.
+    has_data: bool,
+    has_graph: bool,
+    counts_from_zero: bool,
+    /// The current rows hold only 0 and 1, so a column that has just one of them may have both.
+    are_flags: bool,
+    /// Where the current line's own fields start in `known`.
+    first_on_line: usize,
+    /// The terms that are the last choice as a bound or a length of the current rows' fields.
+    avoided: Vec<String>,
+    tracker: Tracker,
+}
+
+/// How long the lists in [`Describer`] were before a pair of braces.
+struct Outside {
+    known: usize,
+    slots: usize,
+    names: usize,
+}
+
+impl<'s> Describer<'s> {
+    fn block(
+        &mut self,
+        parts: &[Part],
+        mut instances: Vec<Instance<'s>>,
+    ) -> Option<Vec<Statement>> {
+        let mut statements = Vec::new();
+        for (place, part) in parts.iter().enumerate() {
+            statements.push(match part {
+                Part::Line(shape) => self.header(*shape, &mut instances, &parts[place..])?,
+                Part::String(_) => self.header(Shape::fixed(1), &mut instances, &parts[place..])?,
+                Part::Rows(count, shape) => {
+                    let rows = self.take_rows(&mut instances, Some(*count), |walk, tracker| {
+                        walk.take(*shape, tracker)
+                    })?;
+                    self.rows(*count, *shape, &rows, instances.len())
+                }
+                Part::Kinds(count) => {
+                    let take =
+                        |walk: &mut Walk, tracker: &mut Tracker| walk.take_kind(*count, tracker);
+                    let rows = self.take_rows(&mut instances, Some(*count), take)?;
+                    self.kinds(*count, &rows, instances.len())
+                }
+                Part::Cases(count, body) => self.cases(*count, body, &mut instances)?,
+            });
+            let is_data = |field: &Field| {
+                field.length.is_some() || matches!(field.domain, Domain::Text { .. })
+            };
+            self.has_data |= match statements.last() {
+                Some(Statement::Line(fields)) => fields.iter().any(is_data),
+                _ => true,
+            };
+            if let Part::Line(Shape {
+                list: Some(Count::Stated { slot, times: 1, plus: 0 }), ..
+            }) = part
+            {
+                statements.extend(self.parity(*slot));
+            }
+        }
+        Some(statements)
+    }
+
+    fn header(
+        &mut self,
+        shape: Shape,
+        instances: &mut [Instance<'s>],
+        users: &[Part],
+    ) -> Option<Statement> {
+        let rows = self.take_rows(instances, None, |walk, tracker| walk.take(shape, tracker))?;
+        Some(Statement::Line(self.line(shape, &rows, Role::Header, users)))
+    }
+
+    /// Without a count, one line of each instance, whose slots stay.
+    fn take_rows(
+        &mut self,
+        instances: &mut [Instance<'s>],
+        count: Option<Count>,
+        take: impl Fn(&mut Walk<'s>, &mut Tracker) -> Option<Range<usize>>,
+    ) -> Option<Vec<Row>> {
+        let mut rows = Vec::new();
+        for (instance, (sheet, walk)) in instances.iter_mut().enumerate() {
+            let mut take_one = |walk: &mut Walk<'s>| {
+                take(walk, &mut self.tracker)
+                    .map(|tokens| rows.push(Row { sheet: *sheet, instance, tokens }))
+            };
+            match count {
+                Some(count) => walk.repeat(count, take_one)?,
+                None => take_one(walk)?,
+            }
+        }
+        Some(rows)
+    }
+
+    fn cases(
+        &mut self,
+        count: Count,
+        body: &[Part],
+        instances: &mut [Instance<'s>],
+    ) -> Option<Statement> {
+        let (mut cases, mut owners) = (Vec::new(), Vec::new());
+        for (instance, (sheet, walk)) in instances.iter_mut().enumerate() {
+            walk.repeat(count, |walk| {
+                cases.push((*sheet, walk.clone()));
+                owners.push(instance);
+                body.iter().try_for_each(|part| walk.pass(part, &mut self.tracker))
+            })?;
+        }
+        let counter = count.slots().first().map(|&slot| self.slots[slot].0.clone());
+        let count = self.length(count, || tally(owners.iter().copied(), instances.len()));
+        let by_case = |known: &Known| Known {
+            values: owners.iter().map(|&owner| known.values[owner]).collect(),
+            ..known.clone()
+        };
+        // The number of cases bounds nothing within one.
+        let others = self.known.iter().filter(|known| Some(&known.term) != counter.as_ref());
+        let inner = others.map(by_case).collect();
+        let outside = self.outside();
+        let outer = std::mem::replace(&mut self.known, inner);
+        let body = self.block(body, cases)?;
+        self.known = outer;
+        self.leave(outside);
+        Some(Statement::Repeat { count, distinct: false, body })
+    }
+
+    fn outside(&self) -> Outside {
+        Outside { known: self.known.len(), slots: self.slots.len(), names: self.names.len() }
+    }
+
+    fn leave(&mut self, outside: Outside) {
+        self.known.truncate(outside.known);
+        self.slots.truncate(outside.slots);
+        self.names.truncate(outside.names);
+        self.avoided.clear();
+    }
+
+    /// The fields of one line. `users` are the parts that may count by them.
+    fn line(&mut self, shape: Shape, rows: &[Row], role: Role, users: &[Part]) -> Vec<Field> {
+        let mut fields = Vec::new();
+        self.first_on_line = self.known.len();
+        for place in 0..shape.head {
+            fields.push(self.single(
+                &cells(rows, |row| row.start + place..row.start + place + 1),
+                role,
+                users,
+            ));
+        }
+        if let Some(count) = shape.list {
+            let listed = |row: &Range<usize>| row.start + shape.head..row.end - shape.tail;
+            match self.anchor(count, rows, listed) {
+                Some(anchors) => fields.extend(self.lists_around(&anchors, rows, listed)),
+                None => fields.push(self.list(count, &cells(rows, listed), rows.len())),
+            }
+        }
+        for place in (0..shape.tail).rev() {
+            fields.push(self.single(
+                &cells(rows, |row| row.end - place - 1..row.end - place),
+                role,
+                users,
+            ));
+        }
+        fields
+    }
+
+    fn single(&mut self, cells: &[Cell], role: Role, users: &[Part]) -> Field {
+        let slot = self.slots.len();
+        let is_count = users.iter().any(|part| part.counts_by(slot));
+        let counts_cases = users
+            .iter()
+            .any(|part| matches!(part, Part::Cases(count, _) if *count == Count::of(slot)));
+        let field = match self.numbers_in(cells, is_count) {
+            Some(numbers) => {
+                let names = match role {
+                    Role::Header if counts_cases => "tqnmk",
+                    Role::Header => "nmkqprxyz",
+                    _ if is_count => "kmcd",
+                    _ => "xyzwpqr",
+                };
+                self.number(cells, numbers, role, is_count, names)
+            }
+            None => self.word(cells, role),
+        };
+        let extent = if let Domain::Numbers(extent) = field.domain { Some(extent) } else { None };
+        self.slots.push((field.name.clone(), extent));
+        field
+    }
+
+    fn list(&mut self, count: Count, cells: &[Cell], rows: usize) -> Field {
+        let length = self.length(count, || tally(cells.iter().map(|cell| cell.row as usize), rows));
+        let field = match self.numbers_in(cells, false) {
+            Some(numbers) => self.array(cells, numbers, count),
+            None => self.word(cells, Role::List),
+        };
+        Field { length: Some(length), ..field }
+    }
+
+    /// `observed` gives the lengths that the examples have.
+    fn length(&mut self, count: Count, observed: impl FnOnce() -> Vec<i64>) -> Length {
+        let name = |slot: usize| &self.slots[slot].0;
+        let text = match count {
+            Count::Stated { slot, times: 1, plus } => offset(name(slot), plus),
+            Count::Stated { slot, times, plus } => offset(&format!("{times}*{}", name(slot)), plus),
+            Count::Product(left, right) => format!("{}*{}", name(left), name(right)),
+            Count::Sum(left, right) => format!("{}+{}", name(left), name(right)),
+            Count::PowerOfTwo(slot) => format!("2^{}", name(slot)),
+            Count::Fixed(count) => count.to_string(),
+            Count::Unstated => return Length::Unstated(self.add_size(&observed())),
+        };
+        Length::Stated(text, count.slots().first().and_then(|&slot| self.slots[slot].1))
+    }
+
+    fn add_size(&mut self, values: &[i64]) -> ExtentId {
+        let mut extent = Extent::of(values, 0);
+        extent.mark_as_size();
+        self.draft.extents.push(extent);
+        self.draft.extents.len() - 1
+    }
+
+    fn remember(
+        &mut self,
+        term: String,
+        values: Vec<i64>,
+        role: Role,
+        extent: Option<ExtentId>,
+        is_count: bool,
+    ) {
+        let is_of_row = role != Role::Header;
+        if is_of_row || self.known.len() < MAX_KNOWN {
+            self.known.push(Known {
+                term,
+                values,
+                is_of_row,
+                extent,
+                is_count,
+                is_from_zero: false,
+                has_parity: false,
+            });
+        }
+    }
+
+    /// The first of `letters` that is free, or else one with a number.
+    fn name(&mut self, letters: &str) -> String {
+        let numbered = (2..).map(|number| format!("{}{number}", &letters[..1]));
+        let mut candidates = letters.chars().map(String::from).chain(numbered);
+        let name = candidates.find(|name| !self.names.contains(name)).unwrap_or_default();
+        self.names.push(name.clone());
+        name
+    }
+
+    fn token(&self, cell: Cell) -> &'s [u8] {
+        self.sheets[cell.sheet as usize].token(cell.token as usize)
+    }
+
+    /// Keeps the first line of the repeated records from being the one that ends them.
+    fn keep_apart(&self, records: &mut Statement, sentinel: &[Vec<u8>]) {
+        let Statement::Repeat { body, .. } = records else { return };
+        let Some(Statement::Line(fields)) = body.first() else { return };
+        let differs = |(field, token): (&Field, &Vec<u8>)| {
+            let (Domain::Numbers(extent), None) = (&field.domain, &field.length) else {
+                return None;
+            };
+            let mark: i64 = String::from_utf8_lossy(token).parse().ok()?;
+            (self.draft.extents[*extent].least <= mark).then(|| format!("{} != {mark}", field.name))
+        };
+        let differences: Option<Vec<_>> = fields.iter().zip(sentinel).map(differs).collect();
+        if let (Some(differences), true) = (differences, fields.len() == sentinel.len()) {
+            body.insert(1, Statement::Require(differences.join(" or ")));
+        }
+    }
+}
+
+fn offset(term: &str, plus: i64) -> String {
+    if plus == 0 { term.to_owned() } else { format!("{term}{plus:+}") }
+}

@@ -1,0 +1,174 @@
+//! How a number depends on earlier ones. In doubt a relation is kept: one that holds by chance hides
+//! some inputs, but one that is missed makes invalid ones.
+
+use super::{Cell, Describer, Known, Role, offset};
+use crate::draft::{ExtentId, Statement};
+use crate::extent::{Extent, short};
+use crate::layout::Slot;
+
+/// How many of the fields before it on its line a number may have to reach.
+const MAX_FLOORS: usize = 2;
+/// A number up to this may be the range of indices that stay far below it.
+const MAX_IDLE_RANGE: i64 = 100;
+
+/// The least amount by which the values fall short of an earlier number.
+fn headroom(known: &Known, cells: &[Cell], values: &[i64]) -> Option<i64> {
+    cells.iter().zip(values).map(|(&cell, value)| known.at(cell).saturating_sub(*value)).min()
+}
+
+impl Describer<'_> {
+    /// An earlier number that no value passes, as the n of `1..n`.
+    pub(super) fn set_ceiling(
+        &mut self,
+        extent: &mut Extent,
+        cells: &[Cell],
+        values: &[i64],
+        role: Role,
+    ) {
+        let pairs = |known| {
+            cells.iter().zip(values).map(move |(&cell, &value)| (value, Known::at(known, cell)))
+        };
+        let is_mirrored =
+            |known| pairs(known).all(|(value, bound)| value >= bound.saturating_neg());
+        let is_plausible = |index: usize, known, gap: i64| {
+            let comes_near = pairs(known).any(|(value, bound)| value.saturating_mul(3) >= bound);
+            let Known { term, is_count, .. }: &Known = known;
+            if self.avoided.contains(term) {
+                // The number of the rows themselves seldom bounds what is in them.
+                role == Role::Column
+                    && extent.least >= 0
+                    && gap == i64::from(extent.least == 0)
+                    && !self.has_graph
+            } else if extent.least < 0 {
+                is_mirrored(known) && (extent.least == -1 || (!is_count && comes_near))
+            } else if role == Role::Header {
+                let is_leading = index == 0 || index == self.first_on_line;
+                cells.len() > 1 && comes_near && (*is_count || is_leading || known.extent.is_none())
+            } else {
+                comes_near
+                    || (role != Role::List
+                        && pairs(known).all(|(_, bound)| bound <= MAX_IDLE_RANGE))
+            }
+        };
+        let outer = self.known.iter().enumerate().filter(|(_, known)| !known.is_of_row);
+        let best = outer
+            .filter_map(|(index, known)| {
+                Some((index, known, headroom(known, cells, values).filter(|&gap| gap >= 0)?))
+            })
+            .filter(|&(index, known, gap)| is_plausible(index, known, gap))
+            .min_by_key(|&(index, known, gap)| {
+                (self.avoided.contains(&known.term), gap > 1, self.is_first_side(index), index)
+            });
+        let Some((index, known, gap)) = best else { return };
+        // Flags are below most numbers.
+        if extent.is_complete && (extent.most <= 1 || (gap > 1 && role == Role::List)) {
+            return;
+        }
+        let is_mirror = extent.least < -1;
+        let has_zero = extent.least <= 0 || known.is_from_zero || self.counts_from_zero;
+        let is_from_zero = gap > 0 && has_zero && !is_mirror;
+        let stays_below = is_from_zero || (self.is_exact && gap > 0);
+        let mut ceiling = offset(&known.term, -i64::from(stays_below));
+        if self.is_exact && gap > 1 {
+            ceiling = format!("min({ceiling}, {})", short(extent.most));
+        }
+        extent.ceiling = Some(ceiling);
+        extent.bounded_by = Some(index);
+        extent.floor = is_mirror.then(|| format!("-{}", known.term));
+        extent.is_complete = false;
+        if let Some(bound) = known.extent {
+            self.draft.extents[bound].is_range_of_indices = true;
+        }
+        if is_from_zero {
+            extent.usual_least = 0;
+            self.known[index].is_from_zero = true;
+        }
+    }
+
+    /// Whether the field before is bounded by this number, and another that counts nothing follows
+    /// it, as with `h w` and the points `r c`.
+    fn is_first_side(&self, index: usize) -> bool {
+        let before =
+            self.known.last().filter(|known| known.is_of_row).and_then(|known| known.extent);
+        let other_side = self
+            .known
+            .get(index + 1)
+            .filter(|known| !known.is_of_row && !self.avoided.contains(&known.term));
+        before.is_some_and(|before| self.draft.extents[before].bounded_by == Some(index))
+            && other_side.is_some_and(|other| other.is_count == self.known[index].is_count)
+            && !self.has_data
+    }
+
+    /// The fields just before on the same line that every value reaches, as the `l` of `l r`.
+    pub(super) fn set_floor(
+        &self,
+        extent: &mut Extent,
+        cells: &[Cell],
+        values: &[i64],
+        role: Role,
+    ) {
+        let is_telling = cells.len() > 1 || extent.ceiling.is_some();
+        if role == Role::List || !is_telling || extent.is_complete {
+            return;
+        }
+        let mut floors: Vec<(String, &Extent)> = Vec::new();
+        for (known, other) in self.neighbours(extent).take(MAX_FLOORS) {
+            let gaps =
+                cells.iter().zip(values).map(|(&cell, value)| value.saturating_sub(known.at(cell)));
+            let Some(gap @ 0..) = gaps.min() else { continue };
+            let is_implied = floors.iter().any(|(_, nearer)| {
+                nearer.floor.as_ref().is_some_and(|floor| floor.starts_with(&known.term))
+            });
+            // Ranges that count from 0 mostly leave out their end.
+            let is_strict = gap > 0 && (cells.len() > 2 || other.usual_least == 0);
+            floors.extend((!is_implied).then(|| (offset(&known.term, is_strict.into()), other)));
+        }
+        match &floors[..] {
+            [(only, _)] => extent.floor = Some(only.clone()),
+            [(later, _), (earlier, _)] => extent.floor = Some(format!("max({earlier}, {later})")),
+            _ => {}
+        }
+    }
+
+    /// The numbers before a field on its line that are of its sort, the nearest first.
+    fn neighbours<'a>(
+        &'a self,
+        extent: &Extent,
+    ) -> impl Iterator<Item = (&'a Known, &'a Extent)> + use<'a> {
+        let (on_line, bound) =
+            (self.known.iter().skip(self.first_on_line).rev(), extent.bounded_by);
+        let with_extents =
+            on_line.filter_map(|known| Some((known, &self.draft.extents[known.extent?])));
+        with_extents.filter(move |(_, other)| {
+            let is_alike =
+                if other.is_complete { bound.is_some() } else { other.bounded_by == bound };
+            is_alike && !other.is_size && !other.is_range_of_indices
+        })
+    }
+
+    /// That a list's length is always even, as where its elements are paired, or always odd.
+    pub(super) fn parity(&mut self, slot: Slot) -> Option<Statement> {
+        let name = &self.slots[slot].0;
+        let known = self.known.iter_mut().find(|known| known.term == *name && !known.has_parity)?;
+        let remainder = known.values.first()? % 2;
+        let is_telling = known.values.len() as i64 >= 3 + remainder
+            && known.values.iter().any(|&value| value != known.values[0]);
+        known.has_parity = is_telling && known.values.iter().all(|value| value % 2 == remainder);
+        known.has_parity.then(|| Statement::Parity(format!("{name} % 2 == {remainder}")))
+    }
+
+    /// ` except u`, for an index that always differs from the one before it.
+    pub(super) fn exception(&self, cells: &[Cell], values: &[i64], extent: ExtentId) -> String {
+        let extent = &self.draft.extents[extent];
+        let is_index = extent.ceiling.is_some() && extent.floor.is_none() && cells.len() > 1;
+        match self.neighbours(extent).next() {
+            Some((known, _))
+                if is_index
+                    && cells.iter().zip(values).all(|(&cell, &value)| value != known.at(cell)) =>
+            {
+                format!(" except {}", known.term)
+            }
+            _ => String::new(),
+        }
+    }
+}

@@ -1,0 +1,208 @@
+//! Building a problem's programs, and solutions as the problem wants them built.
+
+use std::collections::HashSet;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use whorl_core::Puzzle;
+use whorl_judge::{Judge, Program, Rules, in_parallel};
+use whorl_package::description::{Format, Grader, Tool};
+use whorl_package::{Error, Problem, builtin, files};
+use whorl_runner::{Runner, Source, Trust, fill_constants};
+use whorl_spec::Scale;
+
+use crate::surroundings;
+
+/// A problem's own source of inputs for stress tests, besides its spec.
+#[derive(Debug, Clone)]
+pub enum Generator {
+    /// A function of a seed and a scale.
+    Aimed(fn(u64, Scale) -> Vec<u8>),
+    /// A program that takes a seed.
+    Program(Program),
+}
+
+pub struct Builder<'a> {
+    pub problem: &'a Problem,
+    pub runner: &'a Runner,
+    pub jobs: usize,
+    rules: OnceLock<Rules>,
+    warnings: Mutex<Warnings>,
+}
+
+#[derive(Default)]
+struct Warnings {
+    waiting: Vec<String>,
+    seen: HashSet<String>,
+}
+
+/// Unlike `OnceLock::get_or_init`, it leaves the cell empty after an error.
+pub(crate) fn once<T>(
+    cell: &OnceLock<T>,
+    make: impl FnOnce() -> Result<T, Error>,
+) -> Result<&T, Error> {
+    match cell.get() {
+        Some(made) => Ok(made),
+        None => make().map(|made| cell.get_or_init(|| made)),
+    }
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(problem: &'a Problem, runner: &'a Runner, jobs: usize) -> Self {
+        let builder =
+            Self { problem, runner, jobs, rules: OnceLock::new(), warnings: Mutex::default() };
+        builder.warn(problem.all_warnings());
+        builder
+    }
+
+    /// Each is given once, however often it comes up.
+    pub fn warn(&self, new: impl IntoIterator<Item = String>) {
+        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        for warning in new {
+            if warnings.seen.insert(warning.clone()) {
+                warnings.waiting.push(warning);
+            }
+        }
+    }
+
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner).waiting)
+    }
+
+    pub fn build(&self, role: &str, source: &Source) -> Result<Program, Error> {
+        let name = format!("the {role} {}", files::name_of(&source.path));
+        let mut source = self.equipped(source)?;
+        if source.trust == Trust::Trusted {
+            source.data_files = surroundings::data_files(self.problem, &source, self.runner);
+        }
+        Ok(Program::built(name, self.runner.build(&source)?))
+    }
+
+    /// A solution with all that the package says of it, whichever command names it.
+    pub fn equipped(&self, source: &Source) -> Result<Source, Error> {
+        let problem = self.problem;
+        if source.trust == Trust::Trusted {
+            return Ok(source.clone());
+        }
+        let is_brute_force = problem.brute_force.as_ref() == Some(source);
+        let mut equipped = source.clone();
+        let mut all_filed = problem.submissions.iter().map(|filed| &filed.source);
+        let filed = all_filed.find(|filed| files::is_same(&filed.path, &source.path));
+        if let Some(filed) = filed
+            && filed != source
+            && *source == Source::new(&source.path, Trust::Confined)
+        {
+            equipped = filed.clone();
+            equipped.path.clone_from(&source.path);
+        }
+        if !problem.graders.is_empty() {
+            let language = self.runner.identify(&equipped)?.0.id();
+            let is_meant = |grader: &&Grader| {
+                grader.languages.is_empty() || grader.languages.contains(&language)
+            };
+            for grader in problem.graders.iter().filter(is_meant) {
+                if grader.path.extension().is_some_and(|own| own == "py")
+                    && !grader.languages.is_empty()
+                {
+                    return Err(Error::Unsupported {
+                        path: grader.path.clone(),
+                        feature: "a grader in Python",
+                    });
+                }
+                equipped.added_files.push(grader.path.clone());
+            }
+        }
+        if let Format::Icpc(package) = &problem.format {
+            let language = self.runner.identify(&equipped)?.0.id();
+            package.equip(&problem.root, &mut equipped, language);
+            // To a contestant `{{n}}` is code, as in `int a[1][1] = {{n}}`.
+            equipped.constants_only_in_overlay = filed.is_none() && !self.is_draft(&equipped);
+            // What contestants may hand in does not bind the user's own yardstick.
+            if is_brute_force {
+                equipped.max_code_bytes = None;
+            } else {
+                package.require_allowed(source, language)?;
+            }
+        }
+        Ok(equipped)
+    }
+
+    /// Whether a source is a file at the top of the package that uses its constants, as a setter's
+    /// draft does. That is a guess, and gets a warning.
+    fn is_draft(&self, source: &Source) -> bool {
+        if source.constants.is_empty()
+            || !files::is_same(&source.path.with_file_name("."), &self.problem.root)
+        {
+            return false;
+        }
+        let text = files::read_text(&source.path).unwrap_or_default();
+        let filled = fill_constants(text.as_bytes(), &source.constants);
+        let uses_constants = filled.is_ok_and(|filled| filled != text.as_bytes());
+        if uses_constants {
+            self.warn([format!(
+                "the package's constants are filled into {}, since it lies in the package; in a contestant's source they are not",
+                source.path.display()
+            )]);
+        }
+        uses_constants
+    }
+
+    /// The problem's rules with their programs, and with a time limit that may yet be derived.
+    pub fn rules(&self) -> Result<&Rules, Error> {
+        once(&self.rules, || {
+            let problem = self.problem;
+            let checkers = problem.checkers.iter().map(|source| ("checker", source));
+            let tools: Vec<_> = checkers
+                .chain(problem.interactor.iter().map(|source| ("interactor", source)))
+                .collect();
+            let built = in_parallel(self.jobs, tools.len(), |index| {
+                self.build(tools[index].0, tools[index].1)
+            });
+            let mut rules = problem.rules.clone();
+            rules.checkers = built.into_iter().collect::<Result<_, _>>()?;
+            if problem.interactor.is_some() {
+                rules.interactor = rules.checkers.pop();
+            }
+            Ok(rules)
+        })
+    }
+
+    pub(crate) fn judge_by(&self, rules: Rules) -> Judge<'a> {
+        Judge::new(self.runner, rules, self.jobs).presenting(self.problem.presentation)
+    }
+
+    pub fn judge_of_runs(&self) -> Judge<'a> {
+        self.judge_by(self.problem.rules.clone())
+    }
+
+    pub fn untimed_judge(&self) -> Result<Judge<'a>, Error> {
+        Ok(self.judge_by(self.rules()?.clone()))
+    }
+
+    /// The one that the problem names, or else an accepted submission that can be run here.
+    pub fn reference(&self) -> Result<Option<Program>, Error> {
+        match &self.problem.reference {
+            Some(Tool::Builtin(puzzle)) => return Ok(Some(builtin::reference(*puzzle))),
+            Some(Tool::Source(source)) => return self.build("reference", source).map(Some),
+            None => {}
+        }
+        let accepted = self.problem.submissions.iter().filter(|filed| filed.must_pass());
+        let mut accepted: Vec<_> = accepted.map(|filed| &filed.source).collect();
+        let is_compiled = |source: &Source| {
+            let language = self.runner.identify(source);
+            language.is_ok_and(|(language, _)| ["cpp", "c", "rust"].contains(&language.id()))
+        };
+        accepted.sort_by_cached_key(|source| !is_compiled(source));
+        let mut built = accepted.into_iter().map(|source| self.build("reference", source));
+        built.find(|program| !program.as_ref().is_err_and(Error::is_missing_language)).transpose()
+    }
+
+    pub fn generator(&self) -> Result<Option<Generator>, Error> {
+        Ok(match &self.problem.generator {
+            Some(Tool::Builtin(Puzzle::Gstar)) => Some(Generator::Aimed(builtin::aimed_gstar)),
+            Some(Tool::Source(source)) => {
+                Some(Generator::Program(self.build("generator", source)?))
+            }
+            _ => None,
+        })
+    }
+}

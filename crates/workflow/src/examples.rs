@@ -1,0 +1,302 @@
+//! Guessing a problem's spec from the inputs of its tests, and from its validators.
+
+use std::time::{Duration, Instant};
+
+use whorl_infer::{Example, Guess};
+use whorl_judge::{Case, Data, Session, Test, TestOptions, Validator, Verdict};
+use whorl_package::Error;
+use whorl_package::description::Format;
+use whorl_package::read::{self, Unanswered};
+use whorl_runner::Key;
+
+use crate::rulebook::Rulebook;
+use crate::{found, suite};
+
+/// The smallest inputs are read up to this size in all.
+const FIRST_BYTES: u64 = 1 << 20;
+/// Larger ones join them only if the guess does not take them, and only this often.
+const MAX_ADDITIONS: usize = 6;
+const MAX_TOTAL_BYTES: usize = 2 * Example::MAX_BYTES;
+const SAMPLE_BYTES: u64 = 300;
+const CHECKED_SAMPLES: usize = 5;
+const LEARNING_TIME: Duration = Duration::from_secs(60);
+
+impl Rulebook<'_> {
+    /// What the smaller tests show of the input. It is quick, and enough to start shrinking.
+    pub fn first_guess(&self) -> Result<Guess, Error> {
+        let mut inputs = self.inputs_by_size()?;
+        inputs.retain(|(_, data)| data.size() <= Example::MAX_BYTES as u64);
+        Ok(Guess::new(take_small(&mut inputs)?))
+    }
+
+    /// The smallest tests' inputs, as a statement's samples are. A package that would have to
+    /// generate its tests has none.
+    pub fn samples(&self) -> Result<Vec<Example>, Error> {
+        let tests = self.stored_tests()?.into_iter().map(|test| (test.name, test.input));
+        let mut inputs = by_size(tests.filter(|(_, input)| input.size() <= SAMPLE_BYTES).collect());
+        inputs.truncate(CHECKED_SAMPLES);
+        take_small(&mut inputs)
+    }
+
+    /// What all the tests show of the input, and then what the validators accept.
+    pub fn guess(&self) -> Result<Guess, Error> {
+        self.guess_among(self.inputs_by_size()?)
+    }
+
+    /// As [`Self::guess`], as if the problem had no other tests than these.
+    pub fn guess_from(&self, tests: &[&Test]) -> Result<Guess, Error> {
+        let inputs = tests.iter().map(|test| (test.name.clone(), test.input.clone()));
+        self.guess_among(by_size(inputs.collect()))
+    }
+
+    fn guess_among(&self, mut inputs: Vec<(String, Data)>) -> Result<Guess, Error> {
+        let mut examples = take_small(&mut inputs)?;
+        let validators = self.validators()?;
+        if validators.programs().is_empty() {
+            let (guess, warning) = guess_from(examples, inputs)?;
+            self.builder.warn(warning);
+            return Ok(guess);
+        }
+        let (options, mut session) = (self.model(None)?.options, validators.warm_session());
+        self.keep_valid(&mut examples, &mut session, &options)?;
+        let mut guess = Guess::new(examples);
+        self.learn(&mut guess, &mut session, &options)?;
+        Ok(guess)
+    }
+
+    /// The validators' answers are kept in the cache. They come in the same order each time, so
+    /// the next run is quick and has the same guess, also where this one ran out of time.
+    fn learn(
+        &self,
+        guess: &mut Guess,
+        session: &mut Session,
+        options: &TestOptions,
+    ) -> Result<(), Error> {
+        let (validators, cache) = (self.validators()?.programs(), self.builder.runner.cache());
+        let mut key = Key::of_this_build("validators' answers").with(&(validators, options));
+        for bytes in options.files.iter().map(|(_, data)| data.load_raw()) {
+            key = key.with_bytes(&bytes?);
+        }
+        key = guess.examples().iter().fold(key, |key, example| key.with_bytes(example.input()));
+        let is_complete = match cache.note(key) {
+            Some(known) => {
+                guess.relearn(&known.into_iter().map(|answer| answer == 1).collect::<Vec<_>>())
+            }
+            None => {
+                let (answers, is_complete) = ask(guess, session, validators, options)?;
+                cache.set_note(key, &answers.into_iter().map(u8::from).collect::<Vec<_>>())?;
+                is_complete
+            }
+        };
+        self.builder.warn((!is_complete).then(|| {
+            format!("the validators are too slow to show all the bounds in {} s, so the guess may be narrow", LEARNING_TIME.as_secs())
+        }));
+        Ok(())
+    }
+
+    /// An error if the brute force is wrong on a small test within the search's bounds. It would blame
+    /// a right solution, and pass one that misreads the statement in the same way.
+    pub fn check_brute_force(&self) -> Result<(), Error> {
+        let problem = self.builder.problem;
+        // With a checker, a brute force need not print what a solution does.
+        let (Some(brute_force), true) =
+            (self.reference()?, self.reference_is_slow() && !problem.has_checker())
+        else {
+            return Ok(());
+        };
+        // A search by a generator or a spec needs no tests, and so goes on if they cannot be read.
+        let tests =
+            read::tests(problem, Unanswered::Dropped, &mut Vec::new()).unwrap_or_default().tests;
+        let is_sample = |test: &&Test| (1..=SAMPLE_BYTES).contains(&test.input.size());
+        let mut session = self.untimed_judge()?.session();
+        for test in tests.iter().filter(is_sample).take(CHECKED_SAMPLES) {
+            let (input, answer) =
+                (test.input.load()?, test.answer.as_ref().map(Data::load).transpose()?);
+            if problem.spec().is_some_and(|spec| spec.tidy(&input).is_err()) {
+                continue;
+            }
+            let mut case = Case::new(&input, answer.as_deref()).with_options(&test.options);
+            case.may_ignore_output_file = true;
+            let judgement = session.evaluate(brute_force, &case)?;
+            if judgement.verdict == Verdict::WrongAnswer {
+                let reason = format!(
+                    "the brute force is itself wrong: {}; mend it, or if several answers are right, give --checker or --tolerance",
+                    judgement.reason.unwrap_or_default()
+                );
+                return Err(Error::Test { test: test.name.clone(), reason });
+            }
+        }
+        Ok(())
+    }
+
+    /// A search by a spec that rejects a test would pass over inputs that the problem has.
+    pub fn require_spec_fits_tests(&self) -> Result<(), Error> {
+        let problem = self.builder.problem;
+        let Some(spec) = &problem.whole_spec else { return Ok(()) };
+        // Whoever needs the tests themselves hears why they cannot be read.
+        let mut tests = self.stored_tests().unwrap_or_default();
+        tests.retain(|test| test.answer.is_some() && test.input.size() <= FIRST_BYTES);
+        let mut inputs = by_size(tests.into_iter().map(|test| (test.name, test.input)).collect());
+        for example in take_small(&mut inputs)? {
+            if let Err(error) = spec.tidy(example.input()) {
+                let reason = format!(
+                    "the spec rejects it at {error}; correct the spec, and to search only some of its inputs add --require, as in --require 'n <= 8'"
+                );
+                return Err(Error::Test { test: example.name().to_owned(), reason });
+            }
+        }
+        Ok(())
+    }
+
+    /// Saved cases are left out: they may rest on a guess themselves.
+    fn stored_tests(&self) -> Result<Vec<Test>, Error> {
+        let mut tests = read::tests(self.builder.problem, Unanswered::Kept, &mut Vec::new())?.tests;
+        tests.retain(|test| {
+            test.input.path().is_none_or(|path| path.is_file()) && found::guess_mark(test).is_none()
+        });
+        Ok(tests)
+    }
+
+    fn inputs_by_size(&self) -> Result<Vec<(String, Data)>, Error> {
+        let (problem, tests) = (self.builder.problem, self.stored_tests()?);
+        if tests.is_empty() && matches!(problem.format, Format::Listed(_) | Format::Builtin) {
+            let loaded = suite::load(self, &[], &[])?;
+            let in_memory =
+                |test: &Test| Ok((test.name.clone(), Data::Bytes(test.input.load()?.into())));
+            let small = loaded.own_tests.iter().filter(|test| test.input.size() <= FIRST_BYTES);
+            return small.map(in_memory).collect::<Result<_, Error>>().map(by_size);
+        }
+        let named = |test: Test| {
+            let file = test.input.path().filter(|_| matches!(problem.format, Format::Plain));
+            (
+                file.map_or(test.name, |file| whorl_package::files::relative(&problem.root, file)),
+                test.input,
+            )
+        };
+        Ok(by_size(tests.into_iter().map(named).collect()))
+    }
+
+    fn keep_valid(
+        &self,
+        examples: &mut Vec<Example>,
+        session: &mut Session,
+        options: &TestOptions,
+    ) -> Result<(), Error> {
+        let programs = self.validators()?.programs();
+        let mut objection = |example: &Example| {
+            session.objection(programs, &Case::new(example.input(), None).with_options(options))
+        };
+        let (mut valid, mut rejected) = (Vec::new(), Vec::new());
+        for example in examples.drain(..) {
+            let Some(reason) = objection(&example)? else {
+                valid.push(example);
+                continue;
+            };
+            // A sample from a statement often has stray blanks.
+            let trimmed = example.trimmed();
+            match objection(&trimmed)? {
+                None => valid.push(trimmed),
+                Some(_) => rejected.push(format!("{}: {reason}", example.name())),
+            }
+        }
+        match rejected.first() {
+            Some(first) if valid.is_empty() => {
+                return Err(self.builder.problem.lacks("valid input to learn from", format!("on {first}")));
+            }
+            Some(first) => self.builder.warn([format!(
+                "nothing is learned from {} of the tests, which the validators reject as new inputs; on {first}",
+                rejected.len()
+            )]),
+            None => {}
+        }
+        *examples = valid;
+        Ok(())
+    }
+}
+
+/// The validators' answers, and whether there was time for all.
+fn ask(
+    guess: &mut Guess,
+    session: &mut Session,
+    validators: &[Validator],
+    options: &TestOptions,
+) -> Result<(Vec<bool>, bool), Error> {
+    let (started, mut outcome) = (Instant::now(), Ok(true));
+    let answers = guess.learn(|input| {
+        if started.elapsed() > LEARNING_TIME {
+            outcome = Ok(false);
+            return None;
+        }
+        match session.admits(validators, &Case::new(input, None).with_options(options)) {
+            Ok(is_valid) => Some(is_valid),
+            // A validator that crashes on a broken input has not accepted it.
+            Err(whorl_judge::Error::Jury(_)) => Some(false),
+            Err(error) => {
+                outcome = Err(error);
+                None
+            }
+        }
+    });
+    Ok((answers, outcome?))
+}
+
+/// What some input files show, each with the name that messages use. The warning names those that
+/// were too much to read, and that the guess does not take.
+pub fn guess_from_inputs(inputs: Vec<(String, Data)>) -> Result<(Guess, Option<String>), Error> {
+    let mut inputs = by_size(inputs);
+    guess_from(take_small(&mut inputs)?, inputs)
+}
+
+fn guess_from(
+    examples: Vec<Example>,
+    larger: Vec<(String, Data)>,
+) -> Result<(Guess, Option<String>), Error> {
+    let (mut guess, mut additions, mut unread) = (Guess::new(examples), 0, Vec::new());
+    // The largest are the likeliest to reach the bounds.
+    for (name, data) in larger.into_iter().rev() {
+        if guess.spec().is_err() {
+            break;
+        }
+        let total: usize = guess.examples().iter().map(|example| example.input().len()).sum();
+        if data.size() > Example::MAX_BYTES as u64 {
+            unread.push(name);
+        } else if let input = data.load()?
+            && !guess.takes(&input)
+        {
+            if additions == MAX_ADDITIONS || total + input.len() > MAX_TOTAL_BYTES {
+                unread.push(name);
+            } else {
+                guess = guess.with_examples([Example::new(name, &input)]);
+                additions += 1;
+            }
+        }
+    }
+    let warning = unread.first().map(|first| {
+        format!("{} of the inputs, such as {first}, are too much to read, and the guess may not fit them", unread.len())
+    });
+    Ok((guess, warning))
+}
+
+/// Takes the smallest off `inputs`, and at least one.
+fn take_small(inputs: &mut Vec<(String, Data)>) -> Result<Vec<Example>, Error> {
+    let mut total = 0;
+    let fits = |(_, data): &&(String, Data)| {
+        let is_first = total == 0;
+        total += data.size();
+        is_first || total <= FIRST_BYTES
+    };
+    let count = inputs.iter().take_while(fits).count();
+    let load = |(name, data): (String, Data)| match data.path() {
+        Some(path) if data.size() > Example::MAX_BYTES as u64 => Err(Error::at(path)(format!(
+            "a spec is guessed from at most {} MiB",
+            Example::MAX_BYTES >> 20
+        ))),
+        _ => Ok(Example::new(name, &data.load()?)),
+    };
+    inputs.drain(..count).map(load).collect()
+}
+
+fn by_size(mut inputs: Vec<(String, Data)>) -> Vec<(String, Data)> {
+    inputs.sort_by_cached_key(|(_, data)| data.size());
+    inputs
+}

@@ -1,0 +1,70 @@
+//! The solutions that are meant to pass some groups. A group's `require` may state only a part of its
+//! rule, so an input that one of them fails on is not known to belong there.
+
+use whorl_judge::{Case, Coverage, Grade, Outcome, Program, Shard};
+use whorl_package::Error;
+
+use crate::workbench::Workbench;
+
+pub(super) struct PartialSolution {
+    program: Program,
+    passed_groups: Vec<String>,
+}
+
+impl PartialSolution {
+    /// Those that now get the score that is expected of them. One that gets more is for a new test
+    /// to catch.
+    pub(super) fn all(bench: &Workbench) -> Result<Vec<Self>, Error> {
+        let problem = bench.problem();
+        let mut all = Vec::new();
+        if problem.groups.is_empty() {
+            return Ok(all);
+        }
+        let suite = bench.suite()?;
+        for filed in problem.submissions.iter().filter(|filed| !filed.must_pass()) {
+            let has_score =
+                filed.expectations.iter().any(|expectation| expectation.score.is_some());
+            if !has_score && !filed.is_partial() {
+                continue;
+            }
+            let program = match bench.build("submission", &filed.source) {
+                Err(error)
+                    if error.is_missing_language() || error.compiler_messages().is_some() =>
+                {
+                    continue;
+                }
+                built => built?,
+            };
+
+            let judge = bench.judge()?;
+            let results = judge.run_suite(
+                &program,
+                suite,
+                Coverage::UntilRejection,
+                Shard::default(),
+                &|| {},
+            )?;
+            let groups = results.grade.iter().flat_map(|grade| &grade.groups);
+            let passed =
+                groups.filter(|group: &&Grade| group.verdict.is_accepted() && group.score > 0.0);
+            let passed_groups = passed.map(|group| group.name.clone()).collect();
+            let outcome = Outcome::Judged(results);
+            if filed
+                .expectations
+                .iter()
+                .all(|expectation| expectation.breach(&outcome, suite).is_none())
+            {
+                all.push(Self { program, passed_groups });
+            }
+        }
+        Ok(all)
+    }
+
+    pub(super) fn passes(&self, group: &String) -> bool {
+        self.passed_groups.contains(group)
+    }
+
+    pub(super) fn fails(&self, bench: &Workbench, case: &Case) -> Result<bool, Error> {
+        Ok(!bench.judge()?.session().evaluate(&self.program, case)?.verdict.is_accepted())
+    }
+}

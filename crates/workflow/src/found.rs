@@ -1,0 +1,218 @@
+//! Saving the cases that a stress test finds, as ordinary tests.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+use whorl_judge::Test;
+use whorl_package::read::ACTUAL;
+use whorl_package::{Error, files};
+
+/// The extension of a file that names the sources whose case it is, one on each line.
+const FOR: &str = "for";
+/// The extension of a file that names the test whose settings a saved case has.
+const LIKE: &str = "like";
+/// The extension of a file that marks a case which the checker decides without an answer.
+const CHECK: &str = "check";
+/// The extension of a file that marks a case which only a guessed spec says is valid.
+const GUESS: &str = "guess";
+/// The extension of the input as it was before a guess shrank it, in a released `found/`.
+const UNSHRUNK: &str = "unshrunk";
+
+const SIBLINGS: [&str; 8] = ["ans", "out", ACTUAL, FOR, LIKE, CHECK, GUESS, UNSHRUNK];
+
+/// The files of a saved case.
+#[derive(Debug, Clone)]
+pub struct SavedCase {
+    /// The input.
+    pub input: PathBuf,
+    /// The expected output, if there was one.
+    pub answer: Option<PathBuf>,
+    /// What the solution printed.
+    pub actual: PathBuf,
+    /// Whether the case was there before.
+    pub is_known: bool,
+}
+
+impl SavedCase {
+    /// Has the case judged with the settings of the problem's test of this name.
+    pub fn treat_like(&self, test: &str) -> Result<(), Error> {
+        self.add_line(LIKE, test)
+    }
+
+    /// Keeps the case from the other solutions in a folder of several problems.
+    pub fn keep_for(&self, source: &str) -> Result<(), Error> {
+        let mut sources = owners(&self.input)?;
+        if (self.is_known && sources.is_empty()) || sources.iter().any(|known| known == source) {
+            return Ok(());
+        }
+        sources.push(source.to_owned());
+        self.replace_file(FOR, format!("{}\n", sources.join("\n")).as_bytes()).map(drop)
+    }
+
+    /// Has the checker judge outputs on the case, though it has no answer.
+    pub fn leave_to_checker(&self) -> Result<(), Error> {
+        self.add_line(CHECK, "This case has no answer; the checker gets the output in its place.")
+    }
+
+    /// Keeps the case out of marks and exports until it is confirmed, unless the user has had it before.
+    pub fn mark_as_guess(&self) -> Result<(), Error> {
+        if self.is_known {
+            return Ok(());
+        }
+        self.add_line(
+            GUESS,
+            "This input comes from a guessed spec. If it is valid, delete this file.",
+        )
+    }
+
+    /// Deletes it again, as far as that can be done, unless the user has had it before.
+    pub fn withdraw(&self) {
+        if !self.is_known {
+            for extension in ["in"].into_iter().chain(SIBLINGS) {
+                let _ = std::fs::remove_file(self.input.with_extension(extension));
+            }
+        }
+    }
+
+    fn add_line(&self, extension: &str, line: &str) -> Result<(), Error> {
+        self.replace_file(extension, format!("{line}\n").as_bytes()).map(drop)
+    }
+
+    fn replace_file(&self, extension: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
+        let path = self.input.with_extension(extension);
+        files::replace(&path, bytes).map(|()| path)
+    }
+}
+
+/// The sources that [`SavedCase::keep_for`] named. With none, the case is everyone's.
+pub(crate) fn owners(input: &Path) -> Result<Vec<String>, Error> {
+    let path = input.with_extension(FOR);
+    let text = if path.is_file() { files::read_text(&path)? } else { String::new() };
+    Ok(text.lines().map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect())
+}
+
+/// The file that marks a case as resting on a guess.
+pub(crate) fn guess_mark(test: &Test) -> Option<PathBuf> {
+    Some(test.input.path()?.with_extension(GUESS)).filter(|mark| mark.exists())
+}
+
+/// Deletes a saved case that has become a test.
+pub(crate) fn remove(test: &Test) -> Result<(), Error> {
+    let Some(input) = test.input.path() else { return Ok(()) };
+    let answer = test.answer.as_ref().and_then(|answer| answer.path());
+    let own = [Some(input), answer].into_iter().flatten().map(Path::to_owned);
+    let mut paths = own
+        .chain(SIBLINGS.map(|sibling| input.with_extension(sibling)))
+        .filter(|path| path.is_file());
+    paths.try_for_each(|path| fs::remove_file(&path).map_err(Error::at(&path)))
+}
+
+pub(crate) fn is_left_to_checker(input: &Path) -> bool {
+    input.with_extension(CHECK).exists()
+}
+
+/// The file in which [`SavedCase::treat_like`] named a test, and that name.
+pub(crate) fn model_name(input: &Path) -> Result<Option<(PathBuf, String)>, Error> {
+    let path = input.with_extension(LIKE);
+    if !path.is_file() {
+        return Ok(None);
+    }
+    let name = files::read_text(&path)?.trim().to_owned();
+    Ok(Some((path, name)))
+}
+
+/// Saves a case under the first number that is free, and no file appears unless all could be
+/// written. Of a case that is there already, only the solution's output is replaced.
+pub fn save_case(
+    folder: &Path,
+    input: &[u8],
+    answer: Option<&[u8]>,
+    actual: &[u8],
+) -> Result<SavedCase, Error> {
+    let has_same_answer = |path: &PathBuf| match (answer, path.with_extension("ans")) {
+        (Some(answer), stored) => files::holds(&stored, answer),
+        (None, stored) => !stored.exists(),
+    };
+    if let Some(input) = copies(folder, "in", input)?.into_iter().find(has_same_answer) {
+        let (answer, path) =
+            (answer.map(|_| input.with_extension("ans")), input.with_extension(ACTUAL));
+        let saved = SavedCase { input, answer, actual: path, is_known: true };
+        return saved.replace_file(ACTUAL, actual).map(|_| saved);
+    }
+    let answer = answer.map(|answer| stage(folder, answer)).transpose()?;
+    let actual = stage(folder, actual)?;
+    let input = claim(folder, "", "in", stage(folder, input)?)?;
+    Ok(SavedCase {
+        answer: answer.map(|answer| name(answer, input.with_extension("ans"))).transpose()?,
+        actual: name(actual, input.with_extension(ACTUAL))?,
+        input,
+        is_known: false,
+    })
+}
+
+/// Saves the slowest input that was found, if it passes, under a name that is not a test's.
+pub fn save_slow_input(folder: &Path, input: &[u8]) -> Result<PathBuf, Error> {
+    save_once(folder, "slowest-", input)
+}
+
+/// Saves a failing input that may be forbidden, under a name that is not a test's.
+pub fn save_question(folder: &Path, input: &[u8]) -> Result<PathBuf, Error> {
+    save_once(folder, "question-", input)
+}
+
+/// Saves an input that a program of the jury failed on, under a name that is not a test's.
+pub fn save_jury_input(folder: &Path, input: &[u8]) -> Result<PathBuf, Error> {
+    save_once(folder, "jury-fault-", input)
+}
+
+fn save_once(folder: &Path, prefix: &str, input: &[u8]) -> Result<PathBuf, Error> {
+    let known = copies(folder, "txt", input)?
+        .into_iter()
+        .find(|path| files::name_of(path).starts_with(prefix));
+    known.map_or_else(|| claim(folder, prefix, "txt", stage(folder, input)?), Ok)
+}
+
+/// The files of a folder that have this extension and this content.
+fn copies(folder: &Path, extension: &str, bytes: &[u8]) -> Result<Vec<PathBuf>, Error> {
+    let mut paths = files::entries(folder)?;
+    paths.retain(|path| {
+        path.extension().is_some_and(|own| own == extension) && files::holds(path, bytes)
+    });
+    Ok(paths)
+}
+
+fn stage(folder: &Path, bytes: &[u8]) -> Result<NamedTempFile, Error> {
+    fs::create_dir_all(folder)
+        .and_then(|()| files::staged(folder, bytes))
+        .map_err(Error::at(folder))
+}
+
+fn name(file: NamedTempFile, path: PathBuf) -> Result<PathBuf, Error> {
+    file.persist_noclobber(&path).map_err(|failed| Error::at(&path)(failed.error))?;
+    Ok(path)
+}
+
+fn claim(
+    folder: &Path,
+    prefix: &str,
+    extension: &str,
+    mut file: NamedTempFile,
+) -> Result<PathBuf, Error> {
+    let mut number = 0;
+    loop {
+        number += 1;
+        let path = folder.join(format!("{prefix}{number:03}.{extension}"));
+        if SIBLINGS.iter().chain([&extension]).any(|sibling| path.with_extension(sibling).exists())
+        {
+            continue;
+        }
+        match file.persist_noclobber(&path) {
+            Ok(_) => return Ok(path),
+            // Another shard was quicker.
+            Err(failed) if failed.error.kind() == ErrorKind::AlreadyExists => file = failed.file,
+            Err(failed) => return Err(Error::at(&path)(failed.error)),
+        }
+    }
+}

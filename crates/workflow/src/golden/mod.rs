@@ -1,0 +1,127 @@
+//! Regenerating a problem's test data, or checking that it is current.
+
+mod backup;
+mod inventory;
+mod ledger;
+mod making;
+mod staleness;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+
+use ledger::Ledger;
+use making::{Maker, path_of};
+use whorl_judge::in_parallel;
+use whorl_package::Error;
+use whorl_package::description::{Format, Origin, Recipe};
+
+use crate::producer::Producer;
+use crate::workbench::Workbench;
+
+pub use ledger::{Change, ChangeKind};
+pub(crate) use staleness::stale_input;
+
+/// How golden data is regenerated.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Regenerating {
+    /// Whether the stored files are replaced.
+    pub write: bool,
+    /// Whether a program is spared a run that it has made before, and whose result is still stored.
+    pub reuse: bool,
+}
+
+/// What [`Workbench::golden`] found.
+#[derive(Debug)]
+pub struct Regeneration {
+    /// The number of tests.
+    pub tests: usize,
+    /// How the stored files differed from the generated ones, by path.
+    pub changes: Vec<Change>,
+    /// How many tests are stored as an earlier run of their programs made them, and were not made again.
+    pub reused: usize,
+    /// How many files have the hashes that `hash.json` publishes, if there is one.
+    pub matching_hashes: Option<usize>,
+}
+
+pub(crate) fn regenerate(
+    bench: &Workbench,
+    Regenerating { write, reuse }: Regenerating,
+    progress: &(dyn Fn(&str) + Sync),
+) -> Result<Regeneration, Error> {
+    let (problem, rulebook) = (bench.problem(), bench.rulebook());
+    if let Some(fault) = &problem.listing.fault {
+        return Err(problem.lacks("list of tests that can be followed", fault));
+    }
+    let mut warnings = problem.listing.warnings.clone();
+    let recipes = inventory::recipes(problem, &mut warnings)?;
+    inventory::check_groups(problem, &recipes)?;
+    if write && problem.unpacked.is_some() {
+        return Err(problem.lacks("folder to write to", "unpack the zip file, or use --check"));
+    }
+    let maker = Maker { rulebook, producer: Producer::new(rulebook, &recipes)?, reuse };
+    if rulebook.validators()?.is_empty() {
+        warnings.push(
+            "the inputs were not validated: there is no spec and no input validator".to_owned(),
+        );
+    }
+    bench.builder().warn(warnings);
+    let has_files = !matches!(problem.format, Format::Builtin);
+    let ledger = has_files.then(|| Ledger::open(bench, write)).transpose()?;
+    let made = for_each(bench.jobs(), &recipes, |_, recipe| {
+        progress(&recipe.name);
+        let (files, fresh) = maker.make(recipe)?;
+        let mut is_published = problem.listing.hashes.is_some();
+        for (&extension, bytes) in &files {
+            let is_generated = extension != "in" || !matches!(recipe.origin, Origin::Written);
+            if let (Some(ledger), true) = (&ledger, is_generated) {
+                if extension == "ans" && ledger.keeps_typed_answer(recipe, &files)? {
+                    continue;
+                }
+                is_published &=
+                    ledger.enter(&path_of(recipe, extension), bytes, extension == "in")?;
+            }
+        }
+        Ok((fresh, is_published))
+    })?;
+    // A file that has its published hash has been made before, by someone else.
+    let is_in_doubt = |index: usize| !made[index].0.is_empty() && !made[index].1;
+    if (0..made.len()).any(is_in_doubt) {
+        wait_for_next_second();
+    }
+    for_each(bench.jobs(), &recipes, |index, recipe| {
+        if is_in_doubt(index) {
+            progress(&recipe.name);
+            maker.repeat(recipe, &made[index].0)?;
+        }
+        maker.remember(&made[index].0)
+    })?;
+    let reused =
+        made.iter().filter(|(fresh, _)| fresh.is_empty() && fresh.has_spared_a_run).count();
+    let matching_hashes = ledger.as_ref().and_then(Ledger::matching_hashes);
+    let changes = ledger.map(|ledger| ledger.close(&recipes)).transpose()?.unwrap_or_default();
+    Ok(Regeneration { tests: recipes.len(), changes, reused, matching_hashes })
+}
+
+/// Stops starting work after a failure, and returns the earliest one.
+fn for_each<T: Send>(
+    jobs: usize,
+    recipes: &[Recipe],
+    work: impl Fn(usize, &Recipe) -> Result<T, Error> + Sync,
+) -> Result<Vec<T>, Error> {
+    let failed = AtomicBool::new(false);
+    let outcomes = in_parallel(jobs, recipes.len(), |index| {
+        if failed.load(Ordering::Relaxed) {
+            return None;
+        }
+        let outcome = work(index, &recipes[index]);
+        failed.fetch_or(outcome.is_err(), Ordering::Relaxed);
+        Some(outcome)
+    });
+    outcomes.into_iter().flatten().collect()
+}
+
+/// `srand(time(0))` repeats itself within one second. The kernel's coarse clock lags a little.
+fn wait_for_next_second() {
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    std::thread::sleep(Duration::from_millis(1020 - u64::from(now.subsec_millis())));
+}

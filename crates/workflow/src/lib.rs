@@ -1,0 +1,108 @@
+//! What is done with a problem: judging on it, verifying it and regenerating its golden data.
+//!
+//! Start at [`Workbench`], which joins a problem to a runner, and builds its programs and finds its
+//! tests when they are first needed. Its [`Rulebook`] says how the problem treats a new input. The
+//! workflows are in `batch` (judging many submissions), `verify`, `golden` and `extension` (adding
+//! tests).
+//!
+//! ```
+//! use whorl_judge::{Coverage, Program, Shard, Verdict};
+//! use whorl_package::Problem;
+//! use whorl_runner::{Runner, Settings};
+//! use whorl_workflow::Workbench;
+//!
+//! let problem = Problem::open("snake".as_ref())?;
+//! let runner = Runner::new(Settings::default())?;
+//! let bench = Workbench::new(&problem, &runner, 2);
+//! let always_one = Program::function("always 1", |_, _| Ok(b"1\n".to_vec()));
+//!
+//! let suite = bench.suite()?;
+//! let results = bench.judge()?.run_suite(&always_one, suite, Coverage::All, Shard::default(), &|| {})?;
+//! assert_eq!((results.verdict(), results.passed()), (Verdict::WrongAnswer, 1));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod addition;
+mod batch;
+mod builder;
+mod choice;
+mod dependencies;
+mod examples;
+mod extension;
+mod found;
+mod golden;
+mod groundwork;
+mod handed_in;
+mod manifest;
+mod margins;
+mod models;
+mod pending;
+mod producer;
+mod reception;
+mod rulebook;
+mod scaffold;
+mod solutions;
+mod suite;
+mod surroundings;
+mod time_limit;
+mod validator_tests;
+mod validators;
+mod verify;
+mod workbench;
+
+pub use addition::{AddedTest, require_place_for_test};
+pub use batch::{Batch, Entry, Judged, Step};
+pub use builder::Generator;
+pub use choice::listed;
+pub use dependencies::Dependencies;
+pub use examples::guess_from_inputs;
+pub use extension::{Extension, NewTest};
+pub use found::{SavedCase, save_case, save_jury_input, save_question, save_slow_input};
+pub use golden::{Change, ChangeKind, Regenerating, Regeneration};
+pub use margins::{LimitAdvice, Peak};
+pub use models::Model;
+pub use producer::GOLDEN_PATIENCE;
+pub use reception::{Arrival, Received};
+pub use rulebook::Rulebook;
+pub use scaffold::Scaffold;
+pub use solutions::WrongSubmission;
+pub use validators::{Validators, asks_for_group};
+pub use verify::{Checked, Verification, Verifying};
+pub use workbench::Workbench;
+
+use whorl_package::Error;
+
+impl Workbench<'_> {
+    /// Judges the entries in order, and hands each result to `done` with its index.
+    pub fn judge_all<E: From<Error>>(
+        &self,
+        entries: &[Entry],
+        batch: Batch,
+        progress: &(dyn Fn(Step) + Sync),
+        done: impl FnMut(usize, Judged) -> Result<(), E>,
+    ) -> Result<(), E> {
+        batch::judge_all(self, self.suite()?, entries, batch, progress, done)
+    }
+
+    /// Validates every input, and judges every submission against its folder or tag.
+    ///
+    /// Unless [`Verifying::all`] is set, a submission stops at its first TLE, and under scoring each group stops
+    /// at its first rejection.
+    pub fn verify(
+        &self,
+        verifying: Verifying,
+        progress: &(dyn Fn(&str) + Sync),
+    ) -> Result<Verification, Error> {
+        verify::verify(self, verifying, progress)
+    }
+
+    /// Makes and validates every input, answers it with the reference, checks the answer, and does
+    /// it all again to see that nothing is left to chance. With [`Regenerating::write`], the files are then replaced.
+    pub fn golden(
+        &self,
+        regenerating: Regenerating,
+        progress: &(dyn Fn(&str) + Sync),
+    ) -> Result<Regeneration, Error> {
+        golden::regenerate(self, regenerating, progress)
+    }
+}

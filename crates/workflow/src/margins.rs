@@ -1,0 +1,261 @@
+//! How far the time limit is from the submissions on either side of it, and where it could be.
+
+use std::time::Duration;
+
+use whorl_judge::{Coverage, Group, Member, Results, Suite, Verdict};
+use whorl_package::Error;
+use whorl_package::description::{Expectation, Filed, Margins, TLE};
+
+use crate::batch::{self, Batch};
+use crate::verify::Checked;
+use crate::workbench::Workbench;
+
+/// An accepted submission that is too slow is timed again, up to this multiple of the limit.
+const ACCEPTED_CEILING: f64 = 4.0;
+/// A suggestion is a multiple of the first of these that fits.
+const STEPS: [Duration; 3] =
+    [Duration::from_secs(1), Duration::from_millis(500), Duration::from_millis(100)];
+
+/// A submission's slowest run on some tests.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Peak {
+    /// Its CPU time.
+    pub cpu: Duration,
+    /// That as a share of its time limit.
+    pub share: f64,
+    /// Whether it was stopped, and would have taken longer.
+    pub was_stopped: bool,
+}
+
+/// The time limit against a problem's submissions.
+#[derive(Debug, Clone)]
+pub struct LimitAdvice {
+    /// The limit as it is.
+    pub limit: Duration,
+    /// The slowest of the submissions that must keep it, by name.
+    pub slowest_accepted: (String, Peak),
+    /// The quickest of those that must not.
+    pub quickest_too_slow: Option<(String, Peak)>,
+    /// The least round limit that keeps its margins to both, if there is one.
+    pub suggested: Option<Duration>,
+}
+
+pub(crate) struct Stopwatch<'w, 'a> {
+    pub bench: &'w Workbench<'a>,
+    pub suite: &'w Suite,
+    pub reuse: bool,
+}
+
+impl Stopwatch<'_, '_> {
+    /// Sets each submission's peak, and warns of thin margins.
+    pub(crate) fn advise(
+        &self,
+        submissions: &mut [(&Filed, Checked)],
+    ) -> Result<Option<LimitAdvice>, Error> {
+        let (limit, margins) =
+            (self.bench.judge()?.rules().limits.cpu, self.bench.problem().margins);
+        let mut accepted = Vec::new();
+        for (filed, checked) in submissions.iter_mut() {
+            let Some(results) = checked.results() else { continue };
+            let peak = peak_of(results, self.suite, &self.all_tests(), limit);
+            let must_keep = self.tests_to_keep_limit(filed, results);
+            checked.peak = Some(peak);
+            if !must_keep.is_empty() {
+                accepted.push((
+                    filed.name.clone(),
+                    self.measure(checked, &must_keep, ACCEPTED_CEILING)?,
+                ));
+            }
+        }
+        let by_share = |left: &&(String, Peak), right: &&(String, Peak)| {
+            left.1.share.total_cmp(&right.1.share)
+        };
+        let Some(slowest) = accepted.iter().max_by(by_share).cloned() else { return Ok(None) };
+        let least = limit.mul_f64(slowest.1.share.min(ACCEPTED_CEILING) * margins.above_accepted);
+        let steps =
+            self.bench.problem().derivation.map_or(STEPS.to_vec(), |own| vec![own.resolution]);
+        let rounded = |step: Duration| step.mul_f64(least.div_duration_f64(step).ceil().max(1.0));
+        let candidates = Vec::from_iter(steps.into_iter().map(rounded));
+        let needed =
+            |candidate: &Duration| candidate.div_duration_f64(limit) * margins.below_too_slow;
+        let ceiling = candidates.first().map_or(0.0, needed).max(margins.below_too_slow);
+
+        let mut too_slow = Vec::new();
+        for (filed, checked) in submissions.iter_mut() {
+            let sets = checked.results().map(|results| self.sets_to_pass_limit(filed, results));
+            for tests in sets.unwrap_or_default() {
+                too_slow.push((filed.name.clone(), self.measure(checked, &tests, ceiling)?));
+            }
+        }
+        let quickest = too_slow.iter().min_by(by_share).cloned();
+        let fits = |candidate: &Duration| {
+            !slowest.1.was_stopped
+                && quickest.iter().all(|(_, peak)| peak.share >= needed(candidate))
+        };
+        let suggested = candidates.into_iter().find(fits);
+        self.warn_of_thin_margins(&accepted, &too_slow, margins);
+        Ok(Some(LimitAdvice {
+            limit,
+            slowest_accepted: slowest,
+            quickest_too_slow: quickest,
+            suggested,
+        }))
+    }
+
+    /// A submission on the wrong side of the limit is reported as such.
+    fn warn_of_thin_margins(
+        &self,
+        accepted: &[(String, Peak)],
+        too_slow: &[(String, Peak)],
+        margins: Margins,
+    ) {
+        // The legacy format's factor of 5 is for deriving a limit, and few stated ones keep it.
+        let most = 1.0 / margins.above_accepted.min(Margins::default().above_accepted);
+        let (builder, least) = (self.bench.builder(), margins.below_too_slow);
+        let percent = |share: f64| format!("{:.0}%", 100.0 * share);
+        for (name, peak) in accepted {
+            if peak.share > most && peak.share <= 1.0 && !builder.problem.derives_time_limit() {
+                builder.warn([format!(
+                    "thin margin: {name} takes {} of the time limit, and may fail on a slower machine; keep it below {}",
+                    percent(peak.share),
+                    percent(most)
+                )]);
+            }
+        }
+        for (name, peak) in
+            too_slow.iter().filter(|(_, peak)| peak.share > 1.0 && peak.share < least)
+        {
+            builder.warn([format!(
+                "thin margin: {name} takes only {} of the time limit, and may pass on a faster machine; it should take {}",
+                percent(peak.share),
+                percent(least)
+            )]);
+        }
+    }
+
+    fn all_tests(&self) -> Vec<usize> {
+        (0..self.suite.tests.len()).collect()
+    }
+
+    /// The tests of each group that has no groups within it.
+    fn subtasks(&self) -> Vec<Vec<usize>> {
+        let (mut pending, mut subtasks) = (Vec::from_iter(&self.suite.scoring), Vec::new());
+        while let Some(Group { members, .. }) = pending.pop() {
+            let mut own = Vec::new();
+            for member in members {
+                match member {
+                    Member::Test(index) => own.push(*index),
+                    Member::Group(inner) if !inner.policy.ignored => pending.push(inner),
+                    Member::Group(_) => {}
+                }
+            }
+            subtasks.push(own);
+        }
+        subtasks
+    }
+
+    /// All for an accepted submission, and for a partial one those of the groups that it passes.
+    fn tests_to_keep_limit(&self, filed: &Filed, results: &Results) -> Vec<usize> {
+        let passes = |index: &usize| verdict_on(results, *index) == Some(Verdict::Accepted);
+        if filed.must_pass()
+            && [Verdict::Accepted, Verdict::TimeLimitExceeded].contains(&results.verdict())
+        {
+            self.all_tests()
+        } else if filed.is_partial() {
+            self.subtasks().into_iter().filter(|tests| tests.iter().all(passes)).flatten().collect()
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// Sets of tests, on one of each of which the submission must be too slow.
+    fn sets_to_pass_limit(&self, filed: &Filed, results: &Results) -> Vec<Vec<usize>> {
+        let fails_only_by_time = |tests: &Vec<usize>| {
+            let verdicts = tests.iter().filter_map(|&index| verdict_on(results, index));
+            let rejections = Vec::from_iter(verdicts.filter(|verdict| !verdict.is_accepted()));
+            !rejections.is_empty() && rejections.iter().all(|verdict| TLE.contains(verdict))
+        };
+        if filed.is_partial() {
+            return self.subtasks().into_iter().filter(fails_only_by_time).collect();
+        }
+        let must_time_out = filed.expectations.iter().filter(|own| own.required == TLE);
+        let covered = |own: &Expectation| {
+            let mut tests = self.all_tests();
+            tests.retain(|&index| own.covers(&self.suite.tests[index].name));
+            tests
+        };
+        must_time_out.map(covered).collect()
+    }
+
+    /// The slowest run on some tests. Where the limit has cut it short, they are run again with
+    /// `ceiling` times the limit.
+    fn measure(&self, checked: &mut Checked, tests: &[usize], ceiling: f64) -> Result<Peak, Error> {
+        let limit = self.bench.judge()?.rules().limits.cpu;
+        let Some(results) = checked.results() else { return Ok(Peak::default()) };
+        let peak = peak_of(results, self.suite, tests, limit);
+        if peak.share <= 1.0 || peak.share >= ceiling {
+            return Ok(peak);
+        }
+        let is_open =
+            |index: &usize| verdict_on(results, *index).is_none_or(|own| TLE.contains(&own));
+        let mut open = Suite::default();
+        open.tests = tests
+            .iter()
+            .copied()
+            .filter(is_open)
+            .map(|index| self.suite.tests[index].clone())
+            .collect();
+        let mut lenient = open.clone();
+        for options in lenient.tests.iter_mut().map(|test| &mut test.options) {
+            options.time_limit = Some(options.time_limit.unwrap_or(limit).mul_f64(ceiling));
+        }
+        let batch = Batch {
+            coverage: Coverage::UntilTimeout,
+            remember: true,
+            reuse: self.reuse,
+            ..Batch::default()
+        };
+        let mut again = peak;
+        batch::judge_all(
+            self.bench,
+            &lenient,
+            std::slice::from_ref(&checked.entry),
+            batch,
+            &|_| {},
+            |_, judged| {
+                if let Some(results) = judged.outcome?.results() {
+                    again = peak_of(results, &open, &Vec::from_iter(0..open.tests.len()), limit);
+                }
+                Ok::<_, Error>(())
+            },
+        )?;
+        // It has been seen to pass the limit, however the second runs went.
+        let peak = Peak {
+            was_stopped: again.was_stopped,
+            ..if again.share > peak.share { again } else { peak }
+        };
+        if checked.peak.is_some_and(|known| known.share <= peak.share) {
+            checked.peak = Some(peak);
+        }
+        Ok(peak)
+    }
+}
+
+fn peak_of(results: &Results, suite: &Suite, tests: &[usize], limit: Duration) -> Peak {
+    let language_factor = results.time_limit.div_duration_f64(limit);
+    let of_test = |&index: &usize| {
+        let judgement = results.judgements[index].as_ref()?;
+        let own_limit = suite.tests[index].options.time_limit.unwrap_or(limit);
+        let (cpu, is_too_slow) = (judgement.usage.cpu, TLE.contains(&judgement.verdict));
+        let share = cpu.div_duration_f64(own_limit) / language_factor;
+        // One that waits would do so under any limit.
+        let share = if is_too_slow && share < 1.0 { f64::INFINITY } else { share };
+        Some(Peak { cpu, share, was_stopped: is_too_slow && judgement.was_stopped })
+    };
+    let peaks = tests.iter().filter_map(of_test);
+    peaks.max_by(|left, right| left.share.total_cmp(&right.share)).unwrap_or_default()
+}
+
+fn verdict_on(results: &Results, test: usize) -> Option<Verdict> {
+    results.judgements[test].as_ref().map(|judgement| judgement.verdict)
+}

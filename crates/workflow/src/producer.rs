@@ -1,0 +1,281 @@
+//! Making one test's files from its recipe.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use whorl_core::Puzzle;
+use whorl_judge::{Data, Program, TestOptions, in_parallel};
+use whorl_package::description::{Format, Origin, Recipe, Script, Tool};
+use whorl_package::{Error, builtin, files, read};
+use whorl_runner::{Key, Source};
+use whorl_spec::{Largest, Scale};
+
+use crate::manifest::Manifest;
+use crate::rulebook::Rulebook;
+
+/// The least time that the reference has for a golden test. Its speed is for `verify` to judge.
+pub const GOLDEN_PATIENCE: Duration = Duration::from_secs(30);
+
+/// A test's files, by their extensions. The input is `in` and the answer `ans`, whatever their
+/// paths end in.
+pub(crate) type Files = BTreeMap<&'static str, Vec<u8>>;
+
+pub(crate) struct Producer<'r, 'a> {
+    rulebook: &'r Rulebook<'a>,
+    generators: Vec<(Tool, Program)>,
+    /// Those that some tests name in place of the reference.
+    solutions: Vec<(Source, Program)>,
+}
+
+impl<'r, 'a> Producer<'r, 'a> {
+    pub(crate) fn new(rulebook: &'r Rulebook<'a>, recipes: &[Recipe]) -> Result<Self, Error> {
+        let builder = &rulebook.builder;
+        let tools = distinct(recipes.iter().filter_map(|recipe| recipe.origin.generator()));
+        let programs = in_parallel(builder.jobs, tools.len(), |index| match &tools[index] {
+            Tool::Builtin(puzzle) => Ok(builtin::generator(*puzzle)),
+            Tool::Source(source) => builder.build("generator", source),
+        });
+        let generators =
+            tools.into_iter().zip(programs.into_iter().collect::<Result<Vec<_>, _>>()?).collect();
+        // Built now, and not by each of the threads that answer.
+        rulebook.untimed_judge()?;
+        let answered = || recipes.iter().filter(|recipe| may_need_answer(recipe));
+        if answered().any(|recipe| own_solution(recipe).is_none()) {
+            rulebook.required_reference()?;
+        }
+        let sources = distinct(answered().filter_map(own_solution));
+        let programs = in_parallel(builder.jobs, sources.len(), |index| {
+            builder.build("solution", &sources[index])
+        });
+        let solutions =
+            sources.into_iter().zip(programs.into_iter().collect::<Result<Vec<_>, _>>()?).collect();
+        Ok(Self { rulebook, generators, solutions })
+    }
+
+    fn generator(&self, tool: &Tool) -> &Program {
+        let known = self.generators.iter().find(|(known, _)| known == tool);
+        &known.expect("`new` built every recipe's generator").1
+    }
+
+    pub(crate) fn solution(&self, recipe: &Recipe) -> Result<&Program, Error> {
+        let own = self.solutions.iter().find(|(source, _)| Some(source) == own_solution(recipe));
+        own.map_or_else(|| self.rulebook.required_reference(), |(_, program)| Ok(program))
+    }
+
+    /// `files` may hold the test's own settings.
+    pub(crate) fn options(&self, recipe: &Recipe, files: &Files) -> Result<TestOptions, Error> {
+        let problem = self.rulebook.builder.problem;
+        let mut options = self.rulebook.options_of_test(&recipe.input)?;
+        if let (Format::Icpc(package), Origin::Script(_)) = (&problem.format, &recipe.origin) {
+            let own = String::from_utf8_lossy(files.get("yaml").map_or(&[], Vec::as_slice));
+            let mut planned = problem.listing.group_files.clone();
+            planned.push((recipe.input.with_extension("yaml"), own.into_owned()));
+            let groups = options.groups;
+            options = read::planned_options_at(problem, package, &recipe.input, &planned)?;
+            options.groups = groups;
+        }
+        Ok(options)
+    }
+
+    /// All that the recipe itself gives: the input, and perhaps more.
+    pub(crate) fn start(&self, recipe: &Recipe) -> Result<Files, Error> {
+        let problem = self.rulebook.builder.problem;
+        let failed = |reason: String| Error::Test { test: recipe.name.clone(), reason };
+        let input = match &recipe.origin {
+            Origin::Written => Data::File(recipe.input.clone()).load()?,
+            Origin::Copy(path) => Data::File(path.clone()).load()?,
+            Origin::Text(text) => text.clone().into_bytes(),
+            // Stored seeds never go to a generator program, as those of `gen` do.
+            Origin::Seed(seed, scale)
+                if problem.generator == Some(Tool::Builtin(Puzzle::Gstar)) =>
+            {
+                builtin::aimed_gstar(*seed, *scale)
+            }
+            Origin::Seed(seed, scale) => {
+                let groups = self.rulebook.options_of_test(&recipe.input)?.groups;
+                let lacking =
+                    || failed("a test with a `seed` needs the problem's `spec`".to_owned());
+                let spec = problem.spec_within(&groups).map_err(failed)?.ok_or_else(lacking)?;
+                let made = match scale {
+                    Scale::Largest => {
+                        spec.generate_largest(*seed).map(|made| self.largest_for(recipe, made))
+                    }
+                    _ => spec.generate(*seed, *scale),
+                };
+                made.map_err(|error| failed(error.to_string()))?
+            }
+            Origin::Generator { tool, arguments, file } => {
+                let mut session = self.rulebook.untimed_judge()?.session();
+                let input = session.generate(self.generator(tool), arguments, file.as_deref());
+                whorl_checker::normalise(input.map_err(|error| error.on_test(&recipe.name))?)
+            }
+            Origin::Script(script) => {
+                let files = self.follow(script).map_err(|error| error.on_test(&recipe.name))?;
+                // A sample may be only for the statement.
+                if !files.contains_key("in")
+                    && !files.contains_key("in.statement")
+                    && !files.contains_key("interaction")
+                {
+                    return Err(failed("nothing gives it an input".to_owned()));
+                }
+                return Ok(files);
+            }
+        };
+        Ok(Files::from([("in", input)]))
+    }
+
+    /// A test that was stored while `max` left a sum unfilled keeps its bytes.
+    fn largest_for(&self, recipe: &Recipe, largest: Largest) -> Vec<u8> {
+        let Some(unfilled) = largest.unfilled else { return largest.input };
+        let builder = &self.rulebook.builder;
+        let is_recorded = Manifest::read(&builder.problem.root)
+            .is_ok_and(|manifest| manifest.vouches_for(&recipe.input, &unfilled));
+        let is_stored =
+            Data::File(recipe.input.clone()).load().is_ok_and(|stored| stored == unfilled);
+        if !is_recorded && !is_stored {
+            return largest.input;
+        }
+        builder.warn([format!(
+            "test {} is small for `max = true`, and is kept as it is; another seed gives one near the bound",
+            recipe.name
+        )]);
+        unfilled
+    }
+
+    fn follow(&self, script: &Script) -> Result<Files, Error> {
+        let mut files = Files::new();
+        if let Some((tool, attempts)) = &script.generator {
+            files = self.generate_files(self.generator(tool), attempts)?;
+        }
+        for (extension, path) in copied_files(script) {
+            files.insert(extension, Data::File(path).load_raw()?);
+        }
+        files.extend(
+            script.texts.iter().map(|(extension, text)| (*extension, text.clone().into_bytes())),
+        );
+        if !script.tests_validators {
+            files
+                .entry("in")
+                .and_modify(|input| *input = whorl_checker::normalise(std::mem::take(input)));
+        }
+        Ok(files)
+    }
+
+    fn generate_files(
+        &self,
+        generator: &Program,
+        attempts: &[Vec<String>],
+    ) -> Result<Files, Error> {
+        let session = self.rulebook.untimed_judge()?.session();
+        let names = Script::EXTENSIONS.map(|extension| format!("{}.{extension}", Script::STEM));
+        let names = Vec::from_iter(names.iter().map(String::as_str));
+        for (attempt, arguments) in (1..).zip(attempts) {
+            let execution = match session.generate_files(generator, arguments, &names) {
+                Err(whorl_judge::Error::Jury(fault))
+                    if !fault.overloaded && attempt < attempts.len() =>
+                {
+                    continue;
+                }
+                execution => execution?,
+            };
+            let written = Script::EXTENSIONS.into_iter().zip(execution.collected);
+            let mut files = Files::from_iter(
+                written.filter_map(|(extension, bytes)| Some((extension, bytes?))),
+            );
+            if !execution.output.is_empty() {
+                files.entry("in").or_insert(execution.output);
+            }
+            return Ok(files);
+        }
+        Ok(Files::new())
+    }
+
+    pub(crate) fn answer(
+        &self,
+        recipe: &Recipe,
+        input: &[u8],
+        options: &TestOptions,
+    ) -> Result<Vec<u8>, Error> {
+        let patience = GOLDEN_PATIENCE.max(self.rulebook.builder.problem.rules.limits.cpu);
+        let (solution, stored) = (self.solution(recipe)?, self.stored_answer(recipe)?);
+        let answer = self.rulebook.answer_by(solution, input, options, stored.as_deref(), patience);
+        answer.map_err(|error| error.on_test(&recipe.name))
+    }
+
+    /// Where an interactor may read it.
+    fn stored_answer(&self, recipe: &Recipe) -> Result<Option<Vec<u8>>, Error> {
+        let is_read = self.rulebook.builder.problem.needs_no_answers() && recipe.answer.is_file();
+        Ok(is_read.then(|| Data::File(recipe.answer.clone()).load_raw()).transpose()?)
+    }
+
+    /// The input and the answer of a recipe that has no other files.
+    pub(crate) fn test(&self, recipe: &Recipe) -> Result<[Vec<u8>; 2], Error> {
+        let mut files = self.start(recipe)?;
+        let input = files.remove("in").unwrap_or_default();
+        let answer = self.answer(recipe, &input, &self.options(recipe, &files)?)?;
+        Ok([input, answer])
+    }
+
+    /// A hash of all that [`Self::start`] depends on, if that runs a program.
+    pub(crate) fn key_of_start(&self, recipe: &Recipe) -> Result<Option<Key>, Error> {
+        let Some(generator) = recipe.origin.generator().map(|tool| self.generator(tool)) else {
+            return Ok(None);
+        };
+        let mut key = Key::of_this_build("generated").with(generator);
+        if let Origin::Generator { arguments, file, .. } = &recipe.origin {
+            key = key.with(&(arguments, file));
+        }
+        if let Some(script) = recipe.origin.script() {
+            let attempts = script.generator.as_ref().map(|(_, attempts)| attempts);
+            key = key.with(&(attempts, &script.texts, script.tests_validators));
+            for (extension, path) in copied_files(script) {
+                key = key.with(&extension).with_bytes(&Data::File(path).load_raw()?);
+            }
+        }
+        Ok(generator.executable().map(|_| key))
+    }
+
+    /// Adds all that [`Self::test`] depends on.
+    pub(crate) fn key(&self, key: Key, recipe: &Recipe) -> Result<Key, Error> {
+        let rules = self.rulebook.untimed_judge()?.rules();
+        let key = key.with(&(
+            &recipe.name,
+            self.solution(recipe)?,
+            &rules.interactor,
+            &rules.output_file,
+        ));
+        Ok(match self.key_of_start(recipe)? {
+            Some(own) => key.with(&own),
+            None => self.start(recipe)?.values().fold(key, |key, bytes| key.with_bytes(bytes)),
+        })
+    }
+}
+
+fn own_solution(recipe: &Recipe) -> Option<&Source> {
+    recipe.origin.script()?.solution.as_ref()
+}
+
+fn may_need_answer(recipe: &Recipe) -> bool {
+    recipe.origin.script().is_none_or(|script| {
+        let texts = script.texts.iter().map(|(extension, _)| *extension);
+        let mut given = texts.chain(copied_files(script).map(|(extension, _)| extension));
+        script.is_answered && !given.any(|extension| extension == "ans")
+    })
+}
+
+fn copied_files(script: &Script) -> impl Iterator<Item = (&'static str, PathBuf)> {
+    let beside =
+        |extension| Some((extension, files::with_suffix(script.copy.as_ref()?, extension)));
+    Script::EXTENSIONS.into_iter().filter_map(beside).filter(|(_, path)| path.is_file())
+}
+
+fn distinct<'t, T: PartialEq + Clone + 't>(all: impl Iterator<Item = &'t T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for one in all {
+        if !kept.contains(one) {
+            kept.push(one.clone());
+        }
+    }
+    kept
+}

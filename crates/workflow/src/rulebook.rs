@@ -1,0 +1,184 @@
+//! How a problem treats an input that it has not seen. Every command asks here.
+
+use std::path::Path;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use whorl_judge::{Case, Convention, Judge, Program, ScoreFiles, TestOptions};
+use whorl_package::Error;
+use whorl_package::read::Share;
+use whorl_spec::{Scale, Spec};
+
+use crate::builder::{Builder, Generator, once};
+use crate::models::{Model, Models};
+use crate::validators::Validators;
+
+/// Where a problem's new inputs come from, which settings they get, whether they are valid, and
+/// what their answers are. Each program is built when it is first needed.
+pub struct Rulebook<'a> {
+    pub builder: Builder<'a>,
+    models: OnceLock<Models>,
+    share: OnceLock<Share>,
+    generator: OnceLock<Option<Generator>>,
+    validators: OnceLock<Validators<'a>>,
+    reference: OnceLock<Option<Program>>,
+    judge: OnceLock<Judge<'a>>,
+}
+
+impl<'a> Rulebook<'a> {
+    pub fn new(builder: Builder<'a>) -> Self {
+        Self {
+            builder,
+            models: OnceLock::new(),
+            share: OnceLock::new(),
+            generator: OnceLock::new(),
+            validators: OnceLock::new(),
+            reference: OnceLock::new(),
+            judge: OnceLock::new(),
+        }
+    }
+
+    /// The spec of the input.
+    pub fn spec(&self) -> Option<&'a Spec> {
+        self.builder.problem.spec()
+    }
+
+    /// Whether there is a spec or a generator.
+    pub fn makes_inputs(&self) -> bool {
+        self.spec().is_some() || self.builder.problem.generator.is_some()
+    }
+
+    /// What makes new inputs, or `None` if the spec does.
+    pub fn generator(&self) -> Result<Option<&Generator>, Error> {
+        if self.builder.problem.prefers_spec {
+            return Ok(None);
+        }
+        Ok(once(&self.generator, || self.builder.generator())?.as_ref())
+    }
+
+    /// The new input of a seed, or `None` if nothing makes one. A generator program knows no
+    /// scale, so the largest input comes from the spec.
+    pub fn generate(&self, seed: u64, scale: Scale) -> Result<Option<Vec<u8>>, Error> {
+        if self.builder.problem.chosen_group.is_some() {
+            self.models()?;
+        }
+        Ok(Some(match (self.generator()?, self.spec()) {
+            (Some(Generator::Aimed(generate)), _) => generate(seed, scale),
+            (Some(Generator::Program(program)), _) if scale != Scale::Largest => {
+                let judge = self.builder.judge_of_runs();
+                whorl_checker::normalise(judge.session().generate(
+                    program,
+                    &[seed.to_string()],
+                    None,
+                )?)
+            }
+            (_, Some(spec)) if scale == Scale::Largest => spec.generate_largest(seed)?.input,
+            (_, Some(spec)) => spec.generate(seed, scale)?,
+            (_, None) => return Ok(None),
+        }))
+    }
+
+    /// The settings of an input. One from a `file` among the tests has that test's; any other, those
+    /// of the last test, with a warning if the tests differ.
+    pub fn model(&self, file: Option<&Path>) -> Result<Model, Error> {
+        let models = self.models()?;
+        if let Some(file) = file
+            && let Some(model) = models.of_file(self.builder.problem, file)?
+        {
+            return Ok(model);
+        }
+        let is_guess = self.builder.problem.chosen_group.is_none();
+        self.builder.warn(models.usual.test.as_ref().filter(|_| is_guess).map(|test| {
+            format!(
+                "the tests differ in their settings; as a guess, a new input gets those of {test}"
+            )
+        }));
+        Ok(models.usual.clone())
+    }
+
+    /// As [`Self::model`] for a file that is or becomes a test, where nothing is a guess.
+    pub(crate) fn options_of_test(&self, input: &Path) -> Result<TestOptions, Error> {
+        let models = self.models()?;
+        let model = models.of_file(self.builder.problem, input)?;
+        Ok(model.unwrap_or_else(|| models.usual.clone()).options)
+    }
+
+    fn models(&self) -> Result<&Models, Error> {
+        once(&self.models, || Models::read(self.builder.problem))
+    }
+
+    /// In a folder of several problems, the source that a new case belongs to.
+    pub fn owner(&self) -> Result<Option<&str>, Error> {
+        Ok(self.share()?.source())
+    }
+
+    pub fn share(&self) -> Result<&Share, Error> {
+        once(&self.share, || Share::of(self.builder.problem))
+    }
+
+    /// The spec and the input validators.
+    pub fn validators(&self) -> Result<&Validators<'a>, Error> {
+        once(&self.validators, || Validators::build(&self.builder))
+    }
+
+    /// The solution that gives the answers: the user's brute force, or else the problem's reference.
+    pub fn reference(&self) -> Result<Option<&Program>, Error> {
+        let build = || match &self.builder.problem.brute_force {
+            Some(source) => self.builder.build("brute force", source).map(Some),
+            None => self.builder.reference(),
+        };
+        Ok(once(&self.reference, build)?.as_ref())
+    }
+
+    /// Whether the reference is a brute force, which the largest inputs are kept from.
+    pub fn reference_is_slow(&self) -> bool {
+        self.builder.problem.brute_force.is_some()
+    }
+
+    /// As [`Self::reference`], for work that cannot do without one.
+    pub fn required_reference(&self) -> Result<&Program, Error> {
+        let advice = "set `reference` in whorl.toml, or put a solution into submissions/accepted/";
+        let lacking =
+            || self.builder.problem.lacks("reference solution that can be run here", advice);
+        self.reference()?.ok_or_else(lacking)
+    }
+
+    /// The reference's answer, which the problem's checkers accept. An ICPC interactor has no answer
+    /// to give: it is handed `stored`, which then stays the answer.
+    pub fn answer(
+        &self,
+        input: &[u8],
+        options: &TestOptions,
+        stored: Option<&[u8]>,
+        patience: Duration,
+    ) -> Result<Vec<u8>, Error> {
+        self.answer_by(self.required_reference()?, input, options, stored, patience)
+    }
+
+    pub(crate) fn answer_by(
+        &self,
+        reference: &Program,
+        input: &[u8],
+        options: &TestOptions,
+        stored: Option<&[u8]>,
+        patience: Duration,
+    ) -> Result<Vec<u8>, Error> {
+        let judge = self.untimed_judge()?;
+        // What a test is worth may depend on tests that are yet to be made.
+        let mut options = options.clone();
+        options.score_files = ScoreFiles::Ignored;
+        let mut case = Case::new(input, None).with_options(&options);
+        case.time_limit = Some(patience);
+        if judge.rules().needs_no_answers() && judge.rules().convention == Convention::Icpc {
+            case.answer = stored;
+            judge.session().answer(reference, &case)?;
+            return Ok(stored.unwrap_or_default().to_vec());
+        }
+        Ok(judge.session().checked_answer(reference, &case)?)
+    }
+
+    /// For work that does not need the real time limit.
+    pub fn untimed_judge(&self) -> Result<&Judge<'a>, Error> {
+        once(&self.judge, || self.builder.untimed_judge())
+    }
+}

@@ -1,0 +1,83 @@
+//! A problem's own solutions, for work that starts from them.
+
+use whorl_judge::{Test, Verdict};
+use whorl_package::description::{Filed, TLE, Tool};
+use whorl_package::{Error, files};
+use whorl_runner::{Bundle, Source};
+
+use crate::models::groups_in_package;
+use crate::workbench::Workbench;
+
+/// A submission that the tests must reject.
+#[derive(Debug, Clone)]
+pub struct WrongSubmission {
+    /// Such as `wrong_answer/greedy.cpp`.
+    pub name: String,
+    /// Its files.
+    pub source: Source,
+    /// Whether it is meant to be too slow.
+    pub is_slow: bool,
+    /// The highest score that it may get, if it states one.
+    pub most_points: Option<f64>,
+}
+
+impl Workbench<'_> {
+    /// The solutions that must pass, by name: the reference that the problem names, then the accepted ones.
+    pub fn right_solutions(&self) -> Vec<(String, Source)> {
+        let problem = self.problem();
+        let accepted = problem.submissions.iter().filter(|filed| filed.must_pass());
+        let mut all =
+            Vec::from_iter(accepted.map(|filed| (filed.name.clone(), filed.source.clone())));
+        if let Some(Tool::Source(reference)) = &problem.reference {
+            let filed =
+                all.iter().position(|(_, source)| files::is_same(&source.path, &reference.path));
+            let unfiled =
+                || (files::relative(&problem.root, &reference.path), (**reference).clone());
+            let first = filed.map_or_else(unfiled, |index| all.remove(index));
+            all.insert(0, first);
+        }
+        all
+    }
+
+    /// The submissions that some test must reject.
+    pub fn wrong_submissions(&self) -> Vec<WrongSubmission> {
+        let wrong = |filed: &Filed| {
+            let of_all_tests = filed.expectations.iter().filter(|own| own.scope.is_none());
+            let most_points = of_all_tests.clone().find_map(|own| Some(own.score?.1));
+            let mut required = of_all_tests
+                .filter(|own| own.partial || !own.required.is_empty())
+                .map(|own| &own.required);
+            let required = required.find(|own| {
+                !own.contains(&Verdict::Accepted) && !own.contains(&Verdict::CompileError)
+            })?;
+            Some(WrongSubmission {
+                name: filed.name.clone(),
+                source: filed.source.clone(),
+                is_slow: required == TLE,
+                most_points,
+            })
+        };
+        self.problem().submissions.iter().filter_map(wrong).collect()
+    }
+
+    /// A program's files as its compiler gets them here.
+    pub fn bundle(&self, source: &Source) -> Result<Bundle, Error> {
+        Ok(self.builder().runner.bundle(&self.equipped(source)?)?)
+    }
+
+    /// A solution with all that the package says of it.
+    pub fn equipped(&self, source: &Source) -> Result<Source, Error> {
+        self.builder().equipped(source)
+    }
+
+    /// The group that [`crate::Overrides::group`] has chosen.
+    pub fn chosen_group(&self) -> Option<&str> {
+        self.problem().chosen_group.as_deref()
+    }
+
+    /// Whether a test is in the group that [`crate::Overrides::group`] has chosen, or none is chosen.
+    pub fn is_in_chosen_group(&self, test: &Test) -> bool {
+        let chosen = self.problem().chosen_group.as_ref();
+        chosen.is_none_or(|group| groups_in_package(test).any(|own| own == group))
+    }
+}

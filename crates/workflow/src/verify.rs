@@ -1,0 +1,219 @@
+//! Checking a package against itself.
+
+use whorl_judge::{Coverage, Outcome, Results, Suite};
+use whorl_package::description::{Breach, Expectation, Filed, Tool};
+use whorl_package::{Error, Problem, files};
+
+use crate::batch::{self, Batch, Entry, Step};
+use crate::groundwork::Groundwork;
+use crate::margins::{LimitAdvice, Peak, Stopwatch};
+use crate::workbench::Workbench;
+use crate::{golden, validator_tests};
+
+/// How a package is verified.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Verifying {
+    /// Whether every test is run, also after a TLE and after a scored group has failed.
+    pub all: bool,
+    /// Whether earlier results are used where programs, tests and rules are unchanged.
+    pub reuse: bool,
+}
+
+/// What [`Workbench::verify`] found.
+#[derive(Debug)]
+pub struct Verification {
+    /// Whether there was a spec or a validator to check the inputs with.
+    pub validated: bool,
+    /// The names of the tests whose inputs are not valid, each with the reason.
+    pub invalid_inputs: Vec<(String, String)>,
+    /// The package's submissions.
+    pub submissions: Vec<Checked>,
+    /// How many tests of the validators there are, such as those of `data/invalid_input`.
+    pub validator_tests: usize,
+    /// The names of those that the validators get wrong, each with the reason.
+    pub failed_validator_tests: Vec<(String, String)>,
+    /// Absent where no submission that must keep the time limit was run.
+    pub time_limit: Option<LimitAdvice>,
+}
+
+/// One submission against what the package expects of it.
+#[derive(Debug)]
+pub struct Checked {
+    /// The submission.
+    pub entry: Entry,
+    /// Its outcome, or why it was not run.
+    pub outcome: Result<Outcome, String>,
+    /// How the outcome differs from what is expected, if it does.
+    pub breach: Option<String>,
+    /// Whether the outcome comes from an earlier run.
+    pub reused: bool,
+    /// Its slowest run, which may be one that was given more time to see how much it needs.
+    pub peak: Option<Peak>,
+}
+
+impl Checked {
+    pub fn results(&self) -> Option<&Results> {
+        self.outcome.as_ref().ok()?.results()
+    }
+}
+
+impl Verification {
+    /// Whether a solution was run, and nothing failed.
+    pub fn is_ok(&self) -> bool {
+        self.has_run_a_solution() && self.has_no_failure()
+    }
+
+    /// Without one, nothing has shown that the answers are right.
+    pub fn has_run_a_solution(&self) -> bool {
+        self.submissions.iter().any(|checked| checked.outcome.is_ok())
+    }
+
+    /// Whether every input is valid and every submission that was run did as expected.
+    pub fn has_no_failure(&self) -> bool {
+        self.invalid_inputs.is_empty()
+            && self.failed_validator_tests.is_empty()
+            && self.submissions.iter().all(|checked| checked.breach.is_none())
+    }
+}
+
+pub(crate) fn verify(
+    bench: &Workbench,
+    verifying: Verifying,
+    progress: &(dyn Fn(&str) + Sync),
+) -> Result<Verification, Error> {
+    let (problem, suite) = (bench.problem(), &bench.suite()?.sealed()?);
+    bench.builder().warn(problem.unverified.iter().chain(&problem.listing.warnings).cloned());
+    let reference = unfiled_reference(problem);
+    let mut filed: Vec<_> = problem.submissions.iter().chain(&reference).collect();
+    filed.sort_by_key(|filed| !filed.must_pass());
+    let runnable: Vec<_> = filed.iter().filter(|filed| !filed.expectations.is_empty()).collect();
+    if runnable.is_empty() && !filed.is_empty() {
+        let advice =
+            format!("`{}` lies in no folder such as accepted/ or wrong_answer/", filed[0].name);
+        return Err(problem.lacks("submission of which anything is expected", advice));
+    }
+    let sources = Vec::from_iter(runnable.iter().map(|filed| &filed.source));
+    let invalid_inputs =
+        Groundwork { bench, suite, reuse: verifying.reuse, progress }.lay(&sources)?;
+    bench.builder().warn(golden::stale_input(bench)?);
+    let validated = !bench.rulebook().validators()?.is_empty();
+    let (validator_tests, failed_validator_tests) = validator_tests::check(bench.rulebook())?;
+    progress("the time limit");
+    bench.judge()?;
+    let mut submissions = Vec::new();
+    for filed in filed {
+        let checked = check(bench, suite, filed, verifying, progress)?;
+        bench.builder().warn(only_saved_cases_fail(bench, filed, &checked)?);
+        submissions.push((filed, checked));
+    }
+    progress("the margins of the time limit");
+    let time_limit = Stopwatch { bench, suite, reuse: verifying.reuse }.advise(&mut submissions)?;
+    Ok(Verification {
+        validated,
+        invalid_inputs,
+        submissions: submissions.into_iter().map(|(_, checked)| checked).collect(),
+        validator_tests,
+        failed_validator_tests,
+        time_limit,
+    })
+}
+
+/// Where `submissions/` has no right solution, the reference stands in for one.
+fn unfiled_reference(problem: &Problem) -> Option<Filed> {
+    let Some(Tool::Source(reference)) = &problem.reference else { return None };
+    if problem.submissions.iter().any(Filed::must_pass) {
+        return None;
+    }
+    Some(Filed {
+        name: files::relative(&problem.root, &reference.path),
+        source: (**reference).clone(),
+        expectations: vec![Expectation::some(&[], &[])],
+    })
+}
+
+/// A warning, since the problem's own tests would let the submission pass.
+fn only_saved_cases_fail(
+    bench: &Workbench,
+    filed: &Filed,
+    checked: &Checked,
+) -> Result<Option<String>, Error> {
+    let first_rejected = checked.results().and_then(|results| results.first_rejected);
+    let (Some(index), false) = (first_rejected, filed.must_pass()) else { return Ok(None) };
+    let name = &bench.suite()?.tests[index].name;
+    Ok(bench.own_tests()?.iter().all(|test| test.name != *name).then(|| {
+        format!(
+            "only the saved case {name} rejects {}, and no other judge reads saved cases; `whorl audit --fix` makes tests of them",
+            filed.name
+        )
+    }))
+}
+
+fn check(
+    bench: &Workbench,
+    suite: &Suite,
+    filed: &Filed,
+    Verifying { all, reuse }: Verifying,
+    progress: &(dyn Fn(&str) + Sync),
+) -> Result<Checked, Error> {
+    let path = match &bench.problem().unpacked {
+        Some(unpacked) => files::relative(&unpacked.root, &filed.source.path),
+        None => filed.source.path.display().to_string(),
+    };
+    let entry = Entry { name: filed.name.clone(), path, source: filed.source.clone() };
+    let has_scopes = filed.expectations.iter().any(|expectation| expectation.scope.is_some());
+    let coverage = if all || has_scopes {
+        Coverage::All
+    } else if suite.scoring.is_some() {
+        Coverage::UntilRejection
+    } else {
+        Coverage::UntilTimeout
+    };
+    let mut outcome = Err("nothing is expected of its folder or tag".to_owned());
+    let mut reused = false;
+    if !filed.expectations.is_empty() {
+        let batch = Batch { coverage, remember: true, reuse, ..Batch::default() };
+        let show = |_: Step| progress(&filed.name);
+        batch::judge_all(bench, suite, std::slice::from_ref(&entry), batch, &show, |_, judged| {
+            reused = judged.reused;
+            outcome = match judged.outcome {
+                Err(error) if error.is_missing_language() => Err(why_not_run(&error)),
+                other => Ok(other?),
+            };
+            Ok::<_, Error>(())
+        })?;
+    }
+    let mut breach = None;
+    for expectation in &filed.expectations {
+        match outcome.as_ref().ok().and_then(|outcome| expectation.breach(outcome, suite)) {
+            Some(Breach::Plain(reason)) => breach = breach.or(Some(reason)),
+            Some(Breach::Tolerated(reason)) => {
+                bench.builder().warn([format!("{}: {reason}", filed.name)])
+            }
+            None => {}
+        }
+    }
+    let grade = outcome.as_ref().ok().and_then(|outcome| outcome.results()?.grade.as_ref());
+    if let Some(grade) = grade
+        && filed.must_pass()
+        && breach.is_none()
+        && grade.maximum.is_finite()
+        && !grade.is_best()
+    {
+        bench.builder().warn([format!(
+            "{} passes every test, and scores {} where the best is {}",
+            filed.name, grade.score, grade.maximum
+        )]);
+    }
+    Ok(Checked { entry, outcome, breach, reused, peak: None })
+}
+
+fn why_not_run(error: &Error) -> String {
+    match error {
+        Error::Judge(whorl_judge::Error::Runner(whorl_runner::Error::MissingTool {
+            tool,
+            problem,
+            ..
+        })) => format!("`{tool}` {problem}"),
+        _ => "its language is not known".to_owned(),
+    }
+}
