@@ -78,37 +78,39 @@ fn the_readme_shows_what_is_printed() {
 #[test]
 fn a_contestant_finds_the_bug() {
     needs!("g++", "python3");
-    follow("docs/contestant.md");
+    follow("docs/guide/contestant.md");
 }
 
 #[test]
 fn a_spec_is_guessed() {
-    follow("docs/guessing.md");
+    follow("docs/reference/guessing.md");
 }
 
 #[test]
 fn a_search_steers_reports_and_finds_a_slow_input() {
     needs!("python3");
-    follow("docs/stress.md");
+    follow("docs/reference/stress.md");
 }
 
 #[test]
 fn a_teacher_grades_a_class() {
     needs!("gcc", "python3");
-    follow("docs/teacher.md");
+    follow("docs/guide/teacher.md");
 }
 
 #[test]
 fn a_setter_builds_a_problem() {
     needs!("g++", "python3");
-    follow("docs/setter.md");
+    follow("docs/guide/setter.md");
 }
 
 #[test]
 fn every_spec_in_the_reference_generates_valid_inputs() {
     let desk = Desk::new();
-    let specs: Vec<_> =
-        blocks("docs/spec.md").into_iter().filter(|(info, _)| info == "text spec").collect();
+    let specs: Vec<_> = blocks("docs/reference/spec.md")
+        .into_iter()
+        .filter(|(info, _)| info == "text spec")
+        .collect();
     assert!(specs.len() >= 10);
     for (_, spec) in specs {
         desk.write("in.spec", &spec);
