@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use whorl_fuzzer::{Budget, Failure, Inputs, Reference, Summary, Tester};
+use whorl_fuzzer::{Budget, Failure, Inputs, Summary, Tester};
 use whorl_infer::{Example, Guess};
 use whorl_judge::{
     Case, Coverage, Judge, Judgement, Program, Results, Shard, Suite, Test, TestOptions, Verdict,
 };
 use whorl_runner::Source;
 use whorl_spec::Spec;
-use whorl_workflow::{Generator, Workbench};
+use whorl_workflow::Workbench;
 
 use crate::{Error, Witness};
 
@@ -294,23 +294,12 @@ impl<'w, 'a> Arena<'w, 'a> {
         program: &'t Program,
     ) -> Result<(Tester<'t>, Option<Inputs<'t>>), Error> {
         let rulebook = self.bench.rulebook();
-        let inputs = match (rulebook.generator()?, rulebook.spec(), &self.guess) {
-            (Some(Generator::Program(generator)), ..) => Some(Inputs::Generator(generator)),
-            (Some(Generator::Aimed(generate)), ..) => Some(Inputs::Aimed(*generate)),
-            (_, Some(spec), _) => Some(Inputs::Spec(spec)),
-            (_, None, guess) => guess.as_ref().filter(|guess| guess.can_draw()).map(Inputs::Guess),
-        };
-        let tester = Tester::new(
-            judge,
-            program,
-            Reference::Full(rulebook.required_reference()?),
-            rulebook.spec(),
-        )
-        .with_options(&self.options)
-        .with_validators(rulebook.validators()?.programs())
-        .with_samples(&self.samples)
-        .briefly(SHRINKING_TIME);
-        Ok((if let Some(guess) = &self.guess { tester.with_guess(guess) } else { tester }, inputs))
+        rulebook.required_reference()?;
+        let tester = rulebook
+            .tester(judge, program, &self.options, self.guess.as_ref())?
+            .with_samples(&self.samples)
+            .briefly(SHRINKING_TIME);
+        Ok((tester, rulebook.inputs(self.guess.as_ref())?))
     }
 }
 

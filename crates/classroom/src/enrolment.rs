@@ -7,7 +7,7 @@ use whorl_workflow::listed;
 use crate::identity::Origin;
 use crate::owner::{Owner, People};
 use crate::roster::Person;
-use crate::{NOTHING_HANDED_IN, Student, Work};
+use crate::{Student, Work};
 
 /// One pile, with its programs put together.
 pub(crate) struct Delivery {
@@ -166,7 +166,7 @@ fn joined(group: &[&Delivery]) -> Student {
                     later.entry.path, earlier.entry.path
                 )),
                 (Some(_), _) => continue,
-                (None, Work::Nothing(reason)) if reason == NOTHING_HANDED_IN => continue,
+                (None, Work::Absent) => continue,
                 (None, _) => {}
             }
             kept.clone_from(work);
@@ -216,7 +216,7 @@ impl Student {
             is_late: None,
             is_owner_unsettled: false,
             notes: Vec::new(),
-            work: vec![Work::Nothing(NOTHING_HANDED_IN.to_owned()); problems],
+            work: vec![Work::Absent; problems],
         }
     }
 

@@ -16,9 +16,7 @@ use crate::listing::{Content, Item, Names};
 use crate::lone::LoneFile;
 use crate::program::Assembler;
 use crate::roster::{self, Person};
-use crate::{
-    Class, Handin, Intake, NOTHING_HANDED_IN, Student, Work, download, kinds, nested, owner,
-};
+use crate::{Class, Handin, Intake, Student, Work, download, kinds, nested, owner};
 
 /// In a large class each gets less: an equal part of what a zip file may unpack to.
 const MAX_STUDENT_BYTES: u64 = 64 << 20;
@@ -134,14 +132,14 @@ impl Finder<'_> {
                 .filter(|_| self.class.has_folders)
                 .and_then(|own| why_not_allowed(own, assignment));
             if let Some(reason) = refusal {
-                *work = Work::Nothing(reason);
+                *work = Work::Unusable(reason);
             }
             match work {
                 Work::Program(handin) if is_named_by_path => {
                     handin.entry.name.clone_from(&handin.entry.path)
                 }
-                Work::Nothing(reason) if reason == NOTHING_HANDED_IN && !notes.is_empty() => {
-                    *reason = "nothing that was handed in can be read".to_owned();
+                Work::Absent if !notes.is_empty() => {
+                    *work = Work::Unusable("nothing that was handed in can be read".to_owned());
                 }
                 _ => {}
             }

@@ -8,6 +8,7 @@
 mod assignment;
 mod build;
 mod choice;
+mod counterexample;
 mod download;
 mod encoding;
 mod enrolment;
@@ -25,11 +26,10 @@ mod roster;
 use std::path::PathBuf;
 
 use assignment::Assignment;
+pub use counterexample::{CounterexampleSearch, SearchError};
 use tempfile::TempDir;
 use whorl_package::Error;
 use whorl_workflow::{Entry, Workbench};
-
-const NOTHING_HANDED_IN: &str = "nothing was handed in";
 
 /// The submissions under some paths. Unpacked files last as long as this value.
 #[derive(Debug, Default)]
@@ -88,8 +88,10 @@ pub struct Student {
 pub enum Work {
     /// A program.
     Program(Box<Handin>),
-    /// Why there is nothing to judge.
-    Nothing(String),
+    /// Nothing was handed in.
+    Absent,
+    /// Why there is nothing to judge in what was handed in.
+    Unusable(String),
     /// Why it is not known whether there is. It earns no mark, not even 0.
     Unsettled(String),
 }
@@ -110,6 +112,15 @@ pub struct Handin {
 }
 
 impl Work {
+    /// Why there is no program, if there is none.
+    pub fn lack(&self) -> Option<&str> {
+        match self {
+            Self::Program(_) => None,
+            Self::Absent => Some("nothing was handed in"),
+            Self::Unusable(reason) | Self::Unsettled(reason) => Some(reason),
+        }
+    }
+
     /// `None` if there is nothing to judge.
     pub fn program(&self) -> Option<&Handin> {
         if let Self::Program(handin) = self { Some(handin) } else { None }

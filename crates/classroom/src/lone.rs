@@ -46,10 +46,10 @@ impl LoneFile<'_> {
             Ok(()) => {}
             Err(NotCopied::DiskFull(error)) => return Err(Error::at(&folder)(error)),
             Err(NotCopied::Unreadable(error)) => {
-                return Ok(Work::Nothing(format!("it cannot be read: {error}")));
+                return Ok(Work::Unusable(format!("it cannot be read: {error}")));
             }
             Err(NotCopied::TooLarge) => {
-                return Ok(Work::Nothing(format!("it takes more than {} MiB", room >> 20)));
+                return Ok(Work::Unusable(format!("it takes more than {} MiB", room >> 20)));
             }
         }
         for header in self.headers.iter().flat_map(|headers| &headers.allowed) {

@@ -44,17 +44,17 @@ impl Assembler<'_> {
         let all = own.iter().map(|item| (*item, true)).chain(others.map(|item| (*item, false)));
         let code = Vec::from_iter(all.filter(|(item, _)| assignment.is_code(item)));
         if !has_source(&own) {
-            return Ok(Work::Nothing(why_nothing(share, assignment)));
+            return Ok(without_program(share, assignment));
         }
         let mut staged = match self.stage(&code)? {
             Ok(staged) => staged,
-            Err(reason) => return Ok(Work::Nothing(reason)),
+            Err(reason) => return Ok(Work::Unusable(reason)),
         };
         for file in &mut staged {
             file.is_shared = share.unclaimed.iter().any(|item| std::ptr::eq(*item, file.item));
         }
         let Some(mut choice) = choose(&staged, assignment)? else {
-            return Ok(Work::Nothing(why_nothing(share, assignment)));
+            return Ok(without_program(share, assignment));
         };
         let set_aside = if takes_all { &[][..] } else { &aside };
         self.clear(&staged, &choice, set_aside)?;
@@ -251,12 +251,12 @@ pub(crate) fn entry_of(item: &Item, source: Source) -> Entry {
     Entry { name: item.member.clone(), path: item.shown_member().to_owned(), source }
 }
 
-fn why_nothing(share: &Share, assignment: &Assignment) -> String {
+fn without_program(share: &Share, assignment: &Assignment) -> Work {
     let names = |items: &[&Item]| listed(&Vec::from_iter(items.iter().map(|item| &item.path)));
     let is_notebook = |item: &&Item| kinds::extension(item.name()) == "ipynb";
     let sources =
         Vec::from_iter(share.unclaimed.iter().copied().filter(|item| assignment.is_source(item)));
-    if share.own.iter().any(is_notebook) {
+    let reason = if share.own.iter().any(is_notebook) {
         format!("a notebook is not run, and there is only {}", names(&share.own))
     } else if !share.own.is_empty() {
         format!("no source in a known language, only {}", names(&share.own))
@@ -265,8 +265,9 @@ fn why_nothing(share: &Share, assignment: &Assignment) -> String {
     } else if !share.unclaimed.is_empty() {
         format!("no source in a known language, only {}", names(&share.unclaimed))
     } else {
-        super::NOTHING_HANDED_IN.to_owned()
-    }
+        return Work::Absent;
+    };
+    Work::Unusable(reason)
 }
 
 /// Its file, if it is on disk.

@@ -3,14 +3,12 @@
 mod arguments;
 mod command_line;
 mod commands;
-mod counterexample;
 mod http;
 mod ignored_flags;
 mod progress;
 mod report;
 mod settings;
 mod setup;
-mod stress_setup;
 mod terminal;
 
 use std::process::ExitCode;

@@ -1,5 +1,7 @@
 //! A guessed spec whose ranges can still change.
 
+use std::fmt;
+
 use crate::extent::{Extent, Spot};
 
 /// An index into [`Draft::extents`].
@@ -51,8 +53,7 @@ pub(crate) struct Field {
     /// The name after `as`.
     pub index: Option<String>,
     pub domain: Domain,
-    /// What follows the domain, with a blank before it.
-    pub traits: String,
+    pub traits: Traits,
     /// Whether it has several values, which `distinct` could keep apart.
     pub is_series: bool,
 }
@@ -76,6 +77,35 @@ pub(crate) enum Domain {
     Other(String),
 }
 
+/// What follows a field's domain. `Display` writes it, with a blank before each word.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Traits {
+    pub has_negative_zero: bool,
+    pub order: Option<Order>,
+    pub is_distinct: bool,
+    /// Such as ` except i`, or empty.
+    pub exception: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Order {
+    Sorted,
+    Descending,
+}
+
+impl fmt::Display for Traits {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let negative_zero = if self.has_negative_zero { " or -0" } else { "" };
+        let order = match self.order {
+            Some(Order::Sorted) => " sorted",
+            Some(Order::Descending) => " descending",
+            None => "",
+        };
+        let distinct = if self.is_distinct { " distinct" } else { "" };
+        write!(out, "{negative_zero}{order}{distinct}{}", self.exception)
+    }
+}
+
 impl Field {
     pub(crate) fn literal(token: &[u8]) -> Self {
         let text = String::from_utf8_lossy(token);
@@ -87,16 +117,15 @@ impl Field {
             length: None,
             index: None,
             domain,
-            traits: String::new(),
+            traits: Traits::default(),
             is_series: false,
         }
     }
 
     fn loosen(&mut self) {
         self.index = None;
-        if !self.traits.contains("or -0") {
-            self.traits.clear();
-        }
+        self.traits =
+            Traits { has_negative_zero: self.traits.has_negative_zero, ..Traits::default() };
     }
 }
 

@@ -1,6 +1,6 @@
 //! Writing a draft as a spec.
 
-use crate::draft::{Domain, Draft, ExtentId, Field, Length, Statement};
+use crate::draft::{Domain, Draft, ExtentId, Field, Length, Statement, Traits};
 use crate::extent::{Extent, round_numbers, short};
 
 /// Sizes that multiply to more than this get a bound on their sum, as a statement would have.
@@ -121,7 +121,9 @@ impl Writer<'_> {
         let mut text = String::new();
         for (place, (field, domain)) in fields.iter().zip(&domains).enumerate() {
             let is_single = |field: &Field| {
-                field.length.is_none() && !field.name.is_empty() && field.traits.is_empty()
+                field.length.is_none()
+                    && !field.name.is_empty()
+                    && field.traits == Traits::default()
             };
             let shares =
                 fields.get(place + 1).is_some_and(|next| is_single(field) && is_single(next))
@@ -154,7 +156,7 @@ impl Writer<'_> {
                 extent.text() + if is_spread { " distinct" } else { "" }
             }
         };
-        domain + &field.traits
+        format!("{domain}{}", field.traits)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Plain words for a crash, from its signal and its standard error.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGKILL, SIGSEGV, SIGTRAP};
@@ -46,6 +47,14 @@ pub(crate) fn sandbox_hint(errors: &[u8], limits: Limits) -> Option<&'static str
     }
 }
 
+/// Its name is safe to print.
+pub(crate) fn missing_module(errors: &[u8]) -> Option<String> {
+    let errors = String::from_utf8_lossy(errors);
+    let exception = uncaught(&errors)?;
+    let (name, _) = exception.text().split_once("No module named '")?.1.split_once('\'')?;
+    Some(excerpt(name, 1, LINE_WIDTH).concat())
+}
+
 fn meaning(signal: i32) -> Option<&'static str> {
     Some(match signal {
         SIGSEGV | SIGBUS => "segmentation fault: an index out of bounds or a bad pointer",
@@ -73,12 +82,36 @@ fn cause(errors: &str) -> Option<String> {
     ]) {
         Some("failed assertion".to_owned())
     } else {
-        uncaught_exception(errors)
+        uncaught(errors).map(|uncaught| uncaught.to_string())
+    }
+}
+
+/// What has ended a program, in its runtime's words.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Uncaught<'e> {
+    /// With its type, and its message if it has one.
+    Exception(&'e str),
+    Panic(&'e str),
+}
+
+impl<'e> Uncaught<'e> {
+    fn text(self) -> &'e str {
+        let (Self::Exception(text) | Self::Panic(text)) = self;
+        text
+    }
+}
+
+impl fmt::Display for Uncaught<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exception(text) => write!(out, "uncaught exception {text}"),
+            Self::Panic(text) => write!(out, "panic: {text}"),
+        }
     }
 }
 
 /// Most runtimes then exit with 1 or 2, which from a checker would otherwise pass for a verdict.
-pub(crate) fn uncaught_exception(errors: &str) -> Option<String> {
+pub(crate) fn uncaught(errors: &str) -> Option<Uncaught<'_>> {
     let after = |start: &str| errors.lines().find_map(|line| line.strip_prefix(start));
     // Debugging output without a line end may stand before it. A message that only quotes it has no frames.
     let before_frames = |start: &str, frame: &str| {
@@ -104,9 +137,9 @@ pub(crate) fn uncaught_exception(errors: &str) -> Option<String> {
         let mut rust = errors
             .lines()
             .skip_while(|line| !(line.starts_with("thread '") && line.contains("panicked at")));
-        return rust.nth(1).or_else(|| after("panic: ")).map(|message| format!("panic: {message}"));
+        return rust.nth(1).or_else(|| after("panic: ")).map(Uncaught::Panic);
     };
-    Some(format!("uncaught exception {exception}"))
+    Some(Uncaught::Exception(exception))
 }
 
 pub(crate) fn is_of_sanitizer(errors: &str) -> bool {

@@ -4,91 +4,120 @@ use std::time::Duration;
 
 use whorl_runner::{Ending, Exceeded, Executable, Execution, Exhausted, Limits};
 
-use crate::{Fault, Program, Verdict, crash};
-
-const STACK_OVERFLOW: &str =
-    "stack overflow: the recursion is endless or too deep, or a local array too large";
+use crate::{Cause, Fault, Judgement, Program, Verdict, crash};
 
 /// `None` if the program kept its limits and exited with 0.
 pub(crate) fn rejection(
     program: &Executable,
     execution: &Execution,
     limits: Limits,
-) -> Option<(Verdict, String)> {
-    let Execution { ending, usage, exhausted, .. } = execution;
-    let stopped = |limit| *ending == Ending::Stopped(limit);
-    let allowed_kib = limits.memory_kib().saturating_add(program.extra_memory_mib() << 10);
-    let (memory_limit, output_limit) =
-        (limits.memory_mib, limits.output_bytes as f64 / f64::from(1 << 20));
-    let too_slow = usage.cpu > limits.cpu || stopped(Exceeded::Cpu);
-    let overflowed = *exhausted == Some(Exhausted::Stack);
-    Some(if stopped(Exceeded::Output) {
-        let counted = if limits.errors_are_output { ", stderr included" } else { "" };
-        (
-            Verdict::OutputLimitExceeded,
-            format!("it printed more than the limit of {output_limit} MiB{counted}"),
-        )
-    } else if stopped(Exceeded::Disk) {
-        (
-            Verdict::OutputLimitExceeded,
-            format!("it wrote more than {output_limit} MiB or 1000 files"),
-        )
-    } else if overflowed && !too_slow {
-        (Verdict::RunTimeError, STACK_OVERFLOW.to_owned())
-    } else if stopped(Exceeded::Memory) || (usage.memory_kib > allowed_kib && !overflowed) {
-        let verb = if stopped(Exceeded::Memory) { "was stopped at" } else { "used" };
-        (
-            Verdict::MemoryLimitExceeded,
-            format!(
-                "it {verb} {} MiB; the limit is {memory_limit} MiB",
-                usage.memory_kib.div_ceil(1024)
-            ),
-        )
-    } else if *exhausted == Some(Exhausted::Memory) {
-        (
-            Verdict::MemoryLimitExceeded,
-            format!("it asked for more memory than it could get; the limit is {memory_limit} MiB"),
-        )
-    } else if too_slow {
-        let verb = if stopped(Exceeded::Cpu) { "was stopped after" } else { "took" };
-        (
-            Verdict::TimeLimitExceeded,
-            format!(
-                "it {verb} {} of CPU time; the limit is {}",
-                seconds(usage.cpu),
-                seconds(limits.cpu)
-            ),
-        )
-    } else if stopped(Exceeded::Wall) {
-        let (wall, cpu) = (seconds(usage.wall), seconds(usage.cpu));
-        (
-            Verdict::TimeLimitExceeded,
-            format!(
-                "it was stopped after {wall} by the wall clock with {cpu} of CPU time: it was waiting, not computing"
-            ),
-        )
-    } else if stopped(Exceeded::Tasks) {
-        (Verdict::RunTimeError, "it started too many threads or processes".to_owned())
-    } else if *ending == Ending::Exited(0) {
-        return None;
-    } else {
-        let mut reason = crash::describe(*ending, &execution.errors, program.source_names());
-        if program.is_confined() {
-            reason.extend(crash::sandbox_hint(&execution.errors, limits));
+) -> Option<Judgement> {
+    let rejected = |verdict, reason| Some(Judgement::new(verdict, Some(reason)));
+    if let Some(reason) = too_much_output(execution, limits) {
+        return rejected(Verdict::OutputLimitExceeded, reason);
+    }
+
+    let is_too_slow =
+        execution.usage.cpu > limits.cpu || execution.ending == Ending::Stopped(Exceeded::Cpu);
+    if execution.exhausted == Some(Exhausted::Stack) && !is_too_slow {
+        let reason =
+            "stack overflow: the recursion is endless or too deep, or a local array too large";
+        return Some(crashed(reason.to_owned(), Some(Cause::StackOverflow)));
+    }
+    if let Some(reason) = too_much_memory(program, execution, limits) {
+        return rejected(Verdict::MemoryLimitExceeded, reason);
+    }
+    if let Some(reason) = too_much_time(execution, limits, is_too_slow) {
+        return rejected(Verdict::TimeLimitExceeded, reason);
+    }
+
+    match execution.ending {
+        Ending::Exited(0) => None,
+        Ending::Stopped(Exceeded::Tasks) => {
+            Some(crashed("it started too many threads or processes".to_owned(), None))
         }
-        (Verdict::RunTimeError, reason)
-    })
+        ending => {
+            let mut reason = crash::describe(ending, &execution.errors, program.source_names());
+            if program.is_confined() {
+                reason.extend(crash::sandbox_hint(&execution.errors, limits));
+            }
+            Some(crashed(
+                reason,
+                crash::missing_module(&execution.errors).map(Cause::MissingModule),
+            ))
+        }
+    }
 }
 
-/// The same, where the program is the jury's.
+fn crashed(reason: String, cause: Option<Cause>) -> Judgement {
+    Judgement { cause, ..Judgement::new(Verdict::RunTimeError, Some(reason)) }
+}
+
+fn too_much_output(execution: &Execution, limits: Limits) -> Option<String> {
+    let limit_mib = limits.output_bytes as f64 / f64::from(1 << 20);
+    match execution.ending {
+        Ending::Stopped(Exceeded::Output) => {
+            let counted = if limits.errors_are_output { ", stderr included" } else { "" };
+            Some(format!("it printed more than the limit of {limit_mib} MiB{counted}"))
+        }
+        Ending::Stopped(Exceeded::Disk) => {
+            Some(format!("it wrote more than {limit_mib} MiB or 1000 files"))
+        }
+        _ => None,
+    }
+}
+
+fn too_much_memory(program: &Executable, execution: &Execution, limits: Limits) -> Option<String> {
+    let limit_mib = limits.memory_mib;
+    let used_mib = execution.usage.memory_kib.div_ceil(1024);
+    if execution.ending == Ending::Stopped(Exceeded::Memory) {
+        return Some(format!("it was stopped at {used_mib} MiB; the limit is {limit_mib} MiB"));
+    }
+
+    let allowed_kib = limits.memory_kib().saturating_add(program.extra_memory_mib() << 10);
+    match execution.exhausted {
+        Some(Exhausted::Stack) => None,
+        _ if execution.usage.memory_kib > allowed_kib => {
+            Some(format!("it used {used_mib} MiB; the limit is {limit_mib} MiB"))
+        }
+        Some(Exhausted::Memory) => Some(format!(
+            "it asked for more memory than it could get; the limit is {limit_mib} MiB"
+        )),
+        None => None,
+    }
+}
+
+fn too_much_time(execution: &Execution, limits: Limits, is_too_slow: bool) -> Option<String> {
+    let cpu = execution.usage.cpu;
+    if is_too_slow {
+        let was_stopped = execution.ending == Ending::Stopped(Exceeded::Cpu);
+        let verb = if was_stopped { "was stopped after" } else { "took" };
+        return Some(format!(
+            "it {verb} {} of CPU time; the limit is {}",
+            seconds(cpu),
+            seconds(limits.cpu)
+        ));
+    }
+    if execution.ending == Ending::Stopped(Exceeded::Wall) {
+        return Some(format!(
+            "it was stopped after {} by the wall clock with {} of CPU time: it was waiting, not computing",
+            seconds(execution.usage.wall),
+            seconds(cpu)
+        ));
+    }
+    None
+}
+
+/// The same as [`rejection`], where the program is the jury's.
 pub(crate) fn fault(program: &Program, execution: &Execution, limits: Limits) -> Option<Fault> {
-    let (verdict, reason) = rejection(program.executable()?, execution, limits)?;
-    Some(Fault { overloaded: verdict.is_overload(), ..blame(program, reason, &execution.errors) })
+    let rejection = rejection(program.executable()?, execution, limits)?;
+    let fault = blame(program, rejection.reason.unwrap_or_default(), &execution.errors);
+    Some(Fault { overloaded: rejection.verdict.is_overload(), ..fault })
 }
 
 /// For a reference. Python's stack ends at a depth of 1000, long before its memory does.
-pub(crate) fn is_overload(verdict: Verdict, reason: &str) -> bool {
-    verdict.is_overload() || reason.ends_with(STACK_OVERFLOW)
+pub(crate) fn is_overload(judgement: &Judgement) -> bool {
+    judgement.verdict.is_overload() || judgement.cause == Some(Cause::StackOverflow)
 }
 
 pub(crate) fn blame(program: &Program, reason: String, errors: &[u8]) -> Fault {

@@ -34,19 +34,15 @@ impl Judge<'_> {
         let interactor_decides =
             interactor_failed_first || convention.admits_fault(dialogue.interactor.ending);
         let mut judgement = match rejection(solution, &dialogue.solution, limits) {
-            Some((verdict, mut reason)) if !interactor_decides => {
+            Some(mut rejection) if !interactor_decides => {
                 if dialogue.solution.ending == Ending::Stopped(Exceeded::Wall) {
-                    reason += "; is the output flushed?";
-                    if dialogue
-                        .transcript
-                        .lines
-                        .back()
-                        .is_some_and(|(last, _)| *last == Speaker::Solution)
-                    {
-                        reason += " It spoke last, so look at the interactor's flushing too";
+                    let reason = rejection.reason.get_or_insert_default();
+                    *reason += "; is the output flushed?";
+                    if let Some((Speaker::Solution, _)) = dialogue.transcript.lines.back() {
+                        *reason += " It spoke last, so look at the interactor's flushing too";
                     }
                 }
-                Judgement::new(verdict, Some(reason))
+                rejection
             }
             _ => decision?,
         };

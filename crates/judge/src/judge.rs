@@ -193,10 +193,8 @@ impl<'r> Judge<'r> {
         limits: Limits,
         case: &Case,
     ) -> Judgement {
-        let mut judgement = match rejection(program, &execution, limits) {
-            Some((verdict, reason)) => Judgement::new(verdict, Some(reason)),
-            None => Judgement::accepted(),
-        };
+        let mut judgement =
+            rejection(program, &execution, limits).unwrap_or_else(Judgement::accepted);
         let lacks_output_file = matches!(execution.collected.last(), Some(None));
         if let (Some(name), Some(collected)) = (&self.rules.output_file, execution.collected.pop())
         {

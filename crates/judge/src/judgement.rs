@@ -21,6 +21,8 @@ pub struct Judgement {
     pub was_stopped: bool,
     /// Why it was rejected, in one sentence; or a note on its acceptance.
     pub reason: Option<String>,
+    /// What a decision may rest on, since none reads `reason`.
+    pub cause: Option<Cause>,
     /// The score that a checker gave.
     pub award: Option<Award>,
     /// What alone keeps its output from being right. They are here also where they are forgiven.
@@ -40,6 +42,14 @@ pub struct Judgement {
     /// Present if the solution is to be run again.
     #[serde(skip)]
     pub(crate) handover: Option<Box<Handover>>,
+}
+
+/// Why a program crashed, where that is known.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    StackOverflow,
+    /// Python did not find the module of this name.
+    MissingModule(String),
 }
 
 /// What a run left besides its output.
@@ -70,6 +80,7 @@ impl Judgement {
             was_stopped: false,
             handover: None,
             reason,
+            cause: None,
             award: None,
             slips: Vec::new(),
             evidence: None,

@@ -49,7 +49,7 @@ pub use grade::Grade;
 pub use group::{Aggregate, Group, Member, Policy, VerdictRule};
 pub use judge::Judge;
 pub(crate) use judgement::Award;
-pub use judgement::Judgement;
+pub use judgement::{Cause, Judgement};
 pub use jury::Validator;
 pub use parallel::ShardError;
 pub use parallel::{Shard, in_parallel};

@@ -156,9 +156,9 @@ impl Session<'_> {
         }
         match judgement.verdict {
             Verdict::Accepted => Ok((judgement.output, judgement.usage.cpu)),
-            verdict => Err(Error::Jury(Fault {
+            _ => Err(Error::Jury(Fault {
                 program: reference.name().to_owned(),
-                overloaded: is_overload(verdict, judgement.reason.as_deref().unwrap_or_default()),
+                overloaded: is_overload(&judgement),
                 reason: judgement.reason.unwrap_or_default(),
                 errors: judgement.evidence.unwrap_or_default().errors,
             })),

@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use whorl_checker::Hint;
 use whorl_runner::{Ending, Execution};
 
+use crate::crash::{self, Uncaught};
 use crate::prompts::without_prompts;
-use crate::{Case, Error, Judge, Judgement, Verdict, crash};
+use crate::{Case, Error, Judge, Judgement, Verdict};
 
 /// What alone stands between an output and its acceptance.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -62,14 +63,14 @@ impl MildEnd {
             return None;
         };
         let errors = String::from_utf8_lossy(&execution.errors);
-        match crash::uncaught_exception(&errors) {
-            Some(exception) => {
+        match crash::uncaught(&errors) {
+            Some(Uncaught::Exception(exception)) => {
                 // In Java, an empty list throws the same.
                 let is_of_scanner = exception.contains("NoSuchElementException")
                     && errors.contains("java.util.Scanner");
-                (is_of_scanner || exception.starts_with("uncaught exception EOFError"))
-                    .then_some(Self::EndOfInput)
+                (is_of_scanner || exception.starts_with("EOFError")).then_some(Self::EndOfInput)
             }
+            Some(Uncaught::Panic(_)) => None,
             None => (!crash::is_of_sanitizer(&errors)).then_some(Self::ExitCode),
         }
     }

@@ -10,6 +10,8 @@ pub struct SpecError {
     pub column: usize,
     /// What is wrong, and what to write.
     pub reason: String,
+    /// The name that is not known, if that is what is wrong.
+    pub(crate) unknown_name: Option<String>,
     excerpt: String,
     caret: usize,
 }
@@ -26,6 +28,7 @@ impl SpecError {
             line: text[..start].matches('\n').count() + 1,
             column: before + 1,
             reason,
+            unknown_name: None,
             excerpt: shown
                 .map(|character| if character.is_control() { ' ' } else { character })
                 .collect(),

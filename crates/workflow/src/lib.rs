@@ -42,6 +42,7 @@ mod reception;
 mod rulebook;
 mod scaffold;
 mod solutions;
+mod stress;
 mod suite;
 mod surroundings;
 mod time_limit;

@@ -152,7 +152,7 @@ fn find_class(arguments: &Judge, first: &Setup, benches: &[Workbench]) -> anyhow
     let has_program = all_work.any(|work| work.program().is_some());
     if class.students.is_empty() || !(has_program || grading.gives_marks()) {
         for student in &class.students {
-            if let Work::Nothing(reason) = &student.work[0] {
+            if let Some(reason) = student.work[0].lack() {
                 terminal::warn(format!("{}: {reason}", student.path));
             }
         }

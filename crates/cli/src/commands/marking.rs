@@ -3,13 +3,14 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::Context;
-use whorl_classroom::{Class, Work};
+use whorl_classroom::{Class, CounterexampleSearch, Work};
+use whorl_fuzzer::Failure;
 use whorl_judge::{Coverage, Outcome, Suite};
 use whorl_package::Problem;
+use whorl_runner::Source;
 use whorl_workflow::{Batch, Entry, Judged, Step, Workbench};
 
 use crate::arguments::Judge;
-use crate::counterexample::Searcher;
 use crate::progress::Progress;
 use crate::report::{
     self, Column, FeedbackPages, Gradebook, HtmlReport, JsonReport, Marked, Row, Submission,
@@ -96,7 +97,7 @@ impl<'a> Marking<'a> {
         let counts_tests = gives_marks && batch.coverage == Coverage::All && batch.shard.is_whole();
         let column = Column::new(bench, counts_tests)?;
         self.html.iter_mut().for_each(|html| html.begin_problem(&column, suite));
-        let searcher = self.feedback.as_ref().and_then(|_| Searcher::prepare(bench, suite));
+        let searcher = if self.feedback.is_some() { prepare_search(bench, suite) } else { None };
         self.feedback.iter().for_each(|_| terminal::note(&visible_tests(bench.problem(), suite)));
         let (mut handers, mut entries) = (Vec::new(), Vec::new());
         for &student in students {
@@ -105,7 +106,8 @@ impl<'a> Marking<'a> {
                     handers.push((student, &**handin));
                     entries.push(handin.entry.clone());
                 }
-                work @ (Work::Nothing(reason) | Work::Unsettled(reason)) => {
+                work => {
+                    let reason = work.lack().unwrap_or_default();
                     let mut row = Row::of_nothing(&class.students[student], reason, suite);
                     row.is_unsettled = matches!(work, Work::Unsettled(_));
                     let student_itself = &class.students[student];
@@ -177,7 +179,7 @@ impl<'a> Marking<'a> {
         &mut self,
         marked: &Marked,
         column: &Column,
-        searcher: Option<&Searcher>,
+        searcher: Option<&CounterexampleSearch>,
     ) -> anyhow::Result<()> {
         if let Some(json) = &mut self.json {
             json.add(marked, &self.class.students[marked.student], &column.name)?;
@@ -186,10 +188,13 @@ impl<'a> Marking<'a> {
             html.add(marked)?;
         }
         if let Some(feedback) = &mut self.feedback {
-            let has_failed = marked.row.failed_test.is_some();
-            let found =
-                searcher.filter(|_| has_failed).map(|own| own.search(&marked.handin.entry.source));
-            feedback.add(marked, found.transpose()?.flatten().as_ref())?;
+            let found = match searcher {
+                Some(search) if marked.row.failed_test.is_some() => {
+                    counterexample(search, &marked.handin.entry.source)?
+                }
+                _ => None,
+            };
+            feedback.add(marked, found.as_ref())?;
         }
         Ok(())
     }
@@ -233,6 +238,35 @@ impl<'a> Marking<'a> {
         };
         let of_owners = Status::fine_if(!self.class.is_unsettled());
         Ok(book.rows().map(status_of).fold(of_owners, Status::max))
+    }
+}
+
+/// Says why, if there will be no small failing inputs.
+fn prepare_search<'b, 'a>(
+    bench: &'b Workbench<'a>,
+    suite: &Suite,
+) -> Option<CounterexampleSearch<'b, 'a>> {
+    let search = working(bench, "preparing the search for failing inputs", |_| {
+        CounterexampleSearch::new(bench, suite)
+    });
+    if let Err(error) = &search {
+        let name = bench.problem().name();
+        terminal::note(&format!("feedback on {name} has no small failing inputs: {error}"));
+    }
+    search.ok()
+}
+
+/// A fault of the jury costs only this input, and gets a warning.
+fn counterexample(
+    search: &CounterexampleSearch,
+    source: &Source,
+) -> anyhow::Result<Option<Failure>> {
+    match search.search(source) {
+        Err(error) if !was_interrupted() => {
+            terminal::warn(format!("a search for a small failing input was given up: {error}"));
+            Ok(None)
+        }
+        found => Ok(found?),
     }
 }
 

@@ -1,6 +1,6 @@
 //! `stress` and `shrink`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, anyhow, bail};
@@ -10,9 +10,7 @@ use whorl_judge::{Program, Verdict, in_parallel};
 use whorl_package::read::read_spec;
 use whorl_package::{Error, Overrides};
 use whorl_runner::{Source, Trust};
-use whorl_workflow::{
-    Model, Workbench, save_case, save_jury_input, save_question, save_slow_input,
-};
+use whorl_workflow::{Model, Workbench, save_jury_input, save_question, save_slow_input};
 
 use crate::arguments::{Running, Shrink, Stress, Testing};
 use crate::progress::Progress;
@@ -20,8 +18,9 @@ use crate::report::{self, Checking, Finding, Guessed};
 use crate::setup::{
     Purpose, Setup, check_sandbox, new_seed, read_input, solution_at, test_named, working,
 };
-use crate::stress_setup::{self, OTHER_SOURCES};
 use crate::{Status, command_line, ignored_flags, terminal};
+
+const OTHER_SOURCES: &str = "describe the input with --spec, or name your generator with --gen";
 
 pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     let testing = &arguments.testing;
@@ -51,7 +50,7 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     let has_validators = !rulebook.validators()?.programs().is_empty();
     let guess =
         if guesses { Some(guess_for_searching(&bench)?) } else { guess_for_shrinking(&bench) };
-    let inputs = stress_setup::inputs(rulebook, guess.as_ref())?;
+    let inputs = rulebook.inputs(guess.as_ref())?.context(OTHER_SOURCES)?;
     let guessed =
         guess.as_ref().filter(|_| guesses).map(|guess| Guessed::of(guess, has_validators));
     if let (Some(guessed), false) = (&guessed, testing.json) {
@@ -228,7 +227,7 @@ fn tester<'a>(
             "there is no --brute to compare with",
         );
     }
-    Ok((stress_setup::tester(bench, solution, model, guess)?, checking))
+    Ok((rulebook.tester(judge, solution, &model.options, guess)?, checking))
 }
 
 fn show(progress: &Progress, stage: Stage, started: Instant) {
@@ -276,7 +275,10 @@ fn conclude(
     let folder = &folder(bench, testing);
     summary.warnings.iter().for_each(terminal::warn);
     let saving = match (&summary.failure, &summary.slowest) {
-        (Some(failure), _) => save(failure, &mut finding, model, bench, folder),
+        (Some(failure), _) => bench
+            .rulebook()
+            .save_failure(failure, model, folder)
+            .map(|saved| finding.saved = Some(saved)),
         (None, Some(slowest)) => {
             save_slow_input(folder, &slowest.input).map(|path| finding.slow_input = Some(path))
         }
@@ -300,31 +302,4 @@ fn conclude(
         Status::fine_if(summary.failure.is_none())
     };
     trouble.map_or(Ok(status), Err)
-}
-
-fn save(
-    failure: &Failure,
-    finding: &mut Finding,
-    model: &Model,
-    bench: &Workbench,
-    folder: &Path,
-) -> Result<(), Error> {
-    let saved =
-        save_case(folder, &failure.input, failure.answer.as_deref(), &failure.judgement.output)?;
-    let add_side_files = || {
-        if let Some(test) = &model.test {
-            saved.treat_like(test)?;
-        }
-        if let Some(source) = bench.rulebook().owner()? {
-            saved.keep_for(source)?;
-        }
-        if finding.checking.rejected_without_answer(failure) {
-            saved.leave_to_checker()?;
-        }
-        if failure.rests_on_guess { saved.mark_as_guess() } else { Ok(()) }
-    };
-    // Without them it would be judged as another case than it is.
-    add_side_files().inspect_err(|_| saved.withdraw())?;
-    finding.saved = Some(saved);
-    Ok(())
 }

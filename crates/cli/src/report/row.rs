@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use whorl_checker::{excerpt, printable};
 use whorl_classroom::{Handin, Student};
-use whorl_judge::{Outcome, Slip, Suite, Verdict};
+use whorl_judge::{Cause, Outcome, Slip, Suite, Verdict};
 use whorl_package::Error;
 use whorl_runner::Usage;
 use whorl_workflow::Entry;
@@ -31,6 +31,8 @@ pub(crate) struct Row {
     pub peak: Option<Usage>,
     pub failed_test: Option<String>,
     pub reason: Option<String>,
+    /// That of the first failure.
+    pub cause: Option<Cause>,
     pub reused: bool,
     /// Whether it has no verdict through a fault of the jury or the machine.
     pub is_fault: bool,
@@ -90,6 +92,7 @@ impl Row {
                     .first_rejected
                     .map(|index| printable(&suite.tests[index].name)),
                 reason: results.first_rejection().and_then(|(_, own)| own.reason.clone()),
+                cause: results.first_rejection().and_then(|(_, judgement)| judgement.cause.clone()),
                 ..row
             },
         }
@@ -134,8 +137,7 @@ impl Row {
             let tests = counted(self.lost_to_slips, "more test");
             remarks.push(format!("--accept {slips} would pass {tests}"));
         }
-        let missing = self.reason.as_deref().and_then(|own| own.split_once("No module named '"));
-        if let Some((module, _)) = missing.and_then(|(_, rest)| rest.split_once('\'')) {
+        if let Some(Cause::MissingModule(module)) = &self.cause {
             remarks.push(format!("it imports {module}, which is neither handed in nor installed"));
         }
         remarks

@@ -3,7 +3,7 @@
 use whorl_spec::read::{NEGATIVE_ZERO, parse_number};
 
 use super::{Cell, Describer, Role, offset, series, series_traits};
-use crate::draft::{Domain, ExtentId, Field};
+use crate::draft::{Domain, ExtentId, Field, Traits};
 use crate::extent::Extent;
 use crate::layout::Count;
 
@@ -56,11 +56,14 @@ impl Describer<'_> {
         is_count: bool,
         names: &str,
     ) -> Field {
-        let (extent, mut traits) = self.range(cells, &numbers, role, is_count);
+        let extent = self.range(cells, &numbers, role, is_count);
+        let mut traits = Traits::default();
         if !is_count {
-            traits += &series_traits(&series(cells, &numbers.values, role));
-            traits += &self.exception(cells, &numbers.values, extent);
+            traits = series_traits(&series(cells, &numbers.values, role));
+            traits.exception = self.exception(cells, &numbers.values, extent);
         }
+        traits.has_negative_zero = numbers.has_negative_zero;
+
         let name = self.name(names);
         if numbers.decimals == 0 {
             self.remember(name.clone(), numbers.values, role, Some(extent), is_count);
@@ -100,28 +103,23 @@ impl Describer<'_> {
         };
 
         // `1 2 3` is an example of any list.
-        let is_permutation = is_index && order == " distinct";
+        let is_permutation = is_index && order.is_distinct && order.order.is_none();
         let is_parents = matches!(count, Count::Stated { times: 1, plus: -1, .. })
             && all(&|_, place, value| (first..=place).contains(&value));
+        let index = (avoids_places && !is_parents).then_some(index);
         let (names, domain, traits) = if is_parents {
-            ("pqr", Domain::Other(format!("parents{from}")), String::new())
+            ("pqr", Domain::Other(format!("parents{from}")), Traits::default())
         } else if is_permutation {
-            ("pqr", Domain::Other(format!("perm{from}")), exception.clone())
+            ("pqr", Domain::Other(format!("perm{from}")), Traits { exception, ..Traits::default() })
         } else {
-            let (extent, traits) = self.range(cells, &numbers, Role::List, false);
-            ("abcdef", Domain::Numbers(extent), traits + &order + &exception)
+            let extent = self.range(cells, &numbers, Role::List, false);
+            let has_negative_zero = numbers.has_negative_zero;
+            ("abcdef", Domain::Numbers(extent), Traits { has_negative_zero, exception, ..order })
         };
-        let index = Some(index).filter(|_| traits.ends_with(&exception) && avoids_places);
         Field { name: self.name(names), length: None, index, domain, traits, is_series: true }
     }
 
-    fn range(
-        &mut self,
-        cells: &[Cell],
-        numbers: &Numbers,
-        role: Role,
-        is_count: bool,
-    ) -> (ExtentId, String) {
+    fn range(&mut self, cells: &[Cell], numbers: &Numbers, role: Role, is_count: bool) -> ExtentId {
         let mut extent = Extent::of(&numbers.values, numbers.decimals);
         let has_both = (extent.least, extent.most, extent.decimals) == (0, 1, 0);
         if self.are_flags || (has_both && role == Role::List && cells.len() >= 4) {
@@ -140,9 +138,6 @@ impl Describer<'_> {
             self.set_floor(&mut extent, cells, &numbers.values, role);
         }
         self.draft.extents.push(extent);
-        (
-            self.draft.extents.len() - 1,
-            if numbers.has_negative_zero { " or -0" } else { "" }.to_owned(),
-        )
+        self.draft.extents.len() - 1
     }
 }

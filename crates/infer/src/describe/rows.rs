@@ -44,7 +44,7 @@ impl<'s> Describer<'s> {
             let of_one_instance = || rows.chunk_by(|left, right| left.instance == right.instance);
             let distinct = shape.list.is_none()
                 && shape.head > 1
-                && !fields.iter().any(|field| field.traits.contains("distinct"))
+                && !fields.iter().any(|field| field.traits.is_distinct)
                 && of_one_instance().any(|rows| rows.len() > 2)
                 && of_one_instance()
                     .all(|rows| are_distinct(rows.iter().map(|row| self.tokens(row))));

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::hash::Hash;
 use std::ops::Range;
 
+use crate::draft::{Order, Traits};
 use crate::extent::Spot;
 
 /// One line of an instance.
@@ -68,22 +69,22 @@ pub(super) fn series<'v, T>(cells: &[Cell], values: &'v [T], role: Role) -> Vec<
     cells.chunk_by(together).filter_map(|group| rest.split_off(..group.len())).collect()
 }
 
-/// ` sorted`, ` descending` and ` distinct`, as far as every series has them and one is long enough
-/// to show it.
-pub(super) fn series_traits<T: Ord + Hash>(series: &[&[T]]) -> String {
+/// The order and distinctness that every series has, if one is long enough to show it.
+pub(super) fn series_traits<T: Ord + Hash>(series: &[&[T]]) -> Traits {
     let pairs = || series.iter().flat_map(|values| values.windows(2));
     if pairs().filter(|pair| pair[0] != pair[1]).count() < 2 {
-        return String::new();
+        return Traits::default();
     }
+
     let order = if pairs().all(|pair| pair[0] <= pair[1]) {
-        " sorted"
+        Some(Order::Sorted)
     } else if pairs().all(|pair| pair[0] >= pair[1]) {
-        " descending"
+        Some(Order::Descending)
     } else {
-        ""
+        None
     };
-    order.to_owned()
-        + if series.iter().all(|values| are_distinct(values.iter())) { " distinct" } else { "" }
+    let is_distinct = series.iter().all(|values| are_distinct(values.iter()));
+    Traits { order, is_distinct, ..Traits::default() }
 }
 
 pub(super) fn are_distinct<T: Eq + Hash>(mut values: impl Iterator<Item = T>) -> bool {

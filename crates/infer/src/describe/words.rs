@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::{Cell, Describer, Role, series, series_traits};
-use crate::draft::{Domain, Field, Length};
+use crate::draft::{Domain, Field, Length, Traits};
 use crate::layout::can_be_quoted;
 
 const MAX_KEYWORDS: usize = 6;
@@ -21,7 +21,7 @@ impl Describer<'_> {
         let domain = if !tokens.iter().copied().flatten().all(u8::is_ascii_graphic) {
             Domain::Other(r"/\S+/".to_owned())
         } else if let Some(keywords) = keywords(&tokens) {
-            traits.clear();
+            traits = Traits::default();
             Domain::Other(keywords)
         } else if let Some(pattern) = pattern(&tokens) {
             Domain::Other(pattern)

@@ -36,8 +36,8 @@ pub(super) fn decision(
         });
     }
 
-    match crash::uncaught_exception(&message) {
-        Some(exception) => Err(one_line(exception.as_bytes()).unwrap_or_default()),
+    match crash::uncaught(&message) {
+        Some(exception) => Err(one_line(exception.to_string().as_bytes()).unwrap_or_default()),
         None if code == 0 => {
             Err("it exits with 0, but Hydro accepts only a message that starts with `ok `"
                 .to_owned())

@@ -209,7 +209,7 @@ impl Judge<'_> {
 /// By an exit code or a failed assertion, and not by a crash.
 fn rejects(execution: &Execution) -> bool {
     let errors = String::from_utf8_lossy(&execution.errors);
-    let has_thrown = crash::uncaught_exception(&errors).is_some();
+    let has_thrown = crash::uncaught(&errors).is_some();
     failed_assertion(execution).is_some()
         || (matches!(execution.ending, Ending::Exited(1..)) && !has_thrown)
 }

@@ -29,9 +29,9 @@ pub(super) fn decision(
 ) -> Result<Judgement, String> {
     let errors = String::from_utf8_lossy(&execution.errors);
     if code != ACCEPTS
-        && let Some(exception) = crash::uncaught_exception(&errors)
+        && let Some(exception) = crash::uncaught(&errors)
     {
-        return Err(one_line(exception.as_bytes()).unwrap_or_default());
+        return Err(one_line(exception.to_string().as_bytes()).unwrap_or_default());
     }
     let message = final_message(code, &errors);
     let shown = one_line(message.as_bytes())

@@ -4,7 +4,8 @@ use signal_hook::consts::SIGABRT;
 use whorl_runner::{Argument, Ending, Execution, Run};
 
 use super::built;
-use crate::{Case, Convention, Error, Judge, Program, TestOptions, crash};
+use crate::crash::{self, Uncaught};
+use crate::{Case, Convention, Error, Judge, Program, TestOptions};
 
 const GROUP: &str = "--group";
 
@@ -115,10 +116,12 @@ impl Judge<'_> {
 
 /// Many validators reject by an exception, such as that of `int("x")`. These are never about the input.
 fn is_broken(execution: &Execution) -> bool {
-    let own_faults = ["ModuleNotFoundError", "ImportError", "NameError", "FileNotFoundError"];
-    let exception = crash::uncaught_exception(&String::from_utf8_lossy(&execution.errors));
-    execution.exhausted.is_some()
-        || exception.is_some_and(|text| {
-            own_faults.iter().any(|name| text.starts_with(&format!("uncaught exception {name}")))
-        })
+    let faults = ["ModuleNotFoundError", "ImportError", "NameError", "FileNotFoundError"];
+    if execution.exhausted.is_some() {
+        return true;
+    }
+    match crash::uncaught(&String::from_utf8_lossy(&execution.errors)) {
+        Some(Uncaught::Exception(text)) => faults.iter().any(|name| text.starts_with(name)),
+        _ => false,
+    }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::compiler::{Compiler, OUT_OF_LIMITS};
+use super::compiler::{CompileFailure, Compiler};
 use super::{PROGRAM, Plan, standards};
 use crate::Error;
 use crate::language::Family;
@@ -25,31 +25,31 @@ pub(super) fn compile(
         if failure.is_none() && !folder.join("run").is_file() {
             return Ok(Some("`build` made no `run`".to_owned()));
         }
-        return Ok(failure);
+        return Ok(failure.map(|failure| failure.message));
     }
     if plan.language.compile.is_empty() {
         return Ok(None);
     }
 
-    let Some(mut message) = compile_as_planned(compiler, plan, folder)? else { return Ok(None) };
-    let stated = compiler.runner.stated_flags(plan.language, compiler.source);
+    let Some(failure) = compile_as_planned(compiler, plan, folder)? else { return Ok(None) };
     // A compiler that has met a limit names no error, and would only meet it again.
-    let others = if message.starts_with(OUT_OF_LIMITS) {
-        &[]
-    } else {
-        standards::alternatives(plan.language, &stated)
-    };
-    for standard in others {
+    if failure.has_met_limit {
+        return Ok(Some(failure.message));
+    }
+
+    let mut message = failure.message;
+    let stated = compiler.runner.stated_flags(plan.language, compiler.source);
+    for standard in standards::alternatives(plan.language, &stated) {
         let flags = standards::replaced(&plan.flags, standard);
         let command = command_for(compiler, &flags, &[], &plan.sources.units, &plan.sources.entry);
-        let Some(other_message) = compiler.run(command, folder, &[])? else {
+        let Some(other) = compiler.run(command, folder, &[])? else {
             let mark = folder.join(standards::CHOSEN);
             return fs::write(&mark, standard).map(|()| None).map_err(Error::at(&mark));
         };
         // The standard that it was written for finds less to object to.
         let errors = |message: &str| message.matches("error").count();
-        if errors(&other_message) < errors(&message) && !other_message.contains(standard) {
-            message = other_message;
+        if errors(&other.message) < errors(&message) && !other.message.contains(standard) {
+            message = other.message;
         }
     }
     Ok(Some(message))
@@ -59,7 +59,7 @@ fn compile_as_planned(
     compiler: &Compiler,
     plan: &Plan,
     folder: &Path,
-) -> Result<Option<String>, Error> {
+) -> Result<Option<CompileFailure>, Error> {
     let command = |additions: &[String]| {
         command_for(compiler, &plan.flags, additions, &plan.sources.units, &plan.sources.entry)
     };
@@ -71,7 +71,8 @@ fn compile_as_planned(
             }
             // A `compile` of the user's may hand the flags to something other than `rustc`.
             Some(_) if plan.language.family == Some(Family::Rust) => {}
-            Some(message) if SIGNS_OF_OUR_FAULT.iter().any(|sign| message.contains(sign)) => {}
+            Some(failure)
+                if SIGNS_OF_OUR_FAULT.iter().any(|sign| failure.message.contains(sign)) => {}
             outcome => return Ok(outcome),
         }
     }

@@ -13,8 +13,6 @@ use crate::launcher::{Confinement, Errors, Launch};
 use crate::toolchain::Toolchain;
 use crate::{Ending, Error, Exceeded, Language, Limits, Runner, Source};
 
-/// How the message starts if the compiler was stopped.
-pub(super) const OUT_OF_LIMITS: &str = "the compiler ";
 const DEFAULT_TIME: Duration = Duration::from_secs(30);
 /// The driver's own message, with no place in a source, that one of its parts could not work.
 static DRIVER_TROUBLE: LazyLock<Regex> = LazyLock::new(|| {
@@ -22,6 +20,11 @@ static DRIVER_TROUBLE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(r"(?m-u)^[\w+.-]+: (?:fatal )?error: .*(?:{causes})"))
         .expect("the pattern is valid")
 });
+
+pub(crate) struct CompileFailure {
+    pub message: String,
+    pub has_met_limit: bool,
+}
 
 pub(crate) struct Compiler<'a> {
     pub runner: &'a Runner,
@@ -40,13 +43,13 @@ impl Compiler<'_> {
         limits
     }
 
-    /// Runs one command in `folder`, and returns its messages if it fails.
+    /// Runs one command in `folder`, and returns the failure if it fails.
     pub(crate) fn run(
         &self,
         words: Vec<String>,
         folder: &Path,
         also_readable: &[PathBuf],
-    ) -> Result<Option<String>, Error> {
+    ) -> Result<Option<CompileFailure>, Error> {
         let (limits, trust) = (self.limits(), self.source.trust);
         let placeholders = self.toolchain.placeholders.clone().text("memory", limits.memory_mib);
         // Whatever a compiler caches or leaves in its home goes away with this folder.
@@ -89,20 +92,23 @@ impl Compiler<'_> {
                 });
             }
             Ending::Stopped(Exceeded::Cpu | Exceeded::Wall) => format!(
-                "{OUT_OF_LIMITS}did not finish in {} s of its own time; `compile_time` under [languages.{}] allows more\n",
+                "the compiler did not finish in {} s of its own time; `compile_time` under [languages.{}] allows more\n",
                 limits.cpu.as_secs_f64(),
                 self.language.id
             ),
             Ending::Stopped(Exceeded::Memory) => {
-                format!("{OUT_OF_LIMITS}needed more than {} MiB\n", limits.memory_mib)
+                format!("the compiler needed more than {} MiB\n", limits.memory_mib)
             }
             Ending::Stopped(_) => {
-                format!("{OUT_OF_LIMITS}wrote too much or started too many processes\n")
+                "the compiler wrote too much or started too many processes\n".to_owned()
             }
             _ => String::new(),
         };
         let messages = [&output[..output.len().min(8 << 10)], &report.errors].concat();
-        Ok(Some(reason + &String::from_utf8_lossy(&messages)))
+        Ok(Some(CompileFailure {
+            message: reason + &String::from_utf8_lossy(&messages),
+            has_met_limit: matches!(report.ending, Ending::Stopped(_)),
+        }))
     }
 
     /// Only where the flags ask for some.

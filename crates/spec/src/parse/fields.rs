@@ -127,7 +127,7 @@ impl<'a> Parser<'a> {
         let index = self.take_index(&mut names)?;
         let shares_line = names.len() > 1 || !names[0].lengths.is_empty();
         let (domain, traits) = self.domain(shares_line).map_err(|mut error| {
-            if index.is_some() && error.reason.starts_with(&format!("`{}` is not known", names[0].text)) {
+            if index.is_some() && error.unknown_name.as_deref() == Some(names[0].text) {
                 error.reason = "an array's range cannot use its own elements; add `sorted` or `distinct`, or use `let` in a `repeat`".to_owned();
             }
             error

@@ -307,11 +307,15 @@ impl<'a> Parser<'a> {
             return Ok((var, shape));
         }
         let known = self.names.iter().map(|(known, ..)| *known).chain(["perm", "parents"]);
-        place.error(match closest(name, known) {
+        let reason = match closest(name, known) {
             Some(meant) => format!("`{name}` is not known here; did you mean `{meant}`?"),
             None => {
                 format!("`{name}` is not known here; declare it earlier, as in `{name}: 1..100`")
             }
+        };
+        place.error(reason).map_err(|mut error| {
+            error.unknown_name = Some(name.to_owned());
+            error
         })
     }
 }

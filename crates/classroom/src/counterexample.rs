@@ -3,15 +3,11 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use anyhow::bail;
-use whorl_fuzzer::{Budget, Failure};
+use whorl_fuzzer::{Budget, Failure, Inputs};
 use whorl_infer::{Example, Guess};
 use whorl_judge::{Suite, Test};
 use whorl_runner::{Key, Source};
 use whorl_workflow::{Model, Workbench};
-
-use crate::setup::{was_interrupted, working};
-use crate::{stress_setup, terminal};
 
 const MAX_BYTES: usize = 1000;
 /// A hidden test may be the same input with more blanks.
@@ -22,7 +18,24 @@ const SHRINKING_TIME: Duration = Duration::from_secs(2);
 /// The next is tried if a search ends at a hidden test.
 const SEEDS: [u64; 3] = [90_001, 90_002, 90_003];
 
-pub(crate) struct Searcher<'b, 'a> {
+/// Why a student gets no small failing input.
+#[derive(Debug, thiserror::Error)]
+pub enum SearchError {
+    #[error("name a right solution as `reference` in its whorl.toml")]
+    NoReference,
+    #[error("a new input would need the files or arguments of a test")]
+    NeedsSettings,
+    #[error("it has no `spec`, and no visible test to guess one from")]
+    NoInputs,
+    #[error(transparent)]
+    Problem(#[from] whorl_package::Error),
+    #[error(transparent)]
+    Judge(#[from] whorl_judge::Error),
+    #[error(transparent)]
+    Search(#[from] whorl_fuzzer::Error),
+}
+
+pub struct CounterexampleSearch<'b, 'a> {
     bench: &'b Workbench<'a>,
     model: Model,
     /// Where there is no spec.
@@ -37,27 +50,16 @@ fn key_of(input: &[u8]) -> Key {
     tokens.fold(Key::new("input"), Key::with_bytes)
 }
 
-impl<'b, 'a> Searcher<'b, 'a> {
-    /// Says why, if there will be no such inputs.
-    pub(crate) fn prepare(bench: &'b Workbench<'a>, suite: &Suite) -> Option<Self> {
-        let made =
-            working(bench, "preparing the search for failing inputs", |_| Self::new(bench, suite));
-        let name = bench.problem().name();
-        made.inspect_err(|error| {
-            terminal::note(&format!("feedback on {name} has no small failing inputs: {error}"))
-        })
-        .ok()
-    }
-
-    fn new(bench: &'b Workbench<'a>, suite: &Suite) -> anyhow::Result<Self> {
+impl<'b, 'a> CounterexampleSearch<'b, 'a> {
+    pub fn new(bench: &'b Workbench<'a>, suite: &Suite) -> Result<Self, SearchError> {
         let (problem, rulebook) = (bench.problem(), bench.rulebook());
         if !problem.gives_answers() {
-            bail!("name a right solution as `reference` in its whorl.toml");
+            return Err(SearchError::NoReference);
         }
         rulebook.reference()?;
         let model = rulebook.model(None)?;
         if !model.options.files.is_empty() || !model.options.arguments.is_empty() {
-            bail!("a new input would need the files or arguments of a test");
+            return Err(SearchError::NeedsSettings);
         }
         let all = suite.tests.iter().chain(bench.own_tests()?);
         let is_small = |test: &&Test| test.input.size() <= MAX_HIDDEN_BYTES;
@@ -73,36 +75,34 @@ impl<'b, 'a> Searcher<'b, 'a> {
             samples.push(Example::new(&test.name, &input));
         }
         if visible.is_empty() && !rulebook.makes_inputs() {
-            bail!("it has no `spec`, and no visible test to guess one from");
+            return Err(SearchError::NoInputs);
         }
         let guess = match rulebook.spec() {
             Some(_) => None,
             None if rulebook.makes_inputs() => Some(Guess::new(std::mem::take(&mut samples))),
             None => Some(rulebook.guess_from(&visible)?),
         };
-        stress_setup::inputs(rulebook, guess.as_ref())?;
-        Ok(Self { bench, model, guess, samples, hidden })
+        let search = Self { bench, model, guess, samples, hidden };
+        search.inputs()?;
+        Ok(search)
     }
 
-    /// A fault of the jury costs only this input, and gets a warning.
-    pub(crate) fn search(&self, source: &Source) -> anyhow::Result<Option<Failure>> {
-        match self.try_search(source) {
-            Err(error) if !was_interrupted() => {
-                terminal::warn(format!("a search for a small failing input was given up: {error}"));
-                Ok(None)
-            }
-            found => found,
-        }
+    fn inputs(&self) -> Result<Inputs<'_>, SearchError> {
+        self.bench.rulebook().inputs(self.guess.as_ref())?.ok_or(SearchError::NoInputs)
     }
 
-    fn try_search(&self, source: &Source) -> anyhow::Result<Option<Failure>> {
+    /// `None` if no failure turns up soon, or only a large one.
+    pub fn search(&self, source: &Source) -> Result<Option<Failure>, SearchError> {
         let program = self.bench.build("submission", source)?;
         let is_hidden = |input: &[u8]| self.hidden.contains(&key_of(input));
-        let tester = stress_setup::tester(self.bench, &program, &self.model, self.guess.as_ref())?
+        let tester = self
+            .bench
+            .rulebook()
+            .tester(self.bench.judge()?, &program, &self.model.options, self.guess.as_ref())?
             .with_samples(&self.samples)
             .avoiding(&is_hidden)
             .briefly(SHRINKING_TIME);
-        let inputs = stress_setup::inputs(self.bench.rulebook(), self.guess.as_ref())?;
+        let inputs = self.inputs()?;
         let mut budget = Budget::default();
         budget.cases = Some(CASES);
         budget.time = Some(SEARCHING_TIME);
