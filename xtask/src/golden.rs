@@ -28,7 +28,8 @@ pub(crate) fn run(check: bool) -> anyhow::Result<u8> {
 /// The binary embeds each built-in problem's `whorl.toml`. Returns whether that copy is current now.
 fn sync_embedded_copy(package: &Path, check: bool) -> anyhow::Result<bool> {
     let name = format!("crates/package/src/builtin/{}.toml", stem(package));
-    let (copy, wanted) = (workspace().join(&name), package.join("whorl.toml"));
+    let copy = workspace().join(&name);
+    let wanted = package.join("whorl.toml");
     if !copy.exists() || fs::read(&copy)? == fs::read(&wanted)? {
         return Ok(true);
     }

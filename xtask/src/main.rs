@@ -51,9 +51,9 @@ fn main() -> ExitCode {
 
 /// Cargo says where it runs us, which stays right when a built checkout is copied.
 fn workspace() -> PathBuf {
-    let own =
+    let workspace_target =
         std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
-    Path::new(&own).with_file_name("")
+    Path::new(&workspace_target).with_file_name("")
 }
 
 fn cargo() -> Command {

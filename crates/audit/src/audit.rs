@@ -9,7 +9,7 @@ use whorl_judge::{Judge, Suite, in_parallel};
 use whorl_runner::Source;
 use whorl_workflow::Workbench;
 
-use crate::arena::{Arena, Search};
+use crate::harness::{Harness, Search};
 use crate::hunt::{Bag, Hunt, Survivor};
 use crate::pool::Pool;
 use crate::subject::Subject;
@@ -94,15 +94,18 @@ pub fn audit(
     progress(Progress::Preparing);
     bench.rulebook().required_reference()?;
     let subject = Subject::choose(bench, auditing.subject.as_ref())?;
-    let arena = Arena::new(bench, subject.as_ref().map(|subject| &subject.program), auditing.seed)?;
+    let harness =
+        Harness::new(bench, subject.as_ref().map(|subject| &subject.program), auditing.seed)?;
     let judge = bench.judge()?;
-    let for_mutants =
-        subject.as_ref().map(|own| arena.tests_for_mutants(&own.name, &own.program)).transpose()?;
+    let for_mutants = subject
+        .as_ref()
+        .map(|chosen| harness.tests_for_mutants(&chosen.name, &chosen.program))
+        .transpose()?;
     let mut findings = Findings {
-        tests: arena.tests.tests.len(),
+        tests: harness.tests.tests.len(),
         subject: subject.as_ref().map(|subject| subject.name.clone()),
-        guessed_spec: arena.guess.as_ref().and_then(|guess| Some(guess.text().ok()?.to_owned())),
-        equal_tests: limits::equal_tests(&arena)?,
+        guessed_spec: harness.guess.as_ref().and_then(|guess| Some(guess.text().ok()?.to_owned())),
+        equal_tests: limits::equal_tests(&harness)?,
         ..Findings::default()
     };
     let clock = Clock {
@@ -112,10 +115,14 @@ pub fn audit(
     };
 
     progress(Progress::GatheringInputs);
-    let saved = findings.propose_saved_cases(&arena, judge)?;
-    let pool = Pool::gather(&arena, judge, auditing.time.mul_f64(GATHERING))?;
-    let hunt =
-        Hunt { arena: &arena, pool: &pool, known: saved.iter().collect(), bag: Default::default() };
+    let saved = findings.propose_saved_cases(&harness, judge)?;
+    let pool = Pool::gather(&harness, judge, auditing.time.mul_f64(GATHERING))?;
+    let hunt = Hunt {
+        harness: &harness,
+        pool: &pool,
+        known: saved.iter().collect(),
+        bag: Default::default(),
+    };
     let run = Run { hunt: &hunt, clock: &clock, progress };
     let mut survivors = run.try_wrong_submissions(judge, &mut findings)?;
     if let (Some(subject), Some(tests)) = (&subject, &for_mutants) {
@@ -127,10 +134,10 @@ pub fn audit(
     let least_until = Instant::now() + auditing.time.mul_f64(ENLARGING);
     let has_time =
         || clock.is_before(LIMITS_END) || (Instant::now() < least_until && !clock.cancel.is_set());
-    let reaching = limits::reach(&arena, judge, &has_time)?;
+    let reaching = limits::reach(&harness, judge, &has_time)?;
     findings.propose_extremes(&reaching.extremes);
-    findings.propose_large_inputs(&arena, judge, &pool, auditing.time.mul_f64(ENLARGING))?;
-    findings.propose_slowest_input(&arena, judge, auditing.time.mul_f64(ENLARGING))?;
+    findings.propose_large_inputs(&harness, judge, &pool, auditing.time.mul_f64(ENLARGING))?;
+    findings.propose_slowest_input(&harness, judge, auditing.time.mul_f64(ENLARGING))?;
     let hunt =
         Hunt { known: reaching.extremes.iter().map(|extreme| &extreme.witness).collect(), ..hunt };
     let run = Run { hunt: &hunt, clock: &clock, progress };
@@ -141,16 +148,16 @@ pub fn audit(
     }
 
     let mut bag = std::mem::take(&mut *hunt.bag());
-    selection::concentrate(&arena, judge, &mut bag, &|| clock.is_before(1.0))?;
+    selection::concentrate(&harness, judge, &mut bag, &|| clock.is_before(1.0))?;
     take_holes(&mut bag, &mut findings);
     findings.missed_limits = reaching.missed;
     let troubles = pool.troubles.iter().cloned().chain(reaching.troubles).chain(bag.troubles);
     troubles.for_each(|trouble| findings.warn(trouble));
     findings.interrupted = clock.cancel.is_set();
     if !findings.interrupted {
-        findings.propose_for_holes(&arena, judge, &pool, &bag.suspicions)?;
+        findings.propose_for_holes(&harness, judge, &pool, &bag.suspicions)?;
         progress(Progress::TryingRightSolutions);
-        findings.find_disputes(&arena)?;
+        findings.find_disputes(&harness)?;
     }
     Ok(findings)
 }
@@ -169,10 +176,11 @@ impl Run<'_, '_, '_, '_> {
         findings: &mut Findings,
     ) -> Result<Vec<Survivor>, Error> {
         (self.progress)(Progress::TryingWrongSubmissions);
-        let (arena, mut survivors) = (self.hunt.arena, Vec::new());
-        let wrong = arena.bench.wrong_submissions();
-        let built = in_parallel(arena.bench.jobs(), wrong.len(), |index| {
-            arena.build(&wrong[index].name, &wrong[index].source)
+        let harness = self.hunt.harness;
+        let mut survivors = Vec::new();
+        let wrong = harness.bench.wrong_submissions();
+        let built = in_parallel(harness.bench.jobs(), wrong.len(), |index| {
+            harness.build(&wrong[index].name, &wrong[index].source)
         });
         for (submission, program) in wrong.into_iter().zip(built) {
             let program = match program? {
@@ -182,7 +190,7 @@ impl Run<'_, '_, '_, '_> {
                     continue;
                 }
             };
-            let passes = arena.passes(judge, &program, &arena.tests)?;
+            let passes = harness.passes(judge, &program, &harness.tests)?;
             if let Err(fault) = passes {
                 findings.jury_faults.push(format!("{}: {fault}", submission.name));
             } else if passes == Ok(true) {
@@ -197,14 +205,14 @@ impl Run<'_, '_, '_, '_> {
                     search,
                 ));
             } else if let Some(most) = submission.most_points {
-                findings.overscored.extend(arena.excess_of(judge, &program, most)?.map(
+                findings.overscored.extend(harness.excess_of(judge, &program, most)?.map(
                     |(score, groups)| Overscored { name: submission.name, score, most, groups },
                 ));
             }
         }
         let each = self.clock.left_until(SUBMISSIONS_END) / survivors.len().max(1) as u32;
-        let (each, mut left) =
-            (each.clamp(SEARCH_OF_SUBMISSION.0, SEARCH_OF_SUBMISSION.1), Vec::new());
+        let each = each.clamp(SEARCH_OF_SUBMISSION.0, SEARCH_OF_SUBMISSION.1);
+        let mut left = Vec::new();
         for (survivor, search) in survivors {
             if !self.hunt.try_known_inputs(judge, &survivor)?
                 && !self.hunt.search(judge, &survivor, search, each)?
@@ -221,11 +229,13 @@ impl Run<'_, '_, '_, '_> {
         tests: &Suite,
         findings: &mut Findings,
     ) -> Result<Vec<Survivor>, Error> {
-        let (arena, done) = (self.hunt.arena, AtomicUsize::new(0));
-        let mutations = subject.mutations(arena.seed);
-        let fates = in_parallel(arena.bench.jobs(), mutations.len(), |index| {
-            let (done, all, holes) =
-                (done.fetch_add(1, Relaxed), mutations.len(), self.hunt.bag().holes.len());
+        let harness = self.hunt.harness;
+        let done = AtomicUsize::new(0);
+        let mutations = subject.mutations(harness.seed);
+        let fates = in_parallel(harness.bench.jobs(), mutations.len(), |index| {
+            let done = done.fetch_add(1, Relaxed);
+            let all = mutations.len();
+            let holes = self.hunt.bag().holes.len();
             if index > 0 && !self.clock.is_before(MUTANTS_END) {
                 return Ok(Fate::NotTried);
             }
@@ -253,12 +263,12 @@ impl Run<'_, '_, '_, '_> {
         mutation: &Mutation,
         tests: &Suite,
     ) -> Result<Fate, Error> {
-        let arena = self.hunt.arena;
-        let Some((program, folder)) = subject.build(arena.bench, mutation)? else {
+        let harness = self.hunt.harness;
+        let Some((program, folder)) = subject.build(harness.bench, mutation)? else {
             return Ok(Fate::NotCompiled);
         };
-        let judge = arena.lone_judge()?;
-        match arena.passes(&judge, &program, tests)? {
+        let judge = harness.lone_judge()?;
+        match harness.passes(&judge, &program, tests)? {
             Ok(true) => {}
             Ok(false) => return self.hunt.survey(&judge, &program).map(|_| Fate::Caught),
             Err(fault) => {
@@ -273,15 +283,17 @@ impl Run<'_, '_, '_, '_> {
 
     /// Tries the survivors on the known inputs, shares what time is left among them, and returns those that survive that too.
     fn search_longer(&self, survivors: Vec<Survivor>) -> Result<Vec<Suspect>, Error> {
-        let (arena, all) = (self.hunt.arena, survivors.len());
-        let jobs = arena.bench.jobs();
+        let harness = self.hunt.harness;
+        let all = survivors.len();
+        let jobs = harness.bench.jobs();
         let are_holes = in_parallel(jobs, all, |done| {
             (self.progress)(Progress::SearchingLonger {
                 done,
                 all,
                 holes: self.hunt.bag().holes.len(),
             });
-            let (judge, survivor) = (arena.lone_judge()?, &survivors[done]);
+            let judge = harness.lone_judge()?;
+            let survivor = &survivors[done];
             let is_due =
                 self.clock.is_before(1.0) || matches!(survivor.suspect, Suspect::Submission(_));
             if !is_due || self.clock.cancel.is_set() {
@@ -322,6 +334,6 @@ fn take_holes(bag: &mut Bag, findings: &mut Findings) {
             used.push(*witness);
             findings.witnesses.push(Arc::unwrap_or_clone(bag.witnesses[*witness].clone()));
         }
-        *witness = used.iter().position(|own| own == witness).unwrap_or_default();
+        *witness = used.iter().position(|kept| kept == witness).unwrap_or_default();
     }
 }

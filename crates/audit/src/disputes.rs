@@ -2,34 +2,34 @@
 
 use whorl_judge::{Judge, Judgement, Program, in_parallel};
 
-use crate::arena::{Arena, is_overload, run_until_rejection};
+use crate::harness::{Harness, is_overload, run_until_rejection};
 use crate::{Dispute, Error, Findings, Witness};
 
 impl Findings {
     /// It has no time limit, since an answer that was not checked may be wrong.
-    pub(crate) fn find_disputes(&mut self, arena: &Arena) -> Result<(), Error> {
+    pub(crate) fn find_disputes(&mut self, harness: &Harness) -> Result<(), Error> {
         let mut inputs = std::mem::take(&mut self.proposed);
         inputs.sort_by_key(|witness| witness.input.len());
         // What excuses a mutant of a slow subject excuses no other solution.
         inputs.iter_mut().for_each(|witness| witness.is_too_much_for_subject = false);
-        let mut solutions = arena.bench.right_solutions();
+        let mut solutions = harness.bench.right_solutions();
         solutions.retain(|(name, _)| Some(name) != self.subject.as_ref());
-        let failures = in_parallel(arena.bench.jobs(), solutions.len(), |index| {
+        let failures = in_parallel(harness.bench.jobs(), solutions.len(), |index| {
             let (name, source) = &solutions[index];
-            let program = match arena.build(name, source)? {
+            let program = match harness.build(name, source)? {
                 Ok(program) => program,
                 Err(warning) => return Ok(Err(warning)),
             };
-            failure_of(arena, name, &program, &inputs).map(Ok)
+            failure_of(harness, name, &program, &inputs).map(Ok)
         });
         for failure in failures {
             match failure? {
                 Err(warning) => self.warn(warning),
-                Ok(Some(own)) if is_overload(own.verdict) => self.warn(format!(
+                Ok(Some(rejection)) if is_overload(rejection.verdict) => self.warn(format!(
                     "{} gets {} on {}, so `whorl verify` will fail",
-                    own.name,
-                    own.verdict,
-                    own.place()
+                    rejection.name,
+                    rejection.verdict,
+                    rejection.place()
                 )),
                 Ok(dispute) => self.disputes.extend(dispute),
             }
@@ -40,18 +40,18 @@ impl Findings {
 
 /// A wrong answer goes before a limit that is exceeded.
 fn failure_of(
-    arena: &Arena,
+    harness: &Harness,
     name: &str,
     program: &Program,
     inputs: &[Witness],
 ) -> Result<Option<Dispute>, Error> {
-    let judge = arena.lone_judge()?;
-    let on_tests = failure_on_tests(arena, &judge, name, program)?;
-    if on_tests.as_ref().is_some_and(|own| !is_overload(own.verdict)) {
+    let judge = harness.lone_judge()?;
+    let on_tests = failure_on_tests(harness, &judge, name, program)?;
+    if on_tests.as_ref().is_some_and(|rejection| !is_overload(rejection.verdict)) {
         return Ok(on_tests);
     }
     for witness in inputs {
-        if let Some(judgement) = arena.rejection(&judge, program, witness)? {
+        if let Some(judgement) = harness.rejection(&judge, program, witness)? {
             return Ok(Some(dispute(name, None, witness.input.clone(), &judgement)));
         }
     }
@@ -59,18 +59,19 @@ fn failure_of(
 }
 
 fn failure_on_tests(
-    arena: &Arena,
+    harness: &Harness,
     judge: &Judge,
     name: &str,
     program: &Program,
 ) -> Result<Option<Dispute>, Error> {
-    let results = run_until_rejection(judge, program, &arena.tests)?;
+    let results = run_until_rejection(judge, program, &harness.tests)?;
     let Some((index, judgement)) = results.first_rejection() else { return Ok(None) };
-    let test = &arena.tests.tests[index];
+    let test = &harness.tests.tests[index];
     Ok(Some(dispute(name, Some(test.name.clone()), test.input.load()?, judgement)))
 }
 
 fn dispute(name: &str, test: Option<String>, input: Vec<u8>, judgement: &Judgement) -> Dispute {
-    let (verdict, reason) = (judgement.verdict, judgement.reason.clone().unwrap_or_default());
+    let verdict = judgement.verdict;
+    let reason = judgement.reason.clone().unwrap_or_default();
     Dispute { name: name.to_owned(), test, input, verdict, reason }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use whorl_fuzzer::explore::{Explorer, Hints};
 use whorl_judge::Judge;
 
-use crate::arena::Arena;
+use crate::harness::Harness;
 use crate::pool::Pool;
 use crate::{Error, Witness, selection};
 
@@ -13,21 +13,22 @@ const LONGEST_PART_BYTES: usize = 300;
 
 /// The one that takes the reference longest, and the same with an ending that changes the answer.
 pub(crate) fn laborious_inputs(
-    arena: &Arena,
+    harness: &Harness,
     judge: &Judge,
     pool: &Pool,
     time: Duration,
 ) -> Result<Vec<Witness>, Error> {
-    let (explorer, started) = (Explorer::new(arena.spec()?, Hints::default()), Instant::now());
+    let explorer = Explorer::new(harness.spec()?, Hints::default());
+    let started = Instant::now();
     let parts = Vec::from_iter(
-        pool.small.iter().filter(|own| own.input.len() <= LONGEST_PART_BYTES).cloned(),
+        pool.small.iter().filter(|witness| witness.input.len() <= LONGEST_PART_BYTES).cloned(),
     );
     let parts =
         Vec::from_iter(selection::most_varied(&parts).into_iter().map(|index| &parts[index]));
     let mut timed = Vec::new();
     for &part in parts.iter().take_while(|_| started.elapsed() < time) {
         let Some(input) = explorer.enlarged(&part.input, &part.input) else { continue };
-        timed.extend(arena.time_on(judge, &input)?.map(|cpu| (cpu, part)));
+        timed.extend(harness.time_on(judge, &input)?.map(|cpu| (cpu, part)));
     }
     let Some(&(_, slowest)) = timed.iter().max_by_key(|(cpu, _)| *cpu) else {
         return Ok(Vec::new());
@@ -37,7 +38,7 @@ pub(crate) fn laborious_inputs(
     let mut witnesses = Vec::new();
     for ending in [slowest].into_iter().chain(other) {
         if let Some(input) = explorer.enlarged(&slowest.input, &ending.input) {
-            witnesses.extend(arena.vet(judge, input, false)?.ok());
+            witnesses.extend(harness.vet(judge, input, false)?.ok());
         }
     }
     Ok(witnesses)

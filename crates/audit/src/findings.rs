@@ -63,7 +63,6 @@ pub struct Mutant {
 /// A program that passes every test.
 #[derive(Debug, Clone)]
 pub enum Suspect {
-    /// A mutant.
     Mutant(Mutant),
     /// The submission of this name, which is filed as wrong.
     Submission(String),
@@ -85,7 +84,6 @@ pub struct Hole {
 /// A submission that passes a group which it should not.
 #[derive(Debug, Clone)]
 pub struct Overscored {
-    /// Its name.
     pub name: String,
     /// What it scores.
     pub score: f64,
@@ -98,7 +96,6 @@ pub struct Overscored {
 /// A solution that is filed as right, and fails on a valid input. It or the answer is wrong.
 #[derive(Debug, Clone)]
 pub struct Dispute {
-    /// Its name.
     pub name: String,
     /// The test's name, unless it is a proposal.
     pub test: Option<String>,
@@ -120,7 +117,6 @@ impl Dispute {
 /// An input that the reference passes.
 #[derive(Debug, Clone)]
 pub struct Witness {
-    /// The input.
     pub input: Vec<u8>,
     /// Whether nothing but a guess says that it is valid. It is then never proposed as a test.
     pub rests_on_guess: bool,

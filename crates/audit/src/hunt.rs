@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use whorl_fuzzer::Failure;
 use whorl_judge::{Judge, Judgement, Program, Verdict};
 
-use crate::arena::{Arena, Search};
+use crate::harness::{Harness, Search};
 use crate::pool::Pool;
 use crate::{Error, Hole, Suspect, Witness};
 
@@ -35,7 +35,7 @@ pub(crate) struct Bag {
 }
 
 pub(crate) struct Hunt<'h, 'w, 'a> {
-    pub arena: &'h Arena<'w, 'a>,
+    pub harness: &'h Harness<'w, 'a>,
     pub pool: &'h Pool,
     /// Those that become tests in any case: saved cases, or inputs at the bounds.
     pub known: Vec<&'h Witness>,
@@ -49,7 +49,7 @@ impl Hunt<'_, '_, '_> {
 
     /// Returns the pool's inputs that the program seems to fail on, the shortest first.
     pub(crate) fn survey(&self, judge: &Judge, program: &Program) -> Result<Vec<&Witness>, Error> {
-        let suspicions = self.pool.suspicions(self.arena, judge, program)?;
+        let suspicions = self.pool.suspicions(self.harness, judge, program)?;
         let mut witnesses = Vec::from_iter(suspicions.iter().map(|&index| &self.pool.small[index]));
         witnesses.sort_by_key(|witness| witness.input.len());
         self.bag().suspicions.push(suspicions);
@@ -72,23 +72,24 @@ impl Hunt<'_, '_, '_> {
         survivor: &Survivor,
         suspicious: Vec<&Witness>,
     ) -> Result<bool, Error> {
-        let (arena, program, earlier) =
-            (self.arena, &survivor.program, self.bag().witnesses.clone());
+        let harness = self.harness;
+        let program = &survivor.program;
+        let earlier = self.bag().witnesses.clone();
         let known = self.known.iter().copied().chain(earlier.iter().map(Arc::as_ref));
         let (short, long): (Vec<_>, Vec<_>) =
             known.partition(|witness| witness.input.len() <= READABLE_BYTES);
         for witness in short {
-            if let Some(judgement) = arena.rejection(judge, program, witness)? {
+            if let Some(judgement) = harness.rejection(judge, program, witness)? {
                 self.record(survivor, witness.clone(), &judgement);
                 return Ok(true);
             }
         }
         for witness in suspicious.into_iter().take(CONFIRMATIONS).chain(long) {
-            let Some(judgement) = arena.rejection(judge, program, witness)? else { continue };
+            let Some(judgement) = harness.rejection(judge, program, witness)? else { continue };
             // An input that is just too much for it would not be on another machine.
             let shrinks = judgement.verdict != Verdict::TimeLimitExceeded;
             let shrunk =
-                shrinks.then(|| arena.shrink(judge, program, &witness.input).ok()?).flatten();
+                shrinks.then(|| harness.shrink(judge, program, &witness.input).ok()?).flatten();
             let shrunk = shrunk.filter(|failure| !failure.rests_on_guess || witness.rests_on_guess);
             let input = shrunk.map_or(witness.input.clone(), |failure| failure.input);
             if self.confirm(judge, survivor, input, witness.rests_on_guess)? {
@@ -106,7 +107,7 @@ impl Hunt<'_, '_, '_> {
         search: Search,
         time: Duration,
     ) -> Result<bool, Error> {
-        let found = match self.arena.search(judge, &survivor.program, search, time) {
+        let found = match self.harness.search(judge, &survivor.program, search, time) {
             Err(Error::Search(error)) if error.input().is_some() => {
                 self.bag().troubles.push(format!("a search had to end: {error}"));
                 None
@@ -125,13 +126,13 @@ impl Hunt<'_, '_, '_> {
         input: Vec<u8>,
         rests_on_guess: bool,
     ) -> Result<bool, Error> {
-        match self.arena.vet(judge, input, rests_on_guess)? {
+        match self.harness.vet(judge, input, rests_on_guess)? {
             Ok(witness) => {
-                let judgement = self.arena.rejection(judge, &survivor.program, &witness)?;
+                let judgement = self.harness.rejection(judge, &survivor.program, &witness)?;
                 Ok(judgement.map(|judgement| self.record(survivor, witness, &judgement)).is_some())
             }
             Err(trouble) => {
-                let trouble = trouble.filter(|_| !rests_on_guess);
+                let trouble = if rests_on_guess { None } else { trouble };
                 self.bag().troubles.extend(trouble.map(|what| {
                     format!("on a valid input, {what}; `whorl stress` on it shows one")
                 }));
@@ -145,7 +146,8 @@ impl Hunt<'_, '_, '_> {
         let known = bag.witnesses.iter().position(|other| other.input == witness.input);
         let index = known.unwrap_or(bag.witnesses.len());
         bag.witnesses.extend(known.is_none().then(|| witness.into()));
-        let (verdict, reason) = (judgement.verdict, judgement.reason.clone().unwrap_or_default());
+        let verdict = judgement.verdict;
+        let reason = judgement.reason.clone().unwrap_or_default();
         let hole = Hole { suspect: survivor.suspect.clone(), witness: index, verdict, reason };
         bag.holes.push((hole, survivor.program.clone()));
     }

@@ -1,6 +1,9 @@
 //! How strong a problem's tests are: the small slips in a right solution that they let pass, the
 //! bounds that they never reach, and a few more tests that would mend both.
 //!
+//! Start at [`audit()`]. `mutation/` makes the slips, `hunt` looks for inputs that tell them from the
+//! right solution, and `proposals` chooses the new tests. `harness` runs programs for all of them.
+//!
 //! ```
 //! use whorl_audit::{Syntax, mutations};
 //!
@@ -9,11 +12,11 @@
 //! assert!(mutants.contains(&"print(min(a, 0))\n".to_owned()));
 //! ```
 
-mod arena;
 mod audit;
 mod disputes;
 mod enlargement;
 mod findings;
+mod harness;
 mod hunt;
 mod limits;
 mod mutation;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use whorl_judge::{Judge, in_parallel};
 use whorl_spec::{Limit, Scale, Spec};
 
-use crate::arena::Arena;
+use crate::harness::Harness;
 use crate::{Error, MissedLimit, Witness};
 
 /// Inputs of each kind that are drawn before a bound counts as out of reach.
@@ -31,14 +31,14 @@ pub(crate) struct Reaching {
 }
 
 pub(crate) fn reach(
-    arena: &Arena,
+    harness: &Harness,
     judge: &Judge,
     has_time: &dyn Fn() -> bool,
 ) -> Result<Reaching, Error> {
-    let (Some(spec), mut reaching) = (arena.spec()?, Reaching::default()) else {
+    let (Some(spec), mut reaching) = (harness.spec()?, Reaching::default()) else {
         return Ok(Reaching::default());
     };
-    let missed = missed_by_tests(arena, spec)?;
+    let missed = missed_by_tests(harness, spec)?;
     let mut open = missed.clone();
     // Random inputs first: one that is pinned to a bound has little else in it.
     let is_size_missed = missed.iter().any(|limit| limit.is_size && limit.is_upper);
@@ -49,7 +49,7 @@ pub(crate) fn reach(
     );
     attempts.extend(missed.iter().map(|limit| (Some(limit), Scale::Modest)));
     for (limit, scale) in attempts {
-        for seed in (0..ATTEMPTS).map(|attempt| arena.seed.wrapping_add(attempt)) {
+        for seed in (0..ATTEMPTS).map(|attempt| harness.seed.wrapping_add(attempt)) {
             if limit.is_some_and(|limit| !open.contains(limit)) || !has_time() {
                 break;
             }
@@ -62,7 +62,7 @@ pub(crate) fn reach(
             if reaches.is_empty() {
                 continue;
             }
-            match arena.vet(judge, input, false)? {
+            match harness.vet(judge, input, false)? {
                 Err(trouble) => reaching.troubles.extend(
                     trouble
                         .map(|what| format!("on a valid input with {}, {what}", listed(&reaches))),
@@ -84,15 +84,16 @@ pub(crate) fn reach(
         .map(|limit| MissedLimit { is_reachable: !open.contains(&limit), limit })
         .collect();
     // The ends of a guessed range may only be where its examples or its patience ended.
-    reaching.missed.retain(|missed| missed.is_reachable || arena.guess.is_none());
+    reaching.missed.retain(|missed| missed.is_reachable || harness.guess.is_none());
     Ok(reaching)
 }
 
-fn missed_by_tests(arena: &Arena, spec: &Spec) -> Result<Vec<Limit>, Error> {
-    let (mut limits, tests) = (spec.limits(), &arena.tests.tests);
+fn missed_by_tests(harness: &Harness, spec: &Spec) -> Result<Vec<Limit>, Error> {
+    let mut limits = spec.limits();
+    let tests = &harness.tests.tests;
     let of_test =
         |index: usize| Ok::<_, Error>(reached(spec, &limits, &tests[index].input.load()?));
-    for reaches in in_parallel(arena.bench.jobs(), tests.len(), of_test) {
+    for reaches in in_parallel(harness.bench.jobs(), tests.len(), of_test) {
         let reaches = reaches?;
         limits.retain(|limit| !reaches.contains(limit));
     }
@@ -109,10 +110,11 @@ pub(crate) fn listed(limits: &[Limit]) -> String {
 }
 
 /// A package repeats a test in each group that it belongs to, so only tests of one folder are compared.
-pub(crate) fn equal_tests(arena: &Arena) -> Result<Vec<Vec<String>>, Error> {
-    let (mut places, mut sets) = (HashMap::new(), Vec::<Vec<String>>::new());
-    let is_scored = arena.bench.suite()?.scoring.is_some();
-    for test in &arena.tests.tests {
+pub(crate) fn equal_tests(harness: &Harness) -> Result<Vec<Vec<String>>, Error> {
+    let mut places = HashMap::new();
+    let mut sets = Vec::<Vec<String>>::new();
+    let is_scored = harness.bench.suite()?.scoring.is_some();
+    for test in &harness.tests.tests {
         let folder = test.name.rsplit_once('/').map_or("", |(folder, _)| folder);
         let group = is_scored.then_some((folder, &test.options.groups));
         let files = test

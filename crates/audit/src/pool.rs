@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use whorl_fuzzer::{Budget, Summary};
 use whorl_judge::{Case, Judge, Program};
 
-use crate::arena::Arena;
+use crate::harness::Harness;
 use crate::{Error, Witness};
 
 const SMALL_BYTES: usize = 20 << 10;
@@ -44,20 +44,19 @@ struct Gathered {
 }
 
 impl Pool {
-    pub(crate) fn gather(arena: &Arena, judge: &Judge, time: Duration) -> Result<Self, Error> {
-        let (gathered, rests_on_guess) = (Mutex::new(Gathered::default()), arena.rests_on_guess()?);
+    pub(crate) fn gather(harness: &Harness, judge: &Judge, time: Duration) -> Result<Self, Error> {
+        let gathered = Mutex::new(Gathered::default());
+        let rests_on_guess = harness.rests_on_guess()?;
         let observe = |input: &[u8], answer: &[u8], is_guided: bool| {
             let mut gathered = gathered.lock().unwrap_or_else(PoisonError::into_inner);
             gathered.add(input, answer, is_guided, rests_on_guess);
         };
-        let solution = arena.right_solution()?;
-        let (tester, Some(inputs)) = arena.tester(judge, solution)? else {
+        let solution = harness.right_solution()?;
+        let (tester, Some(inputs)) = harness.tester(judge, solution)? else {
             return Ok(Self::default());
         };
-        let mut budget = Budget::default();
-        budget.time = Some(time);
-        budget.cases = Some(MOST_CASES);
-        let searched = tester.observed_by(&observe).stress(inputs, arena.seed, budget, &|_| {});
+        let budget = Budget { time: Some(time), cases: Some(MOST_CASES), ..Budget::default() };
+        let searched = tester.observed_by(&observe).stress(inputs, harness.seed, budget, &|_| {});
         let troubles = match searched {
             Err(error) if error.input().is_some() => vec![error.to_string()],
             summary => troubles_of(summary?, solution),
@@ -78,17 +77,18 @@ impl Pool {
     /// fork server gives only a suspicion.
     pub(crate) fn suspicions(
         &self,
-        arena: &Arena,
+        harness: &Harness,
         judge: &Judge,
         program: &Program,
     ) -> Result<Vec<usize>, Error> {
-        let (mut session, mut failed, mut started) =
-            (judge.warm_session(), Vec::new(), Instant::now());
+        let mut session = judge.warm_session();
+        let mut failed = Vec::new();
+        let mut started = Instant::now();
         let has_server = program.executable().is_some_and(|built| built.has_fork_server())
-            && arena.uses_only_streams()?;
+            && harness.uses_only_streams()?;
         for (index, witness) in self.small.iter().enumerate() {
             let mut case =
-                Case::new(&witness.input, witness.answer.as_deref()).with_options(&arena.options);
+                Case::new(&witness.input, witness.answer.as_deref()).with_options(&harness.options);
             case.time_limit = Some(CASE_TIME.min(judge.rules().limits.cpu));
             let verdict = match has_server {
                 true => session
@@ -119,11 +119,12 @@ impl Gathered {
         let witness = || Witness::new(input.to_vec(), Some(answer.to_vec()), rests_on_guess);
         if input.len() > SMALL_BYTES {
             let kind = (magnitude(input.len()) / 2, kind_of_answer(answer));
-            let is_alike =
-                |own: &Witness| (magnitude(own.input.len()) / 2, own.kind_of_answer()) == kind;
+            let is_alike = |other: &Witness| {
+                (magnitude(other.input.len()) / 2, other.kind_of_answer()) == kind
+            };
             if !self.large.iter().any(is_alike) {
                 self.large.push(witness());
-                self.large.sort_by_key(|own| std::cmp::Reverse(own.input.len()));
+                self.large.sort_by_key(|witness| std::cmp::Reverse(witness.input.len()));
                 self.large.truncate(MAX_LARGE);
             }
             return;
@@ -140,7 +141,8 @@ impl Gathered {
 
 fn troubles_of(summary: Summary, solution: &Program) -> Vec<String> {
     let failure = summary.failure.filter(|failure| !failure.rests_on_guess).map(|failure| {
-        let (name, verdict) = (solution.name(), failure.judgement.verdict);
+        let name = solution.name();
+        let verdict = failure.judgement.verdict;
         format!("{name} gets {verdict} on a valid input; `whorl stress` on it shows one")
     });
     let scarcity = (summary.invalid > summary.cases).then(|| {

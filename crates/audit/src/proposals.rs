@@ -6,7 +6,7 @@ use std::time::Duration;
 use whorl_judge::Judge;
 use whorl_workflow::NewTest;
 
-use crate::arena::{Arena, Search};
+use crate::harness::{Harness, Search};
 use crate::limits::{self, Extreme};
 use crate::pool::Pool;
 use crate::{Error, Findings, Suspect, Witness, enlargement, selection};
@@ -41,12 +41,12 @@ impl Findings {
     /// Returns those that are valid, and that a right solution passes.
     pub(crate) fn propose_saved_cases(
         &mut self,
-        arena: &Arena,
+        harness: &Harness,
         judge: &Judge,
     ) -> Result<Vec<Witness>, Error> {
         let mut witnesses = Vec::new();
-        for test in arena.bench.saved_cases()? {
-            match arena.vet(judge, test.input.load()?, false)? {
+        for test in harness.bench.saved_cases()? {
+            match harness.vet(judge, test.input.load()?, false)? {
                 Ok(witness) => {
                     if let Some(proposal) =
                         self.propose(&witness, format!("was saved as {}", test.name))
@@ -78,33 +78,35 @@ impl Findings {
     /// Where all tests are far smaller than an input may be, nothing would stop a slow solution.
     pub(crate) fn propose_large_inputs(
         &mut self,
-        arena: &Arena,
+        harness: &Harness,
         judge: &Judge,
         pool: &Pool,
         time: Duration,
     ) -> Result<(), Error> {
-        let longest_test = arena.tests.tests.last().map_or(0, |test| test.input.size());
+        let longest_test = harness.tests.tests.last().map_or(0, |test| test.input.size());
         let proposed = self.proposals.iter().map(|test| test.input.len());
-        let longest =
-            proposed.chain(pool.large.first().map(|own| own.input.len())).max().unwrap_or(0);
+        let longest = proposed
+            .chain(pool.large.first().map(|largest| largest.input.len()))
+            .max()
+            .unwrap_or(0);
         if pool.large.is_empty() && longest < 1 << 12
             || (longest as u64) < SIZE_GAP * longest_test
-            || arena.rests_on_guess()?
+            || harness.rests_on_guess()?
         {
             return Ok(());
         }
         self.largest_valid_bytes = Some(longest);
-        for witness in enlargement::laborious_inputs(arena, judge, pool, time)? {
+        for witness in enlargement::laborious_inputs(harness, judge, pool, time)? {
             self.propose(&witness, "repeats a small input up to the largest size".to_owned());
         }
         let mut kinds = HashSet::new();
         let large = pool
             .large
             .iter()
-            .filter(|own| kinds.insert(own.kind_of_answer()))
+            .filter(|witness| kinds.insert(witness.kind_of_answer()))
             .take(MOST_LARGE_INPUTS);
         for Witness { input, .. } in large {
-            if let Ok(witness) = arena.vet(judge, input.clone(), false)? {
+            if let Ok(witness) = harness.vet(judge, input.clone(), false)? {
                 self.propose(&witness, "is far larger than the tests were".to_owned());
             }
         }
@@ -114,26 +116,26 @@ impl Findings {
     /// Where the tests are small, or ask little of the reference.
     pub(crate) fn propose_slowest_input(
         &mut self,
-        arena: &Arena,
+        harness: &Harness,
         judge: &Judge,
         time: Duration,
     ) -> Result<(), Error> {
-        if arena.rests_on_guess()? {
+        if harness.rests_on_guess()? {
             return Ok(());
         }
-        let reference = arena.bench.rulebook().required_reference()?;
-        let slowest = match arena.search(judge, reference, Search::ForSlowInput, time) {
+        let reference = harness.bench.rulebook().required_reference()?;
+        let slowest = match harness.search(judge, reference, Search::ForSlowInput, time) {
             Err(Error::Search(error)) if error.input().is_some() => None,
             summary => summary?.slowest,
         };
         let Some(Ok(witness)) =
-            slowest.map(|own| arena.vet(judge, own.input, false)).transpose()?
+            slowest.map(|found| harness.vet(judge, found.input, false)).transpose()?
         else {
             return Ok(());
         };
         if self.largest_valid_bytes.is_some()
-            || arena.time_on(judge, &witness.input)?
-                > Some(arena.longest_time_on_tests(judge)? * TIME_GAP + NOISE)
+            || harness.time_on(judge, &witness.input)?
+                > Some(harness.longest_time_on_tests(judge)? * TIME_GAP + NOISE)
         {
             self.propose(&witness, "takes the reference longest".to_owned());
         }
@@ -143,7 +145,7 @@ impl Findings {
     /// The holes and their inputs are known by now.
     pub(crate) fn propose_for_holes(
         &mut self,
-        arena: &Arena,
+        harness: &Harness,
         judge: &Judge,
         pool: &Pool,
         suspicions: &[Vec<usize>],
@@ -170,7 +172,7 @@ impl Findings {
             for Witness { input, rests_on_guess, .. } in
                 indices.iter().map(|&index| &pool.small[index])
             {
-                if let Ok(witness) = arena.vet(judge, input.clone(), *rests_on_guess)? {
+                if let Ok(witness) = harness.vet(judge, input.clone(), *rests_on_guess)? {
                     self.propose(&witness, purpose.to_owned());
                 }
             }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use whorl_judge::Judge;
 
-use crate::arena::Arena;
+use crate::harness::Harness;
 use crate::hunt::{Bag, READABLE_BYTES};
 use crate::{Error, Witness};
 
@@ -16,7 +16,8 @@ const MOST_VARIED_INPUTS: usize = 16;
 
 /// The pool's inputs that catch the most slips, where a slip counts for more the fewer inputs catch it.
 pub(crate) fn keenest(suspicions: &[Vec<usize>], pool_size: usize) -> Vec<usize> {
-    let (mut wanted, mut chosen) = (vec![CATCHES; suspicions.len()], Vec::new());
+    let mut wanted = vec![CATCHES; suspicions.len()];
+    let mut chosen = Vec::new();
     while chosen.len() < MOST_KEEN_INPUTS {
         let mut worth = vec![0.0; pool_size];
         for (catchers, &wanted) in suspicions.iter().zip(&wanted) {
@@ -59,7 +60,7 @@ pub(crate) fn most_varied(small: &[Witness]) -> Vec<usize> {
 /// Moves all the holes of an input to other short inputs where it can, beginning with the input
 /// that has the fewest.
 pub(crate) fn concentrate(
-    arena: &Arena,
+    harness: &Harness,
     judge: &Judge,
     bag: &mut Bag,
     has_time: &dyn Fn() -> bool,
@@ -71,18 +72,19 @@ pub(crate) fn concentrate(
     order.sort_by_cached_key(|&witness| holes_of(bag, witness).len());
     for witness in order {
         let is_candidate = |other: &usize| {
-            let own = &bag.witnesses[*other];
-            own.input.len() <= READABLE_BYTES
-                && !own.rests_on_guess
+            let candidate = &bag.witnesses[*other];
+            candidate.input.len() <= READABLE_BYTES
+                && !candidate.rests_on_guess
                 && !holes_of(bag, *other).is_empty()
         };
         // The earlier ones were tried when each of its holes was found.
         let later = Vec::from_iter((witness + 1..bag.witnesses.len()).filter(is_candidate));
-        let (holes, mut moves) = (holes_of(bag, witness), Vec::new());
+        let holes = holes_of(bag, witness);
+        let mut moves = Vec::new();
         for &hole in &holes {
             let rejections = later.iter().take_while(|_| has_time()).map(|&other| {
                 let judgement =
-                    arena.rejection(judge, &bag.holes[hole].1, &bag.witnesses[other])?;
+                    harness.rejection(judge, &bag.holes[hole].1, &bag.witnesses[other])?;
                 Ok::<_, Error>(judgement.map(|judgement| (hole, other, judgement)))
             });
             match rejections.filter_map(Result::transpose).next() {

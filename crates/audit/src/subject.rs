@@ -49,8 +49,8 @@ impl Subject {
             "python" | "pypy" => Syntax::Python,
             _ => return Ok(None),
         };
-        let own = bundle.units.iter().find(|unit| unit.file_stem() == source.path.file_stem());
-        let file = own.unwrap_or(&bundle.entry).clone();
+        let namesake = bundle.units.iter().find(|unit| unit.file_stem() == source.path.file_stem());
+        let file = namesake.unwrap_or(&bundle.entry).clone();
         let text = bundle.files.get(&file).and_then(|bytes| str::from_utf8(bytes).ok());
         let Some(text) = text.filter(|text| text.len() <= MAX_SOURCE_BYTES).map(str::to_owned)
         else {
@@ -58,20 +58,22 @@ impl Subject {
         };
         // Where this fails, each build goes without the header.
         let _ = bench.judge_of_runs().runner().precompile_header(&bench.equipped(source)?);
-        let (program, flags) = (bench.build("solution", source)?, bench.equipped(source)?.flags);
+        let program = bench.build("solution", source)?;
+        let flags = bench.equipped(source)?.flags;
         Ok(Some(Self { name: name.to_owned(), program, flags, bundle, file, text, syntax }))
     }
 
     /// The kinds take turns, each in a random order, so that any first few are a fair sample.
     pub(crate) fn mutations(&self, seed: u64) -> Vec<Mutation> {
-        let (mut dice, mut by_kind) = (Dice::new(seed, 0), BTreeMap::<_, Vec<_>>::new());
+        let mut dice = Dice::new(seed, 0);
+        let mut by_kind = BTreeMap::<_, Vec<_>>::new();
         for mutation in mutations(&self.text, self.syntax) {
             by_kind.entry(mutation.kind).or_default().push((dice.word(), mutation));
         }
         let mut all = Vec::new();
-        for mut own in by_kind.into_values() {
-            own.sort_by_key(|(lot, _)| *lot);
-            all.extend(own.into_iter().map(|(_, mutation)| mutation).enumerate());
+        for mut of_kind in by_kind.into_values() {
+            of_kind.sort_by_key(|(lot, _)| *lot);
+            all.extend(of_kind.into_iter().map(|(_, mutation)| mutation).enumerate());
         }
         all.sort_by_key(|(turn, _)| *turn);
         all.into_iter().map(|(_, mutation)| mutation).collect()
@@ -93,7 +95,8 @@ impl Subject {
         bench: &Workbench,
         mutation: &Mutation,
     ) -> Result<Option<(Program, TempDir)>, Error> {
-        let (folder, mutated) = (tempfile::tempdir()?, mutation.apply(&self.text));
+        let folder = tempfile::tempdir()?;
+        let mutated = mutation.apply(&self.text);
         for (name, bytes) in &self.bundle.files {
             let path = folder.path().join(name);
             fs::create_dir_all(path.parent().unwrap_or(folder.path()))?;

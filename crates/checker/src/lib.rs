@@ -1,5 +1,8 @@
 //! Compares two outputs, and describes and shows the mismatch. Nothing here starts a process.
 //!
+//! Start at [`compare`] in `report`. `scan` finds whether the outputs differ under a [`Comparison`], and
+//! `diff/` finds the first place and draws it. `standalone` writes the same comparison in C++.
+//!
 //! ```
 //! use whorl_checker::{Comparison, Mode, Outcome, View, compare};
 //!

@@ -24,7 +24,8 @@ impl Tolerance {
 
     pub(crate) fn accepts(self, expected: &[u8], actual: &[u8]) -> bool {
         let (Some(wanted), Some(got)) = (parse(expected), parse(actual)) else { return false };
-        let (error, allowed) = ((wanted - got).abs(), self.around(wanted));
+        let error = (wanted - got).abs();
+        let allowed = self.around(wanted);
         // Binary rounding must not decide: 0.100001 is exactly 1e-6 from 0.1, but not as an f64.
         let rounding =
             4.0 * f64::EPSILON * (wanted.abs() + got.abs() + allowed) + f64::MIN_POSITIVE;
@@ -37,8 +38,10 @@ impl Tolerance {
     fn accepts_exactly(self, expected: &[u8], actual: &[u8]) -> Option<bool> {
         let bound =
             |value: Option<f64>| Exact::parse(format!("{:e}", value.unwrap_or(0.0)).as_bytes());
-        let (expected, actual) = (Exact::parse(expected)?, Exact::parse(actual)?);
-        let (absolute, share) = (bound(self.absolute)?, bound(self.relative)?);
+        let expected = Exact::parse(expected)?;
+        let actual = Exact::parse(actual)?;
+        let absolute = bound(self.absolute)?;
+        let share = bound(self.relative)?;
         let relative = Exact {
             digits: share.digits * &expected.digits,
             exponent: share.exponent + expected.exponent,

@@ -114,7 +114,10 @@ impl Report<'_> {
                 quote(&self.expected[pair.expected.clone()]),
             ));
         }
-        let at = self.findings.layout.filter(|_| !self.rules.icpc)?;
+        if self.rules.icpc {
+            return None;
+        }
+        let at = self.findings.layout?;
         let line = text::count_newlines(&self.actual[..at.actual]) + 1;
         Some(format!("the layout differs from line {line} on; mode lines would reject it"))
     }

@@ -32,7 +32,8 @@ pub(crate) struct Findings {
 
 pub(crate) fn scan(expected: &[u8], actual: &[u8], rules: &Comparison) -> Findings {
     let mut findings = Findings::default();
-    let (mut e, mut a) = (0, 0);
+    let mut e = 0;
+    let mut a = 0;
     loop {
         // Both offsets stand just after a token, or at the start.
         let equal = common_prefix(&expected[e..], &actual[a..]);
@@ -50,7 +51,8 @@ pub(crate) fn scan(expected: &[u8], actual: &[u8], rules: &Comparison) -> Findin
 
         let pair = TokenPair { expected: next_token(expected, e), actual: next_token(actual, a) };
         let gaps = (&expected[e..pair.expected.start], &actual[a..pair.actual.start]);
-        let (wanted, got) = (&expected[pair.expected.clone()], &actual[pair.actual.clone()]);
+        let wanted = &expected[pair.expected.clone()];
+        let got = &actual[pair.actual.clone()];
         let at_end = wanted.is_empty() || got.is_empty();
         if findings.layout.is_none() && (rules.same_spacing || !at_end) {
             findings.layout = layout_difference(gaps.0, gaps.1, rules)
@@ -81,7 +83,8 @@ fn alike_but_for_line_ends(expected: &[u8], actual: &[u8]) -> Offsets {
             _ => return None,
         }
     };
-    let (mut e, mut a) = (0, 0);
+    let mut e = 0;
+    let mut a = 0;
     loop {
         let equal = short_common_prefix(&expected[e..], &actual[a..]);
         match (after_line_end(expected, e + equal), after_line_end(actual, a + equal)) {
@@ -148,14 +151,16 @@ fn token_length(text: &[u8]) -> usize {
 /// Where two runs of whitespace between tokens first differ in a way that matters.
 #[inline]
 fn layout_difference(expected: &[u8], actual: &[u8], rules: &Comparison) -> Option<Offsets> {
-    let (mut e, mut a) = (0, 0);
+    let mut e = 0;
+    let mut a = 0;
     if !rules.same_spacing && rules.mode != Mode::Exact {
         let line_end = |gap: &[u8]| gap.iter().position(|&byte| byte == b'\n');
         while let (Some(wanted), Some(got)) = (line_end(&expected[e..]), line_end(&actual[a..])) {
             (e, a) = (e + wanted + 1, a + got + 1);
         }
     }
-    let (wanted, got) = (&expected[e..], &actual[a..]);
+    let wanted = &expected[e..];
+    let got = &actual[a..];
     let equal = wanted.iter().zip(got).take_while(|(wanted, got)| wanted == got).count();
     (equal < wanted.len().max(got.len()))
         .then_some(Offsets { expected: e + equal, actual: a + equal })
@@ -166,8 +171,8 @@ pub(crate) fn common_prefix(left: &[u8], right: &[u8]) -> usize {
     // A near difference is found a word at a time; a far one by `memcmp`, which is vectorised.
     const BLOCK: usize = 1024;
     let by_words = |from: usize, to: usize| {
-        let (words, others) =
-            (left[from..to].as_chunks::<8>().0, right[from..to].as_chunks::<8>().0);
+        let words = left[from..to].as_chunks::<8>().0;
+        let others = right[from..to].as_chunks::<8>().0;
         for (index, (word, other)) in words.iter().zip(others).enumerate() {
             let difference = u64::from_le_bytes(*word) ^ u64::from_le_bytes(*other);
             if difference != 0 {

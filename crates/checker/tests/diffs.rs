@@ -4,8 +4,7 @@ use unicode_width::UnicodeWidthStr;
 use whorl_checker::{Comparison, Diff, Mode, View, compare};
 
 fn diff_under(expected: impl AsRef<[u8]>, actual: impl AsRef<[u8]>, rules: Comparison) -> Diff {
-    let mut view = View::default();
-    view.width = 80;
+    let view = View { width: 80, ..View::default() };
     compare(expected.as_ref(), actual.as_ref(), &rules).diff(&view).unwrap()
 }
 

@@ -14,8 +14,7 @@ fn every_diff_tells_the_truth() {
     for seed in 0..4000 {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let (answer, output) = outputs::answer_and_output(&mut rng);
-        let mut view = View::default();
-        view.width = rng.random_range(40..=130);
+        let view = View { width: rng.random_range(40..=130), ..View::default() };
 
         for rules in invariants::all_rules() {
             let report = compare(answer.as_bytes(), output.as_bytes(), &rules.comparison());

@@ -34,7 +34,7 @@ pub(crate) enum Claim {
 /// A student's files, as one problem sees them.
 pub(crate) struct Share<'i> {
     /// The program starts at one of these.
-    pub own: Vec<&'i Item>,
+    pub claimed: Vec<&'i Item>,
     /// These may be its helpers.
     pub others: Vec<&'i Item>,
     /// Those of the others that are for no problem.
@@ -86,7 +86,8 @@ impl<'a> Assignment<'a> {
     }
 
     pub(crate) fn is_source(&self, item: &Item) -> bool {
-        let (name, languages) = (item.name(), self.languages());
+        let name = item.name();
+        let languages = self.languages();
         item.is_file()
             && (kinds::is_source(name, languages) || kinds::without_txt(name, languages).is_some())
     }
@@ -99,15 +100,16 @@ impl<'a> Assignment<'a> {
     pub(crate) fn claim_on(&self, item: &Item) -> Option<(Claim, usize)> {
         // Canvas's files have lost a number at their end, which may be the problem's.
         let stems = [item.stem(), kinds::stem(item.shown.rsplit(['/', '_']).next()?)];
-        let (own_stem, folders) = (words(stems[0]), Vec::from_iter(item.folders().map(words)));
+        let own_stem = words(stems[0]);
+        let folders = Vec::from_iter(item.folders().map(words));
         let was_renamed = stems[1].starts_with(&format!("{}-", stems[0]));
         let stem = if was_renamed && self.is_called(stems[1]) { words(stems[1]) } else { own_stem };
         let by_name = |name: &String| {
             let claims = [
-                (Claim::FolderName, folders.iter().any(|own| own.concat() == *name)),
+                (Claim::FolderName, folders.iter().any(|folder| folder.concat() == *name)),
                 (Claim::FileName, stem.concat() == *name),
                 (Claim::InFileName, spells(&stem, name)),
-                (Claim::InFolderName, folders.iter().any(|own| spells(own, name))),
+                (Claim::InFolderName, folders.iter().any(|folder| spells(folder, name))),
             ];
             Some((claims.into_iter().find(|(_, holds)| *holds)?.0, name.len()))
         };
@@ -123,13 +125,17 @@ pub(crate) fn share_out<'i>(items: &'i [Item], all: &[Assignment]) -> Vec<Share<
         _ => Vec::from_iter(files.iter().map(|item| owner_of(item, &files, all))),
     };
     let share_of = |(index, assignment): (usize, &Assignment)| {
-        let mut share =
-            Share { own: Vec::new(), others: Vec::new(), unclaimed: Vec::new(), is_guess: true };
+        let mut share = Share {
+            claimed: Vec::new(),
+            others: Vec::new(),
+            unclaimed: Vec::new(),
+            is_guess: true,
+        };
         for (item, owner) in files.iter().zip(&owners) {
             match owner {
                 _ if assignment.ignores(&item.path) => {}
                 Some((owner, claim)) if *owner == index => {
-                    share.own.push(item);
+                    share.claimed.push(item);
                     share.is_guess &= *claim < Claim::FileName;
                 }
                 _ => {
@@ -160,8 +166,10 @@ fn owner_of(item: &Item, files: &[&Item], all: &[Assignment]) -> Option<(usize, 
     if let [only] = naming[..] {
         return Some((only, Claim::Entry));
     }
-    let claims =
-        all.iter().enumerate().filter_map(|(index, own)| Some((own.claim_on(item)?, index)));
+    let claims = all
+        .iter()
+        .enumerate()
+        .filter_map(|(index, assignment)| Some((assignment.claim_on(item)?, index)));
     let mut claims = Vec::from_iter(claims);
     claims.sort_unstable_by(|left, right| right.cmp(left));
     match claims[..] {

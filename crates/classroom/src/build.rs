@@ -18,7 +18,8 @@ pub(crate) fn source_of(
     choice: &Choice,
     runner: &Runner,
 ) -> Result<Source, Error> {
-    let (start, mut source) = (&staged[choice.entry], Source::new(folder, Trust::Confined));
+    let start = &staged[choice.entry];
+    let mut source = Source::new(folder, Trust::Confined);
     let entry = launcher_for(start, folder)?.unwrap_or(start.place.clone());
     // Where it is stated, a problem's own driver could not take its place.
     if !runner.identify(&source).is_ok_and(|(_, found)| found == entry) {
@@ -51,9 +52,11 @@ fn header_flags<'p>(headers: impl Iterator<Item = &'p Path>) -> Vec<String> {
 /// A Python file that imports from its own package runs only as `python -m` would run it.
 fn launcher_for(start: &Staged, top: &Path) -> Result<Option<PathBuf>, Error> {
     let folder = start.place.with_file_name("");
-    let (package, module) = (files::name_of(&folder), start.item.stem());
-    let is_name = |name: &str| name.chars().all(|own| own.is_ascii_alphanumeric() || own == '_');
-    let is_python = start.place.extension().is_some_and(|own| own == "py");
+    let package = files::name_of(&folder);
+    let module = start.item.stem();
+    let is_name =
+        |name: &str| name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+    let is_python = start.place.extension().is_some_and(|extension| extension == "py");
     if !is_python || folder == top || !is_name(&package) || !is_name(module) {
         return Ok(None);
     }

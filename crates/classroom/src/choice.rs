@@ -98,7 +98,10 @@ impl<'i> Staged<'i> {
             runs_when_imported,
             opens_files: OPENING.is_match(&text),
             is_undecoded,
-            is_in_c: assignment.languages().of_file(&place).is_ok_and(|own| own.is_of_c_family()),
+            is_in_c: assignment
+                .languages()
+                .of_file(&place)
+                .is_ok_and(|language| language.is_of_c_family()),
             names_used: assignment.languages().names_used_in(&place, &text),
             place,
         })
@@ -120,7 +123,7 @@ impl<'i> Staged<'i> {
     }
 
     fn is_script_of_node(&self) -> bool {
-        self.place.extension().is_some_and(|own| own.to_string_lossy().ends_with("js"))
+        self.place.extension().is_some_and(|extension| extension.to_string_lossy().ends_with("js"))
     }
 
     pub(crate) fn names(&self, module: &str) -> bool {
@@ -167,17 +170,17 @@ pub(crate) fn choose(files: &[Staged], assignment: &Assignment) -> Result<Option
 
 impl Chooser<'_> {
     fn choose(&self) -> Result<Option<Choice>, Error> {
-        let own = self.those(|file| file.is_own && !is_header(&file.place));
-        let plain = self.with_used(&own - &self.those(|file| file.looks_like_test));
-        let starts = &self.starts_among(&plain)? & &own;
-        let mut tests = &own - &plain;
-        let named = &self.those(|file| self.assignment.is_entry(file.item)) & &own;
+        let claimed = self.those(|file| file.is_own && !is_header(&file.place));
+        let plain = self.with_used(&claimed - &self.those(|file| file.looks_like_test));
+        let starts = &self.starts_among(&plain)? & &claimed;
+        let mut tests = &claimed - &plain;
+        let named = &self.those(|file| self.assignment.is_entry(file.item)) & &claimed;
         // A scratch script may import the real program, and beginners call theirs test.py.
         let is_runnable = |file: &Staged| {
             file.reads_input && (file.has_guard || file.looks_like_test || file.runs_when_imported)
         };
-        let usual = &starts | &(&self.those(is_runnable) & &own);
-        let Some(candidates) = [&named, &usual, &own].into_iter().find(|set| !set.is_empty())
+        let usual = &starts | &(&self.those(is_runnable) & &claimed);
+        let Some(candidates) = [&named, &usual, &claimed].into_iter().find(|set| !set.is_empty())
         else {
             return Ok(None);
         };
@@ -190,19 +193,30 @@ impl Chooser<'_> {
                 file.reads_input || file.is_main(),
                 starts.contains(&index),
             ];
+            tracing::debug!(
+                file = ?file.item.shown,
+                reads_input = signs[0],
+                does_more_than_import = signs[1],
+                is_no_unit_test = signs[2],
+                has_start = signs[4],
+                "a candidate for the program's start"
+            );
             (signs, self.merit(index), index)
         };
         let ranks = candidates.iter().map(rank);
         let best = ranks.max_by(|left, right| {
-            let [left_path, right_path] = [left.2, right.2].map(|own| &self.files[own].item.path);
+            let [left_path, right_path] =
+                [left.2, right.2].map(|place| &self.files[place].item.path);
             (left.0, &left.1)
                 .cmp(&(right.0, &right.1))
                 .then_with(|| natord::compare(left_path, right_path))
         });
         let Some(([reads_input, ..], _, entry)) = best else { return Ok(None) };
 
+        tracing::debug!(file = ?self.files[entry].item.shown, "the program starts here");
+
         let needed = self.with_used(BTreeSet::from([entry]));
-        let mut helpers = &(&plain & &own) - &starts;
+        let mut helpers = &(&plain & &claimed) - &starts;
         if self.files[entry].is_in_c {
             helpers.extend(self.c_helpers.iter().filter(|&&index| self.files[index].is_shared));
         }
@@ -217,14 +231,14 @@ impl Chooser<'_> {
             Some("no file has the name of the entry".to_owned())
         } else if !others.is_empty() {
             Some(format!("there is also {}", whorl_workflow::listed(&others)))
-        } else if self.files[entry].looks_like_test && named.is_empty() && own.len() > 1 {
+        } else if self.files[entry].looks_like_test && named.is_empty() && claimed.len() > 1 {
             Some("it looks like a unit test".to_owned())
         } else {
             None
         };
         let unnamed = &(&(&parts - &needed) | &self.spare_namesakes(entry, &parts)) - &headers;
         let has_second_start = starts.iter().any(|index| *index != entry && parts.contains(index));
-        let rivals = Vec::from_iter(&(&own - &parts) - &tests);
+        let rivals = Vec::from_iter(&(&claimed - &parts) - &tests);
         Ok(Some(Choice {
             entry,
             has_second_start,
@@ -276,8 +290,11 @@ impl Chooser<'_> {
         let mut by_distance = Vec::from_iter(parts.iter().copied());
         by_distance.sort_by_cached_key(|&index| {
             let item = self.files[index].item;
-            let common =
-                item.folders().zip(start.folders()).take_while(|(own, other)| own == other).count();
+            let common = item
+                .folders()
+                .zip(start.folders())
+                .take_while(|(folder, other)| folder == other)
+                .count();
             (index != entry, Reverse(common), item.folders().count())
         });
         let mut seen = HashSet::new();

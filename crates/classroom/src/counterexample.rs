@@ -52,7 +52,8 @@ fn key_of(input: &[u8]) -> Key {
 
 impl<'b, 'a> CounterexampleSearch<'b, 'a> {
     pub fn new(bench: &'b Workbench<'a>, suite: &Suite) -> Result<Self, SearchError> {
-        let (problem, rulebook) = (bench.problem(), bench.rulebook());
+        let problem = bench.problem();
+        let rulebook = bench.rulebook();
         if !problem.gives_answers() {
             return Err(SearchError::NoReference);
         }
@@ -103,16 +104,14 @@ impl<'b, 'a> CounterexampleSearch<'b, 'a> {
             .avoiding(&is_hidden)
             .briefly(SHRINKING_TIME);
         let inputs = self.inputs()?;
-        let mut budget = Budget::default();
-        budget.cases = Some(CASES);
-        budget.time = Some(SEARCHING_TIME);
+        let budget = Budget { cases: Some(CASES), time: Some(SEARCHING_TIME), ..Budget::default() };
         for seed in SEEDS {
             match tester.stress(inputs, seed, budget, &|_| {})?.failure {
                 Some(failure) if is_hidden(&failure.input) => {}
                 found => {
-                    return Ok(
-                        found.filter(|own| own.input.len() <= MAX_BYTES && !own.is_intermittent)
-                    );
+                    return Ok(found.filter(|failure| {
+                        failure.input.len() <= MAX_BYTES && !failure.is_intermittent
+                    }));
                 }
             }
         }

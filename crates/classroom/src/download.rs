@@ -123,7 +123,7 @@ fn unwrapped(items: Vec<Item>, shown: &str, all: &[Assignment]) -> Vec<Item> {
     let Some(top) = kept.clone().next().map(|item| item.member.clone()) else { return items };
     let is_wrapper = kept.all(|item| item.member == top && !(item.is_file() && item.path == top))
         && !identity::is_from_platform(&top)
-        && !(all.len() > 1 && all.iter().any(|own| own.is_called(&top)));
+        && !(all.len() > 1 && all.iter().any(|assignment| assignment.is_called(&top)));
     if !is_wrapper {
         return items;
     }
@@ -146,7 +146,8 @@ fn is_one_students(items: &[Item], all: &[Assignment], is_zip: bool) -> Result<b
         item.path != item.member && !is_known
     };
     if all.len() > 1 {
-        let is_problem = |name: &str| all.iter().any(|own| own.is_called(kinds::stem(name)));
+        let is_problem =
+            |name: &str| all.iter().any(|assignment| assignment.is_called(kinds::stem(name)));
         // A class may have a starter file beside the students' own.
         let is_anothers = |item: &&Item| {
             let is_named = identity::without_problem(item.stem(), all).is_some();
@@ -167,7 +168,8 @@ fn is_one_students(items: &[Item], all: &[Assignment], is_zip: bool) -> Result<b
         return Ok(false);
     }
     let folder = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
-    let (mut staged, mut room) = (Vec::new(), MAX_OWN_BYTES);
+    let mut staged = Vec::new();
+    let mut room = MAX_OWN_BYTES;
     for item in code.into_iter().filter(|item| kinds::side_folder(&item.member).is_none()) {
         let place = folder.path().join(&item.path);
         if item.copy_to(&place, &mut room).is_err() {
@@ -203,7 +205,7 @@ fn why_nobodys(item: &Item, root: &Path, all: &[Assignment]) -> Option<&'static 
     let is_problem = |assignment: &Assignment| {
         files::is_same(&assignment.problem.root, &root.join(&item.member))
     };
-    if all.iter().all(|own| own.ignores(&item.member)) {
+    if all.iter().all(|assignment| assignment.ignores(&item.member)) {
         Some("it is to be ignored")
     } else if item.member == ".." {
         Some("its path leads out of the zip file")

@@ -117,7 +117,7 @@ impl Finder<'_> {
         let mut notes = Vec::new();
         let mut work = if self.is_lone_program(&pile) {
             let assignment = &self.all[0];
-            let headers = headers.filter(|_| filed_as(&pile, assignment).is_none());
+            let headers = if filed_as(&pile, assignment).is_none() { headers } else { None };
             let file = LoneFile { item: &pile.items[0], headers, assignment };
             vec![file.assemble(self.room_of_each, || self.next_folder())?]
         } else {
@@ -130,7 +130,7 @@ impl Finder<'_> {
             let refusal = work
                 .program()
                 .filter(|_| self.class.has_folders)
-                .and_then(|own| why_not_allowed(own, assignment));
+                .and_then(|handin| why_not_allowed(handin, assignment));
             if let Some(reason) = refusal {
                 *work = Work::Unusable(reason);
             }
@@ -185,7 +185,7 @@ impl Finder<'_> {
 
     fn notes_on(&self, items: &[Item]) -> Vec<String> {
         let note = |item: &Item| match &item.content {
-            _ if self.all.iter().all(|own| own.ignores(&item.path)) => None,
+            _ if self.all.iter().all(|assignment| assignment.ignores(&item.path)) => None,
             Content::Unreadable(reason) => {
                 let name = whorl_checker::excerpt(&item.path, 1, 60).concat();
                 Some(format!("{name} was left out: {reason}"))
@@ -197,7 +197,9 @@ impl Finder<'_> {
 
     fn programs(&mut self, pile: &Pile) -> Result<Vec<Work>, Error> {
         let folder = self.next_folder()?;
-        let (mut room, mut used, mut work) = (self.room_of_each, BTreeSet::new(), Vec::new());
+        let mut room = self.room_of_each;
+        let mut used = BTreeSet::new();
+        let mut work = Vec::new();
         let passed_over = &mut self.class.passed_over;
         for (share, assignment) in share_out(&pile.items, self.all).iter().zip(self.all) {
             let folder = folder.join(work.len().to_string());
@@ -209,10 +211,10 @@ impl Finder<'_> {
             }
             work.push(made);
         }
-        let has_program = work.iter().any(|own| own.program().is_some());
+        let has_program = work.iter().any(|made| made.program().is_some());
         for item in pile.items.iter().filter(|item| has_program && !used.contains(&item.shown)) {
             let reason = match item.content {
-                _ if self.all.iter().all(|own| own.ignores(&item.path)) => continue,
+                _ if self.all.iter().all(|assignment| assignment.ignores(&item.path)) => continue,
                 Content::Environment => "an environment",
                 _ if !item.is_file() => continue,
                 _ if self.all.len() > 1 && self.all[0].is_source(item) => {

@@ -86,7 +86,8 @@ pub(crate) fn sort_into_piles(items: Vec<Item>, shown: &str, all: &[Assignment])
     let is_canvas = is_canvas(members.keys());
     let mut members = Vec::from_iter(members);
     members.sort_by(|left, right| natord::compare_ignore_case(&left.0, &right.0));
-    let (mut piles, mut places): (Vec<Pile>, _) = (Vec::new(), HashMap::new());
+    let mut piles: Vec<Pile> = Vec::new();
+    let mut places = HashMap::new();
     for (member, items) in members {
         let (key, pile) = pile_of(member, items, shown, is_canvas, all);
         let place = *places.entry(key).or_insert(piles.len());
@@ -106,7 +107,8 @@ pub(crate) fn sort_into_piles(items: Vec<Item>, shown: &str, all: &[Assignment])
 
 /// `hw_1_100_ann.py` and `hw_1_100_bob.py` look like Canvas's, but it gives no two files one number.
 fn is_canvas<'m>(members: impl ExactSizeIterator<Item = &'m String>) -> bool {
-    let (count, mut uploads) = (members.len(), HashSet::new());
+    let count = members.len();
+    let mut uploads = HashSet::new();
     let named = Vec::from_iter(members.filter_map(|member| CANVAS.captures(member)));
     let mut numbers = named.iter().filter_map(|found| found.name("upload"));
     2 * named.len() >= count && numbers.all(|number| uploads.insert(number.as_str()))
@@ -160,7 +162,8 @@ fn pile_of(
 
 /// With several problems, `ann` of `ann_sum` and of `sum-ann`. It is empty for `sum` alone.
 pub(crate) fn without_problem(stem: &str, all: &[Assignment]) -> Option<String> {
-    let is_problem = |part: &str| all.len() > 1 && all.iter().any(|own| own.is_called(part));
+    let is_problem =
+        |part: &str| all.len() > 1 && all.iter().any(|assignment| assignment.is_called(part));
     if is_problem(stem) {
         return Some(String::new());
     }

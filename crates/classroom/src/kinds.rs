@@ -70,9 +70,9 @@ pub(crate) fn is_of_course(name: &str) -> bool {
 }
 
 pub(crate) fn is_source(name: &str, languages: &Languages) -> bool {
-    let own = extension(name);
+    let actual = extension(name);
     let mut known = languages.iter().flat_map(|language| language.extensions());
-    known.any(|known| known.eq_ignore_ascii_case(&own))
+    known.any(|known| known.eq_ignore_ascii_case(&actual))
 }
 
 /// `sum.py` of `sum.py.txt`, as Notepad saves it.

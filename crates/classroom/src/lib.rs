@@ -3,7 +3,8 @@
 //! `listing` says what is there, `download` whether it is a class, `identity` what it is called,
 //! `assignment` which problem it is for and `choice` where a program starts. `program` and `build`
 //! put that together. `owner` finds each pile on the `roster`, and `enrolment` makes one row of a
-//! student's piles. `finder` takes these steps.
+//! student's piles. Start at `finder`, which takes these steps. `counterexample` looks for a small
+//! input that a student's program fails on.
 
 mod assignment;
 mod build;
@@ -86,7 +87,6 @@ pub struct Student {
 /// What a student has for one problem.
 #[derive(Debug, Clone)]
 pub enum Work {
-    /// A program.
     Program(Box<Handin>),
     /// Nothing was handed in.
     Absent,

@@ -4,8 +4,6 @@
 use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Write};
-use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -13,6 +11,7 @@ use encoding_rs::Encoding;
 use whorl_checker::printable;
 use whorl_package::archive::MAX_DEPTH;
 use whorl_package::{Error, files};
+use whorl_runner::system;
 use zip::ZipArchive;
 
 use crate::kinds::{self, is_environment};
@@ -117,7 +116,7 @@ impl Item {
     pub(crate) fn copy_to(&self, place: &Path, room: &mut u64) -> Result<(), NotCopied> {
         fs::create_dir_all(place.with_file_name(""))?;
         let mut file = File::create_new(place)?;
-        file.set_permissions(fs::Permissions::from_mode(0o700))?;
+        file.set_permissions(system::permissions(0o700))?;
         self.copy_into(&mut file, room).inspect_err(|_| _ = fs::remove_file(place))
     }
 }
@@ -238,10 +237,11 @@ pub(crate) fn of_folder(root: &Path, shown: &str, names: &mut Names) -> Result<V
             if is_full {
                 content = Content::Unreadable(format!("{MAX_ITEMS} files come before it"));
             }
-            let name =
-                names.of_file(path.strip_prefix(root).unwrap_or(path).as_os_str().as_bytes());
+            let name = names
+                .of_file(path.strip_prefix(root).unwrap_or(path).as_os_str().as_encoded_bytes());
             let item = item_at(&name, shown, content);
-            if is_folder && !item.as_ref().is_some_and(|own| matches!(own.content, Content::Folder))
+            if is_folder
+                && !item.as_ref().is_some_and(|listed| matches!(listed.content, Content::Folder))
             {
                 walk.skip_current_dir();
             }

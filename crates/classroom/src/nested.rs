@@ -17,7 +17,9 @@ const ENVIRONMENT_PARTS: [&str; 6] = ["bin/", "Scripts/", "lib/python", "lib64",
 /// Each zip file becomes a folder of its name.
 pub(crate) fn open_zips(items: Vec<Item>, names: &mut Names) -> Result<Vec<Item>, Error> {
     let mut pending = VecDeque::from_iter(items.into_iter().map(|item| (item, 0)));
-    let (mut opened, mut room, mut zips) = (Vec::new(), MAX_BYTES, 0);
+    let mut opened = Vec::new();
+    let mut room = MAX_BYTES;
+    let mut zips = 0;
     while let Some((mut item, level)) = pending.pop_front() {
         if item.is_file() && is_other_archive(item.name()) {
             item.content = Content::Unreadable("of archives, only zip files are opened".to_owned());

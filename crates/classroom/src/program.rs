@@ -32,18 +32,18 @@ pub(crate) struct Assembler<'a> {
 impl Assembler<'_> {
     pub(crate) fn assemble(&mut self, share: &Share) -> Result<Work, Error> {
         let assignment = self.assignment;
-        let (mut own, aside): (Vec<&Item>, Vec<&Item>) =
-            share.own.iter().partition(|item| self.side_folder_of(item).is_none());
+        let (mut claimed, aside): (Vec<&Item>, Vec<&Item>) =
+            share.claimed.iter().partition(|item| self.side_folder_of(item).is_none());
         let has_source = |items: &[&Item]| items.iter().any(|item| assignment.is_source(item));
         let has_entry = |items: &[&Item]| items.iter().any(|item| assignment.is_entry(item));
-        let takes_all = !has_source(&own) || (has_entry(&aside) && !has_entry(&own));
+        let takes_all = !has_source(&claimed) || (has_entry(&aside) && !has_entry(&claimed));
         if takes_all {
-            own.extend(&aside);
+            claimed.extend(&aside);
         }
         let others = share.others.iter().filter(|item| self.side_folder_of(item).is_none());
-        let all = own.iter().map(|item| (*item, true)).chain(others.map(|item| (*item, false)));
+        let all = claimed.iter().map(|item| (*item, true)).chain(others.map(|item| (*item, false)));
         let code = Vec::from_iter(all.filter(|(item, _)| assignment.is_code(item)));
-        if !has_source(&own) {
+        if !has_source(&claimed) {
             return Ok(without_program(share, assignment));
         }
         let mut staged = match self.stage(&code)? {
@@ -61,7 +61,7 @@ impl Assembler<'_> {
         let opens_files = choice.parts.iter().any(|&index| staged[index].opens_files);
         let start = opens_files.then_some(staged[choice.entry].item);
         // With several problems, a data file is seldom named after one.
-        let data = own.iter().chain(share.unclaimed.iter().filter(|_| opens_files)).copied();
+        let data = claimed.iter().chain(share.unclaimed.iter().filter(|_| opens_files)).copied();
         let has_data = self.add_data(data, start, MAX_FILES - choice.parts.len())?;
 
         let mut source = build::source_of(&self.folder, &staged, &choice, assignment.runner)?;
@@ -107,7 +107,10 @@ impl Assembler<'_> {
     /// The length of the path below such a folder, and what it holds.
     fn side_folder_of(&self, item: &Item) -> Option<(usize, &'static str)> {
         item.path.match_indices('/').zip(item.folders()).find_map(|((slash, _), folder)| {
-            let kind = side_folder(folder).filter(|_| !self.assignment.is_called(folder))?;
+            if self.assignment.is_called(folder) {
+                return None;
+            }
+            let kind = side_folder(folder)?;
             Some((item.path.len() - slash, kind))
         })
     }
@@ -122,7 +125,8 @@ impl Assembler<'_> {
                 "it has more than {MAX_FILES} sources; --ignore leaves some out"
             )));
         }
-        let (mut staged, room) = (Vec::new(), *self.room);
+        let mut staged = Vec::new();
+        let room = *self.room;
         for &(item, is_own) in code {
             let mut place = self.folder.join(&item.path);
             if let Some(path) = kinds::without_txt(&item.path, self.assignment.languages()) {
@@ -163,7 +167,7 @@ impl Assembler<'_> {
             if choice.parts.contains(&index) {
                 self.used.insert(file.item.shown.clone());
             } else {
-                *self.room += file.place.metadata().map_or(0, |own| own.len());
+                *self.room += file.place.metadata().map_or(0, |metadata| metadata.len());
                 fs::remove_file(&file.place).map_err(Error::at(&file.place))?;
             }
         }
@@ -256,10 +260,10 @@ fn without_program(share: &Share, assignment: &Assignment) -> Work {
     let is_notebook = |item: &&Item| kinds::extension(item.name()) == "ipynb";
     let sources =
         Vec::from_iter(share.unclaimed.iter().copied().filter(|item| assignment.is_source(item)));
-    let reason = if share.own.iter().any(is_notebook) {
-        format!("a notebook is not run, and there is only {}", names(&share.own))
-    } else if !share.own.is_empty() {
-        format!("no source in a known language, only {}", names(&share.own))
+    let reason = if share.claimed.iter().any(is_notebook) {
+        format!("a notebook is not run, and there is only {}", names(&share.claimed))
+    } else if !share.claimed.is_empty() {
+        format!("no source in a known language, only {}", names(&share.claimed))
     } else if !sources.is_empty() {
         format!("no file or folder has the problem's name; there is {}", names(&sources))
     } else if !share.unclaimed.is_empty() {

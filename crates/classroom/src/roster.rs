@@ -77,7 +77,7 @@ pub(crate) fn read(path: &Path, encoding: Option<&'static Encoding>) -> Result<V
 
 fn read_rows(path: &Path, encoding: Option<&'static Encoding>) -> Result<Vec<Vec<String>>, Error> {
     let bytes = FileBytes::open(path, MAX_BYTES).map_err(Error::at(path))?;
-    let encoding = encoding.filter(|_| str::from_utf8(&bytes).is_err());
+    let encoding = if str::from_utf8(&bytes).is_err() { encoding } else { None };
     let (text, _, has_errors) = encoding.unwrap_or(UTF_8).decode(&bytes);
     if has_errors || text.contains('\0') {
         return Err(Error::at(path)(

@@ -42,7 +42,8 @@ impl Exchange {
 
     /// `None` if nothing came, as on a connection that a browser opens ahead of need.
     pub(crate) fn body(&mut self) -> Result<Option<Vec<u8>>, Refusal> {
-        let (mut bytes, mut piece) = (Vec::new(), [0; 8 << 10]);
+        let mut bytes = Vec::new();
+        let mut piece = [0; 8 << 10];
         let (start, length) = loop {
             match self.read(&mut piece) {
                 Ok(count @ 1..) => bytes.extend(&piece[..count]),

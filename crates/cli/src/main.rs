@@ -1,10 +1,14 @@
 //! The `whorl` command: arguments and presentation.
+//!
+//! `arguments/` declares the flags, each file in `commands/` runs one command through the library
+//! crates, and `report/` prints for the terminal, JSON, CSV and HTML. Start at `run` below.
 
 mod arguments;
 mod command_line;
 mod commands;
 mod http;
 mod ignored_flags;
+mod log;
 mod progress;
 mod report;
 mod settings;
@@ -47,6 +51,7 @@ impl Status {
 }
 
 fn main() -> ExitCode {
+    log::start();
     let status = match Cli::try_parse() {
         Ok(cli) => run(cli.command).unwrap_or_else(|error| {
             if setup::was_interrupted() {

@@ -23,10 +23,11 @@ fn path_from(variable: &str) -> Option<PathBuf> {
 }
 
 pub(crate) fn user_settings() -> anyhow::Result<Settings> {
-    let mut settings = Settings::default();
-    settings.languages = read_languages(&configuration_file())?;
-    settings.cache_folder =
-        path_from("WHORL_CACHE").or_else(|| Some(dirs::cache_dir()?.join("whorl")));
+    let mut settings = Settings {
+        languages: read_languages(&configuration_file())?,
+        cache_folder: path_from("WHORL_CACHE").or_else(|| Some(dirs::cache_dir()?.join("whorl"))),
+        ..Settings::default()
+    };
     if let Ok(limit) = std::env::var("WHORL_CACHE_LIMIT") {
         settings.cache_limit_mib =
             limit.parse().context("WHORL_CACHE_LIMIT must be a number of MiB")?;
@@ -49,9 +50,9 @@ pub(crate) fn for_running(
         settings.languages.set_time_factor(id, *factor).context("--time-factor")?;
     }
     let defines = Vec::from_iter(running.defines.iter().map(|name| format!("-D{name}")));
-    let (flags, own) =
-        (running.flags.concat(), solution.and_then(|source| language_of(source, &settings)));
-    let takers = own.as_deref().map_or(C_FAMILY.to_vec(), |id| vec![id]);
+    let flags = running.flags.concat();
+    let of_solution = solution.and_then(|source| language_of(source, &settings));
+    let takers = of_solution.as_deref().map_or(C_FAMILY.to_vec(), |id| vec![id]);
     C_FAMILY.iter().try_for_each(|id| add_flags(&mut settings, id, &defines))?;
     takers.iter().try_for_each(|id| add_flags(&mut settings, id, &flags))?;
     Ok(settings)

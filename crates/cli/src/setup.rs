@@ -157,7 +157,7 @@ pub(crate) fn test_named(
     let suite = working(bench, "preparing the problem", |_| bench.suite()).ok()?;
     let ending = format!("-{}", name.display());
     let numbered = Vec::from_iter(suite.tests.iter().filter(|test| test.name.ends_with(&ending)));
-    let only_numbered = numbered.first().copied().filter(|_| numbered.len() == 1);
+    let only_numbered = if numbered.len() == 1 { numbered.first().copied() } else { None };
     let input = &suite.tests.iter().find(|test| *name == *test.name).or(only_numbered)?.input;
     Some(input.load().map(|bytes| (bytes, input.path().map(Path::to_owned))).map_err(Into::into))
 }

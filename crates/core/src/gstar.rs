@@ -46,7 +46,8 @@ impl Edge {
 
 fn square(level: u64) -> Result<[Edge; 4], SizeError> {
     let length = (side(level)? as i64 + 1) / 2;
-    let (near, far) = (length / 2 - 1, length / 2 - 1 + length);
+    let near = length / 2 - 1;
+    let far = length / 2 - 1 + length;
     Ok([
         ((near, near), (0, 1)),
         ((near, far), (1, 0)),
@@ -134,7 +135,8 @@ impl Canvas {
 
     fn draw_visible(&mut self, edge: Edge) {
         // All that grows from an edge stays within half its length of it.
-        let (a, b) = (edge.start, edge.point(edge.length, edge.length / 2 - 1));
+        let a = edge.start;
+        let b = edge.point(edge.length, edge.length / 2 - 1);
         let meets = |a: i64, b: i64, first: u64, count: u64| {
             a.max(b) as u64 >= first && (a.min(b) as u64) < first.saturating_add(count)
         };

@@ -1,13 +1,13 @@
 //! A package's files, and writing them whole or not at all.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use whorl_judge::{Data, Test};
 use whorl_package::{Error, files};
+use whorl_runner::system;
 use zip::write::SimpleFileOptions;
 
 /// By their paths in the package.
@@ -23,7 +23,8 @@ enum Content {
 
 impl Contents {
     pub(crate) fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
-        let (path, bytes) = (path.into(), bytes.into());
+        let path = path.into();
+        let bytes = bytes.into();
         let is_script = path.ends_with("/build") || path.ends_with("/run");
         self.0.insert(path, if is_script { Content::Script(bytes) } else { Content::Bytes(bytes) });
     }
@@ -42,7 +43,7 @@ impl Contents {
                 .0
                 .range(folder.clone()..)
                 .next()
-                .is_some_and(|(own, _)| own.starts_with(&folder))
+                .is_some_and(|(first, _)| first.starts_with(&folder))
     }
 
     /// In a zip file, every path starts with `top`.
@@ -54,7 +55,7 @@ impl Contents {
             self.write_zip(file.as_file(), top, out)?;
             return file.persist(out).map(drop).map_err(|failed| Error::at(out)(failed.error));
         }
-        let as_any_new_folder = Permissions::from_mode(0o777);
+        let as_any_new_folder = system::permissions(0o777);
         let folder = tempfile::Builder::new()
             .permissions(as_any_new_folder)
             .tempdir_in(&beside)
@@ -64,7 +65,7 @@ impl Contents {
             let write = || {
                 fs::create_dir_all(path.with_file_name(""))?;
                 fs::write(&path, bytes)?;
-                fs::set_permissions(&path, Permissions::from_mode(mode))
+                fs::set_permissions(&path, system::permissions(mode))
             };
             write().map_err(Error::at(out))?;
         }
@@ -107,8 +108,9 @@ impl Content {
 }
 
 fn is_zip(out: &Path) -> bool {
-    out.extension()
-        .is_some_and(|own| own.eq_ignore_ascii_case("zip") || own.eq_ignore_ascii_case("kpp"))
+    out.extension().is_some_and(|extension| {
+        extension.eq_ignore_ascii_case("zip") || extension.eq_ignore_ascii_case("kpp")
+    })
 }
 
 /// A zip file is replaced. A folder may hold someone's work, and is not.

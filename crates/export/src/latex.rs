@@ -55,7 +55,10 @@ pub(crate) fn from_markdown(title: &str, markdown: &str) -> (String, Vec<&'stati
     let plain_title = title.replace(['\n', '\r'], " ");
     let mut latex =
         format!("%% plainproblemname: {plain_title}\n\\problemname{{{}}}\n\n", escaped(title));
-    let (mut is_verbatim, mut is_picture, mut has_html, mut column) = (false, false, false, 0);
+    let mut is_verbatim = false;
+    let mut is_picture = false;
+    let mut has_html = false;
+    let mut column = 0;
     let mut address = None;
     for event in Parser::new_ext(
         markdown,
@@ -190,10 +193,13 @@ fn with_commands(math: &str) -> String {
 /// For use within a formula.
 fn command_for(sign: char) -> Option<String> {
     let of_script = |(mark, small, plain): (char, &str, &str)| {
-        let (_, plain) = small.chars().zip(plain.chars()).find(|(own, _)| *own == sign)?;
+        let (_, plain) =
+            small.chars().zip(plain.chars()).find(|(candidate, _)| *candidate == sign)?;
         Some(format!("{{}}{mark}{{{plain}}}"))
     };
-    let command =
-        SIGNS.iter().find(|(own, _)| *own == sign).map(|(_, command)| command.to_string());
+    let command = SIGNS
+        .iter()
+        .find(|(candidate, _)| *candidate == sign)
+        .map(|(_, command)| command.to_string());
     command.or_else(|| SCRIPTS.into_iter().find_map(of_script))
 }

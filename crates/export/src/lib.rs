@@ -1,4 +1,8 @@
-//! Writing a problem as a package that another judge takes.
+//! Writing a problem as a package for another judge.
+//!
+//! Start at [`export`]. `icpc/` and `hydro/` each fill in the `contents` of one format, from the
+//! `statement`, the `subtasks` and the `submissions`. To add a format, add such a folder and an
+//! [`ExportFormat`].
 
 mod contents;
 mod hydro;
@@ -64,7 +68,8 @@ pub fn export(
     if !matches!(bench.problem().format, Format::Builtin) {
         contents::require_apart(out, &bench.problem().root)?;
     }
-    let (problem, suite) = (bench.problem(), bench.suite()?);
+    let problem = bench.problem();
+    let suite = bench.suite()?;
     let is_unanswered = |test: &&Test| test.answer.is_none() && !problem.needs_no_answers();
     if let Some(test) = suite.tests.iter().find(is_unanswered) {
         return Err(Error::NotExportable(format!("{} has no answer", test.name)));

@@ -49,7 +49,7 @@ impl Markup {
     fn of(name: &str) -> Option<Self> {
         [Self::Markdown, Self::Latex, Self::Pdf]
             .into_iter()
-            .find(|own| name.ends_with(&format!(".{}", own.extension())))
+            .find(|markup| name.ends_with(&format!(".{}", markup.extension())))
     }
 
     pub(crate) fn extension(self) -> &'static str {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use whorl_judge::{Data, Results, Verdict};
-use whorl_package::description::{AC, Filed, RTE, TLE, Tool, WA};
+use whorl_package::description::{AC, JurySubmission, RTE, TLE, Tool, WA};
 use whorl_package::{Error, files};
 use whorl_runner::Source;
 use whorl_workflow::{Checked, Verification};
@@ -93,10 +93,10 @@ impl Exporter<'_, '_> {
     fn add_submission(&mut self, folder: &str, source: &Source) -> Result<Option<Added>, Error> {
         let name = files::name_of(&source.path);
         // What the package gives every submission is not part of one.
-        let mut own = self.bench.equipped(source).unwrap_or(source.clone());
-        own.overlay = None;
-        own.added_files.clone_from(&source.added_files);
-        let program = match self.bench.builder().runner.bundle(&own) {
+        let mut bare = self.bench.equipped(source).unwrap_or(source.clone());
+        bare.overlay = None;
+        bare.added_files.clone_from(&source.added_files);
+        let program = match self.bench.builder().runner.bundle(&bare) {
             Ok(bundle) => ProgramFiles::of(bundle),
             Err(_) if source.path.is_file() => {
                 ProgramFiles::of_file(&source.path, Data::File(source.path.clone()).load_raw()?)
@@ -156,7 +156,7 @@ impl Exporter<'_, '_> {
     /// The error is why it has none.
     fn folder_for<'f>(
         &self,
-        filed: &'f Filed,
+        filed: &'f JurySubmission,
         checked: Option<&Checked>,
         subtasks: Option<&[Subtask]>,
     ) -> Result<&'f str, &'static str> {
@@ -206,7 +206,7 @@ fn passes(results: &Results, subtask: &Subtask, all: &[Subtask]) -> bool {
     let is_accepted = |(index, _): &(usize, f64)| {
         results.judgements[*index]
             .as_ref()
-            .is_some_and(|own| own.verdict.is_accepted() || own.award.is_some())
+            .is_some_and(|judgement| judgement.verdict.is_accepted() || judgement.award.is_some())
     };
     let passes_own = if subtask.is_sum {
         subtask.tests.iter().any(is_accepted)

@@ -45,8 +45,10 @@ pub(crate) fn of(
     }
     for through in 0..subtasks.len() {
         let further = subtasks[through].requires.clone();
-        for (place, subtask) in
-            subtasks.iter_mut().enumerate().filter(|(_, own)| own.requires.contains(&through))
+        for (place, subtask) in subtasks
+            .iter_mut()
+            .enumerate()
+            .filter(|(_, dependent)| dependent.requires.contains(&through))
         {
             subtask.requires.extend(further.iter().filter(|other| **other != place));
             subtask.requires.sort_unstable();
@@ -82,18 +84,18 @@ struct Flattener<'s> {
 impl Flattener<'_> {
     /// `None` if the group is not of that form.
     fn add(&mut self, group: &Group, within: &[String], required: &[String]) -> Option<()> {
-        let (policy, best) = (&group.policy, group.best_score(&self.suite.tests));
+        let policy = &group.policy;
+        let best = group.best_score(&self.suite.tests);
         if policy.ignored {
             return Some(());
         }
-        let (within, required) = (
-            [within, std::slice::from_ref(&group.name)].concat(),
-            [required, &policy.requires].concat(),
-        );
-        let (mut own, mut inner) = (Vec::new(), Vec::new());
+        let within = [within, std::slice::from_ref(&group.name)].concat();
+        let required = [required, &policy.requires].concat();
+        let mut members = Vec::new();
+        let mut inner = Vec::new();
         for member in &group.members {
             match member {
-                Member::Test(index) => own.push(*index),
+                Member::Test(index) => members.push(*index),
                 Member::Group(group) => inner.push(group),
             }
         }
@@ -112,19 +114,19 @@ impl Flattener<'_> {
             _ => return None,
         };
         if !is_sum {
-            own = group.tests(true);
+            members = group.tests(true);
             inner.clear();
         }
         let of_inner: f64 = inner
             .iter()
-            .filter(|own| !own.policy.ignored)
-            .map(|own| own.best_score(&self.suite.tests))
+            .filter(|group| !group.policy.ignored)
+            .map(|group| group.best_score(&self.suite.tests))
             .sum();
-        if !own.is_empty() {
+        if !members.is_empty() {
             let name = group.name.strip_prefix("secret/").unwrap_or(&group.name);
             self.add_tests(
                 if name.is_empty() { "tests" } else { name },
-                &own,
+                &members,
                 best - of_inner,
                 is_sum,
             );

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use whorl_judge::{Case, Session, Verdict};
 use whorl_spec::Scale;
 
-use crate::bulk::Bulk;
+use crate::cost_model::Outlook;
+use crate::input_size::InputSize;
 use crate::long_runs::Slot;
-use crate::pace::Outlook;
 use crate::schedule::is_large;
 use crate::search::Search;
 use crate::source::Made;
@@ -32,6 +32,19 @@ pub(crate) enum Outcome {
     Failed(Box<Failure>),
 }
 
+impl Outcome {
+    fn summary(&self) -> &'static str {
+        match self {
+            Self::Passed { .. } => "passed",
+            Self::Skipped(_) => "skipped, since the reference is too slow for it",
+            Self::Rationed => "left out, since costly cases have had their share of the time",
+            Self::Invalid(_) => "passed over, since a validator rejects it",
+            Self::Doubted(_) => "passed over, since a program of the jury fails on it",
+            Self::Failed(_) => "failed",
+        }
+    }
+}
+
 impl Made {
     fn is_large(&self) -> bool {
         is_large(self.scale)
@@ -54,10 +67,20 @@ impl Search<'_> {
         slot: Option<Slot>,
     ) -> Result<Outcome, Error> {
         let is_guessed = made.is_guessed;
-        match self.run_if_worthwhile(session, index, made, slot) {
-            Err(error @ Error::Jury { .. }) if is_guessed => Ok(Outcome::Doubted(error)),
-            outcome => outcome,
+        let bytes = made.input.len();
+        let scale = made.scale;
+        let outcome = match self.run_if_worthwhile(session, index, made, slot) {
+            Err(error @ Error::Jury { .. }) if is_guessed => Outcome::Doubted(error),
+            outcome => outcome?,
+        };
+
+        let case = index + 1;
+        if matches!(outcome, Outcome::Passed { .. }) {
+            tracing::trace!(case, bytes, ?scale, "passed");
+        } else {
+            tracing::debug!(case, bytes, ?scale, "{}", outcome.summary());
         }
+        Ok(outcome)
     }
 
     /// Only a fresh process can tell a validator's own fault from a rejection.
@@ -76,10 +99,12 @@ impl Search<'_> {
         made: Made,
         slot: Option<Slot<'s>>,
     ) -> Result<Outcome, Error> {
-        let (tester, bulk, started) = (self.source.tester, Bulk::of(&made.input), Instant::now());
+        let tester = self.source.tester;
+        let input_size = InputSize::of(&made.input);
+        let started = Instant::now();
         // The command that reproduces a failure ends with its case.
         let is_due = made.is_given || self.budget.cases == Some(index + 1);
-        let expected = match self.expected_cost(&made, bulk, is_due) {
+        let expected = match self.expected_cost(&made, input_size, is_due) {
             Ok(expected) => expected,
             Err(left_out) => return Ok(left_out),
         };
@@ -91,7 +116,7 @@ impl Search<'_> {
         let is_valid = self.is_valid(session, &made)?;
         let validating = started.elapsed();
         if !is_valid {
-            self.state().pace.record_invalid(bulk, validating);
+            self.state().cost_model.record_invalid(input_size, validating);
             return Ok(Outcome::Invalid(made.input));
         }
 
@@ -102,7 +127,7 @@ impl Search<'_> {
         let full = tester.full_patience();
         let patience = expected.map(|expected| match made.must_be_answered() {
             true => full,
-            false => self.state().pace.patience(expected, full),
+            false => self.state().cost_model.patience(expected, full),
         });
         let answering = patience.map_or(Ok(Answering::TooSlow(None)), |patience| {
             self.fresh_if(is_long, session, |session| {
@@ -112,9 +137,9 @@ impl Search<'_> {
         let (answer, answering) = match answering? {
             Answering::Answered(answer, cpu) => (answer, cpu),
             Answering::TooSlow(cause) => {
-                let waited = patience.filter(|_| cause.is_some());
+                let waited = if cause.is_some() { patience } else { None };
                 if let Some(waited) = waited {
-                    self.state().pace.record(bulk, waited, started.elapsed());
+                    self.state().cost_model.record(input_size, waited, started.elapsed());
                 }
                 let slot = slot.or_else(|| self.long_runs.slot());
                 if slot.is_none() && !is_due {
@@ -128,8 +153,8 @@ impl Search<'_> {
         let (failure, solving) =
             self.fresh_if(is_fresh, session, |session| tester.timed_evaluation(session, &case))?;
         let mut state = self.state();
-        let solving = if is_fresh { state.pace.beyond_start(solving) } else { solving };
-        state.pace.record(bulk, validating + answering + solving, started.elapsed());
+        let solving = if is_fresh { state.cost_model.beyond_start(solving) } else { solving };
+        state.cost_model.record(input_size, validating + answering + solving, started.elapsed());
         drop(state);
         self.conclude(made, answer, failure)
     }
@@ -138,18 +163,18 @@ impl Search<'_> {
     fn expected_cost(
         &self,
         made: &Made,
-        bulk: Bulk,
+        input_size: InputSize,
         is_due: bool,
     ) -> Result<Option<Duration>, Outcome> {
         let mut state = self.state();
         let is_essential = made.scale == Scale::Largest && state.tally.lacks_essential_largest();
-        match state.pace.outlook(bulk) {
+        match state.cost_model.outlook(input_size) {
             Outlook::Fine(expected) => Ok(Some(expected)),
             _ if is_due => Ok(Some(Duration::ZERO)),
             Outlook::Rationed if is_essential => Ok(Some(Duration::ZERO)),
             Outlook::Rationed => Err(Outcome::Rationed),
             Outlook::Hopeless
-                if is_essential || (made.is_large() && !state.pace.is_overspent()) =>
+                if is_essential || (made.is_large() && !state.cost_model.is_overspent()) =>
             {
                 Ok(None)
             }
@@ -194,9 +219,12 @@ impl Search<'_> {
         waited: Option<Duration>,
         cause: Option<Error>,
     ) -> Result<Outcome, Error> {
-        let (tester, bulk, started) = (self.source.tester, Bulk::of(&made.input), Instant::now());
+        let tester = self.source.tester;
+        let input_size = InputSize::of(&made.input);
+        let started = Instant::now();
         let unwanted = || self.is_unwanted(index) || self.need_not_wait();
-        let (mut session, mut case) = (tester.judge.session(), tester.case(&made.input, None));
+        let mut session = tester.judge.session();
+        let mut case = tester.case(&made.input, None);
         case.unwanted = &unwanted;
         let alone = tester.judgement(&mut session, &case)?;
         let solving = alone.usage.cpu;
@@ -213,10 +241,10 @@ impl Search<'_> {
             case.answer = answer.as_deref();
             let passes = session.assess(&alone.output, &case) == Some(Verdict::Accepted);
             let failure = if passes { None } else { tester.evaluate(&mut session, &case)? };
-            self.state().pace.record(bulk, answering + solving, started.elapsed());
+            self.state().cost_model.record(input_size, answering + solving, started.elapsed());
             return self.conclude(made, answer, failure);
         }
-        self.state().pace.give_up(bulk, started.elapsed());
+        self.state().cost_model.give_up(input_size, started.elapsed());
         Ok(if made.is_large() {
             Outcome::Passed { made, answer: None }
         } else {

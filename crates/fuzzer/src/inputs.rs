@@ -17,7 +17,6 @@ const MAX_FIRST_CASE_BYTES: usize = 1000;
 /// A source of inputs.
 #[derive(Debug, Clone, Copy)]
 pub enum Inputs<'a> {
-    /// A spec.
     Spec(&'a Spec),
     /// A function of a seed and a scale that knows where the bugs are.
     Aimed(fn(u64, Scale) -> Vec<u8>),

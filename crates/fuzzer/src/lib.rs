@@ -1,5 +1,11 @@
 //! The randomized tester: the search for a failing input, and the search for its smallest form.
 //!
+//! Start at [`Tester`]. `search` runs the cases that `schedule` plans, `feedback/` learns from traces,
+//! and `slowest/` looks for slow inputs. `shrink/` runs the smaller inputs that [`reduce`] proposes.
+//!
+//! [`explore`] makes the inputs. To add a kind of generated input, add its shape there (`shape` for
+//! numbers, `spelling` for strings, `network` for graphs), and list it in `design`.
+//!
 //! ```
 //! use whorl_fuzzer::{Budget, Inputs, Reference, Tester};
 //! use whorl_judge::{Judge, Program, Rules};
@@ -24,14 +30,14 @@
 //! ```
 
 mod beyond;
-mod bulk;
 mod case;
 mod clock;
+mod cost_model;
 pub mod explore;
 mod feedback;
+mod input_size;
 mod inputs;
 mod long_runs;
-mod pace;
 mod question;
 pub mod reduce;
 mod repair;

@@ -74,8 +74,8 @@ impl Repairer<'_> {
                 }
                 (Kind::Array(array), Value::Numbers(numbers)) => self.array(array, numbers)?,
                 (Kind::Grid(grid), Value::Rows(rows)) => {
-                    let (height, width) =
-                        (grid.height.count(&self.scope)?, grid.width.count(&self.scope)?);
+                    let height = grid.height.count(&self.scope)?;
+                    let width = grid.width.count(&self.scope)?;
                     self.editor.grid(grid, height, width, rows);
                     repair_grid(grid, height, width, rows)?
                 }
@@ -218,7 +218,8 @@ fn repair_array(array: &Array, numbers: &mut [i128], (low, high): (i128, i128)) 
         Content::Distinct => {
             // A repeated value gives way to the free one nearest to zero, or to the top.
             let origin = 0.clamp(low, high);
-            let (mut upward, mut downward) = (origin..=high, (low..=high).rev());
+            let mut upward = origin..=high;
+            let mut downward = (low..=high).rev();
             let mut taken = HashSet::new();
             for number in &mut *numbers {
                 let wanted = (*number).clamp(low, high);

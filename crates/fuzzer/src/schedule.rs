@@ -41,7 +41,7 @@ const EARLY_FAMILY_CASES: u64 = 600;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Style {
     Plain,
-    /// With needles, runs, tiny alphabets and the like.
+    /// With edge values, runs, tiny alphabets and the like.
     Restyled,
     /// The nth time that a known family is tried.
     Family(u64),

@@ -11,11 +11,11 @@ use whorl_spec::Scale;
 
 use crate::case::Outcome;
 use crate::clock::Clock;
+use crate::cost_model::CostModel;
 use crate::explore::Reach;
 use crate::feedback::{Feedback, Lane};
 use crate::inputs::{Variety, from_generator, generator_seed};
 use crate::long_runs::{LongRuns, Slot};
-use crate::pace::Pace;
 use crate::source::Source;
 use crate::survey::Survey;
 use crate::tally::{Counted, Tally};
@@ -94,7 +94,7 @@ pub(crate) struct Search<'a> {
 
 pub(crate) struct State {
     pub tally: Tally,
-    pub pace: Pace,
+    pub cost_model: CostModel,
     pub survey: Survey,
     variety: Variety,
     bad: Option<Result<Failure, Error>>,
@@ -137,7 +137,8 @@ impl Tester<'_> {
         budget: Budget,
         progress: &'s (dyn Fn(Progress) + Sync),
     ) -> Result<Searched<'s>, Error> {
-        let (source, has_deadline) = (Source::new(self, inputs, seed), budget.time.is_some());
+        let source = Source::new(self, inputs, seed);
+        let has_deadline = budget.time.is_some();
         let unsteady = generator_is_unsteady(&source)?;
         let search = Search {
             feedback: Feedback::new(&source, has_deadline),
@@ -149,7 +150,7 @@ impl Tester<'_> {
             first_bad: AtomicU64::new(u64::MAX),
             state: Mutex::new(State {
                 tally: Tally::default(),
-                pace: Pace::new(has_deadline),
+                cost_model: CostModel::new(has_deadline),
                 survey: Survey::default(),
                 variety: Variety::default(),
                 bad: None,
@@ -255,7 +256,9 @@ impl Search<'_> {
     }
 
     fn run(&self) {
-        let (tester, budget, next) = (self.source.tester, self.budget, AtomicU64::new(0));
+        let tester = self.source.tester;
+        let budget = self.budget;
+        let next = AtomicU64::new(0);
         let cancel = &tester.judge.runner().settings().cancel;
         tester.on_all_workers(|session| {
             let mut tracers = tester.judge.tracers();
@@ -264,15 +267,16 @@ impl Search<'_> {
                     self.record(index, false, self.run_blind(session, index, blind, Some(slot)));
                     continue;
                 }
-                let own = next.fetch_add(1, Relaxed);
-                let (index, lane) = (budget.shard.index(own), self.feedback.lane(own));
+                let turn = next.fetch_add(1, Relaxed);
+                let index = budget.shard.index(turn);
+                let lane = self.feedback.lane(turn);
                 if index >= budget.cases.unwrap_or(u64::MAX) || self.is_unwanted(index) {
                     self.feedback.pass(lane);
                     return self.run_all_waiting(session);
                 }
                 match lane {
-                    Lane::Blind(own) => {
-                        self.run_or_put_off(session, index, budget.shard.index(own))
+                    Lane::Blind(blind) => {
+                        self.run_or_put_off(session, index, budget.shard.index(blind))
                     }
                     Lane::Guided(number) => self.record(
                         index,
@@ -297,7 +301,7 @@ impl Search<'_> {
     }
 
     fn next_waiting(&self) -> Option<(u64, u64, Slot<'_>)> {
-        let may_start = !self.need_not_wait() && !self.state().pace.is_overspent();
+        let may_start = !self.need_not_wait() && !self.state().cost_model.is_overspent();
         may_start.then(|| self.long_runs.next_waiting())?
     }
 
@@ -305,7 +309,8 @@ impl Search<'_> {
         let mut slot = None;
         if self.budget.time.is_some() && self.source.is_heavy(blind) {
             let state = self.state();
-            let is_affordable = !state.pace.is_overspent() || state.tally.lacks_essential_largest();
+            let is_affordable =
+                !state.cost_model.is_overspent() || state.tally.lacks_essential_largest();
             slot = self.long_runs.slot().filter(|_| is_affordable);
             if slot.is_none() {
                 return self.long_runs.put_off(index, blind);
@@ -327,7 +332,7 @@ impl Search<'_> {
             Err(cause) => return Ok(Outcome::Skipped(cause)),
         };
         if slot.is_some() {
-            self.state().pace.charge(started.elapsed());
+            self.state().cost_model.charge(started.elapsed());
         }
         if let Inputs::Generator(_) = self.source.inputs {
             self.state().variety.add(&made.input);

@@ -116,7 +116,7 @@ impl<'a> Source<'a> {
     /// Whether making and running the blind case may take seconds.
     pub(crate) fn is_heavy(&self, blind: u64) -> bool {
         let is_planned = !self.schedule.is_native && !matches!(self.inputs, Inputs::Generator(_));
-        let plan = blind.checked_sub(self.examples().len() as u64).filter(|_| is_planned);
+        let plan = if is_planned { blind.checked_sub(self.examples().len() as u64) } else { None };
         plan.is_some_and(|blind| is_large(self.schedule.plan(blind).scale))
     }
 

@@ -99,7 +99,8 @@ impl Survey {
     }
 
     fn unreached(&mut self, tester: &Tester) -> Option<Unreached> {
-        let (traced, mut tracers) = (tester.traced(tester.solution)?, tester.judge.tracers());
+        let traced = tester.traced(tester.solution)?;
+        let mut tracers = tester.judge.tracers();
         let lines = tracers.lines(&traced.probe, &tester.case(b"", None)).ok()??;
         let (file, source) = tester.solution.executable()?.entry_source().ok()?;
         let texts: Vec<_> =
@@ -122,8 +123,8 @@ impl Survey {
         small.truncate(ENOUGH_TRACES.saturating_sub(self.traced_cases) as usize);
         // Those from the end of the way up are the most varied.
         small.reverse();
-        let (mut largest_traced, large) =
-            (0, Vec::from_iter(std::mem::take(&mut self.large).into_values()));
+        let mut largest_traced = 0;
+        let large = Vec::from_iter(std::mem::take(&mut self.large).into_values());
         for inputs in [small, large] {
             let started = Instant::now();
             for input in inputs {

@@ -48,7 +48,6 @@ pub struct Tester<'a> {
 /// An input on which the solution was rejected, in a fresh process.
 #[derive(Debug, Clone)]
 pub struct Failure {
-    /// The input.
     pub input: Vec<u8>,
     /// The reference's answer, if it gave one.
     pub answer: Option<Vec<u8>>,

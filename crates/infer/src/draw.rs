@@ -53,7 +53,7 @@ impl Guess {
     fn mutated(&self, dice: &mut Dice) -> Option<Vec<u8>> {
         let mut input = self.pick_seed(dice)?.to_vec();
         let is_free = self.learned.is_some() && dice.chance(25);
-        let spec = self.spec().ok().filter(|_| !is_free);
+        let spec = if is_free { None } else { self.spec().ok() };
         for _ in 0..dice.pick(&[1, 1, 1, 2, 2, 3, 5, 8]) {
             let mut mutants = (0..MUTATION_TRIES)
                 .filter_map(|_| Some(freeform::mutate(&input, self.pick_seed(dice)?, dice)));

@@ -8,7 +8,7 @@ const MANY_VALUES: usize = 20;
 /// A token of an example.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Spot {
-    pub sheet: usize,
+    pub document: usize,
     pub token: usize,
 }
 

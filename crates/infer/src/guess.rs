@@ -6,7 +6,7 @@ use whorl_spec::Spec;
 
 use crate::draft::Draft;
 use crate::extent::Extent;
-use crate::freeform::Sheet;
+use crate::freeform::Document;
 use crate::layout::{Layout, Tracker};
 use crate::{describe, draw, learn, search};
 
@@ -114,11 +114,11 @@ pub(crate) struct Reading {
 impl Reading {
     /// `None` unless the spec that comes out takes all the inputs.
     pub(crate) fn of(layout: &Layout, inputs: &[&[u8]], is_exact: bool) -> Option<Self> {
-        let sheets: Vec<_> =
-            inputs.iter().map(|input| Sheet::new(input, layout.keeps_empty_lines)).collect();
+        let documents: Vec<_> =
+            inputs.iter().map(|input| Document::new(input, layout.keeps_empty_lines)).collect();
         let mut tracker = Tracker::default();
-        sheets.iter().all(|sheet| layout.reads(sheet, &mut tracker)).then_some(())?;
-        let mut draft = describe::describe(layout, &sheets, is_exact)?;
+        documents.iter().all(|document| layout.reads(document, &mut tracker)).then_some(())?;
+        let mut draft = describe::describe(layout, &documents, is_exact)?;
         if !is_exact {
             draft.extents = draft.extents.iter().map(Extent::rounded).collect();
         }
@@ -185,7 +185,6 @@ impl Guess {
         &self.examples
     }
 
-    /// The spec.
     pub fn spec(&self) -> Result<&Spec, NotUnderstood> {
         self.reading.as_ref().map(|reading| &reading.spec).map_err(Clone::clone)
     }
@@ -198,7 +197,10 @@ impl Guess {
     /// The text of another spec that the examples fit just as well, as where n is 3 in every one
     /// and rows have 3 numbers.
     pub fn rival(&self) -> Option<String> {
-        let best = self.reading.as_ref().ok().filter(|_| self.learned.is_none())?;
+        if self.learned.is_some() {
+            return None;
+        }
+        let best = self.reading.as_ref().ok()?;
         let inputs: Vec<_> = self.examples.iter().map(Example::input).collect();
         let rivals = self.layouts.iter().filter(|layout| {
             layout.parts != best.layout.parts && layout.cost < best.layout.cost + DOUBT_MARGIN

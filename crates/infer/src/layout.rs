@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::freeform::Sheet;
+use crate::freeform::Document;
 
 const MAX_KINDS: usize = 12;
 const MAX_KIND_BYTES: usize = 20;
@@ -104,18 +104,18 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// Whether it reads a whole sheet, in agreement with those that `tracker` has seen.
-    pub(crate) fn reads(&self, sheet: &Sheet, tracker: &mut Tracker) -> bool {
+    /// Whether it reads a whole document, in agreement with those that `tracker` has seen.
+    pub(crate) fn reads(&self, document: &Document, tracker: &mut Tracker) -> bool {
         let last_line =
-            || sheet.line(sheet.lines().saturating_sub(1)).map(|token| sheet.token(token));
-        let mut walk = Walk::new(sheet, self.sentinel.is_some());
+            || document.line(document.lines().saturating_sub(1)).map(|token| document.token(token));
+        let mut walk = Walk::new(document, self.sentinel.is_some());
         self.sentinel.as_ref().is_none_or(|sentinel| last_line().eq(sentinel))
             && self.parts.iter().all(|part| walk.pass(part, tracker).is_some())
             && walk.lines_left() == 0
     }
 }
 
-/// What the walks through several sheets share.
+/// What the walks through several documents share.
 #[derive(Default)]
 pub(crate) struct Tracker {
     /// The width of each kind of row, by the rows' count.
@@ -124,21 +124,21 @@ pub(crate) struct Tracker {
     pub steps: usize,
 }
 
-/// A place in a sheet, with the values of the slots so far.
+/// A place in a document, with the values of the slots so far.
 #[derive(Clone)]
 pub(crate) struct Walk<'s> {
-    pub sheet: &'s Sheet<'s>,
+    pub document: &'s Document<'s>,
     pub line: usize,
     end: usize,
     pub slots: Vec<Option<i64>>,
 }
 
 impl<'s> Walk<'s> {
-    pub(crate) fn new(sheet: &'s Sheet<'s>, has_sentinel: bool) -> Self {
+    pub(crate) fn new(document: &'s Document<'s>, has_sentinel: bool) -> Self {
         Self {
-            sheet,
+            document,
             line: 0,
-            end: sheet.lines().saturating_sub(has_sentinel.into()),
+            end: document.lines().saturating_sub(has_sentinel.into()),
             slots: Vec::new(),
         }
     }
@@ -149,7 +149,7 @@ impl<'s> Walk<'s> {
 
     /// The tokens of the next line.
     pub(crate) fn ahead(&self) -> Range<usize> {
-        if self.lines_left() == 0 { 0..0 } else { self.sheet.line(self.line) }
+        if self.lines_left() == 0 { 0..0 } else { self.document.line(self.line) }
     }
 
     pub(crate) fn pass(&mut self, part: &Part, tracker: &mut Tracker) -> Option<()> {
@@ -157,7 +157,7 @@ impl<'s> Walk<'s> {
             Part::Line(shape) => self.take(*shape, tracker).map(drop),
             Part::String(slot) => {
                 let token = self.take(Shape::fixed(1), tracker)?.start;
-                (Count::of(*slot).evaluate(&self.slots)? == self.sheet.token(token).len())
+                (Count::of(*slot).evaluate(&self.slots)? == self.document.token(token).len())
                     .then_some(())
             }
             Part::Rows(count, shape) => {
@@ -184,9 +184,10 @@ impl<'s> Walk<'s> {
             return (0..count).try_for_each(|_| once(self));
         }
         while let before @ 1.. = self.lines_left() {
-            let tokens = |line: usize| self.sheet.line(line).map(|token| self.sheet.token(token));
+            let tokens =
+                |line: usize| self.document.line(line).map(|token| self.document.token(token));
             let is_sentinel =
-                self.end < self.sheet.lines() && tokens(self.line).eq(tokens(self.end));
+                self.end < self.document.lines() && tokens(self.line).eq(tokens(self.end));
             (!is_sentinel).then_some(())?;
             once(self)?;
             (self.lines_left() < before).then_some(())?;
@@ -199,7 +200,8 @@ impl<'s> Walk<'s> {
         tracker.steps += 1;
         let tokens = self.ahead();
         let listed = tokens.len().checked_sub(shape.head + shape.tail)?;
-        self.slots.extend(tokens.clone().take(shape.head).map(|token| self.sheet.integer(token)));
+        self.slots
+            .extend(tokens.clone().take(shape.head).map(|token| self.document.integer(token)));
         let wanted = match shape.list {
             None => 0,
             Some(Count::Unstated) => listed,
@@ -209,8 +211,9 @@ impl<'s> Walk<'s> {
             return Some(0..0);
         }
         (wanted == listed).then_some(())?;
-        self.slots
-            .extend((tokens.end - shape.tail..tokens.end).map(|token| self.sheet.integer(token)));
+        self.slots.extend(
+            (tokens.end - shape.tail..tokens.end).map(|token| self.document.integer(token)),
+        );
         self.line = self.end.min(self.line + 1);
         Some(tokens)
     }
@@ -223,7 +226,8 @@ impl<'s> Walk<'s> {
         tracker.steps += 1;
         let tokens = self.ahead();
         let first = tokens.clone().next()?;
-        let (kind, widths) = (self.sheet.token(first), tracker.widths.entry(count).or_default());
+        let kind = self.document.token(first);
+        let widths = tracker.widths.entry(count).or_default();
         match widths.get(kind) {
             Some(&width) => (width == tokens.len()).then_some(())?,
             None if tokens.len() <= crate::guess::MAX_FIELDS && can_join(kind, widths.keys()) => {

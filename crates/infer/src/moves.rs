@@ -29,7 +29,7 @@ pub(crate) enum Move {
     EndCases,
 }
 
-/// A place in all the sheets at once.
+/// A place in all the documents at once.
 pub(crate) struct Position<'a, 's> {
     pub walks: &'a [Walk<'s>],
     /// By slot: whether it is a count already.
@@ -179,7 +179,7 @@ impl Position<'_, '_> {
     fn has_short_lists(&self, count: Count) -> bool {
         self.walks.iter().all(|walk| {
             let lines = (walk.line..).take(rows(count, walk).unwrap_or(0).min(WATCHED_ROWS));
-            lines.map(|line| walk.sheet.line(line).len()).all(|width| matches!(width, 2 | 3))
+            lines.map(|line| walk.document.line(line).len()).all(|width| matches!(width, 2 | 3))
         })
     }
 }
@@ -196,7 +196,7 @@ fn rows(count: Count, walk: &Walk) -> Option<usize> {
 
 fn starts_with_number(walk: &Walk) -> bool {
     let is_number =
-        |token| walk.sheet.token(token).iter().all(|byte| b"0123456789.-".contains(byte));
+        |token| walk.document.token(token).iter().all(|byte| b"0123456789.-".contains(byte));
     walk.ahead().next().is_none_or(is_number)
 }
 
@@ -246,10 +246,10 @@ fn shapes(walk: &Walk) -> Vec<Shape> {
                 tail,
             }));
         }
-        slots.extend(tokens.clone().nth(head).map(|token| walk.sheet.integer(token)));
+        slots.extend(tokens.clone().nth(head).map(|token| walk.document.integer(token)));
     }
     // Before an uncounted list, only tokens of another type than its last stand out as fields.
-    let is_integer = |token| walk.sheet.integer(token).is_some();
+    let is_integer = |token| walk.document.integer(token).is_some();
     let differs = |&token: &usize| is_integer(token) != is_integer(tokens.end - 1);
     let head = tokens.clone().take(MAX_HEAD).take_while(differs).count();
     shapes.extend([head, 0].map(|head| Shape { head, list: Some(Count::Unstated), tail: 0 }));

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::rc::Rc;
 
-use crate::freeform::Sheet;
+use crate::freeform::Document;
 use crate::guess::MAX_FIELDS;
 use crate::layout::{Count, Layout, Part, Tracker, Walk, can_be_quoted};
 use crate::moves::{Move, Position};
@@ -32,20 +32,23 @@ const EMPTY_LINES_MARGIN: u32 = 60;
 
 /// At least one layout, the likeliest first. The examples come smallest first.
 pub(crate) fn layouts(examples: &[Example]) -> Result<Vec<Layout>, NotUnderstood> {
-    let (mut found, mut complaint) = (Vec::new(), None);
+    let mut found = Vec::new();
+    let mut complaint = None;
     for keeps_empty_lines in [true, false] {
-        let sheets: Vec<_> =
-            examples.iter().map(|example| Sheet::new(&example.input, keeps_empty_lines)).collect();
-        for sentinel in [None].into_iter().chain(common_sentinel(&sheets).map(Some)) {
+        let documents: Vec<_> = examples
+            .iter()
+            .map(|example| Document::new(&example.input, keeps_empty_lines))
+            .collect();
+        for sentinel in [None].into_iter().chain(common_sentinel(&documents).map(Some)) {
             let cost = if keeps_empty_lines { 0 } else { EMPTY_LINES_MARGIN };
             let frame = Layout { parts: Vec::new(), sentinel, keeps_empty_lines, cost };
-            let mut search = Search::new(&sheets, frame);
+            let mut search = Search::new(&documents, frame);
             found.extend(search.run());
             complaint = complaint.or_else(|| search.complaint(examples));
         }
         let has_empty_line =
-            |sheet: &Sheet| (0..sheet.lines()).any(|line| sheet.line(line).is_empty());
-        if !sheets.iter().any(has_empty_line) {
+            |document: &Document| (0..document.lines()).any(|line| document.line(line).is_empty());
+        if !documents.iter().any(has_empty_line) {
             break;
         }
     }
@@ -55,23 +58,32 @@ pub(crate) fn layouts(examples: &[Example]) -> Result<Vec<Layout>, NotUnderstood
         return Err(complaint.unwrap_or(NotUnderstood::TooIntricate));
     };
     found.retain(|layout| layout.cost <= best + MARGIN);
+    for layout in &found {
+        tracing::debug!(layout.cost, ?layout.parts, "a layout fits; the cheapest wins");
+    }
     Ok(found)
 }
 
-/// A last line such as `0 0` or `END` that every sheet has.
-fn common_sentinel(sheets: &[Sheet]) -> Option<Vec<Vec<u8>>> {
-    let line = |sheet: &Sheet, line: usize| -> Vec<Vec<u8>> {
-        sheet.line(line).take(MAX_FIELDS + 1).map(|token| sheet.token(token).to_vec()).collect()
+/// A last line such as `0 0` or `END` that every document has.
+fn common_sentinel(documents: &[Document]) -> Option<Vec<Vec<u8>>> {
+    let line = |document: &Document, line: usize| -> Vec<Vec<u8>> {
+        document
+            .line(line)
+            .take(MAX_FIELDS + 1)
+            .map(|token| document.token(token).to_vec())
+            .collect()
     };
-    let sentinel = line(sheets.first()?, sheets[0].lines().checked_sub(1)?);
+    let sentinel = line(documents.first()?, documents[0].lines().checked_sub(1)?);
     let marks_end = |token: &Vec<u8>| {
         [&b"0"[..], b"-1", b"#", b"*", b".", b"$"].contains(&&token[..])
             || token.to_ascii_lowercase().starts_with(b"end")
     };
-    let ends = |sheet: &Sheet| sheet.lines() > 1 && line(sheet, sheet.lines() - 1) == sentinel;
+    let ends = |document: &Document| {
+        document.lines() > 1 && line(document, document.lines() - 1) == sentinel
+    };
     let is_mark = sentinel.len() <= MAX_FIELDS
         && sentinel.iter().all(|token| marks_end(token) && can_be_quoted(token));
-    (is_mark && sheets.iter().all(ends)).then_some(sentinel)
+    (is_mark && documents.iter().all(ends)).then_some(sentinel)
 }
 
 struct State<'s> {
@@ -86,7 +98,7 @@ struct State<'s> {
 }
 
 struct Search<'s> {
-    sheets: &'s [Sheet<'s>],
+    documents: &'s [Document<'s>],
     /// What all its layouts have in common.
     frame: Layout,
     queue: BinaryHeap<Reverse<(u32, usize)>>,
@@ -96,17 +108,17 @@ struct Search<'s> {
     states: usize,
     steps: usize,
     furthest: Rc<State<'s>>,
-    /// A sheet that alone refused a layout.
+    /// A document that alone refused a layout.
     dissenter: Option<usize>,
 }
 
 impl<'s> Search<'s> {
-    fn new(sheets: &'s [Sheet<'s>], frame: Layout) -> Self {
-        let leading = sheets.iter().take(LEADING_EXAMPLES);
-        let walks = leading.map(|sheet| Walk::new(sheet, frame.sentinel.is_some())).collect();
+    fn new(documents: &'s [Document<'s>], frame: Layout) -> Self {
+        let leading = documents.iter().take(LEADING_EXAMPLES);
+        let walks = leading.map(|document| Walk::new(document, frame.sentinel.is_some())).collect();
         let start = State { parts: Vec::new(), walks, is_used: Vec::new(), outer: None, depth: 0 };
         Self {
-            sheets,
+            documents,
             frame,
             queue: BinaryHeap::new(),
             moves: Vec::new(),
@@ -119,7 +131,8 @@ impl<'s> Search<'s> {
     }
 
     fn run(&mut self) -> Vec<Layout> {
-        let (mut found, mut limit) = (Vec::new(), MAX_COST);
+        let mut found = Vec::new();
+        let mut limit = MAX_COST;
         self.expand(self.furthest.clone(), 0);
         while let Some(Reverse((cost, index))) = self.queue.pop()
             && cost <= limit
@@ -160,7 +173,8 @@ impl<'s> Search<'s> {
         let mut moves = Vec::new();
         if state.parts.len() < MAX_PARTS {
             let has_sentinel = self.frame.sentinel.is_some();
-            let (walks, is_used) = (&state.walks, &state.is_used);
+            let walks = &state.walks;
+            let is_used = &state.is_used;
             moves =
                 Position { walks, is_used, is_outermost: state.depth == 0, has_sentinel }.moves();
         }
@@ -187,7 +201,8 @@ impl<'s> Search<'s> {
             Move::StartCases(count) => {
                 let mut is_used = state.is_used.clone();
                 count.slots().into_iter().for_each(|slot| is_used[slot] = true);
-                let (walks, outer) = (state.walks.clone(), Some((state.clone(), count)));
+                let walks = state.walks.clone();
+                let outer = Some((state.clone(), count));
                 Some(State { parts: Vec::new(), walks, is_used, outer, depth: state.depth + 1 })
             }
         }
@@ -219,9 +234,12 @@ impl<'s> Search<'s> {
 
     fn finish(&mut self, state: State, cost: u32) -> Option<Layout> {
         let could_count = |walk: &Walk| {
-            let first =
-                walk.slots.first().copied().flatten().filter(|_| walk.sheet.line(0).len() == 1);
-            first.is_some_and(|first| (1..walk.sheet.lines() as i64).contains(&first))
+            let first = if walk.document.line(0).len() == 1 {
+                walk.slots.first().copied().flatten()
+            } else {
+                None
+            };
+            first.is_some_and(|first| (1..walk.document.lines() as i64).contains(&first))
         };
         // A number that is always 1 can count anything, and most likely counts the cases.
         let is_always_one = state.walks.iter().all(|walk| walk.slots.first() == Some(&Some(1)));
@@ -247,7 +265,8 @@ impl<'s> Search<'s> {
         let cost = self.frame.cost + cost + if is_idle { IDLE_FIRST_NUMBER } else { 0 };
         let layout = Layout { parts: state.parts, cost, ..self.frame.clone() };
         let mut tracker = Tracker::default();
-        let refusing = self.sheets.iter().position(|sheet| !layout.reads(sheet, &mut tracker));
+        let refusing =
+            self.documents.iter().position(|document| !layout.reads(document, &mut tracker));
         self.steps += tracker.steps;
         self.dissenter = self.dissenter.or(refusing);
         refusing.is_none().then_some(layout)
@@ -255,12 +274,12 @@ impl<'s> Search<'s> {
 
     /// Where the layout that got furthest stops.
     fn complaint(&self, examples: &[Example]) -> Option<NotUnderstood> {
-        if let Some(sheet) = self.dissenter {
-            return Some(NotUnderstood::Unlike { example: examples[sheet].name.clone() });
+        if let Some(document) = self.dissenter {
+            return Some(NotUnderstood::Unlike { example: examples[document].name.clone() });
         }
         let mut walks = self.furthest.walks.iter().zip(examples);
         let (walk, example) = walks.find(|(walk, _)| walk.lines_left() > 0)?;
-        let line = walk.sheet.line_number(walk.line);
+        let line = walk.document.line_number(walk.line);
         Some(NotUnderstood::Unexplained {
             example: example.name.clone(),
             line,

@@ -47,7 +47,7 @@ impl Writer<'_> {
                         _ => field.length.as_ref(),
                     });
                 let is_outer = |length: &&Length| {
-                    !sizes_in(body).any(|(_, own)| Some(own) == extent_of(length))
+                    !sizes_in(body).any(|(_, size)| Some(size) == extent_of(length))
                 };
                 let area = columns.filter(is_outer).find_map(|width| self.area(count, width));
                 area.into_iter().chain(braced(&heading, self.block(body))).collect()
@@ -93,7 +93,8 @@ impl Writer<'_> {
         let (Length::Stated(rows, _), Length::Stated(columns, _)) = (height, width) else {
             return None;
         };
-        let (most_rows, most_columns) = (self.most(height), self.most(width));
+        let most_rows = self.most(height);
+        let most_columns = self.most(width);
         let are_names = [rows, columns].iter().all(|size| size.chars().all(char::is_alphanumeric));
         (are_names && most_rows.saturating_mul(most_columns) > MAX_VOLUME).then(|| {
             format!(

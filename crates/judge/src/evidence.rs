@@ -34,9 +34,10 @@ impl Default for Presentation {
 
 impl Presentation {
     pub(crate) fn diff(&self, report: &Report, input: &[u8]) -> Option<Diff> {
-        let mut view = View::default();
-        view.width = self.width;
-        view.focus = self.case_finder.and_then(|find| find(input, report.expected_line()?));
+        let view = View {
+            width: self.width,
+            focus: self.case_finder.and_then(|find| find(input, report.expected_line()?)),
+        };
         report.diff(&view)
     }
 
@@ -72,7 +73,6 @@ pub struct Evidence {
 /// What a program wrote on one test.
 #[derive(Debug, Clone, Default)]
 pub struct Streams {
-    /// Its output.
     pub output: Kept,
     /// Its standard error.
     pub errors: Kept,
@@ -81,7 +81,6 @@ pub struct Streams {
 /// The start of a text, as it was written, so not safe to print.
 #[derive(Debug, Clone, Default)]
 pub struct Kept {
-    /// The bytes.
     pub bytes: Vec<u8>,
     /// Whether more followed.
     pub is_cut: bool,

@@ -3,7 +3,6 @@
 /// Tests and further groups that are scored together.
 #[derive(Debug, Clone, Default)]
 pub struct Group {
-    /// Its name.
     pub name: String,
     /// What it holds, in order.
     pub members: Vec<Member>,
@@ -104,12 +103,12 @@ impl Group {
 
     /// The groups that stop at a rejection, each as its own tests in order.
     pub(crate) fn runs_that_stop(&self) -> Vec<Vec<usize>> {
-        let own = self.members.iter().filter_map(|member| {
+        let of_members = self.members.iter().filter_map(|member| {
             if let Member::Test(index) = member { Some(*index) } else { None }
         });
         let mut runs: Vec<_> = self.subgroups().flat_map(Self::runs_that_stop).collect();
         if self.policy.stop_at_rejection {
-            runs.push(own.collect());
+            runs.push(of_members.collect());
         }
         runs
     }

@@ -21,7 +21,8 @@ const SLOW_LANGUAGES: [&str; 6] = ["python", "pypy", "python2", "java", "kotlin"
 const LOCAL_SWITCHES: [&str; 3] = ["ONLINE_JUDGE", "#ifdef", "#if "];
 
 pub(crate) fn for_run(judge: &Judge, program: &Executable, judgement: &Judgement) -> Vec<Hint> {
-    let (rules, mut hints) = (judge.rules(), Vec::new());
+    let rules = judge.rules();
+    let mut hints = Vec::new();
     if rules.interactor.is_none() {
         hints.extend(named_files(judge, program, judgement));
     }
@@ -42,7 +43,8 @@ pub(crate) fn for_run(judge: &Judge, program: &Executable, judgement: &Judgement
 
 fn named_files(judge: &Judge, program: &Executable, judgement: &Judgement) -> Option<String> {
     let rules = judge.rules();
-    let written = judgement.side_effects.new_files.first().filter(|_| rules.output_file.is_none());
+    let written =
+        if rules.output_file.is_none() { judgement.side_effects.new_files.first() } else { None };
     if written.is_none() && judgement.verdict.is_accepted() {
         return None;
     }

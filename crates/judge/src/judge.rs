@@ -81,16 +81,15 @@ impl<'r> Judge<'r> {
     pub(crate) fn known_acceptance(&self, program: &Program, test: &Test) -> Option<Judgement> {
         let judgement = self.acceptances.get(&(program.key(), test.name.clone()))?;
         let case = Case::new(b"", None).with_options(&test.options);
-        let (usage, limits) = (judgement.usage, self.limits_for(program.executable()?, &case));
+        let usage = judgement.usage;
+        let limits = self.limits_for(program.executable()?, &case);
         (usage.cpu <= limits.cpu && usage.wall <= limits.wall).then(|| judgement.clone())
     }
 
-    /// The runner.
     pub fn runner(&self) -> &'r Runner {
         self.runner
     }
 
-    /// The rules.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
@@ -160,7 +159,8 @@ impl<'r> Judge<'r> {
         console: Console,
         show: &mut dyn FnMut(Stream, &[u8]),
     ) -> Result<Judgement, Error> {
-        let (limits, files) = (self.limits_for(program, case), case.options().load_files()?);
+        let limits = self.limits_for(program, case);
+        let files = case.options().load_files()?;
         let execution =
             self.runner.attend(program, &self.run_for(case, limits, &files), console, show)?;
         let mut judgement = self.judge_execution(program, execution, limits, case);

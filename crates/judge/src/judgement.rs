@@ -12,7 +12,6 @@ use crate::{Evidence, Kept, Slip, Streams, Verdict, crash};
 /// The result of one program on one input. Its strings are safe to print.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Judgement {
-    /// The verdict.
     pub verdict: Verdict,
     /// What the program used.
     pub usage: Usage,

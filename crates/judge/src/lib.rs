@@ -3,6 +3,9 @@
 //! Judging, stress tests, shrinking and golden data all come down to three calls on a [`Session`]:
 //! validate this input, answer it, and evaluate this program on it.
 //!
+//! Start at `session`. `ending` gives the verdict of a run that broke a limit or crashed, `jury/` asks
+//! checkers, interactors and validators, `suite_run` goes through the tests, and `grade/` gives the score.
+//!
 //! ```
 //! use whorl_judge::{Case, Judge, Program, Rules, Verdict};
 //! use whorl_runner::{Runner, Settings};

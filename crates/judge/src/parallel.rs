@@ -35,8 +35,8 @@ pub struct Shard {
 
 impl Shard {
     /// The index in the whole job of this part's piece number `own`, both from 0.
-    pub fn index(self, own: u64) -> u64 {
-        own.saturating_mul(self.count).saturating_add(self.offset)
+    pub fn index(self, turn: u64) -> u64 {
+        turn.saturating_mul(self.count).saturating_add(self.offset)
     }
 
     /// Whether a piece of the whole job is this part's.
@@ -62,10 +62,10 @@ impl FromStr for Shard {
     fn from_str(text: &str) -> Result<Self, ShardError> {
         let numbers = text
             .split_once('/')
-            .and_then(|(own, count)| own.parse::<u32>().ok().zip(count.parse().ok()));
-        let (own, count) =
-            numbers.filter(|&(own, count)| (1..=count).contains(&own)).ok_or(ShardError)?;
-        Ok(Self { offset: (own - 1).into(), count: count.into() })
+            .and_then(|(number, count)| number.parse::<u32>().ok().zip(count.parse().ok()));
+        let (number, count) =
+            numbers.filter(|&(number, count)| (1..=count).contains(&number)).ok_or(ShardError)?;
+        Ok(Self { offset: (number - 1).into(), count: count.into() })
     }
 }
 

@@ -43,7 +43,8 @@ impl Judge<'_> {
         case: &Case,
         limits: Limits,
     ) -> Result<Judgement, Error> {
-        let (mut case, passes) = (*case, self.rules().passes);
+        let mut case = *case;
+        let passes = self.rules().passes;
         let most = match passes {
             Passes::One => return self.check(self.execute_fairly(program, &case, limits)?, &case),
             Passes::OnRequest(most) => {
@@ -55,7 +56,8 @@ impl Judge<'_> {
                 2
             }
         };
-        let (mut handover, mut peak) = (None::<Box<Handover>>, Usage::default());
+        let mut handover = None::<Box<Handover>>;
+        let mut peak = Usage::default();
         let mut pass = 0;
         loop {
             pass += 1;

@@ -74,7 +74,8 @@ impl Tracers<'_> {
         if !self.running.contains_key(&program.key()) {
             let mut limits = self.judge.rules().limits;
             limits.memory_mib = limits.memory_mib.max(REFERENCE_MEMORY_MIB);
-            let (runner, arguments) = (self.judge.runner(), &case.options().arguments);
+            let runner = self.judge.runner();
+            let arguments = &case.options().arguments;
             let tracer = runner.tracer(program, &probe.instrumented, limits, arguments)?;
             self.running.insert(program.key(), tracer);
         }

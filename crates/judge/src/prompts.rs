@@ -88,8 +88,9 @@ pub(crate) fn without_prompts(
             .iter()
             .flat_map(|rest| [rest.strip_prefix(' ').unwrap_or(rest), rest, rest.trim_start()]);
         let is_expected = |rest: &&str| {
-            let is_same =
-                |own: &&[u8]| compare(own, rest.as_bytes(), comparison).outcome() == Outcome::Same;
+            let is_same = |wanted: &&[u8]| {
+                compare(wanted, rest.as_bytes(), comparison).outcome() == Outcome::Same
+            };
             expected.peek().is_some_and(is_same)
         };
         if let Some(rest) = [line].into_iter().chain(trimmed).find(is_expected) {
@@ -112,9 +113,12 @@ pub(crate) fn without_prompts(
 
 /// Where the prompts at the start of a line end, in order.
 fn cuts(line: &str) -> Vec<usize> {
-    let (mut cuts, mut start, mut earlier) = (Vec::new(), 0, None);
+    let mut cuts = Vec::new();
+    let mut start = 0;
+    let mut earlier = None;
     for (at, end) in line.match_indices(ENDS).take_while(|(at, _)| *at < MAX_PROMPT_BYTES) {
-        let (text, is_alone) = (line[start..at].trim(), earlier.is_none());
+        let text = line[start..at].trim();
+        let is_alone = earlier.is_none();
         let is_sum = end == "=" && is_alone && text.contains(['+', '-', '*', '/', 'x']);
         let is_prompt = (end == ">" && text.is_empty())
             || is_sum
@@ -133,14 +137,18 @@ fn cuts(line: &str) -> Vec<usize> {
         let is_label = is_words(label.trim(), earlier)
             || (!label.trim().contains(' ') && earlier.is_none_or(is_request));
         cuts.extend(is_label.then(|| after(label.len() + " is ".len())));
-    } else if is_request(rest) && !COMPLAINTS.iter().any(|own| rest.to_lowercase().contains(own)) {
-        cuts.extend(rest.rfind(|own: char| own.is_ascii_alphabetic()).map(|at| after(at + 1)));
+    } else if is_request(rest)
+        && !COMPLAINTS.iter().any(|complaint| rest.to_lowercase().contains(complaint))
+    {
+        cuts.extend(
+            rest.rfind(|letter: char| letter.is_ascii_alphabetic()).map(|at| after(at + 1)),
+        );
     }
     cuts
 }
 
 fn is_request(text: &str) -> bool {
-    let word = text.trim_start().split(|own: char| !own.is_ascii_alphabetic()).next();
+    let word = text.trim_start().split(|letter: char| !letter.is_ascii_alphabetic()).next();
     REQUESTS.iter().any(|request| word.is_some_and(|word| word.eq_ignore_ascii_case(request)))
 }
 
@@ -149,7 +157,7 @@ fn is_words(text: &str, earlier: Option<&str>) -> bool {
     let Some(first) = text.chars().next().filter(|first| first.is_alphabetic()) else {
         return false;
     };
-    let Some(earlier) = earlier.filter(|own| !own.is_empty() && !is_request(own)) else {
+    let Some(earlier) = earlier.filter(|prompt| !prompt.is_empty() && !is_request(prompt)) else {
         return true;
     };
     let repeats_label = text.strip_suffix(earlier).is_some_and(|start| start.ends_with(' '));

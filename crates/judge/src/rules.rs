@@ -154,7 +154,6 @@ pub enum ScoreFiles {
 /// One input to evaluate a program on.
 #[derive(Clone, Copy)]
 pub struct Case<'a> {
-    /// The input.
     pub input: &'a [u8],
     /// Without an answer, only crashes, limits and an interactor can reject.
     pub answer: Option<&'a [u8]>,

@@ -80,7 +80,8 @@ impl Judge<'_> {
     /// Notes the slips of a rejected run, and accepts it if the rules forgive them all.
     pub(crate) fn weigh_slips(&self, mut run: Judgement, case: &Case) -> Result<Judgement, Error> {
         let rules = self.rules();
-        let end = run.side_effects.mild_end.filter(|_| run.verdict == Verdict::RunTimeError);
+        let end =
+            if run.verdict == Verdict::RunTimeError { run.side_effects.mild_end } else { None };
         let can_check = case.answer.is_some() && !rules.needs_no_answers();
         let has_output = !run.output.trim().is_empty() && !run.side_effects.lacks_output_file;
         if !(can_check && has_output && (run.verdict.is_about_output() || end.is_some())) {
@@ -115,7 +116,8 @@ impl Judge<'_> {
         if let Some(end) = end {
             tries.push((output.to_vec(), vec![Slip::Exit]));
             // A last `input("Press Enter")` leaves its prompt on an unfinished line.
-            let last_line = output.rfind_byte(b'\n').filter(|_| end == MildEnd::EndOfInput);
+            let last_line =
+                if end == MildEnd::EndOfInput { output.rfind_byte(b'\n') } else { None };
             let last_line = last_line.filter(|&at| !output[at..].iter().any(u8::is_ascii_digit));
             tries.extend(last_line.map(|at| (output[..=at].to_vec(), vec![Slip::Exit])));
         }

@@ -126,7 +126,6 @@ impl Test {
 /// Tests in their order, and how they are scored.
 #[derive(Debug, Clone, Default)]
 pub struct Suite {
-    /// The tests.
     pub tests: Vec<Test>,
     /// Absent where a submission simply passes or fails.
     pub scoring: Option<Group>,

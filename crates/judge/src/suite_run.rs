@@ -31,7 +31,6 @@ pub enum Coverage {
     UntilRejection,
     /// Up to the first TLE, after which further tests would be slow too.
     UntilTimeout,
-    /// All.
     All,
 }
 
@@ -168,7 +167,7 @@ impl Judge<'_> {
             && suite.scoring.is_none()
             && has_one_limit
             && self.jobs() > 1;
-        let built = program.executable().filter(|_| may_cut_short);
+        let built = if may_cut_short { program.executable() } else { None };
         let endless = Endless::new(
             built.map(|built| self.limits_for(built, &Case::new(b"", None))),
             shard.index(0) as usize,
@@ -258,8 +257,8 @@ impl Judge<'_> {
         case.is_stopped_at_limit = stops_at_limit;
         case.checks_without_answer = test.checks_without_answer;
         let mut judgement = self.session().evaluate(program, &case)?;
-        let (output, errors) =
-            (take(&mut judgement.output), take(&mut judgement.side_effects).errors);
+        let output = take(&mut judgement.output);
+        let errors = take(&mut judgement.side_effects).errors;
         let limit = self.presentation().stream_bytes;
         judgement.streams =
             (limit > 0).then(|| Streams { output: Kept::start_of(&output, limit), errors }.into());

@@ -5,7 +5,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::SIGABRT;
-use whorl_runner::{Error, Executable, Key, Limits, Runner, Usage, Warm};
+use whorl_runner::{Error, Executable, Key, Limits, Runner, Usage, WarmProcess};
 
 /// Larger inputs and longer runs gain nothing from a fork server.
 const MAX_INPUT_BYTES: usize = 256 << 10;
@@ -49,7 +49,7 @@ pub(crate) struct Servers(Vec<Server>);
 struct Server {
     manner: (Key, bool, u64),
     arguments: Vec<String>,
-    process: Option<Warm>,
+    process: Option<WarmProcess>,
     disagreements: u32,
     /// It has accepted an input, so it does not just fail on all.
     is_proven: bool,
@@ -75,8 +75,13 @@ impl Server {
         self.manner == call.manner() && self.arguments == call.arguments
     }
 
-    fn using<T>(&mut self, call: &Call, run: impl FnOnce(&mut Warm) -> Option<T>) -> Option<T> {
-        let (process, started) = (self.process.as_mut()?, Instant::now());
+    fn using<T>(
+        &mut self,
+        call: &Call,
+        run: impl FnOnce(&mut WarmProcess) -> Option<T>,
+    ) -> Option<T> {
+        let process = self.process.as_mut()?;
+        let started = Instant::now();
         if self.disagreements >= DISAGREEMENTS_WITH_REUSE {
             process.stop_reusing();
         }

@@ -2,10 +2,10 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
+use whorl_runner::system;
 
 use crate::{Error, files};
 
@@ -60,7 +60,8 @@ fn extract(path: &Path, top: &Path) -> io::Result<()> {
     {
         return Err(too_large());
     }
-    let (mut room, mut links) = (MAX_BYTES, Vec::new());
+    let mut room = MAX_BYTES;
+    let mut links = Vec::new();
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index)?;
         // Many tools write UTF-8 names without saying so, and some write Windows paths.
@@ -79,18 +80,15 @@ fn extract(path: &Path, top: &Path) -> io::Result<()> {
             links.push((name, place, io::read_to_string(entry.take(4096))?));
             continue;
         }
-        let mut file = File::options()
-            .write(true)
-            .create_new(true)
-            .mode(0o600 | entry.unix_mode().unwrap_or(0) & 0o100)
-            .open(place)?;
+        let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
+        let mut file = system::create_private(&place, is_executable)?;
         // The declared sizes may be lies.
         room = room
             .checked_sub(io::copy(&mut (&mut entry).take(room + 1), &mut file)?)
             .ok_or_else(too_large)?;
     }
     // Links come last, when every folder is a real one, so nothing is ever written through them.
-    links.iter().try_for_each(|(_, place, target)| symlink(target, place))?;
+    links.iter().try_for_each(|(_, place, target)| system::symlink(target.as_ref(), place))?;
     let escapes = links
         .iter()
         .find(|(_, place, _)| !fs::canonicalize(place).is_ok_and(|real| real.starts_with(top)));

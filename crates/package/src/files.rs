@@ -1,12 +1,10 @@
 //! Reading a package's small files and folders.
 
-use std::fs::Permissions;
 use std::io::{self, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 
 use tempfile::NamedTempFile;
-use whorl_runner::FileBytes;
+use whorl_runner::{FileBytes, system};
 
 use crate::Error;
 
@@ -63,13 +61,13 @@ pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
 
 /// Whether two paths lead to one existing file or folder.
 pub fn is_same(left: &Path, right: &Path) -> bool {
-    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+    let identity = |path: &Path| path.metadata().ok().map(|file| system::FileId::of(&file));
     identity(left).is_some_and(|left| Some(left) == identity(right))
 }
 
 /// A finished file in `folder` that is deleted unless it is given a name.
 pub fn staged(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let as_any_new_file = Permissions::from_mode(0o666);
+    let as_any_new_file = system::permissions(0o666);
     let mut file = tempfile::Builder::new().permissions(as_any_new_file).tempfile_in(folder)?;
     // Past the wrapper, whose errors name the temporary file.
     file.as_file_mut().write_all(bytes)?;
@@ -126,7 +124,7 @@ pub fn write_new(path: &Path, bytes: &[u8]) -> Result<bool, Error> {
 
 /// Whether a file has exactly this content.
 pub fn holds(path: &Path, bytes: &[u8]) -> bool {
-    FileBytes::open(path, bytes.len() as u64).is_ok_and(|own| *own == *bytes)
+    FileBytes::open(path, bytes.len() as u64).is_ok_and(|stored| *stored == *bytes)
 }
 
 /// A path as a person would type it.

@@ -75,18 +75,22 @@ impl Runner {
         if !console.is_one_place() {
             conduits.insert(0, Conduit::to(console.output, Stream::Output)?);
         }
-        let (output, errors) = (&conduits[0].far_end, &conduits[conduits.len() - 1].far_end);
+        let output = &conduits[0].far_end;
+        let errors = &conduits[conduits.len() - 1].far_end;
         let input = console.input.unwrap_or(given.as_fd());
         launcher.launch(launch, &[input, output.as_fd(), errors.as_fd()])?;
 
         let is_unwanted = || self.settings.cancel.is_set() || (run.unwanted)();
-        let (has_ended, has_flooded) = (AtomicBool::new(false), AtomicBool::new(false));
-        let (mut log, mut has_shown) = (ErrorLog::default(), false);
+        let has_ended = AtomicBool::new(false);
+        let has_flooded = AtomicBool::new(false);
+        let mut log = ErrorLog::default();
+        let mut has_shown = false;
         // The queue keeps a slow terminal from costing the program time.
         let (queue, pieces) = mpsc::channel();
         let mut report = thread::scope(|scope| {
             for conduit in conduits {
-                let (queue, flags) = (queue.clone(), (&has_ended, &has_flooded));
+                let queue = queue.clone();
+                let flags = (&has_ended, &has_flooded);
                 scope.spawn(move || conduit.drain(&queue, run.limits.output_bytes, flags));
             }
             drop(queue);
@@ -164,7 +168,8 @@ impl Conduit {
     ) {
         let Self { stream, mut near_end, far_end } = self;
         drop(far_end);
-        let (mut room, mut piece) = (limit, vec![0; 64 << 10]);
+        let mut room = limit;
+        let mut piece = vec![0; 64 << 10];
         loop {
             // Where orphans cannot be ended, one may hold the stream open.
             let was_over = has_ended.load(Ordering::Acquire);

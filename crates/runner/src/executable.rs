@@ -61,7 +61,6 @@ pub struct Executable {
 }
 
 impl Executable {
-    /// Its language.
     pub fn language(&self) -> &Language {
         &self.language
     }
@@ -169,8 +168,9 @@ impl Executable {
             return None;
         }
         let errors = String::from_utf8_lossy(&report.errors);
-        let says = |own: &[String], common: &[&str]| {
-            own.iter()
+        let says = |of_language: &[String], common: &[&str]| {
+            of_language
+                .iter()
                 .map(String::as_str)
                 .chain(common.iter().copied())
                 .any(|message| errors.contains(message))
@@ -207,7 +207,8 @@ impl Executable {
         file.take(HEADER_BYTES).read_to_end(&mut image).ok()?;
         let field = |at: usize| Some(u64::from_le_bytes(*image.get(at..)?.first_chunk()?));
         image.starts_with(b"\x7FELF\x02\x01").then_some(())?;
-        let (headers, count) = (field(0x20)? as usize, usize::from(field(0x38)? as u16));
+        let headers = field(0x20)? as usize;
+        let count = usize::from(field(0x38)? as u16);
         (0..count).filter_map(|index| field(headers.checked_add(index * 0x38 + 0x28)?)).max()
     }
 }

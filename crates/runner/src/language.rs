@@ -100,7 +100,7 @@ impl Language {
     pub(crate) fn has_extension_of(&self, path: &Path) -> bool {
         self.extensions
             .iter()
-            .any(|known| path.extension().is_some_and(|own| own == known.as_str()))
+            .any(|known| path.extension().is_some_and(|extension| extension == known.as_str()))
     }
 }
 

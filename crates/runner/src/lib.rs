@@ -1,5 +1,9 @@
 //! Compiles, confines, runs and measures programs. It knows no verdicts.
 //!
+//! Start at [`Runner`]. `build/` compiles into the `cache/`, `run` starts a fresh process through the
+//! `launcher/`, and `warm/` keeps one for many cases. `platform/` has the confinement. To add a
+//! language, add a row to `languages.toml`.
+//!
 //! ```
 //! use whorl_runner::{Ending, Limits, Run, Runner, Settings, Source, Trust};
 //!
@@ -54,8 +58,8 @@ pub use execution::{Ending, Exceeded, Execution, Exhausted, Limits, Usage};
 pub use file_bytes::FileBytes;
 pub(crate) use language::Language;
 pub use language::Languages;
-pub use platform::{Guard, keep_on_core};
+pub use platform::{Guard, files as system, keep_on_core};
 pub use run::{Argument, Run};
 pub use runner::{Runner, Settings};
 pub use trace::{Comparison, Instrumented, Trace, Tracer};
-pub use warm::Warm;
+pub use warm::WarmProcess;

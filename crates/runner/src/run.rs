@@ -25,7 +25,6 @@ pub struct Run<'a> {
     pub input: &'a [u8],
     /// Where it is stopped.
     pub limits: Limits,
-    /// Its arguments.
     pub arguments: Vec<Argument>,
     /// Files to put into its scratch folder. A name that ends in `/` makes a folder.
     pub files: Vec<(&'a str, &'a [u8])>,
@@ -65,7 +64,8 @@ impl<'a> Run<'a> {
         launch.errors = Errors::Reported(self.first_error_bytes);
         // The run's files come last, and replace the program's own.
         for name in &program.files_at_hand {
-            let (original, path) = (program.built.path().join(name), scratch.join(name));
+            let original = program.built.path().join(name);
+            let path = scratch.join(name);
             let copied = make_parent(&path).and_then(|()| fs::copy(original, &path));
             launch.placed_bytes += copied.map_err(Error::at(&path))?;
             launch.placed_files += name.components().count();
@@ -152,7 +152,8 @@ impl Runner {
         unwanted: &dyn Fn() -> bool,
     ) -> Result<(Report, Vec<u8>), Error> {
         let limit = launch.limits.output_bytes;
-        let (input_file, output_file) = (self.stream_file()?, self.stream_file()?);
+        let input_file = self.stream_file()?;
+        let output_file = self.stream_file()?;
         input_file.write_all_at(input, 0)?;
         launcher.launch(launch, &[input_file.as_fd(), output_file.as_fd()])?;
         let report = launcher.wait(|| self.settings.cancel.is_set() || unwanted())?;

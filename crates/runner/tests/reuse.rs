@@ -7,7 +7,7 @@ mod common;
 use std::time::Duration;
 
 use common::{PATIENCE, build};
-use whorl_runner::{Argument, Ending, Executable, Limits, Run, Runner, Warm};
+use whorl_runner::{Argument, Ending, Executable, Limits, Run, Runner, WarmProcess};
 
 /// Enough for the kept pages to be learned.
 const REPETITIONS: u64 = 4;
@@ -25,7 +25,7 @@ impl Subject {
         limits
     }
 
-    fn warm(&self) -> Option<Warm> {
+    fn warm(&self) -> Option<WarmProcess> {
         self.0.warm(&self.1, Self::limits(), true).unwrap()
     }
 
@@ -37,7 +37,7 @@ impl Subject {
     }
 
     /// Returns whether the program passes, and how many of its cases ran in a reused process.
-    fn compare(&self, warm: &mut Warm, behaviour: &str) -> (bool, u64) {
+    fn compare(&self, warm: &mut WarmProcess, behaviour: &str) -> (bool, u64) {
         let (long, before) = (format!("first\n{}", "unread\n".repeat(15_000)), warm.reused_cases());
         let inputs = [long.as_bytes(), b"second\n"];
         let wanted = inputs.map(|input| self.fresh(behaviour, input));

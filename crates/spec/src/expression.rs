@@ -103,7 +103,7 @@ impl Scope {
     }
 
     pub(crate) fn keep_elements(&mut self, var: Var, values: Vec<i128>) {
-        self.elements.retain(|(own, _)| *own != var);
+        self.elements.retain(|(array, _)| *array != var);
         self.elements.push((var, Rc::new(Elements { values, counts: OnceCell::new() })));
     }
 
@@ -149,7 +149,7 @@ impl Expr {
             Self::Constant(value) => return Some(*value),
             Self::Of(var, aspect) => return scope.aspects.get(*var)?[*aspect as usize],
             Self::Elements(var, query, argument) => {
-                let (_, elements) = scope.elements.iter().find(|(own, _)| own == var)?;
+                let (_, elements) = scope.elements.iter().find(|(array, _)| array == var)?;
                 return elements.answer(*query, argument.evaluate(scope)?);
             }
             Self::Abs(inner) => return inner.evaluate(scope)?.checked_abs(),
@@ -211,8 +211,8 @@ impl Expr {
     pub fn mentions(&self, var: Var) -> bool {
         match self {
             Self::Constant(_) => false,
-            Self::Of(own, _) => *own == var,
-            Self::Elements(own, _, argument) => *own == var || argument.mentions(var),
+            Self::Of(used, _) => *used == var,
+            Self::Elements(array, _, argument) => *array == var || argument.mentions(var),
             Self::Abs(inner) => inner.mentions(var),
             Self::Binary(_, left, right) => left.mentions(var) || right.mentions(var),
         }
@@ -220,10 +220,10 @@ impl Expr {
 
     pub(crate) fn substitute(&self, var: Var, value: &Self) -> Self {
         match self {
-            Self::Of(own, _) if *own == var => value.clone(),
+            Self::Of(used, _) if *used == var => value.clone(),
             Self::Constant(_) | Self::Of(..) => self.clone(),
-            Self::Elements(own, query, argument) => {
-                Self::Elements(*own, *query, Box::new(argument.substitute(var, value)))
+            Self::Elements(array, query, argument) => {
+                Self::Elements(*array, *query, Box::new(argument.substitute(var, value)))
             }
             Self::Abs(inner) => Self::Abs(Box::new(inner.substitute(var, value))),
             Self::Binary(operator, left, right) => {
@@ -254,7 +254,8 @@ impl Expr {
             scope.set(var, value);
             self.evaluate(&scope)
         };
-        let (offset, slope) = (at(0)?, at(1)?.checked_sub(at(0)?)?);
+        let offset = at(0)?;
+        let slope = at(1)?.checked_sub(at(0)?)?;
         (slope > 0 && at(7)? == offset.checked_add(slope.checked_mul(7)?)?)
             .then_some((slope.try_into().ok()?, offset))
     }

@@ -68,8 +68,9 @@ impl Spec {
     /// For each of `limits`, whether the input has a value at it. One that breaks the spec has none.
     pub fn limits_reached(&self, limits: &[Limit], input: &[u8]) -> Vec<bool> {
         let ends = self.ends_reached(input).unwrap_or_default();
-        let is_reached =
-            |limit: &Limit| ends.get(limit.var).is_some_and(|own| own[usize::from(limit.is_upper)]);
+        let is_reached = |limit: &Limit| {
+            ends.get(limit.var).is_some_and(|reached| reached[usize::from(limit.is_upper)])
+        };
         limits.iter().map(is_reached).collect()
     }
 

@@ -269,7 +269,7 @@ impl Kind {
     /// Whether this item, or one within it, is a `let` of `var`.
     pub(crate) fn assigns(&self, var: Var) -> bool {
         match self {
-            Self::Let(own, _) => *own == var,
+            Self::Let(changed, _) => *changed == var,
             Self::Repeat(repeat) => {
                 repeat.bodies.iter().flatten().any(|item| item.kind.assigns(var))
             }

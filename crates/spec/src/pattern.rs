@@ -63,7 +63,8 @@ impl Pattern {
             .map_err(
                 |_| "this regular expression is too large; for a long string write `[a-z]{1..1e6}`",
             )?;
-        let (mut classes, mut literals) = (Vec::new(), Vec::new());
+        let mut classes = Vec::new();
+        let mut literals = Vec::new();
         collect(&syntax, &mut classes, &mut literals);
         if literals.iter().any(|&byte| byte.is_ascii_whitespace() && (byte != b' ' || !ends_line)) {
             return Err(

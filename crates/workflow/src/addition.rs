@@ -12,7 +12,6 @@ use crate::rulebook::Rulebook;
 /// The files of a test that was added.
 #[derive(Debug, Clone)]
 pub struct AddedTest {
-    /// The input.
     pub input: PathBuf,
     /// The expected output, if there is one.
     pub answer: Option<PathBuf>,
@@ -80,7 +79,8 @@ impl Rulebook<'_> {
         input: &[u8],
         stem: &Path,
     ) -> Result<Option<(PathBuf, Option<Data>)>, Error> {
-        let (problem, ignored) = (self.builder.problem, &mut Vec::new());
+        let problem = self.builder.problem;
+        let ignored = &mut Vec::new();
         let folder = stem.with_file_name(".");
         let tests = if problem.has_loose_tests() {
             read::tests(problem, Unanswered::Kept, ignored)?.tests
@@ -92,8 +92,9 @@ impl Rulebook<'_> {
         for Test { input: data, answer, .. } in tests {
             // With CRLF and in UTF-16, a text takes up to four times the room.
             let may_be_equal = data.size() <= 4 * input.len() as u64 + 4;
-            if let Some(path) =
-                data.path().filter(|path| path.extension().is_some_and(|own| own == "in"))
+            if let Some(path) = data
+                .path()
+                .filter(|path| path.extension().is_some_and(|extension| extension == "in"))
                 && may_be_equal
                 && data.load()? == input
             {

@@ -100,7 +100,7 @@ impl<'a> Builder<'a> {
                 grader.languages.is_empty() || grader.languages.contains(&language)
             };
             for grader in problem.graders.iter().filter(is_meant) {
-                if grader.path.extension().is_some_and(|own| own == "py")
+                if grader.path.extension().is_some_and(|extension| extension == "py")
                     && !grader.languages.is_empty()
                 {
                     return Err(Error::Unsupported {

@@ -77,7 +77,8 @@ impl Dependencies {
 
     /// Whether a change at this path, in one of [`Self::folders`], could change a verdict.
     pub fn include(&self, path: &Path) -> bool {
-        let (name, folder) = (files::name_of(path), path.parent().unwrap_or(path));
+        let name = files::name_of(path);
+        let folder = path.parent().unwrap_or(path);
         if self.files.contains(path) || self.test_folders.contains(path) {
             return true;
         }
@@ -91,7 +92,7 @@ impl Dependencies {
         let is_test = || read::classify(&format!("{}/{name}", files::name_of(folder))).is_some();
         let is_settings = SETTINGS_EXTENSIONS
             .iter()
-            .any(|known| path.extension().is_some_and(|own| own == *known));
+            .any(|known| path.extension().is_some_and(|extension| extension == *known));
         self.code_folders.contains(folder)
             || (self.header_folders.contains(folder) && is_header(path))
             || (self.test_folders.contains(folder) && (is_settings || is_test() || path.is_dir()))

@@ -57,7 +57,8 @@ impl Rulebook<'_> {
             self.builder.warn(warning);
             return Ok(guess);
         }
-        let (options, mut session) = (self.model(None)?.options, validators.warm_session());
+        let options = self.model(None)?.options;
+        let mut session = validators.warm_session();
         self.keep_valid(&mut examples, &mut session, &options)?;
         let mut guess = Guess::new(examples);
         self.learn(&mut guess, &mut session, &options)?;
@@ -72,7 +73,8 @@ impl Rulebook<'_> {
         session: &mut Session,
         options: &TestOptions,
     ) -> Result<(), Error> {
-        let (validators, cache) = (self.validators()?.programs(), self.builder.runner.cache());
+        let validators = self.validators()?.programs();
+        let cache = self.builder.runner.cache();
         let mut key = Key::of_this_build("validators' answers").with(&(validators, options));
         for bytes in options.files.iter().map(|(_, data)| data.load_raw()) {
             key = key.with_bytes(&bytes?);
@@ -110,8 +112,8 @@ impl Rulebook<'_> {
         let is_sample = |test: &&Test| (1..=SAMPLE_BYTES).contains(&test.input.size());
         let mut session = self.untimed_judge()?.session();
         for test in tests.iter().filter(is_sample).take(CHECKED_SAMPLES) {
-            let (input, answer) =
-                (test.input.load()?, test.answer.as_ref().map(Data::load).transpose()?);
+            let input = test.input.load()?;
+            let answer = test.answer.as_ref().map(Data::load).transpose()?;
             if problem.spec().is_some_and(|spec| spec.tidy(&input).is_err()) {
                 continue;
             }
@@ -158,7 +160,8 @@ impl Rulebook<'_> {
     }
 
     fn inputs_by_size(&self) -> Result<Vec<(String, Data)>, Error> {
-        let (problem, tests) = (self.builder.problem, self.stored_tests()?);
+        let problem = self.builder.problem;
+        let tests = self.stored_tests()?;
         if tests.is_empty() && matches!(problem.format, Format::Listed(_) | Format::Builtin) {
             let loaded = suite::load(self, &[], &[])?;
             let in_memory =
@@ -167,7 +170,8 @@ impl Rulebook<'_> {
             return small.map(in_memory).collect::<Result<_, Error>>().map(by_size);
         }
         let named = |test: Test| {
-            let file = test.input.path().filter(|_| matches!(problem.format, Format::Plain));
+            let file =
+                if matches!(problem.format, Format::Plain) { test.input.path() } else { None };
             (
                 file.map_or(test.name, |file| whorl_package::files::relative(&problem.root, file)),
                 test.input,
@@ -186,7 +190,8 @@ impl Rulebook<'_> {
         let mut objection = |example: &Example| {
             session.objection(programs, &Case::new(example.input(), None).with_options(options))
         };
-        let (mut valid, mut rejected) = (Vec::new(), Vec::new());
+        let mut valid = Vec::new();
+        let mut rejected = Vec::new();
         for example in examples.drain(..) {
             let Some(reason) = objection(&example)? else {
                 valid.push(example);
@@ -221,7 +226,8 @@ fn ask(
     validators: &[Validator],
     options: &TestOptions,
 ) -> Result<(Vec<bool>, bool), Error> {
-    let (started, mut outcome) = (Instant::now(), Ok(true));
+    let started = Instant::now();
+    let mut outcome = Ok(true);
     let answers = guess.learn(|input| {
         if started.elapsed() > LEARNING_TIME {
             outcome = Ok(false);
@@ -251,7 +257,9 @@ fn guess_from(
     examples: Vec<Example>,
     larger: Vec<(String, Data)>,
 ) -> Result<(Guess, Option<String>), Error> {
-    let (mut guess, mut additions, mut unread) = (Guess::new(examples), 0, Vec::new());
+    let mut guess = Guess::new(examples);
+    let mut additions = 0;
+    let mut unread = Vec::new();
     // The largest are the likeliest to reach the bounds.
     for (name, data) in larger.into_iter().rev() {
         if guess.spec().is_err() {

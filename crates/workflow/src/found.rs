@@ -25,7 +25,6 @@ const SIBLINGS: [&str; 8] = ["ans", "out", ACTUAL, FOR, LIKE, CHECK, GUESS, UNSH
 /// The files of a saved case.
 #[derive(Debug, Clone)]
 pub struct SavedCase {
-    /// The input.
     pub input: PathBuf,
     /// The expected output, if there was one.
     pub answer: Option<PathBuf>,
@@ -102,8 +101,8 @@ pub(crate) fn guess_mark(test: &Test) -> Option<PathBuf> {
 pub(crate) fn remove(test: &Test) -> Result<(), Error> {
     let Some(input) = test.input.path() else { return Ok(()) };
     let answer = test.answer.as_ref().and_then(|answer| answer.path());
-    let own = [Some(input), answer].into_iter().flatten().map(Path::to_owned);
-    let mut paths = own
+    let named = [Some(input), answer].into_iter().flatten().map(Path::to_owned);
+    let mut paths = named
         .chain(SIBLINGS.map(|sibling| input.with_extension(sibling)))
         .filter(|path| path.is_file());
     paths.try_for_each(|path| fs::remove_file(&path).map_err(Error::at(&path)))
@@ -136,8 +135,8 @@ pub fn save_case(
         (None, stored) => !stored.exists(),
     };
     if let Some(input) = copies(folder, "in", input)?.into_iter().find(has_same_answer) {
-        let (answer, path) =
-            (answer.map(|_| input.with_extension("ans")), input.with_extension(ACTUAL));
+        let answer = answer.map(|_| input.with_extension("ans"));
+        let path = input.with_extension(ACTUAL);
         let saved = SavedCase { input, answer, actual: path, is_known: true };
         return saved.replace_file(ACTUAL, actual).map(|_| saved);
     }
@@ -178,7 +177,7 @@ fn save_once(folder: &Path, prefix: &str, input: &[u8]) -> Result<PathBuf, Error
 fn copies(folder: &Path, extension: &str, bytes: &[u8]) -> Result<Vec<PathBuf>, Error> {
     let mut paths = files::entries(folder)?;
     paths.retain(|path| {
-        path.extension().is_some_and(|own| own == extension) && files::holds(path, bytes)
+        path.extension().is_some_and(|actual| actual == extension) && files::holds(path, bytes)
     });
     Ok(paths)
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use whorl_judge::{Coverage, Group, Member, Results, Suite, Verdict};
 use whorl_package::Error;
-use whorl_package::description::{Expectation, Filed, Margins, TLE};
+use whorl_package::description::{Expectation, JurySubmission, Margins, TLE};
 
 use crate::batch::{self, Batch};
 use crate::verify::Checked;
@@ -50,10 +50,10 @@ impl Stopwatch<'_, '_> {
     /// Sets each submission's peak, and warns of thin margins.
     pub(crate) fn advise(
         &self,
-        submissions: &mut [(&Filed, Checked)],
+        submissions: &mut [(&JurySubmission, Checked)],
     ) -> Result<Option<LimitAdvice>, Error> {
-        let (limit, margins) =
-            (self.bench.judge()?.rules().limits.cpu, self.bench.problem().margins);
+        let limit = self.bench.judge()?.rules().limits.cpu;
+        let margins = self.bench.problem().margins;
         let mut accepted = Vec::new();
         for (filed, checked) in submissions.iter_mut() {
             let Some(results) = checked.results() else { continue };
@@ -72,8 +72,11 @@ impl Stopwatch<'_, '_> {
         };
         let Some(slowest) = accepted.iter().max_by(by_share).cloned() else { return Ok(None) };
         let least = limit.mul_f64(slowest.1.share.min(ACCEPTED_CEILING) * margins.above_accepted);
-        let steps =
-            self.bench.problem().derivation.map_or(STEPS.to_vec(), |own| vec![own.resolution]);
+        let steps = self
+            .bench
+            .problem()
+            .derivation
+            .map_or(STEPS.to_vec(), |derivation| vec![derivation.resolution]);
         let rounded = |step: Duration| step.mul_f64(least.div_duration_f64(step).ceil().max(1.0));
         let candidates = Vec::from_iter(steps.into_iter().map(rounded));
         let needed =
@@ -111,7 +114,8 @@ impl Stopwatch<'_, '_> {
     ) {
         // The legacy format's factor of 5 is for deriving a limit, and few stated ones keep it.
         let most = 1.0 / margins.above_accepted.min(Margins::default().above_accepted);
-        let (builder, least) = (self.bench.builder(), margins.below_too_slow);
+        let builder = self.bench.builder();
+        let least = margins.below_too_slow;
         let percent = |share: f64| format!("{:.0}%", 100.0 * share);
         for (name, peak) in accepted {
             if peak.share > most && peak.share <= 1.0 && !builder.problem.derives_time_limit() {
@@ -139,23 +143,24 @@ impl Stopwatch<'_, '_> {
 
     /// The tests of each group that has no groups within it.
     fn subtasks(&self) -> Vec<Vec<usize>> {
-        let (mut pending, mut subtasks) = (Vec::from_iter(&self.suite.scoring), Vec::new());
+        let mut pending = Vec::from_iter(&self.suite.scoring);
+        let mut subtasks = Vec::new();
         while let Some(Group { members, .. }) = pending.pop() {
-            let mut own = Vec::new();
+            let mut runs = Vec::new();
             for member in members {
                 match member {
-                    Member::Test(index) => own.push(*index),
+                    Member::Test(index) => runs.push(*index),
                     Member::Group(inner) if !inner.policy.ignored => pending.push(inner),
                     Member::Group(_) => {}
                 }
             }
-            subtasks.push(own);
+            subtasks.push(runs);
         }
         subtasks
     }
 
     /// All for an accepted submission, and for a partial one those of the groups that it passes.
-    fn tests_to_keep_limit(&self, filed: &Filed, results: &Results) -> Vec<usize> {
+    fn tests_to_keep_limit(&self, filed: &JurySubmission, results: &Results) -> Vec<usize> {
         let passes = |index: &usize| verdict_on(results, *index) == Some(Verdict::Accepted);
         if filed.must_pass()
             && [Verdict::Accepted, Verdict::TimeLimitExceeded].contains(&results.verdict())
@@ -169,7 +174,7 @@ impl Stopwatch<'_, '_> {
     }
 
     /// Sets of tests, on one of each of which the submission must be too slow.
-    fn sets_to_pass_limit(&self, filed: &Filed, results: &Results) -> Vec<Vec<usize>> {
+    fn sets_to_pass_limit(&self, filed: &JurySubmission, results: &Results) -> Vec<Vec<usize>> {
         let fails_only_by_time = |tests: &Vec<usize>| {
             let verdicts = tests.iter().filter_map(|&index| verdict_on(results, index));
             let rejections = Vec::from_iter(verdicts.filter(|verdict| !verdict.is_accepted()));
@@ -178,10 +183,11 @@ impl Stopwatch<'_, '_> {
         if filed.is_partial() {
             return self.subtasks().into_iter().filter(fails_only_by_time).collect();
         }
-        let must_time_out = filed.expectations.iter().filter(|own| own.required == TLE);
-        let covered = |own: &Expectation| {
+        let must_time_out =
+            filed.expectations.iter().filter(|expectation| expectation.required == TLE);
+        let covered = |expectation: &Expectation| {
             let mut tests = self.all_tests();
-            tests.retain(|&index| own.covers(&self.suite.tests[index].name));
+            tests.retain(|&index| expectation.covers(&self.suite.tests[index].name));
             tests
         };
         must_time_out.map(covered).collect()
@@ -196,15 +202,18 @@ impl Stopwatch<'_, '_> {
         if peak.share <= 1.0 || peak.share >= ceiling {
             return Ok(peak);
         }
-        let is_open =
-            |index: &usize| verdict_on(results, *index).is_none_or(|own| TLE.contains(&own));
-        let mut open = Suite::default();
-        open.tests = tests
-            .iter()
-            .copied()
-            .filter(is_open)
-            .map(|index| self.suite.tests[index].clone())
-            .collect();
+        let is_open = |index: &usize| {
+            verdict_on(results, *index).is_none_or(|verdict| TLE.contains(&verdict))
+        };
+        let open = Suite {
+            tests: tests
+                .iter()
+                .copied()
+                .filter(is_open)
+                .map(|index| self.suite.tests[index].clone())
+                .collect(),
+            ..Suite::default()
+        };
         let mut lenient = open.clone();
         for options in lenient.tests.iter_mut().map(|test| &mut test.options) {
             options.time_limit = Some(options.time_limit.unwrap_or(limit).mul_f64(ceiling));
@@ -246,7 +255,8 @@ fn peak_of(results: &Results, suite: &Suite, tests: &[usize], limit: Duration) -
     let of_test = |&index: &usize| {
         let judgement = results.judgements[index].as_ref()?;
         let own_limit = suite.tests[index].options.time_limit.unwrap_or(limit);
-        let (cpu, is_too_slow) = (judgement.usage.cpu, TLE.contains(&judgement.verdict));
+        let cpu = judgement.usage.cpu;
+        let is_too_slow = TLE.contains(&judgement.verdict);
         let share = cpu.div_duration_f64(own_limit) / language_factor;
         // One that waits would do so under any limit.
         let share = if is_too_slow && share < 1.0 { f64::INFINITY } else { share };

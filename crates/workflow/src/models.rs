@@ -106,7 +106,8 @@ pub(crate) fn test_name(problem: &Problem, input: &Path) -> Option<String> {
         Format::Icpc(_) => problem.tests_folder(),
         _ => problem.root.clone(),
     };
-    let (place, real_top) = (real_place(input), top.canonicalize().unwrap_or(top.clone()));
+    let place = real_place(input);
+    let real_top = top.canonicalize().unwrap_or(top.clone());
     let within = place.strip_prefix(real_top).or(input.strip_prefix(&top)).ok()?;
     let mut folders = within.parent()?.iter();
     if !folders.all(|folder| read::may_hold_tests(&folder.to_string_lossy())) {
@@ -122,15 +123,15 @@ pub(crate) fn test_name(problem: &Problem, input: &Path) -> Option<String> {
 /// For a new input in one of the `[[groups]]`, or in one of a package's own.
 fn model_in(group: &str, problem: &Problem, tests: &[Test], usual: Model) -> Result<Model, Error> {
     let like = |test: &Test| Model { options: test.options.clone(), test: Some(test.name.clone()) };
-    if let Some(own) = problem.groups.iter().find(|own| own.name == group) {
-        let mut model = tests.iter().rfind(|test| own.holds(&test.name)).map_or(usual, like);
+    if let Some(config) = problem.groups.iter().find(|config| config.name == group) {
+        let mut model = tests.iter().rfind(|test| config.holds(&test.name)).map_or(usual, like);
         model.options.groups = vec![group.to_owned()];
         return Ok(model);
     }
     let is_member = |test: &&Test| groups_in_package(test).any(|name| name == group);
     tests.iter().rfind(is_member).map(like).ok_or_else(|| {
-        let own = problem.groups.iter().map(|own| &*own.name);
-        let names = BTreeSet::from_iter(own.chain(tests.iter().flat_map(groups_in_package)));
+        let stated = problem.groups.iter().map(|config| &*config.name);
+        let names = BTreeSet::from_iter(stated.chain(tests.iter().flat_map(groups_in_package)));
         let advice = if names.is_empty() {
             "it has none, and [[groups]] in whorl.toml makes them".to_owned()
         } else {

@@ -2,10 +2,10 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use whorl_package::Error;
+use whorl_runner::system;
 
 const STAGING: &str = ".whorl-staging";
 
@@ -39,7 +39,8 @@ impl Pending {
             return Ok(());
         }
         let lock = File::open(root).and_then(|folder| folder.lock().map(|()| folder));
-        let (_lock, staging) = (lock.map_err(Error::at(root))?, root.join(STAGING));
+        let _lock = lock.map_err(Error::at(root))?;
+        let staging = root.join(STAGING);
         let _ = fs::remove_dir_all(&staging);
         let outcome = fs::create_dir(&staging)
             .map_err(Error::at(root))
@@ -59,7 +60,7 @@ impl Pending {
                     return Err(io::Error::from(io::ErrorKind::IsADirectory));
                 }
                 let mut bytes = vec![0; *length];
-                self.spool.read_exact_at(&mut bytes, *offset)?;
+                system::read_exact_at(&self.spool, &mut bytes, *offset)?;
                 fs::write(staged(index), bytes)
             };
             stage().map_err(Error::at(path))?;

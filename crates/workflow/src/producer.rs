@@ -59,8 +59,8 @@ impl<'r, 'a> Producer<'r, 'a> {
     }
 
     pub(crate) fn solution(&self, recipe: &Recipe) -> Result<&Program, Error> {
-        let own = self.solutions.iter().find(|(source, _)| Some(source) == own_solution(recipe));
-        own.map_or_else(|| self.rulebook.required_reference(), |(_, program)| Ok(program))
+        let stated = self.solutions.iter().find(|(source, _)| Some(source) == own_solution(recipe));
+        stated.map_or_else(|| self.rulebook.required_reference(), |(_, program)| Ok(program))
     }
 
     /// `files` may hold the test's own settings.
@@ -68,9 +68,9 @@ impl<'r, 'a> Producer<'r, 'a> {
         let problem = self.rulebook.builder.problem;
         let mut options = self.rulebook.options_of_test(&recipe.input)?;
         if let (Format::Icpc(package), Origin::Script(_)) = (&problem.format, &recipe.origin) {
-            let own = String::from_utf8_lossy(files.get("yaml").map_or(&[], Vec::as_slice));
+            let settings = String::from_utf8_lossy(files.get("yaml").map_or(&[], Vec::as_slice));
             let mut planned = problem.listing.group_files.clone();
-            planned.push((recipe.input.with_extension("yaml"), own.into_owned()));
+            planned.push((recipe.input.with_extension("yaml"), settings.into_owned()));
             let groups = options.groups;
             options = read::planned_options_at(problem, package, &recipe.input, &planned)?;
             options.groups = groups;
@@ -198,7 +198,8 @@ impl<'r, 'a> Producer<'r, 'a> {
         options: &TestOptions,
     ) -> Result<Vec<u8>, Error> {
         let patience = GOLDEN_PATIENCE.max(self.rulebook.builder.problem.rules.limits.cpu);
-        let (solution, stored) = (self.solution(recipe)?, self.stored_answer(recipe)?);
+        let solution = self.solution(recipe)?;
+        let stored = self.stored_answer(recipe)?;
         let answer = self.rulebook.answer_by(solution, input, options, stored.as_deref(), patience);
         answer.map_err(|error| error.on_test(&recipe.name))
     }
@@ -246,7 +247,7 @@ impl<'r, 'a> Producer<'r, 'a> {
             &rules.output_file,
         ));
         Ok(match self.key_of_start(recipe)? {
-            Some(own) => key.with(&own),
+            Some(solution) => key.with(&solution),
             None => self.start(recipe)?.values().fold(key, |key, bytes| key.with_bytes(bytes)),
         })
     }

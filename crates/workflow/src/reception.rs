@@ -20,7 +20,6 @@ pub struct Received(Task);
 /// What became of a [`Received`] problem.
 #[derive(Debug, Clone)]
 pub struct Arrival {
-    /// Its folder.
     pub folder: PathBuf,
     /// Whether it had that folder already.
     pub is_known: bool,
@@ -64,7 +63,8 @@ impl Received {
             self.config(&folder, &mut warnings)?.as_bytes(),
         )?;
         for (name, text) in self.sample_files() {
-            let (path, text) = (folder.join(name), normalise(text.into_bytes()));
+            let path = folder.join(name);
+            let text = normalise(text.into_bytes());
             if !files::write_new(&path, &text)? && !files::holds(&path, &text) {
                 warnings.push(format!("{} is kept, but the page has another text; delete it and send the problem again for that", path.display()));
             }
@@ -124,7 +124,8 @@ impl Received {
     fn sample_files(&self) -> Vec<(String, String)> {
         let mut named = Vec::new();
         for (number, sample) in (1..).zip(&self.0.tests) {
-            let (input, answer) = (&sample.input, sample.answer());
+            let input = &sample.input;
+            let answer = sample.answer();
             if self.is_interactive() {
                 let text = format!("judge:\n{input}\nsolution:\n{}", answer.unwrap_or_default());
                 named.push((dialogue_file(number), text));

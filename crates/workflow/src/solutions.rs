@@ -1,7 +1,7 @@
 //! A problem's own solutions, for work that starts from them.
 
 use whorl_judge::{Test, Verdict};
-use whorl_package::description::{Filed, TLE, Tool};
+use whorl_package::description::{JurySubmission, TLE, Tool};
 use whorl_package::{Error, files};
 use whorl_runner::{Bundle, Source};
 
@@ -41,14 +41,16 @@ impl Workbench<'_> {
 
     /// The submissions that some test must reject.
     pub fn wrong_submissions(&self) -> Vec<WrongSubmission> {
-        let wrong = |filed: &Filed| {
-            let of_all_tests = filed.expectations.iter().filter(|own| own.scope.is_none());
-            let most_points = of_all_tests.clone().find_map(|own| Some(own.score?.1));
+        let wrong = |filed: &JurySubmission| {
+            let of_all_tests =
+                filed.expectations.iter().filter(|expectation| expectation.scope.is_none());
+            let most_points =
+                of_all_tests.clone().find_map(|expectation| Some(expectation.score?.1));
             let mut required = of_all_tests
-                .filter(|own| own.partial || !own.required.is_empty())
-                .map(|own| &own.required);
-            let required = required.find(|own| {
-                !own.contains(&Verdict::Accepted) && !own.contains(&Verdict::CompileError)
+                .filter(|expectation| expectation.partial || !expectation.required.is_empty())
+                .map(|expectation| &expectation.required);
+            let required = required.find(|verdicts| {
+                !verdicts.contains(&Verdict::Accepted) && !verdicts.contains(&Verdict::CompileError)
             })?;
             Some(WrongSubmission {
                 name: filed.name.clone(),
@@ -78,6 +80,6 @@ impl Workbench<'_> {
     /// Whether a test is in the group that [`crate::Overrides::group`] has chosen, or none is chosen.
     pub fn is_in_chosen_group(&self, test: &Test) -> bool {
         let chosen = self.problem().chosen_group.as_ref();
-        chosen.is_none_or(|group| groups_in_package(test).any(|own| own == group))
+        chosen.is_none_or(|group| groups_in_package(test).any(|name| name == group))
     }
 }

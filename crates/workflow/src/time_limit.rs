@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use whorl_judge::{Coverage, Judge, Program, Results, Shard, Suite, Test, Verdict, in_parallel};
 use whorl_package::Error;
-use whorl_package::description::{Derivation, Filed};
+use whorl_package::description::{Derivation, JurySubmission};
 use whorl_runner::Key;
 
 use crate::builder::Builder;
@@ -25,13 +25,16 @@ pub(crate) fn derived_judge<'a>(
 ) -> Result<Judge<'a>, Error> {
     let mut rules = builder.rules()?.clone();
     rules.limits = rules.limits.with_time(CEILING);
-    let mut all = Suite::default();
-    all.tests = tests.to_vec();
-    let (lenient, all) = (builder.judge_by(rules.clone()), all.sealed()?);
-    let (mut slowest, mut runs) = (None, Vec::new());
+    let all = Suite { tests: tests.to_vec(), ..Suite::default() };
+    let lenient = builder.judge_by(rules.clone());
+    let all = all.sealed()?;
+    let mut slowest = None;
+    let mut runs = Vec::new();
     for timed in timed_submissions(builder, tests)? {
-        let mut suite = Suite::default();
-        suite.tests = timed.tests.iter().map(|&index| all.tests[index].clone()).collect();
+        let suite = Suite {
+            tests: timed.tests.iter().map(|&index| all.tests[index].clone()).collect(),
+            ..Suite::default()
+        };
         let (time, results) = slowest_run(&lenient, &timed, &suite, times_anew)?;
         slowest = slowest.max(time);
         runs.extend(results.map(|results| (timed.program, suite, results)));
@@ -92,7 +95,7 @@ fn slowest_run(
 }
 
 fn timed_submissions(builder: &Builder, tests: &[Test]) -> Result<Vec<Timed>, Error> {
-    let timed_tests = |filed: &Filed| -> Vec<usize> {
+    let timed_tests = |filed: &JurySubmission| -> Vec<usize> {
         let is_timed = |test: &Test| {
             let mut rules = filed.expectations.iter();
             rules.any(|expectation| expectation.sets_time_limit && expectation.covers(&test.name))

@@ -12,7 +12,7 @@ pub(crate) fn check(rulebook: &Rulebook) -> Result<(usize, Vec<(String, String)>
     let mut tests = read::validator_tests(builder.problem)?;
     let count = tests.len();
     if builder.problem.needs_no_answers() {
-        tests.retain(|own| own.expected == Expected::InvalidInput);
+        tests.retain(|test| test.expected == Expected::InvalidInput);
         builder.warn((tests.len() < count).then(|| {
             "valid and invalid outputs are not checked, since one output is not all that is judged".to_owned()
         }));
@@ -26,9 +26,10 @@ pub(crate) fn check(rulebook: &Rulebook) -> Result<(usize, Vec<(String, String)>
     Ok((tests.len(), complaints.collect::<Result<_, Error>>()?))
 }
 
-fn complaint(rulebook: &Rulebook, own: &ValidatorTest) -> Result<Option<String>, Error> {
-    let (test, validators) = (&own.test, rulebook.validators()?);
-    if own.expected == Expected::InvalidInput {
+fn complaint(rulebook: &Rulebook, validator_test: &ValidatorTest) -> Result<Option<String>, Error> {
+    let test = &validator_test.test;
+    let validators = rulebook.validators()?;
+    if validator_test.expected == Expected::InvalidInput {
         // A carriage return may be just what is wrong with it.
         if validators.objection(&test.input.load_raw()?, &test.options)?.is_some() {
             return Ok(None);
@@ -43,14 +44,15 @@ fn complaint(rulebook: &Rulebook, own: &ValidatorTest) -> Result<Option<String>,
     if let Some(objection) = validators.objection(&input, &test.options)? {
         return Ok(Some(format!("its input must be valid, but {objection}")));
     }
-    let (Some(answer), Some(output)) = (&test.answer, &own.output) else {
+    let (Some(answer), Some(output)) = (&test.answer, &validator_test.output) else {
         return Ok(Some("it needs both an .ans and an .out file".to_owned()));
     };
-    let (answer, output) = (answer.load_raw()?, output.load()?);
+    let answer = answer.load_raw()?;
+    let output = output.load()?;
     let printer = Program::function(&test.name, move |_, _| Ok(output.clone()));
     let case = Case::new(&input, Some(&answer)).with_options(&test.options);
     let judgement = rulebook.untimed_judge()?.session().evaluate(&printer, &case)?;
-    Ok(match (own.expected, judgement.verdict.is_accepted()) {
+    Ok(match (validator_test.expected, judgement.verdict.is_accepted()) {
         (Expected::InvalidOutput, true) => Some("its output is accepted".to_owned()),
         (Expected::ValidOutput, false) => {
             Some(format!("its output is rejected: {}", judgement.reason.unwrap_or_default()))

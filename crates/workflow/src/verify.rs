@@ -1,12 +1,12 @@
 //! Checking a package against itself.
 
 use whorl_judge::{Coverage, Outcome, Results, Suite};
-use whorl_package::description::{Breach, Expectation, Filed, Tool};
+use whorl_package::description::{Breach, Expectation, JurySubmission, Tool};
 use whorl_package::{Error, Problem, files};
 
 use crate::batch::{self, Batch, Entry, Step};
-use crate::groundwork::Groundwork;
 use crate::margins::{LimitAdvice, Peak, Stopwatch};
+use crate::preparation::Preparation;
 use crate::workbench::Workbench;
 use crate::{golden, validator_tests};
 
@@ -81,7 +81,8 @@ pub(crate) fn verify(
     verifying: Verifying,
     progress: &(dyn Fn(&str) + Sync),
 ) -> Result<Verification, Error> {
-    let (problem, suite) = (bench.problem(), &bench.suite()?.sealed()?);
+    let problem = bench.problem();
+    let suite = &bench.suite()?.sealed()?;
     bench.builder().warn(problem.unverified.iter().chain(&problem.listing.warnings).cloned());
     let reference = unfiled_reference(problem);
     let mut filed: Vec<_> = problem.submissions.iter().chain(&reference).collect();
@@ -94,7 +95,7 @@ pub(crate) fn verify(
     }
     let sources = Vec::from_iter(runnable.iter().map(|filed| &filed.source));
     let invalid_inputs =
-        Groundwork { bench, suite, reuse: verifying.reuse, progress }.lay(&sources)?;
+        Preparation { bench, suite, reuse: verifying.reuse, progress }.run(&sources)?;
     bench.builder().warn(golden::stale_input(bench)?);
     let validated = !bench.rulebook().validators()?.is_empty();
     let (validator_tests, failed_validator_tests) = validator_tests::check(bench.rulebook())?;
@@ -119,12 +120,12 @@ pub(crate) fn verify(
 }
 
 /// Where `submissions/` has no right solution, the reference stands in for one.
-fn unfiled_reference(problem: &Problem) -> Option<Filed> {
+fn unfiled_reference(problem: &Problem) -> Option<JurySubmission> {
     let Some(Tool::Source(reference)) = &problem.reference else { return None };
-    if problem.submissions.iter().any(Filed::must_pass) {
+    if problem.submissions.iter().any(JurySubmission::must_pass) {
         return None;
     }
-    Some(Filed {
+    Some(JurySubmission {
         name: files::relative(&problem.root, &reference.path),
         source: (**reference).clone(),
         expectations: vec![Expectation::some(&[], &[])],
@@ -134,7 +135,7 @@ fn unfiled_reference(problem: &Problem) -> Option<Filed> {
 /// A warning, since the problem's own tests would let the submission pass.
 fn only_saved_cases_fail(
     bench: &Workbench,
-    filed: &Filed,
+    filed: &JurySubmission,
     checked: &Checked,
 ) -> Result<Option<String>, Error> {
     let first_rejected = checked.results().and_then(|results| results.first_rejected);
@@ -151,7 +152,7 @@ fn only_saved_cases_fail(
 fn check(
     bench: &Workbench,
     suite: &Suite,
-    filed: &Filed,
+    filed: &JurySubmission,
     Verifying { all, reuse }: Verifying,
     progress: &(dyn Fn(&str) + Sync),
 ) -> Result<Checked, Error> {

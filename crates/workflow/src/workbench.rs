@@ -7,11 +7,10 @@ use whorl_judge::{Judge, Program, Suite, Test};
 use whorl_package::{Error, Problem};
 use whorl_runner::{Runner, Source};
 
-use crate::builder::{Builder, Generator, once};
+use crate::builder::{Builder, once};
 use crate::rulebook::Rulebook;
 use crate::suite::{self, LoadedSuite};
 use crate::time_limit;
-use crate::validators::Validators;
 
 /// Builds a problem's programs and finds its tests, each when it is first needed.
 pub struct Workbench<'a> {
@@ -66,7 +65,6 @@ impl<'a> Workbench<'a> {
         &self.rulebook.builder
     }
 
-    /// The problem.
     pub fn problem(&self) -> &'a Problem {
         self.builder().problem
     }
@@ -129,26 +127,5 @@ impl<'a> Workbench<'a> {
     /// says of it, such as included code.
     pub fn build(&self, role: &str, source: &Source) -> Result<Program, Error> {
         self.builder().build(role, source)
-    }
-
-    /// Builds the validators. One whose language is missing here is left out, with a warning.
-    pub fn validators(&self) -> Result<Validators<'a>, Error> {
-        Validators::build(self.builder())
-    }
-
-    /// The solution that gives the answers: the one that the problem names, or else an accepted
-    /// submission that can be run here, compiled languages first.
-    pub fn reference(&self) -> Result<Option<Program>, Error> {
-        Ok(self.rulebook.reference()?.cloned())
-    }
-
-    /// As [`Self::reference`], for work that cannot do without one.
-    pub fn required_reference(&self) -> Result<Program, Error> {
-        self.rulebook.required_reference().cloned()
-    }
-
-    /// The generator that the problem names for stress tests.
-    pub fn generator(&self) -> Result<Option<Generator>, Error> {
-        self.builder().generator()
     }
 }

@@ -37,8 +37,8 @@ pub(super) fn for_each(
     let mut specs = entries(&workspace().join("xtask/bugs"))?;
     specs.retain(|path| path.extension().is_some_and(|extension| extension == "spec"));
     for path in specs {
-        let (spec, source) =
-            (fs::read_to_string(&path)?, fs::read_to_string(path.with_extension("cpp"))?);
+        let spec = fs::read_to_string(&path)?;
+        let source = fs::read_to_string(path.with_extension("cpp"))?;
         let fewest_tokens = spec
             .lines()
             .next()
@@ -55,7 +55,9 @@ pub(super) fn run(lab: &Lab) -> anyhow::Result<()> {
     println!(
         "\n| planted bug | found | median case | slowest run | fewest tokens | reached |\n|---|--:|--:|--:|--:|--:|"
     );
-    let (mut runs, mut all_found, mut all_smallest) = (0, 0, 0);
+    let mut runs = 0;
+    let mut all_found = 0;
+    let mut all_smallest = 0;
     for_each(lab, |Bug { name, spec, fewest_tokens: fewest }| {
         let stress = |solution: &str, flag: &str| {
             lab.whorl(&[
@@ -70,15 +72,17 @@ pub(super) fn run(lab: &Lab) -> anyhow::Result<()> {
             ])
         };
         // Compiles both, and shows that the program without its bug passes, unless it is a brute force and too slow.
-        let own: Value =
+        let again: Value =
             serde_json::from_slice(&stress("right.cpp", "--cases=40").output()?.stdout)?;
         ensure!(
-            matches!(own["failure"]["verdict"].as_str(), None | Some("TLE")),
+            matches!(again["failure"]["verdict"].as_str(), None | Some("TLE")),
             "{name} fails without its bug: {own}"
         );
         stress("planted.cpp", "--cases=1").output()?;
 
-        let (mut cases, mut slowest, mut smallest) = (Vec::new(), 0f64, 0);
+        let mut cases = Vec::new();
+        let mut slowest = 0f64;
+        let mut smallest = 0;
         for seed in 1..=SEEDS {
             let started = Instant::now();
             let report: Value = serde_json::from_slice(

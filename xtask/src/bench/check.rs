@@ -15,7 +15,8 @@ fn write_pair(
     bytes: usize,
     line: impl Fn(u64, &mut String, &mut String) -> std::fmt::Result,
 ) -> anyhow::Result<[String; 2]> {
-    let (mut expected, mut actual) = (String::new(), String::new());
+    let mut expected = String::new();
+    let mut actual = String::new();
     for index in 1u64.. {
         line(index.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 34, &mut expected, &mut actual)?;
         if expected.len() >= bytes {
@@ -62,8 +63,8 @@ pub(super) fn compare(lab: &Lab) -> anyhow::Result<()> {
             &[("problemtools' default validator", validator.is_some().then_some(rival))],
         )
     };
-    let (work, blanks) =
-        ("check 100 MB of integers, a blank added to each line", with_blanks(lab, bytes)?);
+    let work = "check 100 MB of integers, a blank added to each line";
+    let blanks = with_blanks(lab, bytes)?;
     lab.race(work, &|| whorl(&blanks, &[], 0), &[("`cmp` on identical files", Some(&cmp_same))])?;
     against_validator(work, &blanks, &[], &[])?;
     let floats = write_pair(lab, "floats", bytes, |number, expected, actual| {
@@ -88,7 +89,8 @@ pub(super) fn compare(lab: &Lab) -> anyhow::Result<()> {
 }
 
 pub(super) fn scale(lab: &Lab) -> anyhow::Result<()> {
-    let (small, large) = (with_blanks(lab, 10 * MEGABYTE)?, with_blanks(lab, 100 * MEGABYTE)?);
+    let small = with_blanks(lab, 10 * MEGABYTE)?;
+    let large = with_blanks(lab, 100 * MEGABYTE)?;
     lab.scale(
         "check two files of 10 and 11 MB",
         &["check", &small[0], &small[1]],

@@ -36,8 +36,9 @@ pub(super) fn compare(lab: &Lab) -> anyhow::Result<()> {
 
     endless_loop(lab)?;
 
-    let (samples, source, edits) =
-        (write_tests(lab, 3)?, fs::read_to_string(lab.path("solution.cpp"))?, Cell::new(0));
+    let samples = write_tests(lab, 3)?;
+    let source = fs::read_to_string(lab.path("solution.cpp"))?;
+    let edits = Cell::new(0);
     let edit_and_judge = || {
         lab.write(
             "edited.cpp",
@@ -59,7 +60,8 @@ pub(super) fn compare(lab: &Lab) -> anyhow::Result<()> {
 fn endless_loop(lab: &Lab) -> anyhow::Result<()> {
     const LIMIT: f64 = 0.5;
     lab.write("endless.c", "int main(void) { for (volatile int i = 0;; i ^= 1) {} }\n")?;
-    let (tests, limit) = (write_tests(lab, 10)?, LIMIT.to_string());
+    let tests = write_tests(lab, 10)?;
+    let limit = LIMIT.to_string();
     let time_for_each = || {
         let judge = ["judge", "-p", &tests, "endless.c", "--all", "--time-limit", &limit, "--json"];
         let report: Value = serde_json::from_slice(&lab.whorl(&judge).output()?.stdout)?;
@@ -74,7 +76,8 @@ fn endless_loop(lab: &Lab) -> anyhow::Result<()> {
 }
 
 pub(super) fn scale(lab: &Lab) -> anyhow::Result<()> {
-    let (few, many) = (write_tests(lab, 200)?, write_tests(lab, 2000)?);
+    let few = write_tests(lab, 200)?;
+    let many = write_tests(lab, 2000)?;
     lab.scale(
         "judge 200 tests",
         &["judge", "-p", &few, "solution.cpp"],

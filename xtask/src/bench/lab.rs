@@ -93,10 +93,10 @@ impl Lab {
             median(rounds[1..].iter().map(|round| measure(round)).collect())
         };
         for (index, (name, _)) in (1..).zip(&present) {
-            let (own, other) =
-                (duration(middle(&|round| round[0])), duration(middle(&|round| round[index])));
+            let of_whorl = duration(middle(&|round| round[0]));
+            let other = duration(middle(&|round| round[index]));
             println!(
-                "| {work} | {own} | {name} | {other} | {:.2}× |",
+                "| {work} | {of_whorl} | {name} | {other} | {:.2}× |",
                 middle(&|round| round[index] / round[0])
             );
         }

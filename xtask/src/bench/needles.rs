@@ -53,15 +53,18 @@ fn stress(lab: &Lab, solution: &str, spec: &str, flags: &[&str]) -> anyhow::Resu
 
 pub(super) fn find_needles(lab: &Lab) -> anyhow::Result<()> {
     println!("\n| needle | language | found | median case | median run |\n|---|---|--:|--:|--:|");
-    let (needles, mut reliable) = (planted("needles")?, 0);
+    let needles = planted("needles")?;
+    let mut reliable = 0;
     for Planted { name, extension, source, spec } in &needles {
-        let (wrong, right) = (format!("planted.{extension}"), format!("right.{extension}"));
+        let wrong = format!("planted.{extension}");
+        let right = format!("right.{extension}");
         lab.write(&wrong, with_bug(source, true))?;
         lab.write(&right, with_bug(source, false))?;
         let brute = format!("--brute={right}");
         // The program without its bug passes.
         seconds(lab.whorl(&["stress", &right, &brute, "--spec", spec, "--cases=100"]), 0)?;
-        let (mut cases, mut times) = (Vec::new(), Vec::new());
+        let mut cases = Vec::new();
+        let mut times = Vec::new();
         for seed in 1..=SEEDS {
             let (report, time) = stress(lab, &wrong, spec, &[&brute, &format!("--seed={seed}")])?;
             cases.extend(report["failure"]["case"].as_f64());
@@ -86,7 +89,8 @@ pub(super) fn find_needles(lab: &Lab) -> anyhow::Result<()> {
 
 pub(super) fn find_slow_inputs(lab: &Lab) -> anyhow::Result<()> {
     println!("\n| slow solution | language | verdict | run | the input |\n|---|---|---|--:|---|");
-    let (solutions, mut timeouts) = (planted("slow")?, 0);
+    let solutions = planted("slow")?;
+    let mut timeouts = 0;
     for Planted { name, extension, source, spec } in &solutions {
         let file = format!("slow.{extension}");
         lab.write(&file, source)?;

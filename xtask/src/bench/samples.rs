@@ -14,7 +14,9 @@ const SEEDS_FOR_SAMPLES: usize = 500;
 
 pub(super) fn run(lab: &Lab) -> anyhow::Result<()> {
     println!("\n| planted bug | from three samples | tokens | fewest |\n|---|---|--:|--:|");
-    let (mut bugs, mut found, mut smallest) = (0, 0, 0);
+    let mut bugs = 0;
+    let mut found = 0;
+    let mut smallest = 0;
     for_each(lab, |bug| {
         write_samples(lab, &bug)?;
         let stress =
@@ -31,7 +33,8 @@ pub(super) fn run(lab: &Lab) -> anyhow::Result<()> {
         lab.write("shrunk.txt", &input)?;
         let is_valid =
             lab.whorl(&["validate", "--spec", &bug.spec, "shrunk.txt"]).output()?.status.success();
-        let (tokens, is_found) = (count_tokens(&input), is_valid && outcome == "found");
+        let tokens = count_tokens(&input);
+        let is_found = is_valid && outcome == "found";
         let remark = if is_valid || input.is_empty() { "" } else { ", but not valid" };
         println!("| {} | {outcome}{remark} | {tokens} | {} |", bug.name, bug.fewest_tokens);
         bugs += 1;

@@ -35,8 +35,9 @@ pub(super) fn compare(lab: &Lab) -> anyhow::Result<()> {
         shell_loop(lab, 300, &with_array, None)
     })?;
 
-    let (oj, quicktest, bapctools): (Timed, Timed, Timed) =
-        (&|| oj(lab), &|| quicktest(lab), &|| bapctools(lab));
+    let oj: Timed = &|| oj(lab);
+    let quicktest: Timed = &|| quicktest(lab);
+    let bapctools: Timed = &|| bapctools(lab);
     let peers = [
         ("shell loop", Some(&shell_cpp as Timed)),
         ("`oj generate-input --hack -j 2`", is_installed("oj").then_some(oj)),
@@ -51,7 +52,8 @@ pub(super) fn compare(lab: &Lab) -> anyhow::Result<()> {
     })?;
 
     for name in PROGRAMS {
-        let (source, program) = (format!("{name}.rs"), format!("{name}-rust"));
+        let source = format!("{name}.rs");
+        let program = format!("{name}-rust");
         seconds(lab.command("rustc", &["-O", "--edition=2021", "-o", &program, &source]), 0)?;
     }
     against_loop("all in Rust", &|| with_generator("rs"), &|| {

@@ -46,7 +46,8 @@ pub(super) fn compare(lab: &Lab) -> anyhow::Result<()> {
     let rivals = [("`verifyproblem -j 2`", is_installed("verifyproblem").then_some(problemtools))];
     lab.race("`verify` from a cold cache", &from_cold, &rivals)?;
 
-    let (edited, edits) = ("subarray/submissions/accepted/kadane.cpp", Cell::new(0));
+    let edited = "subarray/submissions/accepted/kadane.cpp";
+    let edits = Cell::new(0);
     let source = fs::read_to_string(lab.path(edited))?;
     let after_edit = || {
         lab.write(edited, format!("{source}int edit = {};\n", edits.replace(edits.get() + 1)))?;

@@ -70,8 +70,11 @@ pub(super) fn visit(node: Node, editor: &mut Editor) -> bool {
 fn ends_early(statement: Node) -> bool {
     let Some(body) = statement.child_by_field_name("consequence") else { return false };
     let mut cursor = body.walk();
-    let last =
-        body.named_children(&mut cursor).last().filter(|_| body.kind() == "compound_statement");
+    let last = if body.kind() == "compound_statement" {
+        body.named_children(&mut cursor).last()
+    } else {
+        None
+    };
     last.unwrap_or(body).kind() == "return_statement"
 }
 

@@ -44,7 +44,6 @@ pub enum Kind {
 /// One change to a source.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Mutation {
-    /// Its kind.
     pub kind: Kind,
     /// The line that it starts on, from 1.
     pub line: usize,
@@ -129,12 +128,14 @@ impl<'s> Editor<'s> {
     }
 
     fn replace(&mut self, kind: Kind, node: Node, replacement: impl Into<String>) {
-        let (span, line) = (node.byte_range(), node.start_position().row + 1);
+        let span = node.byte_range();
+        let line = node.start_position().row + 1;
         self.mutations.push(Mutation { kind, line, span, replacement: replacement.into() });
     }
 
     fn append(&mut self, kind: Kind, node: Node, suffix: &str) {
-        let (end, line) = (node.end_byte(), node.end_position().row + 1);
+        let end = node.end_byte();
+        let line = node.end_position().row + 1;
         self.mutations.push(Mutation {
             kind,
             line,

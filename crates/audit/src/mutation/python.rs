@@ -19,7 +19,7 @@ pub(super) fn visit(node: Node, editor: &mut Editor) -> bool {
             if node
                 .parent()
                 .and_then(|block| block.parent())
-                .is_some_and(|own| own.kind() == "if_statement") =>
+                .is_some_and(|parent| parent.kind() == "if_statement") =>
         {
             editor.replace(Kind::DroppedStatement, node, "pass");
         }
@@ -61,7 +61,7 @@ fn may_be_dropped(statement: Node) -> bool {
     let is_within_branch = statement
         .parent()
         .and_then(|block| block.parent())
-        .is_some_and(|own| own.kind() != "function_definition");
+        .is_some_and(|parent| parent.kind() != "function_definition");
     let sets_name = first.kind() == "assignment"
         && first.child_by_field_name("left").is_some_and(|left| left.kind() != "subscript");
     first.kind() != "string" && (!sets_name || is_within_branch)

@@ -137,14 +137,16 @@ fn layout(rules: &Comparison, only_at_line_ends: bool) -> Hint {
 
 fn length(expected: &[u8], actual: &[u8], pair: &TokenPair) -> Option<Hint> {
     let lines = |text: &[u8]| count_newlines(trim_end(text)) + 1;
-    let (wanted, got) = (&expected[pair.expected.clone()], &actual[pair.actual.clone()]);
+    let wanted = &expected[pair.expected.clone()];
+    let got = &actual[pair.actual.clone()];
     let ends_within_token = pair.actual.end == actual.len()
         && wanted.starts_with(got)
         && pair.expected.end < trim_end(expected).len();
     if trim_end(actual).is_empty() {
         Some(Hint::new("the output is empty"))
     } else if got.is_empty() || ends_within_token {
-        let (reached, all) = (lines(actual), lines(expected));
+        let reached = lines(actual);
+        let all = lines(expected);
         Some(Hint::new(format!(
             "the output is cut short: it is right until it ends, in line {reached} of {all}"
         )))
@@ -158,7 +160,8 @@ fn length(expected: &[u8], actual: &[u8], pair: &TokenPair) -> Option<Hint> {
 }
 
 fn numbers(wanted: &[u8], got: &[u8], rules: &Comparison) -> Option<String> {
-    let (expected, actual) = (number::parse(wanted)?, number::parse(got)?);
+    let expected = number::parse(wanted)?;
+    let actual = number::parse(got)?;
     let error = Some((expected - actual).abs()).filter(|error| error.is_finite())?;
     let are_integers = number::is_integer(wanted) && number::is_integer(got);
     if !rules.tolerance.is_set() {

@@ -66,7 +66,6 @@ pub struct Diff {
 /// A run of text in one role.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
-    /// The text.
     pub text: String,
     /// What it is.
     pub role: Role,

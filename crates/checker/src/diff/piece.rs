@@ -76,7 +76,8 @@ pub(super) fn mark_changes(wanted: &mut Piece, got: &mut Piece, rules: &Comparis
     let is_cut = wanted.is_cut_after || got.is_cut_after;
     let old = &wanted.words[wanted.centre..];
     let new = &got.words[got.centre..];
-    let (old_length, new_length) = (old.len(), new.len());
+    let old_length = old.len();
+    let new_length = new.len();
     let agree = |index: usize| tokens_agree(old[index], new[index], rules);
 
     let mut changes = if old_length == new_length {

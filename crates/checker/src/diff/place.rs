@@ -134,7 +134,7 @@ pub(super) fn first_difference(
     }
 
     let findings = scan(wanted, got, rules);
-    let layout = findings.layout.filter(|_| !rules.ignores_layout());
+    let layout = if rules.ignores_layout() { None } else { findings.layout };
     match (layout, findings.tokens) {
         (None, None) => None,
         (None, Some(pair)) => Some(in_tokens(wanted, got, pair, rules)),

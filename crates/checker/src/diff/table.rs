@@ -216,7 +216,8 @@ impl<'a> Table<'a> {
 
     /// The wrong cells in both outputs, and whether the count is complete.
     fn count_wrong(&self) -> (usize, bool) {
-        let (mut count, mut examined) = (0, 0);
+        let mut count = 0;
+        let mut examined = 0;
         for pair in self.line_pairs(self.expected.line) {
             let [wanted, got] = pair.map(Option::unwrap_or_default);
             let equal = wanted == got;

@@ -44,6 +44,7 @@ impl<'a> Matcher<'a> {
     pub(super) fn owner(&self, pile: &Pile) -> Owner {
         let by_number = self.by_number(pile);
         let by_name = self.by_name(pile);
+        tracing::debug!(name = ?pile.name, ?by_number, ?by_name, self.shares_numbers, "rows of the roster that fit");
         let by_both = &by_number & &by_name;
         if by_both.len() == 1 {
             return Owner::known(by_both);

@@ -53,6 +53,7 @@ impl<'a> Matcher<'a> {
         let parts = words(&pile.name);
         let by_id = self.by_id(&pile.name, &parts);
         let (by_name, name_is_all) = self.by_name(&pile.name, &parts);
+        tracing::debug!(name = ?pile.name, ?by_id, ?by_login, ?by_name, "rows of the roster that fit");
         let signs = [("id", &by_id), ("login", &by_login), ("name", &by_name)];
         let signs = Vec::from_iter(signs.into_iter().filter(|(_, people)| !people.is_empty()));
         let Some(agreed) = signs.iter().map(|&(_, people)| people.clone()).reduce(|a, b| &a & &b)

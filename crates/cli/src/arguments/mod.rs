@@ -107,8 +107,5 @@ pub(crate) enum Command {
     #[command(
         after_help = "Example:\n  whorl completions bash > ~/.local/share/bash-completion/completions/whorl"
     )]
-    Completions {
-        /// The shell
-        shell: clap_complete::Shell,
-    },
+    Completions { shell: clap_complete::Shell },
 }

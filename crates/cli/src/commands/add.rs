@@ -22,7 +22,10 @@ pub(crate) fn add(arguments: &Add) -> anyhow::Result<Status> {
     {
         bail!("{} does not exist", missing.display());
     }
-    if Languages::default().of_file(&arguments.input).is_ok_and(|own| own.id() != "executable") {
+    if Languages::default()
+        .of_file(&arguments.input)
+        .is_ok_and(|language| language.id() != "executable")
+    {
         bail!("{} is a program; give it to --brute or --for", arguments.input.display());
     }
     let problem = Problem::open_for(place, arguments.solution.as_deref())?;

@@ -47,7 +47,8 @@ pub(crate) fn audit(arguments: &Audit) -> anyhow::Result<Status> {
 /// Where a problem takes no new tests, they become saved cases.
 fn add(bench: &Workbench, proposals: &[NewTest]) -> Result<Vec<Extension>, whorl_package::Error> {
     let Some(obstacle) = bench.obstacle_to_new_tests() else { return bench.extend(proposals) };
-    let (rulebook, folder) = (bench.rulebook(), bench.problem().found_folder());
+    let rulebook = bench.rulebook();
+    let folder = bench.problem().found_folder();
     let new = Vec::from_iter(proposals.iter().filter(|test| test.saved_case.is_none()));
     for test in &new {
         let answer = rulebook.answer(

@@ -18,10 +18,8 @@ pub(crate) fn problems() -> anyhow::Result<Status> {
             Puzzle::Snake => "wind 1 to n² into a matrix",
             _ => "show a window of a fractal outline",
         };
-        let (time, memory) = (
-            format!("{} s", rules.limits.cpu.as_secs_f64()),
-            format!("{} MiB", rules.limits.memory_mib),
-        );
+        let time = format!("{} s", rules.limits.cpu.as_secs_f64());
+        let memory = format!("{} MiB", rules.limits.memory_mib);
         table.add(vec![
             puzzle.name().into(),
             time,

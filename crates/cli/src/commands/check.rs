@@ -106,7 +106,6 @@ fn decide(
     let files = in_parallel(2, 2, |index| read_file([expected, actual][index]));
     let files = files.into_iter().collect::<anyhow::Result<Vec<_>>>()?;
     let report = compare_with_answer(&files[0], &files[1], &comparison);
-    let mut view = View::default();
-    view.width = terminal::width();
+    let view = View { width: terminal::width(), ..View::default() };
     Ok((report.outcome().into(), report.diff(&view), report.note()))
 }

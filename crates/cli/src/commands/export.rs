@@ -15,7 +15,8 @@ const MAX_FAILURES_SHOWN: usize = 8;
 
 pub(crate) fn export(arguments: &Export) -> anyhow::Result<Status> {
     check_sandbox(&arguments.running)?;
-    let (place, out) = (&arguments.problem.place, &arguments.out);
+    let place = &arguments.problem.place;
+    let out = &arguments.out;
     if out.canonicalize().is_ok_and(|out| place.canonicalize().is_ok_and(|place| place == out)) {
         bail!("{} is the problem itself; name another file with --out", out.display());
     }

@@ -73,9 +73,7 @@ pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
 }
 
 fn regenerate(setup: &Setup, write: bool, reuse: bool) -> anyhow::Result<Regeneration> {
-    let mut regenerating = Regenerating::default();
-    regenerating.write = write;
-    regenerating.reuse = reuse;
+    let regenerating = Regenerating { write, reuse };
     let bench = setup.bench();
     Ok(working(&bench, "building", |progress| {
         bench.golden(regenerating, &|test| progress.set(|| format!("making {test}")))

@@ -53,7 +53,8 @@ fn objection_of_programs(
     input: &[u8],
     file: Option<&Path>,
 ) -> Result<Option<String>, whorl_package::Error> {
-    let (rulebook, validators) = (bench.rulebook(), bench.rulebook().validators()?);
+    let rulebook = bench.rulebook();
+    let validators = bench.rulebook().validators()?;
     if validators.programs().is_empty() {
         return Ok(None);
     }
@@ -108,7 +109,8 @@ pub(crate) fn solve(arguments: &Solve) -> anyhow::Result<Status> {
     let input = read_input(&arguments.input)?;
     let setup = Setup::new(&arguments.problem.place, &arguments.running)?;
     ignored_flags::of_answering(&arguments.running, &setup.problem);
-    let (bench, file) = (setup.bench(), as_file(&arguments.input));
+    let bench = setup.bench();
+    let file = as_file(&arguments.input);
     if checked_input(&bench, &input, file)?.is_none() {
         return Ok(Status::Rejected);
     }

@@ -39,7 +39,7 @@ pub(crate) fn judge(arguments: &Judge, cancel: &Cancel) -> anyhow::Result<Status
     ignored_flags::of_building(
         &arguments.running,
         &setups[0],
-        programs.map(|own| &own.entry.source),
+        programs.map(|handin| &handin.entry.source),
     );
 
     let all_have_programs =
@@ -109,7 +109,8 @@ fn judge_apart(
     cancel: &Cancel,
 ) -> anyhow::Result<()> {
     let programs = class.students.iter().enumerate();
-    let programs = programs.filter_map(|(index, own)| Some((index, &own.work[0].program()?.entry)));
+    let programs =
+        programs.filter_map(|(index, student)| Some((index, &student.work[0].program()?.entry)));
     for (index, entry) in programs {
         if index > 0 && !arguments.json {
             say!();
@@ -140,7 +141,8 @@ fn require_distinct(setups: &[Setup]) -> anyhow::Result<()> {
 }
 
 fn find_class(arguments: &Judge, first: &Setup, benches: &[Workbench]) -> anyhow::Result<Class> {
-    let (grading, mut intake) = (&arguments.grading, Intake::default());
+    let grading = &arguments.grading;
+    let mut intake = Intake::default();
     intake.roster.clone_from(&grading.roster);
     intake.encoding.clone_from(&grading.encoding);
     intake.entry.clone_from(&grading.entry);

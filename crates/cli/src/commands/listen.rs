@@ -54,7 +54,8 @@ pub(crate) fn listen(arguments: &Listen) -> anyhow::Result<Status> {
     // One problem is saved at a time, so that two of one name get two folders.
     let destination = Arc::new(Mutex::new(Destination { out: out.clone(), template }));
     for _ in 0..MAX_CONNECTIONS {
-        let (listener, destination) = (listener.try_clone()?, Arc::clone(&destination));
+        let listener = listener.try_clone()?;
+        let destination = Arc::clone(&destination);
         thread::spawn(move || {
             for stream in listener.incoming() {
                 match stream {

@@ -92,14 +92,16 @@ impl<'a> Marking<'a> {
     ) -> anyhow::Result<()> {
         let (suite, judge) = Self::prepare(bench)?;
         bench.left_out()?.into_iter().for_each(terminal::note);
-        let (class, batch) = (self.class, self.batch(suite));
+        let class = self.class;
+        let batch = self.batch(suite);
         let gives_marks = !self.in_detail || self.arguments.grading.gives_marks();
         let counts_tests = gives_marks && batch.coverage == Coverage::All && batch.shard.is_whole();
         let column = Column::new(bench, counts_tests)?;
         self.html.iter_mut().for_each(|html| html.begin_problem(&column, suite));
         let searcher = if self.feedback.is_some() { prepare_search(bench, suite) } else { None };
         self.feedback.iter().for_each(|_| terminal::note(&visible_tests(bench.problem(), suite)));
-        let (mut handers, mut entries) = (Vec::new(), Vec::new());
+        let mut handers = Vec::new();
+        let mut entries = Vec::new();
         for &student in students {
             match &class.students[student].work[problem] {
                 Work::Program(handin) => {
@@ -118,7 +120,8 @@ impl<'a> Marking<'a> {
                 }
             }
         }
-        let (mut detailed, mut done) = (None, 0);
+        let mut detailed = None;
+        let mut done = 0;
         let outcome = working(bench, "compiling", |progress| {
             let tested = AtomicUsize::new(0);
             let show = |step| show_step(progress, step, &entries, suite, &tested);
@@ -200,7 +203,8 @@ impl<'a> Marking<'a> {
     }
 
     fn batch(&self, suite: &Suite) -> Batch {
-        let (arguments, mut batch) = (self.arguments, Batch::default());
+        let arguments = self.arguments;
+        let mut batch = Batch::default();
         // A total needs every problem's score, and a student every verdict.
         let needs_all = arguments.problems.len() > 1 || arguments.grading.feedback.is_some();
         batch.coverage =
@@ -216,7 +220,8 @@ impl<'a> Marking<'a> {
     }
 
     pub(super) fn finish(self) -> anyhow::Result<Status> {
-        let (book, grading) = (&self.book, &self.arguments.grading);
+        let book = &self.book;
+        let grading = &self.arguments.grading;
         if let Some(path) = &grading.csv {
             report::write_csv(path, book).with_context(|| path.display().to_string())?;
         }

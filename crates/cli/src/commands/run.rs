@@ -21,7 +21,8 @@ use crate::{Status, ignored_flags};
 const TYPING_NOTE: &str = "type the input; Ctrl-D ends it";
 
 pub(crate) fn run(arguments: &Run) -> anyhow::Result<Status> {
-    let (running, place) = (&arguments.running, &arguments.problem.place);
+    let running = &arguments.running;
+    let place = &arguments.problem.place;
     check_sandbox(running)?;
     let source = solution_at(&arguments.source, arguments.language.as_ref());
     // Read before Ctrl-C is caught, since someone may be typing it.
@@ -87,7 +88,9 @@ fn attend(
     case: &Case,
     is_live: bool,
 ) -> anyhow::Result<Judgement> {
-    let (input, output, errors) = (io::stdin(), io::stdout(), io::stderr());
+    let input = io::stdin();
+    let output = io::stdout();
+    let errors = io::stderr();
     let mut console = Console::new(output.as_fd(), errors.as_fd());
     console.input = is_live.then(|| input.as_fd());
     if is_live && input.is_terminal() {

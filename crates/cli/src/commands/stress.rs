@@ -165,12 +165,14 @@ fn set_up(
     generator: Option<PathBuf>,
 ) -> anyhow::Result<Setup> {
     check_sandbox(running)?;
-    let mut overrides = Overrides::default();
-    overrides.spec = testing.spec.as_deref().map(read_spec).transpose()?;
-    overrides.generator = generator;
-    overrides.conditions.clone_from(&testing.require);
-    overrides.group.clone_from(&testing.group);
-    overrides.brute_force.clone_from(&testing.brute);
+    let overrides = Overrides {
+        spec: testing.spec.as_deref().map(read_spec).transpose()?,
+        generator,
+        conditions: testing.require.clone(),
+        group: testing.group.clone(),
+        brute_force: testing.brute.clone(),
+        ..Overrides::default()
+    };
     let solution = solution_source(testing);
     let purpose = Purpose { overrides, solution: Some(&solution), cancel: None };
     let setup = Setup::for_purpose(&testing.problem.place, running, purpose)?;

@@ -14,7 +14,8 @@ use crate::{Status, ignored_flags, report};
 
 pub(crate) fn verify(arguments: &Verify) -> anyhow::Result<Status> {
     check_sandbox(&arguments.running)?;
-    let (mut status, mut documents) = (Status::Fine, Vec::new());
+    let mut status = Status::Fine;
+    let mut documents = Vec::new();
     let mut places = [&arguments.flagged[..], &arguments.problems].concat();
     if places.is_empty() {
         places.push(".".into());
@@ -58,9 +59,7 @@ fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> 
     )?;
     let bench = if arguments.fresh { setup.bench().timing_anew() } else { setup.bench() };
     let suite = working(&bench, "preparing the problem", |_| bench.suite())?;
-    let mut verifying = Verifying::default();
-    verifying.all = arguments.all;
-    verifying.reuse = !arguments.fresh;
+    let verifying = Verifying { all: arguments.all, reuse: !arguments.fresh };
     let verification = working(&bench, "verifying", |progress| {
         bench.verify(verifying, &|what| progress.set(|| format!("checking {what}")))
     })?;
@@ -83,7 +82,8 @@ fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> 
 }
 
 fn to_json(verification: &Verification) -> Value {
-    let (mut submissions, mut not_run) = (Vec::new(), Vec::new());
+    let mut submissions = Vec::new();
+    let mut not_run = Vec::new();
     for checked in &verification.submissions {
         match &checked.outcome {
             Err(reason) => not_run.push(json!({"path": checked.entry.path, "reason": reason})),

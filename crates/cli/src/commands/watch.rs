@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, IsTerminal};
 use std::os::fd::AsFd;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
@@ -14,7 +13,7 @@ use anyhow::Context;
 use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use whorl_package::{Error, Problem};
-use whorl_runner::Cancel;
+use whorl_runner::{Cancel, system};
 use whorl_workflow::Dependencies;
 
 use super::judge::{judge, set_up, sole_solution};
@@ -158,8 +157,10 @@ impl Lookout {
         let streams =
             [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
         let streams = streams.into_iter().flatten().map(|stream| File::from(stream).metadata());
-        let mut own = streams.chain(self.reports.iter().map(|report| report.metadata())).flatten();
-        path.metadata()
-            .is_ok_and(|file| own.any(|own| (own.dev(), own.ino()) == (file.dev(), file.ino())))
+        let mut outputs =
+            streams.chain(self.reports.iter().map(|report| report.metadata())).flatten();
+        path.metadata().is_ok_and(|file| {
+            outputs.any(|output| system::FileId::of(&output) == system::FileId::of(&file))
+        })
     }
 }

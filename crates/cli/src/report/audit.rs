@@ -73,10 +73,12 @@ fn print_holes_at(index: usize, findings: &Findings) -> anyhow::Result<()> {
     let holes = Vec::from_iter(findings.holes.iter().filter(|hole| hole.witness == index));
     say!();
     for Hole { suspect, verdict, .. } in holes.iter().take(MAX_HOLES_OF_AN_INPUT) {
-        let (label, verdict) = (paint(BAD, "hole:"), terminal::verdict(*verdict));
+        let label = paint(BAD, "hole:");
+        let verdict = terminal::verdict(*verdict);
         match suspect {
             Suspect::Mutant(mutant) => {
-                let (line, kind) = (mutant.mutation.line, mutant.mutation.kind.name());
+                let line = mutant.mutation.line;
+                let kind = mutant.mutation.kind.name();
                 say!(
                     "{label} this slip on line {line} ({kind}) passes every test, and gets {verdict} below"
                 );
@@ -152,10 +154,10 @@ fn print_limits(missed: &[MissedLimit]) -> anyhow::Result<()> {
     for (is_reachable, label) in
         [(true, "no test has"), (false, "no test, nor any valid input that was tried, has")]
     {
-        let own = missed.iter().filter(|missed| missed.is_reachable == is_reachable);
-        let own = Vec::from_iter(own.map(|missed| missed.limit.to_string()));
-        if !own.is_empty() {
-            print_remark(label, &printable(own.join(", ")))?;
+        let of_kind = missed.iter().filter(|missed| missed.is_reachable == is_reachable);
+        let bounds = Vec::from_iter(of_kind.map(|missed| missed.limit.to_string()));
+        if !bounds.is_empty() {
+            print_remark(label, &printable(bounds.join(", ")))?;
         }
     }
     Ok(())
@@ -222,8 +224,8 @@ fn print_conclusion(findings: &Findings, added: Option<&[Extension]>) -> anyhow:
 
 pub(crate) fn audit_json(findings: &Findings, added: Option<&[Extension]>) -> Value {
     let hole = |hole: &Hole| {
-        let (mut document, witness) =
-            (suspect_json(&hole.suspect), &findings.witnesses[hole.witness]);
+        let mut document = suspect_json(&hole.suspect);
+        let witness = &findings.witnesses[hole.witness];
         document["verdict"] = hole.verdict.code().into();
         document["reason"] = hole.reason.as_str().into();
         document["input"] = start_of(&witness.input).into();
@@ -232,8 +234,8 @@ pub(crate) fn audit_json(findings: &Findings, added: Option<&[Extension]>) -> Va
         document
     };
     let limit = |MissedLimit { limit, is_reachable, .. }: &MissedLimit| json!({"name": limit.name, "is_length": limit.is_length, "is_upper": limit.is_upper, "value": limit.value, "is_reachable": is_reachable});
-    let overscored = |own: &Overscored| json!({"submission": own.name, "score": own.score, "most": own.most, "groups": own.groups});
-    let dispute = |own: &Dispute| json!({"submission": own.name, "test": own.test, "verdict": own.verdict.code(), "reason": own.reason, "input": start_of(&own.input), "input_bytes": own.input.len()});
+    let overscored = |overscored: &Overscored| json!({"submission": overscored.name, "score": overscored.score, "most": overscored.most, "groups": overscored.groups});
+    let dispute = |dispute: &Dispute| json!({"submission": dispute.name, "test": dispute.test, "verdict": dispute.verdict.code(), "reason": dispute.reason, "input": start_of(&dispute.input), "input_bytes": dispute.input.len()});
     let test = |test: &Extension| json!({"path": test.path.to_string_lossy(), "purpose": test.purpose, "groups": test.groups});
     json!({
         "tests": findings.tests,

@@ -77,7 +77,8 @@ fn of_one_problem(book: &Gradebook) -> Table {
 }
 
 fn of_problems(book: &Gradebook) -> Table {
-    let names = Vec::from_iter(book.columns.iter().map(|own| format!(">{}", printable(&own.name))));
+    let names =
+        Vec::from_iter(book.columns.iter().map(|column| format!(">{}", printable(&column.name))));
     let headings = ["student"].into_iter().chain(names.iter().map(String::as_str));
     let mut table = Table::new(&Vec::from_iter(headings.chain([">total", "files"])));
     for (student, rows) in book.lines() {
@@ -97,7 +98,8 @@ fn of_problems(book: &Gradebook) -> Table {
 }
 
 fn print_findings(book: &Gradebook) -> anyhow::Result<()> {
-    let (mut unjudged, mut remarks) = (Vec::new(), Vec::new());
+    let mut unjudged = Vec::new();
+    let mut remarks = Vec::new();
     for (student, rows) in book.lines() {
         let line = |text: String| printable(format!("{}: {text}", student.label));
         let is_alike = rows.iter().all(|row| row.verdict.is_none() && row.reason == rows[0].reason);

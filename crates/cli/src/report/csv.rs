@@ -87,9 +87,9 @@ fn common_cells(book: &Gradebook, student: &Student, rows: &[Row]) -> [String; 1
         sum(|row| row.run),
         sum(|row| row.tests),
         earned(total),
-        total.and_then(|own| own.best).map(points).unwrap_or_default(),
-        peak.map(|own| own.cpu.as_millis().to_string()).unwrap_or_default(),
-        peak.map(|own| own.memory_kib.to_string()).unwrap_or_default(),
+        total.and_then(|total| total.best).map(points).unwrap_or_default(),
+        peak.map(|usage| usage.cpu.as_millis().to_string()).unwrap_or_default(),
+        peak.map(|usage| usage.memory_kib.to_string()).unwrap_or_default(),
         as_text(&of_failed(&rows[failed].failed_test)),
         as_text(&of_failed(&rows[failed].reason)),
         as_text(&student.name),
@@ -105,7 +105,7 @@ fn verdict_of(row: &Row) -> String {
 }
 
 fn earned(score: Option<Score>) -> String {
-    score.and_then(|own| own.earned).map(points).unwrap_or_default()
+    score.and_then(|score| score.earned).map(points).unwrap_or_default()
 }
 
 /// A leading apostrophe keeps a spreadsheet from reading a formula, a number or a date.

@@ -23,9 +23,9 @@ pub(crate) fn require_writable(grading: &Grading, sources: &[PathBuf]) -> anyhow
     let existing =
         Path::new(".").join(folder).ancestors().find_map(|part| part.canonicalize().ok());
     let existing = existing.unwrap_or_default();
-    if let Some(class) =
-        sources.iter().find(|own| own.canonicalize().is_ok_and(|own| existing.starts_with(own)))
-    {
+    if let Some(class) = sources.iter().find(|source| {
+        source.canonicalize().is_ok_and(|real_source| existing.starts_with(real_source))
+    }) {
         bail!(
             "{} would lie in {}, and be taken for a student; name a folder beside it",
             folder.display(),
@@ -49,8 +49,9 @@ pub(crate) fn require_own_files(
     }
     let is_input = |path: &&PathBuf| {
         let real = path.canonicalize().ok();
-        let is_same =
-            |own: &PathBuf| own == *path || (real.is_some() && own.canonicalize().ok() == real);
+        let is_same = |other: &PathBuf| {
+            other == *path || (real.is_some() && other.canonicalize().ok() == real)
+        };
         sources.iter().chain(problems).chain(&grading.roster).any(is_same)
             || sources.iter().chain(problems).any(|folder| is_part_of(folder, path))
             || (path.is_file() && runner.settings().languages.of_file(path).is_ok())

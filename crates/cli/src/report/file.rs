@@ -2,8 +2,9 @@
 
 use std::fs::{File, Permissions};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+
+use whorl_runner::system;
 
 pub(super) fn replace(
     path: &Path,
@@ -14,7 +15,7 @@ pub(super) fn replace(
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return write(&mut File::create(path)?);
     }
-    let permissions = old.map_or(Permissions::from_mode(0o666), |old| old.permissions());
+    let permissions = old.map_or(system::permissions(0o666), |old| old.permissions());
     let mut new = match tempfile::Builder::new()
         .permissions(permissions)
         .tempfile_in(path.with_file_name("."))

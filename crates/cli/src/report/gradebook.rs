@@ -45,14 +45,15 @@ pub(crate) struct Marked<'a> {
 
 impl Column {
     pub(crate) fn new(bench: &Workbench, may_count_tests: bool) -> anyhow::Result<Self> {
-        let (name, suite) = (bench.problem().name(), bench.suite()?);
-        let own: HashSet<_> = bench.own_tests()?.iter().map(|test| &test.name).collect();
+        let name = bench.problem().name();
+        let suite = bench.suite()?;
+        let scored_names: HashSet<_> = bench.own_tests()?.iter().map(|test| &test.name).collect();
         let mut column = Self {
             name: name.to_owned(),
             heading: super::heading(name, suite, bench.judge()?),
             counts_tests: may_count_tests && suite.scoring.is_none(),
             earning: (0..suite.tests.len())
-                .filter(|&index| own.contains(&suite.tests[index].name))
+                .filter(|&index| scored_names.contains(&suite.tests[index].name))
                 .collect(),
             least: Score::nothing(suite),
         };
@@ -110,8 +111,8 @@ impl<'a> Gradebook<'a> {
             if row.is_fault || row.is_unsettled || score.lower_is_better {
                 return None;
             }
-            total.earned = total.earned.zip(score.earned).map(|(sum, own)| sum + own);
-            total.best = total.best.zip(score.best).map(|(sum, own)| sum + own);
+            total.earned = total.earned.zip(score.earned).map(|(sum, more)| sum + more);
+            total.best = total.best.zip(score.best).map(|(sum, more)| sum + more);
         }
         Some(total)
     }

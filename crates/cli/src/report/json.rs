@@ -88,7 +88,8 @@ impl JsonReport {
     }
 
     fn test(&mut self, test: &Test, judgement: &Judgement, rules: &Rules) -> anyhow::Result<Value> {
-        let (evidence, is_checked) = (judgement.evidence.as_deref(), is_checked(test, rules));
+        let evidence = judgement.evidence.as_deref();
+        let is_checked = is_checked(test, rules);
         let diff = evidence.and_then(|evidence| evidence.diff.as_ref());
         let mut fields = json!({
             "name": test.name,

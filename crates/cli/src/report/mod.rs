@@ -43,12 +43,14 @@ use whorl_judge::{Judge, Rules, Suite, Test};
 
 /// The problem and what it is judged by, in one printable line.
 pub(crate) fn heading(name: &str, suite: &Suite, judge: &Judge) -> String {
-    let (rules, languages) = (judge.rules(), &judge.runner().settings().languages);
+    let rules = judge.rules();
+    let languages = &judge.runner().settings().languages;
     let decider = match rules.interactor.iter().chain(&rules.checkers).next() {
         Some(program) => program.name().to_owned(),
         None => rules.comparison.to_string(),
     };
-    let (tests, limits) = (crate::terminal::counted(suite.tests.len(), "test"), rules.limits);
+    let tests = crate::terminal::counted(suite.tests.len(), "test");
+    let limits = rules.limits;
     let factors: String = (languages.iter())
         .filter_map(|language| {
             Some(format!(" (×{} for {})", language.time_factor()?, language.name()))

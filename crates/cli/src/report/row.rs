@@ -81,17 +81,24 @@ impl Row {
                 run: results.judged().count(),
                 score: (results.grade.as_ref().map(Score::of))
                     .or_else(|| column.score_by_tests(&results.judgements)),
-                slips: results.judged().flat_map(|(_, own)| own.slips.iter().copied()).collect(),
+                slips: results
+                    .judged()
+                    .flat_map(|(_, judgement)| judgement.slips.iter().copied())
+                    .collect(),
                 lost_to_slips: results
                     .judged()
-                    .filter(|(_, own)| !own.slips.is_empty() && !own.verdict.is_accepted())
+                    .filter(|(_, judgement)| {
+                        !judgement.slips.is_empty() && !judgement.verdict.is_accepted()
+                    })
                     .count(),
                 score_is_void: results.grade.as_ref().is_some_and(|grade| grade.is_void),
                 peak: results.judged().next().map(|_| results.peak()),
                 failed_test: results
                     .first_rejected
                     .map(|index| printable(&suite.tests[index].name)),
-                reason: results.first_rejection().and_then(|(_, own)| own.reason.clone()),
+                reason: results
+                    .first_rejection()
+                    .and_then(|(_, judgement)| judgement.reason.clone()),
                 cause: results.first_rejection().and_then(|(_, judgement)| judgement.cause.clone()),
                 ..row
             },
@@ -99,12 +106,14 @@ impl Row {
     }
 
     pub(crate) fn of_fault(entry: &Entry, reason: &str) -> Self {
-        let (name, path) = (entry.name.clone(), entry.path.clone());
+        let name = entry.name.clone();
+        let path = entry.path.clone();
         Self { name, path, reason: Some(briefly(reason)), is_fault: true, ..Self::default() }
     }
 
     pub(crate) fn of_nothing(student: &Student, reason: &str, suite: &Suite) -> Self {
-        let (name, path) = (student.submission.clone(), student.path.clone());
+        let name = student.submission.clone();
+        let path = student.path.clone();
         Self {
             name,
             path,

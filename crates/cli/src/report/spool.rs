@@ -2,7 +2,8 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::os::unix::fs::FileExt;
+
+use whorl_runner::system;
 
 pub(super) struct Spool {
     file: File,
@@ -29,7 +30,7 @@ impl Spool {
 
     pub(super) fn get(&self, ticket: Ticket) -> io::Result<String> {
         let mut bytes = vec![0; ticket.length];
-        self.file.read_exact_at(&mut bytes, ticket.start)?;
+        system::read_exact_at(&self.file, &mut bytes, ticket.start)?;
         String::from_utf8(bytes).map_err(io::Error::other)
     }
 }

@@ -56,7 +56,8 @@ pub(super) fn streams_json(
         texts.push(("expected", test.answer.as_ref().map(load).transpose()?));
         texts.push(("stderr", Some(streams.errors.clone())));
     }
-    let (mut fields, mut cut) = (Map::new(), Vec::new());
+    let mut fields = Map::new();
+    let mut cut = Vec::new();
     for (name, mut kept) in texts {
         if let Some(kept) = &mut kept {
             kept.is_cut |= kept.bytes.len() > *room;

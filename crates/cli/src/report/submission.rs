@@ -35,8 +35,8 @@ impl Submission<'_> {
             .iter()
             .chain(&remarks)
             .try_for_each(|note| print_remark("note", &printable(note)))?;
-        let (verdict, name) =
-            (terminal::verdict(self.outcome.verdict()), printable(&self.row.name));
+        let verdict = terminal::verdict(self.outcome.verdict());
+        let name = printable(&self.row.name);
         let results = match self.outcome {
             Outcome::Judged(results) => results,
             Outcome::NotCompiled(messages) => {
@@ -108,7 +108,8 @@ impl Submission<'_> {
             print_remark("note", VOID)?;
         }
         let has_unseen_errors = |(index, run): (usize, &Judgement)| {
-            let shown = run.evidence.as_ref().filter(|_| Some(index) == results.first_rejected);
+            let shown =
+                if Some(index) == results.first_rejected { run.evidence.as_ref() } else { None };
             let written =
                 run.streams.as_ref().map_or(0, |streams| line_count(&streams.errors.bytes));
             written > shown.map_or(0, |evidence| evidence.errors.len())

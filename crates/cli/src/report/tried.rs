@@ -11,7 +11,8 @@ const SHOWN_LINES: usize = 8;
 const SHOWN_FIELDS: usize = 12;
 
 pub(super) fn print_tried(tried: &Tried, summary: &Summary) -> anyhow::Result<()> {
-    let (compared, run) = (tried.compared.as_ref().map(in_words), in_words(&tried.run));
+    let compared = tried.compared.as_ref().map(in_words);
+    let run = in_words(&tried.run);
     if let Some(compared) = &compared {
         print_remark("compared", compared)?;
     }
@@ -47,7 +48,8 @@ fn print_unreached(unreached: &Unreached) -> anyhow::Result<()> {
         return print_remark("lines", &format!("all of {file} ran"));
     }
     let gap = if unreached.includes_largest { "" } else { ", which leave out the largest" };
-    let (count, cases) = (counted(lines.len(), "line"), counted(traced_cases, "traced case"));
+    let count = counted(lines.len(), "line");
+    let cases = counted(traced_cases, "traced case");
     print_remark("lines", &format!("{count} of {file} never ran in {cases}{gap}"))?;
     for (number, text) in lines.iter().take(SHOWN_LINES) {
         say!("  {number:>4}  {}", excerpt(text, 1, terminal::width() - 10).concat());

@@ -164,8 +164,7 @@ impl Course {
 
 /// Each row's name, id and program.
 fn rows(desk: &Desk, bench: &Workbench) -> BTreeSet<(String, Option<String>, Option<String>)> {
-    let mut intake = Intake::default();
-    intake.roster = Some(desk.path("roster.csv"));
+    let intake = Intake { roster: Some(desk.path("roster.csv")), ..Intake::default() };
     let class =
         Class::find(&[desk.path("class.zip")], std::slice::from_ref(bench), &intake).unwrap();
     let row = |student: &whorl_classroom::Student| {

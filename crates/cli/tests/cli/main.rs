@@ -30,6 +30,7 @@ mod jury;
 mod languages;
 mod library_checker;
 mod listen;
+mod log;
 mod machine;
 mod manual;
 mod margins;

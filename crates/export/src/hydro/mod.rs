@@ -25,7 +25,8 @@ const TOTAL: f64 = 100.0;
 
 impl Exporter<'_, '_> {
     pub(crate) fn hydro(&mut self, subtasks: Option<&[Subtask]>) -> Result<(), Error> {
-        let (problem, limits) = (self.problem, self.bench.judge()?.rules().limits);
+        let problem = self.problem;
+        let limits = self.bench.judge()?.rules().limits;
         let mut config =
             yaml_line("type", if problem.interactor.is_some() { "interactive" } else { "default" });
         config += &yaml_line("time", format!("{}ms", limits.cpu.as_millis()));
@@ -39,8 +40,9 @@ impl Exporter<'_, '_> {
         }
         self.hydro_statement()?;
 
-        let cases = subtasks
-            .map_or(self.suite.tests.len(), |all| all.iter().map(|own| own.tests.len()).sum());
+        let cases = subtasks.map_or(self.suite.tests.len(), |all| {
+            all.iter().map(|subtask| subtask.tests.len()).sum()
+        });
         if cases > USUAL_MOST_TESTS
             || cases as f64 * limits.cpu.as_secs_f64() > USUAL_TOTAL_SECONDS
             || limits.memory_mib > USUAL_MEMORY_MIB
@@ -65,7 +67,9 @@ impl Exporter<'_, '_> {
 
     /// The keys for what solutions read, write and include.
     fn hydro_files(&mut self) -> Result<String, Error> {
-        let (rules, mut config, mut headers) = (&self.problem.rules, String::new(), Vec::new());
+        let rules = &self.problem.rules;
+        let mut config = String::new();
+        let mut headers = Vec::new();
         let stem = rules.input_file.as_deref().and_then(|name| name.strip_suffix(".in"));
         match (stem, rules.input_file.as_ref().or(rules.output_file.as_ref())) {
             (Some(stem), _) if rules.output_file == Some(format!("{stem}.out")) => config += &yaml_line("filename", stem),
@@ -88,7 +92,8 @@ impl Exporter<'_, '_> {
     }
 
     fn hydro_jury(&mut self) -> Result<String, Error> {
-        let (problem, mut extra_files) = (self.problem, Vec::new());
+        let problem = self.problem;
+        let mut extra_files = Vec::new();
         let is_icpc = problem.rules.convention == Convention::Icpc;
         let refuse = |reason: &str| Err(Error::NotExportable(reason.to_owned()));
         let has_arguments = is_icpc
@@ -255,10 +260,11 @@ impl Exporter<'_, '_> {
                 "  - id: {id}\n    type: {kind}\n    score: {score}\n    if: {required}\n    cases:\n"
             );
             for &(index, points) in &subtask.tests {
-                let (stem, options) = (self.stem_of(index), &self.suite.tests[index].options);
+                let stem = self.stem_of(index);
+                let options = &self.suite.tests[index].options;
                 let mut case =
                     json!({"input": format!("{stem}.in"), "output": format!("{stem}.out")});
-                let own = [
+                let overrides = [
                     ("score", subtask.is_sum.then(|| yaml_number(points * scale))),
                     (
                         "time",
@@ -266,7 +272,9 @@ impl Exporter<'_, '_> {
                     ),
                     ("memory", options.memory_mib.map(|limit| format!("{limit}m").into())),
                 ];
-                for (key, value) in own.into_iter().filter_map(|(key, value)| Some((key, value?))) {
+                for (key, value) in
+                    overrides.into_iter().filter_map(|(key, value)| Some((key, value?)))
+                {
                     case[key] = value;
                 }
                 yaml += &format!("      - {case}\n");

@@ -109,7 +109,8 @@ impl Exporter<'_, '_> {
                 "on_reject: {on_reject}\nrange: 0 {points}\ngrader_flags: first_error {flags}\n"
             )
         };
-        let (subtask, mut folder) = (&all[place], format!("data/{}", folder_of(place, all)));
+        let subtask = &all[place];
+        let mut folder = format!("data/{}", folder_of(place, all));
         if !subtask.requires.is_empty() {
             let in_turn = format!(
                 "on_reject: break\nrange: 0 {}\ngrader_flags: first_error sum\n",
@@ -119,7 +120,8 @@ impl Exporter<'_, '_> {
             for required in
                 subtask.requires.iter().map(|&other| (folder_of(other, all), &all[other]))
             {
-                let (name, tests) = (required.0.replace("secret/", "needs-"), &required.1.tests);
+                let name = required.0.replace("secret/", "needs-");
+                let tests = &required.1.tests;
                 let tests = Vec::from_iter(tests.iter().map(|(index, _)| (*index, 0.0)));
                 self.add_tests(
                     &format!("{folder}/{name}"),
@@ -209,30 +211,30 @@ impl Exporter<'_, '_> {
         subtask: Option<&Subtask>,
         jury: &Jury,
     ) -> Result<(), Error> {
-        let own = Vec::from_iter(
+        let per_test = Vec::from_iter(
             tests.iter().map(|&member| (member.0, self.settings_of(member, subtask, jury))),
         );
-        let Some((_, first)) = own.first() else { return Ok(()) };
-        let are_alike = own.iter().all(|(_, own)| own == first);
+        let Some((_, first)) = per_test.first() else { return Ok(()) };
+        let are_alike = per_test.iter().all(|(_, other)| other == first);
         let group_file = if self.is_legacy() { "testdata.yaml" } else { "test_group.yaml" };
         let mut files = vec![(
             format!("{folder}/{group_file}"),
             settings.to_owned() + if are_alike { first } else { "" },
         )];
-        for run in own.chunk_by(|left, right| left.1 == right.1) {
+        for run in per_test.chunk_by(|left, right| left.1 == right.1) {
             let mut folder = folder.to_owned();
             if self.is_legacy() && !are_alike {
                 folder = format!("{folder}/{}", self.stem_of(run[0].0));
                 files.push((format!("{folder}/{group_file}"), settings.to_owned() + &run[0].1));
             }
-            for (index, own) in run {
-                let (test, stem) =
-                    (&self.suite.tests[*index], format!("{folder}/{}", self.stem_of(*index)));
+            for (index, settings) in run {
+                let test = &self.suite.tests[*index];
+                let stem = format!("{folder}/{}", self.stem_of(*index));
                 self.contents.add_test(&stem, "ans", test);
                 if self.is_legacy() {
                     continue;
                 }
-                files.extend((!are_alike).then(|| (format!("{stem}.yaml"), own.clone())));
+                files.extend((!are_alike).then(|| (format!("{stem}.yaml"), settings.clone())));
                 for (name, data) in &test.options.files {
                     self.contents.add(format!("{stem}.files/{name}"), data.load_raw()?);
                 }
@@ -262,7 +264,7 @@ impl Exporter<'_, '_> {
                     "arguments and files for the solutions, which only the 2025-09 format has",
                 );
             }
-            if for_input.iter().any(|(_, own)| *own != for_input[0].1) {
+            if for_input.iter().any(|(_, flags)| *flags != for_input[0].1) {
                 self.lose(
                     "arguments for single input validators, which only the 2025-09 format has",
                 );
@@ -273,7 +275,9 @@ impl Exporter<'_, '_> {
                     .then(|| yaml_line("output_validator_flags", for_output.join(" "))),
             );
             lines.extend(
-                for_input.last().map(|(_, own)| yaml_line("input_validator_flags", own.join(" "))),
+                for_input
+                    .last()
+                    .map(|(_, flags)| yaml_line("input_validator_flags", flags.join(" "))),
             );
         } else {
             let arguments = &test.options.arguments;

@@ -83,7 +83,8 @@ impl Exporter<'_, '_> {
         let keeps_markdown = !self.is_legacy() && matches!(self.problem.format, Format::Icpc(_));
         let heading = format!("\\problemname{{{}}}", latex::escaped(&statement.title));
         for (language, (markup, bytes)) in &statement.texts {
-            let (mut markup, mut bytes) = (*markup, bytes.clone());
+            let mut markup = *markup;
+            let mut bytes = bytes.clone();
             let text = String::from_utf8_lossy(&bytes).into_owned();
             if markup == Markup::Markdown && !keeps_markdown {
                 let (converted, losses) = latex::from_markdown(
@@ -136,12 +137,12 @@ impl Exporter<'_, '_> {
         }
         let Format::Icpc(package) = &problem.format else { return Ok(()) };
         for folder in ["include", "solution"].into_iter().chain(VALIDATOR_TESTS) {
-            let own = files_within(&problem.root.join(folder))?;
-            if self.is_legacy() && !own.is_empty() && folder != "include" {
+            let held = files_within(&problem.root.join(folder))?;
+            if self.is_legacy() && !held.is_empty() && folder != "include" {
                 self.lose(format!("{folder}/, which only the 2025-09 format has"));
                 continue;
             }
-            for (name, mut bytes) in own {
+            for (name, mut bytes) in held {
                 if folder == "include" || name.ends_with(".yaml") {
                     bytes = fill_constants(&bytes, &package.constants)
                         .map_err(Error::at(&problem.root))?;
@@ -209,7 +210,8 @@ impl Exporter<'_, '_> {
     }
 
     fn kind(&self, is_scored: bool, jury: &programs::Jury) -> String {
-        let (is_interactive, rules) = (self.problem.interactor.is_some(), &self.problem.rules);
+        let is_interactive = self.problem.interactor.is_some();
+        let rules = &self.problem.rules;
         let chosen = |words: [(&'static str, bool); 4]| {
             Vec::from_iter(
                 words.into_iter().filter(|(_, is_chosen)| *is_chosen).map(|(word, _)| word),

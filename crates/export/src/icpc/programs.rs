@@ -105,8 +105,8 @@ impl Exporter<'_, '_> {
         {
             jury.has_program = false;
         } else {
-            let (path, comparison) =
-                (format!("{}/compare.cpp", folder("compare")), self.only_comparison()?);
+            let path = format!("{}/compare.cpp", folder("compare"));
+            let comparison = self.only_comparison()?;
             self.contents.add(path, comparison.to_checker(true));
             if comparison.mode() == Mode::Lines {
                 self.lose("the verdict PE: the right tokens in another layout get WA");
@@ -136,9 +136,10 @@ impl Exporter<'_, '_> {
         folder: &str,
         programs: Vec<(&Source, Bundle)>,
     ) -> Result<(), Error> {
-        let (mut build, mut run) = (format!("{SCRIPT_START}set -e\n"), SCRIPT_START.to_owned());
-        let (has_interactor, has_checker) =
-            (self.problem.interactor.is_some(), !self.problem.checkers.is_empty());
+        let mut build = format!("{SCRIPT_START}set -e\n");
+        let mut run = SCRIPT_START.to_owned();
+        let has_interactor = self.problem.interactor.is_some();
+        let has_checker = !self.problem.checkers.is_empty();
         let roles = [("interactor", has_interactor), ("checker", has_checker)]
             .into_iter()
             .filter(|(_, is_there)| *is_there);
@@ -154,7 +155,8 @@ impl Exporter<'_, '_> {
     }
 
     fn add_input_validators(&mut self) -> Result<Vec<InputValidator>, Error> {
-        let (problem, mut validators) = (self.problem, Vec::new());
+        let problem = self.problem;
+        let mut validators = Vec::new();
         if let Some(source) = self.spec_as_validator([42, 43])? {
             self.contents
                 .add(format!("input_validators/{SPEC_VALIDATOR}/{SPEC_VALIDATOR}.cpp"), source);
@@ -166,7 +168,8 @@ impl Exporter<'_, '_> {
             });
         }
         for (source, convention) in &problem.validators {
-            let (file, mut name) = (files::name_of(&source.path), stem_of(source));
+            let file = files::name_of(&source.path);
+            let mut name = stem_of(source);
             while validators.iter().any(|other| other.name == name) {
                 name.push('2');
             }
@@ -178,8 +181,9 @@ impl Exporter<'_, '_> {
             let takes_group =
                 !problem.groups.is_empty() && asks_for_group(self.bench.builder(), source);
             let folder = format!("input_validators/{name}");
-            if let Some(extension) =
-                ["ctd", "viva"].into_iter().find(|own| file.ends_with(&format!(".{own}")))
+            if let Some(extension) = ["ctd", "viva"]
+                .into_iter()
+                .find(|extension| file.ends_with(&format!(".{extension}")))
             {
                 let text = files::read_text(&source.path)?;
                 let filled = whorl_runner::fill_constants(text.as_bytes(), &source.constants);
@@ -313,14 +317,15 @@ impl Jury {
         test: &Test,
         subtask: Option<&str>,
     ) -> Vec<(String, Vec<String>)> {
-        let group = subtask.filter(|name| test.options.groups.iter().any(|own| own == name));
+        let group =
+            subtask.filter(|name| test.options.groups.iter().any(|member_of| member_of == name));
         let of_validator = |validator: &InputValidator| {
             let stated = test
                 .options
                 .validator_arguments
                 .iter()
                 .find(|(name, _)| validator.addresses.contains(name));
-            let mut arguments = stated.map(|(_, own)| own.clone()).unwrap_or_default();
+            let mut arguments = stated.map(|(_, stated)| stated.clone()).unwrap_or_default();
             if let (Some(group), true) = (group, validator.takes_group) {
                 arguments.extend(["--group".to_owned(), as_one_word(group)]);
             }
@@ -347,7 +352,8 @@ fn commands(folder: &str, source: &Source, bundle: &Bundle) -> Result<(String, S
     let place = |name: &PathBuf| beside_script(&Path::new(folder).join(name));
     let units = Vec::from_iter(bundle.units.iter().map(place)).join(" ");
     let flags = String::from_iter(source.flags.iter().map(|flag| format!(" {}", quoted(flag))));
-    let (entry, program) = (place(&bundle.entry), format!("\"$here\"/{folder}.bin"));
+    let entry = place(&bundle.entry);
+    let program = format!("\"$here\"/{folder}.bin");
     Ok(match &*bundle.language {
         "cpp" => {
             (format!("g++ -O2 -std=gnu++2a -DONLINE_JUDGE{flags} -o {program} {units}\n"), program)

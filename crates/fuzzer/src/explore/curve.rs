@@ -130,7 +130,8 @@ impl Curve {
 
     /// Each is at most `count` or a small multiple of it.
     pub(super) fn levels(self, count: usize, dice: &mut Dice) -> Vec<usize> {
-        let (half, last) = (count / 2, count.saturating_sub(1));
+        let half = count / 2;
+        let last = count.saturating_sub(1);
         let mut levels: Vec<_> = (0..count)
             .map(|place| match self {
                 Self::Flat => 0,
@@ -160,7 +161,8 @@ impl Curve {
                 }
                 Self::Stretched(motif) => {
                     let along = place * (motif.length - 1);
-                    let (corner, part) = (along / count, along % count);
+                    let corner = along / count;
+                    let part = along % count;
                     motif.at(corner) * (count - part) + motif.at(corner + 1) * part
                 }
             })

@@ -15,7 +15,7 @@ pub(super) enum Portion {
     Half,
     Root,
     Least,
-    Needle,
+    EdgeValue,
 }
 
 /// The order of a repeat's alternatives.
@@ -74,7 +74,7 @@ impl Design {
             design.styles[*var] = Style {
                 shape: Shape::suspicious(dice, *role == Role::Single),
                 spelling: shared.unwrap_or_else(|| Spelling::suspicious(dice)),
-                portion: if dice.chance(12) { Portion::Needle } else { Portion::Whole },
+                portion: if dice.chance(12) { Portion::EdgeValue } else { Portion::Whole },
             };
         }
         design.of_grids().spelling = Spelling::suspicious(dice);
@@ -104,8 +104,8 @@ impl Design {
     /// The known families that mean something for a spec, the likeliest first.
     pub(super) fn families(spec: &Spec, fields: &Fields, seed: u64) -> Vec<Self> {
         let mut dice = Dice::new(seed, 3);
-        let (has_numbers, has_text) =
-            (fields.has(Role::Numbers), fields.has(Role::Text) || fields.has_grid);
+        let has_numbers = fields.has(Role::Numbers);
+        let has_text = fields.has(Role::Text) || fields.has_grid;
         let mut all_of = |shape, spelling| Self::all_of(spec, fields, dice.word(), shape, spelling);
         let mut of_values = vec![all_of(Shape::Uniform, Spelling::Few(usize::MAX))];
         for curve in Curve::KNOWN.into_iter().filter(|_| has_numbers || has_text) {
@@ -213,7 +213,7 @@ impl Design {
         };
 
         let mut features = Vec::new();
-        let network = self.network.filter(|_| fields.has_pairs);
+        let network = if fields.has_pairs { self.network } else { None };
         if let Some(network) = network {
             let without = Self { network: None, ..self.clone() };
             features.push((format!("edges that form {}", network.skeleton.name()), without));

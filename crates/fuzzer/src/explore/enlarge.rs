@@ -71,7 +71,10 @@ fn repeated<T: Clone>(
     length: usize,
     mut vary: impl FnMut(&mut [T]),
 ) -> Option<Vec<T>> {
-    let before_last = length.checked_sub(last.len()).filter(|_| !part.is_empty())?;
+    if part.is_empty() {
+        return None;
+    }
+    let before_last = length.checked_sub(last.len())?;
     let mut all = Vec::from_iter(part.iter().cycle().take(before_last).cloned());
     all.extend_from_slice(last);
     let (copies, last) = all.split_at_mut(before_last);
@@ -81,7 +84,8 @@ fn repeated<T: Clone>(
 
 /// Gives one copy names of its own, of which `used` are taken. Equal ones stay equal.
 fn rename(spec: &Spec, repeat: &Repeat, copy: &mut [Record], used: &mut usize) {
-    let (mut numbers, scope) = (HashMap::new(), spec.scope());
+    let mut numbers = HashMap::new();
+    let scope = spec.scope();
     for record in copy {
         record.visit(&repeat.bodies[record.body], &mut |kind, value| {
             let (Kind::Text(_, alphabet, bounds), Value::Text(name)) = (kind, value) else {

@@ -101,8 +101,8 @@ fn evaluate(formula: &str) -> Option<i128> {
         else {
             continue;
         };
-        let (left, right) =
-            (evaluate(&formula[..place])?, evaluate(&formula[place + operator.len()..])?);
+        let left = evaluate(&formula[..place])?;
+        let right = evaluate(&formula[place + operator.len()..])?;
         return match operator {
             "<<" => left.checked_mul(2i128.checked_pow(right.try_into().ok()?)?),
             "+" => left.checked_add(right),

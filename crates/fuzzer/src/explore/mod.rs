@@ -1,27 +1,27 @@
 //! Inputs for a search, which may change with every version.
 //!
 //! The frozen generator only lays out an input that meets the spec. A `design` says what each field
-//! is to look like, the `stylist` makes it so during the repair, and the reader has the last word.
+//! is to look like, the `renderer` makes it so during the repair, and the reader has the last word.
 
 mod curve;
 mod design;
+mod edge_values;
 mod enlarge;
 mod fields;
 mod hints;
 mod mutate;
-mod needles;
 mod network;
 mod reach;
+mod renderer;
 mod shape;
 mod spelling;
-mod stylist;
 mod values;
 
 pub use design::Design;
 use design::Portion;
 use fields::{Fields, Role};
 use mutate::Mutator;
-use stylist::Stylist;
+use renderer::Renderer;
 use whorl_infer::freeform;
 use whorl_spec::case::Record;
 use whorl_spec::read::Layout;
@@ -88,7 +88,6 @@ impl<'a> Explorer<'a> {
         Self { may_leave_spec: true, ..self }
     }
 
-    /// Its spec.
     pub fn spec(&self) -> Option<&'a Spec> {
         self.spec
     }
@@ -105,13 +104,13 @@ impl<'a> Explorer<'a> {
         room: usize,
     ) -> Option<Vec<u8>> {
         let spec = self.spec?;
-        repair_with(spec, &mut case, &mut Stylist::new(spec, design, &self.hints, reach, room))?;
+        repair_with(spec, &mut case, &mut Renderer::new(spec, design, &self.hints, reach, room))?;
         let mut writer = Writer::default();
         case.write(spec, &spec.block, &mut writer);
         spec.validate(&writer.bytes).is_ok().then_some(writer.bytes)
     }
 
-    /// An input of about the same size, with needles, runs, tiny alphabets and the like.
+    /// An input of about the same size, with edge values, runs, tiny alphabets and the like.
     pub fn restyle(&self, input: &[u8], seed: u64, scale: Scale) -> Option<Vec<u8>> {
         let (spec, case) = self.parse(input)?;
         let reach = match scale {
@@ -139,7 +138,8 @@ impl<'a> Explorer<'a> {
         let donor = self.parse(donor).map_or_else(|| case.clone(), |(_, donor)| donor);
         let scope = repair_with(spec, &mut case, &mut ())?;
         (0..2 * TRIES).find_map(|attempt| {
-            let (mut mutant, mut design) = (case.clone(), Design::plain(spec, dice.word()));
+            let mut mutant = case.clone();
+            let mut design = Design::plain(spec, dice.word());
             if let (Some(field), true) =
                 (self.fields.all.get(dice.below(self.fields.all.len())), dice.chance(15))
             {

@@ -1,4 +1,4 @@
-//! Small random changes to a parsed input. The stylist and the repair then make it whole again.
+//! Small random changes to a parsed input. The renderer and the repair then make it whole again.
 
 use whorl_spec::case::{Record, Value};
 use whorl_spec::expression::{Expr, Scope, Var};
@@ -6,7 +6,7 @@ use whorl_spec::model::{Block, Bounds, Kind};
 use whorl_spec::{Dice, Spec};
 
 use super::Hints;
-use super::needles::{Needles, any_magnitude};
+use super::edge_values::{EdgeValues, any_magnitude};
 use crate::reduce::Site;
 
 /// A count, and how much it must grow.
@@ -14,7 +14,7 @@ type Growth = Option<(Var, i128)>;
 
 pub(super) struct Mutator<'a> {
     spec: &'a Spec,
-    needles: Needles<'a>,
+    edge_values: EdgeValues<'a>,
     /// As it is at the input's end, which is near enough to aim within a range.
     scope: &'a Scope,
     dice: &'a mut Dice,
@@ -27,7 +27,7 @@ impl<'a> Mutator<'a> {
         scope: &'a Scope,
         dice: &'a mut Dice,
     ) -> Self {
-        Self { spec, needles: Needles::new(hints), scope, dice }
+        Self { spec, edge_values: EdgeValues::new(hints), scope, dice }
     }
 
     pub(super) fn mutate(&mut self, case: &mut Record, donor: &Record) {
@@ -35,7 +35,7 @@ impl<'a> Mutator<'a> {
         let mut numbers = Vec::new();
         case.visit(&spec.block, &mut |_, value| numbers.extend_from_slice(value.numbers()));
         for _ in 0..numbers.len().min(12) {
-            self.needles.remember(self.dice.pick(&numbers));
+            self.edge_values.remember(self.dice.pick(&numbers));
         }
         let sites = Site::all(spec, case);
         match self.dice.below(20) {
@@ -72,7 +72,7 @@ impl<'a> Mutator<'a> {
         let (var, added) = self.value(&block[item].kind, &mut record.values[item])?;
         let counter = block[..item]
             .iter()
-            .position(|item| item.kind.scalar().is_some_and(|(own, _)| own == var));
+            .position(|item| item.kind.scalar().is_some_and(|(declared, _)| declared == var));
         match counter.map(|counter| &mut record.values[counter]) {
             Some(Value::Number(count)) => {
                 *count = count.saturating_add(added);
@@ -107,7 +107,7 @@ impl<'a> Mutator<'a> {
                 numbers[..place]
                     .last()
                     .into_iter()
-                    .for_each(|&before| self.needles.remember(before));
+                    .for_each(|&before| self.edge_values.remember(before));
                 let new = self.number(old, self.range(&array.bounds, old));
                 match self.dice.below(10) {
                     0 => numbers[place..].iter_mut().for_each(|number| {
@@ -165,22 +165,26 @@ impl<'a> Mutator<'a> {
             0..3 => 1,
             3 => dice.between(2, 8),
             4 | 5 => any_magnitude(dice, range.1.saturating_sub(range.0)),
-            6 => {
-                self.needles.hints.number(dice).unwrap_or(1).saturating_mul(any_magnitude(dice, 8))
-            }
+            6 => self
+                .edge_values
+                .hints
+                .number(dice)
+                .unwrap_or(1)
+                .saturating_mul(any_magnitude(dice, 8)),
             7 => return dice.between(range.0, range.1),
-            _ => return self.needles.pick(dice, range),
+            _ => return self.edge_values.pick(dice, range),
         };
         now.saturating_add(step.saturating_mul(sign))
     }
 
     /// Returns how many letters it added.
     fn text(&mut self, text: &mut Vec<u8>, alphabet: &[u8]) -> usize {
-        let (place, length) = (self.dice.below(text.len() + 1), text.len());
+        let place = self.dice.below(text.len() + 1);
+        let length = text.len();
         let letters = if text.is_empty() || self.dice.chance(50) { alphabet } else { &text[..] };
         let letter = self.dice.pick(letters);
         let word = self
-            .needles
+            .edge_values
             .hints
             .word(self.dice, |word| word.iter().all(|letter| alphabet.contains(letter)));
         match (self.dice.below(10), word) {
@@ -197,12 +201,14 @@ impl<'a> Mutator<'a> {
 
     /// Returns how many items it added.
     fn rearrange<T: Clone + Ord>(&mut self, items: &mut Vec<T>) -> usize {
-        let (dice, length) = (&mut *self.dice, items.len());
+        let dice = &mut *self.dice;
+        let length = items.len();
         if length == 0 {
             return 0;
         }
         let size = any_magnitude(dice, length as i128) as usize;
-        let (start, other) = (dice.below(length - size + 1), dice.below(length - size + 1));
+        let start = dice.below(length - size + 1);
+        let other = dice.below(length - size + 1);
         let chunk = items[start..start + size].to_vec();
         match dice.below(10) {
             0 => items.swap(start, dice.below(length)),

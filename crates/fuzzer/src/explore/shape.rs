@@ -4,7 +4,7 @@ use whorl_spec::Dice;
 use whorl_spec::generate::near_zero;
 
 use super::curve::Curve;
-use super::needles::{Needles, any_magnitude, prime_below};
+use super::edge_values::{EdgeValues, any_magnitude, prime_below};
 
 /// The numbers of buckets that GCC's hash tables grow through.
 const BUCKETS: [i128; 17] = [
@@ -26,11 +26,11 @@ pub(super) enum Place {
 pub(super) enum Shape {
     Kept,
     Uniform,
-    /// This many in a hundred are needles.
-    Needles(usize),
-    /// A few needles, again and again.
+    /// This many in a hundred are edge values.
+    EdgeValues(usize),
+    /// A few edge values, again and again.
     Few,
-    /// Equal steps from a needle.
+    /// Equal steps from an edge value.
     Run,
     Curve {
         curve: Curve,
@@ -51,30 +51,32 @@ pub(super) enum Shape {
 pub(super) enum Wish {
     Kept,
     Uniform,
-    Needle,
+    EdgeValue,
     Exactly(i128),
     /// A level of so many.
     Level(Place, usize, usize),
 }
 
 impl Wish {
-    /// Only a needle leaves the part of the range that is within `reach` of zero.
+    /// Only an edge value leaves the part of the range that is within `reach` of zero.
     pub(super) fn grant(
         self,
         now: i128,
         range: (i128, i128),
         reach: i128,
-        needles: &Needles,
+        edge_values: &EdgeValues,
         dice: &mut Dice,
     ) -> i128 {
         let (low, high) = near_zero(range, reach);
         match self {
             Self::Kept => now,
             Self::Uniform => dice.between(low, high),
-            Self::Needle => needles.pick(dice, range),
+            Self::EdgeValue => edge_values.pick(dice, range),
             Self::Exactly(value) => value,
             Self::Level(place, level, top) => {
-                let (level, top, span) = (level as i128, top as i128, high.saturating_sub(low));
+                let level = level as i128;
+                let top = top as i128;
+                let span = high.saturating_sub(low);
                 match place {
                     Place::Bottom if top <= span => low + level,
                     Place::NearBottom if top < span => low + 1 + level,
@@ -107,11 +109,11 @@ impl Shape {
     pub(super) fn suspicious(dice: &mut Dice, is_single: bool) -> Self {
         match dice.below(20) {
             0..4 => Self::Kept,
-            4..7 => Self::Needles(100),
+            4..7 => Self::EdgeValues(100),
             7 => Self::flat(Place::Top),
-            _ if is_single => Self::Needles(100),
+            _ if is_single => Self::EdgeValues(100),
             8 => Self::flat(Place::Bottom),
-            9..11 => Self::Needles(dice.pick(&[10, 30])),
+            9..11 => Self::EdgeValues(dice.pick(&[10, 30])),
             11..13 => Self::Few,
             13..17 => Self::Run,
             _ => Self::random_curve(dice),
@@ -131,7 +133,7 @@ impl Shape {
             0..4 => dice.pick(&for_any),
             _ if is_single => dice.pick(&[
                 Self::flat(Place::Everywhere),
-                Self::Needles(100),
+                Self::EdgeValues(100),
                 Self::flat(Place::Top),
             ]),
             4 => dice.pick(&[Self::Multiples, Self::Collisions, Self::Run]),
@@ -142,7 +144,7 @@ impl Shape {
     /// `None` for one that is random.
     pub(super) fn name(self) -> Option<&'static str> {
         match self {
-            Self::Kept | Self::Uniform | Self::Needles(_) => None,
+            Self::Kept | Self::Uniform | Self::EdgeValues(_) => None,
             Self::Few => Some("of a few values"),
             Self::Run => Some("in equal steps"),
             Self::Curve { curve, is_flipped, .. } => Some(curve.name(is_flipped)),
@@ -160,10 +162,11 @@ impl Shape {
         row: usize,
         range: (i128, i128),
         reach: i128,
-        needles: &Needles,
+        edge_values: &EdgeValues,
         mut dice: Dice,
     ) -> Vec<Wish> {
-        let (dice, high) = (&mut dice, range.1);
+        let dice = &mut dice;
+        let high = range.1;
         let exactly = |values: &mut dyn Iterator<Item = i128>| {
             values.take(count).map(Wish::Exactly).collect()
         };
@@ -174,19 +177,20 @@ impl Shape {
         match self {
             Self::Kept => Vec::new(),
             Self::Uniform => vec![Wish::Uniform; count],
-            Self::Needles(percent) => {
+            Self::EdgeValues(percent) => {
                 let mut dice = Dice::new(dice.word(), row as u64);
                 (0..count)
-                    .map(|_| if dice.chance(percent) { Wish::Needle } else { Wish::Kept })
+                    .map(|_| if dice.chance(percent) { Wish::EdgeValue } else { Wish::Kept })
                     .collect()
             }
             Self::Few => {
-                let few: Vec<_> = (0..=dice.below(3)).map(|_| needles.pick(dice, range)).collect();
+                let few: Vec<_> =
+                    (0..=dice.below(3)).map(|_| edge_values.pick(dice, range)).collect();
                 let mut dice = Dice::new(dice.word(), row as u64);
                 exactly(&mut std::iter::repeat_with(|| dice.pick(&few)))
             }
             Self::Run => {
-                let (start, step, row_step) = run(count, range, reach, needles, dice);
+                let (start, step, row_step) = run(count, range, reach, edge_values, dice);
                 let start = start.saturating_add(row_step.saturating_mul(row as i128));
                 exactly(&mut (0..).map(|place| start.saturating_add(step.saturating_mul(place))))
             }
@@ -202,7 +206,7 @@ impl Shape {
             }
             Self::Multiples => {
                 let hint = (0..8)
-                    .filter_map(|_| needles.hints.number(dice))
+                    .filter_map(|_| edge_values.hints.number(dice))
                     .find(|hint| (100..high / 100).contains(hint));
                 multiples(
                     hint.unwrap_or(1 << (high / count.max(1) as i128).max(1).ilog2()),
@@ -234,16 +238,21 @@ fn run(
     count: usize,
     range: (i128, i128),
     reach: i128,
-    needles: &Needles,
+    edge_values: &EdgeValues,
     dice: &mut Dice,
 ) -> (i128, i128, i128) {
     let (low, high) = near_zero(range, reach);
-    let (count, span) = (count.max(1) as i128, range.1.saturating_sub(range.0));
-    let hint =
-        needles.hints.number(dice).filter(|hint| (1..=span / count).contains(hint)).unwrap_or(1);
+    let count = count.max(1) as i128;
+    let span = range.1.saturating_sub(range.0);
+    let hint = edge_values
+        .hints
+        .number(dice)
+        .filter(|hint| (1..=span / count).contains(hint))
+        .unwrap_or(1);
     let wide = any_magnitude(dice, span / count);
     let step = dice.pick(&[1, 1, 1, 1, 2, -1, hint, wide, -wide]);
-    let start = if dice.chance(50) { needles.pick(dice, range) } else { dice.between(low, high) };
+    let start =
+        if dice.chance(50) { edge_values.pick(dice, range) } else { dice.between(low, high) };
     // It lies anywhere in the run, which stays within the range if it can.
     let length = step.saturating_mul(count - 1);
     let start = start.saturating_sub(step.saturating_mul(dice.between(0, count - 1)));

@@ -97,7 +97,8 @@ impl<'a> Speller<'a> {
         old: &[u8],
         dice: &mut Dice,
     ) -> Vec<u8> {
-        let (length, shared) = (old.len(), &mut Dice::new(self.seed, 2));
+        let length = old.len();
+        let shared = &mut Dice::new(self.seed, 2);
         let letters = self.favourites(alphabet, shared);
         let few = |kinds: usize| &letters[..kinds.min(letters.len())];
         let fits = |word: &[u8]| word.iter().all(|letter| alphabet.contains(letter));
@@ -128,7 +129,8 @@ impl<'a> Speller<'a> {
                     0 | 1 => word(dice),
                     2 => joined(length, || word(dice)),
                     _ => {
-                        let (word, start) = (word(dice), dice.below(length + 1));
+                        let word = word(dice);
+                        let start = dice.below(length + 1);
                         [&old[..start], &word, &old[length.min(start + word.len())..]].concat()
                     }
                 }

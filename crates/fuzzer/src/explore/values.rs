@@ -1,7 +1,7 @@
 //! An input as a row of values that can be set one by one: its numbers, and its strings' lengths
 //! and characters.
 
-use whorl_infer::freeform::Sheet;
+use whorl_infer::freeform::Document;
 use whorl_spec::Spec;
 use whorl_spec::case::{Record, Value};
 use whorl_spec::model::Kind;
@@ -73,31 +73,31 @@ pub(super) fn set_in_case(spec: &Spec, case: &mut Record, place: usize, value: i
 }
 
 /// Each value's token, and its place there if it is a character.
-fn places<'a>(sheet: &'a Sheet) -> impl Iterator<Item = (usize, Option<usize>)> + 'a {
-    (0..sheet.tokens()).flat_map(|token| {
-        let is_number = sheet.integer(token).is_some();
-        let count = if is_number { 1 } else { sheet.token(token).len() };
+fn places<'a>(document: &'a Document) -> impl Iterator<Item = (usize, Option<usize>)> + 'a {
+    (0..document.tokens()).flat_map(|token| {
+        let is_number = document.integer(token).is_some();
+        let count = if is_number { 1 } else { document.token(token).len() };
         (0..count).map(move |character| (token, (!is_number).then_some(character)))
     })
 }
 
 pub(super) fn of_text(input: &[u8]) -> Vec<i128> {
-    let sheet = Sheet::new(input, true);
+    let document = Document::new(input, true);
     let value = |(token, character): (usize, Option<usize>)| match character {
-        Some(character) => i128::from(sheet.token(token)[character]),
-        None => sheet.integer(token).unwrap_or(0).into(),
+        Some(character) => i128::from(document.token(token)[character]),
+        None => document.integer(token).unwrap_or(0).into(),
     };
-    places(&sheet).map(value).collect()
+    places(&document).map(value).collect()
 }
 
 pub(super) fn set_in_text(input: &[u8], place: usize, value: i128) -> Option<Vec<u8>> {
-    let sheet = Sheet::new(input, true);
-    let edit = match places(&sheet).nth(place)? {
-        (token, None) => sheet.set_integer(token, value.try_into().ok()?),
+    let document = Document::new(input, true);
+    let edit = match places(&document).nth(place)? {
+        (token, None) => document.set_integer(token, value.try_into().ok()?),
         (token, Some(character)) => {
-            let at = sheet.span(token).start + character;
+            let at = document.span(token).start + character;
             (at..at + 1, vec![u8::try_from(value).ok().filter(u8::is_ascii_graphic)?])
         }
     };
-    Some(sheet.edited(vec![edit]))
+    Some(document.edited(vec![edit]))
 }

@@ -138,7 +138,8 @@ impl Corpus {
             return None;
         }
         goal.tries += 1;
-        let (input, lead) = (goal.input.clone(), goal.lead);
+        let input = goal.input.clone();
+        let lead = goal.lead;
         // What is counted, such as a run's length, comes closer only by mutation.
         let is_followed = self.dice.chance(if goal.tries <= 8 { 70 } else { 30 });
         Some(if is_followed {
@@ -149,7 +150,8 @@ impl Corpus {
     }
 
     fn use_entry(&mut self) -> Task {
-        let (dice, entries) = (&mut self.dice, &mut self.entries);
+        let dice = &mut self.dice;
+        let entries = &mut self.entries;
         let donor = entries[dice.below(entries.len())].input.clone();
         let recent = entries.len() - 1 - dice.below(entries.len().min(4));
         let rivals = (0..5).map(|_| dice.below(entries.len())).chain([recent]);
@@ -179,7 +181,8 @@ impl Corpus {
         let Some(input) = input.filter(|input| input.len() <= MAX_INPUT_BYTES) else { return };
         let is_new_answer = answer.as_ref().is_some_and(|answer| self.kinds.add(answer));
         let mut novelty = if is_new_answer { Novelty::Count } else { Novelty::Nothing };
-        let (mut new_leads, mut other_leads) = (Vec::new(), Vec::new());
+        let mut new_leads = Vec::new();
+        let mut other_leads = Vec::new();
         for (program, trace) in traces.iter().enumerate() {
             let Some(trace) = trace else { continue };
             novelty = novelty.max(self.seen[program].add_blocks(&trace.blocks));
@@ -289,7 +292,8 @@ impl Corpus {
             return self.goals.push(closer);
         };
         let goal = &mut self.goals[place];
-        let (gap, old_gap) = (lead.gap().abs(), goal.lead.gap().abs());
+        let gap = lead.gap().abs();
+        let old_gap = goal.lead.gap().abs();
         let is_as_short = input.len() <= goal.input.len() + goal.input.len() / 4;
         // An input that is as close is another chance to get off a plateau.
         if (gap <= old_gap && is_as_short) || closer.difficulty() < goal.difficulty() {

@@ -21,9 +21,9 @@ use whorl_judge::{Program, Session, Tracers, Verdict};
 use whorl_runner::Trace;
 use whorl_spec::Dice;
 
-use crate::bulk::Bulk;
 use crate::case::Outcome;
-use crate::pace::{Outlook, Pace};
+use crate::cost_model::{CostModel, Outlook};
+use crate::input_size::InputSize;
 use crate::search::Search;
 use crate::source::{Making, Source};
 use crate::traced::Traced;
@@ -54,7 +54,7 @@ pub(crate) struct Feedback {
     relay: Relay,
     /// The solution and the reference.
     programs: [OnceLock<Option<Calibrated>>; 2],
-    pace: Mutex<Pace>,
+    cost_model: Mutex<CostModel>,
     /// A trace was ended or left out for its time, so the guided cases may differ in another run.
     pub is_steered_by_time: AtomicBool,
 }
@@ -98,14 +98,14 @@ impl Feedback {
             first_guided,
             relay: Relay::new(Corpus::new(source.schedule.seed, samples)),
             programs: Default::default(),
-            pace: Mutex::new(Pace::new(has_deadline)),
+            cost_model: Mutex::new(CostModel::new(has_deadline)),
             is_steered_by_time: AtomicBool::new(false),
         }
     }
 
     /// `own` counts the cases of this shard.
-    pub(crate) fn lane(&self, own: u64) -> Lane {
-        let Some(since) = own.checked_sub(self.first_guided) else { return Lane::Blind(own) };
+    pub(crate) fn lane(&self, turn: u64) -> Lane {
+        let Some(since) = turn.checked_sub(self.first_guided) else { return Lane::Blind(turn) };
         let (earlier, since, one_in) = match since.checked_sub(2 * ALTERNATING) {
             None => (0, since, 2),
             Some(late) => (ALTERNATING, late, LATE_ONE_IN),
@@ -114,7 +114,7 @@ impl Feedback {
         if since.is_multiple_of(one_in) {
             Lane::Guided(guided_before)
         } else {
-            Lane::Blind(own - guided_before)
+            Lane::Blind(turn - guided_before)
         }
     }
 
@@ -125,8 +125,8 @@ impl Feedback {
         }
     }
 
-    fn pace(&self) -> std::sync::MutexGuard<'_, Pace> {
-        self.pace.lock().unwrap_or_else(PoisonError::into_inner)
+    fn cost_model(&self) -> std::sync::MutexGuard<'_, CostModel> {
+        self.cost_model.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -154,14 +154,15 @@ impl Search<'_> {
 
         let mut traces = [None, None];
         if share.is_some() {
-            let (bulk, started) = (Bulk::of(&made.input), Instant::now());
-            if !matches!(self.feedback.pace().outlook(bulk), Outlook::Fine(_)) {
+            let input_size = InputSize::of(&made.input);
+            let started = Instant::now();
+            if !matches!(self.feedback.cost_model().outlook(input_size), Outlook::Fine(_)) {
                 self.feedback.is_steered_by_time.store(true, Relaxed);
                 drop(turn);
                 return self.run_plain(session, index, made, None);
             }
             if !self.is_valid(session, &made).unwrap_or(true) {
-                self.feedback.pace().record_invalid(bulk, started.elapsed());
+                self.feedback.cost_model().record_invalid(input_size, started.elapsed());
                 return Ok(Outcome::Invalid(made.input));
             }
             traces = self.trace_both(tracers, programs, &made.input, started.elapsed())?;
@@ -232,14 +233,15 @@ impl Search<'_> {
         input: &[u8],
         mut cost: Duration,
     ) -> Result<[Option<Trace>; 2], Error> {
-        let (mut traces, started) = ([None, None], Instant::now() - cost);
+        let mut traces = [None, None];
+        let started = Instant::now() - cost;
         for (place, program) in programs.into_iter().enumerate() {
             let Some(program) = program else { continue };
             let trace =
                 self.source.tester.trace(tracers, &program.traced, input, program.step_limit())?;
             let Some(trace) = trace.filter(|trace| trace.usage.cpu < ENDED_BY_CLOCK) else {
                 self.feedback.is_steered_by_time.store(true, Relaxed);
-                self.feedback.pace().give_up(Bulk::of(input), started.elapsed());
+                self.feedback.cost_model().give_up(InputSize::of(input), started.elapsed());
                 return Ok([None, None]);
             };
             if place == 0 {
@@ -252,7 +254,7 @@ impl Search<'_> {
                 break;
             }
         }
-        self.feedback.pace().record(Bulk::of(input), cost, started.elapsed());
+        self.feedback.cost_model().record(InputSize::of(input), cost, started.elapsed());
         Ok(traces)
     }
 
@@ -264,7 +266,8 @@ impl Search<'_> {
         task: Task,
         dice: &mut Dice,
     ) -> Result<(Making, Option<(Move, u32)>), Error> {
-        let (source, explorer) = (&self.source, &self.source.explorer);
+        let source = &self.source;
+        let explorer = &self.source.explorer;
         let (parent, changed) = match &task {
             Task::Draw => (None, None),
             Task::Given(input) => (None, Some((input.to_vec(), None))),
@@ -299,7 +302,8 @@ impl Search<'_> {
         tracers: &mut Tracers,
         number: u64,
     ) -> [Option<&Calibrated>; 2] {
-        let (tester, cells) = (self.source.tester, &self.feedback.programs);
+        let tester = self.source.tester;
+        let cells = &self.feedback.programs;
         let programs = [Some(tester.solution), tester.reference()];
         for place in [number % 2, 1 - number % 2].map(|place| place as usize) {
             cells[place].get_or_init(|| {

@@ -62,7 +62,8 @@ impl Lead {
         dice: &mut Dice,
     ) -> Option<(Vec<u8>, Move)> {
         let values = explorer.values(input);
-        let (left, right) = (i128::from(self.sides.0), i128::from(self.sides.1));
+        let left = i128::from(self.sides.0);
+        let right = i128::from(self.sides.1);
         let holders: Vec<_> = (0..values.len())
             .filter(|&place| values[place] == left || values[place] == right)
             .collect();
@@ -76,21 +77,21 @@ impl Lead {
                 _ => dice.below(values.len()),
             };
             let from = *values.get(place)?;
-            let (own, other) = if from == right || (from != left && dice.chance(40)) {
+            let (ours, other) = if from == right || (from != left && dice.chance(40)) {
                 (right, left)
             } else {
                 (left, right)
             };
             let to = match dice.below(10) {
-                _ if from == own => other,
-                0 => from ^ own ^ other,
-                1 | 2 if own != 0 => {
+                _ if from == ours => other,
+                0 => from ^ ours ^ other,
+                1 | 2 if ours != 0 => {
                     let root = 1.0 / (1 + dice.below(3)) as f64;
-                    (from as f64 * (other as f64 / own as f64).powf(root)).round() as i128
+                    (from as f64 * (other as f64 / ours as f64).powf(root)).round() as i128
                 }
                 // A small step shows the slope, also where a remainder is taken.
                 3..7 => from.checked_add([1, -1][dice.below(2)])?,
-                _ => from.checked_add(other - own)?,
+                _ => from.checked_add(other - ours)?,
             };
             Some((explorer.with_value(input, place, to)?, Move { lead: self, place, from, to }))
         })

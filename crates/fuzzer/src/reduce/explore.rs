@@ -22,8 +22,10 @@ impl Shrinker<'_, '_> {
         if self.weight.tokens > MAX_TOKENS {
             return;
         }
-        let (spec, tries) = (self.spec, self.attempts.trials.spare_tries());
-        let (mut dice, mut failed_draws) = (Dice::new(self.improvements as u64, 1), 0);
+        let spec = self.spec;
+        let tries = self.attempts.trials.spare_tries();
+        let mut dice = Dice::new(self.improvements as u64, 1);
+        let mut failed_draws = 0;
         self.first_within(tries, 0..tries * CANDIDATES_PER_RUN, |case, round| {
             if round % 2 == 0 {
                 mutate(spec, case, &mut dice);
@@ -65,7 +67,8 @@ fn mutate(spec: &Spec, case: &mut Record, dice: &mut Dice) {
             .for_each(|value| **value = extreme);
     }
     for _ in 0..dice.below(4).min(values.len()) {
-        let (index, other) = (dice.below(values.len()), dice.pick(&before));
+        let index = dice.below(values.len());
+        let other = dice.pick(&before);
         let value = &mut *values[index];
         *value = dice.pick(&[
             value.saturating_add(1),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use whorl_infer::freeform::{Edit, Sheet, Stretch, run_of};
+use whorl_infer::freeform::{Document, Edit, Stretch, run_of};
 
 use super::records::Records;
 use crate::reduce::{Attempts, bisect, chunks_before, patience_for};
@@ -39,23 +39,24 @@ struct Reducer<'a, 't> {
 }
 
 impl Reducer<'_, '_> {
-    fn sheet(&self) -> Sheet<'_> {
-        Sheet::new(&self.best, true)
+    fn document(&self) -> Document<'_> {
+        Document::new(&self.best, true)
     }
 
     /// The first choice with one of whose `ways` the edited input fails. That is the new best.
     fn first_of<C: Clone>(
         &mut self,
         choices: impl IntoIterator<Item = C>,
-        ways: impl Fn(&Sheet, C) -> Vec<Vec<Edit>>,
+        ways: impl Fn(&Document, C) -> Vec<Vec<Edit>>,
     ) -> Option<C> {
         if self.attempts.is_spent() {
             return None;
         }
-        let (best, sheet) = (&self.best, &Sheet::new(&self.best, true));
+        let best = &self.best;
+        let document = &Document::new(&self.best, true);
         let candidates = choices.into_iter().flat_map(|choice| {
-            let edited = ways(sheet, choice.clone()).into_iter().map(move |edits| {
-                let input = sheet.edited(edits);
+            let edited = ways(document, choice.clone()).into_iter().map(move |edits| {
+                let input = document.edited(edits);
                 let is_smaller =
                     (input.len(), &input) < (best.len(), best) && !input.trim_ascii().is_empty();
                 is_smaller.then(|| ((choice.clone(), input.clone()), input))
@@ -72,14 +73,14 @@ impl Reducer<'_, '_> {
     /// As [`Self::offer_chunks`], where each way to delete a chunk is a group of stretches.
     fn in_chunks(
         &mut self,
-        length: impl Fn(&Sheet) -> usize,
-        stretches: impl Fn(&Sheet, Range<usize>) -> Vec<Vec<Stretch>>,
+        length: impl Fn(&Document) -> usize,
+        stretches: impl Fn(&Document, Range<usize>) -> Vec<Vec<Stretch>>,
     ) {
         let is_checked = self.is_checked;
-        self.offer_chunks(length, |sheet, range| {
-            stretches(sheet, range)
+        self.offer_chunks(length, |document, range| {
+            stretches(document, range)
                 .iter()
-                .flat_map(|group| removals(sheet, group, is_checked))
+                .flat_map(|group| removals(document, group, is_checked))
                 .collect()
         });
     }
@@ -87,15 +88,15 @@ impl Reducer<'_, '_> {
     /// Offers halves of `length` things, then quarters and so on, last ones first.
     fn offer_chunks(
         &mut self,
-        length: impl Fn(&Sheet) -> usize,
-        ways: impl Fn(&Sheet, Range<usize>) -> Vec<Vec<Edit>>,
+        length: impl Fn(&Document) -> usize,
+        ways: impl Fn(&Document, Range<usize>) -> Vec<Vec<Edit>>,
     ) {
-        let mut chunk = length(&self.sheet()).div_ceil(2);
+        let mut chunk = length(&self.document()).div_ceil(2);
         while chunk > 0 && !self.attempts.is_spent() {
-            let mut end = length(&self.sheet());
+            let mut end = length(&self.document());
             while let Some(range) = self.first_of(chunks_before(end, chunk, self.best.len()), &ways)
             {
-                end = range.start.min(length(&self.sheet()));
+                end = range.start.min(length(&self.document()));
             }
             // Records of two or three lines go only as a whole.
             chunk = if chunk <= 4 { chunk - 1 } else { (chunk / 12 * 6).max(4) };
@@ -103,48 +104,53 @@ impl Reducer<'_, '_> {
     }
 
     fn delete_records(&mut self) {
-        let count = |sheet: &Sheet| Records::find(sheet).map_or(0, |records| records.len());
-        self.offer_chunks(count, |sheet, range| {
-            Vec::from_iter(Records::find(sheet).map(|records| records.removal(range, sheet)))
+        let count =
+            |document: &Document| Records::find(document).map_or(0, |records| records.len());
+        self.offer_chunks(count, |document, range| {
+            Vec::from_iter(Records::find(document).map(|records| records.removal(range, document)))
         });
     }
 
     fn delete_lines(&mut self) {
-        self.in_chunks(|sheet| sheet.lines(), |_, lines| vec![vec![Stretch::Lines(lines)]]);
+        self.in_chunks(|document| document.lines(), |_, lines| vec![vec![Stretch::Lines(lines)]]);
     }
 
     /// The widest first, as many as there is patience for.
     fn widest(
         &self,
-        count: impl Fn(&Sheet) -> usize,
-        width: impl Fn(&Sheet, usize) -> usize,
+        count: impl Fn(&Document) -> usize,
+        width: impl Fn(&Document, usize) -> usize,
     ) -> Vec<usize> {
-        let sheet = self.sheet();
+        let document = self.document();
         let mut places: Vec<_> =
-            (0..count(&sheet)).filter(|&place| width(&sheet, place) > 1).collect();
-        places.sort_by_key(|&place| std::cmp::Reverse(width(&sheet, place)));
+            (0..count(&document)).filter(|&place| width(&document, place) > 1).collect();
+        places.sort_by_key(|&place| std::cmp::Reverse(width(&document, place)));
         places.truncate(patience_for(self.best.len()));
         places
     }
 
     fn delete_tokens(&mut self) {
-        for line in self.widest(|sheet| sheet.lines(), |sheet, line| sheet.line(line).len()) {
+        for line in
+            self.widest(|document| document.lines(), |document, line| document.line(line).len())
+        {
             let is_checked = self.is_checked;
             self.in_chunks(
-                |sheet| sheet.line(line).len(),
-                |sheet, range| {
+                |document| document.line(line).len(),
+                |document, range| {
                     let of = |line| {
                         Stretch::Tokens(
-                            sheet.line(line).start + range.start
-                                ..sheet.line(line).start + range.end,
+                            document.line(line).start + range.start
+                                ..document.line(line).start + range.end,
                         )
                     };
-                    let groups = in_step(sheet, line, of);
+                    let groups = in_step(document, line, of);
                     // Unchecked, a field may go only if something counts it.
                     groups
                         .into_iter()
                         .filter(|group| {
-                            is_checked || is_counted(sheet, &group[0]) || sheet.line(line).len() > 8
+                            is_checked
+                                || is_counted(document, &group[0])
+                                || document.line(line).len() > 8
                         })
                         .collect()
                 },
@@ -153,22 +159,24 @@ impl Reducer<'_, '_> {
     }
 
     fn delete_characters(&mut self) {
-        let is_string = |sheet: &Sheet, token| sheet.integer(token).is_none();
+        let is_string = |document: &Document, token| document.integer(token).is_none();
         for token in self.widest(
-            |sheet| sheet.tokens(),
-            |sheet, token| if is_string(sheet, token) { sheet.token(token).len() } else { 0 },
+            |document| document.tokens(),
+            |document, token| {
+                if is_string(document, token) { document.token(token).len() } else { 0 }
+            },
         ) {
             self.in_chunks(
-                |sheet| if token < sheet.tokens() { sheet.token(token).len() } else { 0 },
-                |sheet, range| {
-                    let length = sheet.token(token).len();
+                |document| if token < document.tokens() { document.token(token).len() } else { 0 },
+                |document, range| {
+                    let length = document.token(token).len();
                     if range.len() == length {
                         return Vec::new();
                     }
-                    let line = sheet.line_of(token);
-                    let in_line = |other| sheet.line(other).start + token - sheet.line(line).start;
-                    let mut groups = in_step(sheet, line, |other| Stretch::Characters(in_line(other), range.clone()));
-                    groups.retain(|group| group.iter().all(|stretch| matches!(stretch, Stretch::Characters(other, _) if sheet.token(*other).len() == length)));
+                    let line = document.line_of(token);
+                    let in_line = |other| document.line(other).start + token - document.line(line).start;
+                    let mut groups = in_step(document, line, |other| Stretch::Characters(in_line(other), range.clone()));
+                    groups.retain(|group| group.iter().all(|stretch| matches!(stretch, Stretch::Characters(other, _) if document.token(*other).len() == length)));
                     // A string of two or three like parts keeps its form if each loses the same.
                     for parts in (2..=3).filter(|parts| length.is_multiple_of(*parts) && range.end <= length / parts) {
                         let shifts = (0..parts).map(|part| part * length / parts);
@@ -181,18 +189,18 @@ impl Reducer<'_, '_> {
     }
 
     fn lower_numbers(&mut self) {
-        let count = self.sheet().tokens().min(2 * patience_for(self.best.len()));
+        let count = self.document().tokens().min(2 * patience_for(self.best.len()));
         for token in 0..count {
-            let sheet = self.sheet();
-            let Some(value) = sheet.integer(token).filter(|&value| value != i64::MIN) else {
+            let document = self.document();
+            let Some(value) = document.integer(token).filter(|&value| value != i64::MIN) else {
                 continue;
             };
-            if !self.is_checked && may_count(&sheet, token) {
+            if !self.is_checked && may_count(&document, token) {
                 continue;
             }
             let mut first_size = |sizes: &[i128]| {
-                self.first_of(sizes.iter().copied(), |sheet, size| {
-                    vec![vec![sheet.set_integer(token, size as i64 * value.signum())]]
+                self.first_of(sizes.iter().copied(), |document, size| {
+                    vec![vec![document.set_integer(token, size as i64 * value.signum())]]
                 })
             };
             // Unchecked, 0 is too often out of range.
@@ -204,32 +212,33 @@ impl Reducer<'_, '_> {
 }
 
 /// The same stretch of all the lines that are as wide as `line`, and of that one alone.
-fn in_step(sheet: &Sheet, line: usize, of: impl Fn(usize) -> Stretch) -> Vec<Vec<Stretch>> {
-    let run = run_of(sheet, line);
+fn in_step(document: &Document, line: usize, of: impl Fn(usize) -> Stretch) -> Vec<Vec<Stretch>> {
+    let run = run_of(document, line);
     let is_parallel = (2..=MAX_PARALLEL_LINES).contains(&run.len());
     is_parallel.then(|| run.map(&of).collect()).into_iter().chain([vec![of(line)]]).collect()
 }
 
-fn is_counted(sheet: &Sheet, stretch: &Stretch) -> bool {
-    stretch.counters(sheet).iter().any(|counter| counter.is_exact)
+fn is_counted(document: &Document, stretch: &Stretch) -> bool {
+    stretch.counters(document).iter().any(|counter| counter.is_exact)
 }
 
 /// Whether a number is small enough to count something, and stands where counts do.
-fn may_count(sheet: &Sheet, token: usize) -> bool {
-    let line = sheet.line_of(token);
+fn may_count(document: &Document, token: usize) -> bool {
+    let line = document.line_of(token);
     let is_header = line == 0
-        || run_of(sheet, line).len() == 1
-            && (sheet.line(line).len() <= 3 || token == sheet.line(line).start);
-    is_header && sheet.integer(token).is_some_and(|value| value <= sheet.text.len() as i64)
+        || run_of(document, line).len() == 1
+            && (document.line(line).len() <= 3 || token == document.line(line).start);
+    is_header && document.integer(token).is_some_and(|value| value <= document.text.len() as i64)
 }
 
 /// The ways to remove a group of stretches: with each number that may count them, and with none.
-fn removals(sheet: &Sheet, group: &[Stretch], is_checked: bool) -> Vec<Vec<Edit>> {
-    let removed: Vec<_> = group.iter().map(|stretch| stretch.removal(sheet)).collect();
-    let mut counters = group[0].counters(sheet);
-    let must_recount = !is_checked && is_counted(sheet, &group[0]);
+fn removals(document: &Document, group: &[Stretch], is_checked: bool) -> Vec<Vec<Edit>> {
+    let removed: Vec<_> = group.iter().map(|stretch| stretch.removal(document)).collect();
+    let mut counters = group[0].counters(document);
+    let must_recount = !is_checked && is_counted(document, &group[0]);
     counters.retain(|counter| counter.is_exact || !must_recount);
-    let recounts = counters.into_iter().filter_map(|counter| group[0].recount(counter, -1, sheet));
+    let recounts =
+        counters.into_iter().filter_map(|counter| group[0].recount(counter, -1, document));
     let mut ways: Vec<_> = recounts.map(|recount| [&removed[..], &[recount]].concat()).collect();
     ways.extend((!must_recount).then_some(removed));
     ways

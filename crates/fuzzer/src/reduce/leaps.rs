@@ -18,7 +18,8 @@ enum Leap {
 
 impl Shrinker<'_, '_> {
     pub(super) fn lower_by_leaps(&mut self) {
-        let (spec, tries) = (self.spec, self.attempts.trials.spare_tries() / 2);
+        let spec = self.spec;
+        let tries = self.attempts.trials.spare_tries() / 2;
         let mut numbers: Vec<_> = self.current_numbers().into_iter().enumerate().collect();
         numbers.retain(|(_, number)| number.unsigned_abs() > 4);
         numbers.truncate(MAX_NUMBERS.min(self.patience()));
@@ -33,19 +34,19 @@ impl Shrinker<'_, '_> {
                 Some((index, number, *leaps.get(turn)?))
             })
         });
-        let found = self.first_within(tries, choices, |case, &(chosen, number, leap)| {
-            let size = match leap {
-                Leap::To(size) => size,
-                Leap::By(stride) => number.saturating_abs() - stride,
-            };
-            map_numbers(
-                spec,
-                case,
-                |index, own| if index == chosen { size * number.signum() } else { own },
-            )
-        });
+        let found =
+            self.first_within(tries, choices, |case, &(chosen, number, leap)| {
+                let size = match leap {
+                    Leap::To(size) => size,
+                    Leap::By(stride) => number.saturating_abs() - stride,
+                };
+                map_numbers(spec, case, |index, current| {
+                    if index == chosen { size * number.signum() } else { current }
+                })
+            });
         if let Some((chosen, number, Leap::By(stride))) = found {
-            let (size, sign) = (number.saturating_abs(), number.signum());
+            let size = number.saturating_abs();
+            let sign = number.signum();
             bisect(-1, size / stride - 1, |multiples| {
                 let values =
                     multiples.iter().map(|multiple| (size % stride + multiple * stride) * sign);
@@ -61,16 +62,17 @@ fn leaps(size: i128, constants: &[i128], most: usize) -> Vec<Leap> {
         std::iter::successors(Some(base), move |power| power.checked_mul(base))
             .take_while(|&power| power < size)
     };
-    let mut own: Vec<_> = constants
+    let mut nearby: Vec<_> = constants
         .iter()
         .copied()
         .filter(|constant| (SMALL_STRIDES..size).contains(constant))
         .collect();
-    own.sort_unstable();
+    nearby.sort_unstable();
     let kinds: [Vec<Leap>; 6] = [
         (4..size).take(most).map(Leap::To).collect(),
-        (2..size.min(SMALL_STRIDES)).chain(own.iter().copied()).map(Leap::By).collect(),
-        own.iter()
+        (2..size.min(SMALL_STRIDES)).chain(nearby.iter().copied()).map(Leap::By).collect(),
+        nearby
+            .iter()
             .flat_map(|&constant| [constant, constant + 1, constant - 1])
             .map(Leap::To)
             .collect(),

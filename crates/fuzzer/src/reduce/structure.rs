@@ -113,7 +113,8 @@ impl Shrinker<'_, '_> {
     }
 
     fn isolate(&mut self, site: &Site) {
-        let (spec, count) = (self.spec, site.count(self.spec, &mut self.best));
+        let spec = self.spec;
+        let count = site.count(self.spec, &mut self.best);
         if count <= MAX_ISOLATED {
             self.first_of(0..count, |case, &kept| {
                 site.cut(spec, case, kept + 1..count, true);

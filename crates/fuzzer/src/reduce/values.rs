@@ -96,7 +96,8 @@ impl Shrinker<'_, '_> {
     }
 
     pub(super) fn lower_in_bulk(&mut self) {
-        let (spec, count) = (self.spec, self.current_numbers().len());
+        let spec = self.spec;
+        let count = self.current_numbers().len();
         self.try_numbers(|_, _| 0);
         self.compress_by_rank();
         for divisor in [1000, 10, 2] {
@@ -163,7 +164,8 @@ impl Shrinker<'_, '_> {
 
     /// For values that only matter by their order, their difference or their sum.
     pub(super) fn lower_pairs(&mut self) {
-        let (spec, count) = (self.spec, self.current_numbers().len());
+        let spec = self.spec;
+        let count = self.current_numbers().len();
         for (first, second) in (0..count)
             .flat_map(|first| (first + 1..count.min(first + 4)).map(move |second| (first, second)))
             .take(self.patience())
@@ -194,7 +196,8 @@ impl Shrinker<'_, '_> {
     /// Moves the chosen numbers, all `value` now, as near to zero as a binary search finds.
     fn lower(&mut self, value: i128, chosen: impl Fn(usize) -> bool) -> bool {
         const SMALL: i128 = 3;
-        let (sign, size) = (value.signum(), value.saturating_abs());
+        let sign = value.signum();
+        let size = value.saturating_abs();
         let small = (0..size.min(SMALL + 1)).flat_map(|small| [small, small * sign]);
         // Where one step down already passes, the search would most likely find nothing.
         let near = [size / 2, size - 1].into_iter().filter(|&near| near > SMALL);

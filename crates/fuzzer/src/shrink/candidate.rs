@@ -65,11 +65,13 @@ impl<'a> Examiner<'a> {
         is_unwanted: &(dyn Fn() -> bool + Sync),
         cpu: &mut Duration,
     ) -> Result<Option<Step>, Error> {
-        let (tester, verdict) = (self.tester, self.found.judgement.verdict);
+        let tester = self.tester;
+        let verdict = self.found.judgement.verdict;
         if !tester.admits(session, &input)? {
             return Ok(None);
         }
-        let (mut case, is_small) = (tester.case(&input, None), input.len() < SMALL_BYTES);
+        let mut case = tester.case(&input, None);
+        let is_small = input.len() < SMALL_BYTES;
         case.unwanted = is_unwanted;
         let mut answer = None;
         if verdict.is_about_output() && self.found.answer.is_some() {

@@ -73,7 +73,8 @@ impl Tester<'_> {
                 return Ok(Shrunk { failure: found, question: None, trials: 0, by: None });
             }
         };
-        let (original, was_guessed) = (found.input.clone(), found.rests_on_guess);
+        let original = found.input.clone();
+        let was_guessed = found.rests_on_guess;
         let (mut failure, trials) = self.minimise(Guide::Guess(&guess), found, time, progress)?;
         let is_unchecked = failure.input != original && !self.has_validators();
         failure.rests_on_guess = was_guessed || is_unchecked;
@@ -82,8 +83,10 @@ impl Tester<'_> {
 
     /// A generator's inputs show what it never does, as repeating an edge.
     fn generated_examples(&self, generator: &Program, seed: u64) -> Vec<Example> {
-        let (mut session, started) = (self.judge.warm_session(), Instant::now());
-        let (mut examples, mut bytes) = (Vec::new(), 0);
+        let mut session = self.judge.warm_session();
+        let started = Instant::now();
+        let mut examples = Vec::new();
+        let mut bytes = 0;
         for seed in (0..GENERATED_EXAMPLES).map(|index| generator_seed(seed, index)) {
             // The failure in hand stands, whatever goes wrong on another input.
             let Ok(input) = from_generator(&mut session, generator, seed, None) else { break };

@@ -81,7 +81,8 @@ impl Tester<'_> {
         time: Option<Duration>,
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<(Failure, u64), Error> {
-        let (verdict, original_bytes) = (found.judgement.verdict, found.input.len());
+        let verdict = found.judgement.verdict;
+        let original_bytes = found.input.len();
         let is_timeout = verdict == Verdict::TimeLimitExceeded;
         progress(Progress::Shrinking(original_bytes));
         let (is_warm, is_intermittent) = self.where_it_shows(&found);
@@ -103,6 +104,7 @@ impl Tester<'_> {
             constants: hints.numbers(),
             progress,
         };
+        tracing::debug!(%verdict, original_bytes, terms.spare_tries, ?terms.time, is_intermittent, "shrinking");
         let is_unchecked = matches!(guide, Guide::Guess(_)) && !self.has_validators();
         let takes_suspicions = is_warm && verdict.is_about_output();
         let mut examiner =
@@ -158,7 +160,8 @@ impl Tester<'_> {
 
     /// Bisects the steps, last first, for one that is still running at the real limit.
     fn last_real_timeout(&self, mut steps: &[Step]) -> Option<Failure> {
-        let (mut session, mut best) = (self.judge.session(), None);
+        let mut session = self.judge.session();
+        let mut best = None;
         for round in 0..TIMEOUT_CONFIRMATIONS {
             let probe = steps.len().checked_sub(1)? / if round == 0 { 1 } else { 2 };
             let mut case = self.case(steps[probe].input(), None);

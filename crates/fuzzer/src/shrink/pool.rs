@@ -63,7 +63,8 @@ pub(super) fn run<T>(
     search: impl FnOnce(&mut dyn Trials) -> T,
 ) -> (T, Course) {
     let ((candidates, waiting), (report, results)) = (channel::<(u64, Vec<u8>)>(), channel());
-    let (waiting, oldest) = (&Mutex::new(waiting), &AtomicU64::new(0));
+    let waiting = &Mutex::new(waiting);
+    let oldest = &AtomicU64::new(0);
     let next = || waiting.lock().unwrap_or_else(PoisonError::into_inner).recv().ok();
     std::thread::scope(|scope| {
         for worker in 0..terms.width {

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use whorl_judge::Verdict;
 
-use super::Hunt;
-use super::contest::Recipe;
+use super::SlowSearch;
+use super::ranking::Recipe;
 use crate::explore::{Design, Extent};
 
 const HALVINGS: u32 = 8;
@@ -31,7 +31,6 @@ pub struct Timing {
 /// The input on which a solution took longest.
 #[derive(Debug, Clone)]
 pub struct Slowest {
-    /// The input.
     pub input: Vec<u8>,
     /// `None` if it was stopped at the time limit.
     pub cpu: Option<Duration>,
@@ -47,14 +46,15 @@ pub struct Slowest {
     pub exponent: Option<f64>,
 }
 
-impl Hunt<'_> {
+impl SlowSearch<'_> {
     pub(super) fn describe(
         &self,
         recipe: &Recipe,
         input: Vec<u8>,
         cpu: Option<Duration>,
     ) -> Slowest {
-        let (explorer, tester) = (&self.source.explorer, self.source.tester);
+        let explorer = &self.source.explorer;
+        let tester = self.source.tester;
         let timing = |input: &[u8], cpu| {
             let size = explorer.size_of(input).map(|(name, size)| (name.to_owned(), size));
             Timing { size, bytes: input.len(), cpu }
@@ -73,7 +73,8 @@ impl Hunt<'_> {
                 (halves.take(HALVINGS as usize).collect(), Vec::new())
             }
         };
-        let (last, mut growth) = (timing(&input, cpu), Vec::<Timing>::new());
+        let last = timing(&input, cpu);
+        let mut growth = Vec::<Timing>::new();
         let mut timed = Vec::new();
         for smaller in smaller.iter().rev() {
             let size = timing(smaller, None).size;
@@ -157,8 +158,8 @@ impl Hunt<'_> {
 fn exponent(growth: &[Timing], start: Option<Duration>, limit: Duration) -> Option<f64> {
     let start = growth.iter().filter_map(|timing| timing.cpu).chain(start).min()?;
     let point = |timing: &Timing| {
-        let (size, work) =
-            (timing.size.as_ref()?.1, timing.cpu.unwrap_or(limit).checked_sub(start)?);
+        let size = timing.size.as_ref()?.1;
+        let work = timing.cpu.unwrap_or(limit).checked_sub(start)?;
         (size > 0 && work >= MEASURABLE.max(2 * start))
             .then(|| ((size as f64).ln(), work.as_secs_f64().ln()))
     };

@@ -4,20 +4,20 @@
 //! varied. The best by count, and in turn every known family, are timed at the largest size: some
 //! costs, such as a Python `dict`'s, show only there.
 
-mod contest;
 mod growth;
+mod ranking;
 
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use contest::{Contest, Job, Recipe};
+use ranking::{Job, Ranking, Recipe};
 use whorl_judge::{Session, Tracers, Verdict};
 use whorl_spec::Scale;
 
-use crate::bulk::count_values;
 use crate::explore::Extent;
+use crate::input_size::count_values;
 use crate::schedule::{Plan, Style};
 use crate::source::Source;
 use crate::traced::Traced;
@@ -29,12 +29,12 @@ pub use growth::{Slowest, Timing};
 const COUNTED_VALUES: usize = 1200;
 const COUNTED_UNITS: u64 = 12;
 
-struct Hunt<'a> {
+struct SlowSearch<'a> {
     source: Source<'a>,
     traced: Option<Traced>,
     /// Designs are counted at this part of the largest size, where they have about this many values.
     small: (u64, usize),
-    contest: Mutex<Contest>,
+    ranking: Mutex<Ranking>,
     has_ended: AtomicBool,
 }
 
@@ -63,28 +63,29 @@ impl Tester<'_> {
         progress(Progress::Tracing);
         let traced = source.explorer.spec().and_then(|_| self.traced(self.solution));
         let small = small_size(&source);
-        let contest =
-            Contest::new(source.schedule.seed, source.families(), traced.is_some(), small.0 == 1);
-        let hunt = Hunt {
+        let ranking =
+            Ranking::new(source.schedule.seed, source.families(), traced.is_some(), small.0 == 1);
+        let hunt = SlowSearch {
             source,
             traced,
             small,
-            contest: Mutex::new(contest),
+            ranking: Mutex::new(ranking),
             has_ended: AtomicBool::new(false),
         };
-        let (started, cancel) = (Instant::now(), &self.judge.runner().settings().cancel);
+        let started = Instant::now();
+        let cancel = &self.judge.runner().settings().cancel;
         self.on_all_workers(|session| {
             let mut tracers = self.judge.tracers();
             while !cancel.is_set() && !hunt.has_ended.load(Relaxed) {
                 let is_over = budget.time.is_some_and(|time| started.elapsed() > time);
-                let Some(job) = hunt.contest().next_job(is_over, budget.cases) else { return };
+                let Some(job) = hunt.ranking().next_job(is_over, budget.cases) else { return };
                 let began = Instant::now();
                 let (recipe, run) = hunt.work(session, &mut tracers, &job);
-                let mut contest = hunt.contest();
-                if contest.record(&job, recipe, run, began.elapsed()) {
+                let mut ranking = hunt.ranking();
+                if ranking.record(&job, recipe, run, began.elapsed()) {
                     hunt.has_ended.store(true, Relaxed);
                 }
-                progress(Progress::Slowing(contest.longest()));
+                progress(Progress::Slowing(ranking.longest()));
             }
         });
         hunt.conclude(progress)
@@ -108,9 +109,9 @@ fn small_size(source: &Source) -> (u64, usize) {
     }
 }
 
-impl Hunt<'_> {
-    fn contest(&self) -> MutexGuard<'_, Contest> {
-        self.contest.lock().unwrap_or_else(PoisonError::into_inner)
+impl SlowSearch<'_> {
+    fn ranking(&self) -> MutexGuard<'_, Ranking> {
+        self.ranking.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn work(
@@ -205,7 +206,8 @@ impl Hunt<'_> {
     }
 
     fn conclude(&self, progress: &(dyn Fn(Progress) + Sync)) -> Result<Summary, Error> {
-        let (tester, results) = (self.source.tester, self.contest().results()?);
+        let tester = self.source.tester;
+        let results = self.ranking().results()?;
         let cancel = &tester.judge.runner().settings().cancel;
         let objection = results.first_invalid.as_ref().map(|input| tester.reason_against(input));
         let mut summary = Summary {

@@ -39,7 +39,8 @@ impl Describer<'_> {
             known.values.iter().map(|&nodes| Drawn { nodes, edges: Vec::new() }).collect();
         rows.iter().zip(edges).for_each(|(row, edge)| graphs[row.instance].edges.push(edge));
 
-        let (nodes, extent) = (known.term.clone(), known.extent?);
+        let nodes = known.term.clone();
+        let extent = known.extent?;
         let from = if first == 0 { " from 0" } else { "" };
         let is_ordered = all_have(&graphs, |graph| graph.ordered = true)
             && all_have(&graphs, |graph| graph.loopless = true);

@@ -13,7 +13,7 @@ use tokens::{Cell, Role, Row, are_distinct, cells, series, series_traits, tally}
 
 use crate::draft::{Domain, Draft, ExtentId, Field, Length, Statement};
 use crate::extent::Extent;
-use crate::freeform::Sheet;
+use crate::freeform::Document;
 use crate::layout::{Count, Layout, Part, Shape, Tracker, Walk};
 
 pub(crate) use words::CLASSES;
@@ -22,10 +22,10 @@ pub(crate) use words::CLASSES;
 const MAX_KNOWN: usize = 16;
 
 /// With `is_exact`, the examples are known to reach the bounds. `None` if the layout fails on one.
-pub(crate) fn describe(layout: &Layout, sheets: &[Sheet], is_exact: bool) -> Option<Draft> {
-    let longest_example = sheets.iter().map(|sheet| sheet.text.len() as i64).max()?;
+pub(crate) fn describe(layout: &Layout, documents: &[Document], is_exact: bool) -> Option<Draft> {
+    let longest_example = documents.iter().map(|document| document.text.len() as i64).max()?;
     let mut describer = Describer {
-        sheets,
+        documents,
         is_exact,
         draft: Draft { longest_example, ..Draft::default() },
         known: Vec::new(),
@@ -39,9 +39,9 @@ pub(crate) fn describe(layout: &Layout, sheets: &[Sheet], is_exact: bool) -> Opt
         avoided: Vec::new(),
         tracker: Tracker::default(),
     };
-    let start = |(index, sheet)| (index, Walk::new(sheet, layout.sentinel.is_some()));
+    let start = |(index, document)| (index, Walk::new(document, layout.sentinel.is_some()));
     let mut statements =
-        describer.block(&layout.parts, sheets.iter().enumerate().map(start).collect())?;
+        describer.block(&layout.parts, documents.iter().enumerate().map(start).collect())?;
     if let Some(sentinel) = &layout.sentinel {
         describer.keep_apart(statements.last_mut()?, sentinel);
         statements
@@ -50,7 +50,7 @@ pub(crate) fn describe(layout: &Layout, sheets: &[Sheet], is_exact: bool) -> Opt
     Some(Draft { statements, ..describer.draft })
 }
 
-/// One pass through a block: an example, or a case in one. With the index of its sheet.
+/// One pass through a block: an example, or a case in one. With the index of its document.
 type Instance<'s> = (usize, Walk<'s>);
 
 /// A number or a length that later fields may depend on.
@@ -75,7 +75,7 @@ impl Known {
 }
 
 struct Describer<'s> {
-    sheets: &'s [Sheet<'s>],
+    documents: &'s [Document<'s>],
     is_exact: bool,
     draft: Draft,
     known: Vec<Known>,
@@ -163,10 +163,10 @@ impl<'s> Describer<'s> {
         take: impl Fn(&mut Walk<'s>, &mut Tracker) -> Option<Range<usize>>,
     ) -> Option<Vec<Row>> {
         let mut rows = Vec::new();
-        for (instance, (sheet, walk)) in instances.iter_mut().enumerate() {
+        for (instance, (document, walk)) in instances.iter_mut().enumerate() {
             let mut take_one = |walk: &mut Walk<'s>| {
                 take(walk, &mut self.tracker)
-                    .map(|tokens| rows.push(Row { sheet: *sheet, instance, tokens }))
+                    .map(|tokens| rows.push(Row { document: *document, instance, tokens }))
             };
             match count {
                 Some(count) => walk.repeat(count, take_one)?,
@@ -182,10 +182,11 @@ impl<'s> Describer<'s> {
         body: &[Part],
         instances: &mut [Instance<'s>],
     ) -> Option<Statement> {
-        let (mut cases, mut owners) = (Vec::new(), Vec::new());
-        for (instance, (sheet, walk)) in instances.iter_mut().enumerate() {
+        let mut cases = Vec::new();
+        let mut owners = Vec::new();
+        for (instance, (document, walk)) in instances.iter_mut().enumerate() {
             walk.repeat(count, |walk| {
-                cases.push((*sheet, walk.clone()));
+                cases.push((*document, walk.clone()));
                 owners.push(instance);
                 body.iter().try_for_each(|part| walk.pass(part, &mut self.tracker))
             })?;
@@ -332,7 +333,7 @@ impl<'s> Describer<'s> {
     }
 
     fn token(&self, cell: Cell) -> &'s [u8] {
-        self.sheets[cell.sheet as usize].token(cell.token as usize)
+        self.documents[cell.document as usize].token(cell.token as usize)
     }
 
     /// Keeps the first line of the repeated records from being the one that ends them.

@@ -128,8 +128,8 @@ impl Describer<'_> {
         if is_count {
             extent.mark_as_size();
         } else {
-            let of_one_sheet = cells.chunk_by(|left, right| left.sheet == right.sheet);
-            extent.spots = of_one_sheet
+            let of_one_document = cells.chunk_by(|left, right| left.document == right.document);
+            extent.spots = of_one_document
                 .map(|cells| (cells[0].spot(), cells[cells.len() - 1].spot()))
                 .collect();
         }

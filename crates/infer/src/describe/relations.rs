@@ -135,8 +135,8 @@ impl Describer<'_> {
         &'a self,
         extent: &Extent,
     ) -> impl Iterator<Item = (&'a Known, &'a Extent)> + use<'a> {
-        let (on_line, bound) =
-            (self.known.iter().skip(self.first_on_line).rev(), extent.bounded_by);
+        let on_line = self.known.iter().skip(self.first_on_line).rev();
+        let bound = extent.bounded_by;
         let with_extents =
             on_line.filter_map(|known| Some((known, &self.draft.extents[known.extent?])));
         with_extents.filter(move |(_, other)| {

@@ -23,8 +23,9 @@ impl<'s> Describer<'s> {
         instances: usize,
     ) -> Statement {
         let tokens = || {
-            rows.iter()
-                .flat_map(|row| row.tokens.clone().map(|token| self.sheets[row.sheet].token(token)))
+            rows.iter().flat_map(|row| {
+                row.tokens.clone().map(|token| self.documents[row.document].token(token))
+            })
         };
         let are_flags =
             tokens().all(|token| token == b"0" || token == b"1") && tokens().nth(5).is_some();
@@ -61,11 +62,11 @@ impl<'s> Describer<'s> {
     }
 
     fn tokens(&self, row: &Row) -> Vec<&'s [u8]> {
-        row.tokens.clone().map(|token| self.sheets[row.sheet].token(token)).collect()
+        row.tokens.clone().map(|token| self.documents[row.document].token(token)).collect()
     }
 
     fn first_token(&self, row: &Row) -> &'s [u8] {
-        self.sheets[row.sheet].token(row.tokens.start)
+        self.documents[row.document].token(row.tokens.start)
     }
 
     /// Whether rows of one width start with a few words or small numbers that come up repeatedly.
@@ -86,10 +87,10 @@ impl<'s> Describer<'s> {
         let is_plain = matches!(count, Count::Stated { plus: 0, .. } | Count::Unstated);
         let are_frequent = rows.len() > 2 * kinds.len();
         // Pairs that never fall, or are never equal, are more likely ranges or edges.
-        let second = |row: &Row| self.sheets[row.sheet].integer(row.tokens.start + 1);
+        let second = |row: &Row| self.documents[row.document].integer(row.tokens.start + 1);
         let orders = || {
             rows.iter()
-                .map(|row| self.sheets[row.sheet].integer(row.tokens.start).cmp(&second(row)))
+                .map(|row| self.documents[row.document].integer(row.tokens.start).cmp(&second(row)))
         };
         let are_pairs = width == 2
             && kinds.len() > 2
@@ -110,7 +111,8 @@ impl<'s> Describer<'s> {
             by_kind.entry((kind.len().min(2), kind)).or_default().push(arguments);
         }
         self.counts_from_zero = by_kind.contains_key(&(1, b"0"));
-        let (avoided, mut kinds) = (self.avoided.clone(), Vec::new());
+        let avoided = self.avoided.clone();
+        let mut kinds = Vec::new();
         for ((_, kind), rows) in by_kind {
             let outside = self.outside();
             self.avoided.clone_from(&avoided);
@@ -151,7 +153,9 @@ impl<'s> Describer<'s> {
 
     /// The characters that every grid has exactly once, such as a start and a goal.
     fn singletons(&self, cells: &[Cell], instances: usize) -> Vec<u8> {
-        let (mut is_single, mut is_seen, mut grids) = ([true; 128], [false; 128], 0);
+        let mut is_single = [true; 128];
+        let mut is_seen = [false; 128];
+        let mut grids = 0;
         for grid in cells.chunk_by(|left, right| left.instance == right.instance) {
             let mut counts = [0usize; 128];
             grid.iter()
@@ -184,11 +188,11 @@ impl<'s> Describer<'s> {
         let is_sign =
             |token: &&[u8]| can_be_quoted(token) && !token.iter().any(u8::is_ascii_alphanumeric);
         let sign = listed(&first.tokens)
-            .map(|token| self.sheets[first.sheet].token(token))
+            .map(|token| self.documents[first.document].token(token))
             .find(is_sign)?;
         let place = |row: &Row| {
-            let mut places =
-                listed(&row.tokens).filter(|&token| self.sheets[row.sheet].token(token) == sign);
+            let mut places = listed(&row.tokens)
+                .filter(|&token| self.documents[row.document].token(token) == sign);
             places.next().filter(|_| places.next().is_none())
         };
         rows.iter().map(place).collect()
@@ -219,7 +223,8 @@ impl<'s> Describer<'s> {
                 fields.push(self.list(Count::Unstated, &cells, rows.len()));
             }
             fields.extend(
-                is_before.then(|| Field::literal(self.sheets[rows[0].sheet].token(anchors[0]))),
+                is_before
+                    .then(|| Field::literal(self.documents[rows[0].document].token(anchors[0]))),
             );
         }
         fields

@@ -10,7 +10,7 @@ use crate::extent::Spot;
 /// One line of an instance.
 #[derive(Clone)]
 pub(super) struct Row {
-    pub sheet: usize,
+    pub document: usize,
     pub instance: usize,
     pub tokens: Range<usize>,
 }
@@ -18,7 +18,7 @@ pub(super) struct Row {
 /// One token of a field.
 #[derive(Clone, Copy)]
 pub(super) struct Cell {
-    pub sheet: u32,
+    pub document: u32,
     pub token: u32,
     pub instance: u32,
     pub row: u32,
@@ -26,7 +26,7 @@ pub(super) struct Cell {
 
 impl Cell {
     pub(super) fn spot(self) -> Spot {
-        Spot { sheet: self.sheet as usize, token: self.token as usize }
+        Spot { document: self.document as usize, token: self.token as usize }
     }
 }
 
@@ -47,9 +47,10 @@ pub(super) enum Role {
 pub(super) fn cells(rows: &[Row], pick: impl Fn(&Range<usize>) -> Range<usize>) -> Vec<Cell> {
     let mut cells = Vec::new();
     for (index, row) in rows.iter().enumerate().filter(|(_, row)| !row.tokens.is_empty()) {
-        let (sheet, instance) = (row.sheet as u32, row.instance as u32);
+        let document = row.document as u32;
+        let instance = row.instance as u32;
         cells.extend(pick(&row.tokens).map(|token| Cell {
-            sheet,
+            document,
             token: token as u32,
             instance,
             row: index as u32,

@@ -38,8 +38,8 @@ impl Describer<'_> {
     }
 
     pub(super) fn watch_string(&mut self, cells: &[Cell]) {
-        let of_one_sheet = cells.chunk_by(|left, right| left.sheet == right.sheet);
-        self.draft.strings.push(of_one_sheet.map(|cells| cells[0].spot()).collect());
+        let of_one_document = cells.chunk_by(|left, right| left.document == right.document);
+        self.draft.strings.push(of_one_document.map(|cells| cells[0].spot()).collect());
     }
 
     /// The index in `known` of what every token's length is.
@@ -144,9 +144,9 @@ fn pattern(tokens: &[&[u8]]) -> Option<String> {
         return None;
     }
     for token in tokens {
-        let own = runs(token);
-        (own.len() == common.len()).then_some(())?;
-        for ((class, least, most), (own_class, length, _)) in common.iter_mut().zip(own) {
+        let token_runs = runs(token);
+        (token_runs.len() == common.len()).then_some(())?;
+        for ((class, least, most), (own_class, length, _)) in common.iter_mut().zip(token_runs) {
             (*class == own_class && length <= MAX_RUN_BYTES).then_some(())?;
             *least = length.min(*least);
             *most = length.max(*most);

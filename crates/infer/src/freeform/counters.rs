@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::freeform::{Edit, Sheet};
+use crate::freeform::{Document, Edit};
 
 /// Counts stand on short lines, or first on their own.
 const MAX_HEADER_TOKENS: usize = 8;
@@ -36,23 +36,23 @@ impl Stretch {
     }
 
     /// The likeliest first.
-    pub fn counters(&self, sheet: &Sheet) -> Vec<Counter> {
+    pub fn counters(&self, document: &Document) -> Vec<Counter> {
         let (line, before, totals) = match self {
             Self::Lines(lines) => {
-                let run = run_of(sheet, lines.start);
+                let run = run_of(document, lines.start);
                 (
                     run.start,
-                    sheet.line(lines.start).start,
-                    vec![run.len(), sheet.lines() - run.start],
+                    document.line(lines.start).start,
+                    vec![run.len(), document.lines() - run.start],
                 )
             }
             Self::Tokens(tokens) => {
-                let line = sheet.line_of(tokens.start);
-                let width = sheet.line(line).len();
+                let line = document.line_of(tokens.start);
+                let width = document.line(line).len();
                 (line, tokens.start, vec![width, width - 1, width.saturating_sub(2)])
             }
             Self::Characters(token, _) => {
-                (sheet.line_of(*token), *token, vec![sheet.token(*token).len()])
+                (document.line_of(*token), *token, vec![document.token(*token).len()])
             }
         };
         let mut lines: Vec<_> =
@@ -60,18 +60,18 @@ impl Stretch {
         lines.dedup();
         let mut counters = Vec::new();
         for header in lines {
-            let tokens = sheet.line(header);
+            let tokens = document.line(header);
             let is_short = tokens.len() <= MAX_HEADER_TOKENS;
             for token in tokens
                 .take(if is_short { MAX_HEADER_TOKENS } else { 2 })
                 .filter(|&token| token < before)
             {
                 let Some(value) =
-                    sheet.integer(token).and_then(|value| usize::try_from(value).ok())
+                    document.integer(token).and_then(|value| usize::try_from(value).ok())
                 else {
                     continue;
                 };
-                let below = matches!(self, Self::Lines(_)).then(|| sheet.lines() - header - 1);
+                let below = matches!(self, Self::Lines(_)).then(|| document.lines() - header - 1);
                 let matches = |share: &usize| {
                     let counted = value.saturating_mul(*share);
                     totals.iter().chain(&below).any(|&total| {
@@ -101,51 +101,55 @@ impl Stretch {
     }
 
     /// The edit that takes it out.
-    pub fn removal(&self, sheet: &Sheet) -> Edit {
+    pub fn removal(&self, document: &Document) -> Edit {
         let span = match self {
-            Self::Tokens(tokens) if tokens.end < sheet.line(sheet.line_of(tokens.start)).end => {
-                sheet.span(tokens.start).start..sheet.span(tokens.end).start
+            Self::Tokens(tokens)
+                if tokens.end < document.line(document.line_of(tokens.start)).end =>
+            {
+                document.span(tokens.start).start..document.span(tokens.end).start
             }
             Self::Tokens(tokens)
-                if tokens.start > sheet.line(sheet.line_of(tokens.start)).start =>
+                if tokens.start > document.line(document.line_of(tokens.start)).start =>
             {
-                sheet.span(tokens.start - 1).end..sheet.span(tokens.end - 1).end
+                document.span(tokens.start - 1).end..document.span(tokens.end - 1).end
             }
-            _ => self.span(sheet),
+            _ => self.span(document),
         };
         (span, Vec::new())
     }
 
     /// The edit that puts a copy of it before the thing at the start of `place`.
-    pub(crate) fn copy_before(&self, place: &Self, sheet: &Sheet) -> Edit {
-        let mut copy = sheet.text[self.span(sheet)].to_vec();
+    pub(crate) fn copy_before(&self, place: &Self, document: &Document) -> Edit {
+        let mut copy = document.text[self.span(document)].to_vec();
         copy.extend(matches!(self, Self::Tokens(_)).then_some(b' '));
-        let start = place.span(sheet).start;
+        let start = place.span(document).start;
         (start..start, copy)
     }
 
-    fn span(&self, sheet: &Sheet) -> Range<usize> {
+    fn span(&self, document: &Document) -> Range<usize> {
         match self {
-            Self::Lines(lines) => sheet.span_of_lines(lines.clone()),
-            Self::Tokens(tokens) => sheet.span(tokens.start).start..sheet.span(tokens.end - 1).end,
+            Self::Lines(lines) => document.span_of_lines(lines.clone()),
+            Self::Tokens(tokens) => {
+                document.span(tokens.start).start..document.span(tokens.end - 1).end
+            }
             Self::Characters(token, range) => {
-                sheet.span(*token).start + range.start..sheet.span(*token).start + range.end
+                document.span(*token).start + range.start..document.span(*token).start + range.end
             }
         }
     }
 
     /// The edit that has a counter follow, as the stretch goes (`sign` −1) or comes again (+1).
-    pub fn recount(&self, counter: Counter, sign: i64, sheet: &Sheet) -> Option<Edit> {
+    pub fn recount(&self, counter: Counter, sign: i64, document: &Document) -> Option<Edit> {
         let change =
             self.len().is_multiple_of(counter.share).then(|| self.len() / counter.share)?;
-        let value = sheet.integer(counter.token)?.checked_add(sign * change as i64)?;
-        (value >= 0).then(|| sheet.set_integer(counter.token, value))
+        let value = document.integer(counter.token)?.checked_add(sign * change as i64)?;
+        (value >= 0).then(|| document.set_integer(counter.token, value))
     }
 }
 
 /// The neighbouring lines that are as wide as this one.
-pub fn run_of(sheet: &Sheet, line: usize) -> Range<usize> {
-    let is_alike = |other: &usize| sheet.line(*other).len() == sheet.line(line).len();
+pub fn run_of(document: &Document, line: usize) -> Range<usize> {
+    let is_alike = |other: &usize| document.line(*other).len() == document.line(line).len();
     line - (0..line).rev().take_while(is_alike).count()
-        ..line + (line..sheet.lines()).take_while(is_alike).count()
+        ..line + (line..document.lines()).take_while(is_alike).count()
 }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use whorl_spec::{Dice, Scale, Spec};
 
-use crate::freeform::{self, Sheet};
+use crate::freeform::{self, Document};
 use crate::guess::{MAX_SEED_BYTES, MAX_SEEDS, Reading};
 use crate::layout::Tracker;
 use crate::{Example, Guess, draw};
@@ -141,6 +141,7 @@ impl Guess {
                 let valid_percent = 100
                     * oracle.score(&reading.compact, DRAWS_FOR_THE_SHARE, |_| true)
                     / DRAWS_FOR_THE_SHARE as usize;
+                tracing::debug!(spec = ?reading.text, valid_percent, "learned from the validators");
                 learned.mutated_percent = (100 - 2 * valid_percent.min(50)).clamp(35, 85);
                 self.reading = Ok(reading);
             }
@@ -159,8 +160,8 @@ impl Guess {
         let inputs: Vec<_> = self.examples.iter().map(Example::input).collect();
         // Every layout can make inputs that look just like the examples.
         let outline = |input: &[u8]| {
-            let sheet = Sheet::new(input, true);
-            (sheet.lines(), sheet.tokens())
+            let document = Document::new(input, true);
+            (document.lines(), document.tokens())
         };
         let outlines: Vec<_> = self.seeds.iter().map(|seed| outline(seed)).collect();
         let mut best = None;
@@ -173,6 +174,12 @@ impl Guess {
             let Ok(spec) = near.draft.text().parse() else { continue };
             let score = oracle
                 .score(&spec, DRAWS_FOR_A_LAYOUT, |input| !outlines.contains(&outline(input)));
+            tracing::debug!(
+                layout.cost,
+                valid = score,
+                of = DRAWS_FOR_A_LAYOUT,
+                "the validators judged a layout"
+            );
             // Where another rule refuses most inputs, a few valid ones are luck.
             if 2 * score as u64 >= DRAWS_FOR_A_LAYOUT {
                 best = Some(layout);
@@ -189,7 +196,7 @@ impl Guess {
         let layout = &self.reading.as_ref().ok()?.layout;
         let mut tracker = Tracker::default();
         let has_layout = |input: &&Arc<[u8]>| {
-            layout.reads(&Sheet::new(input, layout.keeps_empty_lines), &mut tracker)
+            layout.reads(&Document::new(input, layout.keeps_empty_lines), &mut tracker)
         };
         let inputs: Vec<_> = first.iter().chain(more).filter(has_layout).cloned().collect();
         let reading =
@@ -203,7 +210,8 @@ fn last_accepted(
     steps: &[i64],
     mut accepts: impl FnMut(i64) -> bool,
 ) -> (Option<i64>, Option<i64>) {
-    let (mut accepted, mut refused) = (0, steps.len());
+    let mut accepted = 0;
+    let mut refused = steps.len();
     while accepted < refused {
         let middle = accepted.midpoint(refused);
         if accepts(steps[middle]) { accepted = middle + 1 } else { refused = middle }

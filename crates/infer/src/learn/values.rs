@@ -9,7 +9,7 @@ use whorl_spec::writer::decimal;
 use super::{Oracle, edge, last_accepted};
 use crate::describe::CLASSES;
 use crate::extent::{Extent, Spot, round_numbers};
-use crate::freeform::Sheet;
+use crate::freeform::Document;
 use crate::guess::Reading;
 
 /// In how many inputs a field is tried, until it moves in one.
@@ -30,7 +30,7 @@ pub(super) fn push(reading: &Reading, inputs: &[Arc<[u8]>], real: usize, oracle:
         .collect();
     // A long input has the most room, as the n of `1..n` is large there.
     let preference =
-        |spot: &Spot| (spot.sheet >= real, std::cmp::Reverse(inputs[spot.sheet].len()));
+        |spot: &Spot| (spot.document >= real, std::cmp::Reverse(inputs[spot.document].len()));
     for upwards in [true, false] {
         // Each field stays where it got to, so that the `l` of `l r` can follow its `r` up.
         let mut moved: HashMap<usize, Vec<u8>> = HashMap::new();
@@ -46,8 +46,8 @@ pub(super) fn push(reading: &Reading, inputs: &[Arc<[u8]>], real: usize, oracle:
                 .collect();
             spots.sort_by_key(preference);
             for spot in spots.into_iter().take(INPUTS_FOR_A_FIELD) {
-                let original = &inputs[spot.sheet];
-                let current = moved.entry(spot.sheet).or_insert_with(|| original.to_vec());
+                let original = &inputs[spot.document];
+                let current = moved.entry(spot.document).or_insert_with(|| original.to_vec());
                 let Some(furthest) = furthest(current, spot.token, extent, upwards, oracle) else {
                     continue;
                 };
@@ -64,13 +64,14 @@ pub(super) fn push(reading: &Reading, inputs: &[Arc<[u8]>], real: usize, oracle:
         spots
             .iter()
             .take(INPUTS_FOR_A_FIELD)
-            .any(|spot| try_characters(&inputs[spot.sheet], spot.token, oracle));
+            .any(|spot| try_characters(&inputs[spot.document], spot.token, oracle));
     }
 }
 
 fn with_number(input: &[u8], token: usize, value: i64, extent: &Extent) -> Vec<u8> {
-    let sheet = Sheet::new(input, true);
-    sheet.edited(vec![(sheet.span(token), decimal(value.into(), extent.decimals).into_bytes())])
+    let document = Document::new(input, true);
+    document
+        .edited(vec![(document.span(token), decimal(value.into(), extent.decimals).into_bytes())])
 }
 
 /// `None` if the number cannot move that way.
@@ -81,7 +82,7 @@ fn furthest(
     upwards: bool,
     oracle: &mut Oracle,
 ) -> Option<i64> {
-    let start: i64 = parse_number(Sheet::new(input, true).token(token), extent.decimals)
+    let start: i64 = parse_number(Document::new(input, true).token(token), extent.decimals)
         .ok()?
         .try_into()
         .ok()?;
@@ -101,7 +102,7 @@ fn furthest(
 
 /// Tries letters and digits in a token's first place, and returns whether another was accepted.
 fn try_characters(input: &[u8], token: usize, oracle: &mut Oracle) -> bool {
-    let start = Sheet::new(input, true).span(token).start;
+    let start = Document::new(input, true).span(token).start;
     let mut has_moved = false;
     let mut accepts = |character: u8| {
         let is_valid =

@@ -17,7 +17,6 @@ pub struct Grade {
     pub name: String,
     /// The verdict by the group's rule, which may accept a partial solution.
     pub verdict: Verdict,
-    /// The score.
     pub score: f64,
     /// The best score. It is infinite where scores have no bound.
     pub maximum: f64,
@@ -108,7 +107,8 @@ impl Grader<'_> {
                 Member::Group(inner) if inner.policy.ignored => None,
                 Member::Group(inner) => {
                     let mut grade = self.exact_grade(inner)?;
-                    let (verdict, score) = (grade.verdict, grade.score);
+                    let verdict = grade.verdict;
+                    let score = grade.score;
                     if has_stopped {
                         grade.score = 0.0;
                     }

@@ -29,7 +29,6 @@ impl Validator {
         Self { takes_group: true, ..self }
     }
 
-    /// The program.
     pub fn program(&self) -> &Program {
         &self.program
     }
@@ -39,7 +38,7 @@ impl Validator {
         let arguments = self.arguments(options);
         if !self.takes_group
             || options.groups.is_empty()
-            || arguments.iter().any(|own| own == GROUP)
+            || arguments.iter().any(|argument| argument == GROUP)
         {
             return vec![arguments];
         }
@@ -48,16 +47,16 @@ impl Validator {
         options.groups.iter().map(for_group).collect()
     }
 
-    /// Its own, and then those of the solution.
+    /// Its meant_for_it, and then those of the solution.
     fn arguments(&self, options: &TestOptions) -> Vec<String> {
         if self.is_checktestdata() {
             return Vec::new();
         }
         let stem = self.name.rsplit_once('.').map_or(&*self.name, |(stem, _)| stem);
         let is_meant = |meant: &str| ["", &self.name, stem].contains(&meant);
-        let own = options.validator_arguments.iter().find(|(meant, _)| is_meant(meant));
-        let own = own.into_iter().flat_map(|(_, arguments)| arguments);
-        own.chain(&options.arguments).cloned().collect()
+        let meant_for_it = options.validator_arguments.iter().find(|(meant, _)| is_meant(meant));
+        let stated = meant_for_it.into_iter().flat_map(|(_, arguments)| arguments);
+        stated.chain(&options.arguments).cloned().collect()
     }
 
     pub(crate) fn accepts_with(&self, exit_code: i32) -> bool {

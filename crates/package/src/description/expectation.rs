@@ -23,7 +23,7 @@ pub(crate) const REJECTED: &[Verdict] = &[
 
 /// A submission that comes with a package.
 #[derive(Debug, Clone)]
-pub struct Filed {
+pub struct JurySubmission {
     /// Such as `accepted/sol.cpp`.
     pub name: String,
     pub source: Source,
@@ -148,10 +148,14 @@ impl Expectation {
     }
 }
 
-impl Filed {
+impl JurySubmission {
     /// Whether it is meant to earn only some of the points.
     pub fn is_partial(&self) -> bool {
-        !self.must_pass() && self.expectations.iter().any(|own| own.partial || own.score.is_some())
+        !self.must_pass()
+            && self
+                .expectations
+                .iter()
+                .any(|expectation| expectation.partial || expectation.score.is_some())
     }
 
     pub fn must_pass(&self) -> bool {

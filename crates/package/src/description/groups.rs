@@ -62,11 +62,14 @@ impl GroupConfig {
     /// A warning, since groups in a circle earn their points only together.
     pub(crate) fn circle_in(all: &[Self]) -> Option<String> {
         let requires_itself = |group: &&Self| {
-            let (mut pending, mut seen) = (Vec::from_iter(&group.requires), HashSet::new());
+            let mut pending = Vec::from_iter(&group.requires);
+            let mut seen = HashSet::new();
             while let Some(name) = pending.pop() {
                 if seen.insert(name) {
                     pending.extend(
-                        all.iter().filter(|own| own.name == *name).flat_map(|own| &own.requires),
+                        all.iter()
+                            .filter(|config| config.name == *name)
+                            .flat_map(|config| &config.requires),
                     );
                 }
             }
@@ -159,16 +162,18 @@ pub fn count_as_one(options: &mut TestOptions) {
 pub fn score_by(groups: &[GroupConfig], suite: &mut Suite) -> Result<Option<String>, String> {
     let mut members = Vec::new();
     for group in groups {
-        let mut policy = Policy::default();
-        policy.aggregate = if group.partial { Aggregate::Average } else { Aggregate::Min };
-        policy.stop_at_rejection = !group.partial;
-        policy.worth = Some(group.points);
-        policy.requires.clone_from(&group.requires);
-        let own = Group::new(&group.name, group.members(suite)?, policy);
-        for index in own.tests(false) {
+        let policy = Policy {
+            aggregate: if group.partial { Aggregate::Average } else { Aggregate::Min },
+            stop_at_rejection: !group.partial,
+            worth: Some(group.points),
+            requires: group.requires.clone(),
+            ..Policy::default()
+        };
+        let scored = Group::new(&group.name, group.members(suite)?, policy);
+        for index in scored.tests(false) {
             suite.tests[index].options.groups.push(group.name.clone());
         }
-        members.push(Member::Group(own));
+        members.push(Member::Group(scored));
     }
     suite.tests.iter_mut().for_each(|test| count_as_one(&mut test.options));
     let root = suite.scoring.insert(Group::new("", members, Policy::default()));

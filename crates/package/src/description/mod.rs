@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use expectation::REJECTED;
-pub use expectation::{AC, Breach, Expectation, Filed, RTE, TLE, WA};
+pub use expectation::{AC, Breach, Expectation, JurySubmission, RTE, TLE, WA};
 pub use groups::{GroupConfig, count_as_one, score_by};
 pub use icpc::IcpcPackage;
 pub use overrides::Overrides;
@@ -74,7 +74,7 @@ pub struct Problem {
     pub generator: Option<Tool>,
     /// Whether new inputs come from the spec even though there is a generator.
     pub prefers_spec: bool,
-    pub submissions: Vec<Filed>,
+    pub submissions: Vec<JurySubmission>,
     pub recipes: Vec<Recipe>,
     pub listing: Listing,
     pub groups: Vec<GroupConfig>,
@@ -146,7 +146,6 @@ pub enum Tool {
 }
 
 impl Problem {
-    /// Its name.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -172,8 +171,8 @@ impl Problem {
         let is_writable = self.unpacked.is_none()
             && self.root.is_dir()
             && tempfile::tempfile_in(&self.root).is_ok();
-        let [own, elsewhere] = self.found_folders();
-        if is_writable { files::without_dot(&own) } else { elsewhere }
+        let [beside, elsewhere] = self.found_folders();
+        if is_writable { files::without_dot(&beside) } else { elsewhere }
     }
 
     pub fn found_folders(&self) -> [PathBuf; 2] {
@@ -249,7 +248,7 @@ impl Problem {
 
     /// Whether it names a reference, or has an accepted submission.
     pub fn has_reference(&self) -> bool {
-        self.reference.is_some() || self.submissions.iter().any(Filed::must_pass)
+        self.reference.is_some() || self.submissions.iter().any(JurySubmission::must_pass)
     }
 
     pub fn lacks(&self, wanted: &'static str, advice: impl Into<String>) -> Error {

@@ -60,7 +60,7 @@ impl Problem {
         let group = overrides.group.take();
         let conditions = std::mem::take(&mut overrides.conditions);
         let is_narrowed =
-            |own: &GroupConfig| Some(&own.name) == group.as_ref() && own.spec.is_some();
+            |config: &GroupConfig| Some(&config.name) == group.as_ref() && config.spec.is_some();
         if let Some(path) = overrides.generator.take() {
             if !conditions.is_empty() {
                 return Err(Error::at("--require".as_ref())(

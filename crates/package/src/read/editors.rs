@@ -25,7 +25,8 @@ enum Numbered {
 }
 
 pub fn is_editor_file(path: &Path) -> bool {
-    path.extension().is_some_and(|own| own == CPH_EXTENSION || own == COMPETITEST_EXTENSION)
+    path.extension()
+        .is_some_and(|extension| extension == CPH_EXTENSION || extension == COMPETITEST_EXTENSION)
 }
 
 /// The editors' files in a folder, each with the name of its source. cph's is called
@@ -50,12 +51,13 @@ pub(crate) fn stems_with_tests(folder: &Path) -> BTreeSet<String> {
 
 /// One editor's files for a solution, or else for the source that it is a rewrite or a variant of.
 fn files_for(solution: &Path, extension: &str) -> Vec<PathBuf> {
-    let (own_name, own_stem) = (files::name_of(solution), stem_of(solution));
+    let own_name = files::name_of(solution);
+    let own_stem = stem_of(solution);
     let mut ranked = Vec::new();
     for (source, path) in files_in(&solution.with_file_name(".")) {
         let distance = lineage(&own_stem).position(|stem| stem == stem_of(source.as_ref()));
         if let Some(distance) = distance
-            && path.extension().is_some_and(|own| own == extension)
+            && path.extension().is_some_and(|actual| actual == extension)
         {
             ranked.push(((distance, source != own_name), path));
         }
@@ -108,8 +110,8 @@ fn read_cph(problem: &mut Problem, solution: &Path) -> Result<(), Error> {
     }
     // A folder that was moved has a file for each place that it has been in.
     let rank = |(task, path): &(Task, PathBuf)| {
-        let saved_in = task.src_path.as_ref().map(|own| Path::new(own).with_file_name("."));
-        let is_here = saved_in.is_some_and(|own| files::is_same(&own, &problem.root));
+        let saved_in = task.src_path.as_ref().map(|source| Path::new(source).with_file_name("."));
+        let is_here = saved_in.is_some_and(|folder| files::is_same(&folder, &problem.root));
         (is_here, path.metadata().and_then(|file| file.modified()).ok())
     };
     let Some((task, path)) = tasks.into_iter().max_by_key(rank) else { return Ok(()) };

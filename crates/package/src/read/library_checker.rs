@@ -9,7 +9,7 @@ use whorl_runner::{Source, Trust};
 
 use super::config::parse;
 use super::values::seconds;
-use crate::description::{Expectation, Filed, Format, Origin, RTE, Recipe, TLE, Tool, WA};
+use crate::description::{Expectation, Format, JurySubmission, Origin, RTE, Recipe, TLE, Tool, WA};
 use crate::{Error, Problem, files};
 
 const FILE: &str = "info.toml";
@@ -67,8 +67,9 @@ pub(super) fn is_problem(root: &Path) -> bool {
 pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
     let info: Info = parse(path, &files::read_text(path)?)?;
     let tables = info.tests.iter().map(|tests| &tests.others).chain([&info.others]);
-    let keys =
-        tables.chain(info.solutions.iter().map(|own| &own.others)).flat_map(toml::Table::keys);
+    let keys = tables
+        .chain(info.solutions.iter().map(|solution| &solution.others))
+        .flat_map(toml::Table::keys);
     for key in keys.filter(|key| !WITHOUT_EFFECT.contains(&key.as_str())) {
         problem.warnings.push(format!(
             "{}: `{key}` is not a key of the format, and is not read",
@@ -99,8 +100,8 @@ pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
         }
         for index in 0..tests.number {
             let recipe = programs.recipe(&tests.name, index)?;
-            let (input, answer) =
-                (Data::File(recipe.input.clone()), Data::File(recipe.answer.clone()));
+            let input = Data::File(recipe.input.clone());
+            let answer = Data::File(recipe.answer.clone());
             suite.tests.push(Test::new(&recipe.name, input, Some(answer)));
             problem.recipes.push(recipe);
         }
@@ -158,7 +159,7 @@ impl Programs {
         Ok(source)
     }
 
-    fn filed(&self, solution: &Solution, file: &Path) -> Result<Filed, Error> {
+    fn filed(&self, solution: &Solution, file: &Path) -> Result<JurySubmission, Error> {
         let name = format!("sol/{}", solution.name);
         let mut source = self.at(&name, Trust::Confined)?;
         if solution.function {
@@ -179,10 +180,14 @@ impl Programs {
             allowances
                 .into_iter()
                 .filter(|(is_allowed, _)| *is_allowed)
-                .flat_map(|(_, own)| own)
+                .flat_map(|(_, allowed)| allowed)
                 .copied(),
         );
-        Ok(Filed { name, source, expectations: vec![Expectation::some(required, &allowed)] })
+        Ok(JurySubmission {
+            name,
+            source,
+            expectations: vec![Expectation::some(required, &allowed)],
+        })
     }
 
     fn recipe(&self, generator: &str, index: usize) -> Result<Recipe, Error> {
@@ -200,8 +205,8 @@ impl Programs {
                 file: None,
             }
         };
-        let (input, answer) =
-            (self.root.join(format!("in/{name}.in")), self.root.join(format!("out/{name}.out")));
+        let input = self.root.join(format!("in/{name}.in"));
+        let answer = self.root.join(format!("out/{name}.out"));
         Ok(Recipe { name, input, answer, origin })
     }
 }

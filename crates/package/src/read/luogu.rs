@@ -17,31 +17,35 @@ pub(super) fn is_own(yaml: &Yaml) -> bool {
 }
 
 pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
-    let (file, usual) = (yaml.file(), problem.rules.limits);
+    let file = yaml.file();
+    let usual = problem.rules.limits;
     let mut entries = HashMap::<_, _>::from_iter(yaml.entries());
-    let mut suite = Suite::default();
-    suite.tests =
-        plain::tests(&file.with_file_name(""), Unanswered::Dropped, &mut problem.warnings)?;
+    let mut suite = Suite {
+        tests: plain::tests(&file.with_file_name(""), Unanswered::Dropped, &mut problem.warnings)?,
+        ..Suite::default()
+    };
     let mut subtasks = BTreeMap::<_, Vec<_>>::new();
     for (index, test) in suite.tests.iter_mut().enumerate() {
         let paths =
             [Some(&test.input), test.answer.as_ref()].into_iter().flatten().filter_map(Data::path);
-        let own = Vec::from_iter(paths.filter_map(|path| entries.remove(&files::name_of(path))));
-        let own = own.into_iter().next().unwrap_or_default();
-        problem.warnings.extend(own.unknown_keys(KEYS));
+        let matching =
+            Vec::from_iter(paths.filter_map(|path| entries.remove(&files::name_of(path))));
+        let settings = matching.into_iter().next().unwrap_or_default();
+        problem.warnings.extend(settings.unknown_keys(KEYS));
         let time =
-            own.number_at("timeLimit")?.map(|time| seconds(file, "timeLimit", time / 1000.0));
-        let memory =
-            own.number_at("memoryLimit")?.map(|size| mebibytes(file, "memoryLimit", size / 1024.0));
+            settings.number_at("timeLimit")?.map(|time| seconds(file, "timeLimit", time / 1000.0));
+        let memory = settings
+            .number_at("memoryLimit")?
+            .map(|size| mebibytes(file, "memoryLimit", size / 1024.0));
         test.options.time_limit = Some(time.unwrap_or(Ok(usual.cpu))?);
         test.options.memory_mib = Some(memory.unwrap_or(Ok(usual.memory_mib))?);
-        test.options.points = own.number_at("score")?;
+        test.options.points = settings.number_at("score")?;
         if test.options.points.is_some_and(|points| !(0.0..1e15).contains(&points)) {
-            return Err(own.error_at("score", "must be a number from 0 up"));
+            return Err(settings.error_at("score", "must be a number from 0 up"));
         }
         test.options.full_marks = Some(1.0);
         subtasks
-            .entry(own.number_at("subtaskId")?.unwrap_or(0.0) as u64)
+            .entry(settings.number_at("subtaskId")?.unwrap_or(0.0) as u64)
             .or_default()
             .push(Member::Test(index));
     }

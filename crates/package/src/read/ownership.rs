@@ -54,7 +54,8 @@ impl Round {
         let mut round = Self { prefix, has_tests, ..Self::default() };
         let with_editor_tests = editors::stems_with_tests(folder);
         for path in files::entries(folder)? {
-            let (name, stem) = (files::name_of(&path), stem_of(&path));
+            let name = files::name_of(&path);
+            let stem = stem_of(&path);
             let extension = path.extension().unwrap_or_default();
             if !extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
                 continue;
@@ -142,7 +143,8 @@ impl Share {
         if solutions.is_empty() || !problem.may_be_shared() {
             return Ok(Vec::new());
         }
-        let (tests, mut rounds) = (all_tests(problem), HashMap::<&Path, Arc<Round>>::new());
+        let tests = all_tests(problem);
+        let mut rounds = HashMap::<&Path, Arc<Round>>::new();
         let mut shares = Vec::new();
         for solution in solutions {
             let folder = solution.parent().unwrap_or(&problem.root);
@@ -162,18 +164,21 @@ impl Share {
     }
 
     fn within(round: Arc<Round>, solution: &Path) -> Self {
-        let own = stem_of(solution);
+        let solution_stem = stem_of(solution);
         let has_tests = |stem: &&str| round.owners.contains(*stem);
         // `A2.py` is a second try at `A.cpp`, unless it has tests.
-        let head = lineage(&own).filter(has_tests).last().or(starts_of(&own).find(has_tests));
-        let label = problem_label(&own);
+        let head = lineage(&solution_stem)
+            .filter(has_tests)
+            .last()
+            .or(starts_of(&solution_stem).find(has_tests));
+        let label = problem_label(&solution_stem);
         // Without tests of its own, any other name may be a second solution to the one problem.
         let is_among_problems =
             label.is_some() && round.owners.iter().any(|stem| problem_label(stem).is_some());
         if head.is_none() && !is_among_problems {
             return Self { round, ..Self::default() };
         }
-        let stems = lineage(&own).chain(head).chain(label).map(str::to_owned).collect();
+        let stems = lineage(&solution_stem).chain(head).chain(label).map(str::to_owned).collect();
         let name = head.map(|stem| &round.sources[stem]);
         let name = name.filter(|name| Some(&*stem_of(name.as_ref())) == head).cloned();
         let source = round.prefix.clone() + &name.unwrap_or_else(|| files::name_of(solution));

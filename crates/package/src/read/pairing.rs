@@ -45,7 +45,7 @@ pub fn classify(path: &str) -> Option<(Role, String)> {
         other => (file, other.is_none()),
     };
     let (role, name) = by_extension(stem).or_else(|| {
-        let by_name = by_word(stem).filter(|_| is_neutral);
+        let by_name = if is_neutral { by_word(stem) } else { None };
         match by_folder.filter(|_| is_neutral) {
             // `input/input01.txt` loses its word, and `in/all_out.txt` keeps its name.
             Some(role) => Some(
@@ -121,7 +121,8 @@ fn by_joined_letter(stem: &str) -> Option<(Role, String)> {
 
 fn by_outer_word(stem: &str) -> Option<(Role, String)> {
     let mut words = stem.split(|character: char| !character.is_ascii_alphabetic());
-    let (first, last) = (words.next()?, words.next_back().unwrap_or_default());
+    let first = words.next()?;
+    let last = words.next_back().unwrap_or_default();
     let (role, rest) = role_in_name(last)
         .map(|role| (role, &stem[..stem.len() - last.len()]))
         .or_else(|| Some((role_in_name(first)?, &stem[first.len()..])))?;
@@ -159,7 +160,7 @@ mod tests {
         ] {
             assert_eq!(classify(input), Some((Role::Input, name.to_owned())));
             assert!(
-                matches!(classify(answer), Some((Role::Answer(_), own)) if own == name),
+                matches!(classify(answer), Some((Role::Answer(_), paired)) if paired == name),
                 "{answer}"
             );
         }

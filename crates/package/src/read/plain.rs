@@ -100,13 +100,14 @@ fn pairs(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Pair>, Error> {
         let is_alone = inputs.len() == 1;
         for (_, name, input) in inputs {
             // Letter case matters only where it tells two inputs apart.
-            let mut own = answers
+            let mut matching = answers
                 .extract_if(.., |(_, other, _)| is_alone || *other == name)
                 .map(|(.., path)| path);
-            let answer = own.next();
-            warnings.extend(own.map(|other| {
+            let answer = matching.next();
+            warnings.extend(matching.map(|other| {
                 format!("{} is ignored, since test {name} has another answer file", other.display())
             }));
+            tracing::debug!(?name, ?input, ?answer, "files of a test");
             pairs.push(Pair { name, input, answer });
         }
         let lone = answers.iter().map(|(.., path)| path);

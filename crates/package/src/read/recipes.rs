@@ -38,7 +38,8 @@ impl TestConfig {
                 "a Polygon package lists its tests in problem.xml, not here",
             ));
         }
-        let (mut recipes, mut names) = (Vec::new(), HashSet::new());
+        let mut recipes = Vec::new();
+        let mut names = HashSet::new();
         for test in listed {
             let invalid = |reason: &str| Error::at(file)(format!("test `{}`: {reason}", test.name));
             let (first, last) = test

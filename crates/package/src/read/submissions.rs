@@ -4,20 +4,20 @@ use std::path::Path;
 
 use whorl_runner::{Source, Trust};
 
-use crate::description::{Expectation, Filed};
+use crate::description::{Expectation, JurySubmission};
 use crate::{Error, Problem, files};
 
 /// DOMjudge's way for a submission to state its score.
 const SCORE_TAG: &str = "@EXPECTED_SCORE@";
 
 /// The programs in `submissions/`, each with what its folder's name asks for.
-pub(super) fn by_folder(problem: &mut Problem, modern: bool) -> Result<Vec<Filed>, Error> {
+pub(super) fn by_folder(problem: &mut Problem, modern: bool) -> Result<Vec<JurySubmission>, Error> {
     let Some(top) = files::find(&problem.root, "submissions") else { return Ok(Vec::new()) };
     let mut filed = Vec::new();
     for folder in files::entries(&top)? {
-        let is_document = folder
-            .extension()
-            .is_none_or(|own| ["yaml", "yml", "md", "txt"].iter().any(|known| own == *known));
+        let is_document = folder.extension().is_none_or(|extension| {
+            ["yaml", "yml", "md", "txt"].iter().any(|known| extension == *known)
+        });
         if folder.is_file() && !is_document {
             problem.unverified.push(format!(
                 "{} is not run, since it lies in no folder such as accepted/",
@@ -30,7 +30,7 @@ pub(super) fn by_folder(problem: &mut Problem, modern: bool) -> Result<Vec<Filed
                 Vec::from_iter(stated_score(&path, problem).into_iter().chain(of_folder));
             let mut source = Source::new(&path, Trust::Confined);
             source.language = (!modern && asks_for_python2(&path)).then(|| "python2".to_owned());
-            filed.push(Filed { name: files::relative(&top, &path), source, expectations });
+            filed.push(JurySubmission { name: files::relative(&top, &path), source, expectations });
         }
     }
     Ok(filed)

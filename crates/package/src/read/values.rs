@@ -33,8 +33,8 @@ pub(super) fn list_tests(problem: &mut Problem, mut suite: Suite, time: Duration
     problem.set_time_limit(time);
     problem.set_memory_limit(memory);
     for options in suite.tests.iter_mut().map(|test| &mut test.options) {
-        options.time_limit.take_if(|own| *own == time);
-        options.memory_mib.take_if(|own| *own == memory);
+        options.time_limit.take_if(|limit| *limit == time);
+        options.memory_mib.take_if(|limit| *limit == memory);
     }
     problem.format = Format::Listed(suite);
 }

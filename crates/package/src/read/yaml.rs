@@ -86,7 +86,7 @@ impl Yaml {
     /// `None` also for a key without a value.
     pub fn get(&self, key: &str) -> Option<Self> {
         let is_meant =
-            |(own, value): &&(String, Value)| own == key && !matches!(value, Value::Null);
+            |(name, value): &&(String, Value)| name == key && !matches!(value, Value::Null);
         self.pairs().iter().find(is_meant).map(|pair| self.within(pair))
     }
 
@@ -112,7 +112,7 @@ impl Yaml {
     }
 
     pub(crate) fn has_key(&self, key: &str) -> bool {
-        self.pairs().iter().any(|(own, _)| own == key)
+        self.pairs().iter().any(|(name, _)| name == key)
     }
 
     /// `None` for anything but a list.

@@ -87,7 +87,8 @@ pub(crate) fn command_for(
     units: &[PathBuf],
     entry: &Path,
 ) -> Vec<String> {
-    let (language, mut flags) = (compiler.language, flags.to_vec());
+    let language = compiler.language;
+    let mut flags = flags.to_vec();
     if language.family == Some(Family::C) {
         flags.extend(language.libraries.iter().map(|library| format!("-I{library}")));
         flags.extend_from_slice(additions);

@@ -50,7 +50,8 @@ impl Compiler<'_> {
         folder: &Path,
         also_readable: &[PathBuf],
     ) -> Result<Option<CompileFailure>, Error> {
-        let (limits, trust) = (self.limits(), self.source.trust);
+        let limits = self.limits();
+        let trust = self.source.trust;
         let placeholders = self.toolchain.placeholders.clone().text("memory", limits.memory_mib);
         // Whatever a compiler caches or leaves in its home goes away with this folder.
         let home = tempfile::tempdir_in(folder).map_err(Error::at(folder))?;

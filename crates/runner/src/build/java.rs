@@ -49,7 +49,7 @@ pub(super) fn used_among(
     while let Some(user) = used.get(next).filter(|_| !others.is_empty()) {
         let names = languages.names_used_in(user, &files[user]);
         let is_used = |other: &mut PathBuf| {
-            let is_new = used.iter().all(|own| own.file_name() != other.file_name());
+            let is_new = used.iter().all(|taken| taken.file_name() != other.file_name());
             is_new && names.contains(&*other.file_stem().unwrap_or_default().to_string_lossy())
         };
         let found = Vec::from_iter(others.extract_if(.., is_used));

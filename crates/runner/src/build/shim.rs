@@ -30,7 +30,7 @@ impl Compiler<'_> {
         let entry = self.shim_objects()?;
         let mut arguments = vec![entry.path().join(FAULTS).display().to_string()];
         let flags = fs::read_to_string(entry.path().join(LINK_FLAGS)).ok();
-        let flags = flags.filter(|_| links_statically);
+        let flags = if links_statically { flags } else { None };
         arguments.extend(server_arguments(entry.path(), flags.is_some()));
         arguments.extend(flags.iter().flat_map(|flags| flags.split(' ')).map(str::to_owned));
         Ok(with_shim(arguments, entry))

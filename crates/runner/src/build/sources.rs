@@ -92,13 +92,13 @@ impl Sources {
         let is_folder = source.path.is_dir();
         let home =
             if is_folder { real(&source.path)? } else { real(&source.path)?.with_file_name("") };
-        let own = if is_folder { files_under(&home)? } else { vec![real(&source.path)?] };
+        let listed = if is_folder { files_under(&home)? } else { vec![real(&source.path)?] };
         let is_unit =
             |path: &Path| languages.of_file(path).is_ok_and(|found| found.id == language.id);
         let mut entry = if is_folder {
             home.join(entry.strip_prefix(&source.path).unwrap_or(entry))
         } else {
-            own[0].clone()
+            listed[0].clone()
         };
 
         let mut gatherer = Gatherer {
@@ -111,7 +111,7 @@ impl Sources {
             withheld: Vec::new(),
             bytes: 0,
         };
-        for path in &own {
+        for path in &listed {
             if is_unconfined || real(path)?.starts_with(&home) {
                 gatherer.add(
                     path.clone(),
@@ -275,7 +275,7 @@ impl Gatherer<'_> {
                     Vec::from_iter(folders.chain(of_language).map(|folder| folder.join(&name)));
                 let mut offered = offered.into_iter();
                 let generated =
-                    source.generated_headers.iter().find(|(own, _)| place.ends_with(own));
+                    source.generated_headers.iter().find(|(header, _)| place.ends_with(header));
                 if included.contains(&place) || included.len() >= MAX_FILES {
                     continue;
                 } else if let Some((_, text)) = generated {

@@ -104,7 +104,8 @@ fn charge_idleness(
     was_quiet: bool,
 ) -> io::Result<()> {
     use Activity::{Asleep, WaitingForPeer, WaitingForPeerOrTimer};
-    let (solution, interactor) = (tested.activity(), jury.activity());
+    let solution = tested.activity();
+    let interactor = jury.activity();
     let solution_waits =
         was_quiet && matches!(solution, Some(WaitingForPeer | WaitingForPeerOrTimer));
     if solution == Some(Asleep)

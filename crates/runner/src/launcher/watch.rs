@@ -108,7 +108,8 @@ impl<'a> Watch<'a> {
         let is_compiler =
             self.launch.confinement.as_ref().is_some_and(|confinement| confinement.is_compiler);
         let tick = if self.launch.is_server || is_compiler { LONG_TICK } else { TICK };
-        let (mut pause, mut sampled) = (TICK, self.started);
+        let mut pause = TICK;
+        let mut sampled = self.started;
         loop {
             let mut events =
                 [PollFd::new(runner, PollFlags::IN), PollFd::new(wakeups, PollFlags::IN)];
@@ -142,7 +143,8 @@ impl<'a> Watch<'a> {
 
     /// `gap` is the time since the last call.
     fn exceeded(&mut self, gap: Duration) -> Option<Exceeded> {
-        let (now, limits) = (platform::sample(), self.launch.limits);
+        let now = platform::sample();
+        let limits = self.launch.limits;
         self.peak.resident_kib = self.peak.resident_kib.max(now.resident_kib);
         self.peak.stack_kib = self.peak.stack_kib.max(now.stack_kib);
         self.disk_was_full |= machine::disk_is_full(&self.launch.folder);

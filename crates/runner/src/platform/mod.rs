@@ -1,6 +1,7 @@
 //! The one seam between systems. What only Linux has is in `linux`; `unix` is the plain way, which
 //! other systems use throughout and Linux uses to start programs that are not confined.
 
+pub mod files;
 #[cfg(target_os = "linux")]
 mod linux;
 pub(crate) mod unix;
@@ -20,7 +21,6 @@ use unix::plain as native;
 /// One part of the confinement, and whether this system has it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Guard {
-    /// Its name.
     pub name: &'static str,
     /// What it keeps a submission from.
     pub stops: &'static str,

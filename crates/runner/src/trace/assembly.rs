@@ -44,7 +44,8 @@ impl Sites {
     pub(super) fn rewrite(&mut self, assembly: &str, entry: &Path) -> String {
         let entry = as_assembler_writes(entry);
         let mut origins = HashMap::new();
-        let (mut origin, mut block) = (Origin::Library, None);
+        let mut origin = Origin::Library;
+        let mut block = None;
         // A `.loc` comes before the call that starts its block.
         let mut new_line = None;
         let mut rewritten = String::with_capacity(assembly.len());
@@ -108,7 +109,8 @@ impl Sites {
 
     /// What `runtime.c` includes.
     pub(super) fn header(&self) -> String {
-        let (blocks, comparisons) = (self.blocks, self.comparisons.len());
+        let blocks = self.blocks;
+        let comparisons = self.comparisons.len();
         let mut header =
             format!("#define BLOCKS {blocks}\n#define COMPARISONS {comparisons}\n#define LINES");
         for (block, line) in &self.lines {

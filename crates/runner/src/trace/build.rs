@@ -24,7 +24,8 @@ pub(crate) struct Recipe {
 /// `None` if the compiler refuses, which the cache remembers too.
 pub(super) fn traced(runner: &Runner, program: &Executable) -> Result<Option<CacheEntry>, Error> {
     let Some(recipe) = &program.recipe else { return Ok(None) };
-    let (language, toolchain) = (&program.language, &*program.toolchain);
+    let language = &program.language;
+    let toolchain = &*program.toolchain;
     let compiler = Compiler { runner, language, toolchain, source: &recipe.source };
     let key = Key::of_this_build("traced").with(&(program.key, SHIM, RUNTIME));
     let entry = runner.cache.entry(key, |folder| {
@@ -45,7 +46,8 @@ fn build(compiler: &Compiler, recipe: &Recipe, entry: &Path, folder: &Path) -> R
     };
     let write =
         |name: &Path, text: &str| fs::write(folder.join(name), text).map_err(Error::at(folder));
-    let (mut sites, mut parts) = (Sites::default(), Vec::new());
+    let mut sites = Sites::default();
+    let mut parts = Vec::new();
     for unit in &recipe.units {
         if !compiles(std::slice::from_ref(unit), &TRACING.map(str::to_owned), &[])? {
             return Ok(());

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use crate::build::PROGRAM;
 use crate::warm::Server;
-use crate::{CacheEntry, Error, Executable, Limits, Runner, Usage, Warm};
+use crate::{CacheEntry, Error, Executable, Limits, Runner, Usage, WarmProcess};
 pub(crate) use build::Recipe;
 
 const PYTHON_TRACER: &str = include_str!("tracer.py");
@@ -63,7 +63,7 @@ pub struct Trace {
 
 /// The fork server of a traced program. It decides nothing: its build is not the one that is judged.
 pub struct Tracer {
-    server: Warm,
+    server: WarmProcess,
     file: File,
     blocks: usize,
     comparisons: usize,
@@ -111,12 +111,13 @@ impl Runner {
 }
 
 impl Tracer {
-    fn described(mut server: Warm, file: File) -> Option<Self> {
+    fn described(mut server: WarmProcess, file: File) -> Option<Self> {
         file.set_len((HEADER_WORDS * WORD) as u64).ok()?;
         let description = words(&server.run("", b"", GRACE)?.0);
         let ([blocks, comparisons], pairs) = description.split_first_chunk()?;
         let count = |sites: i64| usize::try_from(sites).ok().filter(|&sites| sites <= MAX_SITES);
-        let (blocks, comparisons) = (count(*blocks)?, count(*comparisons)?);
+        let blocks = count(*blocks)?;
+        let comparisons = count(*comparisons)?;
         let lines = pairs.as_chunks().0.iter().map(|&[block, line]| (block as usize, line as u32));
         let lines = lines.filter(|&(block, _)| block < blocks).collect();
         Some(Self { server, file, blocks, comparisons, lines })

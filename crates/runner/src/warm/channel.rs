@@ -77,7 +77,8 @@ impl Channel {
         argument: Argument,
         input: &[u8],
     ) -> Option<()> {
-        let (kind, length) = ((kind as u64).to_ne_bytes(), length.to_ne_bytes());
+        let kind = (kind as u64).to_ne_bytes();
+        let length = length.to_ne_bytes();
         let mut unsent = &[&kind[..], &length, &argument, input].concat()[..];
         loop {
             unsent = &unsent[self.requests.write(unsent).ok()?..];

@@ -28,7 +28,7 @@ const CASES_PER_LOSS: u64 = 8;
 ///
 /// It answers only for runs that end well. A fresh process must decide everything else, and give
 /// every figure that is reported.
-pub struct Warm {
+pub struct WarmProcess {
     launcher: Launcher,
     channel: Channel,
     server: Server,
@@ -64,7 +64,7 @@ impl Runner {
         program: &Executable,
         limits: Limits,
         takes_argument: bool,
-    ) -> Result<Option<Warm>, Error> {
+    ) -> Result<Option<WarmProcess>, Error> {
         let room = Vec::from_iter(takes_argument.then(|| "0".repeat(ARGUMENT_BYTES - 1)));
         self.warm_with_arguments(program, limits, &room)
     }
@@ -76,7 +76,7 @@ impl Runner {
         program: &Executable,
         limits: Limits,
         arguments: &[String],
-    ) -> Result<Option<Warm>, Error> {
+    ) -> Result<Option<WarmProcess>, Error> {
         let Some(server) = &program.server else { return Ok(None) };
         self.serve(program, server, limits, arguments, None, |_| {})
     }
@@ -89,7 +89,7 @@ impl Runner {
         arguments: &[String],
         trace_file: Option<BorrowedFd>,
         adjust: impl FnOnce(&mut Launch),
-    ) -> Result<Option<Warm>, Error> {
+    ) -> Result<Option<WarmProcess>, Error> {
         // A launcher of its own inherits the core that this thread is kept on.
         let mut launcher = Launcher::start()?;
         let mut launch = program.launch(limits, launcher.scratch())?;
@@ -99,13 +99,14 @@ impl Runner {
         launch.is_server = true;
         let files = server.take_over(self, program, &mut launch)?;
         launch.command.extend(arguments.iter().map(Into::into));
-        let (input, output) = (self.stream_file()?, self.stream_file()?);
+        let input = self.stream_file()?;
+        let output = self.stream_file()?;
         let (channel, far_ends) = Channel::new(self.settings.cancel.clone())?;
         adjust(&mut launch);
         let streams = [input.as_fd(), output.as_fd(), far_ends[0].as_fd(), far_ends[1].as_fd()];
         launcher.launch(launch, &Vec::from_iter(streams.into_iter().chain(trace_file)))?;
         drop(far_ends);
-        let mut warm = Warm {
+        let mut warm = WarmProcess {
             launcher,
             channel,
             server: server.clone(),
@@ -121,7 +122,7 @@ impl Runner {
     }
 }
 
-impl Warm {
+impl WarmProcess {
     /// Runs one case, and returns its output and usage if it exits with 0 within `patience`.
     ///
     /// `argument` is at most 15 bytes long.
@@ -172,7 +173,8 @@ impl Warm {
         input: &[u8],
         patience: Duration,
     ) -> Option<Served> {
-        let (argument, started) = (channel::argument(argument)?, Instant::now());
+        let argument = channel::argument(argument)?;
+        let started = Instant::now();
         let reply = self.alive.then(|| self.run_case(argument, input, patience))?;
         self.alive &= reply.is_some();
         let Reply { status, cpu, memory_kib, output } = reply?;

@@ -68,7 +68,8 @@ impl Server {
         program: &Executable,
         launch: &mut Launch,
     ) -> Result<Option<CacheEntry>, Error> {
-        let (command, last) = (launch.command.len(), launch.command.len() - 1);
+        let command = launch.command.len();
+        let last = launch.command.len() - 1;
         let python = ["-c", PYTHON_SERVER].map(OsString::from);
         match self {
             Self::LinkedIn => {}
@@ -100,7 +101,8 @@ impl Server {
 
 /// Without classes if the compiler refuses, and then the server does not start.
 fn java_classes(runner: &Runner, program: &Executable) -> Result<CacheEntry, Error> {
-    let (language, toolchain) = (&program.language, &*program.toolchain);
+    let language = &program.language;
+    let toolchain = &*program.toolchain;
     let source = Source::new(&program.entry, Trust::Confined);
     let compiler = Compiler { runner, language, toolchain, source: &source };
     let _one_at_a_time = lock(&runner.shared_build);

@@ -13,8 +13,10 @@ pub(crate) fn build(tool: &str, name: &str, source: &str) -> Option<(Runner, Exe
     }
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), source).unwrap();
-    let mut settings = Settings::default();
-    settings.cache_folder = Some(std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+    let settings = Settings {
+        cache_folder: Some(std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache")),
+        ..Settings::default()
+    };
     let runner = Runner::new(settings).unwrap();
     let program = runner.build(&Source::new(folder.path().join(name), Trust::Confined)).unwrap();
     Some((runner, program))

@@ -121,7 +121,8 @@ impl Generator<'_> {
         // Without an index, the order can come afterwards, which leaves no dead ends.
         let order = if array.index.is_some() { array.order } else { Order::Any };
         let mut column = Column::new(Series { order, ..array.series() }, length);
-        let (mut numbers, mut bytes) = (self.most_of_range(array, length, rule)?, 0);
+        let mut numbers = self.most_of_range(array, length, rule)?;
+        let mut bytes = 0;
         for place in numbers.len()..length {
             self.scope.set_index(array.index, place);
             let number = self.choose_scalar(array.var, &array.bounds, Some(&mut column), rule);

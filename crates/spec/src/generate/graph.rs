@@ -58,7 +58,8 @@ pub(super) fn edges(
     dice.shuffle(&mut edges);
     let flips = !graph.directed && dice.chance(75);
     let finish = |(from, to): (usize, usize)| {
-        let (from, to) = (labels[from], labels[to]);
+        let from = labels[from];
+        let to = labels[to];
         let flip = if graph.ordered { from > to } else { flips && dice.chance(50) };
         if flip { (to, from) } else { (from, to) }
     };

@@ -236,7 +236,8 @@ impl Generator<'_> {
         attempts: u32,
         mut write: impl FnMut(&mut Self, u32) -> Generated,
     ) -> Generated {
-        let (start, failed_attempts) = (self.out.checkpoint(), self.failed_attempts);
+        let start = self.out.checkpoint();
+        let failed_attempts = self.failed_attempts;
         let state = self.scope.save(&self.spec.state);
         let mut attempt = 0;
         let outcome = loop {

@@ -82,7 +82,8 @@ impl Generator<'_> {
     }
 
     fn records(&mut self, run: &mut Run, rule: &str) -> Generated {
-        let (repeat, start) = (run.repeat, self.out.bytes.len());
+        let repeat = run.repeat;
+        let start = self.out.bytes.len();
         let in_series: Vec<_> =
             repeat.fields().filter(|&var| self.columns[var].is_some()).collect();
         let mut seen = HashSet::new();
@@ -120,7 +121,8 @@ impl Generator<'_> {
     }
 
     fn record(&mut self, run: &Run, index: usize, attempt: u32) -> Generated {
-        let (repeat, later) = (run.repeat, (run.count - index - 1) as i128);
+        let repeat = run.repeat;
+        let later = (run.count - index - 1) as i128;
         for (sum, budget) in repeat.sums.iter().zip(&run.budgets) {
             // The largest input shares evenly.
             let is_even = self.largest && attempt < 3;

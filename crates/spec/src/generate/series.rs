@@ -65,7 +65,8 @@ impl Generator<'_> {
         rule: &str,
         mut draw: impl FnMut(&mut Self) -> Generated<Option<T>>,
     ) -> Generated<T> {
-        let (outer, most) = (self.collisions, LEAST_DRAWS + DRAWS_PER_TAKEN * taken);
+        let outer = self.collisions;
+        let most = LEAST_DRAWS + DRAWS_PER_TAKEN * taken;
         let mut draws = 0;
         let outcome = loop {
             match draw(self) {
@@ -86,7 +87,8 @@ impl Generator<'_> {
         rule: &str,
         write: impl Fn(&mut Self) -> Generated,
     ) -> Generated {
-        let (start, offset) = (self.out.checkpoint(), self.out.bytes.len());
+        let start = self.out.checkpoint();
+        let offset = self.out.bytes.len();
         let state = self.scope.save(&self.spec.state);
         self.until_new(seen.len(), rule, |generator| {
             write(generator)?;
@@ -200,7 +202,8 @@ impl Generator<'_> {
         if column.queue.is_empty() {
             // If they run out, the repeat fails after the last, and so learns how many there are.
             column.has_all_strings = true;
-            let (mut drawn, mut bytes) = (Earlier::new(Series { order: Order::Any, ..series }), 0);
+            let mut drawn = Earlier::new(Series { order: Order::Any, ..series });
+            let mut bytes = 0;
             while column.queue.len() < column.left
                 && let Ok(text) = draw_new(self, &drawn)
             {

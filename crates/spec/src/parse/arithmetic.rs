@@ -234,7 +234,8 @@ impl Parser<'_> {
                 .cursor
                 .error("a character stands in double quotes, as in `count(s, \"1\")`");
         }
-        let (value, decimals) = (self.sum()?, self.variables[var].decimals);
+        let value = self.sum()?;
+        let decimals = self.variables[var].decimals;
         if value.decimals > decimals {
             return start.error("the value that is counted has more decimals than the elements");
         }

@@ -158,7 +158,8 @@ impl<'a> Cursor<'a> {
     pub(super) fn slashed(&mut self) -> Parsed<&'a str> {
         let mut start = self.mark();
         self.expect("/", "/[A-Z][a-z]*/")?;
-        let (rest, mut is_escaped) = (&self.text[self.offset..], false);
+        let rest = &self.text[self.offset..];
+        let mut is_escaped = false;
         for (length, character) in
             rest.char_indices().take_while(|&(_, character)| character != '\n')
         {

@@ -144,7 +144,8 @@ impl Parser<'_> {
     fn numbers(&mut self, traits: &mut Traits) -> Parsed<Domain> {
         let mut start = self.cursor.mark();
         let low = self.value()?;
-        let (mut listed, mut excepted) = (Vec::new(), Vec::new());
+        let mut listed = Vec::new();
+        let mut excepted = Vec::new();
         let high = if self.cursor.eat("..") { self.value()? } else { low.clone() };
         while self.braces != Some(Braces::Alternatives) && self.at_listed_number() {
             self.cursor.eat("|");

@@ -214,7 +214,9 @@ impl<'a> Parser<'a> {
         declared: &Declared,
         block: &mut Block,
     ) -> Parsed<()> {
-        let (rule, series, mut place) = (&declared.rule, declared.traits.series, name.place);
+        let rule = &declared.rule;
+        let series = declared.traits.series;
+        let mut place = name.place;
         if let (Domain::Labels(..), None | Some(Length::Unstated(_))) = (&declared.domain, &length)
         {
             return place.error(format!(

@@ -104,7 +104,8 @@ impl<'a> Parser<'a> {
         let mut parser = Parser::new(text, reads_as_as_name);
         let block = parser.whole(text);
         let Parser { variables, state, is_extended, warnings, has_met_as, .. } = parser;
-        let (text, conditions) = (text.to_owned(), Vec::new());
+        let text = text.to_owned();
+        let conditions = Vec::new();
         let spec = block.map(|block| Spec {
             block,
             variables,

@@ -54,7 +54,8 @@ impl Spec {
                         "`{name}` is a matrix, and this would hold for each row; bound its total as in `sum sum({name}) <= 9`"
                     ));
                 }
-                let kind = |&(own, shape): &(Var, Shape)| (shape, self.variables[own].decimals);
+                let kind =
+                    |&(declared, shape): &(Var, Shape)| (shape, self.variables[declared].decimals);
                 let namesakes = fields.iter().filter(|(other, _)| names[*other] == names[var]);
                 let kinds = Vec::from_iter(namesakes.map(kind));
                 if kinds.iter().any(|kind| *kind != kinds[0]) {
@@ -185,7 +186,8 @@ impl Placer<'_> {
     }
 
     fn within_repeat(&mut self, repeat: &mut Repeat, known: &mut Vec<Var>) {
-        let (outside, has_one_body) = (known.len(), repeat.bodies.len() == 1);
+        let outside = known.len();
+        let has_one_body = repeat.bodies.len() == 1;
         for body in &mut repeat.bodies {
             known.extend(repeat.index);
             self.within(body, known, repeat.graph.as_ref().map(|graph| graph.ends_at));
@@ -197,7 +199,8 @@ impl Placer<'_> {
                 && has_one_body
             {
                 self.places += 1;
-                let (allowance, rule) = (self.variables.len(), self.condition.rule.clone());
+                let allowance = self.variables.len();
+                let rule = self.condition.rule.clone();
                 self.variables.push(Variable::default());
                 repeat.sums.push(Sum { term, limit, allowance, rule });
             }
@@ -210,9 +213,9 @@ impl Placer<'_> {
         expression.renamed(&mut |var| {
             let is_namesake =
                 |other: &&Var| self.variables[**other].name == self.variables[var].name;
-            let own = *known.iter().rfind(is_namesake)?;
-            self.variables[own].keeps_elements |= self.variables[var].keeps_elements;
-            Some(own)
+            let namesake = *known.iter().rfind(is_namesake)?;
+            self.variables[namesake].keeps_elements |= self.variables[var].keeps_elements;
+            Some(namesake)
         })
     }
 }

@@ -25,10 +25,12 @@ impl Parser<'_> {
         let length = self.length()?;
         let count = self.count_of(length, block, "");
         let outer = self.enter();
-        let (mut index, mut distinct) = (None, false);
+        let mut index = None;
+        let mut distinct = false;
         loop {
             if index.is_none() && self.cursor.keyword("as") {
-                let (place, name) = (self.cursor.mark(), self.cursor.name());
+                let place = self.cursor.mark();
+                let name = self.cursor.name();
                 index = Some(self.loop_index(name, place)?);
             } else if self.cursor.keyword("distinct") {
                 self.is_extended = true;
@@ -95,7 +97,8 @@ impl Parser<'_> {
     }
 
     fn alternatives(&mut self) -> Parsed<Vec<Block>> {
-        let (mut bodies, mut literals) = (Vec::new(), Vec::new());
+        let mut bodies = Vec::new();
+        let mut literals = Vec::new();
         let outer_names = self.names.len();
         self.braces = Some(Braces::Alternatives);
         while self.cursor.eat("|") {
@@ -126,7 +129,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn grid(&mut self) -> Parsed<Kind> {
-        let (height, width) = (self.count()?, self.count()?);
+        let height = self.count()?;
+        let width = self.count()?;
         self.cursor.expect(":", "grid h w: [.#]")?;
         let mut start = self.cursor.mark();
         let mut alphabet = self.cursor.alphabet()?;

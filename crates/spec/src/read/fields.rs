@@ -114,9 +114,11 @@ impl Reader<'_> {
     }
 
     pub(super) fn grid(&mut self, grid: &Grid, rule: &str) -> Read<Vec<Vec<u8>>> {
-        let (start, width) = (self.tokens.offset(), self.count(&grid.width, rule)? as i128);
+        let start = self.tokens.offset();
+        let width = self.count(&grid.width, rule)? as i128;
         let alphabet = [&grid.alphabet[..], &grid.once].concat();
-        let (mut rows, mut missing) = (Vec::new(), grid.once.clone());
+        let mut rows = Vec::new();
+        let mut missing = grid.once.clone();
         for number in 1..=self.count(&grid.height, rule)? {
             let before = self.tokens.offset();
             let row =

@@ -26,13 +26,15 @@ impl<'a> GraphCheck<'a> {
         if graph.ordered && from > to {
             return Err("names its larger end first");
         }
-        let (from, to) = (self.index(from), self.index(to));
+        let from = self.index(from);
+        let to = self.index(to);
         let needs_edges = graph.no_repeats || graph.acyclic;
         let is_repeat = needs_edges && !self.seen.insert(graph.identity(from, to));
         if is_repeat && graph.no_repeats {
             return Err("repeats an earlier one");
         }
-        let (from, to) = (self.leader(from), self.leader(to));
+        let from = self.leader(from);
+        let to = self.leader(to);
         if from == to && graph.is_forest() {
             return Err("closes a cycle");
         }
@@ -53,7 +55,8 @@ impl<'a> GraphCheck<'a> {
 
     fn has_directed_cycle(&self) -> bool {
         let count = self.leaders.len();
-        let (mut successors, mut incoming) = (vec![Vec::new(); count], vec![0; count]);
+        let mut successors = vec![Vec::new(); count];
+        let mut incoming = vec![0; count];
         for &(from, to) in &self.seen {
             successors[from].push(to);
             incoming[to] += 1;

@@ -26,7 +26,7 @@ impl Stop<'_> {
     pub(super) fn explain(self, later: Misfit) -> Misfit {
         match self.cause {
             _ if !self.at.next_line_holds(later.offset) => later,
-            Cause::Misfit(own) if own.offset >= later.offset => own,
+            Cause::Misfit(misfit) if misfit.offset >= later.offset => misfit,
             Cause::Full(note) if later.offset <= self.at.offset() + 1 => {
                 Misfit { reason: format!("{}; {note}", later.reason), ..later }
             }
@@ -55,7 +55,8 @@ impl Reader<'_> {
         // A list that cannot be empty may come after stray empty lines.
         let may_end = |count: usize| is_inline && (count > 0 || least <= 0);
         while !(self.tokens.at_end() || (may_end(count) && self.tokens.at_line_end())) {
-            let (before, state) = (self.tokens, self.scope.save(&self.spec.state));
+            let before = self.tokens;
+            let state = self.scope.save(&self.spec.state);
             if count as i128 >= most {
                 let cause = Cause::Full(format!("`{rule}` has at most {most}"));
                 self.stop = Some(Stop { at: before, cause });

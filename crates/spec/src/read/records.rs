@@ -23,7 +23,8 @@ impl Reader<'_> {
         let mut totals = vec![0i128; repeat.sums.len()];
         // A later negative term may bring a sum back.
         let mut excesses: Vec<Option<Misfit>> = repeat.sums.iter().map(|_| None).collect();
-        let (mut records, mut seen) = (Vec::new(), HashSet::new());
+        let mut records = Vec::new();
+        let mut seen = HashSet::new();
         for var in repeat.fields() {
             self.earlier[var] = self.spec.variables[var].series.map(Earlier::new);
         }

@@ -161,7 +161,7 @@ pub const NEGATIVE_ZERO: &str = "is a negative zero; `or -0` after the range all
 /// A number in its usual spelling, in units of 10^-`decimals`; or what is wrong with it.
 pub fn parse_number(token: &[u8], decimals: u32) -> Result<i128, &'static str> {
     let unsigned = token.strip_prefix(b"-").unwrap_or(token);
-    let point = unsigned.iter().position(|&byte| byte == b'.').filter(|_| decimals > 0);
+    let point = if decimals > 0 { unsigned.iter().position(|&byte| byte == b'.') } else { None };
     let (whole, fraction) =
         point.map_or((unsigned, &[][..]), |point| (&unsigned[..point], &unsigned[point + 1..]));
     let digits = || whole.iter().chain(fraction);

@@ -30,7 +30,9 @@ pub(super) fn table(pattern: &Pattern) -> Option<String> {
     );
     let mut states =
         vec![automaton.start_state(&start::Config::new().anchored(Anchored::Yes)).ok()?];
-    let (mut numbers, mut table, mut done) = (HashMap::from([(states[0], 0)]), Vec::new(), 0);
+    let mut numbers = HashMap::from([(states[0], 0)]);
+    let mut table = Vec::new();
+    let mut done = 0;
     while let Some(&state) = states.get(done) {
         done += 1;
         table.push(u16::from(automaton.is_match_state(automaton.next_eoi_state(state))));

@@ -12,8 +12,8 @@ pub(super) fn quoted(text: &[u8]) -> String {
     format!("\"{}\"", String::from_iter(text.iter().map(spelled)))
 }
 
-pub(super) fn expression(own: &Expr) -> String {
-    match own.clone().folded() {
+pub(super) fn expression(formula: &Expr) -> String {
+    match formula.clone().folded() {
         Expr::Constant(value) if value.unsigned_abs() <= i64::MAX as u128 => {
             format!("Int({value})")
         }

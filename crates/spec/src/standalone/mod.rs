@@ -32,7 +32,8 @@ impl Spec {
         groups: &[(&str, &Self)],
         exit_codes: [u8; 2],
     ) -> Result<String, TooComplex> {
-        let (mut source, mut table) = (RUNTIME.to_owned(), Vec::new());
+        let mut source = RUNTIME.to_owned();
+        let mut table = Vec::new();
         for (index, (name, spec)) in [("", self)].iter().chain(groups).enumerate() {
             let mut writer = Writer { spec, text: String::new(), depth: 0 };
             writer.function(index)?;
@@ -135,7 +136,8 @@ impl Writer<'_> {
     /// Declares `value`.
     fn number(&mut self, var: Var, range: &str, rule: &str) {
         let variable = &self.spec.variables[var];
-        let (decimals, allows_negative_zero) = (variable.decimals, variable.allows_negative_zero);
+        let decimals = variable.decimals;
+        let allows_negative_zero = variable.allows_negative_zero;
         self.line(format!(
             "const Int value = number({range}, {decimals}, {allows_negative_zero}, {rule});"
         ));
@@ -223,8 +225,8 @@ impl Writer<'_> {
     ) -> Result<(), TooComplex> {
         self.line("{");
         for var in repeat.fields() {
-            if let Some(own) = self.spec.variables[var].series {
-                self.line(format!("field[{var}].series = {};", series(own)));
+            if let Some(rule) = self.spec.variables[var].series {
+                self.line(format!("field[{var}].series = {};", series(rule)));
             }
         }
         if let Some(Graph { loopless, no_repeats, connected, directed, acyclic, ordered, .. }) =
@@ -298,7 +300,8 @@ impl Writer<'_> {
             self.line(format!("require_of_record(records.is_new(), start, {rule});"));
         }
         for (index, sum) in repeat.sums.iter().enumerate() {
-            let (term, limit) = (expression(&sum.term), expression(&sum.limit));
+            let term = expression(&sum.term);
+            let limit = expression(&sum.limit);
             self.line(format!("total_{index} = add(total_{index}, {term});"));
             self.line(format!("excess_{index} = total_{index} <= {limit} ? SIZE_MAX : std::min(excess_{index}, start);"));
         }

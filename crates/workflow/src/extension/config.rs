@@ -55,15 +55,17 @@ impl ConfigFile {
 
     pub(super) fn add_to_group(&mut self, group: &str, test: &str) {
         let groups: Vec<&mut dyn TableLike> = match &mut self.document["groups"] {
-            Item::ArrayOfTables(groups) => groups.iter_mut().map(|own| own as _).collect(),
-            Item::Value(Value::Array(groups)) => {
-                groups.iter_mut().filter_map(|own| Some(own.as_inline_table_mut()? as _)).collect()
-            }
+            Item::ArrayOfTables(groups) => groups.iter_mut().map(|table| table as _).collect(),
+            Item::Value(Value::Array(groups)) => groups
+                .iter_mut()
+                .filter_map(|value| Some(value.as_inline_table_mut()? as _))
+                .collect(),
             _ => Vec::new(),
         };
-        let named =
-            groups.into_iter().find(|own| own.get("name").and_then(Item::as_str) == Some(group));
-        if let Some(patterns) = named.and_then(|own| own.get_mut("tests")?.as_array_mut()) {
+        let named = groups
+            .into_iter()
+            .find(|table| table.get("name").and_then(Item::as_str) == Some(group));
+        if let Some(patterns) = named.and_then(|table| table.get_mut("tests")?.as_array_mut()) {
             patterns.push(test);
             self.is_changed = true;
         }
@@ -74,8 +76,8 @@ impl ConfigFile {
             return Ok(());
         }
         // It was read without its CRLFs and its byte order mark.
-        let (mut text, before) =
-            (self.document.to_string(), Data::File(self.path.clone()).load_raw()?);
+        let mut text = self.document.to_string();
+        let before = Data::File(self.path.clone()).load_raw()?;
         if before.contains(&b'\r') {
             text = text.replace('\n', "\r\n");
         }

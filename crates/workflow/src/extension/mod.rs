@@ -23,7 +23,6 @@ const MAX_TEXT_BYTES: usize = 400;
 /// An input to make a test of.
 #[derive(Debug, Clone)]
 pub struct NewTest {
-    /// The input.
     pub input: Vec<u8>,
     /// What it is for, in one line. `whorl.toml` gets it as a comment.
     pub purpose: String,
@@ -97,7 +96,8 @@ impl Workbench<'_> {
         let mut manifest = Manifest::read(&problem.root)?;
         let mut pending = Pending::new()?;
         for plan in &planned {
-            let (name, listed) = (self.name_of(&plan.stem), self.listed_as(plan));
+            let name = self.name_of(&plan.stem);
+            let listed = self.listed_as(plan);
             for (extension, bytes) in [("in", &plan.test.input), ("ans", &plan.answer)] {
                 let path = files::with_suffix(&plan.stem, extension);
                 pending.add(&path, bytes)?;
@@ -182,7 +182,8 @@ impl Workbench<'_> {
     /// Those that its name puts it in, those whose `require` it meets, and the last and the chosen
     /// one: of any other, nothing says what it allows.
     fn groups_for(&self, input: &[u8], options: &TestOptions) -> Result<Vec<String>, Error> {
-        let (problem, mut groups) = (self.problem(), Vec::new());
+        let problem = self.problem();
+        let mut groups = Vec::new();
         let open = [problem.chosen_group.as_ref(), problem.groups.last().map(|last| &last.name)];
         for group in &problem.groups {
             let mut within = options.clone();
@@ -199,12 +200,13 @@ impl Workbench<'_> {
 
     /// Where the test of this name lies, or else the last one.
     fn folder_like(&self, name: Option<&str>) -> Result<PathBuf, Error> {
-        let (problem, tests) = (self.problem(), self.own_tests()?);
+        let problem = self.problem();
+        let tests = self.own_tests()?;
         let named = tests.iter().find(|test| Some(&*test.name) == name);
         let model = named.or(tests.iter().rfind(|test| !test.is_sample()));
         let input = model.and_then(|test| test.input.path());
         let folder = input
-            .filter(|path| path.extension().is_some_and(|own| own == "in"))
+            .filter(|path| path.extension().is_some_and(|extension| extension == "in"))
             .and_then(Path::parent);
         Ok(match (&problem.format, folder) {
             (Format::Icpc(_), None) => problem.tests_folder().join("secret"),
@@ -225,8 +227,9 @@ impl Workbench<'_> {
         loop {
             number += 1;
             let stem = folder.join(format!("{label}-{number:02}"));
-            let has_files =
-                ["in", "ans", "out"].iter().any(|own| files::with_suffix(&stem, own).exists());
+            let has_files = ["in", "ans", "out"]
+                .iter()
+                .any(|extension| files::with_suffix(&stem, extension).exists());
             if !has_files && !taken.contains(&files::name_of(&stem)) {
                 return Ok(stem);
             }
@@ -245,7 +248,8 @@ impl Workbench<'_> {
     }
 
     fn listed_as<'p>(&self, plan: &'p Planned) -> Listed<'p> {
-        let (problem, input) = (self.problem(), &plan.test.input);
+        let problem = self.problem();
+        let input = &plan.test.input;
         let gives_it = |seed: &u64| {
             let spec = problem.spec_within(&plan.groups).ok().flatten();
             spec.is_some_and(|spec| {

@@ -60,10 +60,10 @@ impl Maker<'_, '_> {
         let script = recipe.origin.script();
         if let Some(input) = files.get("in") {
             let options = self.producer.options(recipe, &files)?;
-            if script.is_none_or(|own| !own.tests_validators) {
+            if script.is_none_or(|script| !script.tests_validators) {
                 self.validate(recipe, input, &options)?;
             }
-            if script.is_none_or(|own| own.is_answered) && !files.contains_key("ans") {
+            if script.is_none_or(|script| script.is_answered) && !files.contains_key("ans") {
                 let answer = self.answer(recipe, input, &options, &mut fresh)?;
                 files.extend(answer);
             }
@@ -91,8 +91,8 @@ impl Maker<'_, '_> {
     }
 
     fn validate(&self, recipe: &Recipe, input: &[u8], options: &TestOptions) -> Result<(), Error> {
-        let (validators, cache) =
-            (self.rulebook.validators()?, self.rulebook.builder.runner.cache());
+        let validators = self.rulebook.validators()?;
+        let cache = self.rulebook.builder.runner.cache();
         let key =
             key_on(Key::of_this_build("valid input").with(&validators.programs()), input, options)?;
         let objection = if self.reuse && cache.note(key).is_some() {
@@ -117,8 +117,8 @@ impl Maker<'_, '_> {
         options: &TestOptions,
         fresh: &mut Fresh,
     ) -> Result<Files, Error> {
-        let (solution, rules) =
-            (self.producer.solution(recipe)?, self.rulebook.untimed_judge()?.rules());
+        let solution = self.producer.solution(recipe)?;
+        let rules = self.rulebook.untimed_judge()?.rules();
         let key =
             key_on(Key::of_this_build("answer").with(&(solution, rules.key())), input, options)?;
         if let Some(known) = self.recall(key, recipe) {

@@ -1,15 +1,15 @@
 //! Regenerating a problem's test data, or checking that it is current.
 
 mod backup;
+mod change_set;
 mod inventory;
-mod ledger;
 mod making;
 mod staleness;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
-use ledger::Ledger;
+use change_set::ChangeSet;
 use making::{Maker, path_of};
 use whorl_judge::in_parallel;
 use whorl_package::Error;
@@ -18,7 +18,7 @@ use whorl_package::description::{Format, Origin, Recipe};
 use crate::producer::Producer;
 use crate::workbench::Workbench;
 
-pub use ledger::{Change, ChangeKind};
+pub use change_set::{Change, ChangeKind};
 pub(crate) use staleness::stale_input;
 
 /// How golden data is regenerated.
@@ -48,7 +48,8 @@ pub(crate) fn regenerate(
     Regenerating { write, reuse }: Regenerating,
     progress: &(dyn Fn(&str) + Sync),
 ) -> Result<Regeneration, Error> {
-    let (problem, rulebook) = (bench.problem(), bench.rulebook());
+    let problem = bench.problem();
+    let rulebook = bench.rulebook();
     if let Some(fault) = &problem.listing.fault {
         return Err(problem.lacks("list of tests that can be followed", fault));
     }
@@ -66,19 +67,19 @@ pub(crate) fn regenerate(
     }
     bench.builder().warn(warnings);
     let has_files = !matches!(problem.format, Format::Builtin);
-    let ledger = has_files.then(|| Ledger::open(bench, write)).transpose()?;
+    let change_set = has_files.then(|| ChangeSet::open(bench, write)).transpose()?;
     let made = for_each(bench.jobs(), &recipes, |_, recipe| {
         progress(&recipe.name);
         let (files, fresh) = maker.make(recipe)?;
         let mut is_published = problem.listing.hashes.is_some();
         for (&extension, bytes) in &files {
             let is_generated = extension != "in" || !matches!(recipe.origin, Origin::Written);
-            if let (Some(ledger), true) = (&ledger, is_generated) {
-                if extension == "ans" && ledger.keeps_typed_answer(recipe, &files)? {
+            if let (Some(change_set), true) = (&change_set, is_generated) {
+                if extension == "ans" && change_set.keeps_typed_answer(recipe, &files)? {
                     continue;
                 }
                 is_published &=
-                    ledger.enter(&path_of(recipe, extension), bytes, extension == "in")?;
+                    change_set.enter(&path_of(recipe, extension), bytes, extension == "in")?;
             }
         }
         Ok((fresh, is_published))
@@ -97,8 +98,9 @@ pub(crate) fn regenerate(
     })?;
     let reused =
         made.iter().filter(|(fresh, _)| fresh.is_empty() && fresh.has_spared_a_run).count();
-    let matching_hashes = ledger.as_ref().and_then(Ledger::matching_hashes);
-    let changes = ledger.map(|ledger| ledger.close(&recipes)).transpose()?.unwrap_or_default();
+    let matching_hashes = change_set.as_ref().and_then(ChangeSet::matching_hashes);
+    let changes =
+        change_set.map(|change_set| change_set.close(&recipes)).transpose()?.unwrap_or_default();
     Ok(Regeneration { tests: recipes.len(), changes, reused, matching_hashes })
 }
 

@@ -11,7 +11,8 @@ use crate::workbench::Workbench;
 
 /// A warning if `golden` would change or delete an input.
 pub(crate) fn stale_input(bench: &Workbench) -> Result<Option<String>, Error> {
-    let (problem, rulebook) = (bench.problem(), bench.rulebook());
+    let problem = bench.problem();
+    let rulebook = bench.rulebook();
     let is_listed = !problem.recipes.is_empty()
         && problem.listing.foreign_file.is_none()
         && matches!(problem.format, Format::Plain | Format::Icpc(_));
@@ -33,7 +34,7 @@ pub(crate) fn stale_input(bench: &Workbench) -> Result<Option<String>, Error> {
         let mut generated = Manifest::read(&problem.root)?.0;
         problem.recipes.iter().for_each(|recipe| _ = generated.remove(&recipe.input));
         let is_test = |path: &std::path::PathBuf| {
-            path.extension().is_some_and(|own| own == "in") && path.is_file()
+            path.extension().is_some_and(|extension| extension == "in") && path.is_file()
         };
         Ok::<_, Error>(generated.into_keys().find(is_test))
     };

@@ -39,7 +39,8 @@ impl FeedbackPages {
     pub(crate) fn add(&mut self, marked: &Marked, found: Option<&Failure>) -> anyhow::Result<()> {
         let presentation = marked.judge.presentation();
         let results = marked.outcome.and_then(Outcome::results);
-        let (mut visible, mut hidden) = (Vec::new(), Vec::new());
+        let mut visible = Vec::new();
+        let mut hidden = Vec::new();
         for (index, judgement) in results.iter().flat_map(|results| results.judged()) {
             let test = &marked.suite.tests[index];
             let mut shown = verdict_json(judgement.verdict);
@@ -61,7 +62,7 @@ impl FeedbackPages {
             shown["evidence"] = rejection(&failure.judgement, presentation, Reader::Student);
             shown["input"] = json!(whole_text(&failure.input, MAX_TEXT_BYTES));
             shown["answer"] =
-                json!(failure.answer.as_ref().map(|own| whole_text(own, MAX_TEXT_BYTES)));
+                json!(failure.answer.as_ref().map(|answer| whole_text(answer, MAX_TEXT_BYTES)));
             shown["is_guess"] = json!(failure.rests_on_guess);
             shown
         });
@@ -109,7 +110,7 @@ impl FeedbackPages {
             }
             let page = templates.get_template("page.html")?.render(Serde(json!({
                 "name": printable(&student.name),
-                "total": book.total(rows).filter(|_| rows.len() > 1).map(|own| own.to_string()),
+                "total": book.total(rows).filter(|_| rows.len() > 1).map(|total| total.to_string()),
                 "problems": problems,
                 "style": BASE_STYLE,
             })))?;

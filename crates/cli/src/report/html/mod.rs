@@ -76,14 +76,19 @@ impl HtmlReport {
                 self.put(format!("test-{}-{index}", marked.problem), &texts)?;
             }
         }
-        let run = |own: &Judgement| {
-            json!([own.verdict.code(), own.usage.cpu.as_millis() as u64, own.usage.memory_kib])
+        let run = |judgement: &Judgement| {
+            json!([
+                judgement.verdict.code(),
+                judgement.usage.cpu.as_millis() as u64,
+                judgement.usage.memory_kib
+            ])
         };
-        let runs = Vec::from_iter(judgements.iter().map(|own| own.as_ref().map(run)));
-        let evidence = judgements.iter().map(|own| {
-            own.as_ref()
-                .filter(|own| own.reason.is_some())
-                .map(|own| rejection(own, presentation, Reader::Teacher))
+        let runs = Vec::from_iter(judgements.iter().map(|judgement| judgement.as_ref().map(run)));
+        let evidence = judgements.iter().map(|tested| {
+            tested
+                .as_ref()
+                .filter(|judgement| judgement.reason.is_some())
+                .map(|judgement| rejection(judgement, presentation, Reader::Teacher))
         });
         let details = json!({
             "evidence": Vec::from_iter(evidence),

@@ -44,25 +44,29 @@ pub(super) fn suite(
     subtasks.sort_by_key(|subtask| subtask.id);
     let ids = HashSet::<_>::from_iter(subtasks.iter().map(|subtask| subtask.id.to_string()));
     let scores = shared_out(TOTAL, subtasks.iter().map(|subtask| &subtask.settings))?;
-    let (mut suite, mut groups, mut names) = (Suite::default(), Vec::new(), HashSet::new());
+    let mut suite = Suite::default();
+    let mut groups = Vec::new();
+    let mut names = HashSet::new();
     for (Subtask { id, settings, aggregate, cases }, score) in subtasks.into_iter().zip(scores) {
-        let mut policy = Policy::default();
-        policy.aggregate = aggregate;
-        policy.stop_at_rejection = aggregate == Aggregate::Min;
-        policy.requires = settings.words_at("if")?;
+        let policy = Policy {
+            aggregate,
+            stop_at_rejection: aggregate == Aggregate::Min,
+            requires: settings.words_at("if")?,
+            ..Policy::default()
+        };
         if let Some(unknown) = policy.requires.iter().find(|id| !ids.contains(*id)) {
             return Err(
                 settings.error_at("if", &format!("names {unknown}, which is no subtask's id"))
             );
         }
-        let shares = shared_out(score, cases.iter().map(|(_, own)| own))?;
+        let shares = shared_out(score, cases.iter().map(|(_, config)| config))?;
         let mut members = Vec::new();
-        for ((mut test, own), share) in cases.into_iter().zip(shares) {
-            let limits = limits.with(&settings)?.with(&own)?;
+        for ((mut test, config), share) in cases.into_iter().zip(shares) {
+            let limits = limits.with(&settings)?.with(&config)?;
             let options = &mut test.options;
             options.time_limit = Some(limits.time);
             options.memory_mib = Some(limits.memory_mib);
-            options.points = Some(match (aggregate, stated_score(&own)?) {
+            options.points = Some(match (aggregate, stated_score(&config)?) {
                 (Aggregate::Sum, _) => share,
                 (Aggregate::Min, Some(stated)) => stated.min(score),
                 (_, stated) => stated.unwrap_or(score),

@@ -43,7 +43,7 @@ pub(super) enum Part {
 
 impl Folder {
     pub(super) fn has_own_file(&self) -> bool {
-        self.settings.own().file().is_file()
+        self.settings.of_this_folder().file().is_file()
     }
 
     pub(super) fn subfolders(&self) -> impl Iterator<Item = &Self> {
@@ -54,18 +54,18 @@ impl Folder {
 
     /// The first of the keys that this folder or one within it sets, as "FILE: `KEY`".
     pub(super) fn first_use_of(&self, keys: &str) -> Option<String> {
-        let own = self.settings.own();
-        match keys.split_whitespace().find(|key| own.get(key).is_some()) {
-            Some(key) => Some(format!("{}: `{key}`", own.file().display())),
+        let settings = self.settings.of_this_folder();
+        match keys.split_whitespace().find(|key| settings.get(key).is_some()) {
+            Some(key) => Some(format!("{}: `{key}`", settings.file().display())),
             None => self.subfolders().find_map(|inner| inner.first_use_of(keys)),
         }
     }
 
     fn lenient_flag(&self) -> Option<String> {
-        let own = self.settings.own();
-        let flags = own.words_at("grader_flags").unwrap_or_default();
+        let settings = self.settings.of_this_folder();
+        let flags = settings.words_at("grader_flags").unwrap_or_default();
         match flags.iter().find(|flag| LENIENT_FLAGS.contains(&flag.as_str())) {
-            Some(flag) => Some(format!("{}: `{flag}`", own.file().display())),
+            Some(flag) => Some(format!("{}: `{flag}`", settings.file().display())),
             None => self.subfolders().find_map(Self::lenient_flag),
         }
     }
@@ -81,8 +81,7 @@ pub(crate) fn suite(
     let context = Context { problem, package, warnings, planned: &[] };
     let mut reader = Reader { context, top: &top, unanswered, tests: Vec::new() };
     let folder = reader.folder(&top, &Settings::default())?;
-    let mut suite = Suite::default();
-    suite.tests = reader.tests;
+    let mut suite = Suite { tests: reader.tests, ..Suite::default() };
     if !package.is_scored {
         suite.tests.iter_mut().for_each(|test| test.options.score_files = ScoreFiles::Ignored);
         let unread =

@@ -20,11 +20,13 @@ pub(super) fn root(
 
 fn group(folder: &Folder, package: &IcpcPackage, tests: &mut [Test]) -> Result<Group, Error> {
     let setting = |key: &str| folder.settings.inherited(&[key]);
-    let mut policy = Policy::default();
-    policy.lower_is_better = package.lower_is_better;
-    policy.stop_at_rejection = match setting("on_reject") {
-        Some(choice) => choice.one_of(&["break", "continue"])? == 0,
-        None => true,
+    let mut policy = Policy {
+        lower_is_better: package.lower_is_better,
+        stop_at_rejection: match setting("on_reject") {
+            Some(choice) => choice.one_of(&["break", "continue"])? == 0,
+            None => true,
+        },
+        ..Policy::default()
     };
     let ignores_sample = match setting("grader_flags") {
         Some(flags) => read_grader_flags(&flags, &mut policy)?,
@@ -32,11 +34,12 @@ fn group(folder: &Folder, package: &IcpcPackage, tests: &mut [Test]) -> Result<G
     };
     policy.range = setting("range").map(|range| read_range(&range)).transpose()?;
     // An inherited range only bounds a group; it does not say what the group is worth.
-    if folder.settings.own().get("range").is_some() {
+    if folder.settings.of_this_folder().get("range").is_some() {
         policy.maximum = policy.range.map(|(_, high)| high).filter(|high| high.is_finite());
     }
     let score = |key: &str, usual: f64| setting(key).map_or(Ok(usual), |score| score.number());
-    let (accepted, rejected) = (score("accept_score", 1.0)?, score("reject_score", 0.0)?);
+    let accepted = score("accept_score", 1.0)?;
+    let rejected = score("reject_score", 0.0)?;
     let mut members = Vec::new();
     for part in &folder.parts {
         members.push(match part {

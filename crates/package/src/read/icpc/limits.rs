@@ -86,7 +86,8 @@ pub(super) fn passes(yaml: &Yaml) -> Result<Passes, Error> {
 
 /// In DOMjudge's own order: its ini file, then `.timelimit`.
 fn domjudge_time_limit(root: &Path) -> Result<Option<Duration>, Error> {
-    let (ini, lone) = (root.join(INI), root.join(".timelimit"));
+    let ini = root.join(INI);
+    let lone = root.join(".timelimit");
     let (path, value) = match ini_value(&ini, "timelimit")? {
         Some(value) => (ini, value),
         None if lone.is_file() => {

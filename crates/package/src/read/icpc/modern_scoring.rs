@@ -28,8 +28,7 @@ pub(super) fn root(
         members.push(Member::Group(if folder.name == SECRET {
             scorer.secret(folder)?
         } else {
-            let mut policy = Policy::default();
-            policy.ignored = true;
+            let policy = Policy { ignored: true, ..Policy::default() };
             Group::new(&folder.name, tests_below(folder), policy)
         }));
     }
@@ -106,7 +105,7 @@ impl Scorer<'_> {
             None => usual,
         };
         if policy.aggregate == Aggregate::AllOrNothing && maximum.is_infinite() {
-            return Err(Error::at(folder.settings.own().file())(
+            return Err(Error::at(folder.settings.of_this_folder().file())(
                 "a group that only passes or fails needs a bounded `max_score`",
             ));
         }
@@ -127,7 +126,7 @@ impl Scorer<'_> {
         }
         // The static validator is not run, so its points stay out of reach.
         let static_points =
-            folder.settings.own().number_at("static_validation_score").unwrap_or(None);
+            folder.settings.of_this_folder().number_at("static_validation_score").unwrap_or(None);
         let points = match policy.aggregate {
             Aggregate::Sum => {
                 (maximum - static_points.unwrap_or(0.0)).max(0.0) / members.len() as f64
@@ -151,8 +150,8 @@ impl Scorer<'_> {
 
 /// Drafts of the format kept these keys under `scoring`, some by another name.
 fn setting(folder: &Folder, key: &str, in_drafts: &str) -> Option<Yaml> {
-    let own = folder.settings.own();
-    own.get(key).or_else(|| own.get("scoring")?.get(in_drafts))
+    let settings = folder.settings.of_this_folder();
+    settings.get(key).or_else(|| settings.get("scoring")?.get(in_drafts))
 }
 
 /// Infinite for `unbounded`.

@@ -43,7 +43,8 @@ impl Settings {
 
     /// Those of a folder within the group that these belong to.
     pub(super) fn of_folder(&self, folder: &Path, context: &mut Context) -> Result<Self, Error> {
-        let (legacy, modern) = (folder.join("testdata.yaml"), folder.join("test_group.yaml"));
+        let legacy = folder.join("testdata.yaml");
+        let modern = folder.join("test_group.yaml");
         if modern.is_file() && legacy.is_file() {
             context.warnings.push(format!(
                 "{} is not read, since test_group.yaml lies beside it",
@@ -52,7 +53,7 @@ impl Settings {
         }
         let has_modern = modern.is_file() || context.planned_text(&modern).is_some();
         let settings = self.with(if has_modern { &modern } else { &legacy }, context)?;
-        if let Some(grading) = settings.own().get("grading")
+        if let Some(grading) = settings.of_this_folder().get("grading")
             && grading.text().is_some_and(|grading| grading == "custom")
         {
             return Err(Error::Unsupported {
@@ -74,7 +75,7 @@ impl Settings {
         Ok(Self([&self.0[..], &[yaml]].concat()))
     }
 
-    pub(super) fn own(&self) -> Yaml {
+    pub(super) fn of_this_folder(&self) -> Yaml {
         self.0.last().cloned().unwrap_or_default()
     }
 
@@ -126,8 +127,8 @@ pub(super) fn comparison(
 }
 
 fn is_called(program: &Path, name: &str) -> bool {
-    program.file_name().is_some_and(|own| own == name)
-        || program.file_stem().is_some_and(|own| own == name)
+    program.file_name().is_some_and(|file_name| file_name == name)
+        || program.file_stem().is_some_and(|stem| stem == name)
 }
 
 fn read_checker_options(
@@ -182,13 +183,13 @@ fn validator_arguments(
     context: &mut Context,
 ) -> Result<Vec<(String, Vec<String>)>, Error> {
     let by_name = match (flags.text_at("name"), flags.get("flags")) {
-        (name, Some(own)) => vec![(name.unwrap_or_default(), own)],
+        (name, Some(arguments)) => vec![(name.unwrap_or_default(), arguments)],
         (Some(_), None) => Vec::new(),
         _ if flags.is_mapping() => flags.entries(),
         _ => vec![(String::new(), flags.clone())],
     };
     let mut arguments = Vec::new();
-    for (name, own) in by_name {
+    for (name, listed) in by_name {
         let mut validators = context.problem.validators.iter();
         if !name.is_empty() && !validators.any(|(validator, _)| is_called(&validator.path, &name)) {
             context.warnings.push(format!(
@@ -196,7 +197,7 @@ fn validator_arguments(
                 flags.file().display()
             ));
         }
-        arguments.push((name, own.words()?));
+        arguments.push((name, listed.words()?));
     }
     Ok(arguments)
 }

@@ -6,7 +6,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use whorl_judge::Verdict;
 
 use super::is_allowed_name;
-use crate::description::{AC, Expectation, Filed, RTE, TLE, WA};
+use crate::description::{AC, Expectation, JurySubmission, RTE, TLE, WA};
 use crate::read::submissions::by_folder;
 use crate::read::yaml::Yaml;
 use crate::{Error, Problem};
@@ -19,7 +19,9 @@ pub(super) fn read(problem: &mut Problem, is_modern: bool) -> Result<(), Error> 
     submissions.retain(|filed| is_allowed_name(&filed.source.path, &mut problem.unverified));
     for filed in &mut submissions {
         let sets_time_limit = is_modern || filed.must_pass();
-        for expectation in filed.expectations.iter_mut().filter(|own| own.score.is_none()) {
+        for expectation in
+            filed.expectations.iter_mut().filter(|expectation| expectation.score.is_none())
+        {
             expectation.sets_time_limit = sets_time_limit && !expectation.permits_timeout();
             expectation.first_verdict_suffices = !is_modern;
         }
@@ -57,12 +59,13 @@ pub(super) fn read(problem: &mut Problem, is_modern: bool) -> Result<(), Error> 
 }
 
 fn apply(
-    filed: &mut Filed,
+    filed: &mut JurySubmission,
     rule: &Yaml,
     is_folder_entry: bool,
     unverified: &mut Vec<String>,
 ) -> Result<(), Error> {
-    let defaults = filed.expectations.pop_if(|own| is_folder_entry && own.score.is_none());
+    let defaults =
+        filed.expectations.pop_if(|expectation| is_folder_entry && expectation.score.is_none());
     let mut rules = vec![(rule.clone(), defaults.unwrap_or_default())];
     for (pattern, inner) in rule.entries() {
         if KEYS.split(' ').any(|key| key == pattern) {
@@ -104,7 +107,7 @@ fn apply(
 }
 
 /// It names a file, or in Java and Kotlin a class.
-fn set_entry(filed: &mut Filed, entry: &str, unverified: &mut Vec<String>) {
+fn set_entry(filed: &mut JurySubmission, entry: &str, unverified: &mut Vec<String>) {
     let source = &mut filed.source;
     let stem = entry.replace('.', "/");
     let files =

@@ -33,12 +33,14 @@ pub struct ValidatorTest {
 
 pub fn validator_tests(problem: &Problem) -> Result<Vec<ValidatorTest>, Error> {
     let Format::Icpc(package) = &problem.format else { return Ok(Vec::new()) };
-    let (top, mut tests) = (problem.tests_folder(), Vec::new());
+    let top = problem.tests_folder();
+    let mut tests = Vec::new();
     for (name, expected) in FOLDERS.into_iter().filter(|(name, _)| top.join(name).is_dir()) {
         for entry in walkdir::WalkDir::new(top.join(name)).max_depth(MAX_DEPTH).sort_by_file_name()
         {
             let input = entry.map_err(Error::at(&top))?.into_path();
-            let is_input = input.extension().is_some_and(|own| own.eq_ignore_ascii_case("in"));
+            let is_input =
+                input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"));
             if !is_input || files::is_clutter(&files::name_of(&input)) {
                 continue;
             }

@@ -12,7 +12,7 @@ use whorl_runner::{Source, Trust};
 use xml::{ProblemXml, ProgramXml};
 
 use super::values::{mebibytes, seconds};
-use crate::description::{Expectation, Filed, Format, Grader, REJECTED, TLE, Tool, WA};
+use crate::description::{Expectation, Format, Grader, JurySubmission, REJECTED, TLE, Tool, WA};
 use crate::{Error, Problem, files};
 
 /// The ends of Polygon's source types, such as `cpp.g++17`, and their standards. GCC before 11 and
@@ -39,7 +39,8 @@ const FAMILIES: [(&str, &str); 6] = [
 pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
     let xml: ProblemXml =
         quick_xml::de::from_str(&files::read_text(path)?).map_err(Error::at(path))?;
-    let (judging, assets) = (&xml.judging, &xml.assets);
+    let judging = &xml.judging;
+    let assets = &xml.assets;
     problem.rules.passes = passes(&xml, path)?;
     if problem.rules.passes != Passes::One {
         problem.warnings.push(format!(
@@ -102,7 +103,7 @@ pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
                 .unverified
                 .push(format!("the tags of {name} for single groups are not checked"));
         }
-        problem.submissions.push(Filed {
+        problem.submissions.push(JurySubmission {
             name,
             source,
             expectations: Vec::from_iter(expectation(&solution.tag)),
@@ -137,8 +138,9 @@ fn graders(problem: &mut Problem, xml: &ProblemXml) -> Result<Vec<Grader>, Error
             kind.trim().split(|next: char| !next.is_ascii_alphabetic()).next().map(str::to_owned)
         };
         let families = Vec::from_iter(types.split([';', ',']).filter_map(family));
-        let is_named =
-            |(family, _): &(&str, &str)| families.iter().any(|own| own == family || own.is_empty());
+        let is_named = |(family, _): &(&str, &str)| {
+            families.iter().any(|named| named == family || named.is_empty())
+        };
         let languages = Vec::from_iter(FAMILIES.into_iter().filter(is_named).map(|(_, id)| id));
         if languages.is_empty() {
             problem

@@ -8,7 +8,8 @@ use super::xml::{GroupXml, Testset};
 
 /// `None` if nothing has points.
 pub(super) fn root(testset: &Testset, tests: &mut [Test]) -> Result<Option<Group>, String> {
-    let (described, groups) = (&testset.tests.items, &testset.groups.items);
+    let described = &testset.tests.items;
+    let groups = &testset.groups.items;
     let of_tests = described.iter().filter_map(|test| test.points);
     let stated: Vec<_> = of_tests.chain(groups.iter().filter_map(|group| group.points)).collect();
     if stated.iter().any(|points| !(0.0..1e15).contains(points)) {
@@ -24,29 +25,35 @@ pub(super) fn root(testset: &Testset, tests: &mut [Test]) -> Result<Option<Group
         let described = described.get(index);
         test.options.points = Some(described.and_then(|test| test.points).unwrap_or(0.0));
         match described.and_then(|test| tests_of.get_mut(test.group.as_ref()?)) {
-            Some(own) => own.push(index),
+            Some(indices) => indices.push(index),
             None => members.push(Member::Test(index)),
         }
     }
     for group in groups {
-        let own = &tests_of[&group.name];
-        let policy = policy(group, own, tests)?;
+        let indices = &tests_of[&group.name];
+        let policy = policy(group, indices, tests)?;
         if let Some(unknown) = policy.requires.iter().find(|name| !tests_of.contains_key(name)) {
             return Err(format!(
                 "group `{}` depends on `{unknown}`, which is no group",
                 group.name
             ));
         }
-        let own = own.iter().copied().map(Member::Test).collect();
-        members.push(Member::Group(Group::new(&group.name, own, policy)));
+        let indices = indices.iter().copied().map(Member::Test).collect();
+        members.push(Member::Group(Group::new(&group.name, indices, policy)));
     }
     Ok(Some(Group::new("", members, Policy::default())))
 }
 
-fn policy(group: &GroupXml, own: &[usize], tests: &mut [Test]) -> Result<Policy, String> {
-    let mut policy = Policy::default();
-    policy.requires =
-        group.dependencies.items.iter().map(|dependency| dependency.group.clone()).collect();
+fn policy(group: &GroupXml, indices: &[usize], tests: &mut [Test]) -> Result<Policy, String> {
+    let mut policy = Policy {
+        requires: group
+            .dependencies
+            .items
+            .iter()
+            .map(|dependency| dependency.group.clone())
+            .collect(),
+        ..Policy::default()
+    };
     match &*group.points_policy {
         "" | "each-test" => return Ok(policy),
         "complete-group" => {}
@@ -57,9 +64,9 @@ fn policy(group: &GroupXml, own: &[usize], tests: &mut [Test]) -> Result<Policy,
         }
     }
     // The group earns its worth times the least share that the checker gives any of its tests.
-    let sum: f64 = own.iter().filter_map(|&index| tests[index].options.points).sum();
+    let sum: f64 = indices.iter().filter_map(|&index| tests[index].options.points).sum();
     let worth = if sum > 0.0 { sum } else { group.points.unwrap_or(0.0) };
-    for &index in own {
+    for &index in indices {
         let options = &mut tests[index].options;
         options.full_marks = options.full_marks.or(options.points.filter(|&points| points > 0.0));
         options.points = Some(worth);

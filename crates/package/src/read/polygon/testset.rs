@@ -66,14 +66,14 @@ pub(super) fn read(
 /// An older testlib.h, which many packages hold, fails on `--testset` and `--group`.
 fn takes_group(checker: &Source) -> bool {
     let text = |path: &Path| files::read_text(path).unwrap_or_default();
-    let own = text(&checker.path);
+    let checker_text = text(&checker.path);
     let folders =
         checker.path.parent().into_iter().chain(checker.header_folders.iter().map(AsRef::as_ref));
     let header = folders.map(|folder| folder.join("testlib.h")).find(|header| header.is_file());
     let header_takes_it = header.is_some_and(|header| text(&header).contains("checker.setGroup"));
-    (own.contains("testlib.h") && header_takes_it)
-        || own.contains("--group")
-        || own.contains("--testset")
+    (checker_text.contains("testlib.h") && header_takes_it)
+        || checker_text.contains("--group")
+        || checker_text.contains("--testset")
 }
 
 fn generator_call(

@@ -68,11 +68,11 @@ pub(super) fn ruleset(
     let read = AccessFs::from_read(WANTED);
     let write = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::Truncate;
     // A run gets no folders: one without read permission would hide files from the disk limit.
-    let mut own = write | AccessFs::ReadDir | AccessFs::MakeReg | AccessFs::RemoveFile;
+    let mut in_scratch = write | AccessFs::ReadDir | AccessFs::MakeReg | AccessFs::RemoveFile;
     if confinement.is_compiler {
-        own |= AccessFs::MakeDir | AccessFs::RemoveDir | AccessFs::Refer;
+        in_scratch |= AccessFs::MakeDir | AccessFs::RemoveDir | AccessFs::Refer;
     } else if confinement.read_only {
-        own = AccessFs::ReadFile | AccessFs::ReadDir;
+        in_scratch = AccessFs::ReadFile | AccessFs::ReadDir;
     }
     let is_extra = |path: &&PathBuf| !SYSTEM.iter().any(|system| path.as_os_str() == *system);
     let ruleset = Ruleset::default()
@@ -82,7 +82,7 @@ pub(super) fn ruleset(
         .add_rules(path_beneath_rules(SYSTEM, read))?
         .add_rules(path_beneath_rules(confinement.readable.iter().filter(is_extra), read))?
         .add_rules(path_beneath_rules(["/dev/null"], write))?
-        .add_rules(path_beneath_rules([scratch], own))?;
+        .add_rules(path_beneath_rules([scratch], in_scratch))?;
     Ok(ruleset.into())
 }
 
@@ -97,9 +97,10 @@ pub(super) fn enforce(ruleset: BorrowedFd) -> io::Result<()> {
     }
     const LANDLOCK_RULE_PATH_BENEATH: u32 = 1;
 
-    let own = rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+    let proc_entry =
+        rustix::fs::open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
     let allowed_access = (AccessFs::ReadFile | AccessFs::ReadDir).bits();
-    let rule = PathBeneath { allowed_access, parent_fd: own.as_raw_fd() };
+    let rule = PathBeneath { allowed_access, parent_fd: proc_entry.as_raw_fd() };
     let ruleset = ruleset.as_raw_fd();
     // SAFETY: `rule` has the kernel's layout and outlives the call; the rest are plain numbers.
     let failed = unsafe {

@@ -55,8 +55,8 @@ fn jump(test: u32, k: u32, if_true: usize, if_false: usize) -> sock_filter {
 impl Filter {
     /// Allows the calls that are listed or meet a rule. All others fail with ENOSYS.
     pub(super) fn new(mut allowed: Vec<c_long>, rules: &[Rule]) -> Self {
-        let (allow, deny) =
-            (step(BPF_RET, SECCOMP_RET_ALLOW), step(BPF_RET, SECCOMP_RET_ERRNO | ENOSYS as u32));
+        let allow = step(BPF_RET, SECCOMP_RET_ALLOW);
+        let deny = step(BPF_RET, SECCOMP_RET_ERRNO | ENOSYS as u32);
         let mut steps = vec![
             load(offset_of!(seccomp_data, arch)),
             jump(BPF_JEQ, ARCHITECTURE.unwrap_or(0), 1, 0),

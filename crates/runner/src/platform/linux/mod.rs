@@ -53,7 +53,7 @@ pub(crate) fn prefer_huge_pages(buffer: &mut [MaybeUninit<u8>]) {
     }
 }
 
-/// Keeps the calling thread, and the [`crate::Warm`] programs that it starts, on one core.
+/// Keeps the calling thread, and the [`crate::WarmProcess`] programs that it starts, on one core.
 ///
 /// They only ever take turns, and waking another core costs more than a small case does. This
 /// does nothing unless there are as many workers as cores, so that none is left idle.

@@ -25,8 +25,8 @@ fn blocked_in(call: &str) -> Activity {
     };
     let arguments: Vec<_> = words.collect();
     let argument = |index: usize| arguments.get(index).copied().unwrap_or_default();
-    let (is_null, is_minus_one) =
-        (|index| argument(index) == "0x0", |index| argument(index).ends_with("ffffffff"));
+    let is_null = |index| argument(index) == "0x0";
+    let is_minus_one = |index| argument(index).ends_with("ffffffff");
     let has_no_timeout = match number {
         libc::SYS_read | libc::SYS_readv | libc::SYS_write | libc::SYS_writev => true,
         libc::SYS_epoll_pwait => is_minus_one(3),
@@ -87,7 +87,8 @@ impl Process {
     /// The process's own state is only that of its main thread.
     fn is_runnable(&self) -> bool {
         let is_runnable = |thread: &String| {
-            Stat::read(self.pid, &format!("task/{thread}/stat")).is_some_and(|own| own.is_runnable)
+            Stat::read(self.pid, &format!("task/{thread}/stat"))
+                .is_some_and(|stat| stat.is_runnable)
         };
         self.stat.is_runnable || self.threads.iter().skip(1).any(is_runnable)
     }

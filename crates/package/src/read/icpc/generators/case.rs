@@ -23,20 +23,20 @@ pub(super) struct Inherited {
 
 impl Inherited {
     pub(super) fn with(&self, yaml: &Yaml, problem: &Problem) -> Result<Self, Error> {
-        let mut own = self.clone();
+        let mut inherited = self.clone();
         if yaml.has_key("solution") {
             let path =
                 |name: String| files::inside(&problem.root, name.trim().trim_start_matches('/'));
             let path = yaml.text_at("solution").map(path).transpose()?;
-            own.solution = path.map(|path| Source::new(path, Trust::Confined));
+            inherited.solution = path.map(|path| Source::new(path, Trust::Confined));
         }
         if let Some(salt) = yaml.text_at("random_salt") {
-            own.salt = salt;
+            inherited.salt = salt;
         }
         if let Some(attempts) = yaml.number_at("retries")? {
-            own.attempts = attempts.min(MAX_RETRIES) as u32;
+            inherited.attempts = attempts.min(MAX_RETRIES) as u32;
         }
-        Ok(own)
+        Ok(inherited)
     }
 }
 
@@ -113,7 +113,7 @@ pub(super) fn script(
         } else if extension == "yaml" {
             script.texts.push((extension, value.to_text()));
         } else if let Some(target) =
-            TEXT_EXTENSIONS.iter().find(|own| linked.as_deref() == Some(own))
+            TEXT_EXTENSIONS.iter().find(|extension| linked.as_deref() == Some(extension))
         {
             script.links.push((extension, target));
         } else {

@@ -78,7 +78,8 @@ impl<'a> Reader<'a> {
 
     fn read(mut self, root: &Yaml) -> Result<(Vec<Recipe>, Listing), Error> {
         self.folder("", root, &Inherited::default())?;
-        let (problem, warnings) = (self.problem, &mut self.listing.warnings);
+        let problem = self.problem;
+        let warnings = &mut self.listing.warnings;
         let drawing = VISUALIZERS.iter().filter(|name| problem.root.join(name).exists());
         warnings.extend(drawing.map(|name| format!("{name}/ is not run, so no pictures are made")));
         if problem.needs_no_answers() {
@@ -86,8 +87,8 @@ impl<'a> Reader<'a> {
         }
         let recipe = |(name, script): (String, Script)| {
             let stem = files::inside(&problem.tests_folder(), &name)?;
-            let (input, answer) =
-                (files::with_suffix(&stem, "in"), files::with_suffix(&stem, "ans"));
+            let input = files::with_suffix(&stem, "in");
+            let answer = files::with_suffix(&stem, "ans");
             Ok(Recipe { name, input, answer, origin: Origin::Script(script.into()) })
         };
         Ok((self.tests.into_iter().map(recipe).collect::<Result<_, Error>>()?, self.listing))
@@ -152,7 +153,8 @@ impl<'a> Reader<'a> {
         outer: &Inherited,
     ) -> Result<(), Error> {
         self.listing.warnings.extend(case::unread_keys(yaml));
-        let (inherited, counts) = (outer.with(yaml, self.problem)?, case::counts(yaml)?);
+        let inherited = outer.with(yaml, self.problem)?;
+        let counts = case::counts(yaml)?;
         for count in &counts {
             self.last_number += usize::from(is_numbered);
             let mut name = if is_numbered {

@@ -43,7 +43,7 @@ pub enum ChangeKind {
     Unpublished,
 }
 
-pub(super) struct Ledger<'r, 'a> {
+pub(super) struct ChangeSet<'r, 'a> {
     bench: &'r Workbench<'a>,
     /// As the last run left it.
     known: Manifest,
@@ -60,7 +60,7 @@ struct Entered {
     pending: Option<Pending>,
 }
 
-impl<'r, 'a> Ledger<'r, 'a> {
+impl<'r, 'a> ChangeSet<'r, 'a> {
     pub(super) fn open(bench: &'r Workbench<'a>, write: bool) -> Result<Self, Error> {
         let pending = write.then(Pending::new).transpose()?;
         let entered = Mutex::new(Entered {
@@ -69,12 +69,12 @@ impl<'r, 'a> Ledger<'r, 'a> {
             matching_hashes: 0,
             pending,
         });
-        let ledger =
+        let change_set =
             Self { bench, known: Manifest::read(&bench.problem().root)?, writes: write, entered };
         for (path, text) in &bench.problem().listing.group_files {
-            ledger.enter(path, text.as_bytes(), false)?;
+            change_set.enter(path, text.as_bytes(), false)?;
         }
-        Ok(ledger)
+        Ok(change_set)
     }
 
     /// Returns whether the file has a published hash.
@@ -177,8 +177,7 @@ impl<'r, 'a> Ledger<'r, 'a> {
             }
             return None;
         }
-        let mut view = View::default();
-        view.width = self.bench.problem().presentation.width;
+        let view = View { width: self.bench.problem().presentation.width, ..View::default() };
         compare(stored, generated, &Comparison::new(Mode::Exact)).diff(&view)
     }
 

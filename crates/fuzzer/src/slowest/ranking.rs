@@ -51,7 +51,7 @@ pub(super) struct Results {
     pub failure: Option<(Recipe, Failure)>,
 }
 
-pub(super) struct Contest {
+pub(super) struct Ranking {
     dice: Dice,
     /// Those that are yet to be counted, and to be timed. The next is last.
     to_count: Vec<Design>,
@@ -71,7 +71,7 @@ pub(super) struct Contest {
     error: Option<Error>,
 }
 
-impl Contest {
+impl Ranking {
     pub(super) fn new(seed: u64, families: &[Design], can_count: bool, is_small: bool) -> Self {
         let waiting: Vec<_> = families.iter().rev().cloned().collect();
         Self {

@@ -7,19 +7,21 @@ use whorl_spec::read::parse_number;
 /// Offsets have 32 bits, which halves the memory that a large input takes.
 pub const MAX_BYTES: usize = 1 << 30;
 
-pub struct Sheet<'a> {
+pub struct Document<'a> {
     pub text: &'a [u8],
     tokens: Vec<Range<u32>>,
     /// The first token and the first byte of each line, and of the end.
     starts: Vec<(u32, u32)>,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Document<'a> {
     /// Empty lines at either end are left out, and the others too unless `keeps_empty_lines`.
     pub fn new(text: &'a [u8], keeps_empty_lines: bool) -> Self {
         let text = &text[..text.len().min(MAX_BYTES)];
-        let (mut tokens, mut starts) = (Vec::new(), Vec::new());
-        let (mut offset, mut end) = (0, (0, 0));
+        let mut tokens = Vec::new();
+        let mut starts = Vec::new();
+        let mut offset = 0;
+        let mut end = (0, 0);
         for line in text.split_inclusive(|&byte| byte == b'\n') {
             let start = (tokens.len() as u32, offset);
             let mut place = offset;
@@ -87,7 +89,8 @@ impl<'a> Sheet<'a> {
     /// The text with some spans replaced. Of two that overlap, the first counts.
     pub fn edited(&self, mut edits: Vec<Edit>) -> Vec<u8> {
         edits.sort_by_key(|(span, _)| (span.start, span.end));
-        let (mut text, mut done) = (Vec::with_capacity(self.text.len()), 0);
+        let mut text = Vec::with_capacity(self.text.len());
+        let mut done = 0;
         for (span, replacement) in edits {
             if span.start >= done {
                 text.extend_from_slice(&self.text[done..span.start]);

@@ -6,16 +6,16 @@ use super::Hints;
 
 const TRIES: usize = 8;
 const REMEMBERED: usize = 24;
-/// Keeps the products of two needles within an `i128`.
+/// Keeps the products of two edge values within an `i128`.
 const LARGEST: i128 = 1 << 63;
 
-pub(super) struct Needles<'a> {
+pub(super) struct EdgeValues<'a> {
     pub hints: &'a Hints,
     /// The input's first few numbers, and its latest.
     earlier: Vec<i128>,
 }
 
-impl<'a> Needles<'a> {
+impl<'a> EdgeValues<'a> {
     pub(super) fn new(hints: &'a Hints) -> Self {
         Self { hints, earlier: Vec::new() }
     }
@@ -30,16 +30,16 @@ impl<'a> Needles<'a> {
     pub(super) fn pick(&self, dice: &mut Dice, (low, high): (i128, i128)) -> i128 {
         let reach = low.saturating_abs().max(high.saturating_abs()).clamp(1, LARGEST);
         let mut candidates = (0..TRIES).filter_map(|_| {
-            let needle = match dice.below(20) {
+            let value = match dice.below(20) {
                 0..6 => self.near_hint(dice, reach)?,
                 6..10 => self.near_earlier(dice)?,
                 10..12 => dice.pick(&[low, high, high, low.midpoint(high), 0]),
                 _ => remarkable(dice, reach)?,
             };
             let sign = if low < 0 && dice.chance(40) { -1 } else { 1 };
-            needle.checked_mul(sign)?.checked_add(dice.pick(&[0, 0, 0, 0, 0, 1, -1, -1]))
+            value.checked_mul(sign)?.checked_add(dice.pick(&[0, 0, 0, 0, 0, 1, -1, -1]))
         });
-        let fitting = candidates.find(|needle| (low..=high).contains(needle));
+        let fitting = candidates.find(|value| (low..=high).contains(value));
         fitting.unwrap_or_else(|| dice.between(low, high))
     }
 
@@ -57,7 +57,8 @@ impl<'a> Needles<'a> {
 
     fn near_earlier(&self, dice: &mut Dice) -> Option<i128> {
         let last = *self.earlier.last()?;
-        let (any, other) = (dice.pick(&self.earlier), dice.pick(&self.earlier));
+        let any = dice.pick(&self.earlier);
+        let other = dice.pick(&self.earlier);
         let one = if dice.chance(40) { last } else { any };
         match dice.below(12) {
             0..4 => Some(one),

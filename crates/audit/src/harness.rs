@@ -26,7 +26,7 @@ pub(crate) enum Search {
     ForSlowInput,
 }
 
-pub(crate) struct Arena<'w, 'a> {
+pub(crate) struct Harness<'w, 'a> {
     pub bench: &'w Workbench<'a>,
     /// Without their scores, the smallest first.
     pub tests: Suite,
@@ -39,7 +39,7 @@ pub(crate) struct Arena<'w, 'a> {
     samples: Vec<Example>,
 }
 
-impl<'w, 'a> Arena<'w, 'a> {
+impl<'w, 'a> Harness<'w, 'a> {
     pub(crate) fn new(
         bench: &'w Workbench<'a>,
         subject: Option<&'w Program>,
@@ -47,13 +47,15 @@ impl<'w, 'a> Arena<'w, 'a> {
     ) -> Result<Self, Error> {
         let rulebook = bench.rulebook();
         let options = rulebook.model(None)?.options;
-        let mut tests = Suite::default();
-        tests.tests = bench
-            .own_tests()?
-            .iter()
-            .filter(|test| bench.is_in_chosen_group(test))
-            .cloned()
-            .collect();
+        let mut tests = Suite {
+            tests: bench
+                .own_tests()?
+                .iter()
+                .filter(|test| bench.is_in_chosen_group(test))
+                .cloned()
+                .collect(),
+            ..Suite::default()
+        };
         tests.tests.sort_by_cached_key(|test| test.input.size());
         let guess = match (rulebook.spec(), rulebook.makes_inputs()) {
             (Some(_), _) => None,
@@ -163,11 +165,12 @@ impl<'w, 'a> Arena<'w, 'a> {
         }
         let results = run_until_rejection(judge, program, self.bench.suite()?)?;
         let Some(whole) =
-            results.grade.filter(|own| !own.lower_is_better && own.score > most + 1e-6)
+            results.grade.filter(|grade| !grade.lower_is_better && grade.score > most + 1e-6)
         else {
             return Ok(None);
         };
-        let (mut pending, mut passed) = (Vec::from_iter(whole.groups.iter().rev()), Vec::new());
+        let mut pending = Vec::from_iter(whole.groups.iter().rev());
+        let mut passed = Vec::new();
         while let Some(grade) = pending.pop() {
             if grade.groups.is_empty() && grade.is_best() && grade.score > 0.0 {
                 passed.push(grade.name.clone());
@@ -179,10 +182,8 @@ impl<'w, 'a> Arena<'w, 'a> {
 
     /// The reference's CPU time. `None` if it fails, as it may on an input that is not valid.
     pub(crate) fn time_on(&self, judge: &Judge, input: &[u8]) -> Result<Option<Duration>, Error> {
-        let (reference, case) = (
-            self.bench.rulebook().required_reference()?,
-            Case::new(input, None).with_options(&self.options),
-        );
+        let reference = self.bench.rulebook().required_reference()?;
+        let case = Case::new(input, None).with_options(&self.options);
         match judge.session().timed_answer(reference, &case) {
             Err(whorl_judge::Error::Jury(_)) => Ok(None),
             answered => Ok(Some(answered?.1)),
@@ -236,7 +237,8 @@ impl<'w, 'a> Arena<'w, 'a> {
             answer => Some(answer?),
         };
         let mut witness = Witness::new(input, answer, rests_on_guess);
-        let (solution, reference) = (self.right_solution()?, rulebook.required_reference()?);
+        let solution = self.right_solution()?;
+        let reference = rulebook.required_reference()?;
         let failure_of = |program: &Program, witness: &Witness| {
             let verdict =
                 self.rejection(judge, program, witness)?.map(|judgement| judgement.verdict);
@@ -268,8 +270,7 @@ impl<'w, 'a> Arena<'w, 'a> {
         let (tester, Some(inputs)) = self.tester(judge, program)? else {
             return Ok(Summary::default());
         };
-        let mut budget = Budget::default();
-        budget.time = Some(time);
+        let budget = Budget { time: Some(time), ..Budget::default() };
         Ok(match search {
             Search::WithFeedback => {
                 tester.stress(inputs, self.seed.wrapping_add(1), budget, &|_| {})

@@ -3,8 +3,9 @@
 
 use std::time::Duration;
 
-use crate::bulk::Bulk;
+use crate::input_size::InputSize;
 
+/// A reference gets at least this long, so that a busy machine does not make it seem slow.
 const LEAST_PATIENCE: Duration = Duration::from_millis(500);
 /// A case that takes this much longer than twice the quickest one is costly.
 const COSTLY: Duration = Duration::from_millis(40);
@@ -15,9 +16,9 @@ const ADVANCE: Duration = Duration::from_secs(1);
 /// Where all cases look costly, there is nothing to save the time for.
 const MAX_SKIPS_IN_A_ROW: u32 = 12;
 
-/// From this bulk on, a case has taken this long.
+/// From this size on, a case has taken this long.
 struct Corner {
-    bulk: Bulk,
+    input_size: InputSize,
     cost: Duration,
 }
 
@@ -32,27 +33,27 @@ pub(crate) enum Outlook {
     Hopeless,
 }
 
-pub(crate) struct Pace {
+pub(crate) struct CostModel {
     /// Without a clock to beat, nothing is rationed, and so nothing depends on the order of cases.
     has_deadline: bool,
     quickest: Option<Duration>,
     /// The solution's least time in a fresh process.
     start: Option<Duration>,
-    harmless: Bulk,
+    harmless: InputSize,
     costly: Vec<Corner>,
-    hopeless: Vec<Bulk>,
+    hopeless: Vec<InputSize>,
     spent_on_cheap: Duration,
     spent_on_costly: Duration,
     skips_in_a_row: u32,
 }
 
-impl Pace {
+impl CostModel {
     pub(crate) fn new(has_deadline: bool) -> Self {
         Self {
             has_deadline,
             quickest: None,
             start: None,
-            harmless: Bulk::default(),
+            harmless: InputSize::default(),
             costly: Vec::new(),
             hopeless: Vec::new(),
             spent_on_cheap: Duration::ZERO,
@@ -61,14 +62,14 @@ impl Pace {
         }
     }
 
-    pub(crate) fn outlook(&mut self, bulk: Bulk) -> Outlook {
-        if self.hopeless.iter().any(|&corner| bulk.covers(corner)) {
+    pub(crate) fn outlook(&mut self, input_size: InputSize) -> Outlook {
+        if self.hopeless.iter().any(|&corner| input_size.covers(corner)) {
             return Outlook::Hopeless;
         }
         let cost = self
             .costly
             .iter()
-            .filter(|corner| bulk.covers(corner.bulk))
+            .filter(|corner| input_size.covers(corner.input_size))
             .map(|corner| corner.cost)
             .max();
         if cost.is_some() && self.is_overspent() && self.skips_in_a_row < MAX_SKIPS_IN_A_ROW {
@@ -96,24 +97,29 @@ impl Pace {
     }
 
     /// `cost` is mostly CPU time, and `spent` what the clock showed.
-    pub(crate) fn record(&mut self, bulk: Bulk, cost: Duration, spent: Duration) {
+    pub(crate) fn record(&mut self, input_size: InputSize, cost: Duration, spent: Duration) {
         let quickest =
             *self.quickest.insert(self.quickest.map_or(cost, |quickest| quickest.min(cost)));
         if cost <= quickest * 2 + COSTLY {
             self.spent_on_cheap += spent;
-            self.harmless = self.harmless.widened(bulk);
-            self.costly.retain(|corner| !bulk.covers(corner.bulk));
+            self.harmless = self.harmless.widened(input_size);
+            self.costly.retain(|corner| !input_size.covers(corner.input_size));
             return;
         }
-        if cost < NOISE && self.harmless.covers(bulk) {
+        if cost < NOISE && self.harmless.covers(input_size) {
             self.spent_on_cheap += spent;
             return;
         }
         self.spent_on_costly += spent;
-        let bulk = bulk.blamed(self.harmless);
-        if !self.costly.iter().any(|corner| bulk.covers(corner.bulk) && corner.cost >= cost) {
-            self.costly.retain(|corner| !(corner.bulk.covers(bulk) && corner.cost <= cost));
-            self.costly.push(Corner { bulk, cost });
+        let input_size = input_size.blamed(self.harmless);
+        if !self
+            .costly
+            .iter()
+            .any(|corner| input_size.covers(corner.input_size) && corner.cost >= cost)
+        {
+            self.costly
+                .retain(|corner| !(corner.input_size.covers(input_size) && corner.cost <= cost));
+            self.costly.push(Corner { input_size, cost });
         }
     }
 
@@ -123,20 +129,20 @@ impl Pace {
     }
 
     /// Only a validator ran, which says nothing of a cheap case.
-    pub(crate) fn record_invalid(&mut self, bulk: Bulk, spent: Duration) {
+    pub(crate) fn record_invalid(&mut self, input_size: InputSize, spent: Duration) {
         if self.quickest.is_some_and(|quickest| spent > quickest * 2 + COSTLY) {
-            self.record(bulk, spent, spent);
+            self.record(input_size, spent, spent);
         }
     }
 
     /// For a case that did not finish.
-    pub(crate) fn give_up(&mut self, bulk: Bulk, spent: Duration) {
+    pub(crate) fn give_up(&mut self, input_size: InputSize, spent: Duration) {
         self.spent_on_costly += spent;
         let finished =
-            self.costly.iter().fold(self.harmless, |most, corner| most.widened(corner.bulk));
-        let bulk = bulk.blamed(finished);
-        if !self.hopeless.iter().any(|&corner| bulk.covers(corner)) {
-            self.hopeless.push(bulk);
+            self.costly.iter().fold(self.harmless, |most, corner| most.widened(corner.input_size));
+        let input_size = input_size.blamed(finished);
+        if !self.hopeless.iter().any(|&corner| input_size.covers(corner)) {
+            self.hopeless.push(input_size);
         }
     }
 }
@@ -145,27 +151,35 @@ impl Pace {
 mod tests {
     use super::*;
 
-    fn bulk(input: &str) -> Bulk {
-        Bulk::of(input.as_bytes())
+    fn input_size(input: &str) -> InputSize {
+        InputSize::of(input.as_bytes())
     }
 
-    fn after_small_cases(has_deadline: bool) -> Pace {
-        let mut pace = Pace::new(has_deadline);
-        pace.record(bulk("9 1000000 3"), Duration::from_millis(5), Duration::from_millis(5));
-        pace
+    fn after_small_cases(has_deadline: bool) -> CostModel {
+        let mut cost_model = CostModel::new(has_deadline);
+        cost_model.record(
+            input_size("9 1000000 3"),
+            Duration::from_millis(5),
+            Duration::from_millis(5),
+        );
+        cost_model
     }
 
     #[test]
     fn the_number_that_is_new_gets_the_blame() {
-        let mut pace = after_small_cases(false);
-        pace.give_up(bulk("5000 77 2"), LEAST_PATIENCE);
-        assert_eq!(pace.outlook(bulk("6000 0 0")), Outlook::Hopeless);
-        assert_eq!(pace.outlook(bulk("100 999999999 9")), Outlook::Fine(Duration::ZERO));
+        let mut cost_model = after_small_cases(false);
+        cost_model.give_up(input_size("5000 77 2"), LEAST_PATIENCE);
+        assert_eq!(cost_model.outlook(input_size("6000 0 0")), Outlook::Hopeless);
+        assert_eq!(
+            cost_model.outlook(input_size("100 999999999 9")),
+            Outlook::Fine(Duration::ZERO)
+        );
     }
 
     #[test]
     fn costly_cases_are_rationed_only_against_a_clock() {
-        let (cost, input) = (Duration::from_secs(2), bulk("5000 1 1"));
+        let cost = Duration::from_secs(2);
+        let input = input_size("5000 1 1");
         let [mut timed, mut counted] = [true, false].map(after_small_cases);
         timed.record(input, cost, cost);
         counted.record(input, cost, cost);
@@ -173,7 +187,7 @@ mod tests {
             (timed.outlook(input), counted.outlook(input)),
             (Outlook::Rationed, Outlook::Fine(cost))
         );
-        timed.record(bulk("1 1 1"), Duration::from_millis(5), cost);
+        timed.record(input_size("1 1 1"), Duration::from_millis(5), cost);
         assert_eq!(timed.outlook(input), Outlook::Fine(cost));
     }
 }

@@ -9,7 +9,7 @@ const MAX_NUMBER_BYTES: usize = 24;
 
 /// Logarithms of an input's length and of its numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub(crate) struct Bulk([u16; MEASURES]);
+pub(crate) struct InputSize([u16; MEASURES]);
 
 fn number(token: &[u8]) -> Option<f64> {
     let is_numeric = token.len() <= MAX_NUMBER_BYTES && token.last()?.is_ascii_digit();
@@ -21,7 +21,7 @@ pub(crate) fn count_values(input: &[u8]) -> usize {
     input.split(u8::is_ascii_whitespace).map(|token| number(token).map_or(token.len(), |_| 1)).sum()
 }
 
-impl Bulk {
+impl InputSize {
     pub(crate) fn of(input: &[u8]) -> Self {
         let mut measures = [0f64; MEASURES];
         let mut place = 1;
@@ -39,7 +39,7 @@ impl Bulk {
 
     /// Whether it is at least as large in every way.
     pub(crate) fn covers(self, other: Self) -> bool {
-        self.0.iter().zip(other.0).all(|(&own, other)| own >= other)
+        self.0.iter().zip(other.0).all(|(&measure, other)| measure >= other)
     }
 
     pub(crate) fn widened(self, other: Self) -> Self {

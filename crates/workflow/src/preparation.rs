@@ -20,7 +20,7 @@ enum Task<'s> {
 /// The index of a test, and why its input is not valid or could not be validated.
 type Objection = (usize, Result<String, Error>);
 
-pub(crate) struct Groundwork<'w, 'a> {
+pub(crate) struct Preparation<'w, 'a> {
     pub bench: &'w Workbench<'a>,
     /// Sealed.
     pub suite: &'w Suite,
@@ -29,11 +29,12 @@ pub(crate) struct Groundwork<'w, 'a> {
     pub progress: &'w (dyn Fn(&str) + Sync),
 }
 
-impl Groundwork<'_, '_> {
+impl Preparation<'_, '_> {
     /// Returns the names of the invalid tests with the reasons. A build that fails here fails again
     /// where it is needed, and is reported there.
-    pub(crate) fn lay(&self, submissions: &[&Source]) -> Result<Vec<(String, String)>, Error> {
-        let (builder, problem) = (self.bench.builder(), self.bench.problem());
+    pub(crate) fn run(&self, submissions: &[&Source]) -> Result<Vec<(String, String)>, Error> {
+        let builder = self.bench.builder();
+        let problem = self.bench.problem();
         let validators = problem.validators.iter().map(|(source, _)| source);
         let sources = validators.chain(&problem.checkers).chain(&problem.interactor);
         let sources = sources.chain(submissions.iter().copied());

@@ -8,14 +8,14 @@ use whorl_spec::{Dice, Spec};
 
 use super::Hints;
 use super::design::{Design, Mix, Portion};
+use super::edge_values::EdgeValues;
 use super::fields::pair_in;
-use super::needles::Needles;
 use super::network::{Network, Weight};
 use super::shape::{Place, Wish};
 use super::spelling::{Speller, Spelling};
 use crate::repair::Editor;
 
-/// A size may become a needle up to this, or up to twice what it was.
+/// A size may become an edge value up to this, or up to twice what it was.
 const NEEDLE_SIZE: i128 = 140;
 
 /// The values of one variable across the records of a repeat.
@@ -27,20 +27,20 @@ struct Column {
     rows: usize,
 }
 
-pub(super) struct Stylist<'a> {
+pub(super) struct Renderer<'a> {
     spec: &'a Spec,
     design: &'a Design,
     /// How far from zero shapes go.
     reach: i128,
     /// How many values may still be added.
     room: usize,
-    needles: Needles<'a>,
+    edge_values: EdgeValues<'a>,
     speller: Speller<'a>,
     columns: Vec<Column>,
     dice: Dice,
 }
 
-impl<'a> Stylist<'a> {
+impl<'a> Renderer<'a> {
     pub(super) fn new(
         spec: &'a Spec,
         design: &'a Design,
@@ -53,7 +53,7 @@ impl<'a> Stylist<'a> {
             design,
             reach,
             room,
-            needles: Needles::new(hints),
+            edge_values: EdgeValues::new(hints),
             speller: Speller::new(hints, design.seed),
             columns: vec![Column { count: 1, ..Column::default() }; spec.variables.len()],
             dice: Dice::new(design.seed, 4),
@@ -91,7 +91,7 @@ impl<'a> Stylist<'a> {
             Portion::Half => now / 2,
             Portion::Root => now.max(0).isqrt(),
             Portion::Least => low,
-            Portion::Needle => self.needles.pick(
+            Portion::EdgeValue => self.edge_values.pick(
                 &mut self.dice,
                 (low, high.min(NEEDLE_SIZE.max(now.saturating_mul(2))).max(low)),
             ),
@@ -104,26 +104,27 @@ impl<'a> Stylist<'a> {
     }
 
     fn wishes(&mut self, var: Var, count: usize, range: (i128, i128)) -> Vec<Wish> {
-        let (shape, dice) =
-            (self.design.styles[var].shape, Dice::new(self.design.seed, 5 + var as u64));
+        let shape = self.design.styles[var].shape;
+        let dice = Dice::new(self.design.seed, 5 + var as u64);
         self.columns[var].rows += 1;
         shape.wishes(
             count,
             self.columns[var].rows - 1,
             range,
             self.reach_of(var),
-            &self.needles,
+            &self.edge_values,
             dice,
         )
     }
 
     fn grant(&mut self, wish: Wish, var: Var, number: &mut i128, range: (i128, i128)) {
-        *number = wish.grant(*number, range, self.reach_of(var), &self.needles, &mut self.dice);
-        self.needles.remember(*number);
+        *number = wish.grant(*number, range, self.reach_of(var), &self.edge_values, &mut self.dice);
+        self.edge_values.remember(*number);
     }
 
     fn mix(&mut self, repeat: &Repeat, records: &mut [Record]) {
-        let (kinds, count) = (repeat.bodies.len(), records.len());
+        let kinds = repeat.bodies.len();
+        let count = records.len();
         let model = |body| records.iter().find(|record| record.body == body).cloned();
         let models: Vec<_> = (0..kinds)
             .map(|body| model(body).unwrap_or_else(|| Record::blank(body, &repeat.bodies[body])))
@@ -190,11 +191,11 @@ impl<'a> Stylist<'a> {
     }
 }
 
-impl Editor for Stylist<'_> {
+impl Editor for Renderer<'_> {
     fn number(&mut self, var: Var, range: (i128, i128), number: &mut i128) {
         if self.spec.variables[var].is_size {
             *number = self.size(var, *number, range);
-            return self.needles.remember(*number);
+            return self.edge_values.remember(*number);
         }
         if self.columns[var].wishes.is_none() {
             let mut wishes = self.wishes(var, self.columns[var].count, range);
@@ -239,7 +240,7 @@ impl Editor for Stylist<'_> {
     fn pattern(&mut self, var: Var, pattern: &Pattern, text: &mut Vec<u8>) {
         let spelling = self.design.styles[var].spelling;
         if spelling == Spelling::Words {
-            let word = self.needles.hints.word(&mut self.dice, |word| pattern.matches(word));
+            let word = self.edge_values.hints.word(&mut self.dice, |word| pattern.matches(word));
             word.into_iter().for_each(|word| word.clone_into(text));
         } else if let Some(class) = text.last().and_then(|&last| pattern.class_of(last)) {
             // The end of a token is most often free, as the digits of a number are after its first.
@@ -265,8 +266,8 @@ impl Editor for Stylist<'_> {
         self.fill(rows, height, width, Vec::new);
         rows.iter_mut().for_each(|row| self.fill(row, width, 1, || grid.alphabet[0]));
         let mut cells = rows.concat();
-        let (spelling, length) =
-            (self.design.styles[self.spec.variables.len()].spelling, cells.len());
+        let spelling = self.design.styles[self.spec.variables.len()].spelling;
+        let length = cells.len();
         self.speller.spell(spelling, &grid.alphabet, (length, length), &mut cells, &mut self.dice);
         let mut missing = grid.once.clone();
         for (cell, new) in rows.iter_mut().flatten().zip(cells) {
