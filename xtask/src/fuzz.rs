@@ -13,6 +13,7 @@ pub(crate) fn run(seconds: u32, mut targets: Vec<String>) -> anyhow::Result<u8> 
         is_installed,
         "cargo-fuzz is missing; install it with `cargo install cargo-fuzz --locked`"
     );
+
     let folder = workspace().join("fuzz");
     let known: Vec<_> =
         entries(&folder.join("fuzz_targets"))?.iter().map(|path| stem(path)).collect();
@@ -21,9 +22,11 @@ pub(crate) fn run(seconds: u32, mut targets: Vec<String>) -> anyhow::Result<u8> 
         "the targets are {}",
         known.join(", ")
     );
+
     if targets.is_empty() {
         targets = known;
     }
+
     let mut failed = Vec::new();
     for target in &targets {
         let corpus = folder.join("corpus").join(target);

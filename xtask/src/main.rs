@@ -74,6 +74,7 @@ fn build_whorl(profile: &str) -> anyhow::Result<PathBuf> {
     ];
     let built = cargo().args(arguments).stderr(Stdio::inherit()).output()?;
     ensure!(built.status.success(), "whorl does not build");
+
     let messages =
         serde_json::Deserializer::from_slice(&built.stdout).into_iter::<serde_json::Value>();
     messages

@@ -210,6 +210,7 @@ impl Run<'_, '_, '_, '_> {
                 ));
             }
         }
+
         let each = self.clock.left_until(SUBMISSIONS_END) / survivors.len().max(1) as u32;
         let each = each.clamp(SEARCH_OF_SUBMISSION.0, SEARCH_OF_SUBMISSION.1);
         let mut left = Vec::new();
@@ -243,6 +244,7 @@ impl Run<'_, '_, '_, '_> {
             let fate = self.try_mutant(subject, &mutations[index], tests);
             if self.clock.cancel.is_set() { Ok(Fate::NotTried) } else { fate }
         });
+
         let mut survivors = Vec::new();
         for fate in fates {
             match fate? {
@@ -267,6 +269,7 @@ impl Run<'_, '_, '_, '_> {
         let Some((program, folder)) = subject.build(harness.bench, mutation)? else {
             return Ok(Fate::NotCompiled);
         };
+
         let judge = harness.lone_judge()?;
         match harness.passes(&judge, &program, tests)? {
             Ok(true) => {}
@@ -275,6 +278,7 @@ impl Run<'_, '_, '_, '_> {
                 return Ok(Fate::NotJudged(format!("a mutant of line {}: {fault}", mutation.line)));
             }
         }
+
         let suspect = Suspect::Mutant(subject.describe(mutation));
         let survivor = Survivor { suspect, program, _folder: Some(folder) };
         let is_hole = self.hunt.try_known_inputs(&judge, &survivor)?;
@@ -310,6 +314,7 @@ impl Run<'_, '_, '_, '_> {
             });
             is_hole.or_else(|error| if self.clock.cancel.is_set() { Ok(false) } else { Err(error) })
         });
+
         let mut left = Vec::new();
         for (survivor, is_hole) in survivors.into_iter().zip(are_holes) {
             left.extend((!is_hole?).then_some(survivor.suspect));

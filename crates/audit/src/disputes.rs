@@ -12,6 +12,7 @@ impl Findings {
         inputs.sort_by_key(|witness| witness.input.len());
         // What excuses a mutant of a slow subject excuses no other solution.
         inputs.iter_mut().for_each(|witness| witness.is_too_much_for_subject = false);
+
         let mut solutions = harness.bench.right_solutions();
         solutions.retain(|(name, _)| Some(name) != self.subject.as_ref());
         let failures = in_parallel(harness.bench.jobs(), solutions.len(), |index| {

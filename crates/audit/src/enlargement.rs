@@ -25,16 +25,19 @@ pub(crate) fn laborious_inputs(
     );
     let parts =
         Vec::from_iter(selection::most_varied(&parts).into_iter().map(|index| &parts[index]));
+
     let mut timed = Vec::new();
     for &part in parts.iter().take_while(|_| started.elapsed() < time) {
         let Some(input) = explorer.enlarged(&part.input, &part.input) else { continue };
         timed.extend(harness.time_on(judge, &input)?.map(|cpu| (cpu, part)));
     }
+
     let Some(&(_, slowest)) = timed.iter().max_by_key(|(cpu, _)| *cpu) else {
         return Ok(Vec::new());
     };
     let other =
         parts.iter().copied().find(|other| other.kind_of_answer().1 != slowest.kind_of_answer().1);
+
     let mut witnesses = Vec::new();
     for ending in [slowest].into_iter().chain(other) {
         if let Some(input) = explorer.enlarged(&slowest.input, &ending.input) {

@@ -57,6 +57,7 @@ impl<'w, 'a> Harness<'w, 'a> {
             ..Suite::default()
         };
         tests.tests.sort_by_cached_key(|test| test.input.size());
+
         let guess = match (rulebook.spec(), rulebook.makes_inputs()) {
             (Some(_), _) => None,
             (None, true) => Some(rulebook.first_guess()?),
@@ -127,6 +128,7 @@ impl<'w, 'a> Harness<'w, 'a> {
                 test,
             });
         }
+
         let mut suite = self.tests.clone();
         for (index, judgement) in results.judged() {
             let Test { options, .. } = &mut suite.tests[index];
@@ -163,12 +165,14 @@ impl<'w, 'a> Harness<'w, 'a> {
         if self.bench.chosen_group().is_some() {
             return Ok(None);
         }
+
         let results = run_until_rejection(judge, program, self.bench.suite()?)?;
         let Some(whole) =
             results.grade.filter(|grade| !grade.lower_is_better && grade.score > most + 1e-6)
         else {
             return Ok(None);
         };
+
         let mut pending = Vec::from_iter(whole.groups.iter().rev());
         let mut passed = Vec::new();
         while let Some(grade) = pending.pop() {
@@ -232,6 +236,7 @@ impl<'w, 'a> Harness<'w, 'a> {
             Err(error) => return Ok(Err(Some(error.to_string()))),
             Ok(Some(_)) => return Ok(Err(None)),
         }
+
         let answer = match rulebook.answer(&input, &self.options, None, REFERENCE_PATIENCE) {
             Err(error) if is_jurys(&error) => return Ok(Err(Some(error.to_string()))),
             answer => Some(answer?),
@@ -246,6 +251,7 @@ impl<'w, 'a> Harness<'w, 'a> {
                 verdict.map(|verdict| (verdict, format!("{} gets {verdict}", program.name()))),
             )
         };
+
         let Some((verdict, trouble)) = failure_of(solution, &witness)? else {
             return Ok(Ok(witness));
         };

@@ -84,6 +84,7 @@ impl Hunt<'_, '_, '_> {
                 return Ok(true);
             }
         }
+
         for witness in suspicious.into_iter().take(CONFIRMATIONS).chain(long) {
             let Some(judgement) = harness.rejection(judge, program, witness)? else { continue };
             // An input that is just too much for it would not be on another machine.

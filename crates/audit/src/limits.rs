@@ -40,6 +40,7 @@ pub(crate) fn reach(
     };
     let missed = missed_by_tests(harness, spec)?;
     let mut open = missed.clone();
+
     // Random inputs first: one that is pinned to a bound has little else in it.
     let is_size_missed = missed.iter().any(|limit| limit.is_size && limit.is_upper);
     let mut attempts: Vec<Attempt> =
@@ -53,15 +54,18 @@ pub(crate) fn reach(
             if limit.is_some_and(|limit| !open.contains(limit)) || !has_time() {
                 break;
             }
+
             let input = match limit {
                 Some(limit) => spec.draw_reaching(limit, seed, scale),
                 None => spec.generate_largest(seed).ok().map(|largest| largest.input),
             };
             let Some(input) = input else { continue };
+
             let reaches = reached(spec, &open, &input);
             if reaches.is_empty() {
                 continue;
             }
+
             match harness.vet(judge, input, false)? {
                 Err(trouble) => reaching.troubles.extend(
                     trouble
@@ -79,10 +83,12 @@ pub(crate) fn reach(
             }
         }
     }
+
     reaching.missed = missed
         .into_iter()
         .map(|limit| MissedLimit { is_reachable: !open.contains(&limit), limit })
         .collect();
+
     // The ends of a guessed range may only be where its examples or its patience ended.
     reaching.missed.retain(|missed| missed.is_reachable || harness.guess.is_none());
     Ok(reaching)

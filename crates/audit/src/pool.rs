@@ -55,6 +55,7 @@ impl Pool {
         let (tester, Some(inputs)) = harness.tester(judge, solution)? else {
             return Ok(Self::default());
         };
+
         let budget = Budget { time: Some(time), cases: Some(MOST_CASES), ..Budget::default() };
         let searched = tester.observed_by(&observe).stress(inputs, harness.seed, budget, &|_| {});
         let troubles = match searched {
@@ -129,6 +130,7 @@ impl Gathered {
             }
             return;
         }
+
         let of_kind = self
             .small
             .entry((magnitude(input.len()), kind_of_answer(answer), is_guided))

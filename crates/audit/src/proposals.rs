@@ -95,10 +95,12 @@ impl Findings {
         {
             return Ok(());
         }
+
         self.largest_valid_bytes = Some(longest);
         for witness in enlargement::laborious_inputs(harness, judge, pool, time)? {
             self.propose(&witness, "repeats a small input up to the largest size".to_owned());
         }
+
         let mut kinds = HashSet::new();
         let large = pool
             .large
@@ -123,6 +125,7 @@ impl Findings {
         if harness.rests_on_guess()? {
             return Ok(());
         }
+
         let reference = harness.bench.rulebook().required_reference()?;
         let slowest = match harness.search(judge, reference, Search::ForSlowInput, time) {
             Err(Error::Search(error)) if error.input().is_some() => None,
@@ -133,6 +136,7 @@ impl Findings {
         else {
             return Ok(());
         };
+
         if self.largest_valid_bytes.is_some()
             || harness.time_on(judge, &witness.input)?
                 > Some(harness.longest_time_on_tests(judge)? * TIME_GAP + NOISE)
@@ -160,10 +164,12 @@ impl Findings {
             };
             self.propose(&self.witnesses[hole.witness].clone(), purpose);
         }
+
         // Only a mutant that passes shows that the tests lack variety.
         if !self.holes.iter().any(|hole| matches!(hole.suspect, Suspect::Mutant(_))) {
             return Ok(());
         }
+
         let chosen = [
             (selection::keenest(suspicions, pool.small.len()), "catches slips that few inputs do"),
             (selection::most_varied(&pool.small), "is among the longest with its kind of answer"),

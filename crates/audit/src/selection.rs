@@ -44,6 +44,7 @@ pub(crate) fn most_varied(small: &[Witness]) -> Vec<usize> {
     for (index, witness) in small.iter().enumerate() {
         by_kind.entry(witness.kind_of_answer()).or_default().push(index);
     }
+
     let mut ranked = Vec::new();
     for mut of_kind in by_kind.into_values().rev() {
         of_kind.sort_by_key(|&index| Reverse(small[index].input.len()));
@@ -77,6 +78,7 @@ pub(crate) fn concentrate(
                 && !candidate.rests_on_guess
                 && !holes_of(bag, *other).is_empty()
         };
+
         // The earlier ones were tried when each of its holes was found.
         let later = Vec::from_iter((witness + 1..bag.witnesses.len()).filter(is_candidate));
         let holes = holes_of(bag, witness);
@@ -92,6 +94,7 @@ pub(crate) fn concentrate(
                 None => break,
             }
         }
+
         if moves.len() == holes.len() {
             for (hole, other, judgement) in moves {
                 let hole = &mut bag.holes[hole].0;

@@ -56,6 +56,7 @@ impl Subject {
         else {
             return Ok(None);
         };
+
         // Where this fails, each build goes without the header.
         let _ = bench.judge_of_runs().runner().precompile_header(&bench.equipped(source)?);
         let program = bench.build("solution", source)?;
@@ -102,6 +103,7 @@ impl Subject {
             fs::create_dir_all(path.parent().unwrap_or(folder.path()))?;
             fs::write(path, if *name == self.file { mutated.as_bytes() } else { bytes })?;
         }
+
         let mut source = Source::new(folder.path(), Trust::Confined);
         source.entry = Some(self.bundle.entry.clone());
         source.language = Some(self.bundle.language.clone());

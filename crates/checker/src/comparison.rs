@@ -133,6 +133,7 @@ impl Comparison {
                 "float_tolerance" => vec![absolute, relative],
                 _ => return Err(SettingError::UnknownFlag(flag.to_owned())),
             };
+
             let text = flags.next().unwrap_or_default();
             let error = text.parse().map_err(|_| SettingError::BadTolerance(text.to_owned()))?;
             for bound in bounds {

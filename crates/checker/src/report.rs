@@ -107,6 +107,7 @@ impl Report<'_> {
                 "the answer file has CRLF or a byte order mark, and was read without".to_owned(),
             );
         }
+
         if let Some(pair) = &self.findings.loose_integer {
             return Some(format!(
                 "{} passed for the integer {}: in an ICPC package the tolerance covers integers too",
@@ -114,9 +115,11 @@ impl Report<'_> {
                 quote(&self.expected[pair.expected.clone()]),
             ));
         }
+
         if self.rules.icpc {
             return None;
         }
+
         let at = self.findings.layout?;
         let line = text::count_newlines(&self.actual[..at.actual]) + 1;
         Some(format!("the layout differs from line {line} on; mode lines would reject it"))

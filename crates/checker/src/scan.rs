@@ -83,6 +83,7 @@ fn alike_but_for_line_ends(expected: &[u8], actual: &[u8]) -> Offsets {
             _ => return None,
         }
     };
+
     let mut e = 0;
     let mut a = 0;
     loop {
@@ -181,6 +182,7 @@ pub(crate) fn common_prefix(left: &[u8], right: &[u8]) -> usize {
         }
         (from + words.len() * 8..to).find(|&at| left[at] != right[at]).unwrap_or(to)
     };
+
     let length = left.len().min(right.len());
     let near = by_words(0, length.min(BLOCK));
     if near < BLOCK {

@@ -10,6 +10,7 @@ impl Comparison {
         if self.mode != Mode::Tokens || (self.tolerance.is_set() && !self.icpc) {
             return None;
         }
+
         let switches =
             [("case_sensitive", !self.ignore_case), ("space_change_sensitive", self.same_spacing)];
         let mut flags = Vec::from_iter(
@@ -42,6 +43,7 @@ impl Comparison {
             ("ABSOLUTE_ERROR", self.tolerance.absolute),
             ("RELATIVE_ERROR", self.tolerance.relative),
         ];
+
         let mut source = format!("// A checker that Whorl made for: {self}.\n\n");
         source.extend(switches.map(|(name, is_on)| format!("const bool {name} = {is_on};\n")));
         source.extend(errors.map(|(name, error)| {

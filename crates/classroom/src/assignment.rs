@@ -166,6 +166,7 @@ fn owner_of(item: &Item, files: &[&Item], all: &[Assignment]) -> Option<(usize, 
     if let [only] = naming[..] {
         return Some((only, Claim::Entry));
     }
+
     let claims = all
         .iter()
         .enumerate()

@@ -60,6 +60,7 @@ fn launcher_for(start: &Staged, top: &Path) -> Result<Option<PathBuf>, Error> {
     if !is_python || folder == top || !is_name(&package) || !is_name(module) {
         return Ok(None);
     }
+
     let text = fs::read(&start.place).map_err(Error::at(&start.place))?;
     let has_relative_import =
         text.split(|&byte| byte == b'\n').any(|line| line.starts_with(b"from ."));
@@ -69,6 +70,7 @@ fn launcher_for(start: &Staged, top: &Path) -> Result<Option<PathBuf>, Error> {
     if !has_relative_import && !names_package {
         return Ok(None);
     }
+
     let launcher = folder.with_file_name(LAUNCHER);
     let call =
         format!("import runpy\nrunpy.run_module('{package}.{module}', run_name='__main__')\n");
@@ -89,6 +91,7 @@ pub(crate) fn remove_spoilers(
     if choice.unnamed.is_empty() || !is_rejected() {
         return Ok(BTreeSet::new());
     }
+
     let aside =
         tempfile::tempdir_in(source.path.with_file_name("")).map_err(Error::at(&source.path))?;
     let places = Vec::from_iter(
@@ -100,10 +103,12 @@ pub(crate) fn remove_spoilers(
     for (place, kept) in &places {
         fs::rename(place, kept).map_err(Error::at(place))?;
     }
+
     if runner.build(source).is_ok() {
         choice.parts = &choice.parts - &choice.unnamed;
         return Ok(std::mem::take(&mut choice.unnamed));
     }
+
     for (place, kept) in &places {
         fs::rename(kept, place).map_err(Error::at(place))?;
     }

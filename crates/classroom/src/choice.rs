@@ -150,11 +150,13 @@ pub(crate) fn choose(files: &[Staged], assignment: &Assignment) -> Result<Option
     let starts = chooser.starts_among(&chooser.those(|_| true))?;
     chooser.c_helpers = &chooser.those(|file| file.is_in_c && !file.looks_like_test) - &starts;
     let mut modules: HashMap<&str, Vec<usize>> = HashMap::new();
+
     // In C any word may be a file's name, so there another program is never a part.
     for index in (0..files.len()).filter(|index| !(files[*index].is_in_c && starts.contains(index)))
     {
         modules.entry(files[index].module()).or_default().push(index);
     }
+
     let used_by = |user: &Staged| {
         let named = user.names_used.iter().filter_map(|name| modules.get(&**name)).flatten();
         // A class says its own name.
@@ -297,6 +299,7 @@ impl Chooser<'_> {
                 .count();
             (index != entry, Reverse(common), item.folders().count())
         });
+
         let mut seen = HashSet::new();
         let is_spare = |file: &Staged<'_>, seen: &mut HashSet<String>| {
             file.module() == file.item.stem() && !seen.insert(file.item.name().to_owned())

@@ -57,11 +57,13 @@ impl<'b, 'a> CounterexampleSearch<'b, 'a> {
         if !problem.gives_answers() {
             return Err(SearchError::NoReference);
         }
+
         rulebook.reference()?;
         let model = rulebook.model(None)?;
         if !model.options.files.is_empty() || !model.options.arguments.is_empty() {
             return Err(SearchError::NeedsSettings);
         }
+
         let all = suite.tests.iter().chain(bench.own_tests()?);
         let is_small = |test: &&Test| test.input.size() <= MAX_HIDDEN_BYTES;
         let visible = Vec::from_iter(bench.own_tests()?.iter().filter(|test| problem.shows(test)));
@@ -69,15 +71,18 @@ impl<'b, 'a> CounterexampleSearch<'b, 'a> {
         for test in all.filter(|test| !problem.shows(test)).filter(is_small) {
             hidden.insert(key_of(&test.input.load()?));
         }
+
         let mut samples = Vec::new();
         for test in visible.iter().copied().filter(is_small) {
             let input = test.input.load()?;
             hidden.remove(&key_of(&input));
             samples.push(Example::new(&test.name, &input));
         }
+
         if visible.is_empty() && !rulebook.makes_inputs() {
             return Err(SearchError::NoInputs);
         }
+
         let guess = match rulebook.spec() {
             Some(_) => None,
             None if rulebook.makes_inputs() => Some(Guess::new(std::mem::take(&mut samples))),

@@ -127,6 +127,7 @@ fn unwrapped(items: Vec<Item>, shown: &str, all: &[Assignment]) -> Vec<Item> {
     if !is_wrapper {
         return items;
     }
+
     let within = |item: Item| {
         let Some(path) = item.path.strip_prefix(&format!("{top}/")) else {
             return (item.path != top).then_some(item);
@@ -160,6 +161,7 @@ fn is_one_students(items: &[Item], all: &[Assignment], is_zip: bool) -> Result<b
             code.iter().any(|item| is_problem(&item.member)) && !code.iter().any(is_anothers)
         );
     }
+
     let is_students_folder =
         |item: &Item| has_other_folder(item) && kinds::is_document(item.name());
     let is_zipped = |item: &Item| kinds::extension(item.name()) == "zip";
@@ -167,6 +169,7 @@ fn is_one_students(items: &[Item], all: &[Assignment], is_zip: bool) -> Result<b
     if code.len() > MAX_OWN_SOURCES || !code.iter().any(is_at_top) || items.iter().any(is_zipped) {
         return Ok(false);
     }
+
     let folder = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
     let mut staged = Vec::new();
     let mut room = MAX_OWN_BYTES;
@@ -177,21 +180,25 @@ fn is_one_students(items: &[Item], all: &[Assignment], is_zip: bool) -> Result<b
         }
         staged.push(Staged::read(item, place, true, assignment)?);
     }
+
     let Some(choice) = choose(&staged, assignment)?.filter(|choice| choice.rivals.is_empty())
     else {
         return Ok(false);
     };
+
     let start = &staged[choice.entry];
     // No student is called after the problem, or `main`.
     let has_no_students_name = start.is_main() || assignment.is_called(start.item.stem());
     let is_project = start.item.member == "src"
         || (start.is_main() && (is_zip || staged.len() > 1))
         || (has_no_students_name && staged.len() == 1 && !items.iter().any(is_students_folder));
+
     // In C, only a header is named for sure.
     let others =
         choice.parts.iter().filter(|&&index| index != choice.entry).map(|&index| &staged[index]);
     let mut others = others.filter(|file| !file.is_in_c && !choice.has_second_start);
     let names_a_part = others.any(|file| start.names(file.item.stem()));
+
     // A source without `main` may as well be another student's broken one.
     let is_whole = if choice.unnamed.is_empty() {
         names_a_part || is_project

@@ -118,6 +118,7 @@ fn group(deliveries: &[Delivery], problems: usize) -> Vec<(Link, Vec<&Delivery>)
             (_, Some(id)) => vec![Link::PlatformId(format!("{name}/{id}"))],
             (_, None) => vec![Link::Alone(index)],
         };
+
         for link in links {
             let place = *places.entry(link.clone()).or_insert(groups.len());
             if place == groups.len() {

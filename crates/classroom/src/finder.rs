@@ -126,6 +126,7 @@ impl Finder<'_> {
             notes = self.notes_on(&pile.items);
             self.programs(&pile)?
         };
+
         for (work, assignment) in work.iter_mut().zip(self.all) {
             let refusal = work
                 .program()
@@ -144,6 +145,7 @@ impl Finder<'_> {
                 _ => {}
             }
         }
+
         let submission = if is_named_by_path { pile.shown.clone() } else { pile.member };
         let is_told_by_path = is_named_by_path && self.all.len() == 1 && !pile.origin.is_platform();
         let is_plain = pile.origin == Origin::File || is_told_by_path;
@@ -211,6 +213,7 @@ impl Finder<'_> {
             }
             work.push(made);
         }
+
         let has_program = work.iter().any(|made| made.program().is_some());
         for item in pile.items.iter().filter(|item| has_program && !used.contains(&item.shown)) {
             let reason = match item.content {

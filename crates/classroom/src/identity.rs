@@ -83,6 +83,7 @@ pub(crate) fn sort_into_piles(items: Vec<Item>, shown: &str, all: &[Assignment])
     for item in items {
         members.entry(item.member.clone()).or_default().push(item);
     }
+
     let is_canvas = is_canvas(members.keys());
     let mut members = Vec::from_iter(members);
     members.sort_by(|left, right| natord::compare_ignore_case(&left.0, &right.0));
@@ -100,6 +101,7 @@ pub(crate) fn sort_into_piles(items: Vec<Item>, shown: &str, all: &[Assignment])
             None => piles.push(pile),
         }
     }
+
     piles.iter_mut().filter(|pile| pile.origin == Origin::Canvas).for_each(drop_repeat_numbers);
     drop_repository_prefix(&mut piles, shown);
     piles
@@ -151,10 +153,12 @@ fn pile_of(
         top = &member;
         (Origin::File, stem.to_owned(), member.clone())
     };
+
     for item in &mut items {
         item.path =
             format!("{top}{}", &item.path[member.len()..]).trim_start_matches('/').to_owned();
     }
+
     let shown = format!("{shown}/{member}");
     let name = name.nfc().collect();
     (key, Pile { origin, name, id, is_late, upload, member, shown, items })
@@ -198,10 +202,12 @@ fn drop_repository_prefix(piles: &mut [Pile], shown: &str) {
     let mut named =
         Vec::from_iter(piles.iter_mut().filter(|pile| stated.is_some() || is_repository(pile)));
     let Some(first) = named.first().map(|pile| pile.name.clone()) else { return };
+
     let mut prefixes = first.rmatch_indices('-').map(|(dash, _)| &first[..=dash]);
     let is_shared =
         |prefix: &&str| named.len() > 1 && named.iter().all(|pile| pile.name.starts_with(prefix));
     let Some(prefix) = stated.or_else(|| prefixes.find(is_shared)) else { return };
+
     for pile in &mut named {
         if let Some(login) = pile.name.strip_prefix(prefix).filter(|login| !login.is_empty()) {
             pile.name = login.to_owned();

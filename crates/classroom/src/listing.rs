@@ -171,12 +171,14 @@ pub(crate) fn item_at(path: &str, shown_top: &str, content: Content) -> Option<I
         };
         parts.truncate(end + 1);
     }
+
     let length: usize = parts.iter().map(|part| part.len() + 1).sum();
     let has_long_name = parts.iter().skip(1).any(|part| part.len() > MAX_NAME_BYTES);
     if parts.len() > MAX_DEPTH || length > MAX_PATH_BYTES || has_long_name {
         content = Content::Unreadable("it holds a path that is too deep or too long".to_owned());
         parts.truncate(3);
     }
+
     let path = parts.join("/");
     let member = parts.first()?.to_string();
     let member_end = shown_top.len() + 1 + member.len();
@@ -197,6 +199,7 @@ pub(crate) fn of_zip(file: File, shown: &str, names: &mut Names) -> io::Result<V
     if zip.len() > MAX_ZIP_ENTRIES {
         return Err(io::Error::other(format!("it holds more than {MAX_ZIP_ENTRIES} files")));
     }
+
     let are_all_utf8 = (0..zip.len()).all(|index| {
         zip.by_index_raw(index).is_ok_and(|entry| str::from_utf8(entry.name_raw()).is_ok())
     });
@@ -237,6 +240,7 @@ pub(crate) fn of_folder(root: &Path, shown: &str, names: &mut Names) -> Result<V
             if is_full {
                 content = Content::Unreadable(format!("{MAX_ITEMS} files come before it"));
             }
+
             let name = names
                 .of_file(path.strip_prefix(root).unwrap_or(path).as_os_str().as_encoded_bytes());
             let item = item_at(&name, shown, content);
@@ -245,6 +249,7 @@ pub(crate) fn of_folder(root: &Path, shown: &str, names: &mut Names) -> Result<V
             {
                 walk.skip_current_dir();
             }
+
             items.extend(item);
             if is_full {
                 break;

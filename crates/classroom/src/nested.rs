@@ -24,10 +24,12 @@ pub(crate) fn open_zips(items: Vec<Item>, names: &mut Names) -> Result<Vec<Item>
         if item.is_file() && is_other_archive(item.name()) {
             item.content = Content::Unreadable("of archives, only zip files are opened".to_owned());
         }
+
         if !item.is_file() || extension(item.name()) != "zip" {
             opened.push(item);
             continue;
         }
+
         zips += 1;
         let inside = if level == MAX_LEVELS || zips > MAX_ZIPS {
             Err(format!("the limit is {MAX_ZIPS} zip files, {MAX_LEVELS} levels deep"))

@@ -125,6 +125,7 @@ impl Assembler<'_> {
                 "it has more than {MAX_FILES} sources; --ignore leaves some out"
             )));
         }
+
         let mut staged = Vec::new();
         let room = *self.room;
         for &(item, is_own) in code {
@@ -138,6 +139,7 @@ impl Assembler<'_> {
                 };
                 place = self.folder.join(path).with_extension(ending);
             }
+
             let reason = match item.copy_to(&place, self.room) {
                 Ok(()) => {
                     staged.push(Staged::read(item, place, is_own, self.assignment)?);
@@ -171,6 +173,7 @@ impl Assembler<'_> {
                 fs::remove_file(&file.place).map_err(Error::at(&file.place))?;
             }
         }
+
         let reasons = [
             (&choice.rivals, "another file beside it is the main one"),
             (&choice.tests, "a unit test or a build script"),
@@ -180,6 +183,7 @@ impl Assembler<'_> {
                 self.pass_over(staged[index].item, 0, reason);
             }
         }
+
         for item in aside {
             if let Some((below, kind)) = self.side_folder_of(item) {
                 self.pass_over(item, below, kind);

@@ -213,6 +213,7 @@ impl Person {
         if NOBODY.contains(&&*parts.concat()) {
             return None;
         }
+
         let starting_at = |first| [&parts[first..], &parts[..first]].concat().concat();
         let without_domain = |login: &String| Some(login.split('@').next()?.to_lowercase());
         let name =

@@ -23,6 +23,7 @@ pub(crate) fn shrinking(input: &str, needs_brute_force: bool) -> String {
         ],
         &["--all", "--fresh", "--watch", "--verbose"],
     );
+
     words.retain(|word| !["-w", "-v", "-wv", "-vw"].contains(&&**word));
     make_shrink_of(&mut words, input);
     if needs_brute_force {

@@ -61,6 +61,7 @@ impl Exchange {
                 Err(error) => return refuse(BAD_REQUEST, format!("it is not HTTP: {error}")),
             }
         };
+
         let mut body = Vec::new();
         match bytes[start..].chain(&mut *self).take(length as u64).read_to_end(&mut body) {
             Ok(count) if count == length => Ok(Some(body)),
@@ -101,6 +102,7 @@ fn admitted_length(request: &Request) -> Result<usize, Refusal> {
     if let Some(origin) = header("origin").filter(|origin| !is_extension(origin)) {
         return refuse(FORBIDDEN, format!("it comes from a web page ({origin})"));
     }
+
     let host = header("host").unwrap_or_default();
     let without_port = host.rsplit_once(':').map_or(&*host, |(name, _)| name);
     if !LOCAL_HOSTS.contains(&without_port) && !LOCAL_HOSTS.contains(&&*host) {
@@ -109,10 +111,12 @@ fn admitted_length(request: &Request) -> Result<usize, Refusal> {
     if request.method != Some("POST") {
         return refuse("405 Method Not Allowed", "it is no POST");
     }
+
     let media_type = header("content-type").unwrap_or_default();
     if media_type.split(';').next().map(str::trim) != Some("application/json") {
         return refuse("415 Unsupported Media Type", "its type is not application/json");
     }
+
     match header("content-length").and_then(|length| length.trim().parse::<usize>().ok()) {
         Some(length) if length <= MAX_BODY_MIB << 20 => Ok(length),
         Some(_) => refuse(TOO_LARGE, format!("it is larger than {MAX_BODY_MIB} MiB")),

@@ -50,17 +50,21 @@ pub(crate) fn of_building<'a>(
     if !running.sanitize && running.defines.is_empty() && running.flags.is_empty() {
         return;
     }
+
     let languages =
         Vec::from_iter(sources.filter_map(|source| Some(setup.runner.identify(source).ok()?.0)));
     if running.sanitize && !languages.iter().any(|language| language.has_sanitizers()) {
         warn("--sanitize has no effect, since it is for C and C++");
     }
+
     if languages.iter().any(|language| language.is_of_c_family()) {
         return;
     }
+
     if !running.defines.is_empty() {
         warn("-D has no effect, since it is for C and C++");
     }
+
     if !running.flags.is_empty() && languages.len() > 1 {
         warn("--flags has no effect, since with several solutions it is for C and C++");
     }

@@ -29,6 +29,7 @@ impl Progress {
                 );
             },
         ));
+
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(100));
         }

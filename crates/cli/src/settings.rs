@@ -49,6 +49,7 @@ pub(crate) fn for_running(
     for (id, factor) in &running.time_factor {
         settings.languages.set_time_factor(id, *factor).context("--time-factor")?;
     }
+
     let defines = Vec::from_iter(running.defines.iter().map(|name| format!("-D{name}")));
     let flags = running.flags.concat();
     let of_solution = solution.and_then(|source| language_of(source, &settings));
@@ -87,6 +88,7 @@ fn add_flags(settings: &mut Settings, id: &str, flags: &[String]) -> anyhow::Res
             settings.languages.add_library(id, &path.context(format!("{option} {name}"))?)?;
             continue;
         }
+
         // One that is not here is among the compiler's own.
         let header = path.as_ref().map_or(name.to_owned(), |path| path.display().to_string());
         settings.flags.entry(id.to_owned()).or_default().extend([option.to_owned(), header]);

@@ -50,10 +50,12 @@ impl Figure {
             window.height = window.height.min(side - window.row);
             window.width = window.width.min(side - window.column);
         }
+
         window.require_at_most(MAX_DRAWN_CELLS)?;
         if window.width > MAX_WIDTH {
             return Err(SizeError::TooWide { width: window.width, limit: MAX_WIDTH });
         }
+
         let band_height = match self {
             Self::Gstar(_) => (CELLS_PER_BAND / window.width).min(1024),
             _ => 1,

@@ -77,6 +77,7 @@ pub fn whole(level: u64) -> Result<Vec<String>, SizeError> {
         turns_left =
             turns_left.into_iter().flat_map(|last| [true, false, false, true, last]).collect();
     }
+
     let mut pen = Edge { length: 2, ..square(level)?[0] };
     for left in turns_left {
         canvas.draw_unit(pen);
@@ -144,6 +145,7 @@ impl Canvas {
         if !meets(a.0, b.0, row, height) || !meets(a.1, b.1, column, width) {
             return;
         }
+
         if edge.length == 2 {
             self.draw_unit(edge);
         } else {

@@ -55,6 +55,7 @@ impl Contents {
             self.write_zip(file.as_file(), top, out)?;
             return file.persist(out).map(drop).map_err(|failed| Error::at(out)(failed.error));
         }
+
         let as_any_new_folder = system::permissions(0o777);
         let folder = tempfile::Builder::new()
             .permissions(as_any_new_folder)

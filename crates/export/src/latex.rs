@@ -74,6 +74,7 @@ pub(crate) fn from_markdown(title: &str, markdown: &str) -> (String, Vec<&'stati
             Event::Html(html) | Event::InlineHtml(html) => has_html |= !html.starts_with("<!--"),
             _ => {}
         }
+
         latex += &match event {
             Event::Start(Tag::Link { dest_url, link_type, .. }) => {
                 let shows_address = matches!(link_type, LinkType::Autolink | LinkType::Email);
@@ -98,6 +99,7 @@ pub(crate) fn from_markdown(title: &str, markdown: &str) -> (String, Vec<&'stati
             _ => String::new(),
         };
     }
+
     let losses = [
         (has_html, "the HTML in the statement, which is turned into LaTeX"),
         (

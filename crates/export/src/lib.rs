@@ -227,6 +227,7 @@ fn files_within(folder: &Path) -> Result<Vec<(String, Vec<u8>)>, Error> {
     if !folder.is_dir() {
         return Ok(found);
     }
+
     for entry in
         walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted)
     {

@@ -72,6 +72,7 @@ impl Statement {
         if statement.texts.is_empty() && !matches!(problem.format, Format::Builtin) {
             statement.read_lone_files(&problem.root, losses)?;
         }
+
         if statement.texts.is_empty() {
             losses.push("a statement, since none was found; write it as statement.md".to_owned());
             statement.texts.insert(
@@ -106,6 +107,7 @@ impl Statement {
                 self.texts.insert(language, (markup, text));
             }
         }
+
         let yaml = Yaml::read(&problem.root.join("problem.yaml"), &[])?;
         let by_language = || {
             yaml.get("name")
@@ -127,6 +129,7 @@ impl Statement {
                 Some(latex::from_polygon(String::from_utf8_lossy(&bytes).trim()))
             };
             let Some(title) = take("name") else { continue };
+
             let mut text = format!("\\problemname{{{title}}}\n");
             for (part, heading) in POLYGON_SECTIONS {
                 let heading = if heading.is_empty() {
@@ -136,6 +139,7 @@ impl Statement {
                 };
                 text.extend(take(part).map(|body| format!("\n{heading}{body}\n")));
             }
+
             self.title = title;
             self.texts.insert(language.to_owned(), (Markup::Latex, text.into_bytes()));
             self.files.extend(
@@ -190,6 +194,7 @@ impl Statement {
                 .insert(language.to_owned(), (markup, whorl_judge::Data::File(path).load_raw()?));
             return Ok(());
         }
+
         let mut text = files::read_text(&path)?;
         if let Some((title, rest)) = text
             .trim_start()
@@ -200,9 +205,11 @@ impl Statement {
             self.titles.insert(language.to_owned(), self.title.clone());
             text = rest.trim_start_matches('\n').to_owned();
         }
+
         if text.contains("@{") {
             losses.push(format!("what the macros in {} stand for", files::name_of(&path)));
         }
+
         for name in pictures_in(&text, markup) {
             match files::inside(root, &name).ok().filter(|path| path.is_file()) {
                 Some(path) => self.files.push((name, whorl_judge::Data::File(path).load_raw()?)),

@@ -50,6 +50,7 @@ impl Exporter<'_, '_> {
             submission.score = of_whole.find_map(|expectation| expectation.score);
             added.push(submission);
         }
+
         if let Some(Tool::Source(reference)) = &problem.reference
             && !problem
                 .submissions
@@ -58,6 +59,7 @@ impl Exporter<'_, '_> {
         {
             added.extend(self.add_submission("accepted", reference)?);
         }
+
         self.describe_submissions(&added);
         if self.format != ExportFormat::Hydro && !self.contents.has("submissions/accepted") {
             self.lose("an accepted submission, which the format asks for");
@@ -165,6 +167,7 @@ impl Exporter<'_, '_> {
         if filed.must_pass() {
             return Ok("accepted");
         }
+
         let Some(results) =
             checked.filter(|checked| checked.breach.is_none()).and_then(Checked::results)
         else {
@@ -178,6 +181,7 @@ impl Exporter<'_, '_> {
                 .find(|(_, verdicts)| verdicts.contains(&verdict))
                 .map_or("rejected", |(name, _)| *name)
         };
+
         let first = folder_of(results.verdict());
         let rejections = results.judged().filter(|(_, judgement)| !judgement.verdict.is_accepted());
         let is_of_one_kind =

@@ -29,6 +29,7 @@ pub(crate) fn of(
     flattener.add(root, &[], &[]).ok_or_else(|| {
         Error::NotExportable("its scores have no bound, or are not a sum of subtasks that each take the least or the sum of their tests".to_owned())
     })?;
+
     let Flattener { mut subtasks, requirements, .. } = flattener;
     for (place, (_, required)) in requirements.iter().enumerate() {
         let is_required = |other: &usize| {
@@ -43,6 +44,7 @@ pub(crate) fn of(
                 .map(|name| format!("that group {} requires {name}", subtasks[place].name)),
         );
     }
+
     for through in 0..subtasks.len() {
         let further = subtasks[through].requires.clone();
         for (place, subtask) in subtasks
@@ -55,6 +57,7 @@ pub(crate) fn of(
             subtask.requires.dedup();
         }
     }
+
     let grouped = HashSet::<_>::from_iter(root.tests(false));
     let others = Vec::from_iter(
         (0..suite.tests.len()).filter(|index| !grouped.contains(index)).map(|index| (index, 0.0)),
@@ -62,6 +65,7 @@ pub(crate) fn of(
     if others.last().is_some_and(|(index, _)| *index >= own_tests) {
         losses.push("points for the saved cases, which are in no group; `whorl audit --fix` puts them into groups".to_owned());
     }
+
     if !others.is_empty() {
         subtasks.push(Subtask {
             name: UNSCORED.to_owned(),
@@ -89,6 +93,7 @@ impl Flattener<'_> {
         if policy.ignored {
             return Some(());
         }
+
         let within = [within, std::slice::from_ref(&group.name)].concat();
         let required = [required, &policy.requires].concat();
         let mut members = Vec::new();
@@ -99,6 +104,7 @@ impl Flattener<'_> {
                 Member::Group(group) => inner.push(group),
             }
         }
+
         let is_sum = match policy.aggregate {
             _ if !best.is_finite() || policy.lower_is_better => return None,
             _ if best == 0.0 => false,
@@ -113,10 +119,12 @@ impl Flattener<'_> {
             Aggregate::Min | Aggregate::AllOrNothing => false,
             _ => return None,
         };
+
         if !is_sum {
             members = group.tests(true);
             inner.clear();
         }
+
         let of_inner: f64 = inner
             .iter()
             .filter(|group| !group.policy.ignored)

@@ -22,11 +22,13 @@ impl Tester<'_> {
                 .search(Inputs::Guess(guess), seed, budget, progress)
                 .map(Searched::with_survey);
         };
+
         let within = Budget { time: budget.time.map(|time| time - time / PARTS), ..budget };
         let mut summary = self.search(Inputs::Guess(guess), seed, within, progress)?.with_survey();
         if summary.failure.is_some() || summary.interrupted {
             return Ok(summary);
         }
+
         let beyond = Budget {
             time: budget.time.map(|time| time / PARTS),
             cases: budget.cases.map(|cases| cases.div_ceil(PARTS.into())),

@@ -226,12 +226,14 @@ impl Search<'_> {
         let mut session = tester.judge.session();
         let mut case = tester.case(&made.input, None);
         case.unwanted = &unwanted;
+
         let alone = tester.judgement(&mut session, &case)?;
         let solving = alone.usage.cpu;
         if !alone.verdict.is_accepted() {
             let failure = Failure::of(&case, alone);
             return self.conclude(made, None, failure);
         }
+
         let longer = (solving * REFERENCE_SLOWDOWN).min(tester.full_patience());
         if waited.is_some_and(|waited| longer > waited * 3 / 2)
             && self.has_time_left()
@@ -244,6 +246,7 @@ impl Search<'_> {
             self.state().cost_model.record(input_size, answering + solving, started.elapsed());
             return self.conclude(made, answer, failure);
         }
+
         self.state().cost_model.give_up(input_size, started.elapsed());
         Ok(if made.is_large() {
             Outcome::Passed { made, answer: None }

@@ -66,6 +66,7 @@ impl CostModel {
         if self.hopeless.iter().any(|&corner| input_size.covers(corner)) {
             return Outlook::Hopeless;
         }
+
         let cost = self
             .costly
             .iter()
@@ -106,10 +107,12 @@ impl CostModel {
             self.costly.retain(|corner| !input_size.covers(corner.input_size));
             return;
         }
+
         if cost < NOISE && self.harmless.covers(input_size) {
             self.spent_on_cheap += spent;
             return;
         }
+
         self.spent_on_costly += spent;
         let input_size = input_size.blamed(self.harmless);
         if !self

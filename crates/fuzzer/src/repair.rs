@@ -89,6 +89,7 @@ impl Repairer<'_> {
                 }
             }
         }
+
         for (count, records) in recounts {
             record.restate(block, count, records as i128);
         }
@@ -104,6 +105,7 @@ impl Repairer<'_> {
         for var in repeat.fields() {
             self.earlier[var] = self.spec.variables[var].series.map(Earlier::new);
         }
+
         let mut kept = 0;
         for place in 0..count {
             let record = &mut records[place];
@@ -156,10 +158,12 @@ impl Repairer<'_> {
         if let Some(range) = array.bounds.evaluate(&self.scope) {
             self.editor.array(array, length, range, numbers);
         }
+
         shorten(numbers, length)?;
         if !numbers.is_empty() && array.index.is_none() {
             repair_array(array, numbers, array.bounds.evaluate(&self.scope)?);
         }
+
         if !array.has_one_range(&self.spec.variables) {
             let mut earlier = Earlier::new(array.series());
             for (place, number) in numbers.iter_mut().enumerate() {
@@ -167,6 +171,7 @@ impl Repairer<'_> {
                 *number = self.number(array.var, *number, &array.bounds, Some(&mut earlier))?;
             }
         }
+
         let variable = &self.spec.variables[array.var];
         if !variable.quotas.is_empty() && !numbers.is_empty() && array.index.is_none() {
             let range = array.bounds.evaluate(&self.scope)?;

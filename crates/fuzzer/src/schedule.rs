@@ -74,9 +74,11 @@ impl Schedule {
         if let Some((scale, style)) = self.large(index) {
             return Plan { seed, scale, style };
         }
+
         if let Some(turn) = family_turn(index) {
             return Plan { seed, scale: Scale::Modest, style: Style::Family(turn) };
         }
+
         let reach = ((index / CASES_PER_SIZE).min(SIZES.len() as u64 - 1)) as usize;
         // On the way up, each size is met at once, so a slow language reaches them all too.
         let is_on_way_up = index < CASES_PER_SIZE * 13 && index % CASES_PER_SIZE < 2;
@@ -123,6 +125,7 @@ impl Schedule {
             };
             return Some((Scale::Largest, style));
         }
+
         let doublings = u64::from((index / FIRST_LARGEST).checked_ilog2()?);
         // The shift spreads them over the shards.
         let place = (index - (FIRST_LARGEST << doublings)).checked_sub(2 * doublings)?;

@@ -350,6 +350,7 @@ impl Search<'_> {
         {
             observe(&made.input, answer, is_guided);
         }
+
         let mut state = self.state();
         let mut bad = None;
         match outcome {
@@ -381,9 +382,11 @@ impl Search<'_> {
             }
             Err(error) => bad = Some(Err(error)),
         }
+
         if bad.is_some() && index < self.first_bad.fetch_min(index, Relaxed) {
             state.bad = bad;
         }
+
         let passed = state.tally.passed();
         drop(state);
         (self.progress)(Progress::Searching(passed));

@@ -50,6 +50,7 @@ impl<'a> Source<'a> {
                 true,
             ),
         };
+
         let explorer = Explorer::new(spec, tester.hints());
         Self {
             tester,
@@ -149,6 +150,7 @@ impl<'a> Source<'a> {
         {
             return Ok(Ok(self.within_known_limits(made)));
         }
+
         let drawn = |input| Made { input, scale: plan.scale, is_guessed: false, is_given: false };
         let mut made = match self.inputs {
             Inputs::Generator(generator) => {
@@ -167,6 +169,7 @@ impl<'a> Source<'a> {
                 input => drawn(input?),
             },
         };
+
         if plan.style == Style::Restyled
             && let Some(restyled) = self.explorer.restyle(&made.input, plan.seed, plan.scale)
         {
@@ -188,6 +191,7 @@ impl<'a> Source<'a> {
                 is_given: false,
             });
         }
+
         let (Style::Family(turn), families) = (plan.style, self.families()) else { return None };
         let pass = turn.checked_div(families.len() as u64)?;
         let family = &families[(turn % families.len() as u64) as usize];

@@ -119,10 +119,12 @@ impl Survey {
             // A closing brace has the code that cleans up after an exception.
             with_text.filter(|(_, text)| text.contains(char::is_alphanumeric)).collect()
         };
+
         let mut small = std::mem::take(&mut self.small);
         small.truncate(ENOUGH_TRACES.saturating_sub(self.traced_cases) as usize);
         // Those from the end of the way up are the most varied.
         small.reverse();
+
         let mut largest_traced = 0;
         let large = Vec::from_iter(std::mem::take(&mut self.large).into_values());
         for inputs in [small, large] {
@@ -144,6 +146,7 @@ impl Survey {
                 self.add_trace(&trace);
             }
         }
+
         let lines = missed(&self.entered);
         let includes_largest = lines.is_empty() || self.run.bytes() <= largest_traced;
         // A program that never got to its end would seem never to reach most of its code.

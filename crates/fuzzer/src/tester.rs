@@ -363,6 +363,7 @@ impl<'a> Tester<'a> {
         if failure.answer.is_none() {
             return Ok(Some(failure));
         }
+
         let unanswered = self.case(&failure.input, None);
         let (answer, _) = self.answer(&mut session, &unanswered, self.full_patience())?;
         let confirmed = if answer == failure.answer {

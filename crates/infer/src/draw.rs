@@ -30,12 +30,14 @@ impl Guess {
         if mutates && let Some(input) = self.mutated(&mut dice) {
             return Some(Drawn { input, is_mutation: true });
         }
+
         let reading = self.reading.as_ref().ok()?;
         let spread = self.learned.as_ref().and_then(|learned| learned.spread.as_ref());
         let spread = spread
             .filter(|_| !is_small || dice.chance(50))
             .and_then(|spec| spec.draw_briefly(seed, scale));
         let spec = if dice.chance(80) { &reading.compact } else { &reading.spec };
+
         let mut input = spread.or_else(|| spec.draw_within_limit(seed, scale).ok())?;
         if scale != Scale::Largest && dice.chance(40) {
             input = freeform::echo(&input, &mut dice)
@@ -90,6 +92,7 @@ pub(crate) fn compact(spec: &Spec) -> Spec {
             }
         }
     }
+
     let mut compact = spec.clone();
     mark(&spec.block, &mut compact.variables);
     compact

@@ -70,6 +70,7 @@ impl Extent {
         if self.is_complete {
             return self.clone();
         }
+
         let unit = 10i64.pow(self.decimals);
         let largest = self.most.max(self.least.saturating_neg());
         let wanted = if self.is_size || self.is_range_of_indices {
@@ -82,6 +83,7 @@ impl Extent {
         let most =
             round_numbers().find(|&round| round >= wanted && (!is_small || is_power_of_ten(round)));
         let most = most.unwrap_or(i64::MAX);
+
         // Among indices, −1 stands for none.
         let is_signed = self.least < 0 && self.ceiling.is_none();
         let least = self.least.min(if is_signed { -most } else { self.usual_least });

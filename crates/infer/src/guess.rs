@@ -151,6 +151,7 @@ impl Guess {
                 None => search::layouts(&examples),
             },
         };
+
         let inputs: Vec<_> = examples.iter().map(Example::input).collect();
         let reading = layouts.as_ref().map_err(Clone::clone).and_then(|layouts| {
             layouts

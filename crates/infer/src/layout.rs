@@ -183,6 +183,7 @@ impl<'s> Walk<'s> {
             let count = count.evaluate(&self.slots).filter(|&count| count <= self.lines_left())?;
             return (0..count).try_for_each(|_| once(self));
         }
+
         while let before @ 1.. = self.lines_left() {
             let tokens =
                 |line: usize| self.document.line(line).map(|token| self.document.token(token));
@@ -202,6 +203,7 @@ impl<'s> Walk<'s> {
         let listed = tokens.len().checked_sub(shape.head + shape.tail)?;
         self.slots
             .extend(tokens.clone().take(shape.head).map(|token| self.document.integer(token)));
+
         let wanted = match shape.list {
             None => 0,
             Some(Count::Unstated) => listed,
@@ -210,6 +212,7 @@ impl<'s> Walk<'s> {
         if shape.list.is_some() && shape.head + wanted + shape.tail == 0 && listed > 0 {
             return Some(0..0);
         }
+
         (wanted == listed).then_some(())?;
         self.slots.extend(
             (tokens.end - shape.tail..tokens.end).map(|token| self.document.integer(token)),

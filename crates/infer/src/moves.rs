@@ -46,6 +46,7 @@ impl Position<'_, '_> {
         for shape in widest.map(shapes).unwrap_or_default() {
             moves.push((self.cost_of_line(shape), Move::Add(Part::Line(shape))));
         }
+
         // It tells cases of two lines from two lists of one value a line.
         if !self.is_outermost {
             let latest = (0..self.is_used.len()).rev().take(SLOTS_AT_EACH_END);
@@ -55,6 +56,7 @@ impl Position<'_, '_> {
                     .map(|slot| (STRING, Move::Add(Part::String(slot)))),
             );
         }
+
         for (cost, count) in self.counts_of_rows() {
             let has_rows = |walk: &&Walk| rows(count, walk) > Some(0);
             let Some(walk) = self.walks.iter().find(has_rows) else { continue };
@@ -63,6 +65,7 @@ impl Position<'_, '_> {
                 let order = self.cost_of_order(count, shape.list.is_none() && shape.head > 1);
                 moves.push((PART + cost + order + shape_cost, Move::Add(Part::Rows(count, shape))));
             }
+
             let order = self.cost_of_order(count, true);
             let is_offset = matches!(count, Count::Stated { plus, .. } if plus != 0);
             // Without a count, the lengths of lists pass for kinds too easily.
@@ -75,6 +78,7 @@ impl Position<'_, '_> {
                 } else {
                     0
                 };
+
             moves.push((PART + cost + order + kinds, Move::Add(Part::Kinds(count))));
             let is_plain =
                 matches!(count, Count::Stated { times: 1, plus: 0, .. } | Count::Unstated);
@@ -168,6 +172,7 @@ impl Position<'_, '_> {
                     + if is_square || is_turned || self.reuses(count) { 11 } else { 7 }
             }
         };
+
         // A tree has one row fewer than its number, but words do not.
         let is_odd =
             matches!(rows_count, Count::Stated { plus: -1, .. }) && !starts_with_number(walk);
@@ -248,6 +253,7 @@ fn shapes(walk: &Walk) -> Vec<Shape> {
         }
         slots.extend(tokens.clone().nth(head).map(|token| walk.document.integer(token)));
     }
+
     // Before an uncounted list, only tokens of another type than its last stand out as fields.
     let is_integer = |token| walk.document.integer(token).is_some();
     let differs = |&token: &usize| is_integer(token) != is_integer(tokens.end - 1);

@@ -52,11 +52,13 @@ pub(crate) fn layouts(examples: &[Example]) -> Result<Vec<Layout>, NotUnderstood
             break;
         }
     }
+
     found.sort_by_key(|layout| layout.cost);
     found.truncate(MAX_LAYOUTS);
     let Some(best) = found.first().map(|layout| layout.cost) else {
         return Err(complaint.unwrap_or(NotUnderstood::TooIntricate));
     };
+
     found.retain(|layout| layout.cost <= best + MARGIN);
     for layout in &found {
         tracing::debug!(layout.cost, ?layout.parts, "a layout fits; the cheapest wins");
@@ -78,6 +80,7 @@ fn common_sentinel(documents: &[Document]) -> Option<Vec<Vec<u8>>> {
         [&b"0"[..], b"-1", b"#", b"*", b".", b"$"].contains(&&token[..])
             || token.to_ascii_lowercase().starts_with(b"end")
     };
+
     let ends = |document: &Document| {
         document.lines() > 1 && line(document, document.lines() - 1) == sentinel
     };
@@ -169,6 +172,7 @@ impl<'s> Search<'s> {
                 self.furthest = state.clone();
             }
         }
+
         self.states += 1;
         let mut moves = Vec::new();
         if state.parts.len() < MAX_PARTS {
@@ -178,6 +182,7 @@ impl<'s> Search<'s> {
             moves =
                 Position { walks, is_used, is_outermost: state.depth == 0, has_sentinel }.moves();
         }
+
         moves.retain(|(_, next)| state.depth < MAX_DEPTH || !matches!(next, Move::StartCases(_)));
         // Cases of one part are rows.
         if state.depth > 0 && state.parts.len() > 1 {
@@ -185,6 +190,7 @@ impl<'s> Search<'s> {
             let has_count = state.is_used[own_slots].contains(&true);
             moves.push((if has_count { 0 } else { CASES_WITHOUT_COUNT }, Move::EndCases));
         }
+
         for (more, next) in moves.into_iter().filter(|(more, _)| cost + more <= MAX_COST) {
             self.queue.push(Reverse((cost + more, self.moves.len())));
             self.moves.push(Some((state.clone(), next)));
@@ -216,6 +222,7 @@ impl<'s> Search<'s> {
         };
         let walks: Option<Vec<_>> = state.walks.iter().map(pass).collect();
         self.steps += tracker.steps + state.walks.len();
+
         let walks = walks?;
         let has_moved =
             walks.iter().zip(&state.walks).any(|(after, before)| after.line > before.line);
@@ -241,6 +248,7 @@ impl<'s> Search<'s> {
             };
             first.is_some_and(|first| (1..walk.document.lines() as i64).contains(&first))
         };
+
         // A number that is always 1 can count anything, and most likely counts the cases.
         let is_always_one = state.walks.iter().all(|walk| walk.slots.first() == Some(&Some(1)));
         let counts_cases =
@@ -256,12 +264,14 @@ impl<'s> Search<'s> {
                     | Part::Cases(Count::Unstated, _)
             )
         );
+
         let fits_anything =
             |part: &Part| matches!(part, Part::Cases(Count::Unstated, body) if !is_counted(body));
         if state.parts.iter().any(fits_anything) || (self.frame.sentinel.is_some() && !ends_openly)
         {
             return None;
         }
+
         let cost = self.frame.cost + cost + if is_idle { IDLE_FIRST_NUMBER } else { 0 };
         let layout = Layout { parts: state.parts, cost, ..self.frame.clone() };
         let mut tracker = Tracker::default();

@@ -151,6 +151,7 @@ fn sanitizer_finding(errors: &str, sources: &[PathBuf]) -> Option<String> {
     if errors.contains("\ngoroutine ") {
         return None;
     }
+
     let (sign, at) = SANITIZER_SIGNS.iter().find_map(|sign| Some((sign, errors.find(sign)?)))?;
     let finding = errors[at + sign.len()..].lines().next()?;
     let finding = finding.split(" on address").next()?.split(" on unknown").next()?;
@@ -159,6 +160,7 @@ fn sanitizer_finding(errors: &str, sources: &[PathBuf]) -> Option<String> {
     } else {
         finding.to_owned()
     };
+
     // The first line of the report that is in the program's own source, not in a library's.
     let place = errors[errors[..at].rfind('\n').unwrap_or(0)..].lines().find_map(|line| {
         sources.iter().filter_map(|source| source.to_str()).find_map(|source| {

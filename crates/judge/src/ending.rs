@@ -98,6 +98,7 @@ fn too_much_time(execution: &Execution, limits: Limits, is_too_slow: bool) -> Op
             seconds(limits.cpu)
         ));
     }
+
     if execution.ending == Ending::Stopped(Exceeded::Wall) {
         return Some(format!(
             "it was stopped after {} by the wall clock with {} of CPU time: it was waiting, not computing",

@@ -34,6 +34,7 @@ impl Session<'_> {
                 return Ok(output);
             }
         }
+
         let mut execution = self.generate_files(generator, arguments, file.as_slice())?;
         let Some(name) = file else { return Ok(execution.output) };
         execution.collected.pop().flatten().ok_or_else(|| {

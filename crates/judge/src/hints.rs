@@ -26,6 +26,7 @@ pub(crate) fn for_run(judge: &Judge, program: &Executable, judgement: &Judgement
     if rules.interactor.is_none() {
         hints.extend(named_files(judge, program, judgement));
     }
+
     let language = program.language();
     if judgement.verdict == Verdict::TimeLimitExceeded
         && judgement.usage.cpu >= rules.limits.cpu
@@ -48,6 +49,7 @@ fn named_files(judge: &Judge, program: &Executable, judgement: &Judgement) -> Op
     if written.is_none() && judgement.verdict.is_accepted() {
         return None;
     }
+
     let mut flags = Vec::new();
     if rules.input_file.is_none() {
         let partner = || Some(format!("{}.in", written?.strip_suffix(".out")?));
@@ -55,6 +57,7 @@ fn named_files(judge: &Judge, program: &Executable, judgement: &Judgement) -> Op
         let read = input_name(program, written.is_some() || has_own_flags).or_else(partner);
         flags.extend(read.map(|name| format!("--input-file {name}")));
     }
+
     flags.extend(written.map(|name| format!("--output-file {name}")));
     (!flags.is_empty()).then(|| {
         printable(format!(

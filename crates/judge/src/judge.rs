@@ -208,6 +208,7 @@ impl<'r> Judge<'r> {
                 None => {}
             }
         }
+
         judgement.record(&mut execution);
         judgement.side_effects.lacks_output_file = lacks_output_file;
         judgement.output = execution.output;
@@ -250,6 +251,7 @@ impl<'r> Judge<'r> {
         if !run.verdict.is_accepted() || !can_check {
             return Ok(run);
         }
+
         let mut checked = if !self.rules.checkers.is_empty() {
             self.ask_checkers(case, &run.output)?
         } else if let Some(answer) = case.answer
@@ -270,10 +272,12 @@ impl<'r> Judge<'r> {
                 evidence.transcript = of_run.transcript;
             }
         }
+
         // An interactor's score stands only if the checkers accept what it wrote.
         if checked.verdict.is_accepted() {
             checked.award = checked.award.or(run.award);
         }
+
         Ok(Judgement {
             usage: run.usage,
             output: run.output,

@@ -56,6 +56,7 @@ impl Judge<'_> {
                 2
             }
         };
+
         let mut handover = None::<Box<Handover>>;
         let mut peak = Usage::default();
         let mut pass = 0;
@@ -70,16 +71,19 @@ impl Judge<'_> {
             } else {
                 judgement = self.check(judgement, &case)?;
             }
+
             peak = peak.max_with(judgement.usage);
             if !judgement.verdict.is_accepted() {
                 judgement.reason =
                     judgement.reason.map(|reason| format!("in pass {pass}, {reason}"));
                 judgement.handover = None;
             }
+
             handover = judgement.handover.take();
             if handover.is_none() {
                 return Ok(Judgement { usage: peak, ..judgement });
             }
+
             let mut jury = self.rules().interactor.iter().chain(&self.rules().checkers);
             if pass >= most
                 && let Some(validator) = jury.next()

@@ -81,6 +81,7 @@ pub(crate) fn without_prompts(
             bare.extend(has_empty_lines.then_some(b'\n'));
             continue;
         }
+
         let rests =
             Vec::from_iter(cuts(line).into_iter().rev().take(MAX_CUTS).map(|cut| &line[cut..]));
         // The answer may begin with blanks of its own.
@@ -93,6 +94,7 @@ pub(crate) fn without_prompts(
             };
             expected.peek().is_some_and(is_same)
         };
+
         if let Some(rest) = [line].into_iter().chain(trimmed).find(is_expected) {
             dropped.extend(line.strip_suffix(rest).filter(|prompt| !prompt.is_empty()));
             bare.extend([rest, "\n"].concat().bytes());
@@ -130,6 +132,7 @@ fn cuts(line: &str) -> Vec<usize> {
         cuts.push(start);
         earlier = Some(text);
     }
+
     let rest = &line[start..];
     let after = |length: usize| start + length;
     if let Some((label, _)) = rest.split_once(" is ") {
@@ -194,6 +197,7 @@ mod tests {
         ] {
             assert_eq!(bare(output, "3\n").as_deref(), Some("3\n"), "{output}");
         }
+
         for (output, answer) in [
             ("n? Case 1: 5\n", "Case 1: 5\n"),
             ("Enter n:  *\n***\n", " *\n***\n"),

@@ -68,6 +68,7 @@ impl Rules {
             output_file,
             forgiven,
         } = self;
+
         Key::new("rules").with(&(limits, comparison, input_file, output_file, forgiven)).with(&(
             checkers,
             interactor,

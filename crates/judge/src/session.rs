@@ -61,6 +61,7 @@ impl Session<'_> {
             }
             Body::Built(executable) => self.evaluate_built(executable, case)?,
         };
+
         if judgement.verdict.is_accepted() {
             judgement.evidence = None;
         } else {
@@ -101,6 +102,7 @@ impl Session<'_> {
                 return Ok(judgement);
             }
         }
+
         let server_failed_outright =
             started.elapsed() < QUICK_FAILURE && case.input.len() < SMALL_INPUT_BYTES;
         let mut judgement = judge.run_passes(program, case, limits)?;
@@ -108,6 +110,7 @@ impl Session<'_> {
             let hints = hints::for_run(judge, program, &judgement);
             judgement.evidence().hints.extend(hints);
         }
+
         if judgement.verdict.is_accepted()
             && server_failed_outright
             && let Some(servers) = &mut self.servers
@@ -138,11 +141,13 @@ impl Session<'_> {
             }
             Body::Built(program) => program,
         };
+
         let mut limits = self.judge.limits_for(program, case);
         limits.memory_mib = limits.memory_mib.max(REFERENCE_MEMORY_MIB);
         if let Some((output, usage)) = self.solve_warm(program, case, limits)? {
             return Ok((output, usage.cpu));
         }
+
         let case = Case { may_ignore_output_file: true, ..*case };
         let mut judgement = if self.judge.rules().passes == Passes::One {
             let _shared = self.judge.share_cores();
@@ -150,10 +155,12 @@ impl Session<'_> {
         } else {
             self.judge.run_passes(program, &case, limits)?
         };
+
         // The last pass's output is no answer to the first's input.
         if let Passes::OnRequest(_) = self.judge.rules().passes {
             judgement.output = case.answer.unwrap_or_default().to_vec();
         }
+
         match judgement.verdict {
             Verdict::Accepted => Ok((judgement.output, judgement.usage.cpu)),
             _ => Err(Error::Jury(Fault {

@@ -87,10 +87,12 @@ impl Judge<'_> {
         if !(can_check && has_output && (run.verdict.is_about_output() || end.is_some())) {
             return Ok(run);
         }
+
         let Some((mut accepted, slips)) = self.acceptance_without_slips(&run.output, end, case)?
         else {
             return Ok(run);
         };
+
         let faults = Vec::from_iter(slips.iter().map(|slip| slip.description())).join(", and ");
         if slips.iter().all(|slip| rules.forgiven.contains(slip)) {
             accepted.reason = Some(format!("it is accepted, although {faults}"));
@@ -121,6 +123,7 @@ impl Judge<'_> {
             let last_line = last_line.filter(|&at| !output[at..].iter().any(u8::is_ascii_digit));
             tries.extend(last_line.map(|at| (output[..=at].to_vec(), vec![Slip::Exit])));
         }
+
         if let Some(answer) = case.answer
             && self.rules().checkers.is_empty()
         {
@@ -129,6 +132,7 @@ impl Judge<'_> {
             let bare = without_prompts(output, answer, &comparison, case.is_answer);
             tries.extend(bare.map(|bare| (bare, slips)));
         }
+
         for (output, slips) in tries {
             match self.check_output(Judgement { output, ..Judgement::accepted() }, case) {
                 Ok(judgement) if judgement.verdict.is_accepted() => {

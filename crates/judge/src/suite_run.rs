@@ -123,6 +123,7 @@ impl Cutoffs {
             .iter()
             .flat_map(|root| root.tests(false))
             .for_each(|index| memberships[index] += 1);
+
         for (set, members) in sets.iter().enumerate() {
             // A test that is in several groups is needed while any of them is undecided.
             members
@@ -130,6 +131,7 @@ impl Cutoffs {
                 .filter(|&&index| memberships[index] <= 1)
                 .for_each(|&index| set_of_test[index] = Some(set));
         }
+
         Self {
             set_of_test,
             first_failure: sets.iter().map(|_| AtomicUsize::new(usize::MAX)).collect(),
@@ -248,6 +250,7 @@ impl Judge<'_> {
         if let Some(judgement) = self.known_acceptance(program, test) {
             return Ok(judgement);
         }
+
         let input = test.input.load()?;
         let answer = test.answer.as_ref().map(Data::load_raw).transpose()?;
         let is_answer = |text: &str| answer_lines.contains(text);
@@ -256,6 +259,7 @@ impl Judge<'_> {
         case.unwanted = unwanted;
         case.is_stopped_at_limit = stops_at_limit;
         case.checks_without_answer = test.checks_without_answer;
+
         let mut judgement = self.session().evaluate(program, &case)?;
         let output = take(&mut judgement.output);
         let errors = take(&mut judgement.side_effects).errors;

@@ -85,6 +85,7 @@ impl Server {
         if self.disagreements >= DISAGREEMENTS_WITH_REUSE {
             process.stop_reusing();
         }
+
         let outcome = run(process);
         // One that keeps ending, early or late, costs more to start than it saves.
         if process.is_alive() {
@@ -148,21 +149,25 @@ impl Servers {
         if !program.has_fork_server() || input.len() > MAX_INPUT_BYTES {
             return Ok(None);
         }
+
         let server = self.of(call);
         if server.disagreements >= MAX_DISAGREEMENTS {
             server.process = None;
             return Ok(None);
         }
+
         if server.pause > 0 {
             server.pause -= 1;
             return Ok(None);
         }
+
         if server.process.is_none() {
             server.process = match call.seed {
                 Some(_) => runner.warm(program, limits, true)?,
                 None => runner.warm_with_arguments(program, limits, call.arguments)?,
             };
         }
+
         if server.process.is_none() {
             server.disagreements = MAX_DISAGREEMENTS;
         }

@@ -54,12 +54,14 @@ fn extract(path: &Path, top: &Path) -> io::Result<()> {
             "`{name}` leads outside the folder, or more than {MAX_DEPTH} levels into it"
         ))
     };
+
     let mut archive = zip::ZipArchive::new(io::BufReader::new(File::open(path)?))?;
     if archive.len() > MAX_ENTRIES
         || archive.decompressed_size().is_some_and(|size| size > MAX_BYTES.into())
     {
         return Err(too_large());
     }
+
     let mut room = MAX_BYTES;
     let mut links = Vec::new();
     for index in 0..archive.len() {
@@ -75,11 +77,13 @@ fn extract(path: &Path, top: &Path) -> io::Result<()> {
             fs::create_dir_all(place)?;
             continue;
         }
+
         fs::create_dir_all(place.parent().unwrap_or(top))?;
         if entry.is_symlink() {
             links.push((name, place, io::read_to_string(entry.take(4096))?));
             continue;
         }
+
         let is_executable = entry.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
         let mut file = system::create_private(&place, is_executable)?;
         // The declared sizes may be lies.
@@ -87,6 +91,7 @@ fn extract(path: &Path, top: &Path) -> io::Result<()> {
             .checked_sub(io::copy(&mut (&mut entry).take(room + 1), &mut file)?)
             .ok_or_else(too_large)?;
     }
+
     // Links come last, when every folder is a real one, so nothing is ever written through them.
     links.iter().try_for_each(|(_, place, target)| system::symlink(target.as_ref(), place))?;
     let escapes = links

@@ -136,11 +136,13 @@ impl Executable {
             .clone()
             .text("memory", limits.memory_mib)
             .text("stack_kib", stack_kib);
+
         let mut environment =
             environment(&self.language, &self.toolchain, &placeholders, folder, self.trust);
         if self.sanitized {
             environment.extend(SANITIZER_OPTIONS.map(|(name, value)| (name.into(), value.into())));
         }
+
         let readable = || {
             self.toolchain.readable.iter().cloned().chain([self.built.path().to_owned()]).collect()
         };
@@ -167,6 +169,7 @@ impl Executable {
         if !matches!(report.ending, Ending::Exited(1..) | Ending::Signalled(_)) {
             return None;
         }
+
         let errors = String::from_utf8_lossy(&report.errors);
         let says = |of_language: &[String], common: &[&str]| {
             of_language
@@ -247,6 +250,7 @@ pub(crate) fn environment(
         variables
             .extend(toolchain.environment.iter().map(|(name, value)| (name.into(), value.into())));
     }
+
     for (name, value) in &language.environment {
         variables.retain(|(known, _)| known != name.as_str());
         variables.push((name.into(), placeholders.fill(value).into()));

@@ -132,6 +132,7 @@ impl Languages {
             let old = self.rows.iter().position(|(_, language)| language.id == *id);
             let mut row = old.map(|index| self.rows[index].0.clone()).unwrap_or_default();
             row.extend(changes.clone());
+
             let mut language: Language = row
                 .clone()
                 .try_into()
@@ -143,6 +144,7 @@ impl Languages {
             if language.time_factor.is_some_and(|factor| !TIME_FACTORS.contains(&factor)) {
                 return Err(invalid("the time factor must be from 0.01 to 100"));
             }
+
             match old {
                 Some(index) if !changes.contains_key("extensions") => {
                     self.rows[index] = (row, language)
@@ -197,14 +199,17 @@ impl Languages {
         if let Some(language) = with(&extension).or_else(|| with(&extension.to_lowercase())) {
             return Ok(language);
         }
+
         let mut magic = Vec::new();
         File::open(path)
             .and_then(|file| file.take(4).read_to_end(&mut magic))
             .map_err(Error::at(path))?;
+
         let is_script = magic.starts_with(b"#!") && ["", "sh", "bash"].contains(&&*extension);
         if is_script || magic == b"\x7FELF" || magic == b"\xCF\xFA\xED\xFE" {
             return self.named(EXECUTABLE);
         }
+
         let known: Vec<_> = self
             .iter()
             .flat_map(|language| &language.extensions)

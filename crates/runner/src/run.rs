@@ -70,6 +70,7 @@ impl<'a> Run<'a> {
             launch.placed_bytes += copied.map_err(Error::at(&path))?;
             launch.placed_files += name.components().count();
         }
+
         for &(name, bytes) in &self.files {
             let path = scratch.join(name);
             let placed = if name.ends_with('/') {
@@ -83,6 +84,7 @@ impl<'a> Run<'a> {
             launch.placed_bytes += bytes.len() as u64;
             launch.placed_files += name.split('/').count();
         }
+
         launch.command.extend(self.arguments.iter().map(|argument| match argument {
             Argument::Text(text) => text.into(),
             Argument::Scratch(name) => scratch.join(name).into_os_string(),

@@ -35,11 +35,13 @@ impl Toolchain {
                 toolchain.placeholders.path("tool", &tool).path("prefix", &prefix);
             toolchain.tool = Some(tool);
         }
+
         if let Some(name) = &language.runtime {
             let runtime = fs::canonicalize(on_path(language, std::slice::from_ref(name))?)?;
             toolchain.add(language, &runtime)?;
             toolchain.placeholders = toolchain.placeholders.path("runtime", &runtime);
         }
+
         for library in language.libraries() {
             if !library.is_absolute() || !library.is_dir() {
                 let wanted = if library.is_absolute() { "a folder" } else { "an absolute path" };
@@ -50,9 +52,11 @@ impl Toolchain {
             let files = walkdir::WalkDir::new(library).sort_by_file_name().into_iter().flatten();
             files.for_each(|file| toolchain.add_stamp(file.path()));
         }
+
         if language.family == Some(Family::Python) && !language.libraries.is_empty() {
             toolchain.environment.push(("PYTHONPATH".to_owned(), language.libraries.join(":")));
         }
+
         toolchain.search_path += "/usr/local/bin:/usr/bin:/bin";
         toolchain.readable.retain(|path| path.exists());
         toolchain.readable.sort();
@@ -65,6 +69,7 @@ impl Toolchain {
         if language.locate.is_empty() {
             return Ok(shim);
         }
+
         let answer = Command::new(&shim).args(&language.locate).stdin(Stdio::null()).output();
         let answer = answer.map_err(Error::at(&shim))?;
         let text = String::from_utf8_lossy(&answer.stdout);
@@ -81,6 +86,7 @@ impl Toolchain {
                 ),
             });
         };
+
         for line in lines {
             match line.split_once('=') {
                 Some((name, value)) if !line.starts_with('/') => {
@@ -93,9 +99,11 @@ impl Toolchain {
                 }
             }
         }
+
         if !found.is_dir() {
             return Ok(found);
         }
+
         let tool = found.join("bin").join(shim.file_name().unwrap_or_default());
         // A home such as /usr holds more than the toolchain.
         if found.components().count() > 3 || found.ends_with(&language.id) {

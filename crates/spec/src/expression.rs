@@ -160,6 +160,7 @@ impl Expr {
             (Operator::Or, true) => return Some(1),
             _ => right.evaluate(scope)?,
         };
+
         match operator {
             Operator::Add => left.checked_add(right),
             Operator::Subtract => left.checked_sub(right),

@@ -45,6 +45,7 @@ pub(crate) fn derive(block: &mut [Item], variables: &mut [Variable]) -> Vec<Expr
             attacher.attach(condition, before, MAX_CARRIES);
         }
     }
+
     // What a size is worked out from is a size too.
     for item in block.iter().rev() {
         if let Kind::Let(var, value) = &item.kind
@@ -101,6 +102,7 @@ fn demands(kind: &mut Kind, variables: &mut [Variable]) -> Vec<Expr> {
         Kind::EndOfLine | Kind::Literal(_) | Kind::Word(..) | Kind::Let(..) | Kind::Pattern(..) => {
         }
     }
+
     for size in sizes {
         mark_size(size, variables);
         conditions.push(at_most(&Expr::Constant(0), size));
@@ -126,10 +128,12 @@ fn derive_repeat(repeat: &Repeat, variables: &mut [Variable], conditions: &mut V
     if let Some(var) = counter.filter(|_| has_sizes && (has_parts || !repeat.sums.is_empty())) {
         variables[var].counts_cases = true;
     }
+
     if let [body] = &repeat.bodies[..] {
         conditions
             .extend(body.iter().filter_map(|item| room_for_series(repeat, &item.kind, variables)));
     }
+
     for sum in &repeat.sums {
         let body = &repeat.bodies[0];
         let mut attacher = Attacher { variables, preconditions: Vec::new(), serves_quota: false };

@@ -57,6 +57,7 @@ impl Pattern {
             };
             format!("this regular expression cannot be read: {cause}{advice}")
         })?;
+
         let matcher = RegexBuilder::new(&format!("^(?:{syntax})$"))
             .size_limit(MAX_COMPILED_BYTES)
             .build()
@@ -72,6 +73,7 @@ impl Pattern {
                     .to_owned(),
             );
         }
+
         let holds_blanks =
             ends_line && classes.iter().chain([&literals]).any(|set| set.contains(&b' '));
         classes.iter_mut().for_each(|class| class.retain(|&byte| byte != b' '));

@@ -19,6 +19,7 @@ impl Quota {
         else {
             return None;
         };
+
         let gap = i128::from(*operator == Operator::Less);
         [(left, right, true), (right, left, false)].into_iter().find_map(
             |(total, bound, is_upper)| {
@@ -117,6 +118,7 @@ fn share(amount: i128, rooms: &[i128]) -> Option<Vec<i128>> {
     if total < amount {
         return None;
     }
+
     let part = |&room: &i128| {
         room.checked_mul(amount)
             .map_or_else(|| room / (total / amount + 1), |product| product / total)

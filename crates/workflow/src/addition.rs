@@ -25,6 +25,7 @@ fn stem_for_additions(problem: &Problem) -> Result<PathBuf, Error> {
     if !problem.has_loose_tests() {
         return Ok(problem.found_folder().join("added-"));
     }
+
     let source = match &problem.solution {
         Some(solution) => {
             let share = Share::of(problem)?;
@@ -39,10 +40,12 @@ fn stem_for_additions(problem: &Problem) -> Result<PathBuf, Error> {
             }
         },
     };
+
     if let Some(source) = source {
         let stem = source.file_stem().unwrap_or_default().to_string_lossy();
         return Ok(source.with_file_name(format!("{stem}_added-")));
     }
+
     let folders = [problem.tests_folder(), problem.root.join("test")];
     let folder = folders.into_iter().find(|folder| folder.is_dir());
     Ok(folder.unwrap_or_else(|| problem.root.clone()).join("added-"))
@@ -60,6 +63,7 @@ impl Rulebook<'_> {
         if let Some((path, stored)) = self.test_with(input, &stem)? {
             return complete(path, stored, answer);
         }
+
         let mut number = 0;
         loop {
             number += 1;

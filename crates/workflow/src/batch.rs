@@ -105,6 +105,7 @@ pub(crate) fn judge_all<E: From<Error>>(
             Some(Key::of_this_build("results").with(&(tests, settings, confinement)));
         run.suite = &sealed;
     }
+
     precompile_header(bench, entries);
     let round = bench.jobs() * COMPILED_AHEAD_PER_JOB;
     for start in (0..entries.len()).step_by(round) {
@@ -175,6 +176,7 @@ impl Run<'_, '_> {
                 (Outcome::Judged(results), Some(program.key()))
             }
         };
+
         if let (Some(circumstances), Some(key)) = (self.circumstances, key)
             && self.jury_is_unchanged()?
             && let Ok(note) = postcard::to_stdvec(&outcome)

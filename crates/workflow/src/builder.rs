@@ -83,6 +83,7 @@ impl<'a> Builder<'a> {
         if source.trust == Trust::Trusted {
             return Ok(source.clone());
         }
+
         let is_brute_force = problem.brute_force.as_ref() == Some(source);
         let mut equipped = source.clone();
         let mut all_filed = problem.submissions.iter().map(|filed| &filed.source);
@@ -94,6 +95,7 @@ impl<'a> Builder<'a> {
             equipped = filed.clone();
             equipped.path.clone_from(&source.path);
         }
+
         if !problem.graders.is_empty() {
             let language = self.runner.identify(&equipped)?.0.id();
             let is_meant = |grader: &&Grader| {
@@ -111,6 +113,7 @@ impl<'a> Builder<'a> {
                 equipped.added_files.push(grader.path.clone());
             }
         }
+
         if let Format::Icpc(package) = &problem.format {
             let language = self.runner.identify(&equipped)?.0.id();
             package.equip(&problem.root, &mut equipped, language);
@@ -134,6 +137,7 @@ impl<'a> Builder<'a> {
         {
             return false;
         }
+
         let text = files::read_text(&source.path).unwrap_or_default();
         let filled = fill_constants(text.as_bytes(), &source.constants);
         let uses_constants = filled.is_ok_and(|filled| filled != text.as_bytes());

@@ -34,6 +34,7 @@ pub(crate) fn narrow(
         }
         left_out = Some(others);
     }
+
     let mut is_kept = is_kept.into_iter();
     let others = suite.tests.extract_if(.., |_| is_kept.next() == Some(false));
     suite.other_answers = others.filter_map(|test| test.answer).collect();

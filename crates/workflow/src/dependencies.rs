@@ -89,6 +89,7 @@ impl Dependencies {
         if files::is_clutter(&name) {
             return false;
         }
+
         let is_test = || read::classify(&format!("{}/{name}", files::name_of(folder))).is_some();
         let is_settings = SETTINGS_EXTENSIONS
             .iter()

@@ -79,6 +79,7 @@ impl Rulebook<'_> {
         for bytes in options.files.iter().map(|(_, data)| data.load_raw()) {
             key = key.with_bytes(&bytes?);
         }
+
         key = guess.examples().iter().fold(key, |key, example| key.with_bytes(example.input()));
         let is_complete = match cache.note(key) {
             Some(known) => {
@@ -106,6 +107,7 @@ impl Rulebook<'_> {
         else {
             return Ok(());
         };
+
         // A search by a generator or a spec needs no tests, and so goes on if they cannot be read.
         let tests =
             read::tests(problem, Unanswered::Dropped, &mut Vec::new()).unwrap_or_default().tests;
@@ -138,6 +140,7 @@ impl Rulebook<'_> {
         // Whoever needs the tests themselves hears why they cannot be read.
         let mut tests = self.stored_tests().unwrap_or_default();
         tests.retain(|test| test.answer.is_some() && test.input.size() <= FIRST_BYTES);
+
         let mut inputs = by_size(tests.into_iter().map(|test| (test.name, test.input)).collect());
         for example in take_small(&mut inputs)? {
             if let Err(error) = spec.tidy(example.input()) {
@@ -169,6 +172,7 @@ impl Rulebook<'_> {
             let small = loaded.own_tests.iter().filter(|test| test.input.size() <= FIRST_BYTES);
             return small.map(in_memory).collect::<Result<_, Error>>().map(by_size);
         }
+
         let named = |test: Test| {
             let file =
                 if matches!(problem.format, Format::Plain) { test.input.path() } else { None };
@@ -204,6 +208,7 @@ impl Rulebook<'_> {
                 Some(_) => rejected.push(format!("{}: {reason}", example.name())),
             }
         }
+
         match rejected.first() {
             Some(first) if valid.is_empty() => {
                 return Err(self.builder.problem.lacks("valid input to learn from", format!("on {first}")));
@@ -279,6 +284,7 @@ fn guess_from(
             }
         }
     }
+
     let warning = unread.first().map(|first| {
         format!("{} of the inputs, such as {first}, are too much to read, and the guess may not fit them", unread.len())
     });

@@ -140,6 +140,7 @@ pub fn save_case(
         let saved = SavedCase { input, answer, actual: path, is_known: true };
         return saved.replace_file(ACTUAL, actual).map(|_| saved);
     }
+
     let answer = answer.map(|answer| stage(folder, answer)).transpose()?;
     let actual = stage(folder, actual)?;
     let input = claim(folder, "", "in", stage(folder, input)?)?;

@@ -126,6 +126,7 @@ impl Stopwatch<'_, '_> {
                 )]);
             }
         }
+
         for (name, peak) in
             too_slow.iter().filter(|(_, peak)| peak.share > 1.0 && peak.share < least)
         {
@@ -183,6 +184,7 @@ impl Stopwatch<'_, '_> {
         if filed.is_partial() {
             return self.subtasks().into_iter().filter(fails_only_by_time).collect();
         }
+
         let must_time_out =
             filed.expectations.iter().filter(|expectation| expectation.required == TLE);
         let covered = |expectation: &Expectation| {
@@ -202,6 +204,7 @@ impl Stopwatch<'_, '_> {
         if peak.share <= 1.0 || peak.share >= ceiling {
             return Ok(peak);
         }
+
         let is_open = |index: &usize| {
             verdict_on(results, *index).is_none_or(|verdict| TLE.contains(&verdict))
         };
@@ -214,10 +217,12 @@ impl Stopwatch<'_, '_> {
                 .collect(),
             ..Suite::default()
         };
+
         let mut lenient = open.clone();
         for options in lenient.tests.iter_mut().map(|test| &mut test.options) {
             options.time_limit = Some(options.time_limit.unwrap_or(limit).mul_f64(ceiling));
         }
+
         let batch = Batch {
             coverage: Coverage::UntilTimeout,
             remember: true,
@@ -238,6 +243,7 @@ impl Stopwatch<'_, '_> {
                 Ok::<_, Error>(())
             },
         )?;
+
         // It has been seen to pass the limit, however the second runs went.
         let peak = Peak {
             was_stopped: again.was_stopped,

@@ -40,13 +40,16 @@ impl Models {
             }
             (None, _) => Model::default(),
         };
+
         if let Some(group) = &problem.chosen_group {
             usual = model_in(group, problem, &tests, usual)?;
         }
+
         if !problem.groups.is_empty() {
             let of_tests = tests.iter_mut().map(|test| &mut test.options);
             of_tests.chain([&mut usual.options]).for_each(count_as_one);
         }
+
         let input_of =
             |(index, test): (usize, &Test)| Some((real_place(test.input.path()?), index));
         let by_input = tests.iter().enumerate().filter_map(input_of).collect();
@@ -69,6 +72,7 @@ impl Models {
         if let Some(&index) = self.by_input.get(&place) {
             return Ok(Some(self.like(&self.tests[index])));
         }
+
         if let Some((note, name)) = found::model_name(input)? {
             let test = self.tests.iter().find(|test| test.name == name);
             let missing = || {
@@ -78,6 +82,7 @@ impl Models {
             };
             return Ok(Some(self.like(test.ok_or_else(missing)?)));
         }
+
         let data = problem.tests_folder();
         if let Format::Icpc(package) = &problem.format
             && let Ok(within) = input.strip_prefix(&data).or(place.strip_prefix(real_place(&data)))
@@ -102,6 +107,7 @@ pub(crate) fn test_name(problem: &Problem, input: &Path) -> Option<String> {
     if problem.groups.is_empty() {
         return None;
     }
+
     let top = match problem.format {
         Format::Icpc(_) => problem.tests_folder(),
         _ => problem.root.clone(),
@@ -109,10 +115,12 @@ pub(crate) fn test_name(problem: &Problem, input: &Path) -> Option<String> {
     let place = real_place(input);
     let real_top = top.canonicalize().unwrap_or(top.clone());
     let within = place.strip_prefix(real_top).or(input.strip_prefix(&top)).ok()?;
+
     let mut folders = within.parent()?.iter();
     if !folders.all(|folder| read::may_hold_tests(&folder.to_string_lossy())) {
         return None;
     }
+
     let path = within.to_string_lossy().into_owned();
     match problem.format {
         Format::Plain => Some(read::classify(&path).map_or(path, |(_, name)| name)),
@@ -128,6 +136,7 @@ fn model_in(group: &str, problem: &Problem, tests: &[Test], usual: Model) -> Res
         model.options.groups = vec![group.to_owned()];
         return Ok(model);
     }
+
     let is_member = |test: &&Test| groups_in_package(test).any(|name| name == group);
     tests.iter().rfind(is_member).map(like).ok_or_else(|| {
         let stated = problem.groups.iter().map(|config| &*config.name);

@@ -65,6 +65,7 @@ impl Pending {
             };
             stage().map_err(Error::at(path))?;
         }
+
         self.files.iter().enumerate().try_for_each(|(index, (path, ..))| {
             fs::rename(staged(index), path).map_err(Error::at(path))
         })

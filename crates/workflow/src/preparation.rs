@@ -52,10 +52,12 @@ impl Preparation<'_, '_> {
             }
             Ok(Vec::new())
         });
+
         let mut objections = Vec::from_iter(
             objections.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten(),
         );
         objections.sort_by_key(|(test, _)| *test);
+
         let validators = self.bench.rulebook().validators()?;
         if objections.is_empty() && has_same_data(validators) {
             builder.runner.cache().set_note(self.key_of_acceptance(validators)?, b"")?;

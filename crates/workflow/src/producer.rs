@@ -38,12 +38,14 @@ impl<'r, 'a> Producer<'r, 'a> {
         });
         let generators =
             tools.into_iter().zip(programs.into_iter().collect::<Result<Vec<_>, _>>()?).collect();
+
         // Built now, and not by each of the threads that answer.
         rulebook.untimed_judge()?;
         let answered = || recipes.iter().filter(|recipe| may_need_answer(recipe));
         if answered().any(|recipe| own_solution(recipe).is_none()) {
             rulebook.required_reference()?;
         }
+
         let sources = distinct(answered().filter_map(own_solution));
         let programs = in_parallel(builder.jobs, sources.len(), |index| {
             builder.build("solution", &sources[index])
@@ -148,9 +150,11 @@ impl<'r, 'a> Producer<'r, 'a> {
         if let Some((tool, attempts)) = &script.generator {
             files = self.generate_files(self.generator(tool), attempts)?;
         }
+
         for (extension, path) in copied_files(script) {
             files.insert(extension, Data::File(path).load_raw()?);
         }
+
         files.extend(
             script.texts.iter().map(|(extension, text)| (*extension, text.clone().into_bytes())),
         );
@@ -227,6 +231,7 @@ impl<'r, 'a> Producer<'r, 'a> {
         if let Origin::Generator { arguments, file, .. } = &recipe.origin {
             key = key.with(&(arguments, file));
         }
+
         if let Some(script) = recipe.origin.script() {
             let attempts = script.generator.as_ref().map(|(_, attempts)| attempts);
             key = key.with(&(attempts, &script.texts, script.tests_validators));

@@ -69,12 +69,14 @@ impl Received {
                 warnings.push(format!("{} is kept, but the page has another text; delete it and send the problem again for that", path.display()));
             }
         }
+
         if self.is_interactive() {
             warnings.push(format!(
                 "{} is interactive, so its samples are no tests; `whorl run` lets you play the judge, and --interactor names a program that does",
                 folder.display()
             ));
         }
+
         let source =
             template.map(|template| copy_template(template, &folder)).transpose()?.flatten();
         Ok(Arrival { folder, is_known: !is_new, samples: self.0.tests.len(), source, warnings })

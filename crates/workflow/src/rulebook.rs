@@ -62,6 +62,7 @@ impl<'a> Rulebook<'a> {
         if self.builder.problem.chosen_group.is_some() {
             self.models()?;
         }
+
         Ok(Some(match (self.generator()?, self.spec()) {
             (Some(Generator::Aimed(generate)), _) => generate(seed, scale),
             (Some(Generator::Program(program)), _) if scale != Scale::Largest => {

@@ -69,6 +69,7 @@ impl Drop for Scaffold {
         if self.is_kept {
             return;
         }
+
         // The error that led here is the one to report.
         let made = FILES
             .iter()
@@ -77,11 +78,13 @@ impl Drop for Scaffold {
         for path in made.map(|name| self.folder.join(name)) {
             let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
         }
+
         let attributes = self.folder.join(ATTRIBUTES_FILE);
         match &self.earlier_attributes {
             Some(earlier) => _ = files::replace(&attributes, earlier),
             None => _ = fs::remove_file(&attributes),
         }
+
         if !self.was_there {
             let _ = fs::remove_dir(&self.folder);
         }

@@ -53,6 +53,7 @@ fn load_with(
     let mut suite = read::tests_of_anyone(problem, unanswered, warnings)?;
     let languages = &rulebook.builder.runner.settings().languages;
     warnings.extend(handed_in::leave_out(&mut suite, problem, languages, classes));
+
     let mut generated = None;
     match problem.format {
         Format::Builtin => suite.tests = made_in_memory(rulebook)?,
@@ -64,10 +65,12 @@ fn load_with(
             missing => warnings.extend(missing),
         },
     }
+
     if !problem.groups.is_empty() && !suite.tests.is_empty() {
         let scored = score_by(&problem.groups, &mut suite);
         warnings.extend(scored.map_err(Error::at(&problem.root.join(CONFIG_FILE)))?);
     }
+
     let own_tests = suite.tests.clone();
     add_saved_cases(rulebook, &mut suite, !patterns.is_empty(), warnings)?;
     if suite.tests.is_empty() {
@@ -84,10 +87,12 @@ fn load_with(
         };
         return Err(problem.lacks("tests", advice));
     }
+
     let left_out = choice::narrow(&mut suite, problem, rulebook.share()?, patterns)?;
     for test in suite.tests.iter_mut().filter(|test| test.answer.is_none()) {
         warnings.extend(make_up_for_answer(rulebook, test)?);
     }
+
     for test in &suite.tests {
         if let Some(mark) = unconfirmed_guess(rulebook, test)? {
             warnings.push(format!(
@@ -151,6 +156,7 @@ fn make_up_for_answer(rulebook: &Rulebook, test: &mut Test) -> Result<Option<Str
     if problem.needs_no_answers() {
         return Ok(None);
     }
+
     let input = test.input.load()?;
     match rulebook.answer(&input, &test.options, None, SAVED_CASE_PATIENCE) {
         Ok(answer) => {
@@ -162,6 +168,7 @@ fn make_up_for_answer(rulebook: &Rulebook, test: &mut Test) -> Result<Option<Str
         Err(error) if error.is_missing_language() || error.compiler_messages().is_some() => {}
         Err(error) => return Err(error),
     }
+
     test.checks_without_answer =
         problem.has_checker() && test.input.path().is_some_and(found::is_left_to_checker);
     let name = &test.name;
@@ -204,9 +211,11 @@ fn fill_gaps(rulebook: &Rulebook, suite: &mut Suite) -> Result<Option<CacheEntry
     if missing.is_empty() {
         return Ok(None);
     }
+
     for recipe in missing.iter_mut().filter(|recipe| recipe.input.is_file()) {
         recipe.origin = Origin::Written;
     }
+
     let producer = Producer::new(rulebook, &missing)?;
     let key = missing
         .iter()
@@ -222,6 +231,7 @@ fn fill_gaps(rulebook: &Rulebook, suite: &mut Suite) -> Result<Option<CacheEntry
         });
         made.into_iter().collect::<Result<(), Error>>()
     })?;
+
     let indices: HashMap<_, _> =
         missing.iter().enumerate().map(|(index, recipe)| (&recipe.name, index)).collect();
     for test in &mut suite.tests {

@@ -28,6 +28,7 @@ pub(crate) fn derived_judge<'a>(
     let all = Suite { tests: tests.to_vec(), ..Suite::default() };
     let lenient = builder.judge_by(rules.clone());
     let all = all.sealed()?;
+
     let mut slowest = None;
     let mut runs = Vec::new();
     for timed in timed_submissions(builder, tests)? {
@@ -39,6 +40,7 @@ pub(crate) fn derived_judge<'a>(
         slowest = slowest.max(time);
         runs.extend(results.map(|results| (timed.program, suite, results)));
     }
+
     rules.limits = rules.limits.with_time(limit_for(builder, slowest, derivation));
     let mut judge = builder.judge_by(rules);
     runs.iter().for_each(|(program, suite, results)| judge.take_over(program, suite, results));
@@ -81,6 +83,7 @@ fn slowest_run(
     {
         return Ok((known, None));
     }
+
     let results =
         judge.run_suite(&timed.program, suite, Coverage::UntilTimeout, Shard::default(), &|| {})?;
     // A broken submission is for `verify` to report, and must not loosen the limit.
@@ -105,6 +108,7 @@ fn timed_submissions(builder: &Builder, tests: &[Test]) -> Result<Vec<Timed>, Er
     let mut wanted: Vec<_> =
         builder.problem.submissions.iter().map(|filed| (filed, timed_tests(filed))).collect();
     wanted.retain(|(_, tests)| !tests.is_empty());
+
     let build = |index: usize| builder.build("submission", &wanted[index].0.source);
     let programs = in_parallel(builder.jobs, wanted.len(), build);
     let mut timed = Vec::new();

@@ -17,6 +17,7 @@ pub(crate) fn check(rulebook: &Rulebook) -> Result<(usize, Vec<(String, String)>
             "valid and invalid outputs are not checked, since one output is not all that is judged".to_owned()
         }));
     }
+
     let complaints = in_parallel(builder.jobs, tests.len(), |index| {
         let name = &tests[index].test.name;
         let complaint = complaint(rulebook, &tests[index]).map_err(|error| error.on_test(name))?;
@@ -40,10 +41,12 @@ fn complaint(rulebook: &Rulebook, validator_test: &ValidatorTest) -> Result<Opti
         rulebook.builder.warn([format!("no input validator that runs here rejects {}", test.name)]);
         return Ok(None);
     }
+
     let input = test.input.load()?;
     if let Some(objection) = validators.objection(&input, &test.options)? {
         return Ok(Some(format!("its input must be valid, but {objection}")));
     }
+
     let (Some(answer), Some(output)) = (&test.answer, &validator_test.output) else {
         return Ok(Some("it needs both an .ans and an .out file".to_owned()));
     };

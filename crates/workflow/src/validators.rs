@@ -26,6 +26,7 @@ impl<'a> Validators<'a> {
                 format!("{} is not used; if it should check the inputs, name it as `validator` in whorl.toml", path.display())
             }));
         }
+
         let build = |index: usize| builder.build("input validator", &sources[index].0);
         let mut programs = Vec::new();
         for ((source, convention), built) in

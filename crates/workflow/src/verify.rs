@@ -87,26 +87,31 @@ pub(crate) fn verify(
     let reference = unfiled_reference(problem);
     let mut filed: Vec<_> = problem.submissions.iter().chain(&reference).collect();
     filed.sort_by_key(|filed| !filed.must_pass());
+
     let runnable: Vec<_> = filed.iter().filter(|filed| !filed.expectations.is_empty()).collect();
     if runnable.is_empty() && !filed.is_empty() {
         let advice =
             format!("`{}` lies in no folder such as accepted/ or wrong_answer/", filed[0].name);
         return Err(problem.lacks("submission of which anything is expected", advice));
     }
+
     let sources = Vec::from_iter(runnable.iter().map(|filed| &filed.source));
     let invalid_inputs =
         Preparation { bench, suite, reuse: verifying.reuse, progress }.run(&sources)?;
     bench.builder().warn(golden::stale_input(bench)?);
+
     let validated = !bench.rulebook().validators()?.is_empty();
     let (validator_tests, failed_validator_tests) = validator_tests::check(bench.rulebook())?;
     progress("the time limit");
     bench.judge()?;
+
     let mut submissions = Vec::new();
     for filed in filed {
         let checked = check(bench, suite, filed, verifying, progress)?;
         bench.builder().warn(only_saved_cases_fail(bench, filed, &checked)?);
         submissions.push((filed, checked));
     }
+
     progress("the margins of the time limit");
     let time_limit = Stopwatch { bench, suite, reuse: verifying.reuse }.advise(&mut submissions)?;
     Ok(Verification {
@@ -169,6 +174,7 @@ fn check(
     } else {
         Coverage::UntilTimeout
     };
+
     let mut outcome = Err("nothing is expected of its folder or tag".to_owned());
     let mut reused = false;
     if !filed.expectations.is_empty() {
@@ -183,6 +189,7 @@ fn check(
             Ok::<_, Error>(())
         })?;
     }
+
     let mut breach = None;
     for expectation in &filed.expectations {
         match outcome.as_ref().ok().and_then(|outcome| expectation.breach(outcome, suite)) {
@@ -193,6 +200,7 @@ fn check(
             None => {}
         }
     }
+
     let grade = outcome.as_ref().ok().and_then(|outcome| outcome.results()?.grade.as_ref());
     if let Some(grade) = grade
         && filed.must_pass()

@@ -76,7 +76,7 @@ pub(super) fn run(lab: &Lab) -> anyhow::Result<()> {
             serde_json::from_slice(&stress("right.cpp", "--cases=40").output()?.stdout)?;
         ensure!(
             matches!(again["failure"]["verdict"].as_str(), None | Some("TLE")),
-            "{name} fails without its bug: {own}"
+            "{name} fails without its bug: {again}"
         );
         stress("planted.cpp", "--cases=1").output()?;
 

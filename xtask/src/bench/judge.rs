@@ -83,11 +83,13 @@ pub(super) fn scale(lab: &Lab) -> anyhow::Result<()> {
         &["judge", "-p", &few, "solution.cpp"],
         &["judge", "-p", &many, "solution.cpp"],
     )?;
+
     let source = fs::read_to_string(lab.path("solution.cpp"))?;
     for (folder, students) in [("class-10", 10), ("class-100", 100)] {
         (0..students)
             .try_for_each(|student| lab.write(&format!("{folder}/{student}.cpp"), &source))?;
     }
+
     let grade = |class| {
         ["judge", "-p", &few, class, "--all", "--fresh", "--csv=marks.csv", "--html=report.html"]
     };

@@ -27,6 +27,7 @@ impl Lab {
         for file in entries(&workspace().join("xtask/work"))?.iter().filter(|path| path.is_file()) {
             fs::copy(file, lab.path(file.file_name().unwrap_or_default()))?;
         }
+
         // A fresh entry here keeps oj from asking the network for updates.
         let checked =
             json!({"time": SystemTime::UNIX_EPOCH.elapsed()?.as_secs(), "version": "0.0.1"});
@@ -89,6 +90,7 @@ impl Lab {
                     .collect::<Result<Vec<_>, _>>()?,
             );
         }
+
         let middle = |measure: &dyn Fn(&[f64]) -> f64| {
             median(rounds[1..].iter().map(|round| measure(round)).collect())
         };
@@ -100,6 +102,7 @@ impl Lab {
                 middle(&|round| round[index] / round[0])
             );
         }
+
         rivals
             .iter()
             .filter(|(_, rival)| rival.is_none())

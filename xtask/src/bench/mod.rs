@@ -38,21 +38,27 @@ pub(crate) fn run(rounds: usize, parts: &[Part]) -> anyhow::Result<()> {
             "| work | Whorl | compared with | its time | Whorl is faster by |\n|---|--:|---|--:|--:|"
         );
     }
+
     if wanted(Part::Stress) {
         stress::compare(&lab)?;
     }
+
     if wanted(Part::Judge) {
         judge::compare(&lab)?;
     }
+
     if wanted(Part::Watch) {
         watch::compare(&lab)?;
     }
+
     if wanted(Part::Verify) {
         verify::compare(&lab)?;
     }
+
     if wanted(Part::Check) {
         check::compare(&lab)?;
     }
+
     if wanted(Part::Scaling) {
         println!(
             "\n| work | time | at 10× the work | growth | peak memory | at 10× the work |\n|---|--:|--:|--:|--:|--:|"
@@ -61,15 +67,19 @@ pub(crate) fn run(rounds: usize, parts: &[Part]) -> anyhow::Result<()> {
         judge::scale(&lab)?;
         check::scale(&lab)?;
     }
+
     if wanted(Part::Bugs) {
         bugs::run(&lab)?;
     }
+
     if wanted(Part::Bugs) || wanted(Part::Needles) {
         needles::find_needles(&lab)?;
     }
+
     if wanted(Part::Bugs) || wanted(Part::Slow) {
         needles::find_slow_inputs(&lab)?;
     }
+
     if wanted(Part::Samples) {
         samples::run(&lab)?;
     }

@@ -35,6 +35,7 @@ fn planted(folder: &str) -> anyhow::Result<Vec<Planted>> {
             spec: fs::read_to_string(path.with_extension("spec"))?,
         })
     };
+
     let paths = entries(&workspace().join("xtask").join(folder))?.into_iter();
     paths
         .filter(|path| path.extension().is_some_and(|extension| extension != "spec"))
@@ -79,6 +80,7 @@ pub(super) fn find_needles(lab: &Lab) -> anyhow::Result<()> {
         );
         reliable += usize::from(found + ALLOWED_MISSES >= SEEDS);
     }
+
     println!(
         "| on {} seeds or more | | {reliable}/{} | | |",
         SEEDS - ALLOWED_MISSES,

@@ -55,6 +55,7 @@ fn write_samples(lab: &Lab, bug: &Bug) -> anyhow::Result<()> {
         if input.len() > MAX_SAMPLE_BYTES || samples.contains(&input) {
             continue;
         }
+
         lab.write("sample.txt", &input)?;
         let trial = [
             "shrink",
@@ -69,6 +70,7 @@ fn write_samples(lab: &Lab, bug: &Bug) -> anyhow::Result<()> {
             lab.write(&format!("{}/{seed}.in", bug.name), &input)?;
             samples.push(input);
         }
+
         if samples.len() == SAMPLES {
             break;
         }

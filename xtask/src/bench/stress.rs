@@ -160,6 +160,7 @@ fn seconds_between_lines(mut command: Command, sign: &str, cases: usize) -> anyh
         .spawn()
         .with_context(|| format!("cannot run {command:?}"))?;
     command.stdout(Stdio::null()).stderr(Stdio::null());
+
     let lines = BufReader::new(reader).lines().map_while(Result::ok).take(1000 * cases);
     let words: Vec<_> = sign.split(' ').collect();
     let times: Vec<_> = lines

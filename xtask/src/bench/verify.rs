@@ -85,6 +85,7 @@ fn write_test(lab: &Lab, number: u64) -> anyhow::Result<()> {
         &format!("{name}.in"),
         format!("{n}\n{}\n", Vec::from_iter((0..n).map(value)).join(" ")),
     )?;
+
     let mut solve = lab.command("./solution", &[]);
     let solved = solve.stdin(File::open(lab.path(format!("{name}.in")))?).output()?;
     ensure!(solved.status.success(), "the solution fails on {name}");

@@ -71,6 +71,7 @@ pub(super) fn compare(lab: &Lab) -> anyhow::Result<()> {
         &|| save(&first),
         &[("the allowance", Some(&|| Ok(ALLOWANCE)))],
     )?;
+
     for header in ["cstdio", "iostream", "bits/stdc++.h"] {
         // The second run that includes a header is the one that precompiles it.
         save(&edited(header))?;

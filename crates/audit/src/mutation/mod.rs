@@ -86,6 +86,7 @@ pub fn mutations(source: &str, syntax: Syntax) -> Vec<Mutation> {
     };
     let tree = parser.set_language(&grammar.into()).ok().and_then(|()| parser.parse(source, None));
     let Some(tree) = tree else { return Vec::new() };
+
     let unused = liveness::unused_definitions(tree.root_node(), source);
     let mut editor = Editor { source, mutations: Vec::new() };
     walk(tree.root_node(), |node| {
@@ -95,6 +96,7 @@ pub fn mutations(source: &str, syntax: Syntax) -> Vec<Mutation> {
                 Syntax::Python => python::visit(node, &mut editor),
             }
     });
+
     let mut seen = HashSet::new();
     editor.mutations.retain(|one| seen.insert((one.span.clone(), one.replacement.clone())));
     editor.mutations.sort_by_key(|one| one.span.start);
@@ -161,6 +163,7 @@ impl<'s> Editor<'s> {
             "or" => (Kind::Operator, &["and"]),
             _ => return,
         };
+
         others.iter().for_each(|other| self.replace(kind, operator, *other));
         // The other direction is the changed comparison, and a constant has its own mutations.
         let step = match self.text(operator) {

@@ -131,6 +131,7 @@ impl<'a> Table<'a> {
             row.push(Role::Frame, "(no line)");
             return "(no line)".len();
         }
+
         let mut used = 0;
         for (at, width, wrong) in cells {
             let (text, role) = match side {
@@ -244,6 +245,7 @@ impl<'a> Table<'a> {
         if in_view < count {
             footer += &format!(", {in_view} of them in view");
         }
+
         if let Some(Range { start, end }) = window {
             let unit = if self.is_of_characters() { "columns" } else { "numbers" };
             footer += &format!("; {unit} {start} to {end} are shown");

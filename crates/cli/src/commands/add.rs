@@ -72,11 +72,13 @@ fn read_texts(arguments: &Add, has_reference: bool) -> anyhow::Result<(Vec<u8>, 
     {
         bail!("a pipe can bring only one of the input and the answer");
     }
+
     let from_file = arguments.answer.as_deref().and_then(as_file).map(read_input).transpose()?;
     let input = read(&arguments.input, "type the input, then Ctrl-D")?;
     if input.trim_ascii().is_empty() && arguments.answer.is_none() {
         bail!("the input is empty; a test of that needs --answer");
     }
+
     let answer = match from_file {
         Some(answer) => Some(answer),
         None if arguments.answer.is_some() => {

@@ -18,10 +18,12 @@ pub(crate) fn audit(arguments: &Audit) -> anyhow::Result<Status> {
     auditing.time = arguments.time.unwrap_or(auditing.time);
     auditing.seed = arguments.seed;
     auditing.subject = arguments.source.as_ref().map(|path| solution_at(path, None));
+
     let findings = working(&bench, "preparing the problem", |progress| {
         whorl_audit::audit(&bench, &auditing, &|stage| progress.set(|| describe(stage)))
     })?;
     findings.warnings.iter().for_each(terminal::warn);
+
     let fixes = arguments.fix && !findings.interrupted;
     let added = fixes
         .then(|| working(&bench, "adding tests", |_| add(&bench, &findings.proposals)))
@@ -32,10 +34,12 @@ pub(crate) fn audit(arguments: &Audit) -> anyhow::Result<Status> {
         let heading = report::heading(setup.problem.name(), bench.suite()?, bench.judge()?);
         report::print_audit(&heading, &findings, added.as_deref())?;
     }
+
     if let Some(first) = findings.jury_faults.first() {
         let programs = counted(findings.jury_faults.len(), "program");
         anyhow::bail!("the jury's programs fail on the output of {programs}, such as {first}");
     }
+
     let is_mended = added.is_some_and(|added| added.len() == findings.proposals.len())
         && findings.witnesses.iter().all(|witness| !witness.rests_on_guess);
     let is_fine = (findings.holes.is_empty() || is_mended)
@@ -59,6 +63,7 @@ fn add(bench: &Workbench, proposals: &[NewTest]) -> Result<Vec<Extension>, whorl
         )?;
         save_case(&folder, &test.input, Some(&answer), &answer)?;
     }
+
     if !new.is_empty() {
         let saved = format!("{} saved in {}", counted(new.len(), "case"), folder.display());
         terminal::warn(format!("the problem takes no new tests, since {obstacle}; {saved}"));

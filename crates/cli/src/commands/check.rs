@@ -70,6 +70,7 @@ fn for_people(expected: &Path, actual: &Path, arguments: &Check) -> anyhow::Resu
     if expected == "-" && actual == "-" {
         bail!("only one of the two files can be the standard input");
     }
+
     let (verdict, diff, note) =
         decide(expected, actual, Comparison::default(), &arguments.comparing)?;
     if arguments.json {

@@ -28,6 +28,7 @@ pub(crate) fn doctor() -> anyhow::Result<Status> {
             tool,
         ]);
     }
+
     languages.print()?;
     say!();
     let mut guards = Table::new(&["guard", "state", "stops"]);
@@ -35,6 +36,7 @@ pub(crate) fn doctor() -> anyhow::Result<Status> {
         let state = if guard.available { paint(GOOD, "on") } else { paint(CAUTION, "off") };
         guards.add(vec![guard.name.to_owned(), state, guard.stops.to_owned()]);
     }
+
     guards.print()?;
     say!();
     let file = settings::configuration_file();
@@ -43,6 +45,7 @@ pub(crate) fn doctor() -> anyhow::Result<Status> {
         terminal::path(&file),
         if file.exists() { "" } else { " (not there)" }
     );
+
     say!(
         "cache: {} (at most {} MiB)",
         terminal::path(runner.cache().folder()),

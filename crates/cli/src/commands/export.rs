@@ -20,6 +20,7 @@ pub(crate) fn export(arguments: &Export) -> anyhow::Result<Status> {
     if out.canonicalize().is_ok_and(|out| place.canonicalize().is_ok_and(|place| place == out)) {
         bail!("{} is the problem itself; name another file with --out", out.display());
     }
+
     let setup = Setup::new(place, &arguments.running)?;
     let bench = setup.bench();
     let format = match arguments.format {
@@ -32,13 +33,16 @@ pub(crate) fn export(arguments: &Export) -> anyhow::Result<Status> {
             progress.set(|| format!("checking {what}"))
         })
     })?;
+
     let failures = failures(&export.verification);
     for failure in failures.iter().take(MAX_FAILURES_SHOWN) {
         terminal::warn(format!("the problem does not pass `whorl verify`: {failure}"));
     }
+
     if let Some(more @ 1..) = failures.len().checked_sub(MAX_FAILURES_SHOWN) {
         terminal::warn(format!("`whorl verify` names {}", counted(more, "more failure")));
     }
+
     if arguments.json {
         print_json(&json!({
             "path": out.to_string_lossy(),

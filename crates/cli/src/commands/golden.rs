@@ -21,6 +21,7 @@ pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
             GOLDEN_PATIENCE.as_secs()
         ));
     }
+
     let Regeneration { tests, changes, reused, matching_hashes, .. } =
         regenerate(&setup, !arguments.check, !arguments.fresh)?;
     let mut diffs = 0;
@@ -45,6 +46,7 @@ pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
             report::print_diff(diff)?;
         }
     }
+
     let strays = changes.iter().filter(|change| matches!(change.kind, ChangeKind::Stray)).count();
     let unpublished =
         changes.iter().filter(|change| matches!(change.kind, ChangeKind::Unpublished)).count();
@@ -57,11 +59,13 @@ pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
     if let Some(count) = matching_hashes {
         result += &format!("; {} as hash.json has them", counted(count, "file"));
     }
+
     if reused > 0 {
         let note =
             format!("{} unchanged, and not made again; --fresh makes all", counted(reused, "test"));
         report::print_remark("note", &note)?;
     }
+
     say!("{}: {}, {result}", paint(BOLD, printable(setup.problem.name())), counted(tests, "test"));
     if strays > 0 {
         report::print_remark(
@@ -101,6 +105,7 @@ pub(crate) fn new(arguments: &New) -> anyhow::Result<Status> {
             say!("Made {}. In that folder:", terminal::path(&arguments.folder));
         }
     }
+
     scaffold.keep();
     say!("  edit whorl.toml, input.spec and submissions/");
     say!("  whorl golden    makes the tests again");

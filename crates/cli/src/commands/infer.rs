@@ -31,6 +31,7 @@ pub(crate) fn infer(arguments: &Infer) -> anyhow::Result<Status> {
         warning.into_iter().for_each(terminal::warn);
         (guess, false)
     };
+
     let text = guess.text().map_err(|cause| match cause {
         NotUnderstood::NoExample => {
             anyhow!("{cause}; name some input files, or choose a problem with -p")
@@ -42,6 +43,7 @@ pub(crate) fn infer(arguments: &Infer) -> anyhow::Result<Status> {
         print_json(&json!(guessed))?;
         return Ok(Status::Fine);
     }
+
     let mut lines = vec![format!("# {}. Check it against the statement.", guessed.origin())];
     lines.extend(text.lines().map(str::to_owned));
     if let Some(rival) = &guessed.rival {

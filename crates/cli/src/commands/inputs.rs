@@ -35,6 +35,7 @@ pub(crate) fn generate(arguments: &Gen) -> anyhow::Result<Status> {
     let scale = if arguments.max { Scale::Largest } else { Scale::Modest };
     let made = working(&bench, "generating", |_| bench.rulebook().generate(seed, scale))?;
     let Some(input) = made else { bail!(NO_SPEC) };
+
     // What a seed makes is stored data, so it is printed whatever the validators say.
     match working(&bench, "validating", |_| objection_of_programs(&bench, &input, None)) {
         Ok(None) => {}
@@ -42,6 +43,7 @@ pub(crate) fn generate(arguments: &Gen) -> anyhow::Result<Status> {
         Err(error) if error.is_cancelled() => return Err(error.into()),
         Err(error) => terminal::warn(format!("this input could not be validated: {error}")),
     }
+
     if arguments.seed.is_none() && std::io::stderr().is_terminal() {
         terminal::note(&format!("--seed {seed} gives this input again"));
     }
@@ -76,6 +78,7 @@ pub(crate) fn validate(arguments: &Validate) -> anyhow::Result<Status> {
     if validators.is_empty() {
         bail!(NO_SPEC);
     }
+
     let mut status = Status::Fine;
     for path in &arguments.inputs {
         let input = match typed.take_if(|_| path == "-").unwrap_or_else(|| read_input(path)) {

@@ -148,6 +148,7 @@ fn find_class(arguments: &Judge, first: &Setup, benches: &[Workbench]) -> anyhow
     intake.entry.clone_from(&grading.entry);
     intake.ignore.clone_from(&grading.ignore);
     intake.gives_marks = grading.gives_marks();
+
     let mut class = Class::find(&arguments.sources, benches, &intake)?;
     class.warnings.iter().for_each(terminal::warn);
     let mut all_work = class.students.iter().flat_map(|student| &student.work);
@@ -164,11 +165,13 @@ fn find_class(arguments: &Judge, first: &Setup, benches: &[Workbench]) -> anyhow
             .for_each(|(path, reason)| terminal::warn(format!("{path}: {reason}")));
         bail!("no submission was found; `whorl doctor` lists the known extensions");
     }
+
     if class.has_folders && arguments.language.is_some() {
         bail!(
             "--language is for single files; for a folder, give that language the extension in the configuration"
         );
     }
+
     for work in class.students.iter_mut().flat_map(|student| &mut student.work) {
         if let (Work::Program(handin), false) = (work, class.has_folders) {
             handin.entry.source.language.clone_from(&arguments.language);

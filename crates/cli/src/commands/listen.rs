@@ -35,10 +35,12 @@ pub(crate) fn listen(arguments: &Listen) -> anyhow::Result<Status> {
     if let Some(template) = template.as_ref().filter(|path| !path.is_file()) {
         bail!("the template {} is not a file", template.display());
     }
+
     let out = &arguments.out;
     std::fs::create_dir_all(out)
         .and_then(|()| tempfile::tempfile_in(out))
         .with_context(|| format!("cannot write to {}", out.display()))?;
+
     let interruption = interruption()?;
     let listener = bind(arguments.port)?;
     let address = listener.local_addr()?;
@@ -51,6 +53,7 @@ pub(crate) fn listen(arguments: &Listen) -> anyhow::Result<Status> {
             address.port()
         ));
     }
+
     // One problem is saved at a time, so that two of one name get two folders.
     let destination = Arc::new(Mutex::new(Destination { out: out.clone(), template }));
     for _ in 0..MAX_CONNECTIONS {
@@ -65,9 +68,11 @@ pub(crate) fn listen(arguments: &Listen) -> anyhow::Result<Status> {
             }
         });
     }
+
     while !interruption.is_set() {
         thread::sleep(ATTENTION);
     }
+
     // No further problem is begun, and none is left half written.
     std::mem::forget(destination.lock());
     Ok(Status::Interrupted)

@@ -43,6 +43,7 @@ impl<'a> Marking<'a> {
                 "without the sandbox, a program can read a hidden test and print it on a visible one",
             );
         }
+
         Ok(Self {
             arguments,
             class,
@@ -98,6 +99,7 @@ impl<'a> Marking<'a> {
         let counts_tests = gives_marks && batch.coverage == Coverage::All && batch.shard.is_whole();
         let column = Column::new(bench, counts_tests)?;
         self.html.iter_mut().for_each(|html| html.begin_problem(&column, suite));
+
         let searcher = if self.feedback.is_some() { prepare_search(bench, suite) } else { None };
         self.feedback.iter().for_each(|_| terminal::note(&visible_tests(bench.problem(), suite)));
         let mut handers = Vec::new();
@@ -120,6 +122,7 @@ impl<'a> Marking<'a> {
                 }
             }
         }
+
         let mut detailed = None;
         let mut done = 0;
         let outcome = working(bench, "compiling", |progress| {
@@ -150,12 +153,14 @@ impl<'a> Marking<'a> {
                 anyhow::Ok(())
             })
         });
+
         if outcome.is_err() && !self.in_detail && was_interrupted() {
             let all = entries.len();
             terminal::note(&format!(
                 "{done} of {all} submissions are judged; the same command goes on from there"
             ));
         }
+
         outcome?;
         if let Some((student, outcome, compiler_warnings)) = &detailed {
             report::tell_warnings(compiler_warnings.as_deref());
@@ -173,6 +178,7 @@ impl<'a> Marking<'a> {
             }
             .print(&column.heading)?;
         }
+
         self.book.columns.truncate(problem);
         self.book.columns.push(column);
         Ok(())
@@ -187,9 +193,11 @@ impl<'a> Marking<'a> {
         if let Some(json) = &mut self.json {
             json.add(marked, &self.class.students[marked.student], &column.name)?;
         }
+
         if let Some(html) = &mut self.html {
             html.add(marked)?;
         }
+
         if let Some(feedback) = &mut self.feedback {
             let found = match searcher {
                 Some(search) if marked.row.failed_test.is_some() => {
@@ -225,19 +233,23 @@ impl<'a> Marking<'a> {
         if let Some(path) = &grading.csv {
             report::write_csv(path, book).with_context(|| path.display().to_string())?;
         }
+
         if let Some((html, path)) = self.html.zip(grading.html.as_ref()) {
             html.write(path, book).with_context(|| path.display().to_string())?;
         }
+
         if let Some((pages, folder)) = self.feedback.zip(grading.feedback.as_ref()) {
             terminal::note(
                 &pages.write(folder, book).with_context(|| folder.display().to_string())?,
             );
         }
+
         match self.json {
             Some(json) => json.print(book)?,
             None if !self.in_detail => report::print_class(book)?,
             None => {}
         }
+
         let status_of = |row: &Row| {
             if row.is_fault { Status::Fault } else { Status::fine_if(row.is_accepted()) }
         };
@@ -292,6 +304,7 @@ fn shrinking_command(outcome: &Outcome, suite: &Suite, problem: &Problem) -> Opt
     if test.input.size() <= TRACEABLE_BYTES {
         return None;
     }
+
     // A file that is unpacked or generated has no path that lasts.
     let file = test
         .input

@@ -25,6 +25,7 @@ pub(crate) fn run(arguments: &Run) -> anyhow::Result<Status> {
     let place = &arguments.problem.place;
     check_sandbox(running)?;
     let source = solution_at(&arguments.source, arguments.language.as_ref());
+
     // Read before Ctrl-C is caught, since someone may be typing it.
     let is_live = as_file(&arguments.input).is_none() && can_be_live(arguments)?;
     let whole = (!is_live).then(|| read_whole(arguments));
@@ -35,6 +36,7 @@ pub(crate) fn run(arguments: &Run) -> anyhow::Result<Status> {
     )?;
     ignored_flags::of_judging(running, &setup.problem);
     ignored_flags::of_building(running, &setup, [&source].into_iter());
+
     let bench = setup.bench();
     let (input, file) = match whole {
         None => (Vec::new(), None),
@@ -54,6 +56,7 @@ pub(crate) fn run(arguments: &Run) -> anyhow::Result<Status> {
             return Ok(Status::Rejected);
         }
     };
+
     tell_warnings(program.executable().and_then(Executable::warnings).as_deref());
     let model =
         working(&bench, "preparing the problem", |_| bench.rulebook().model(file.as_deref()))?;
@@ -96,6 +99,7 @@ fn attend(
     if is_live && input.is_terminal() {
         terminal::note(TYPING_NOTE);
     }
+
     let mut relay = Relay { is_within_line: false, outcome: Ok(()) };
     let judge = bench.judge_of_runs();
     let judgement =
@@ -103,6 +107,7 @@ fn attend(
     if let Ok(judgement) = &judgement {
         relay.show(Stream::Output, &judgement.output);
     }
+
     if relay.is_within_line {
         tell("");
     }

@@ -109,6 +109,7 @@ pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
         spec.tidy(&input)
             .with_context(|| format!("{} does not fit the spec", arguments.input.display()))?;
     }
+
     let guess = guess_for_shrinking(&bench);
     let solution = match compile(&bench, testing, false)? {
         Ok(solution) => solution,
@@ -286,6 +287,7 @@ fn conclude(
         }
         (None, None) => Ok(()),
     };
+
     let saving = saving.and_then(|()| {
         let question = summary.beyond_guess.as_ref();
         let saved = question.map(|question| save_question(folder, &question.failure.input));
@@ -297,6 +299,7 @@ fn conclude(
     if let (Some(saved), true) = (&finding.saved, summary.depends_on_timing) {
         finding.command = Some(command_line::repeating(&saved.input.to_string_lossy()));
     }
+
     if testing.json { finding.print_json(summary) } else { finding.print(summary) }?;
     let status = if summary.failure.is_none() && summary.interrupted {
         Status::Interrupted

@@ -20,6 +20,7 @@ pub(crate) fn verify(arguments: &Verify) -> anyhow::Result<Status> {
     if places.is_empty() {
         places.push(".".into());
     }
+
     for (index, place) in places.iter().enumerate() {
         if index > 0 && !arguments.json {
             say!();
@@ -41,6 +42,7 @@ pub(crate) fn verify(arguments: &Verify) -> anyhow::Result<Status> {
         document["path"] = place.to_string_lossy().into();
         documents.push(document);
     }
+
     if arguments.json {
         print_json(&json!({"problems": documents}))?;
     }
@@ -73,6 +75,7 @@ fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> 
             suite,
         )?;
     }
+
     if verification.has_no_failure() && !verification.has_run_a_solution() {
         bail!(
             "no solution was run, so the answers are unchecked; put one into submissions/accepted/"
@@ -99,6 +102,7 @@ fn to_json(verification: &Verification) -> Value {
             })),
         }
     }
+
     let named = |tests: &[(String, String)]| {
         Vec::from_iter(tests.iter().map(|(test, reason)| json!({"test": test, "reason": reason})))
     };

@@ -33,12 +33,14 @@ pub(crate) fn watch(arguments: &Judge) -> anyhow::Result<Status> {
     for source in &arguments.sources {
         source.metadata().with_context(|| source.display().to_string())?;
     }
+
     // Any other fault of the problem may be mended by the next save.
     for place in &arguments.problems {
         if let Err(error @ Error::UnknownProblem(_)) = Problem::open(place) {
             return Err(error.into());
         }
     }
+
     let interruption = interruption()?;
     let mut lookout = Lookout::new(arguments)?;
     loop {

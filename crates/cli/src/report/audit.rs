@@ -28,12 +28,14 @@ pub(crate) fn print_audit(
     if let Some(spec) = &findings.guessed_spec {
         print_spec("There is no spec, so inputs follow this guess", spec)?;
     }
+
     (0..findings.witnesses.len().min(MAX_INPUTS_SHOWN))
         .try_for_each(|index| print_holes_at(index, findings))?;
     let unshown = findings.holes.iter().filter(|hole| hole.witness >= MAX_INPUTS_SHOWN).count();
     if unshown > 0 {
         say!("\n… and {}; --json lists all", counted(unshown, "more hole"));
     }
+
     say!();
     print_survivors(&findings.not_told_apart)?;
     for Overscored { name, score, most, groups, .. } in &findings.overscored {
@@ -44,13 +46,16 @@ pub(crate) fn print_audit(
             printable(passes)
         );
     }
+
     print_limits(&findings.missed_limits)?;
     if let Some(bytes) = findings.largest_valid_bytes {
         print_remark("all tests are small", &format!("a valid input has {bytes} bytes"))?;
     }
+
     for names in &findings.equal_tests {
         print_remark("equal tests", &printable(names.join(", ")))?;
     }
+
     for test in added.unwrap_or_default() {
         let groups = if test.groups.is_empty() {
             String::new()
@@ -64,6 +69,7 @@ pub(crate) fn print_audit(
             printable(format!("it {}{groups}", test.purpose))
         );
     }
+
     findings.disputes.iter().try_for_each(print_dispute)?;
     print_count_of_mutants(findings)?;
     print_conclusion(findings, added)
@@ -88,9 +94,11 @@ fn print_holes_at(index: usize, findings: &Findings) -> anyhow::Result<()> {
             _ => say!("{label} {} passes every test, and gets {verdict} below", describe(suspect)),
         }
     }
+
     if let Some(more @ 1..) = holes.len().checked_sub(MAX_HOLES_OF_AN_INPUT) {
         say!("  … and {}", counted(more, "more hole"));
     }
+
     let witness = &findings.witnesses[index];
     let label =
         if witness.rests_on_guess { "input, which only the guess calls valid" } else { "input" };
@@ -141,6 +149,7 @@ fn print_survivors(survivors: &[Suspect]) -> anyhow::Result<()> {
             describe(submission)
         );
     }
+
     let mut lines =
         Vec::from_iter(mutants.iter().take(MAX_SURVIVORS_SHOWN).map(|mutant| describe(mutant)));
     lines.extend(
@@ -170,6 +179,7 @@ fn print_count_of_mutants(findings: &Findings) -> anyhow::Result<()> {
             "no mutants were made, since no right solution is in C, C++ or Python",
         );
     };
+
     let is_mutant = |suspect: &&Suspect| matches!(suspect, Suspect::Mutant(_));
     let holes = findings.holes.iter().map(|hole| &hole.suspect).filter(is_mutant).count();
     let counts = [
@@ -208,6 +218,7 @@ fn print_conclusion(findings: &Findings, added: Option<&[Extension]>) -> anyhow:
             "a guessed input never becomes a test; give the problem a `spec` or a validator",
         )?;
     }
+
     let untried = match findings.not_tried {
         0 => String::new(),
         count => format!(", with {} not tried", counted(count, "mutant")),

@@ -14,10 +14,12 @@ pub(crate) fn print_class(book: &Gradebook) -> anyhow::Result<()> {
     for column in &book.columns {
         say!("{}", paint(BOLD, &column.heading));
     }
+
     if book.has_several_problems() { of_problems(book) } else { of_one_problem(book) }.print()?;
     say!();
     print_findings(book)?;
     print_notes(book)?;
+
     let accepted = book.lines().filter(|(_, rows)| rows.iter().all(Row::is_accepted)).count();
     let count = book.class.students.len();
     if book.has_several_problems() {
@@ -56,6 +58,7 @@ fn of_one_problem(book: &Gradebook) -> Table {
         ("first failure", is_wide),
         ("file", has_files),
     ];
+
     let shown = headings.iter().filter(|(_, is_shown)| *is_shown).map(|(heading, _)| *heading);
     let mut table = Table::new(&Vec::from_iter(shown));
     for (student, rows) in book.lines() {
@@ -109,6 +112,7 @@ fn print_findings(book: &Gradebook) -> anyhow::Result<()> {
         }
         remarks.extend(book.remarks(student, rows).into_iter().map(line));
     }
+
     unjudged.dedup();
     print_passed_over(&book.class.passed_over)?;
     print_block("not judged", &unjudged)?;
@@ -130,12 +134,15 @@ fn print_notes(book: &Gradebook) -> anyhow::Result<()> {
     if book.rows().any(|row| row.guess.is_some()) {
         print_remark("note", "--entry and --ignore say which file is the program")?;
     }
+
     if book.rows().any(|row| row.failed_test.is_some() && row.run < row.tests) {
         print_remark("note", "tests after a failure were not run; --all runs and counts them")?;
     }
+
     if book.rows().any(|row| row.score_is_void) {
         print_remark("note", VOID)?;
     }
+
     let reused = book.rows().filter(|row| row.reused).count();
     if reused > 0 {
         let judged = book.rows().filter(|row| row.file.is_some()).count() - reused;

@@ -55,6 +55,7 @@ fn write_rows(file: &mut File, book: &Gradebook) -> io::Result<()> {
         }
         headings.push("total".to_owned());
     }
+
     writer.write_record(headings)?;
     for (student, rows) in book.lines() {
         let mut cells = Vec::from(common_cells(book, student, rows));

@@ -19,6 +19,7 @@ pub(crate) fn require_writable(grading: &Grading, sources: &[PathBuf]) -> anyhow
         };
         probe.with_context(|| format!("cannot write {}", path.display()))?;
     }
+
     let Some(folder) = &grading.feedback else { return Ok(()) };
     let existing =
         Path::new(".").join(folder).ancestors().find_map(|part| part.canonicalize().ok());
@@ -32,6 +33,7 @@ pub(crate) fn require_writable(grading: &Grading, sources: &[PathBuf]) -> anyhow
             class.display()
         );
     }
+
     tempfile::tempfile_in(existing)
         .map(drop)
         .with_context(|| format!("cannot write into {}", folder.display()))
@@ -47,6 +49,7 @@ pub(crate) fn require_own_files(
     if grading.csv.is_some() && grading.csv == grading.html {
         bail!("--csv and --html name the same file");
     }
+
     let is_input = |path: &&PathBuf| {
         let real = path.canonicalize().ok();
         let is_same = |other: &PathBuf| {

@@ -15,6 +15,7 @@ pub(super) fn replace(
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         return write(&mut File::create(path)?);
     }
+
     let permissions = old.map_or(system::permissions(0o666), |old| old.permissions());
     let mut new = match tempfile::Builder::new()
         .permissions(permissions)

@@ -56,6 +56,7 @@ impl Finding {
         if let (None, Some(slowest)) = (&summary.failure, &summary.slowest) {
             return self.print_slowest(slowest, summary);
         }
+
         match (&summary.failure, self.seed) {
             (Some(failure), _) => return self.print_failure(failure, summary),
             (None, None) if !self.checking.has_answers && !self.checking.has_checker => {
@@ -85,9 +86,11 @@ impl Finding {
                 );
             }
         }
+
         if let (Some(tried), 1..) = (&summary.tried, summary.cases) {
             print_tried(tried, summary)?;
         }
+
         if summary.skipped > 0 {
             print_remark(
                 "note",
@@ -97,6 +100,7 @@ impl Finding {
                 ),
             )?;
         }
+
         self.print_question(summary)?;
         print_passed_over(summary)?;
         self.print_limits_unknown()?;
@@ -150,6 +154,7 @@ impl Finding {
             self.elapsed.as_secs_f64(),
             self.seed.unwrap_or_default()
         );
+
         print_block("input", &excerpt(&slowest.input, 6, terminal::width() - 4))?;
         print_growth(slowest, summary.interrupted)?;
         print_passed_over(summary)?;
@@ -174,6 +179,7 @@ impl Finding {
             }
             _ => String::new(),
         };
+
         say!(
             "{} {origin}{shrunk} ({:.1} s)",
             terminal::verdict(judgement.verdict),
@@ -185,12 +191,14 @@ impl Finding {
         } else if summary.interrupted {
             print_remark("note", "interrupted; this is the smallest input so far")?;
         }
+
         if failure.shrinking_ran_out {
             print_remark(
                 "note",
                 "shrinking was cut short; `whorl shrink` with --time goes on from the saved input",
             )?;
         }
+
         if self.checking.has_brute_force
             && judgement.verdict.is_about_output()
             && failure.input.len() > LARGE_BYTES
@@ -200,27 +208,32 @@ impl Finding {
                 "the input is large; check that the brute force is right at this size",
             )?;
         }
+
         if failure.rests_on_guess {
             self.print_guess_behind(summary)?;
         }
+
         if failure.is_intermittent {
             print_remark(
                 "note",
                 "the solution does not fail on every run; it may depend on addresses, the clock or chance",
             )?;
         }
+
         if self.checking.rejected_without_answer(failure) {
             print_remark(
                 "note",
                 "with no answer to compare with, the checker got the output in its place; if it needs a real one, add --brute",
             )?;
         }
+
         if failure.answer_is_in_doubt {
             print_remark(
                 "note",
                 "the checker does not accept the brute force's own output; unless that is meant, the brute force is wrong",
             )?;
         }
+
         print_passed_over(summary)?;
         if let Some(saved) = &self.saved {
             let paths: Vec<_> = [&saved.input]
@@ -231,6 +244,7 @@ impl Finding {
                 .collect();
             print_remark(if saved.is_known { "already saved" } else { "saved" }, &paths.join(" "))?;
         }
+
         self.command.iter().try_for_each(|command| {
             print_remark("reproduce", &excerpt(command, usize::MAX, usize::MAX).join("\n"))
         })?;
@@ -271,6 +285,7 @@ impl Finding {
                 "unshrunk_path": null,
             })
         });
+
         print_json(&json!({
             "cases": summary.cases,
             "seed": self.seed,

@@ -104,6 +104,7 @@ impl JsonReport {
             "hints": Vec::from_iter(evidence.into_iter().flat_map(|evidence| evidence.all_hints()).map(ToString::to_string)),
             "slips": Vec::from_iter(judgement.slips.iter().map(ToString::to_string)),
         });
+
         if let (Some(fields), true) = (fields.as_object_mut(), self.is_verbose || !is_checked) {
             fields.extend(streams_json(
                 test,

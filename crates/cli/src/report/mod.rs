@@ -56,6 +56,7 @@ pub(crate) fn heading(name: &str, suite: &Suite, judge: &Judge) -> String {
             Some(format!(" (×{} for {})", language.time_factor()?, language.name()))
         })
         .collect();
+
     let differ =
         |test: &Test| test.options.time_limit.is_some() || test.options.memory_mib.is_some();
     let lower = if suite.tests.iter().any(differ) { " (less on some tests)" } else { "" };

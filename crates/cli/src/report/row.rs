@@ -141,11 +141,13 @@ impl Row {
                 "{file} is not in UTF-8, which may be why it fails; name its encoding, as in --encoding windows-1252 or --encoding gbk"
             ));
         }
+
         if self.lost_to_slips > 0 {
             let slips = Vec::from_iter(self.slips.iter().map(Slip::to_string)).join(",");
             let tests = counted(self.lost_to_slips, "more test");
             remarks.push(format!("--accept {slips} would pass {tests}"));
         }
+
         if let Some(Cause::MissingModule(module)) = &self.cause {
             remarks.push(format!("it imports {module}, which is neither handed in nor installed"));
         }

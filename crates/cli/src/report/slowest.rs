@@ -27,6 +27,7 @@ pub(super) fn print_growth(slowest: &Slowest, is_interrupted: bool) -> anyhow::R
     if !slowest.features.is_empty() {
         print_remark("shape", &printable(slowest.features.join(", ")))?;
     }
+
     let name = slowest
         .growth
         .last()
@@ -44,6 +45,7 @@ pub(super) fn print_growth(slowest: &Slowest, is_interrupted: bool) -> anyhow::R
         }
         _ => "not known, since no smaller input of this kind could be made".to_owned(),
     };
+
     print_remark("growth", &growth)?;
     for timing in &slowest.growth {
         let size = timing

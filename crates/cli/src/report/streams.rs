@@ -56,6 +56,7 @@ pub(super) fn streams_json(
         texts.push(("expected", test.answer.as_ref().map(load).transpose()?));
         texts.push(("stderr", Some(streams.errors.clone())));
     }
+
     let mut fields = Map::new();
     let mut cut = Vec::new();
     for (name, mut kept) in texts {

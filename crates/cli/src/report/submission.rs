@@ -29,12 +29,14 @@ impl Submission<'_> {
         if let Some(file) = self.row.file.as_ref().filter(|file| !self.row.name.ends_with(*file)) {
             print_remark("file", &printable(file))?;
         }
+
         print_passed_over(self.passed_over)?;
         let remarks = self.row.remarks();
         self.notes
             .iter()
             .chain(&remarks)
             .try_for_each(|note| print_remark("note", &printable(note)))?;
+
         let verdict = terminal::verdict(self.outcome.verdict());
         let name = printable(&self.row.name);
         let results = match self.outcome {
@@ -47,15 +49,18 @@ impl Submission<'_> {
                 return Ok(());
             }
         };
+
         let runs =
             Vec::from_iter(results.judged().map(|(index, run)| (&self.suite.tests[index], run)));
         self.print_runs(&runs)?;
         results.grade.iter().try_for_each(print_groups)?;
+
         let unchecked =
             Vec::from_iter(runs.iter().filter(|(test, run)| self.is_unchecked(test, run)));
         if !self.is_verbose {
             print_unchecked(&unchecked)?;
         }
+
         print_first_rejection(results, self.suite, self.judge.presentation())?;
         self.print_notes(results)?;
         let verdict = if unchecked.len() == self.suite.tests.len() { "ran" } else { &verdict };
@@ -85,6 +90,7 @@ impl Submission<'_> {
                 mebibytes(run.usage.memory_kib),
             ]);
         }
+
         table.print()?;
         say!();
         Ok(())
@@ -94,6 +100,7 @@ impl Submission<'_> {
         if let Some(command) = &self.shrinking_command {
             print_remark("shrink it", &printable(command))?;
         }
+
         let mut notes = results
             .judged()
             .filter(|(_, judgement)| judgement.verdict.is_accepted())
@@ -104,9 +111,11 @@ impl Submission<'_> {
                 &format!("on {}, {note}", printable(&self.suite.tests[index].name)),
             )?;
         }
+
         if self.row.score_is_void {
             print_remark("note", VOID)?;
         }
+
         let has_unseen_errors = |(index, run): (usize, &Judgement)| {
             let shown =
                 if Some(index) == results.first_rejected { run.evidence.as_ref() } else { None };
@@ -168,6 +177,7 @@ fn print_first_rejection(
         terminal::verdict(judgement.verdict),
         printable(&suite.tests[index].name)
     );
+
     if let Some(evidence) = &judgement.evidence {
         presentation.width = terminal::width();
         let evidence = evidence.cut_for(&presentation);
@@ -192,6 +202,7 @@ fn print_groups(whole: &Grade) -> anyhow::Result<()> {
             Score::of(grade).to_string(),
         ]);
     }
+
     if !whole.groups.is_empty() {
         table.print()?;
         blocked.iter().try_for_each(|note| print_remark("note", note))?;

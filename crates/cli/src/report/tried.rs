@@ -47,6 +47,7 @@ fn print_unreached(unreached: &Unreached) -> anyhow::Result<()> {
     if lines.is_empty() {
         return print_remark("lines", &format!("all of {file} ran"));
     }
+
     let gap = if unreached.includes_largest { "" } else { ", which leave out the largest" };
     let count = counted(lines.len(), "line");
     let cases = counted(traced_cases, "traced case");
@@ -54,6 +55,7 @@ fn print_unreached(unreached: &Unreached) -> anyhow::Result<()> {
     for (number, text) in lines.iter().take(SHOWN_LINES) {
         say!("  {number:>4}  {}", excerpt(text, 1, terminal::width() - 10).concat());
     }
+
     if lines.len() > SHOWN_LINES {
         let numbers: Vec<_> =
             lines[SHOWN_LINES..].iter().map(|(number, _)| number.to_string()).collect();

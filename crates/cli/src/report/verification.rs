@@ -94,11 +94,13 @@ fn print_matrix(run: &[(&Checked, &Outcome)], suite: &Suite) -> anyhow::Result<(
         }
         table
     };
+
     let room = terminal::width()
         .saturating_sub(table_with(1).width_of(headings.len() - 1))
         .max(LEAST_MATRIX_WIDTH);
     let tests_per_mark = suite.tests.len().div_ceil(room);
     table_with(tests_per_mark).print()?;
+
     let each = if tests_per_mark == 1 {
         "each test".to_owned()
     } else {

@@ -76,6 +76,7 @@ impl Exporter<'_, '_> {
             (_, Some(name)) => self.lose(format!("the file {name}: Hydro knows only NAME.in with NAME.out, so solutions must use the standard streams")),
             _ => {}
         }
+
         for grader in &self.problem.graders {
             let name = files::name_of(&grader.path);
             if !is_header(&grader.path) {
@@ -98,6 +99,7 @@ impl Exporter<'_, '_> {
         let refuse = |reason: &str| Err(Error::NotExportable(reason.to_owned()));
         let has_arguments = is_icpc
             && self.suite.tests.iter().any(|test| !test.options.checker_arguments.is_empty());
+
         let mut config = match (&problem.interactor, &problem.checkers[..]) {
             (Some(_), _) if is_icpc => {
                 return refuse(
@@ -131,6 +133,7 @@ impl Exporter<'_, '_> {
             }
             _ => return refuse("it has several output validators, and Hydro runs only one"),
         };
+
         match problem.rules.passes {
             Passes::One => {}
             Passes::OnRequest(most) => {
@@ -143,6 +146,7 @@ impl Exporter<'_, '_> {
                 );
             }
         }
+
         if let Some(source) = self.spec_as_validator([0, 1])? {
             self.contents.add("testdata/validator.cc", source);
             config += &yaml_line("validator", named_cpp("validator.cc", &[]));
@@ -153,6 +157,7 @@ impl Exporter<'_, '_> {
         } else if !problem.validators.is_empty() {
             self.lose("the input validators, which Hydro would use only for hacks");
         }
+
         extra_files.sort();
         extra_files.dedup();
         config
@@ -187,6 +192,7 @@ impl Exporter<'_, '_> {
                 "its validator gives scores, and Hydro gives all the points to an output that is accepted".to_owned(),
             ));
         }
+
         let is_for_hydro = self.suite.tests[0].options.is_judged_by_message;
         let speaks_as_testlib =
             is_for_hydro || bundle.files.keys().any(|name| name.ends_with("testlib.h"));
@@ -204,6 +210,7 @@ impl Exporter<'_, '_> {
                 text.extend(format!("\n{C_MESSAGES}").into_bytes());
             }
         }
+
         let has_other_marks = self.suite.tests.iter().any(|test| {
             test.options
                 .full_marks
@@ -213,10 +220,12 @@ impl Exporter<'_, '_> {
         if has_other_marks && String::from_utf8_lossy(&text).contains("quitp") {
             self.lose("the checker's points: Hydro reads up to 1 as a share of a test, and more as a percentage");
         }
+
         for (name, bytes) in bundle.files {
             extra_files.push(name.display().to_string());
             self.contents.add(format!("testdata/{}", name.display()), bytes);
         }
+
         self.contents.add(format!("testdata/{role}.{extension}"), text);
         let file = format!("{role}.{extension}");
         Ok(match extension {
@@ -237,6 +246,7 @@ impl Exporter<'_, '_> {
         }];
         let subtasks = subtasks.unwrap_or(&whole);
         let total: f64 = subtasks.iter().map(|subtask| subtask.points).sum();
+
         let mut scale = 1.0;
         if total > 0.0 && total < TOTAL && subtasks.iter().any(|subtask| subtask.points == 0.0) {
             scale = TOTAL / total;
@@ -244,12 +254,14 @@ impl Exporter<'_, '_> {
                 "a total of {total} beside tests without points; the points are scaled to {TOTAL}"
             ));
         }
+
         let has_fractions = |subtask: &&Subtask| {
             subtask.tests.iter().any(|(_, points)| (points * scale).fract() != 0.0)
         };
         if let Some(subtask) = subtasks.iter().find(has_fractions) {
             self.lose(format!("whole points for each test of {}: Hydro shows their sum unrounded, and rounds a checker's share down", subtask.name));
         }
+
         let mut yaml = "subtasks:\n".to_owned();
         for (id, subtask) in (1..).zip(subtasks) {
             // Hydro would not run a `min` subtask that has no points to lose.
@@ -289,12 +301,14 @@ impl Exporter<'_, '_> {
         for (name, bytes) in self.attachments()? {
             self.contents.add(format!("additional_file/{}", name.replace('/', "-")), bytes);
         }
+
         for (language, (markup, bytes)) in &statement.texts {
             let stem = if statement.texts.len() == 1 {
                 "problem".to_owned()
             } else {
                 format!("problem_{}", language.replace('-', "_"))
             };
+
             let mut text = String::from_utf8_lossy(bytes).into_owned();
             if *markup == Markup::Pdf {
                 self.contents.add(format!("additional_file/{stem}.pdf"), bytes.clone());
@@ -304,6 +318,7 @@ impl Exporter<'_, '_> {
                     "a statement in LaTeX: Hydro shows its formulas, and the rest as it is written",
                 );
             }
+
             for (name, bytes) in &statement.files {
                 let flat = name.replace('/', "-");
                 text = text.replace(&format!("]({name})"), &format!("](file://{flat})"));

@@ -27,6 +27,7 @@ impl Exporter<'_, '_> {
         if samples.is_empty() && !self.contents.has("data/sample") {
             self.lose("samples, since no test's name starts with `sample` or `example`");
         }
+
         let is_scored = subtasks.is_some();
         let of_samples = if is_scored && self.is_legacy() {
             "on_reject: continue\naccept_score: 0\nrange: 0 0\ngrader_flags: first_error\n"
@@ -34,6 +35,7 @@ impl Exporter<'_, '_> {
             ""
         };
         self.add_tests("data/sample", of_samples, &samples, None, jury)?;
+
         let Some(subtasks) = subtasks else {
             // The format wants secret tests.
             return self.add_tests(
@@ -58,6 +60,7 @@ impl Exporter<'_, '_> {
                 yaml_line("max_score", yaml_number(total)) + "score_aggregation: sum\n",
             );
         }
+
         for place in 0..subtasks.len() {
             if self.is_legacy() {
                 self.add_legacy_subtask(place, subtasks, jury)?;
@@ -78,6 +81,7 @@ impl Exporter<'_, '_> {
                     .add(format!("data/sample/{}.interaction", self.stem_of(index)), interaction);
             }
         }
+
         for (name, bytes) in files_within(&self.problem.root.join("data/sample"))? {
             let split = |ending: &'static str| Some((name.strip_suffix(ending)?, ending));
             let Some((stem, ending)) = SHOWN_ENDINGS.into_iter().find_map(split) else { continue };
@@ -110,6 +114,7 @@ impl Exporter<'_, '_> {
             )
         };
         let subtask = &all[place];
+
         let mut folder = format!("data/{}", folder_of(place, all));
         if !subtask.requires.is_empty() {
             let in_turn = format!(
@@ -133,6 +138,7 @@ impl Exporter<'_, '_> {
             }
             folder += "/own";
         }
+
         self.add_tests(
             &folder,
             &settings(subtask.points, subtask.is_sum),
@@ -186,6 +192,7 @@ impl Exporter<'_, '_> {
                     "a whole `max_score`, which the format asks for: {folder} has {points}"
                 ));
             }
+
             let aggregation = match (subtask.is_sum, jury.gives_scores) {
                 (true, _) => "sum",
                 (false, true) => "min",
@@ -215,6 +222,7 @@ impl Exporter<'_, '_> {
             tests.iter().map(|&member| (member.0, self.settings_of(member, subtask, jury))),
         );
         let Some((_, first)) = per_test.first() else { return Ok(()) };
+
         let are_alike = per_test.iter().all(|(_, other)| other == first);
         let group_file = if self.is_legacy() { "testdata.yaml" } else { "test_group.yaml" };
         let mut files = vec![(
@@ -240,6 +248,7 @@ impl Exporter<'_, '_> {
                 }
             }
         }
+
         files
             .into_iter()
             .filter(|(_, text)| !text.is_empty())

@@ -52,6 +52,7 @@ impl Exporter<'_, '_> {
                 ));
             }
         }
+
         let jury = self.add_jury(subtasks.is_some())?;
         self.add_data(subtasks, &jury)?;
         let statement = Statement::of(self.problem, &mut self.losses)?;
@@ -59,17 +60,20 @@ impl Exporter<'_, '_> {
         if self.is_legacy() {
             self.add_for_domjudge(subtasks.is_some())?;
         }
+
         self.add_folders()?;
         let yaml = self.metadata(&statement)?
             + &self.kind(subtasks.is_some(), &jury)
             + &self.limits(&statement.title)?;
         self.contents.add("problem.yaml", yaml);
+
         let rules = &self.problem.rules;
         if let Some(name) = rules.input_file.as_ref().or(rules.output_file.as_ref()) {
             self.lose(format!(
                 "the file {name}: solutions must use the standard streams, or they fail"
             ));
         }
+
         self.lose_if_any_test(
             |test| test.options.time_limit.is_some() || test.options.memory_mib.is_some(),
             "a test's own limits",
@@ -104,6 +108,7 @@ impl Exporter<'_, '_> {
             }
             self.contents.add(format!("{folder}/problem.{language}.{}", markup.extension()), bytes);
         }
+
         for (name, bytes) in &statement.files {
             self.contents.add(format!("{folder}/{name}"), bytes.clone());
         }
@@ -132,9 +137,11 @@ impl Exporter<'_, '_> {
                     .add(format!("include/{language}/{}", files::name_of(&grader.path)), bytes);
             }
         }
+
         for (name, bytes) in self.attachments()? {
             self.contents.add(format!("attachments/{name}"), bytes);
         }
+
         let Format::Icpc(package) = &problem.format else { return Ok(()) };
         for folder in ["include", "solution"].into_iter().chain(VALIDATOR_TESTS) {
             let held = files_within(&problem.root.join(folder))?;
@@ -161,6 +168,7 @@ impl Exporter<'_, '_> {
             .map(|_| Yaml::read(&self.problem.root.join("problem.yaml"), &[]))
             .transpose()?
             .unwrap_or_default();
+
         let mut yaml = String::new();
         if self.is_legacy() {
             // The key means the English name.
@@ -184,6 +192,7 @@ impl Exporter<'_, '_> {
                 ),
             );
         }
+
         let (own_keys, other_keys): (&[_], &[_]) = if self.is_legacy() {
             (&LEGACY_KEYS, &MODERN_KEYS)
         } else {
@@ -203,6 +212,7 @@ impl Exporter<'_, '_> {
                 _ => self.lose(format!("`{key}` of problem.yaml, which the two versions of the format write differently")),
             }
         }
+
         if original.get("uuid").is_none() {
             yaml += &yaml_line("uuid", uuid_of(&self.problem.name, statement));
         }
@@ -235,6 +245,7 @@ impl Exporter<'_, '_> {
             }
             return yaml;
         }
+
         let words = chosen([
             ("pass-fail", !is_scored),
             ("scoring", is_scored),
@@ -297,13 +308,16 @@ impl Exporter<'_, '_> {
                 problem.derivation.map_or(usual, |derivation| derivation.resolution.as_secs_f64());
             limits.extend([("time_limit", seconds.into()), ("time_resolution", resolution.into())]);
         }
+
         if let Passes::OnRequest(most) = rules.passes {
             limits.push(("validation_passes", most.into()));
         }
+
         if let Format::Icpc(package) = &problem.format {
             limits
                 .extend(package.max_code_bytes.map(|bytes| ("code", bytes.div_ceil(1024).into())));
         }
+
         Ok(limits.into_iter().fold("limits:\n".to_owned(), |text, (key, value): (_, Value)| {
             text + "  " + &yaml_line(key, value)
         }))

@@ -53,6 +53,7 @@ impl Exporter<'_, '_> {
             wraps_testlib,
             validators: Vec::new(),
         };
+
         let mut bundles = programs
             .iter()
             .map(|source| self.bench.bundle(source))
@@ -67,10 +68,12 @@ impl Exporter<'_, '_> {
                 .iter()
                 .any(|sign| String::from_utf8_lossy(&bundle.files[&bundle.entry]).contains(sign))
         };
+
         jury.gives_scores = is_scored
             && bundles
                 .iter()
                 .any(|bundle| bundle.files.contains_key(&bundle.entry) && may_score(bundle));
+
         // DOMjudge knows a legacy validator only as `custom` or `custom interactive`, without `score`.
         if jury.gives_scores && self.is_legacy() {
             if problem.interactor.is_none() {
@@ -84,6 +87,7 @@ impl Exporter<'_, '_> {
                 return Err(Error::NotExportable(reason.to_owned()));
             }
         }
+
         if wraps_testlib {
             let folder = folder("testlib");
             self.wrap_testlib(&folder, programs.into_iter().zip(bundles).collect())?;
@@ -112,6 +116,7 @@ impl Exporter<'_, '_> {
                 self.lose("the verdict PE: the right tokens in another layout get WA");
             }
         }
+
         jury.validators = self.add_input_validators()?;
         if self.is_legacy() && !jury.gives_scores {
             jury.common_flags = self.common_flags(&jury);
@@ -149,6 +154,7 @@ impl Exporter<'_, '_> {
             build += &building;
             run += &format!("{role}() {{ {command} \"$@\"; }}\n");
         }
+
         self.contents.add(format!("{folder}/build"), build);
         self.contents.add(format!("{folder}/run"), format!("{run}has_interactor={has_interactor}\nhas_checker={has_checker}\n\n{TESTLIB_ADAPTER}"));
         Ok(())
@@ -167,12 +173,14 @@ impl Exporter<'_, '_> {
                 takes_group,
             });
         }
+
         for (source, convention) in &problem.validators {
             let file = files::name_of(&source.path);
             let mut name = stem_of(source);
             while validators.iter().any(|other| other.name == name) {
                 name.push('2');
             }
+
             let addresses = vec![
                 String::new(),
                 source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
@@ -191,6 +199,7 @@ impl Exporter<'_, '_> {
                     .add(format!("{folder}.{extension}"), filled.map_err(Error::at(&source.path))?);
                 continue;
             }
+
             let bundle = match self.bench.bundle(source) {
                 Ok(bundle) => bundle,
                 Err(error) => {
@@ -216,6 +225,7 @@ impl Exporter<'_, '_> {
             }
             validators.push(InputValidator { name, addresses, takes_group });
         }
+
         if !self.contents.has("input_validators") {
             self.lose("an input validator, which Kattis asks for; give the problem a `spec`");
         }
@@ -287,6 +297,7 @@ impl Exporter<'_, '_> {
         if !jury.has_program {
             return self.comparison_on(test).icpc_flags().unwrap_or_default();
         }
+
         if !jury.wraps_testlib {
             return if self.problem.has_checker() {
                 options.checker_arguments.clone()
@@ -294,6 +305,7 @@ impl Exporter<'_, '_> {
                 Vec::new()
             };
         }
+
         let mut arguments = Vec::new();
         let full_marks = options.full_marks.or(options.points).filter(|marks| *marks != 1.0);
         arguments.extend(

@@ -167,6 +167,7 @@ impl Curve {
                 }
             })
             .collect();
+
         match self {
             Self::Shuffled => dice.shuffle(&mut levels),
             // Each partition undoes one of these swaps, and splits off only the largest value.

@@ -120,6 +120,7 @@ impl Design {
                 ));
             }
         }
+
         if has_numbers {
             for (place, shape) in [
                 (3, Shape::Collisions),
@@ -130,6 +131,7 @@ impl Design {
                 of_values.insert(place, all_of(shape, Spelling::Kept));
             }
         }
+
         let mut of_structure = Vec::new();
         let turns = [
             (false, false, false),
@@ -150,6 +152,7 @@ impl Design {
                 });
             }
         }
+
         if fields.has(Role::Single) {
             for shape in [
                 Shape::LargePrime,
@@ -163,12 +166,14 @@ impl Design {
                 of_structure.push(design);
             }
         }
+
         // A pattern as long as its text fits in one place only, and a graph needs more edges than nodes.
         let halved = |design: &Self, size: Option<&Field>| {
             let mut design = design.clone();
             design.styles[size.filter(|_| fields.sizes().count() > 1)?.var].portion = Portion::Half;
             Some(design)
         };
+
         let mut families = Vec::new();
         for place in 0..of_values.len().max(of_structure.len()) {
             if let Some(design) = of_values.get(place) {
@@ -267,6 +272,7 @@ fn vary(style: &mut Style, field: &Field, dice: &mut Dice) {
         ]);
         return;
     }
+
     let curve = match (field.role, &mut style.shape, &mut style.spelling) {
         (Role::Text, _, Spelling::Curve { curve, .. })
         | (Role::Numbers, Shape::Curve { curve, .. }, _) => Some(curve),
@@ -278,6 +284,7 @@ fn vary(style: &mut Style, field: &Field, dice: &mut Dice) {
         *curve = neighbour;
         return;
     }
+
     style.shape = Shape::laborious(dice, field.role == Role::Single);
     style.spelling =
         if dice.chance(80) { Spelling::random_curve(dice) } else { Spelling::suspicious(dice) };

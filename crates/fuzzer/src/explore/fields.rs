@@ -105,6 +105,7 @@ impl Fields {
                 | Kind::Let(..)
                 | Kind::Word(_) => continue,
             };
+
             let end = |end: &Expr| end.evaluate(scope);
             let range = bounds.map_or((0, 0), |bounds| {
                 (end(&bounds.low).unwrap_or(0), end(&bounds.high).unwrap_or(i64::MAX.into()))

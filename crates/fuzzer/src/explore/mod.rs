@@ -213,6 +213,7 @@ impl<'a> Explorer<'a> {
                 }
             };
         }
+
         let singles = self.measures().filter(|field| field.role == Role::Single);
         let reach = singles.map(|field| caps[field.var]).max().unwrap_or(i128::MAX);
         let input = spec.draw_largest(design.seed, &caps)?;

@@ -37,6 +37,7 @@ impl<'a> Mutator<'a> {
         for _ in 0..numbers.len().min(12) {
             self.edge_values.remember(self.dice.pick(&numbers));
         }
+
         let sites = Site::all(spec, case);
         match self.dice.below(20) {
             0 | 1 if !sites.is_empty() => {
@@ -206,6 +207,7 @@ impl<'a> Mutator<'a> {
         if length == 0 {
             return 0;
         }
+
         let size = any_magnitude(dice, length as i128) as usize;
         let start = dice.below(length - size + 1);
         let other = dice.below(length - size + 1);

@@ -78,6 +78,7 @@ impl Skeleton {
             }
             Self::Grid | Self::Fan => (node - 1, node, Weight::Least),
         };
+
         let further = match self {
             Self::Grid => (GRID_ROWS..nodes)
                 .filter(|node| !node.is_multiple_of(GRID_ROWS))
@@ -114,6 +115,7 @@ impl Network {
         let (mut edges, further) = self.skeleton.edges(nodes);
         edges.extend(further);
         edges.truncate(count);
+
         // The rest join near nodes and are dear, so that they change the shape least.
         let taken: HashSet<_> = edges.iter().map(|&(from, to, _)| (from, to)).collect();
         let near = (1..nodes).flat_map(|gap| (gap..nodes).map(move |to| (to - gap, to)));
@@ -128,11 +130,13 @@ impl Network {
             let repeated = (0, nodes.saturating_sub(1), Weight::Greatest);
             edges.extend(std::iter::repeat_n(repeated, missing));
         }
+
         if self.is_shuffled {
             dice.shuffle(&mut edges);
         } else if self.is_listed_backwards {
             edges[..count - missing].reverse();
         }
+
         if self.points_back && !graph.ordered {
             edges.iter_mut().for_each(|edge| *edge = (edge.1, edge.0, edge.2));
         }

@@ -74,10 +74,12 @@ impl<'a> Renderer<'a> {
         else {
             return;
         };
+
         self.room = room;
         if items.is_empty() {
             items.push(blank());
         }
+
         let any = 1 + self.dice.below(items.len());
         let period = self.dice.pick(&[1, items.len(), any]);
         while items.len() < length {
@@ -163,6 +165,7 @@ impl<'a> Renderer<'a> {
                 edges.iter().rev().map(|&(from, to, weight)| wish(from, to, weight)).collect(),
             );
         };
+
         set(from, &|from, _, _| Wish::Exactly(first + from as i128));
         set(to, &|_, to, _| Wish::Exactly(first + to as i128));
         if let Some(&Kind::Number(var, _)) = body.get(at + 2).map(|item| &item.kind) {
@@ -257,6 +260,7 @@ impl Editor for Renderer<'_> {
             let blend = blends.find(|blend| pattern.matches(blend));
             blend.into_iter().for_each(|blend| *text = blend);
         }
+
         if text.is_empty() && !pattern.matches(text) {
             text.clone_from(&pattern.simplest);
         }
@@ -286,9 +290,11 @@ impl Editor for Renderer<'_> {
         if let Some(graph) = &repeat.graph {
             self.join_new_edges(graph, graph.nodes.count(scope).unwrap_or(0), records, old);
         }
+
         if repeat.bodies.len() > 1 && self.design.mix != Mix::Kept {
             self.mix(repeat, records);
         }
+
         for (place, body) in repeat.bodies.iter().enumerate() {
             let count = records.iter().filter(|record| record.body == place).count();
             // Edges keep their ends unless a network gives them others.

@@ -253,6 +253,7 @@ fn run(
     let step = dice.pick(&[1, 1, 1, 1, 2, -1, hint, wide, -wide]);
     let start =
         if dice.chance(50) { edge_values.pick(dice, range) } else { dice.between(low, high) };
+
     // It lies anywhere in the run, which stays within the range if it can.
     let length = step.saturating_mul(count - 1);
     let start = start.saturating_sub(step.saturating_mul(dice.between(0, count - 1)));

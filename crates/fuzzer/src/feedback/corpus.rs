@@ -123,6 +123,7 @@ impl Corpus {
         {
             return task;
         }
+
         match self.dice.below(20) {
             0..3 => Task::Draw,
             3..12 => self.pursue_goal().unwrap_or_else(|| self.use_entry()),
@@ -137,6 +138,7 @@ impl Corpus {
         if goal.tries > STALE_TRIES && self.dice.chance(60) {
             return None;
         }
+
         goal.tries += 1;
         let input = goal.input.clone();
         let lead = goal.lead;
@@ -159,6 +161,7 @@ impl Corpus {
             rivals.max_by_key(|&entry| (entries[entry].worth << 10) / (2 + entries[entry].uses));
         let entry = &mut entries[chosen.unwrap_or(recent)];
         entry.uses += 1;
+
         let input = entry.input.clone();
         let among = if entry.new_leads > 0 && dice.chance(70) {
             entry.new_leads
@@ -194,12 +197,14 @@ impl Corpus {
                 let leads = [true, false].map(|is_last| Lead::of(site, comparison, is_last));
                 if own_novelty == Novelty::Nothing { &mut other_leads } else { &mut new_leads }
                     .extend(leads.into_iter().flatten());
+
                 if comparison.outcomes[1] > 0 {
                     self.meet(site);
                 } else if let [last, Some(closest)] = leads {
                     self.approach(&input, closest);
                     unmatched = last.filter(|_| self.met.contains(&site)).or(unmatched);
                 }
+
                 match moved.filter(|(made, _)| made.lead.site == site) {
                     // The move broke an equality on the way here, which another value may mend.
                     Some((made, moves)) if comparison.outcomes == [0; 3] => {
@@ -223,6 +228,7 @@ impl Corpus {
                 }
             }
         }
+
         if novelty > Novelty::Nothing && self.entries.len() < MAX_ENTRIES {
             let answers = answer.as_deref().map_or(Vec::new(), answers::numbers);
             self.keep(input, novelty, new_leads, &other_leads, answers);
@@ -246,12 +252,14 @@ impl Corpus {
             });
             stoppers.take(MAX_URGENT / 4).for_each(|&lead| self.hasten(&input, Some(lead)));
         }
+
         leads.truncate(MAX_LEADS / 2);
         let new_leads = leads.len();
         leads.extend(
             (new_leads..MAX_LEADS)
                 .filter_map(|_| other_leads.get(self.dice.below(other_leads.len()))),
         );
+
         let worth = match novelty {
             Novelty::Code => 800,
             Novelty::Record => 400,
@@ -286,6 +294,7 @@ impl Corpus {
         if self.met.contains(&lead.site) {
             return;
         }
+
         let closer = Goal { input: input.clone(), lead, tries: 0 };
         let Some(&place) = self.goal_of.get(&lead.site) else {
             self.goal_of.insert(lead.site, self.goals.len());
@@ -295,6 +304,7 @@ impl Corpus {
         let gap = lead.gap().abs();
         let old_gap = goal.lead.gap().abs();
         let is_as_short = input.len() <= goal.input.len() + goal.input.len() / 4;
+
         // An input that is as close is another chance to get off a plateau.
         if (gap <= old_gap && is_as_short) || closer.difficulty() < goal.difficulty() {
             let tries = if gap < old_gap - old_gap / 32 { 0 } else { goal.tries };

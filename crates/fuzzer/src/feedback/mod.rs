@@ -93,6 +93,7 @@ impl Feedback {
             Some(spec) => spec.tidy(input).ok().map(Input::from),
             None => Some(input.into()),
         };
+
         let samples = tester.samples().filter_map(tidied).take(MAX_SAMPLES).collect();
         Self {
             first_guided,

@@ -88,6 +88,7 @@ impl Cut<'_> {
                 | (Kind::Array(_) | Kind::Grid(_) | Kind::Repeat(_), _) => {}
             }
         }
+
         for (stated, number) in restated {
             if *stated != Expr::value_of(self.var) {
                 record.restate(block, stated, number);
@@ -160,6 +161,7 @@ impl Cut<'_> {
         if self.follows {
             self.merge_into_neighbours(edges.iter().map(indices), merges);
         }
+
         let mut seen = HashSet::new();
         edges.retain_mut(|edge| {
             let (from, to) = indices(edge);
@@ -190,6 +192,7 @@ impl Cut<'_> {
                 reached.push_back((to, from));
             }
         }
+
         merges.clear();
         while let Some((node, survivor)) = reached.pop_front() {
             merges.entry(node).or_insert_with(|| {

@@ -22,6 +22,7 @@ impl Shrinker<'_, '_> {
         if self.weight.tokens > MAX_TOKENS {
             return;
         }
+
         let spec = self.spec;
         let tries = self.attempts.trials.spare_tries();
         let mut dice = Dice::new(self.improvements as u64, 1);
@@ -57,6 +58,7 @@ fn mutate(spec: &Spec, case: &mut Record, dice: &mut Dice) {
         let start = dice.below(count);
         site.cut(spec, case, start..count.min(start + 1), dice.chance(70));
     }
+
     let mut values = numbers(spec, case);
     if dice.chance(10) {
         // The repair turns these into the bounds.
@@ -66,6 +68,7 @@ fn mutate(spec: &Spec, case: &mut Record, dice: &mut Dice) {
             .filter(|value| value.unsigned_abs() > 1000)
             .for_each(|value| **value = extreme);
     }
+
     for _ in 0..dice.below(4).min(values.len()) {
         let index = dice.below(values.len());
         let other = dice.pick(&before);
@@ -79,6 +82,7 @@ fn mutate(spec: &Spec, case: &mut Record, dice: &mut Dice) {
             i128::MAX,
         ]);
     }
+
     let mut cells = characters(spec, case);
     for _ in 0..dice.below(3).min(cells.len()) {
         let index = dice.below(cells.len());

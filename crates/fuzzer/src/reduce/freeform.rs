@@ -52,6 +52,7 @@ impl Reducer<'_, '_> {
         if self.attempts.is_spent() {
             return None;
         }
+
         let best = &self.best;
         let document = &Document::new(&self.best, true);
         let candidates = choices.into_iter().flat_map(|choice| {

@@ -23,11 +23,13 @@ impl Shrinker<'_, '_> {
         let mut numbers: Vec<_> = self.current_numbers().into_iter().enumerate().collect();
         numbers.retain(|(_, number)| number.unsigned_abs() > 4);
         numbers.truncate(MAX_NUMBERS.min(self.patience()));
+
         let constants = self.attempts.trials.constants();
         let each: Vec<_> = numbers
             .iter()
             .map(|(_, number)| leaps(number.saturating_abs(), constants, tries))
             .collect();
+
         // The numbers take turns, so that each gets its likeliest leaps.
         let choices = (0..tries).flat_map(|turn| {
             numbers.iter().zip(&each).filter_map(move |(&(index, number), leaps)| {
@@ -44,6 +46,7 @@ impl Shrinker<'_, '_> {
                     if index == chosen { size * number.signum() } else { current }
                 })
             });
+
         if let Some((chosen, number, Leap::By(stride))) = found {
             let size = number.saturating_abs();
             let sign = number.signum();
@@ -68,6 +71,7 @@ fn leaps(size: i128, constants: &[i128], most: usize) -> Vec<Leap> {
         .filter(|constant| (SMALL_STRIDES..size).contains(constant))
         .collect();
     nearby.sort_unstable();
+
     let kinds: [Vec<Leap>; 6] = [
         (4..size).take(most).map(Leap::To).collect(),
         (2..size.min(SMALL_STRIDES)).chain(nearby.iter().copied()).map(Leap::By).collect(),

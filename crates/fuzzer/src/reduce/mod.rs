@@ -134,6 +134,7 @@ impl Shrinker<'_, '_> {
         if self.weight.bytes.len() > LARGE_BYTES {
             self.try_numbers(|_, _| 0);
         }
+
         // Later passes cost more, and are worth it only once the earlier ones find nothing.
         let stages: [&dyn Fn(&mut Self); 5] = [
             &|shrinker| {
@@ -150,6 +151,7 @@ impl Shrinker<'_, '_> {
             &Self::lower_by_leaps,
             &Self::explore,
         ];
+
         let mut stage = 0;
         while stage < stages.len() && !self.is_spent() {
             let before = self.improvements;

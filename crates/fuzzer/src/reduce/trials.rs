@@ -99,6 +99,7 @@ impl<'a> Attempts<'a> {
                     tries -= 1;
                 }
             }
+
             let oldest = under_way.pop_front()?;
             let trial = self.trials.finish();
             if trial != Trial::Passes {

@@ -103,6 +103,7 @@ impl Shrinker<'_, '_> {
         for divisor in [1000, 10, 2] {
             while self.try_numbers(|_, number| number / divisor) {}
         }
+
         self.in_chunks(
             |_| count,
             |_| 1,
@@ -184,6 +185,7 @@ impl Shrinker<'_, '_> {
             let with_left = |rest: i128| {
                 (left - (most - rest) * left.signum(), right - (most - rest) * right.signum())
             };
+
             // A stuck pair costs little: the search starts only if one of these gains something.
             let rests = [0, most / 2, most - 1].into_iter().filter(|rest| (0..most).contains(rest));
             let set_rest = |case: &mut Record, &rest: &i128| set(case, &with_left(rest));
@@ -223,6 +225,7 @@ impl Shrinker<'_, '_> {
                 *cell = alphabet.get(rank).copied().unwrap_or(*cell);
             }
         });
+
         self.in_chunks(
             |_| count,
             |length| if length == 1 { 3 } else { 1 },

@@ -70,6 +70,7 @@ impl<'a> Examiner<'a> {
         if !tester.admits(session, &input)? {
             return Ok(None);
         }
+
         let mut case = tester.case(&input, None);
         let is_small = input.len() < SMALL_BYTES;
         case.unwanted = is_unwanted;
@@ -87,11 +88,13 @@ impl<'a> Examiner<'a> {
                 _ => {}
             }
         }
+
         case.answer = answer.as_deref();
         case.checks_without_answer &= verdict.is_about_output();
         if verdict == Verdict::TimeLimitExceeded {
             case.time_limit = Some(self.short_limit());
         }
+
         if self.takes_suspicions
             && let Some((output, solving)) = session.glimpse(tester.solution, &case)?
         {
@@ -99,6 +102,7 @@ impl<'a> Examiner<'a> {
             let fails = session.assess(&output, &case) == Some(verdict);
             return Ok(fails.then_some(Step::Suspected { input, answer }));
         }
+
         let (failure, solving) = tester.timed_evaluation(session, &case)?;
         *cpu += solving;
         Ok(failure

@@ -46,12 +46,14 @@ impl Tester<'_> {
             (None, Some(_)) => Example::new("", input).input().to_vec(),
             (None, None) => return Err(Error::NoSpec),
         };
+
         // The layout is the spec's to forgive. A guess must start from just what was validated.
         let input = if self.spec.is_some() { input } else { &tidied };
         let mut session = self.judge.session();
         if let Some(objection) = self.objection(&mut session, &self.case(&tidied, None))? {
             return Err(Error::Invalid { objection });
         }
+
         // A crash needs no answer, which on a large input may never come.
         let unanswered = self.case(input, None);
         let mut failure = self.evaluate(&mut session, &unanswered)?;
@@ -61,6 +63,7 @@ impl Tester<'_> {
             let rejection = self.evaluate(&mut session, &self.case(input, answer.as_deref()))?;
             failure = rejection.map(|failure| self.with_answer_checked(failure)).transpose()?;
         }
+
         let mut summary = Summary { cases: 1, ..Summary::default() };
         if let Some(failure) = failure {
             let shrunk =
@@ -85,6 +88,7 @@ impl Tester<'_> {
         let original_bytes = found.input.len();
         let is_timeout = verdict == Verdict::TimeLimitExceeded;
         progress(Progress::Shrinking(original_bytes));
+
         let (is_warm, is_intermittent) = self.where_it_shows(&found);
         let hints = self.hints();
         let terms = Terms {
@@ -104,6 +108,7 @@ impl Tester<'_> {
             constants: hints.numbers(),
             progress,
         };
+
         tracing::debug!(%verdict, original_bytes, terms.spare_tries, ?terms.time, is_intermittent, "shrinking");
         let is_unchecked = matches!(guide, Guide::Guess(_)) && !self.has_validators();
         let takes_suspicions = is_warm && verdict.is_about_output();
@@ -135,6 +140,7 @@ impl Tester<'_> {
                 }
             }
         };
+
         let confirmed = smaller.and_then(|smaller| self.confirm(smaller).ok()?);
         let mut best = confirmed.unwrap_or(found);
         if best.answer.is_none() {

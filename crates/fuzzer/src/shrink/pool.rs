@@ -126,10 +126,12 @@ impl Trials for Pool<'_> {
         else {
             return Trial::Stop;
         };
+
         self.course.tries += 1;
         self.recent_costs.push_front(attempt.cpu);
         self.recent_costs.truncate(RECENT_TRIES);
         self.misses += 1;
+
         let fails = attempt.step.is_some();
         if let Some(step) = attempt.step {
             (self.terms.progress)(Progress::Shrinking(bytes));
@@ -141,6 +143,7 @@ impl Trials for Pool<'_> {
             self.course.steps.push(step);
             self.misses = 0;
         }
+
         let is_late = self.terms.started.elapsed() > self.terms.time;
         self.course.ran_out |= is_late;
         let is_stuck = self.terms.may_give_up

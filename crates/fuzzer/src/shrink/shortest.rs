@@ -45,6 +45,7 @@ impl Tester<'_> {
                 _ => Ok(None),
             }
         };
+
         self.on_all_workers(|session| {
             while let index = next.fetch_add(1, Relaxed)
                 && index <= found_at + count

@@ -73,6 +73,7 @@ impl SlowSearch<'_> {
                 (halves.take(HALVINGS as usize).collect(), Vec::new())
             }
         };
+
         let last = timing(&input, cpu);
         let mut growth = Vec::<Timing>::new();
         let mut timed = Vec::new();
@@ -87,6 +88,7 @@ impl SlowSearch<'_> {
             {
                 continue;
             }
+
             match self.time(smaller, &|| false) {
                 Ok((None, cpu)) => {
                     growth.push(timing(smaller, Some(cpu)));
@@ -101,10 +103,12 @@ impl SlowSearch<'_> {
                 _ => {}
             }
         }
+
         growth.push(last);
         let limit = tester.judge.time_limit_of(tester.solution);
         let exponent = exponent(&growth, self.time_to_start(recipe), limit);
         timed.extend(cpu.map(|_| &input));
+
         let growing_along = match timed[..] {
             [.., half, whole] => self.growing_along(half, whole),
             _ => Vec::new(),

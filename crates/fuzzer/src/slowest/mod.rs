@@ -72,6 +72,7 @@ impl Tester<'_> {
             ranking: Mutex::new(ranking),
             has_ended: AtomicBool::new(false),
         };
+
         let started = Instant::now();
         let cancel = &self.judge.runner().settings().cancel;
         self.on_all_workers(|session| {
@@ -173,6 +174,7 @@ impl SlowSearch<'_> {
         if !tester.admits(session, &input)? {
             return Ok(Run::Invalid(Some(input)));
         }
+
         if let (Some(traced), false) = (&self.traced, is_timed) {
             let limit = COUNTED_UNITS * traced.unit;
             let trace = tester.trace(tracers, traced, &input, limit)?;
@@ -184,6 +186,7 @@ impl SlowSearch<'_> {
                 steps / count_values(&input).max(self.small.1) as f64
             })));
         }
+
         let (failure, cpu) = self.time(&input, &|| self.has_ended.load(Relaxed))?;
         Ok(match failure.map(|failure| tester.confirm(failure)).transpose()? {
             Some(Some(failure)) => Run::Failed(Box::new(failure)),
@@ -219,6 +222,7 @@ impl SlowSearch<'_> {
             depends_on_timing: true,
             ..Summary::default()
         };
+
         let rests_on_guess = self.source.rests_on_guess();
         match (results.failure, results.longest) {
             (Some((recipe, failure)), _)

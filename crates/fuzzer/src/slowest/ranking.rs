@@ -143,11 +143,13 @@ impl Ranking {
             self.timed_counts.push(best.steps);
             return Job::of(best.recipe.clone(), true);
         }
+
         if choice < 8
             && let Some(design) = self.to_time.pop()
         {
             return Job::of(Recipe::Design(design), true);
         }
+
         match &self.results.longest {
             Some((recipe @ (Recipe::Design(_) | Recipe::Input(_)), ..)) if self.dice.chance(80) => {
                 self.varied(recipe.clone(), true)
@@ -193,6 +195,7 @@ impl Ranking {
             Err(error) if error.is_cancelled() => return false,
             Err(error) => self.error = Some(error),
         }
+
         self.results.cases += 1;
         self.results.timed += u64::from(job.is_timed);
         self.results.failure.is_some() || self.error.is_some()

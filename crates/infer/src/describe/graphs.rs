@@ -118,6 +118,7 @@ fn properties(graphs: &[Drawn], is_forest: bool, is_ordered: bool) -> Vec<&'stat
             graph.no_repeats = true;
             graph.directed = true;
         });
+
     // Any graph can be written so, and so this hides nothing if the edges have no direction.
     let is_dag = is_loopless
         && !is_ordered

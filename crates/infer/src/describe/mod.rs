@@ -39,6 +39,7 @@ pub(crate) fn describe(layout: &Layout, documents: &[Document], is_exact: bool) 
         avoided: Vec::new(),
         tracker: Tracker::default(),
     };
+
     let start = |(index, document)| (index, Walk::new(document, layout.sentinel.is_some()));
     let mut statements =
         describer.block(&layout.parts, documents.iter().enumerate().map(start).collect())?;
@@ -128,6 +129,7 @@ impl<'s> Describer<'s> {
                 }
                 Part::Cases(count, body) => self.cases(*count, body, &mut instances)?,
             });
+
             let is_data = |field: &Field| {
                 field.length.is_some() || matches!(field.domain, Domain::Text { .. })
             };
@@ -191,12 +193,14 @@ impl<'s> Describer<'s> {
                 body.iter().try_for_each(|part| walk.pass(part, &mut self.tracker))
             })?;
         }
+
         let counter = count.slots().first().map(|&slot| self.slots[slot].0.clone());
         let count = self.length(count, || tally(owners.iter().copied(), instances.len()));
         let by_case = |known: &Known| Known {
             values: owners.iter().map(|&owner| known.values[owner]).collect(),
             ..known.clone()
         };
+
         // The number of cases bounds nothing within one.
         let others = self.known.iter().filter(|known| Some(&known.term) != counter.as_ref());
         let inner = others.map(by_case).collect();
@@ -230,6 +234,7 @@ impl<'s> Describer<'s> {
                 users,
             ));
         }
+
         if let Some(count) = shape.list {
             let listed = |row: &Range<usize>| row.start + shape.head..row.end - shape.tail;
             match self.anchor(count, rows, listed) {
@@ -237,6 +242,7 @@ impl<'s> Describer<'s> {
                 None => fields.push(self.list(count, &cells(rows, listed), rows.len())),
             }
         }
+
         for place in (0..shape.tail).rev() {
             fields.push(self.single(
                 &cells(rows, |row| row.end - place - 1..row.end - place),

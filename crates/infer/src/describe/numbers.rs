@@ -30,6 +30,7 @@ impl Describer<'_> {
             }
             parsed => parsed.ok()?.try_into().ok().filter(|&value| value > i64::MIN),
         };
+
         let values: Vec<i64> = tokens().map(value).collect::<Option<_>>()?;
         let longest = tokens().map(<[u8]>::len).max().unwrap_or(0);
         // 1, 10, 100 and so on are favourites of samples.
@@ -125,6 +126,7 @@ impl Describer<'_> {
         if self.are_flags || (has_both && role == Role::List && cells.len() >= 4) {
             extent = Extent { least: 0, most: 1, is_complete: true, ..extent };
         }
+
         if is_count {
             extent.mark_as_size();
         } else {
@@ -133,6 +135,7 @@ impl Describer<'_> {
                 .map(|cells| (cells[0].spot(), cells[cells.len() - 1].spot()))
                 .collect();
         }
+
         if numbers.decimals == 0 && !is_count && !cells.is_empty() {
             self.set_ceiling(&mut extent, cells, &numbers.values, role);
             self.set_floor(&mut extent, cells, &numbers.values, role);

@@ -50,6 +50,7 @@ impl Describer<'_> {
                         && pairs(known).all(|(_, bound)| bound <= MAX_IDLE_RANGE))
             }
         };
+
         let outer = self.known.iter().enumerate().filter(|(_, known)| !known.is_of_row);
         let best = outer
             .filter_map(|(index, known)| {
@@ -60,10 +61,12 @@ impl Describer<'_> {
                 (self.avoided.contains(&known.term), gap > 1, self.is_first_side(index), index)
             });
         let Some((index, known, gap)) = best else { return };
+
         // Flags are below most numbers.
         if extent.is_complete && (extent.most <= 1 || (gap > 1 && role == Role::List)) {
             return;
         }
+
         let is_mirror = extent.least < -1;
         let has_zero = extent.least <= 0 || known.is_from_zero || self.counts_from_zero;
         let is_from_zero = gap > 0 && has_zero && !is_mirror;
@@ -72,6 +75,7 @@ impl Describer<'_> {
         if self.is_exact && gap > 1 {
             ceiling = format!("min({ceiling}, {})", short(extent.most));
         }
+
         extent.ceiling = Some(ceiling);
         extent.bounded_by = Some(index);
         extent.floor = is_mirror.then(|| format!("-{}", known.term));
@@ -79,6 +83,7 @@ impl Describer<'_> {
         if let Some(bound) = known.extent {
             self.draft.extents[bound].is_range_of_indices = true;
         }
+
         if is_from_zero {
             extent.usual_least = 0;
             self.known[index].is_from_zero = true;
@@ -111,6 +116,7 @@ impl Describer<'_> {
         if role == Role::List || !is_telling || extent.is_complete {
             return;
         }
+
         let mut floors: Vec<(String, &Extent)> = Vec::new();
         for (known, other) in self.neighbours(extent).take(MAX_FLOORS) {
             let gaps =
@@ -123,6 +129,7 @@ impl Describer<'_> {
             let is_strict = gap > 0 && (cells.len() > 2 || other.usual_least == 0);
             floors.extend((!is_implied).then(|| (offset(&known.term, is_strict.into()), other)));
         }
+
         match &floors[..] {
             [(only, _)] => extent.floor = Some(only.clone()),
             [(later, _), (earlier, _)] => extent.floor = Some(format!("max({earlier}, {later})")),

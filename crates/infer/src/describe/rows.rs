@@ -32,6 +32,7 @@ impl<'s> Describer<'s> {
         if shape.list.is_none() && !are_flags && self.start_with_kinds(count, shape.head, rows) {
             return self.kinds(count, rows, instances);
         }
+
         self.are_flags = are_flags;
         let outside = self.outside();
         let length = self.length_of_rows(count, rows, instances);
@@ -80,12 +81,14 @@ impl<'s> Describer<'s> {
                 kinds.push(kind);
             }
         }
+
         kinds.sort_unstable();
         let are_words = !kinds.iter().copied().flatten().any(u8::is_ascii_digit);
         let are_numbered =
             [&b"012345"[..], b"123456"].iter().any(|digits| digits.starts_with(&kinds.concat()));
         let is_plain = matches!(count, Count::Stated { plus: 0, .. } | Count::Unstated);
         let are_frequent = rows.len() > 2 * kinds.len();
+
         // Pairs that never fall, or are never equal, are more likely ranges or edges.
         let second = |row: &Row| self.documents[row.document].integer(row.tokens.start + 1);
         let orders = || {
@@ -110,6 +113,7 @@ impl<'s> Describer<'s> {
             let arguments = Row { tokens: row.tokens.start + 1..row.tokens.end, ..row.clone() };
             by_kind.entry((kind.len().min(2), kind)).or_default().push(arguments);
         }
+
         self.counts_from_zero = by_kind.contains_key(&(1, b"0"));
         let avoided = self.avoided.clone();
         let mut kinds = Vec::new();
@@ -138,12 +142,14 @@ impl<'s> Describer<'s> {
         if !is_grid {
             return None;
         }
+
         let once = self.singletons(&cells, instances);
         self.watch_string(&cells);
         let mut alphabet = self.alphabet(&tokens, &once);
         if !once.is_empty() {
             alphabet += &format!(" once [{}]", escaped(&once));
         }
+
         Some(Statement::Grid {
             height: height.clone(),
             width: self.string_length(&cells),
@@ -167,6 +173,7 @@ impl<'s> Describer<'s> {
             }
             grids += 1;
         }
+
         let (once, others): (Vec<u8>, Vec<u8>) =
             (0..128).filter(|&character| is_seen[usize::from(character)]).partition(|&character| {
                 is_single[usize::from(character)] && !b".#".contains(&character)
@@ -222,6 +229,7 @@ impl<'s> Describer<'s> {
             } else if !cells.is_empty() {
                 fields.push(self.list(Count::Unstated, &cells, rows.len()));
             }
+
             fields.extend(
                 is_before
                     .then(|| Field::literal(self.documents[rows[0].document].token(anchors[0]))),

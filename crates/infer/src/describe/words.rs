@@ -58,10 +58,12 @@ impl Describer<'_> {
             known.extent.into_iter().for_each(|extent| self.draft.extents[extent].mark_as_size());
             return Length::Stated(known.term.clone(), known.extent);
         }
+
         let lengths: Vec<_> = cells.iter().map(|&cell| self.token(cell).len() as i64).collect();
         if lengths.iter().all(|&length| length == lengths[0]) && lengths.len() >= 3 {
             return Length::Stated(lengths[0].to_string(), None);
         }
+
         let extent = self.add_size(&lengths);
         let is_longer = |known: &&super::Known| {
             let is_string =
@@ -96,6 +98,7 @@ impl Describer<'_> {
                 signs.retain(|sign| !class.contains(sign));
             }
         }
+
         // The first is the one that shrinking prefers.
         signs.sort_by_key(|&sign| sign != b'.');
         format!("[{set}{}]", escaped(&signs))
@@ -138,11 +141,13 @@ fn pattern(tokens: &[&[u8]]) -> Option<String> {
         let runs = token.chunk_by(|&left, &right| class(left) == class(right)).take(MAX_RUNS + 1);
         runs.map(|run| (class(run[0]), run.len(), run.len())).collect()
     };
+
     let mut common = runs(tokens.first()?);
     let has_class = common.iter().any(|(class, ..)| class.len() > 1);
     if !(2..=MAX_RUNS).contains(&common.len()) || !has_class || tokens.len() < 2 {
         return None;
     }
+
     for token in tokens {
         let token_runs = runs(token);
         (token_runs.len() == common.len()).then_some(())?;
@@ -152,6 +157,7 @@ fn pattern(tokens: &[&[u8]]) -> Option<String> {
             *most = length.max(*most);
         }
     }
+
     let part = |(class, least, most): (RangeInclusive<u8>, usize, usize)| {
         let [first, last] = [class.start(), class.end()].map(|&end| char::from(end));
         let atom = match first {

@@ -55,6 +55,7 @@ impl Stretch {
                 (document.line_of(*token), *token, vec![document.token(*token).len()])
             }
         };
+
         let mut lines: Vec<_> =
             (line.saturating_sub(NEARBY_LINES)..=line).rev().chain([0]).collect();
         lines.dedup();
@@ -71,6 +72,7 @@ impl Stretch {
                 else {
                     continue;
                 };
+
                 let below = matches!(self, Self::Lines(_)).then(|| document.lines() - header - 1);
                 let matches = |share: &usize| {
                     let counted = value.saturating_mul(*share);
@@ -95,6 +97,7 @@ impl Stretch {
                 }
             }
         }
+
         counters.sort_by_key(|counter| (!counter.is_exact, counter.share));
         counters.truncate(MAX_COUNTERS);
         counters

@@ -39,6 +39,7 @@ impl<'a> Document<'a> {
                 end = (starts.len(), offset);
             }
         }
+
         starts.truncate(end.0);
         starts.push((tokens.len() as u32, end.1));
         Self { text, tokens, starts }

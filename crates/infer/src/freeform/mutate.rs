@@ -14,6 +14,7 @@ pub fn mutate(input: &[u8], donor: &[u8], dice: &mut Dice) -> Vec<u8> {
     if document.tokens() == 0 {
         return input.to_vec();
     }
+
     // By line, so that a short first line is not lost among long ones.
     let by_line = document.line(dice.below(document.lines()));
     let token = if dice.chance(50) && !by_line.is_empty() {
@@ -83,6 +84,7 @@ impl Mutator<'_> {
             let far = [0, 1, within, value / 2, value.saturating_mul(2), value.saturating_neg()];
             return vec![document.set_integer(self.token, dice.pick(&[near, far].concat()))];
         }
+
         let mut text = document.token(self.token).to_vec();
         let place = dice.below(text.len());
         let other = dice.below(text.len());
@@ -121,6 +123,7 @@ impl Mutator<'_> {
             if !line.contains(&chosen) {
                 continue;
             }
+
             match (self.document.integer(self.token), donor.integer(chosen)) {
                 (Some(_), Some(value)) => {
                     return vec![self.document.set_integer(
@@ -181,6 +184,7 @@ impl Mutator<'_> {
                 (Stretch::Lines(self.line..self.line + 1), Stretch::Lines(place..place))
             }
         };
+
         let grows = self.dice.chance(60);
         let mut edits = vec![if grows {
             stretch.copy_before(&place, document)

@@ -164,6 +164,7 @@ impl Guess {
             (document.lines(), document.tokens())
         };
         let outlines: Vec<_> = self.seeds.iter().map(|seed| outline(seed)).collect();
+
         let mut best = None;
         for layout in &self.layouts {
             let Some(mut near) = Reading::of(layout, &inputs, true) else { continue };
@@ -186,6 +187,7 @@ impl Guess {
                 break;
             }
         }
+
         if let Some(reading) = best.and_then(|layout| Reading::of(layout, &inputs, false)) {
             self.reading = Ok(reading);
         }

@@ -38,6 +38,7 @@ pub(super) fn push(draft: &mut Draft, oracle: &mut Oracle) -> bool {
         (extent.is_size || extent.is_range_of_indices) && extent.ceiling.is_none()
     };
     let sizes: Vec<_> = (0..draft.extents.len()).filter(is_free).take(MAX_SIZES).collect();
+
     let mut needs_spread = false;
     for size in sizes {
         let mut prober = Prober { draft, size, oracle, fillings: FILLINGS.to_vec() };
@@ -124,10 +125,12 @@ fn pinned(draft: &Draft, size: ExtentId, value: i64, filling: Filling) -> Option
             other.least = other.least.min(i64::from(filling.seed.is_multiple_of(2)));
         }
     }
+
     // Many values that must differ need a range to match.
     for range in extents.iter_mut().filter(|extent| extent.is_range_of_indices && !extent.is_size) {
         range.least = range.least.max(range.most.min(value.saturating_mul(4)));
     }
+
     extents[size].least = value;
     extents[size].most = value;
     let spec: Spec = draft.text_with(&extents, filling.spread).parse().ok()?;

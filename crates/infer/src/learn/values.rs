@@ -28,6 +28,7 @@ pub(super) fn push(reading: &Reading, inputs: &[Arc<[u8]>], real: usize, oracle:
         .filter(|extent| !extent.spots.is_empty())
         .take(MAX_FIELDS)
         .collect();
+
     // A long input has the most room, as the n of `1..n` is large there.
     let preference =
         |spot: &Spot| (spot.document >= real, std::cmp::Reverse(inputs[spot.document].len()));
@@ -38,6 +39,7 @@ pub(super) fn push(reading: &Reading, inputs: &[Arc<[u8]>], real: usize, oracle:
         if upwards {
             in_order.reverse();
         }
+
         for extent in in_order {
             let mut spots: Vec<_> = extent
                 .spots
@@ -58,6 +60,7 @@ pub(super) fn push(reading: &Reading, inputs: &[Arc<[u8]>], real: usize, oracle:
             }
         }
     }
+
     for spots in reading.draft.strings.iter().take(MAX_FIELDS) {
         let mut spots = spots.clone();
         spots.sort_by_key(preference);
@@ -94,6 +97,7 @@ fn furthest(
         .collect();
     steps.retain(|&step| if upwards { step > start } else { step < start });
     steps.sort_by_key(|step| step.abs_diff(start));
+
     let (accepted, refused) = last_accepted(&steps, &mut accepts);
     let accepted = accepted.unwrap_or(start);
     Some(refused.map_or(accepted, |refused| edge(accepted, refused, accepts)))

@@ -61,6 +61,7 @@ impl Group {
         if self.policy.lower_is_better {
             return low;
         }
+
         let of_member = |member: &Member| match member {
             Member::Group(group) if group.policy.ignored => None,
             Member::Group(group) => Some(group.best_exact(tests)),
@@ -121,6 +122,7 @@ impl Grader<'_> {
                 counted.push(contribution);
             }
         }
+
         let verdicts: Vec<_> = counted.iter().map(|member| member.verdict).collect();
         let scores: Vec<_> = counted.iter().map(|member| member.score).collect();
         let verdict = policy.combine(&verdicts);
@@ -133,9 +135,11 @@ impl Grader<'_> {
             Aggregate::AllOrNothing => 0.0,
             aggregate => aggregate.of(&scores),
         };
+
         if verdict.is_accepted() && !counted.is_empty() && blocked_by.is_none() {
             require_in_range(group, rounded(earned))?;
         }
+
         let is_void = policy.rejection_voids_score && !verdict.is_accepted();
         Ok(Grade {
             name: group.name.clone(),

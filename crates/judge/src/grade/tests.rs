@@ -16,10 +16,12 @@ fn graded_with(root: &Group, results: &str, rule: ScoreFiles) -> Result<Grade, E
         let award = points.map(|points| Award::Points(points.parse().unwrap()));
         Some(Judgement { award, ..Judgement::new(verdict, None) })
     };
+
     let judgements: Vec<_> = results.split(' ').map(judgement).collect();
     let mut test = Test::new("", Data::Bytes([].into()), None);
     test.options.points = Some(10.0);
     test.options.score_files = rule;
+
     let tests = vec![test; judgements.len()];
     let grade = Grader { root, tests: &tests, judgements: &judgements }.grade()?;
     assert_eq!(grade.maximum, root.best_score(&tests));

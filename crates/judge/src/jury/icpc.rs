@@ -38,6 +38,7 @@ pub(super) fn decision(
         let handover = Handover { input: input.to_vec(), feedback: feedback.cloned().collect() };
         return Ok(Judgement { handover: Some(handover.into()), ..Judgement::accepted() });
     }
+
     match code {
         ACCEPTS => Ok(Judgement { award: award(points, share, options)?, ..Judgement::accepted() }),
         REJECTS => {

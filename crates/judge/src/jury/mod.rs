@@ -58,6 +58,7 @@ impl Judge<'_> {
         let mut run = Run::new(output, self.jury_limits());
         run.unwanted = case.unwanted;
         run.files = vec![(INPUT, case.input), (ANSWER, answer)];
+
         let names = match self.rules().convention {
             Convention::Testlib => {
                 run.files.push((OUTPUT, output));

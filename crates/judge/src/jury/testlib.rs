@@ -33,17 +33,20 @@ pub(super) fn decision(
     {
         return Err(one_line(exception.to_string().as_bytes()).unwrap_or_default());
     }
+
     let message = final_message(code, &errors);
     let shown = one_line(message.as_bytes())
         .or_else(|| one_line(&execution.output))
         .unwrap_or_else(|| "the checker rejects it".to_owned());
     let rejected = |verdict, reason| Ok(Judgement::new(verdict, Some(reason)));
+
     // The exit code is then the argument of `_pc`, and may be any of the others.
     if message.starts_with(PARTIALLY_CORRECT) {
         let reason =
             format!("{shown}; judges differ on what `_pc` is worth, so it earns no points");
         return rejected(Verdict::WrongAnswer, reason);
     }
+
     match code {
         ACCEPTS => Ok(Judgement::accepted()),
         1 => rejected(Verdict::WrongAnswer, shown),
@@ -90,6 +93,7 @@ fn by_points(given: f64, message: String, options: &TestOptions) -> Result<Judge
     if given < 0.0 || (full > 0.0 && exceeds(given, full)) {
         return Err(format!("it gives {given} points, but the test is worth {full}"));
     }
+
     // On a test that is worth nothing, such as a sample, only 0 can be told from a pass.
     let is_whole = given > 0.0 && !exceeds(full, given);
     let earned = if is_whole { full } else { given };

@@ -93,6 +93,7 @@ impl Judge<'_> {
         run.unwanted = case.unwanted;
         run.arguments = arguments.iter().cloned().map(Argument::Text).collect();
         run.files = files.iter().map(|(name, bytes)| (*name, &bytes[..])).collect();
+
         let execution = self.runner().run(built(&validator.program)?, &run)?;
         let how = match execution.ending {
             Ending::Exited(code) if validator.accepts_with(code) => return Ok(None),

@@ -81,6 +81,7 @@ fn point(dice: &mut Dice, target: Target, level: u64) -> (u64, u64) {
             [(); 2].map(|()| [0, side - 1, side + 4, MAX_COORDINATE + VIEW - 1][dice.below(4)]);
         return (row, column);
     }
+
     let corner_at = 1 + dice.below(level.saturating_sub(2).max(1) as usize) as u64;
     let mut depth = 0;
     let choose = |parts| {

@@ -111,6 +111,7 @@ impl Expectation {
                 Breach::Plain(format!("it gets {verdict} on {name}"))
             });
         }
+
         if !self.required.is_empty()
             && !tests().any(|(_, verdict)| self.required.contains(&verdict))
         {
@@ -125,6 +126,7 @@ impl Expectation {
             return (self.partial || self.score.is_some())
                 .then(|| "the problem has no scores".to_owned());
         };
+
         let mut pending = vec![whole];
         while let Some(grade) = pending.pop() {
             if self.scope.as_ref().is_some_and(|scope| !scope.is_match(&grade.name)) {

@@ -117,6 +117,7 @@ impl GroupConfig {
                 self.name
             ));
         }
+
         match self.requires.iter().find(|name| count(name) == 0) {
             Some(missing) => {
                 Err(format!("group `{}` requires `{missing}`, which is no group", self.name))
@@ -175,6 +176,7 @@ pub fn score_by(groups: &[GroupConfig], suite: &mut Suite) -> Result<Option<Stri
         }
         members.push(Member::Group(scored));
     }
+
     suite.tests.iter_mut().for_each(|test| count_as_one(&mut test.options));
     let root = suite.scoring.insert(Group::new("", members, Policy::default()));
     let grouped: HashSet<_> = root.tests(false).into_iter().collect();

@@ -75,9 +75,11 @@ impl Problem {
         {
             self.prefers_spec = true;
         }
+
         if let Some(path) = overrides.brute_force.take() {
             self.brute_force = Some(Source::new(path, Trust::Confined));
         }
+
         self.presentation.width = overrides.width.unwrap_or(self.presentation.width);
         self.presentation.stream_bytes = overrides.stream_bytes;
         overrides.input_file = files::stream_name("--input-file".as_ref(), overrides.input_file)?;
@@ -90,6 +92,7 @@ impl Problem {
             self.spec = narrowed.map_err(Error::at("--group".as_ref()))?;
             self.chosen_group = Some(group);
         }
+
         for condition in conditions {
             let spec = self
                 .spec
@@ -107,12 +110,15 @@ impl Problem {
             self.set_time_limit(limit);
             self.has_stated_rules = true;
         }
+
         if let Some(limit) = overrides.memory_limit {
             self.set_memory_limit(limit);
         }
+
         if let Some(limit) = overrides.output_limit {
             self.rules.limits.output_bytes = limit.saturating_mul(1 << 20);
         }
+
         if overrides.checker.is_some() || overrides.interactor.is_some() {
             let keeps_interactor = overrides.interactor.is_none() && self.interactor.is_some();
             if !keeps_interactor {
@@ -122,14 +128,17 @@ impl Problem {
             self.checkers = Vec::from_iter(overrides.checker.map(|path| self.tool(path)));
             self.has_other_checker = true;
         }
+
         if let Some(convention) = overrides.convention {
             self.rules.convention = convention;
             self.names_convention = true;
         }
+
         if overrides.mode == Some(Mode::Exact) {
             self.tolerance = None;
             self.ignore_case = None;
         }
+
         self.ignore_case = overrides.ignore_case.or(self.ignore_case);
         self.rules.input_file = overrides.input_file.or(self.rules.input_file.take());
         self.rules.output_file = overrides.output_file.or(self.rules.output_file.take());
@@ -208,6 +217,7 @@ impl Problem {
             has_checker && self.ignore_case.is_some(),
             "the setting for letter case has no effect, since a checker or an interactor decides",
         );
+
         warn_if(
             self.names_convention && !has_checker && self.validators.is_empty(),
             "the convention has no effect, since there is no checker and no interactor",
@@ -217,6 +227,7 @@ impl Problem {
                 && (self.rules.input_file.is_some() || self.rules.output_file.is_some()),
             "the input and output files have no effect, since the solution talks to an interactor",
         );
+
         warn_if(
             has_checker && self.rules.forgiven.contains(&Slip::Prompts),
             "prompts are not accepted, since a checker or an interactor decides",
@@ -228,6 +239,7 @@ impl Problem {
         if !has_checker {
             warnings.extend(self.rules.comparison.caution());
         }
+
         if !has_checker && self.likely_checker().is_none() {
             warnings.extend(self.possible_checkers.iter().map(|path| {
                 format!(

@@ -101,6 +101,7 @@ pub(super) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
     if matches!(problem.format, Format::Icpc(_) | Format::Listed(_)) {
         problem.unverified.extend(unknown_elsewhere(&config));
     }
+
     let convention = match config.convention.map(|name| name.to_lowercase()).as_deref() {
         None => None,
         Some("testlib") => Some(Convention::Testlib),
@@ -138,17 +139,21 @@ pub(super) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
             .map_err(Error::at(path))?,
         ..Overrides::default()
     };
+
     problem.apply_settings(overrides).map_err(Error::at(path))?;
     if let Some(limit) = config.checker_time_limit {
         problem.rules.checker_time = seconds(path, "checker_time_limit", limit)?;
     }
+
     if let Some(name) = config.validator {
         let validator = problem.tool(named_file(problem, path, &name)?);
         problem.validators.push((validator, convention.unwrap_or_default()));
     }
+
     if let Some(name) = config.reference {
         problem.reference = Some(named_tool(problem, path, &name, Trust::Confined)?);
     }
+
     problem.generator = config
         .generator
         .map(|name| named_tool(problem, path, &name, Trust::Trusted))
@@ -162,6 +167,7 @@ pub(super) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
         }
         problem.recipes = TestConfig::recipes(&config.tests, problem, path)?;
     }
+
     globs(config.entry.all().iter().chain(config.ignore.all())).map_err(Error::at(path))?;
     problem.teaching = Teaching {
         entry: config.entry.all().to_vec(),
@@ -198,6 +204,7 @@ fn unknown_elsewhere(config: &Config) -> Option<String> {
         ("output_file", config.output_file.is_some()),
         ("[[groups]]", !config.groups.is_empty()),
     ];
+
     let set = Vec::from_iter(keys.iter().filter(|(_, is_set)| *is_set).map(|(key, _)| *key));
     (!set.is_empty()).then(|| {
         format!(

@@ -85,6 +85,7 @@ pub(super) fn read(problem: &mut Problem, solution: &Path) -> Result<(), Error> 
         }));
         return Ok(());
     }
+
     read_cph(problem, solution)?;
     let Some(path) = files_for(solution, COMPETITEST_EXTENSION).pop() else { return Ok(()) };
     let bytes = FileBytes::open(&path, MAX_FILE_BYTES).map_err(Error::at(&path))?;
@@ -108,6 +109,7 @@ fn read_cph(problem: &mut Problem, solution: &Path) -> Result<(), Error> {
         let text = whorl_checker::normalise(bytes.into_vec());
         tasks.push((serde_json::from_slice::<Task>(&text).map_err(Error::at(&path))?, path));
     }
+
     // A folder that was moved has a file for each place that it has been in.
     let rank = |(task, path): &(Task, PathBuf)| {
         let saved_in = task.src_path.as_ref().map(|source| Path::new(source).with_file_name("."));
@@ -115,6 +117,7 @@ fn read_cph(problem: &mut Problem, solution: &Path) -> Result<(), Error> {
         (is_here, path.metadata().and_then(|file| file.modified()).ok())
     };
     let Some((task, path)) = tasks.into_iter().max_by_key(rank) else { return Ok(()) };
+
     let terms = task.terms(&path, &mut problem.warnings);
     problem.apply_settings(Overrides {
         time_limit: terms.time_limit,
@@ -123,13 +126,16 @@ fn read_cph(problem: &mut Problem, solution: &Path) -> Result<(), Error> {
         output_file: terms.output_file,
         ..Overrides::default()
     })?;
+
     if let Some(checker) = task.custom_checker_path.as_ref().filter(|path| !path.trim().is_empty())
     {
         problem.missing_jury = Some(format!("cph has the checker {checker}"));
     }
+
     if task.interactive == Some(true) {
         problem.missing_jury = Some("cph marks the problem as interactive".to_owned());
     }
+
     // cph shows a blank case to fill in.
     let filled = (1..)
         .zip(&task.tests)

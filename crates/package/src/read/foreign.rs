@@ -40,6 +40,7 @@ pub(super) fn read(problem: &mut Problem, mut may_read: bool) -> Result<(), Erro
             path.display()
         ));
     }
+
     if may_read {
         let unread = unreadable_files(&problem.root).into_iter();
         problem.unread_settings.extend(unread.map(|(path, judge)| {
@@ -49,6 +50,7 @@ pub(super) fn read(problem: &mut Problem, mut may_read: bool) -> Result<(), Erro
             )
         }));
     }
+
     if hydro::is_export(&problem.root) {
         problem.title = Yaml::read(&problem.root.join("problem.yaml"), &[])?.text_at("title");
         if may_read {
@@ -87,6 +89,7 @@ fn read_file(problem: &mut Problem, path: &Path, judge: &str) -> Result<bool, Er
     if judge == "Library Checker" {
         return Ok(false);
     }
+
     let yaml = Yaml::read(path, &[])?;
     if luogu::is_own(&yaml) {
         luogu::read(problem, &yaml)?;

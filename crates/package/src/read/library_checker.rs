@@ -136,6 +136,7 @@ impl Programs {
                     .to_owned(),
             );
         }
+
         let define = |(name, value): (&String, &toml::Value)| match value {
             toml::Value::Integer(number) => Ok(format!("#define {name} (long long){number}\n")),
             toml::Value::Float(number) => Ok(format!("#define {name} {number:?}\n")),
@@ -165,6 +166,7 @@ impl Programs {
         if solution.function {
             source.added_files.push(self.root.join("grader/grader.cpp"));
         }
+
         let required = match solution.expect.as_deref().map(str::to_uppercase).as_deref() {
             None | Some("" | "AC") => &[],
             Some("WA") => WA,
@@ -183,6 +185,7 @@ impl Programs {
                 .flat_map(|(_, allowed)| allowed)
                 .copied(),
         );
+
         Ok(JurySubmission {
             name,
             source,

@@ -32,6 +32,7 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
             Vec::from_iter(paths.filter_map(|path| entries.remove(&files::name_of(path))));
         let settings = matching.into_iter().next().unwrap_or_default();
         problem.warnings.extend(settings.unknown_keys(KEYS));
+
         let time =
             settings.number_at("timeLimit")?.map(|time| seconds(file, "timeLimit", time / 1000.0));
         let memory = settings
@@ -43,6 +44,7 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
         if test.options.points.is_some_and(|points| !(0.0..1e15).contains(&points)) {
             return Err(settings.error_at("score", "must be a number from 0 up"));
         }
+
         test.options.full_marks = Some(1.0);
         subtasks
             .entry(settings.number_at("subtaskId")?.unwrap_or(0.0) as u64)

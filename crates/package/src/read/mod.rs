@@ -74,11 +74,13 @@ fn open_files(place: &Path, solution: Option<&Path>) -> Result<Problem, Error> {
     if !root.is_dir() {
         return Err(Error::UnknownProblem(place.display().to_string()));
     }
+
     let real = std::fs::canonicalize(place).map_err(Error::at(place))?;
     let name = files::name_of(&if unpacked.is_some() { real.with_extension("") } else { real });
     let blank = || Problem { name: name.clone(), root: root.clone(), ..Problem::default() };
     let config = files::find(&root, CONFIG_FILE);
     let config = config.map(|path| files::read_text(&path).map(|text| (path, text))).transpose()?;
+
     let mut problem = blank();
     let polygon_file = files::find(&root, "problem.xml");
     if icpc::is_package(&root) && !hydro::is_export(&root) {
@@ -101,6 +103,7 @@ fn open_files(place: &Path, solution: Option<&Path>) -> Result<Problem, Error> {
             problem.warnings.push(format!("only {CONFIG_FILE} is read, since {error}"));
         }
     }
+
     if let (Format::Plain, Some(solution)) = (&problem.format, solution) {
         problem.is_for_one_solution = true;
         if let Some(solution) = ownership::place_in(&root, solution) {
@@ -108,10 +111,12 @@ fn open_files(place: &Path, solution: Option<&Path>) -> Result<Problem, Error> {
             problem.solution = Some(solution);
         }
     }
+
     match config {
         Some((path, text)) => config::read(&mut problem, &path, &text)?,
         None => problem.warnings.extend(misnamed::near_misses(&root, &[CONFIG_FILE])),
     }
+
     problem.unpacked = unpacked;
     problem.warnings.extend(misnamed::near_misses(&root, &["problem.yaml"]));
     Ok(problem)

@@ -48,6 +48,7 @@ impl Round {
             languages.iter().flat_map(|known| known.extensions()).map(AsRef::as_ref),
         );
         extensions.extend(problem.solution.as_ref().and_then(|path| path.extension()));
+
         let within = files::relative(&problem.root, folder);
         let prefix = if within.is_empty() { within } else { within + "/" };
         let has_tests = tests.iter().any(|test| test.name.starts_with(&prefix));
@@ -67,11 +68,13 @@ impl Round {
             }
             round.sources.entry(stem).or_insert(name);
         }
+
         for (stem, name) in round.sources.clone() {
             if let Some(label) = problem_label(&stem) {
                 round.sources.entry(label.to_owned()).or_insert(name);
             }
         }
+
         round.add_unwritten_problems(tests);
         let named =
             Vec::from_iter(tests.iter().filter_map(|test| round.owner(&test.name).cloned()));
@@ -143,6 +146,7 @@ impl Share {
         if solutions.is_empty() || !problem.may_be_shared() {
             return Ok(Vec::new());
         }
+
         let tests = all_tests(problem);
         let mut rounds = HashMap::<&Path, Arc<Round>>::new();
         let mut shares = Vec::new();
@@ -172,12 +176,14 @@ impl Share {
             .last()
             .or(starts_of(&solution_stem).find(has_tests));
         let label = problem_label(&solution_stem);
+
         // Without tests of its own, any other name may be a second solution to the one problem.
         let is_among_problems =
             label.is_some() && round.owners.iter().any(|stem| problem_label(stem).is_some());
         if head.is_none() && !is_among_problems {
             return Self { round, ..Self::default() };
         }
+
         let stems = lineage(&solution_stem).chain(head).chain(label).map(str::to_owned).collect();
         let name = head.map(|stem| &round.sources[stem]);
         let name = name.filter(|name| Some(&*stem_of(name.as_ref())) == head).cloned();

@@ -86,6 +86,7 @@ fn by_extension(file: &str) -> Option<(Role, String)> {
             )),
         };
     }
+
     // `.o` and `.i` are a compiler's.
     let role = role_of(word).filter(|_| !["i", "o"].contains(&&*word.to_lowercase()))?;
     let stem = by_word(stem)
@@ -164,6 +165,7 @@ mod tests {
                 "{answer}"
             );
         }
+
         for other in [
             "input.cpp",
             "main.o",

@@ -32,6 +32,7 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
             problem.possible_checkers.push(path);
         }
     }
+
     problem.possible_validators = programs_called(&root, &["validator", "validate"])?;
     // HUSTOJ's convention.
     let named = |file: &str| {
@@ -85,6 +86,7 @@ fn pairs(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Pair>, Error> {
         }
         add(role, path);
     }
+
     let mut pairs = Vec::new();
     for mut group in by_name.into_values() {
         group.sort();
@@ -97,6 +99,7 @@ fn pairs(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Pair>, Error> {
                 first.1
             )));
         }
+
         let is_alone = inputs.len() == 1;
         for (_, name, input) in inputs {
             // Letter case matters only where it tells two inputs apart.
@@ -110,11 +113,13 @@ fn pairs(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Pair>, Error> {
             tracing::debug!(?name, ?input, ?answer, "files of a test");
             pairs.push(Pair { name, input, answer });
         }
+
         let lone = answers.iter().map(|(.., path)| path);
         warnings.extend(
             lone.map(|path| format!("{} has no input, so it is not a test", path.display())),
         );
     }
+
     pairs.sort_by(|left, right| {
         natord::compare_ignore_case(&left.name, &right.name)
             .then_with(|| left.name.cmp(&right.name))
@@ -141,6 +146,7 @@ pub(super) fn tests_for(
     let usual = [root.to_owned(), root.join("tests"), root.join("test")];
     let mut nearby = HashSet::from(usual);
     nearby.extend(answered.chain(solution).filter_map(Path::parent).map(Path::to_owned));
+
     let is_kept = |input: &Path| match unanswered {
         Unanswered::Kept => true,
         _ if input.with_extension(ACTUAL).exists() => true,
@@ -150,6 +156,7 @@ pub(super) fn tests_for(
                 && !is_build_template(input)
         }
     };
+
     let mut tests = Vec::new();
     for Pair { name, input, answer } in pairs {
         if answer.is_some() || is_kept(&input) {
@@ -199,6 +206,7 @@ fn candidate_files(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBu
         other_problems.extend(is_problem.then(|| entry.path().to_owned()));
         !is_problem && may_hold_tests(&name)
     };
+
     let mut paths = Vec::new();
     for (count, entry) in walkdir::WalkDir::new(root)
         .follow_links(true)
@@ -224,6 +232,7 @@ fn candidate_files(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBu
             Err(error) => warnings.push(format!("not searched for tests: {error}")),
         }
     }
+
     other_problems.sort();
     if let [first, rest @ ..] = &other_problems[..] {
         let first = files::without_dot(first);

@@ -38,6 +38,7 @@ impl TestConfig {
                 "a Polygon package lists its tests in problem.xml, not here",
             ));
         }
+
         let mut recipes = Vec::new();
         let mut names = HashSet::new();
         for test in listed {
@@ -50,6 +51,7 @@ impl TestConfig {
             if last - first >= (MAX_TESTS - recipes.len()) as u64 {
                 return Err(invalid(&format!("the limit is {MAX_TESTS} tests")));
             }
+
             let text = test.generator.as_ref().or(test.input.as_ref());
             if first < last && text.is_some_and(|text| !text.contains("{n}")) {
                 let key = if test.generator.is_some() { "generator" } else { "input" };
@@ -59,6 +61,7 @@ impl TestConfig {
                     test.name
                 ));
             }
+
             for number in first..=last {
                 // Equal widths keep the names in order.
                 let name = test
@@ -92,6 +95,7 @@ impl TestConfig {
             (Some(size), false) => Some(Scale::Within { size, magnitude: u64::MAX }),
             (Some(_), true) => return Ok(None),
         };
+
         Ok(Some(match (&self.input, &self.generator, self.seed, scale) {
             (None, None, None, None) => Origin::Written,
             (Some(text), None, None, None) => {

@@ -76,12 +76,14 @@ fn named_paths(
             folders.push(folder);
         }
     }
+
     let mut paths = Vec::new();
     for folder in folders.iter() {
         for name in &quoted {
             // `dirname(__file__) + "/words.txt"` looks absolute, too.
             paths.extend([folder.join(name), folder.join(name.trim_start_matches('/'))]);
         }
+
         // As in `import_module("rule")`.
         for name in quoted.iter().filter(|name| !name.contains(['/', '.'])) {
             paths.extend(
@@ -91,6 +93,7 @@ fn named_paths(
                     .map(|extension| folder.join(name).with_extension(extension)),
             );
         }
+
         for name in imported_names(text, language) {
             let module = folder.join(name);
             paths.extend(

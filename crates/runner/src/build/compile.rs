@@ -97,6 +97,7 @@ pub(crate) fn command_for(
     } else {
         flags.extend_from_slice(additions);
     }
+
     // With `./`, no file name can be taken for an option.
     let argument = |path: &Path| format!("./{}", path.display());
     (compiler.toolchain.placeholders.clone())

@@ -58,6 +58,7 @@ impl Compiler<'_> {
         let confined = self.runner.confines(self.source);
         let mut environment =
             environment(self.language, self.toolchain, &placeholders, home.path(), trust);
+
         // So that a full disk is that of `folder`, and is named in words that we know.
         environment
             .extend([("TMPDIR".into(), home.path().into()), ("LANGUAGE".into(), "C".into())]);
@@ -78,6 +79,7 @@ impl Compiler<'_> {
                 read_only: false,
             }),
         };
+
         let mut launcher = self.runner.take_launcher()?;
         let (report, output) = self.runner.capture(&mut launcher, launch, b"", &|| false)?;
         self.runner.keep_launcher(launcher);
@@ -105,6 +107,7 @@ impl Compiler<'_> {
             }
             _ => String::new(),
         };
+
         let messages = [&output[..output.len().min(8 << 10)], &report.errors].concat();
         Ok(Some(CompileFailure {
             message: reason + &String::from_utf8_lossy(&messages),

@@ -81,12 +81,14 @@ impl Languages {
                 sources.push(Candidate { path, language, text });
             }
         }
+
         let mut imported = HashSet::new();
         for Candidate { path, language, text } in &sources {
             imported.extend(
                 imported_names(text, language).into_iter().filter(|name| *name != stem(path)),
             );
         }
+
         let mut starts = Vec::new();
         for source in &sources {
             let is_start = if source.language.main.is_some() {
@@ -99,12 +101,14 @@ impl Languages {
                 starts.push(source);
             }
         }
+
         // Beside Java's classic `main`, another method of that name is a helper's.
         let is_java = |source: &Candidate| source.language.family == Some(Family::Java);
         let is_classic = |source: &Candidate| JAVA_STATIC_MAIN.is_match(&code_of(&source.text));
         if starts.iter().any(|start| is_java(start) && is_classic(start)) {
             starts.retain(|start| !is_java(start) || is_classic(start));
         }
+
         if starts.is_empty() {
             starts.extend(sources.first());
         }

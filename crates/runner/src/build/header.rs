@@ -34,6 +34,7 @@ impl Runner {
         if sources.len() < enough {
             return Vec::new();
         }
+
         let mut sharers = HashMap::<Key, Vec<usize>>::new();
         for (index, source) in sources.iter().enumerate() {
             if let Ok(plan) = self.plan(source)

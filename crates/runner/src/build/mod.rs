@@ -84,6 +84,7 @@ impl Runner {
                 }
             }
         };
+
         let language = source
             .language
             .as_ref()
@@ -108,6 +109,7 @@ impl Runner {
         let companions = Companions::of(&entry, language);
         let home = entry.with_file_name("");
         let Sources { mut files, units, entry, .. } = self.gather(source, &entry, language)?;
+
         // A script of the jury runs where it is, and finds these beside it.
         if source.trust == Trust::Trusted && language.family == Some(Family::Python) {
             for path in companions.code.iter().chain(&companions.data) {
@@ -323,6 +325,7 @@ fn fork_server(plan: &Plan) -> Option<Server> {
     if language.family.is_none() && language.run == ["{tool}", "{entry}"] && !plan.confined {
         return Server::of_tool(plan.toolchain.tool.as_ref()?);
     }
+
     let words: &[&str] = match language.family? {
         Family::C | Family::Python => &PROCESS_WORDS,
         Family::Rust => &RUST_PROCESS_WORDS,
@@ -336,6 +339,7 @@ fn fork_server(plan: &Plan) -> Option<Server> {
     if starts_processes {
         return None;
     }
+
     match language.family? {
         Family::C | Family::Rust => Some(Server::LinkedIn),
         Family::Python => {

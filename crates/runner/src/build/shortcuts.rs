@@ -50,6 +50,7 @@ impl Compiler<'_> {
             }
             attempts.push(quick);
         }
+
         attempts.push(self.shim(false)?);
         attempts.dedup_by(|later, earlier| later.arguments == earlier.arguments);
         attempts.retain(|attempt| !attempt.arguments.is_empty());

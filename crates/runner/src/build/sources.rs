@@ -48,6 +48,7 @@ pub(super) fn files_under(folder: &Path) -> Result<Vec<PathBuf>, Error> {
         entry.depth() == 0
             || !(name.starts_with('.') || name == "__pycache__" || name == "__MACOSX")
     };
+
     let mut files = Vec::new();
     for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(visible)
     {
@@ -273,6 +274,7 @@ impl Gatherer<'_> {
                 let of_language = self.libraries.iter().filter(|_| source.trust == Trust::Trusted);
                 let offered =
                     Vec::from_iter(folders.chain(of_language).map(|folder| folder.join(&name)));
+
                 let mut offered = offered.into_iter();
                 let generated =
                     source.generated_headers.iter().find(|(header, _)| place.ends_with(header));

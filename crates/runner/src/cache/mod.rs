@@ -65,6 +65,7 @@ impl Cache {
                 (fs::canonicalize(&temporary)?, Some(temporary))
             }
         };
+
         let limit_bytes = limit_mib.saturating_mul(1 << 20);
         Ok(Self {
             folder,
@@ -88,11 +89,13 @@ impl Cache {
         if let Some(entry) = self.get(key) {
             return Ok(entry);
         }
+
         let staging = tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(&self.folder);
         let staging = staging.map_err(Error::at(&self.folder))?;
         let lock = File::open(&staging).and_then(|lock| lock.lock_shared().map(|()| lock));
         let lock = lock.map_err(Error::at(staging.path()))?;
         fill(staging.path())?;
+
         let files = contents::record(staging.path()).map_err(Error::at(&self.folder))?;
         let path = self.folder.join(key.name());
         if fs::rename(&staging, &path).is_err() {
@@ -105,6 +108,7 @@ impl Cache {
                 return self.get(key).ok_or_else(|| Error::File { path, cause }.into());
             }
         }
+
         let size = size_of_folder(&path);
         if self.added_bytes.fetch_add(size, Ordering::Relaxed).saturating_add(size)
             > self.limit_bytes / 16
@@ -159,6 +163,7 @@ impl Cache {
                 self.remove_if_unused(&entry.path());
             }
         }
+
         entries.sort();
         let mut total: u64 = entries.iter().map(|(_, size, _)| size).sum();
         for (_, size, path) in entries {

@@ -49,6 +49,7 @@ impl Runner {
         let mut transcript = Transcript::default();
         let mut first_to_end = None;
         let started = Instant::now();
+
         let mut last_look = started;
         let mut was_quiet = true;
         while tested.report.is_none() || jury.report.is_none() {
@@ -59,20 +60,24 @@ impl Runner {
             if started.elapsed() / MAX_WALL_STRETCH > both_walls {
                 return Err(Error::TooBusy);
             }
+
             for (party, has_ended) in [&mut jury, &mut tested].into_iter().zip(ended) {
                 if has_ended {
                     party.take_report()?;
                     first_to_end.get_or_insert(party.speaker);
                 }
             }
+
             was_quiet &= !tested.relay_to(&mut jury, limit, &mut transcript);
             was_quiet &= !jury.relay_to(&mut tested, limit, &mut transcript);
             if tested.undelivered.len() > limit {
                 tested.stop(Ending::Stopped(Exceeded::Output))?;
             }
+
             if jury.report.as_ref().is_some_and(|report| is_final(report.ending)) {
                 tested.stop(Ending::Dismissed)?;
             }
+
             let gap = last_look.elapsed();
             if gap >= ATTENTION {
                 charge_idleness(&mut tested, &mut jury, gap.min(MAX_COUNTED_GAP), was_quiet)?;
@@ -80,6 +85,7 @@ impl Runner {
                 was_quiet = true;
             }
         }
+
         let conclude = |party: Party, program, run: &Run| {
             let report = party.report.expect("the loop ends when both have reported");
             let execution = run.conclude(program, &party.launcher, report, Vec::new());
@@ -113,6 +119,7 @@ fn charge_idleness(
     {
         tested.charge(gap)?;
     }
+
     // A doubt goes against the interactor, whose failure is no verdict.
     let interactor_stalls = match interactor {
         Some(Asleep) => true,

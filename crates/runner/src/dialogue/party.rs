@@ -40,11 +40,13 @@ impl Party {
             // Otherwise a missing flush would work or not by the user's own environment.
             launch.environment.push(("PYTHONUNBUFFERED".into(), "1".into()));
         }
+
         let (far_input, input) = io::pipe()?;
         let (output, far_output) = io::pipe()?;
         for own_end in [input.as_fd(), output.as_fd()] {
             rustix::io::ioctl_fionbio(own_end, true).map_err(io::Error::from)?;
         }
+
         launcher.launch(launch, &[far_input.as_fd(), far_output.as_fd()])?;
         Ok(Self {
             speaker,
@@ -113,6 +115,7 @@ impl Party {
                 Err(_) => {}
             }
         }
+
         if let Some(input) = &mut other.input
             && !self.undelivered.is_empty()
         {
@@ -125,6 +128,7 @@ impl Party {
                 Err(_) => {}
             }
         }
+
         if self.report.is_some() && self.output.is_none() && self.undelivered.is_empty() {
             other.input = None;
         }

@@ -72,11 +72,13 @@ impl Helper {
         let runner = unsafe { UnixStream::from_raw_fd(0) };
         let (wakeups, waker) = UnixStream::pair()?;
         wakeups.set_nonblocking(true)?;
+
         // Handling the others, unlike ignoring them, is not passed on to programs. The helper
         // leaves when the runner does.
         for signal in [SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM] {
             signal_hook::low_level::pipe::register(signal, waker.try_clone()?)?;
         }
+
         let errors = io::pipe()?;
         rustix::io::ioctl_fionbio(&errors.0, true)?;
         platform::enlarge_pipe(errors.0.as_fd());
@@ -110,10 +112,12 @@ impl Helper {
         if streams.len() < 2 {
             return Err(io::Error::other("too many open files").into());
         }
+
         let mut descriptors: Vec<_> = streams.iter().map(AsFd::as_fd).collect();
         if launch.errors != Errors::PassedOn {
             descriptors.insert(2, self.errors.1.as_fd());
         }
+
         let started = Instant::now();
         let pid = match &launch.confinement {
             Some(confinement) => self.confiner.spawn(launch, confinement, &descriptors)?,

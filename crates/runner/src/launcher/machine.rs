@@ -32,6 +32,7 @@ impl Machine {
         if matches!(report.ending, Ending::Stopped(Exceeded::Output | Exceeded::Disk)) {
             return None;
         }
+
         let has_failed = report.ending != Ending::Exited(0);
         let says = |message: &str| has_failed && report.errors.contains_str(message);
         // A compiler deletes what it could not finish, and a quota does not show in the free room.
@@ -42,6 +43,7 @@ impl Machine {
         if disk_was_full || ran_out || disk_is_full(&launch.folder) {
             return Some(Trouble::DiskFull(launch.folder.clone().into()));
         }
+
         // A compiler's driver outlives the part that was killed, and says so.
         if report.ending == Ending::Signalled(libc::SIGKILL) || says("Killed") {
             let before = self.killed_for_memory;

@@ -50,6 +50,7 @@ impl Launcher {
         let scratch = scratch.map_err(Error::at(&temporary))?;
         let (socket, far_end) = UnixStream::pair()?;
         protocol::send(&socket, &scratch.path().as_os_str(), &[])?;
+
         let process = Command::new(platform::own_executable()?)
             .arg0("whorl-launcher")
             .envs([helper::variable_for(far_end.as_fd())])

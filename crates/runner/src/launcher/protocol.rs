@@ -120,12 +120,14 @@ pub(crate) fn receive<T: DeserializeOwned>(
     let received = retry_on_intr(|| {
         recvmsg(socket, &mut [IoSliceMut::new(&mut length)], &mut attached, RecvFlags::empty())
     })?;
+
     let mut descriptors = Vec::new();
     for message in attached.drain() {
         if let RecvAncillaryMessage::ScmRights(rights) = message {
             descriptors.extend(rights);
         }
     }
+
     descriptors.iter().try_for_each(|descriptor| fcntl_setfd(descriptor, FdFlags::CLOEXEC))?;
     socket.read_exact(&mut length[received.bytes..])?;
     let mut body = vec![0; u32::from_ne_bytes(length) as usize];

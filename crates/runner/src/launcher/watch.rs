@@ -76,6 +76,7 @@ impl<'a> Watch<'a> {
         let mut usage = Usage { cpu: leader.cpu, wall, memory_kib: leader.memory_kib };
         end_orphans(&mut usage)?;
         while self.drain_errors() {}
+
         let ending = match (forced?, leader.status.signal()) {
             (Some(ending), _) => ending,
             _ if self.output_is_full() => Ending::Stopped(Exceeded::Output),
@@ -88,6 +89,7 @@ impl<'a> Watch<'a> {
         if ending == Ending::Stopped(Exceeded::Memory) {
             usage.memory_kib = usage.memory_kib.max(self.peak.resident_kib);
         }
+
         let report = Report {
             ending,
             usage,
@@ -118,15 +120,18 @@ impl<'a> Watch<'a> {
                 protocol::receive::<Request>(runner)?;
                 return Ok(Some(Ending::Dismissed));
             }
+
             let _ = wakeups.read(&mut [0; 64]);
             let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
             if waitid(WaitId::Pid(self.pid), peek).map_err(io::Error::from)?.is_some() {
                 return Ok(None);
             }
+
             let wrote_errors = self.drain_errors();
             if wrote_errors && self.output_is_full() {
                 return Ok(Some(Ending::Stopped(Exceeded::Output)));
             }
+
             pause = if wrote_errors { BUSY_TICK } else { tick };
             let gap = sampled.elapsed();
             if gap >= tick {
@@ -151,6 +156,7 @@ impl<'a> Watch<'a> {
         if !now.is_runnable {
             self.asleep += gap.min(MAX_COUNTED_GAP);
         }
+
         let own_wall = self.started.elapsed().min(self.asleep + now.cpu);
         let memory_kib = limits.memory_kib().saturating_add(self.launch.extra_memory_mib << 10);
         // The stack has a limit of its own, unless the program lifts it. Letting it get there makes

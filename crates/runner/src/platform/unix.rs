@@ -27,6 +27,7 @@ fn resource_limits(launch: &Launch) -> Vec<(Resource, Rlimit)> {
     if launch.confinement.as_ref().is_some_and(|confinement| !confinement.is_compiler) {
         wanted.push((Resource::Nofile, MAX_OPEN_FILES, 0));
     }
+
     let within_hard_limit = |(resource, soft, grace): (Resource, u64, u64)| {
         let ceiling = getrlimit(resource).maximum;
         let capped = |value: u64| match ceiling {
@@ -88,6 +89,7 @@ pub(crate) fn reap(pid: Pid) -> io::Result<Reaped> {
             return Err(error);
         }
     }
+
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let units_per_kib = if cfg!(target_vendor = "apple") { 1024 } else { 1 };
     Ok(Reaped {

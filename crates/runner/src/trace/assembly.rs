@@ -46,6 +46,7 @@ impl Sites {
         let mut origins = HashMap::new();
         let mut origin = Origin::Library;
         let mut block = None;
+
         // A `.loc` comes before the call that starts its block.
         let mut new_line = None;
         let mut rewritten = String::with_capacity(assembly.len());
@@ -84,6 +85,7 @@ impl Sites {
                 // A tail call cannot be left out, but an unoptimised build has none.
                 kept = name.map(|name| text.replacen(&callee[1], &name, 1));
             }
+
             if is_instruction {
                 self.lines.extend(block.zip(new_line.take()));
             }
@@ -116,10 +118,12 @@ impl Sites {
         for (block, line) in &self.lines {
             let _ = write!(header, " {block}, {line},");
         }
+
         header += "\n#define SITES";
         for block in 0..blocks {
             let _ = write!(header, " BLOCK({block})");
         }
+
         for (site, (stub, compared)) in self.comparisons.iter().enumerate() {
             let _ = write!(header, " {stub}({site}, {compared})");
         }

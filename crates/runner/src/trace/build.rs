@@ -46,6 +46,7 @@ fn build(compiler: &Compiler, recipe: &Recipe, entry: &Path, folder: &Path) -> R
     };
     let write =
         |name: &Path, text: &str| fs::write(folder.join(name), text).map_err(Error::at(folder));
+
     let mut sites = Sites::default();
     let mut parts = Vec::new();
     for unit in &recipe.units {
@@ -59,6 +60,7 @@ fn build(compiler: &Compiler, recipe: &Recipe, entry: &Path, folder: &Path) -> R
         write(&part, &sites.rewrite(&String::from_utf8_lossy(&assembly), entry))?;
         parts.push(part);
     }
+
     fs::create_dir_all(folder.join("whorl-runtime")).map_err(Error::at(folder))?;
     write("whorl-runtime/sites.h".as_ref(), &sites.header())?;
     write("whorl-runtime/runtime.c".as_ref(), RUNTIME)?;
@@ -67,6 +69,7 @@ fn build(compiler: &Compiler, recipe: &Recipe, entry: &Path, folder: &Path) -> R
     if !compiler.succeeds(&runtime, &[], folder)? {
         return Ok(());
     }
+
     parts.push("whorl-runtime.o".into());
     for links_statically in [true, false] {
         let shim = compiler.shim(links_statically)?;

@@ -132,6 +132,7 @@ impl Tracer {
             .concat();
         bytes.resize(length * WORD, 0);
         self.file.write_all_at(&bytes, 0).ok()?;
+
         let served = self.server.exchange("", input, cpu.saturating_add(GRACE))?;
         self.file.read_exact_at(&mut bytes, 0).ok()?;
         let words = words(&bytes);

@@ -95,10 +95,12 @@ impl Channel {
             self.read_some(started, patience)?.split_first_chunk::<REPLY_BYTES>()?;
         let [status, cpu_microseconds, memory_kib, is_reused, length] =
             std::array::from_fn(|word| u64::from_ne_bytes(header.as_chunks().0[word]));
+
         let mut output = start.to_vec();
         while (output.len() as u64) < length.min(MAX_OUTPUT_BYTES) {
             output.extend(self.read_some(started, patience)?);
         }
+
         (output.len() as u64 == length).then(|| Reply {
             status: ExitStatus::from_raw(status as i32),
             cpu: Duration::from_micros(cpu_microseconds),

@@ -97,12 +97,14 @@ impl Runner {
         launch.limits.cpu = Duration::MAX;
         launch.limits.wall = Duration::MAX;
         launch.is_server = true;
+
         let files = server.take_over(self, program, &mut launch)?;
         launch.command.extend(arguments.iter().map(Into::into));
         let input = self.stream_file()?;
         let output = self.stream_file()?;
         let (channel, far_ends) = Channel::new(self.settings.cancel.clone())?;
         adjust(&mut launch);
+
         let streams = [input.as_fd(), output.as_fd(), far_ends[0].as_fd(), far_ends[1].as_fd()];
         launcher.launch(launch, &Vec::from_iter(streams.into_iter().chain(trace_file)))?;
         drop(far_ends);
@@ -192,6 +194,7 @@ impl WarmProcess {
                 return Some(reply);
             }
         }
+
         self.end_reuse()?;
         self.prepare_streams(input).ok()?;
         self.channel.send(Kind::Fork, 0, argument, &[])?;
@@ -199,6 +202,7 @@ impl WarmProcess {
         let limit = self.limits.output_bytes;
         let output = read_from_start(&self.output, limit.saturating_add(1)).ok()?;
         reply.output = (output.len() as u64 <= limit).then_some(output);
+
         // The launcher ends a server whose output is past the limit, if it has not done so yet.
         self.alive = reply.output.is_some();
         self.launcher.clear_scratch().then_some(reply)
@@ -229,6 +233,7 @@ impl WarmProcess {
         if self.server == Server::Java {
             reply.memory_kib = reply.memory_kib.saturating_sub(self.extra_memory_kib);
         }
+
         // The peak is that of all its cases, and would keep each later one from being believed.
         if !(Usage { memory_kib: reply.memory_kib, ..Usage::default() }).is_far_below(self.limits) {
             self.reuse.losses += 1;

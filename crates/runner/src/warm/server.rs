@@ -89,6 +89,7 @@ impl Server {
                 return Ok(Some(classes));
             }
         }
+
         // The Python server finds the source of its other half here.
         let value = if *self == Self::LinkedIn { "1" } else { PYTHON_FOOTPRINT };
         launch.environment.push(("WHORL_FORK_SERVER".into(), value.into()));

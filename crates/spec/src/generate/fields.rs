@@ -82,10 +82,12 @@ impl Generator<'_> {
         if length == 0 {
             return Ok(Vec::new());
         }
+
         let needed = if array.content == Content::Any { 1 } else { length };
         if low > high || high.abs_diff(low) < needed as u128 - 1 {
             return Err(unmet(rule, "the range has too few values"));
         }
+
         let reach = if variable.holds_sizes {
             self.size_shared_by(length)
         } else if self.failed_attempts > 0 && self.dice.chance(50) {
@@ -97,6 +99,7 @@ impl Generator<'_> {
         let range = near_zero((low, high), reach.saturating_add(needed as i128 - 1));
         let digits = range.0.unsigned_abs().max(range.1.unsigned_abs()).max(1).ilog10() as usize;
         self.require_room(length * (digits + 2), rule)?;
+
         let mut numbers = values::array(&mut self.dice, length, range, array.content, array.order);
         if self.constructs
             && !variable.quotas.is_empty()
@@ -132,6 +135,7 @@ impl Generator<'_> {
             numbers.push(number);
             column.finish_record();
         }
+
         let variable = &self.spec.variables[array.var];
         if !variable.quotas.is_empty() {
             self.scope.set(array.var, length as i128);
@@ -151,6 +155,7 @@ impl Generator<'_> {
         let (Some((low, high)), None, true) = (range, array.index, array.series().distinct) else {
             return Ok(Vec::new());
         };
+
         let sieve = &self.spec.variables[array.var].sieve;
         let mut allowed: Vec<_> =
             (low..=high).filter(|&value| sieve.objection(value, &self.scope).is_none()).collect();
@@ -159,6 +164,7 @@ impl Generator<'_> {
             self.note_capacity(&array.length, allowed.len());
             return Err(unmet(rule, "the range has too few values"));
         }
+
         self.dice.shuffle(&mut allowed);
         allowed.truncate(length);
         Ok(allowed)
@@ -184,6 +190,7 @@ impl Generator<'_> {
         if cells.len() < grid.once.len() {
             return Err(unmet(rule, "the grid has too few cells"));
         }
+
         for &special in &grid.once {
             let anywhere = self.dice.below(cells.len());
             let mut place = self.dice.pick(&[0, cells.len() - 1, anywhere, anywhere, anywhere]);
@@ -192,6 +199,7 @@ impl Generator<'_> {
             }
             cells[place] = special;
         }
+
         for row in 0..height {
             self.out.token(&cells[row * width..][..width]);
             self.out.end_line();

@@ -76,6 +76,7 @@ fn add_edges(
     if edges.len() == count {
         return;
     }
+
     let mut seen: HashSet<_> = edges.iter().copied().collect();
     let mut admit = |(from, to): (usize, usize)| {
         let edge = if graph.has_two_ways() { (from, to) } else { (from.min(to), from.max(to)) };

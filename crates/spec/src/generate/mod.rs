@@ -162,6 +162,7 @@ impl Spec {
             }
             Scale::Largest => (u64::MAX, u64::MAX),
         };
+
         let mut generator = Generator {
             spec: self,
             flavours: self.variables.iter().map(|_| Flavour::roll(&mut dice)).collect(),
@@ -183,6 +184,7 @@ impl Spec {
             depth: 0,
             wasted: 0,
         };
+
         generator.retry(method.attempts, |generator, _| generator.whole_input())?;
         // Retrying would hide this, by keeping only the inputs whose lists are full.
         if self.has_tally() {

@@ -50,6 +50,7 @@ impl Generator<'_> {
             }
             None => Vec::new(),
         };
+
         let mut budgets = Vec::new();
         for sum in &repeat.sums {
             let left = sum
@@ -62,6 +63,7 @@ impl Generator<'_> {
                 self.is_summed[var] = self.fills_sums;
             }
         }
+
         let favourite = self.dice.below(repeat.bodies.len());
         let favourite_percent = self.dice.pick(&[0, 0, 50, 90]);
         let mut run = Run { repeat, count, edges, budgets, favourite, favourite_percent };
@@ -69,6 +71,7 @@ impl Generator<'_> {
             self.columns[var] =
                 self.spec.variables[var].series.map(|series| Column::new(series, count));
         }
+
         let outer_size = self.size;
         self.size = self.size_shared_by(count);
         self.depth += 1;
@@ -103,10 +106,12 @@ impl Generator<'_> {
             for &var in &in_series {
                 self.columns[var].iter_mut().for_each(Column::finish_record);
             }
+
             for (sum, budget) in repeat.sums.iter().zip(&mut run.budgets) {
                 budget.left =
                     budget.left.saturating_sub(sum.term.evaluate(&self.scope).unwrap_or(0));
             }
+
             // Refuse as soon as it is plain where this is heading.
             let written = self.out.bytes.len() - start;
             let is_steady = self.largest && written > MAX_BYTES / 64;
@@ -130,6 +135,7 @@ impl Generator<'_> {
                 if is_even { (budget.left / (later + 1)).max(budget.least) } else { i128::MAX };
             self.scope.set(sum.allowance, budget.most(later).min(share));
         }
+
         let body = self.choose_body(run);
         match repeat.graph.as_ref().zip(run.edges.get(index)) {
             None => self.items(body)?,
@@ -143,6 +149,7 @@ impl Generator<'_> {
                 self.items(&body[graph.ends_at + 2..])?;
             }
         }
+
         for (sum, budget) in repeat.sums.iter().zip(&run.budgets) {
             if sum.term.evaluate(&self.scope).is_none_or(|term| term > budget.most(later)) {
                 return Err(unmet(&sum.rule, "the cases do not fit the sum"));

@@ -29,9 +29,11 @@ impl<'a> Generator<'a> {
         for guard in self.guards(var).filter(|guard| guard.has_edge) {
             range = self.narrow(var, &guard.condition, range);
         }
+
         if let Some(&cap) = self.caps.get(var) {
             range.1 = range.1.min(cap.max(range.0));
         }
+
         if let Some(capacity) = self.capacities[var].take().filter(|&capacity| capacity >= range.0)
         {
             range.1 = range.1.min(capacity);
@@ -39,9 +41,11 @@ impl<'a> Generator<'a> {
                 range.0 = range.1;
             }
         }
+
         if let Some(column) = column {
             return self.next_number(var, range, column, rule);
         }
+
         let is_limit = self.largest && self.depth == 0 && bounds.high.uses().is_empty();
         let wanted = if (is_limit || self.is_summed[var]) && !self.spec.variables[var].is_size {
             self.near_top(range)
@@ -67,15 +71,18 @@ impl<'a> Generator<'a> {
             let flavour = if self.collisions > 0 { Flavour::Uniform } else { self.flavours[var] };
             return variable.sieve.only[flavour.pick(&mut self.dice, (0, last)) as usize];
         }
+
         if self.collisions > 0 {
             let grown = self.size.saturating_add(self.collisions.into());
             let reach =
                 if variable.is_size { grown } else { self.reach(variable.decimals).max(grown) };
             return Flavour::Uniform.pick(&mut self.dice, near_zero(range, reach));
         }
+
         if variable.is_size {
             return self.choose_size(var, range);
         }
+
         // An index such as `l: 1..n` should reach as far as the sizes do.
         let range = near_zero(range, self.reach(variable.decimals).max(self.size));
         self.flavours[var].pick(&mut self.dice, range)

@@ -113,6 +113,7 @@ impl Generator<'_> {
         if column.exhausted == Some(range) {
             return Err(no_room());
         }
+
         let Series { order, distinct } = column.earlier.series;
         let values = usize::try_from(range.1.abs_diff(range.0)).unwrap_or(usize::MAX);
         let found = self.until_new(column.earlier.taken().min(values), rule, |generator| {
@@ -199,6 +200,7 @@ impl Generator<'_> {
         if series.order == Order::Any {
             return draw_new(self, &column.earlier).inspect_err(|_| column.has_all_strings = true);
         }
+
         if column.queue.is_empty() {
             // If they run out, the repeat fails after the last, and so learns how many there are.
             column.has_all_strings = true;

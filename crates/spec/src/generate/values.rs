@@ -94,12 +94,14 @@ fn distinct(
     if matches!(flavour, Flavour::Top) {
         low = low.max(high.saturating_sub(length as i128));
     }
+
     if high.abs_diff(low) < 2 * length as u128 {
         let mut all: Vec<_> = (low..=high).collect();
         dice.shuffle(&mut all);
         all.truncate(length);
         return all;
     }
+
     let mut seen = HashSet::with_capacity(length);
     let flavour = if matches!(flavour, Flavour::Uniform) { flavour } else { Flavour::Spiced };
     std::iter::repeat_with(|| flavour.pick(dice, (low, high)))
@@ -114,6 +116,7 @@ pub(super) fn text(dice: &mut Dice, alphabet: &[u8], length: usize, variety: usi
     if dice.chance(50) {
         dice.shuffle(&mut letters);
     }
+
     letters.truncate(variety.max(2));
     let usual = dice.pick(&letters);
     let usual_percent = dice.pick(&[0, 0, 0, 0, 40, 40, 70, 90, 100]);

@@ -96,6 +96,7 @@ impl Parser<'_> {
             (">", Less),
             ("=", Equal),
         ];
+
         let mut left = self.sum()?;
         let mut chain: Option<Expr> = None;
         while let Some(&(sign, operator)) = signs.iter().find(|(sign, _)| self.cursor.eat(sign)) {
@@ -151,6 +152,7 @@ impl Parser<'_> {
                 "the limits are {MAX_NESTING} levels of nesting and {MAX_OPERANDS} operands"
             ));
         }
+
         let mut start = self.cursor.mark();
         let parsed = if self.cursor.eat("-") {
             Scaled::whole(Expr::Constant(0)).aligned(Operator::Subtract, self.signed()?)
@@ -175,10 +177,12 @@ impl Parser<'_> {
         if let Some((value, decimals)) = self.cursor.number()? {
             return Ok(Scaled { expr: Expr::Constant(value), decimals });
         }
+
         if self.cursor.eat("(") {
             let inner = self.either()?;
             return self.cursor.expect(")", "(n - 1) / 2").map(|()| inner);
         }
+
         if let Some(word) = self.cursor.quoted()? {
             self.is_extended = true;
             return match word.as_bytes() {
@@ -186,16 +190,19 @@ impl Parser<'_> {
                 _ => start.error("only one character has a value, as in `s[1] != \"0\"`"),
             };
         }
+
         if self.cursor.rest().starts_with('\'') {
             return start.error("a character stands in double quotes, as in `\"1\"`");
         }
         let Some(name) = self.cursor.name() else {
             return start.error("expected a number or a name");
         };
+
         if self.cursor.eat("(") {
             let call = self.call(&name.to_lowercase(), start)?;
             return self.cursor.expect(")", "min(n, 10)").map(|()| call);
         }
+
         match self.lookup(name, start)? {
             (var, Shape::Text | Shape::Array) if self.cursor.eat("[") => {
                 let index = self.sum()?;
@@ -226,6 +233,7 @@ impl Parser<'_> {
         let Some((var, shape @ (Shape::Text | Shape::Array))) = subject else {
             return start.error(format!("expected an array or a string, as in `{EXAMPLE}`"));
         };
+
         self.cursor.expect(",", EXAMPLE)?;
         if matches!(shape, Shape::Text)
             && self.cursor.rest().starts_with(|next: char| next.is_ascii_digit())
@@ -234,6 +242,7 @@ impl Parser<'_> {
                 .cursor
                 .error("a character stands in double quotes, as in `count(s, \"1\")`");
         }
+
         let value = self.sum()?;
         let decimals = self.variables[var].decimals;
         if value.decimals > decimals {
@@ -246,6 +255,7 @@ impl Parser<'_> {
         if function == "count" {
             return self.occurrences();
         }
+
         let mut ahead = self.cursor.mark();
         let lone_name = ahead.name().filter(|_| ahead.rest().starts_with(')'));
         let subject = lone_name.map(|name| self.lookup(name, self.cursor)).transpose()?;
@@ -263,6 +273,7 @@ impl Parser<'_> {
             _ => return start.error("the functions are `abs(x)`, `min(x, y)`, `max(x, y)`, `len(s)`, `count(a, x)`, and `sum`, `min` and `max` of an array"),
         };
         self.cursor = ahead;
+
         let var = subject.map_or(0, |(var, _)| var);
         let decimals = if aspect == Aspect::Value { 0 } else { self.variables[var].decimals };
         Ok(Scaled { expr: Expr::Of(var, aspect), decimals })

@@ -93,6 +93,7 @@ impl<'a> Cursor<'a> {
         if !self.rest().starts_with(is_digit) {
             return Ok(None);
         }
+
         let mut digits =
             self.take_while(|character| is_digit(character) || character == '_').replace('_', "");
         digits += &self.groups_of_thousands(&digits);
@@ -102,10 +103,12 @@ impl<'a> Cursor<'a> {
             digits += fraction;
             exponent -= fraction.len() as i64;
         }
+
         if let Some(marker) = self.eat_before_digit(&["e", "E", "e+", "E+", "e-", "E-"]) {
             let size = i64::from(self.take_while(is_digit).parse().unwrap_or(u16::MAX));
             exponent += if marker.ends_with('-') { -size } else { size };
         }
+
         let scale = 10i128.checked_pow(exponent.max(0) as u32);
         match digits
             .parse::<i128>()

@@ -46,6 +46,7 @@ impl Parser<'_> {
             let ends_line = !shares_line && self.cursor.at_line_end();
             return Ok((self.pattern(source, ends_line, start)?, traits));
         }
+
         let domain = if self.cursor.rest().starts_with('[') {
             self.text()?
         } else if let Some(word) = self.cursor.quoted()? {
@@ -64,6 +65,7 @@ impl Parser<'_> {
         } else {
             return Ok((self.numbers(&mut traits)?, traits));
         };
+
         while self.series_word(&mut traits.series) {}
         match domain {
             Domain::Text(alphabet, _) if alphabet.contains(&b' ') && !self.cursor.at_line_end() => start
@@ -151,12 +153,14 @@ impl Parser<'_> {
             self.cursor.eat("|");
             listed.push(self.value()?);
         }
+
         traits.decimals =
             listed.iter().chain([&low, &high]).map(|value| value.decimals).max().unwrap_or(0);
         loop {
             if self.series_word(&mut traits.series) {
                 continue;
             }
+
             let (mut place, Some(word)) = (self.cursor.mark(), self.cursor.name()) else { break };
             match &*word.to_lowercase() {
                 "prime" => traits.sieve.prime = true,
@@ -180,6 +184,7 @@ impl Parser<'_> {
                 }
             }
         }
+
         let decimals = traits.decimals;
         if (traits.sieve.prime && decimals > 0)
             || excepted.iter().any(|value| value.decimals > decimals)
@@ -188,11 +193,13 @@ impl Parser<'_> {
                 "a prime is an integer, and an excepted value has no more decimals than its range",
             );
         }
+
         traits.sieve.except = excepted.into_iter().map(|value| value.at(decimals)).collect();
         let bounds = Bounds { low: low.at(decimals), high: high.at(decimals) };
         if listed.is_empty() {
             return not_empty(bounds, start).map(Domain::Numbers);
         }
+
         let others = listed.into_iter().map(|value: Scaled| value.at(decimals));
         let constants =
             others.chain([bounds.low.clone()]).map(|value| value.evaluate(&Scope::new(0)));
@@ -202,6 +209,7 @@ impl Parser<'_> {
             return start
                 .error("only constants can be listed, as in `-1 | 1`; or write `-1..n except 0`");
         };
+
         only.sort_unstable();
         only.dedup();
         let [low, high] = [only[0], only[only.len() - 1]].map(Expr::Constant);

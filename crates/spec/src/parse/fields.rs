@@ -86,6 +86,7 @@ impl<'a> Parser<'a> {
         if let Some(word) = self.cursor.quoted()? {
             return Ok(word);
         }
+
         let word = self
             .cursor
             .take_while(|character| character.is_ascii_graphic() && !",;}|".contains(character));
@@ -175,6 +176,7 @@ impl<'a> Parser<'a> {
         if !has_index {
             return Ok(None);
         }
+
         self.has_met_as = true;
         if self.reads_as_as_name {
             self.warnings.push(format!(
@@ -183,6 +185,7 @@ impl<'a> Parser<'a> {
             ));
             return Ok(None);
         }
+
         let var = self.loop_index(Some(index.text), index.place)?;
         names.truncate(1);
         Ok(Some(var))
@@ -193,6 +196,7 @@ impl<'a> Parser<'a> {
         if declared.traits.series == Series::ANY {
             return;
         }
+
         if let [_, Length::Stated(Expr::Constant(1))] = names[0].lengths[..] {
             self.warnings.push(format!(
                 "`{rule}` holds within each row, and a row has one value; \
@@ -224,6 +228,7 @@ impl<'a> Parser<'a> {
                 name.text
             ));
         }
+
         if let (Domain::Text(_, lengths), true) = (&declared.domain, series.order != Order::Any) {
             let varies = |&(var, _): &(Var, _)| match length {
                 Some(_) => declared.index == Some(var),
@@ -240,6 +245,7 @@ impl<'a> Parser<'a> {
                 return place.error("sorted strings all have the same range of lengths; take it from outside the repetition");
             }
         }
+
         let Some(length) = length.map(|length| self.count_of(length, block, rule)) else {
             if series != Series::ANY && self.braces.is_none() {
                 return place.error(format!(
@@ -270,6 +276,7 @@ impl<'a> Parser<'a> {
                 return Ok(());
             }
         };
+
         let var = self.declare_field(name, Shape::Array, &declared.traits)?;
         let array =
             Array { var, length, index: declared.index, bounds, order: series.order, content };
@@ -295,6 +302,7 @@ impl<'a> Parser<'a> {
             }
             Domain::Labels(..) => return self.cursor.error("this describes an array"),
         };
+
         if let Some(var) = kind.declared().filter(|_| traits.series != Series::ANY) {
             self.is_extended = true;
             self.variables[var].series = Some(traits.series);

@@ -161,6 +161,7 @@ impl<'a> Parser<'a> {
             if self.cursor.at_line_end() {
                 return Ok(block);
             }
+
             let start = self.cursor.mark();
             let mut ahead = start;
             // `grid: …` and `tree[n]: …` only use a keyword as a name.
@@ -206,6 +207,7 @@ impl<'a> Parser<'a> {
         let Some(name) = self.cursor.name() else {
             return place.error(format!("expected a name, as in `{EXAMPLE}`"));
         };
+
         self.cursor.expect("=", EXAMPLE)?;
         let value = self.value()?;
         let var = match self.names.iter().find(|(known, ..)| *known == name) {
@@ -221,6 +223,7 @@ impl<'a> Parser<'a> {
                 var
             }
         };
+
         let decimals = self.variables[var].decimals;
         if value.decimals > decimals {
             return place.error(format!("`{name}` has fewer decimals than this; start it with as many, as in `let {name} = 0.00`"));

@@ -39,10 +39,12 @@ impl Spec {
         self.is_extended = true;
         let mut fields = Vec::new();
         collect_fields(&self.block, &mut fields);
+
         let names = Vec::from_iter(self.variables.iter().map(|variable| variable.name.clone()));
         let mut parser = Parser::new(text, false);
         parser.variables = std::mem::take(&mut self.variables);
         parser.names = fields.iter().map(|&(var, shape)| (&*names[var], var, shape)).collect();
+
         let conditions = parser.conditions(text)?;
         self.variables = parser.variables;
         for (condition, mut place) in conditions {
@@ -64,6 +66,7 @@ impl Spec {
                         .error(format!("`{name}` names fields of different kinds; rename one"));
                 }
             }
+
             let mut placer = Placer { variables: &mut self.variables, condition, places: 0 };
             placer.within(&mut self.block, &mut Vec::new(), None);
             if placer.places == 0 {
@@ -99,12 +102,14 @@ impl<'a> Parser<'a> {
                 guards::split(&self.condition()?, &mut parts);
                 demands.extend(parts.into_iter().map(Demand::Holds));
             }
+
             let rule = self.cursor.since(start);
             let placed = |demand| (Condition { demand, rule: rule.clone() }, start);
             conditions.extend(demands.into_iter().map(placed));
             if !self.cursor.eat(",") && !self.cursor.keyword("and") {
                 self.end_statement()?;
             }
+
             if self.cursor.rest().is_empty() {
                 return Ok(conditions);
             }
@@ -156,6 +161,7 @@ impl Placer<'_> {
             if let Kind::Repeat(repeat) = &mut item.kind {
                 self.within_repeat(repeat, known);
             }
+
             if let Some((var, _)) = field_of(&item.kind) {
                 known.push(var);
                 if let Demand::Holds(condition) = &self.condition.demand
@@ -176,6 +182,7 @@ impl Placer<'_> {
                     }
                 }
             }
+
             let ends_statement = matches!(item.kind, Kind::EndOfLine | Kind::Let(..));
             block.push(item);
             if ends_statement {
@@ -227,6 +234,7 @@ fn tighten(kind: &mut Kind, condition: &Expr) -> bool {
     else {
         return false;
     };
+
     let (var, [lowest, highest], Bounds { low, high }) = match kind {
         Kind::Number(var, bounds) | Kind::Text(var, _, bounds) => {
             (*var, [Aspect::Value; 2], bounds)

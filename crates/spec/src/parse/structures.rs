@@ -22,6 +22,7 @@ impl Parser<'_> {
                  without that line it goes to the end of the input",
             );
         }
+
         let length = self.length()?;
         let count = self.count_of(length, block, "");
         let outer = self.enter();
@@ -39,6 +40,7 @@ impl Parser<'_> {
                 break;
             }
         }
+
         // A sum names what the body declares, so it is read after the body.
         let mut pending = Vec::new();
         while self.cursor.eat(",") {
@@ -55,6 +57,7 @@ impl Parser<'_> {
                 self.cursor.offset += next.len_utf8();
             }
         }
+
         self.open("repeat t { n: 1..9 }")?;
         let is_choice = self.cursor.rest().starts_with('|');
         let bodies = if is_choice { self.alternatives()? } else { vec![self.block()?] };
@@ -65,12 +68,14 @@ impl Parser<'_> {
             if !self.cursor.keyword("sum") {
                 return start.error("expected a bound on a sum, as in `repeat t, sum n <= 2e5 {`");
             }
+
             let term = self.value()?;
             self.cursor.expect("<=", "sum n <= 2e5")?;
             let limit = self.value()?;
             if !self.cursor.rest().starts_with([',', '{', '\n']) {
                 return self.cursor.error("expected `{` after the sum's bound");
             }
+
             let is_inner = |(var, _): &(usize, Aspect)| *var > allowance;
             let changes = |&(var, _): &(usize, Aspect)| {
                 index == Some(var) || bodies.iter().flatten().any(|item| item.kind.assigns(var))
@@ -83,6 +88,7 @@ impl Parser<'_> {
                     "a sum adds up values from inside the braces, and its bound comes from outside",
                 );
             }
+
             let decimals = term.decimals.max(limit.decimals);
             sums.push(Sum {
                 term: term.at(decimals),
@@ -91,6 +97,7 @@ impl Parser<'_> {
                 rule: self.cursor.since(start),
             });
         }
+
         self.cursor = after_body;
         self.close(outer)?;
         Ok(Kind::Repeat(Repeat { sums, index, distinct, ..Repeat::new(count, bodies) }))
@@ -153,12 +160,14 @@ impl Parser<'_> {
             ..Graph::any(nodes)
         };
         self.graph_properties(&mut graph, is_tree)?;
+
         let outer = self.enter();
         self.open("tree n { u v }")?;
         let bounds = Bounds {
             low: Expr::Constant(graph.first),
             high: graph.nodes.clone().plus(graph.first - 1),
         };
+
         let mut body = Block::new();
         while self.at_field_before_ends() {
             self.is_extended = true;
@@ -168,6 +177,7 @@ impl Parser<'_> {
                     .error("an edge's ends have no range, as in `{ u v }` or `{ w: 1..9, u v }`");
             }
         }
+
         graph.ends_at = body.len();
         for _ in 0..2 {
             let mut place = self.cursor.mark();
@@ -180,6 +190,7 @@ impl Parser<'_> {
                 rule: "the nodes of the graph".to_owned(),
             });
         }
+
         self.rest_of_line(&mut body)?;
         self.close(outer)?;
         Ok(Kind::Repeat(Repeat { graph: Some(graph), ..Repeat::new(count, vec![body]) }))
@@ -195,6 +206,7 @@ impl Parser<'_> {
             if let Some(first) = self.first_label()? {
                 graph.first = first;
             }
+
             let mut place = self.cursor.mark();
             let Some(word) = self.cursor.name() else { return Ok(()) };
             match &*word.to_lowercase() {
@@ -230,6 +242,7 @@ impl Parser<'_> {
                 .cursor
                 .error(format!("the limit is {} levels of nesting", super::MAX_NESTING));
         }
+
         self.cursor.expect("{", example)?;
         self.cursor.skip_line_ends();
         if self.cursor.rest().starts_with('}') {

@@ -102,6 +102,7 @@ impl Reader<'_> {
                 format!("{} may not hold {} ({rule})", name(), preview(&text[index..=index]));
             return Err(Misfit { offset: self.tokens.start + index, reason });
         }
+
         if !(low..=high).contains(&(text.len() as i128)) {
             let wanted = if low == high { low.to_string() } else { format!("{low}..{high}") };
             return Err(self.tokens.error(format!(
@@ -137,6 +138,7 @@ impl Reader<'_> {
             self.require_progress(before, rule)?;
             rows.push(row);
         }
+
         match missing.first() {
             Some(&cell) => Err(Misfit {
                 offset: start,

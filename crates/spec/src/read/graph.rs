@@ -26,6 +26,7 @@ impl<'a> GraphCheck<'a> {
         if graph.ordered && from > to {
             return Err("names its larger end first");
         }
+
         let from = self.index(from);
         let to = self.index(to);
         let needs_edges = graph.no_repeats || graph.acyclic;
@@ -33,11 +34,13 @@ impl<'a> GraphCheck<'a> {
         if is_repeat && graph.no_repeats {
             return Err("repeats an earlier one");
         }
+
         let from = self.leader(from);
         let to = self.leader(to);
         if from == to && graph.is_forest() {
             return Err("closes a cycle");
         }
+
         self.joins += usize::from(from != to);
         self.leaders[from] = to;
         Ok(())
@@ -61,6 +64,7 @@ impl<'a> GraphCheck<'a> {
             successors[from].push(to);
             incoming[to] += 1;
         }
+
         let mut free: Vec<_> = (0..count).filter(|&node| incoming[node] == 0).collect();
         while let Some(node) = free.pop() {
             for &next in &successors[node] {

@@ -51,6 +51,7 @@ impl Reader<'_> {
             }
             Length::Unstated(least, most) => (least, most),
         };
+
         let mut count = 0;
         // A list that cannot be empty may come after stray empty lines.
         let may_end = |count: usize| is_inline && (count > 0 || least <= 0);
@@ -73,6 +74,7 @@ impl Reader<'_> {
                 Err(misfit) => return Err(misfit),
             }
         }
+
         if (count as i128) < least {
             let reason = format!("`{rule}` ends after {count}, but needs at least {least}");
             return Err(Misfit { offset: self.tokens.offset(), reason });

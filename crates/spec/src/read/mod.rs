@@ -58,9 +58,11 @@ impl Spec {
         {
             return Ok(record);
         }
+
         if layout == Layout::Any && self.has_tally() {
             layout = Layout::Lines;
         }
+
         let mut reader = Reader::new(self, input, layout, keep);
         let values = reader.items(&self.block, Vec::new());
         match values.and_then(|values| reader.tokens.finish().map(|()| values)) {

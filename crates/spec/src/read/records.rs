@@ -28,6 +28,7 @@ impl Reader<'_> {
         for var in repeat.fields() {
             self.earlier[var] = self.spec.variables[var].series.map(Earlier::new);
         }
+
         let keep = self.keep;
         // Records can be compared only whole.
         self.keep |= repeat.distinct;
@@ -59,10 +60,12 @@ impl Reader<'_> {
             records.extend(keep.then_some(record));
             Ok(())
         });
+
         self.keep = keep;
         if let Some(excess) = excesses.into_iter().flatten().next() {
             return Err(excess);
         }
+
         let count = count?;
         if let Some((graph, check)) = check {
             check.finish(self.evaluate(&graph.nodes, rule)?).map_err(|problem| Misfit {

@@ -85,6 +85,7 @@ impl<'a> Tokens<'a> {
         } else {
             return Err(self.unexpected(&format!("a blank and {}", name())));
         }
+
         (self.start, self.in_line) = (self.offset, true);
         self.skip(|byte| !byte.is_ascii_whitespace() || (holds_blanks && byte == b' '));
         if self.offset == self.start && !may_be_empty {
@@ -98,6 +99,7 @@ impl<'a> Tokens<'a> {
         if self.layout != Layout::Strict {
             self.skip(|byte| byte.is_ascii_whitespace() && byte != b'\n');
         }
+
         match (self.input.get(self.offset), self.layout) {
             (Some(b'\n'), _) => self.offset += 1,
             (_, Layout::Any) | (None, Layout::Lines) => {}
@@ -175,9 +177,11 @@ pub fn parse_number(token: &[u8], decimals: u32) -> Result<i128, &'static str> {
             "is not a plain decimal number"
         });
     }
+
     if whole.len() > 1 && whole[0] == b'0' {
         return Err("has a leading zero");
     }
+
     let missing = (decimals as usize)
         .checked_sub(fraction.len())
         .ok_or("has too many digits after the point")?;

@@ -42,6 +42,7 @@ pub(super) fn table(pattern: &Pattern) -> Option<String> {
             table.push(number.try_into().ok()?);
         }
     }
+
     let listed = |numbers: String| numbers.replace(['[', ']', ' '], "");
     Some(format!(
         "{{{{{}}}, {}, {{{}}}}}",

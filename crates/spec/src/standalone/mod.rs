@@ -141,6 +141,7 @@ impl Writer<'_> {
         self.line(format!(
             "const Int value = number({range}, {decimals}, {allows_negative_zero}, {rule});"
         ));
+
         let is_listed =
             |&listed: &i128| format!("value == {}", expression(&Expr::Constant(listed)));
         let listed = Vec::from_iter(variable.sieve.only.iter().map(is_listed)).join(" || ");
@@ -201,10 +202,12 @@ impl Writer<'_> {
         if array.index.is_none() {
             self.line(&bounds);
         }
+
         self.open_loop(&array.length, tally, true, array.index, rule);
         if array.index.is_some() {
             self.line(&bounds);
         }
+
         self.number(
             array.var,
             if array.content == Content::Parents { "low, low + index" } else { "low, high" },
@@ -229,24 +232,29 @@ impl Writer<'_> {
                 self.line(format!("field[{var}].series = {};", series(rule)));
             }
         }
+
         if let Some(Graph { loopless, no_repeats, connected, directed, acyclic, ordered, .. }) =
             &repeat.graph
         {
             self.line(format!("Graph graph{{{loopless}, {no_repeats}, {connected}, {directed}, {acyclic}, {ordered}}};"));
             self.line("const size_t first_edge = place.offset;");
         }
+
         if repeat.distinct {
             self.line("DistinctRecords records;");
         }
+
         for index in 0..repeat.sums.len() {
             self.line(format!("Int total_{index} = 0;"));
             self.line(format!("size_t excess_{index} = SIZE_MAX;"));
         }
+
         self.open_loop(&repeat.count, tally, repeat.is_inline, repeat.index, rule);
         self.line("const size_t start = place.offset;");
         if repeat.distinct {
             self.line("records.begin();");
         }
+
         self.record(&repeat.bodies, rule)?;
         self.line("require_progress(start);");
         self.require_of_record(repeat, rule);
@@ -257,6 +265,7 @@ impl Writer<'_> {
                 "require_of_record(excess_{index} == SIZE_MAX, excess_{index}, {rule});"
             ));
         }
+
         if let Some(graph) = &repeat.graph {
             self.line(format!(
                 "require_of_record(graph.is_complete({}), first_edge, {rule});",
@@ -271,6 +280,7 @@ impl Writer<'_> {
         if let [only] = bodies {
             return self.items(only);
         }
+
         let first_word = |body: &'_ Block| {
             if let Kind::Literal(word) = &body[0].kind { word.clone() } else { String::new() }
         };
@@ -296,9 +306,11 @@ impl Writer<'_> {
             let ends = Vec::from_iter(ends.map(|var| format!("field[{var}].value"))).join(", ");
             self.line(format!("require_of_record(graph.takes({ends}), start, {rule});"));
         }
+
         if repeat.distinct {
             self.line(format!("require_of_record(records.is_new(), start, {rule});"));
         }
+
         for (index, sum) in repeat.sums.iter().enumerate() {
             let term = expression(&sum.term);
             let limit = expression(&sum.limit);

@@ -44,6 +44,7 @@ impl ConfigFile {
                 entry["max"] = value(true);
             }
         }
+
         entry.decor_mut().set_prefix(format!("\n# It {}.\n", whorl_checker::printable(purpose)));
         match &mut self.document["tests"] {
             Item::ArrayOfTables(tests) => tests.push(entry),

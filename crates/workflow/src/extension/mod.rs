@@ -82,15 +82,18 @@ impl Workbench<'_> {
         if let Some(obstacle) = self.obstacle_to_new_tests() {
             return Err(problem.lacks("place for new tests", obstacle));
         }
+
         let partial_solutions = PartialSolution::all(self)?;
         let mut planned = Vec::new();
         for test in tests {
             let plan = self.plan(test, &planned, &partial_solutions)?;
             planned.extend(plan);
         }
+
         if planned.is_empty() {
             return Ok(Vec::new());
         }
+
         let is_listed = !problem.recipes.is_empty() && problem.listing.foreign_file.is_none();
         let mut config = ConfigFile::open(&problem.root)?;
         let mut manifest = Manifest::read(&problem.root)?;
@@ -105,6 +108,7 @@ impl Workbench<'_> {
                     manifest.0.insert(path, blake3::hash(bytes));
                 }
             }
+
             if is_listed {
                 config.add_test(
                     &files::relative(&problem.tests_folder(), &plan.stem),
@@ -112,12 +116,14 @@ impl Workbench<'_> {
                     &plan.test.purpose,
                 );
             }
+
             let lacks_it =
                 |group: &&GroupConfig| plan.groups.contains(&group.name) && !group.holds(&name);
             for group in problem.groups.iter().filter(lacks_it) {
                 config.add_to_group(&group.name, &files::name_of(&plan.stem));
             }
         }
+
         config.stage(&mut pending)?;
         if is_listed {
             pending.add(
@@ -125,10 +131,12 @@ impl Workbench<'_> {
                 manifest.to_text(&problem.root).as_bytes(),
             )?;
         }
+
         pending.commit(&problem.root)?;
         for saved in planned.iter().filter_map(|plan| plan.test.saved_case.as_ref()) {
             found::remove(saved)?;
         }
+
         self.builder().warn(problem.listing.foreign_file.map(|file| {
             format!("{file} does not list the new tests; move their inputs beside it, and add each with `copy`")
         }));
@@ -223,6 +231,7 @@ impl Workbench<'_> {
         let taken = Vec::from_iter(
             names.map(|name| files::name_of(name.as_ref()).to_lowercase()).chain(of_earlier),
         );
+
         let mut number = 0;
         loop {
             number += 1;

@@ -96,6 +96,7 @@ impl<'r, 'a> ChangeSet<'r, 'a> {
             Some(stored) => self.diff(path, stored, generated).map(ChangeKind::Changed),
             None => Some(ChangeKind::New),
         };
+
         let mut entered = self.entered.lock().unwrap_or_else(PoisonError::into_inner);
         entered.manifest.0.insert(path.to_owned(), blake3::hash(generated));
         match is_published {
@@ -103,6 +104,7 @@ impl<'r, 'a> ChangeSet<'r, 'a> {
             Some(false) => entered.differences.push((path.to_owned(), ChangeKind::Unpublished)),
             None => {}
         }
+
         match (&mut entered.pending, difference) {
             (_, None) => {}
             // Such a repository keeps the hashes in place of the files.
@@ -197,6 +199,7 @@ impl<'r, 'a> ChangeSet<'r, 'a> {
             differences
                 .push((path, if is_ours { ChangeKind::Obsolete } else { ChangeKind::Stray }));
         }
+
         let is_of_typed_sample = |path: &Path| {
             recipes.iter().any(|recipe| {
                 let test = Test::new(&recipe.name, Data::File(recipe.input.clone()), None);
@@ -205,6 +208,7 @@ impl<'r, 'a> ChangeSet<'r, 'a> {
                     && test.is_sample()
             })
         };
+
         let mut changes = Vec::new();
         let mut obsolete = Vec::new();
         for (path, kind) in differences {
@@ -225,6 +229,7 @@ impl<'r, 'a> ChangeSet<'r, 'a> {
             }
             changes.push(Change { path: files::relative(root, &path), kind, backup });
         }
+
         if let Some(mut pending) = pending {
             if manifest != known {
                 pending.add(&root.join(manifest::FILE), manifest.to_text(root).as_bytes())?;

@@ -30,6 +30,7 @@ pub(super) fn recipes(problem: &Problem, warnings: &mut Vec<String>) -> Result<V
     } else if matches!(problem.format, Format::Icpc(_)) {
         read::tests(problem, Unanswered::Kept, warnings)?;
     }
+
     // Saved cases are judged like any test, so their answers must follow the reference too.
     let found = problem.root.join("found");
     if found.is_dir() && !matches!(problem.format, Format::Builtin) {
@@ -37,6 +38,7 @@ pub(super) fn recipes(problem: &Problem, warnings: &mut Vec<String>) -> Result<V
         let answered = saved.iter().filter(|test| test.answer.is_some());
         recipes.extend(answered.filter_map(|test| written(test, format!("found/{}", test.name))));
     }
+
     if recipes.is_empty() {
         return Err(problem.lacks("tests", "list them as [[tests]] in whorl.toml"));
     }
@@ -89,6 +91,7 @@ pub(super) fn unlisted_files(
         !(files::is_clutter(&name)
             || entry.file_type().is_dir() && (name.ends_with(".files") || name.contains("valid_")))
     };
+
     let mut paths: Vec<_> = known.0.keys().filter(|path| path.is_file()).cloned().collect();
     if !problem.recipes.is_empty() {
         let walk =
@@ -99,6 +102,7 @@ pub(super) fn unlisted_files(
                 .filter(|path| !path.is_dir() && !is_companion(path)),
         );
     }
+
     paths.retain(|path| !listed.contains(path));
     paths.sort();
     paths.dedup();

@@ -57,6 +57,7 @@ impl Maker<'_, '_> {
                 files
             }
         };
+
         let script = recipe.origin.script();
         if let Some(input) = files.get("in") {
             let options = self.producer.options(recipe, &files)?;
@@ -68,6 +69,7 @@ impl Maker<'_, '_> {
                 files.extend(answer);
             }
         }
+
         for (link, target) in script.iter().flat_map(|script| &script.links) {
             files.extend(files.get(target).cloned().map(|bytes| (*link, bytes)));
         }
@@ -104,6 +106,7 @@ impl Maker<'_, '_> {
             let reason = format!("the input is not valid: {objection}");
             return Err(Error::Test { test: recipe.name.clone(), reason });
         }
+
         if !validators.programs().is_empty() {
             cache.set_note(key, b"")?;
         }
@@ -142,6 +145,7 @@ impl Maker<'_, '_> {
         if fresh.start.as_ref().is_some_and(|(_, first)| *first != hashes(&files)) {
             return unsteady("generator", "seed it from its arguments");
         }
+
         if let (Some((_, first)), Some(input)) = (&fresh.answer, files.get("in")) {
             let answer =
                 self.producer.answer(recipe, input, &self.producer.options(recipe, &files)?)?;

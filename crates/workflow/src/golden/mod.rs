@@ -53,18 +53,21 @@ pub(crate) fn regenerate(
     if let Some(fault) = &problem.listing.fault {
         return Err(problem.lacks("list of tests that can be followed", fault));
     }
+
     let mut warnings = problem.listing.warnings.clone();
     let recipes = inventory::recipes(problem, &mut warnings)?;
     inventory::check_groups(problem, &recipes)?;
     if write && problem.unpacked.is_some() {
         return Err(problem.lacks("folder to write to", "unpack the zip file, or use --check"));
     }
+
     let maker = Maker { rulebook, producer: Producer::new(rulebook, &recipes)?, reuse };
     if rulebook.validators()?.is_empty() {
         warnings.push(
             "the inputs were not validated: there is no spec and no input validator".to_owned(),
         );
     }
+
     bench.builder().warn(warnings);
     let has_files = !matches!(problem.format, Format::Builtin);
     let change_set = has_files.then(|| ChangeSet::open(bench, write)).transpose()?;
@@ -84,11 +87,13 @@ pub(crate) fn regenerate(
         }
         Ok((fresh, is_published))
     })?;
+
     // A file that has its published hash has been made before, by someone else.
     let is_in_doubt = |index: usize| !made[index].0.is_empty() && !made[index].1;
     if (0..made.len()).any(is_in_doubt) {
         wait_for_next_second();
     }
+
     for_each(bench.jobs(), &recipes, |index, recipe| {
         if is_in_doubt(index) {
             progress(&recipe.name);
@@ -96,6 +101,7 @@ pub(crate) fn regenerate(
         }
         maker.remember(&made[index].0)
     })?;
+
     let reused =
         made.iter().filter(|(fresh, _)| fresh.is_empty() && fresh.has_spared_a_run).count();
     let matching_hashes = change_set.as_ref().and_then(ChangeSet::matching_hashes);

@@ -19,6 +19,7 @@ pub(crate) fn stale_input(bench: &Workbench) -> Result<Option<String>, Error> {
     if !is_listed {
         return Ok(None);
     }
+
     let mut recipes = problem.recipes.clone();
     recipes.retain(|recipe| !matches!(recipe.origin, Origin::Written) && recipe.input.is_file());
     let first_stale = || {
@@ -38,6 +39,7 @@ pub(crate) fn stale_input(bench: &Workbench) -> Result<Option<String>, Error> {
         };
         Ok::<_, Error>(generated.into_keys().find(is_test))
     };
+
     Ok(match first_stale() {
         Ok(stale) => stale.map(|path| {
             let name = files::relative(&problem.root, &path);

@@ -76,6 +76,7 @@ impl HtmlReport {
                 self.put(format!("test-{}-{index}", marked.problem), &texts)?;
             }
         }
+
         let run = |judgement: &Judgement| {
             json!([
                 judgement.verdict.code(),
@@ -90,6 +91,7 @@ impl HtmlReport {
                 .filter(|judgement| judgement.reason.is_some())
                 .map(|judgement| rejection(judgement, presentation, Reader::Teacher))
         });
+
         let details = json!({
             "evidence": Vec::from_iter(evidence),
             "messages": compiler_messages(marked.outcome),
@@ -120,6 +122,7 @@ impl HtmlReport {
         for (index, (student, rows)) in book.lines().enumerate() {
             self.put(format!("student-{index}"), &summary(book, student, rows))?;
         }
+
         let class = json!({"problems": self.problems, "size": book.class.students.len()});
         self.put("class".to_owned(), &class)?;
         let passed_over = book.class.passed_over.iter();
@@ -133,6 +136,7 @@ impl HtmlReport {
             "style": ([BASE_STYLE, include_str!("page.css")].concat()),
             "script": ([include_str!("data.js"), include_str!("panel.js"), include_str!("tables.js"), include_str!("page.js")].concat()),
         })))?;
+
         let (before, after) = page.split_once(DATA_MARK).unwrap_or((&page, ""));
         Ok(super::file::replace(path, |file| {
             let mut out = BufWriter::new(file);
@@ -175,6 +179,7 @@ fn summary(book: &Gradebook, student: &Student, rows: &[Row]) -> Value {
             "remarks": Vec::from_iter(remarks.map(printable)),
         })
     };
+
     let total = book.total(rows);
     json!({
         "label": printable(&student.label),

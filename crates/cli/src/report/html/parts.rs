@@ -48,6 +48,7 @@ pub(crate) fn rejection(
         Reader::Teacher => Some(hint.to_string()),
         Reader::Student => hint.cause.clone(),
     };
+
     // What is said of a pass is that a stricter judge might differ.
     let is_for_teacher = judgement.verdict.is_accepted() && judgement.slips.is_empty();
     let reason =

@@ -44,6 +44,7 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
             if *key == "langs" { &mut problem.warnings } else { &mut problem.unread_settings };
         list.push(unread);
     }
+
     problem.checkers.clear();
     match yaml.text_at("type").unwrap_or_default().to_lowercase().as_str() {
         "" | "default" => read_checker(problem, yaml, &folder)?,
@@ -54,19 +55,23 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
         }
         _ => return Err(unsupported(yaml, "a `type` other than default and interactive")),
     }
+
     if let Some(most) = yaml.number_at("multi_pass")?.filter(|most| *most > 1.0) {
         if problem.rules.convention != Convention::Icpc {
             return Err(unsupported(yaml, "multi-pass judging by a testlib program"));
         }
         problem.rules.passes = Passes::OnRequest(most.min(20.0) as u32);
     }
+
     if let Some(validator) = program(problem, yaml, "validator", &folder)? {
         problem.validators.push((validator, Convention::Testlib));
     }
+
     if let Some(stem) = files::stream_name(yaml.file(), yaml.text_at("filename"))? {
         problem.rules.input_file = Some(format!("{stem}.in"));
         problem.rules.output_file = Some(format!("{stem}.out"));
     }
+
     for path in extra_files(yaml, "user_extra_files", &folder)? {
         if is_header(&path) {
             problem.graders.push(Grader { path, languages: vec!["c", "cpp"] });
@@ -76,6 +81,7 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
                 .push(format!("{} is not given to the solutions", path.display()));
         }
     }
+
     extra_files(yaml, "judge_extra_files", &folder)?;
     let limits = Limits { time: USUAL_TIME, memory_mib: USUAL_MEMORY_MIB }.with(yaml)?;
     let suite = subtasks::suite(yaml, &folder, limits, &mut problem.warnings)?;
@@ -111,6 +117,7 @@ fn read_checker(problem: &mut Problem, yaml: &Yaml, folder: &Path) -> Result<(),
                 ));
             }
         };
+
     // A name without an extension stands for one of testlib's own checkers, which Hydro has.
     if let Some(name) = file_named(yaml, "checker").filter(|name| !name.contains('.')) {
         let tokens = Comparison::new(Mode::Tokens);
@@ -130,6 +137,7 @@ fn read_checker(problem: &mut Problem, yaml: &Yaml, folder: &Path) -> Result<(),
         };
         return Ok(());
     }
+
     let lacking = || Error::at(yaml.file())("this `checker_type` needs a `checker`");
     problem.checkers.push(program(problem, yaml, "checker", folder)?.ok_or_else(lacking)?);
     Ok(())
@@ -176,6 +184,7 @@ impl Limits {
         {
             self.time = seconds(yaml.file(), "time", time / 1000.0)?;
         }
+
         let sizes = [
             ("kb", 1.0 / 1024.0),
             ("k", 1.0 / 1024.0),

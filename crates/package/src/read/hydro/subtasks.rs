@@ -41,6 +41,7 @@ pub(super) fn suite(
     if subtasks.iter().all(|subtask| subtask.cases.is_empty()) {
         subtasks = by_file_names(subtasks, folder, warnings)?;
     }
+
     subtasks.sort_by_key(|subtask| subtask.id);
     let ids = HashSet::<_>::from_iter(subtasks.iter().map(|subtask| subtask.id.to_string()));
     let scores = shared_out(TOTAL, subtasks.iter().map(|subtask| &subtask.settings))?;
@@ -59,6 +60,7 @@ pub(super) fn suite(
                 settings.error_at("if", &format!("names {unknown}, which is no subtask's id"))
             );
         }
+
         let shares = shared_out(score, cases.iter().map(|(_, config)| config))?;
         let mut members = Vec::new();
         for ((mut test, config), share) in cases.into_iter().zip(shares) {
@@ -96,6 +98,7 @@ fn listed(yaml: &Yaml, folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<
             cases: lone_cases,
         }]);
     }
+
     let mut subtasks = Vec::new();
     for (place, settings) in (1..).zip(yaml.items_at("subtasks")?) {
         warnings.extend(settings.unknown_keys(SUBTASK_KEYS));

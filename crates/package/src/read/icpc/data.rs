@@ -144,16 +144,19 @@ impl Reader<'_> {
         if outer.depth() > MAX_DEPTH {
             return Err(Error::at(path)(format!("groups are nested more than {MAX_DEPTH} deep")));
         }
+
         let settings = outer.of_folder(path, &mut self.context)?;
         let mut entries = files::entries(path)?;
         // Tests are ordered by their names, which do not include the extension.
         entries.sort_by_cached_key(|entry| {
             if entry.is_dir() { entry.clone() } else { entry.with_extension("") }.into_os_string()
         });
+
         // In any letter case, with the usual spelling winning.
         let mut by_name: HashMap<_, _> =
             entries.iter().map(|entry| (files::name_of(entry).to_lowercase(), entry)).collect();
         by_name.extend(entries.iter().map(|entry| (files::name_of(entry), entry)));
+
         let sibling = |entry: &Path, extension: &str| {
             let name = files::name_of(&entry.with_extension(extension));
             by_name.get(&name).or(by_name.get(&name.to_lowercase())).map(|path| path.to_path_buf())
@@ -169,6 +172,7 @@ impl Reader<'_> {
             {
                 continue;
             }
+
             if is_group {
                 parts.push(Part::Folder(self.folder(entry, &settings)?));
             } else if extension == "in" {
@@ -201,6 +205,7 @@ impl Reader<'_> {
                 .push(format!("{} has no .ans file, so it is not a test", input.display()));
             return Ok(None);
         }
+
         let stem = input.with_extension("");
         let name = files::relative(self.top, &stem);
         let mut test = Test::new(name, Data::File(input.to_owned()), answer.map(Data::File));

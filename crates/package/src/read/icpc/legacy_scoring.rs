@@ -32,11 +32,13 @@ fn group(folder: &Folder, package: &IcpcPackage, tests: &mut [Test]) -> Result<G
         Some(flags) => read_grader_flags(&flags, &mut policy)?,
         None => false,
     };
+
     policy.range = setting("range").map(|range| read_range(&range)).transpose()?;
     // An inherited range only bounds a group; it does not say what the group is worth.
     if folder.settings.of_this_folder().get("range").is_some() {
         policy.maximum = policy.range.map(|(_, high)| high).filter(|high| high.is_finite());
     }
+
     let score = |key: &str, usual: f64| setting(key).map_or(Ok(usual), |score| score.number());
     let accepted = score("accept_score", 1.0)?;
     let rejected = score("reject_score", 0.0)?;

@@ -201,6 +201,7 @@ fn read_output_validators(problem: &mut Problem, is_interactive: bool) -> Result
             programs.len()
         )));
     }
+
     if is_interactive {
         problem.interactor = programs.pop();
     }

@@ -22,6 +22,7 @@ pub(super) fn root(
         .map(|folder| &*folder.name)
         .chain(["sample"])
         .collect();
+
     let mut scorer = Scorer { tests, warnings, names: &names };
     let mut members = Vec::new();
     for folder in top.subfolders() {
@@ -60,10 +61,12 @@ impl Scorer<'_> {
                 Part::Folder(inner) => members.extend(tests_below(inner)),
             }
         }
+
         let mut too_deep = folder.subfolders().flat_map(Folder::subfolders);
         if let Some(key) = too_deep.find_map(|inner| inner.first_use_of(MODERN_SCORING_KEYS)) {
             self.warnings.push(format!("{key} is not read, since groups cannot lie within groups"));
         }
+
         let mut secret = self.group(folder, members, maximum, Aggregate::Sum)?;
         secret.policy.accept_if_any = secret.policy.aggregate == Aggregate::Sum;
         Ok(secret)
@@ -81,6 +84,7 @@ impl Scorer<'_> {
                 None => unstated.push(&*group.name),
             }
         }
+
         let share = rest.max(0.0) / unstated.len().max(1) as f64;
         if maximum.is_finite() && !unstated.is_empty() {
             self.warnings.push(format!(
@@ -109,6 +113,7 @@ impl Scorer<'_> {
                 "a group that only passes or fails needs a bounded `max_score`",
             ));
         }
+
         // A rejected test scores 0, but a rejected group may score more than a later one.
         let has_only_tests = members.iter().all(|member| matches!(member, Member::Test(_)));
         policy.stop_at_rejection = has_only_tests && policy.aggregate != Aggregate::Sum;
@@ -124,6 +129,7 @@ impl Scorer<'_> {
                 )));
             }
         }
+
         // The static validator is not run, so its points stay out of reach.
         let static_points =
             folder.settings.of_this_folder().number_at("static_validation_score").unwrap_or(None);

@@ -51,6 +51,7 @@ impl Settings {
                 legacy.display()
             ));
         }
+
         let has_modern = modern.is_file() || context.planned_text(&modern).is_some();
         let settings = self.with(if has_modern { &modern } else { &legacy }, context)?;
         if let Some(grading) = settings.of_this_folder().get("grading")
@@ -95,12 +96,14 @@ impl Settings {
         if let Some(arguments) = settings.inherited(&["args"]) {
             options.arguments = arguments.words()?;
         }
+
         let for_checker = settings.inherited(&["output_validator_args", "output_validator_flags"]);
         read_checker_options(&mut options, for_checker, context)?;
         if let Some(flags) = settings.inherited(&["input_validator_args", "input_validator_flags"])
         {
             options.validator_arguments = validator_arguments(&flags, context)?;
         }
+
         let extras = files::with_suffix(stem, "files");
         for file in walkdir::WalkDir::new(&extras)
             .follow_links(true)
@@ -171,6 +174,7 @@ fn read_checker_options(
             options.comparison = Some(comparison);
         }
     }
+
     // A testlib checker of the user's would take a flag for the name of its report.
     if problem.rules.convention == Convention::Icpc {
         options.checker_arguments = flags;
@@ -188,6 +192,7 @@ fn validator_arguments(
         _ if flags.is_mapping() => flags.entries(),
         _ => vec![(String::new(), flags.clone())],
     };
+
     let mut arguments = Vec::new();
     for (name, listed) in by_name {
         let mut validators = context.problem.validators.iter();

@@ -26,6 +26,7 @@ pub(super) fn read(problem: &mut Problem, is_modern: bool) -> Result<(), Error> 
             expectation.first_verdict_suffices = !is_modern;
         }
     }
+
     let mut rules = Yaml::read(&file, &[])?.entries();
     // A folder's own entry changes its defaults, so it goes before the rules that are added.
     rules.sort_by_key(|(pattern, _)| pattern.contains(['/', '*', '{']));
@@ -47,6 +48,7 @@ pub(super) fn read(problem: &mut Problem, is_modern: bool) -> Result<(), Error> 
             problem.unverified.push(format!("submissions.yaml: `{pattern}` matches no submission"));
         }
     }
+
     // The format wants this said under every matching pattern; those who write it once mean it.
     for index in untimed {
         submissions[index]
@@ -80,6 +82,7 @@ fn apply(
         let scope = Some(glob(&pattern, &inner)?);
         rules.push((inner, Expectation { scope, ..Expectation::default() }));
     }
+
     for (rule, start) in rules {
         let expectation = read_expectation(&rule, start)?;
         let asks_something = !expectation.permitted.is_empty()
@@ -96,10 +99,12 @@ fn apply(
             ));
         }
     }
+
     if let Some(language) = rule.text_at("language") {
         filed.source.language =
             Some(if language.starts_with("python3") { "python".to_owned() } else { language });
     }
+
     if let Some(entry) = rule.text_at("entrypoint") {
         set_entry(filed, &entry, unverified);
     }
@@ -145,9 +150,11 @@ fn read_expectation(rule: &Yaml, mut expectation: Expectation) -> Result<Expecta
         expectation.permitted = verdicts(&list)?;
         expectation.sets_time_limit = !expectation.permits_timeout();
     }
+
     if let Some(list) = rule.get("required") {
         expectation.required = verdicts(&list)?;
     }
+
     match timing(rule)? {
         Some(Timing::Never) => expectation.sets_time_limit = false,
         Some(Timing::LowerBound) => {
@@ -161,6 +168,7 @@ fn read_expectation(rule: &Yaml, mut expectation: Expectation) -> Result<Expecta
         }
         _ => {}
     }
+
     if let Some(score) = rule.get("score") {
         let numbers: Result<Vec<f64>, _> = score.words()?.iter().map(|word| word.parse()).collect();
         expectation.score = match numbers.as_deref() {

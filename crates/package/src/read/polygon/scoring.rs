@@ -18,6 +18,7 @@ pub(super) fn root(testset: &Testset, tests: &mut [Test]) -> Result<Option<Group
     if !stated.iter().any(|&points| points > 0.0) {
         return Ok(None);
     }
+
     let mut tests_of: HashMap<_, _> =
         groups.iter().map(|group| (&group.name, Vec::new())).collect();
     let mut members = Vec::new();
@@ -29,6 +30,7 @@ pub(super) fn root(testset: &Testset, tests: &mut [Test]) -> Result<Option<Group
             None => members.push(Member::Test(index)),
         }
     }
+
     for group in groups {
         let indices = &tests_of[&group.name];
         let policy = policy(group, indices, tests)?;
@@ -63,6 +65,7 @@ fn policy(group: &GroupXml, indices: &[usize], tests: &mut [Test]) -> Result<Pol
             ));
         }
     }
+
     // The group earns its worth times the least share that the checker gives any of its tests.
     let sum: f64 = indices.iter().filter_map(|&index| tests[index].options.points).sum();
     let worth = if sum > 0.0 { sum } else { group.points.unwrap_or(0.0) };
@@ -71,6 +74,7 @@ fn policy(group: &GroupXml, indices: &[usize], tests: &mut [Test]) -> Result<Pol
         options.full_marks = options.full_marks.or(options.points.filter(|&points| points > 0.0));
         options.points = Some(worth);
     }
+
     policy.aggregate = Aggregate::Min;
     policy.stop_at_rejection = true;
     Ok(policy)

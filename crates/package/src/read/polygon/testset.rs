@@ -23,6 +23,7 @@ pub(super) fn read(
     if count > MAX_TESTS {
         return Err(Error::at(path)(format!("it has more than {MAX_TESTS} tests")));
     }
+
     let tells_checker = problem.checkers.iter().any(takes_group);
     let mut suite = Suite::default();
     let manual = TestXml::default();
@@ -40,14 +41,17 @@ pub(super) fn read(
         let mut test =
             Test::new(&name, Data::File(input.clone()), Some(Data::File(answer.clone())));
         test.is_marked_as_sample = described.is_sample;
+
         let mut arguments = vec!["--testset".to_owned(), testset.name.clone()];
         if let Some(group) = &described.group {
             arguments.extend(["--group".to_owned(), group.clone()]);
             test.options.groups.push(group.clone());
         }
+
         if tells_checker {
             test.options.checker_only_arguments.clone_from(&arguments);
         }
+
         test.options.validator_arguments = vec![(String::new(), arguments)];
         test.options.full_marks = xml.judging.points_are_percent.then_some(100.0);
         let origin = match &described.command {

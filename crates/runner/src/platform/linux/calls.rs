@@ -51,6 +51,7 @@ pub(super) fn filter(confinement: &Confinement) -> Filter {
         mask: !0,
         values: values.to_vec(),
     };
+
     // No nameless files, and no O_TRUNC on a read-only open, which Landlock misses before Linux 6.2.
     let open = |call, argument| Rule {
         mask: O_ACCMODE | O_TRUNC | (O_TMPFILE & !O_DIRECTORY),
@@ -67,6 +68,7 @@ pub(super) fn filter(confinement: &Confinement) -> Filter {
         | CLONE_NEWIPC
         | CLONE_NEWUTS
         | CLONE_NEWCGROUP;
+
     let thread = if confinement.processes { 0 } else { CLONE_THREAD };
     let further_filter: &[c_int] = if confinement.processes { &[PR_SET_SECCOMP] } else { &[] };
     let requests =
@@ -90,6 +92,7 @@ pub(super) fn filter(confinement: &Confinement) -> Filter {
         one_of(SYS_socketpair, 0, &[AF_UNIX]),
         one_of(SYS_prlimit64, 0, &[0]),
     ];
+
     let mut allowed = [ALLOWED, ALLOWED_HERE].concat();
     let signals = [SYS_kill, SYS_tkill, SYS_tgkill];
     if confinement.processes && super::files::scopes_signals() {
@@ -97,6 +100,7 @@ pub(super) fn filter(confinement: &Confinement) -> Filter {
     } else {
         rules.extend(signals.map(|call| one_of(call, 0, &[OWN_PID])));
     }
+
     #[cfg(target_arch = "x86_64")]
     if confinement.processes {
         allowed.extend([SYS_fork, SYS_vfork]);

@@ -74,6 +74,7 @@ pub(super) fn ruleset(
     } else if confinement.read_only {
         in_scratch = AccessFs::ReadFile | AccessFs::ReadDir;
     }
+
     let is_extra = |path: &&PathBuf| !SYSTEM.iter().any(|system| path.as_os_str() == *system);
     let ruleset = Ruleset::default()
         .handle_access(AccessFs::from_all(WANTED))?

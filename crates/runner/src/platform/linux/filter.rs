@@ -77,6 +77,7 @@ impl Filter {
             );
             steps.extend([deny, allow]);
         }
+
         // Runs of consecutive numbers, highest first: above a run is denied, and within it allowed.
         allowed.sort_unstable_by(|left, right| right.cmp(left));
         let runs: Vec<_> = allowed.chunk_by(|higher, lower| higher - lower <= 1).collect();

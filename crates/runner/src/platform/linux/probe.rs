@@ -23,6 +23,7 @@ fn blocked_in(call: &str) -> Activity {
     let Some(number) = words.next().and_then(|number| number.parse().ok()) else {
         return Activity::WaitingForPeer;
     };
+
     let arguments: Vec<_> = words.collect();
     let argument = |index: usize| arguments.get(index).copied().unwrap_or_default();
     let is_null = |index| argument(index) == "0x0";

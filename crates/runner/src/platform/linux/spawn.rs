@@ -59,6 +59,7 @@ impl Confiner {
             ruleset.iter().try_for_each(|ruleset| files::enforce(ruleset.as_fd()))?;
             filter.iter_mut().try_for_each(filter::Filter::enforce)
         };
+
         let mut command = unix::command(launch, descriptors);
         // SAFETY: `confine` only makes system calls, which is allowed between fork and exec.
         let pid = Pid::from_child(&unsafe { command.pre_exec(confine) }.spawn()?);

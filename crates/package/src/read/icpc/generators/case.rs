@@ -85,6 +85,7 @@ pub(super) fn script(
         Some(text) => (Some(text), None),
         None => (yaml.text_at("generate"), yaml.text_at("copy")),
     };
+
     let mut script = Script { solution: inherited.solution.clone(), ..Script::default() };
     script.copy =
         copy.map(|stem| files::inside(&problem.root.join("generators"), &stem)).transpose()?;
@@ -104,6 +105,7 @@ pub(super) fn script(
         let attempts = (0..inherited.attempts.max(1)).map(attempt).collect();
         script.generator = Some((generator(name, assembled, problem)?, attempts));
     }
+
     for &extension in TEXT_EXTENSIONS {
         let Some(value) = yaml.get(extension) else { continue };
         let linked = value.text_at("link");
@@ -120,6 +122,7 @@ pub(super) fn script(
             return Err(value.error("must be a text, or a `link` to another of the test's files"));
         }
     }
+
     if script.generator.is_none() && script.copy.is_none() && script.texts.is_empty() {
         return Err(yaml.error("needs `generate`, `copy` or `in`"));
     }

@@ -33,6 +33,7 @@ pub(super) fn read(problem: &mut Problem) {
     if !path.is_file() {
         return;
     }
+
     let read = Yaml::read(&path, &[]).and_then(|yaml| Reader::new(problem, &yaml)?.read(&yaml));
     match read {
         Ok((recipes, listing)) => {
@@ -85,6 +86,7 @@ impl<'a> Reader<'a> {
         if problem.needs_no_answers() {
             warnings.push("no .interaction files are recorded for the samples".to_owned());
         }
+
         let recipe = |(name, script): (String, Script)| {
             let stem = files::inside(&problem.tests_folder(), &name)?;
             let input = files::with_suffix(&stem, "in");
@@ -105,6 +107,7 @@ impl<'a> Reader<'a> {
                 self.listing.group_files.push((file, settings.to_text()));
             }
         }
+
         let included = self.included(yaml)?;
         let (mut children, is_numbered) = children(yaml)?;
         if path.is_empty() {
@@ -116,6 +119,7 @@ impl<'a> Reader<'a> {
             }
             children.sort_by_key(|(key, _)| rank(key));
         }
+
         let folder_width =
             children.iter().filter(|(_, child)| !case::is_test(child)).count().to_string().len();
         let mut last_folder = 0;
@@ -134,6 +138,7 @@ impl<'a> Reader<'a> {
             self.folder(&format!("{path}{name}/"), &child, &inherited)?;
             self.by_key.entry(key).or_default().push((first..self.tests.len()).collect());
         }
+
         for index in included {
             let (original, script) = self.tests[index].clone();
             let name = format!("{path}{}", original.rsplit('/').next().unwrap_or_default());
