@@ -21,14 +21,19 @@ fuzz_target!(|data: &[u8]| {
     }
 
     let (mut tries, fails) = (0, |input: &[u8]| input.len() % 3 == first.len() % 3);
-    let shrunk = by_guess(&guess, &first, data.len().is_multiple_of(2), &mut OneByOne::new(Effort::Least, |candidate| {
-        tries += 1;
-        match (tries, fails(candidate)) {
-            (200.., _) => Trial::Stop,
-            (_, true) => Trial::Fails,
-            (_, false) => Trial::Passes,
-        }
-    }));
+    let shrunk = by_guess(
+        &guess,
+        &first,
+        data.len().is_multiple_of(2),
+        &mut OneByOne::new(Effort::Least, |candidate| {
+            tries += 1;
+            match (tries, fails(candidate)) {
+                (200.., _) => Trial::Stop,
+                (_, true) => Trial::Fails,
+                (_, false) => Trial::Passes,
+            }
+        }),
+    );
     assert!(fails(&shrunk));
 
     // Learning costs as much as a hundred of the runs above.

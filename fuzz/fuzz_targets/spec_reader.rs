@@ -44,10 +44,14 @@ fuzz_target!(|input: &[u8]| {
         {
             assert_eq!(spec.validate(changed), Ok(()));
         }
-        let shrunk = by_spec(&spec, input, &mut OneByOne::new(Effort::Least, |candidate| {
-            assert_eq!(spec.validate(candidate), Ok(()));
-            if candidate.len() % 3 == input.len() % 3 { Trial::Fails } else { Trial::Passes }
-        }));
+        let shrunk = by_spec(
+            &spec,
+            input,
+            &mut OneByOne::new(Effort::Least, |candidate| {
+                assert_eq!(spec.validate(candidate), Ok(()));
+                if candidate.len() % 3 == input.len() % 3 { Trial::Fails } else { Trial::Passes }
+            }),
+        );
         assert!(spec.tidy(&shrunk.unwrap()).is_ok());
     }
 });

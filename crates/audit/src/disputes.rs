@@ -2,7 +2,7 @@
 
 use whorl_judge::{Judge, Judgement, Program, in_parallel};
 
-use crate::harness::{Harness, is_overload, run_until_rejection};
+use crate::harness::{Harness, run_until_rejection};
 use crate::{Dispute, Error, Findings, Witness};
 
 impl Findings {
@@ -26,7 +26,7 @@ impl Findings {
         for failure in failures {
             match failure? {
                 Err(warning) => self.warn(warning),
-                Ok(Some(rejection)) if is_overload(rejection.verdict) => self.warn(format!(
+                Ok(Some(rejection)) if rejection.verdict.is_overload() => self.warn(format!(
                     "{} gets {} on {}, so `whorl verify` will fail",
                     rejection.name,
                     rejection.verdict,
@@ -48,7 +48,7 @@ fn failure_of(
 ) -> Result<Option<Dispute>, Error> {
     let judge = harness.lone_judge()?;
     let on_tests = failure_on_tests(harness, &judge, name, program)?;
-    if on_tests.as_ref().is_some_and(|rejection| !is_overload(rejection.verdict)) {
+    if on_tests.as_ref().is_some_and(|rejection| !rejection.verdict.is_overload()) {
         return Ok(on_tests);
     }
     for witness in inputs {

@@ -209,7 +209,7 @@ impl<'w, 'a> Harness<'w, 'a> {
     ) -> Result<Option<Judgement>, Error> {
         let case = Case::new(&witness.input, witness.answer.as_deref()).with_options(&self.options);
         let counts = |verdict: Verdict| {
-            let is_excused = witness.is_too_much_for_subject && is_overload(verdict);
+            let is_excused = witness.is_too_much_for_subject && verdict.is_overload();
             !verdict.is_accepted() && !is_excused
         };
         match judge.warm_session().evaluate(program, &case) {
@@ -256,7 +256,7 @@ impl<'w, 'a> Harness<'w, 'a> {
             return Ok(Ok(witness));
         };
         // A slow language is no reason to do without large tests; `verify` will name the solution.
-        if !is_overload(verdict)
+        if !verdict.is_overload()
             || solution.key() == reference.key()
             || failure_of(reference, &witness)?.is_some()
         {
@@ -316,8 +316,4 @@ pub(crate) fn run_until_rejection(
     tests: &Suite,
 ) -> Result<Results, whorl_judge::Error> {
     judge.run_suite(program, tests, Coverage::UntilRejection, Shard::default(), &|| {})
-}
-
-pub(crate) fn is_overload(verdict: Verdict) -> bool {
-    matches!(verdict, Verdict::TimeLimitExceeded | Verdict::MemoryLimitExceeded)
 }

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use crate::comparison::{Comparison, Mode};
-use crate::diff::{self, Diff, View};
 use crate::scan::{Findings, first_other_byte, scan};
 use crate::text;
 use crate::visible::quote;
@@ -123,15 +122,5 @@ impl Report<'_> {
         let at = self.findings.layout?;
         let line = text::count_newlines(&self.actual[..at.actual]) + 1;
         Some(format!("the layout differs from line {line} on; mode lines would reject it"))
-    }
-
-    /// The line of the first mismatch in the expected output, from 1.
-    pub fn expected_line(&self) -> Option<usize> {
-        diff::expected_line(self)
-    }
-
-    /// Shows the first mismatch in about one screen. `None` if there is no mismatch.
-    pub fn diff(&self, view: &View) -> Option<Diff> {
-        diff::build(self, view)
     }
 }

@@ -78,7 +78,7 @@ impl<'i> Staged<'i> {
         is_own: bool,
         assignment: &Assignment,
     ) -> Result<Self, Error> {
-        let is_undecoded = assignment.recoder.recode(&place, assignment)?;
+        let is_undecoded = assignment.recoder.recode(&place, assignment.languages())?;
         let text = whorl_checker::normalise(fs::read(&place).map_err(Error::at(&place))?);
         let reads_input = READING.is_match(&text);
         let is_named_so = is_named_as_test(item.name()) && !assignment.is_called(item.stem());

@@ -8,9 +8,8 @@ use std::sync::LazyLock;
 use encoding_rs::Encoding;
 use regex::bytes::Regex;
 use whorl_package::Error;
+use whorl_runner::Languages;
 use whorl_workflow::Workbench;
-
-use crate::assignment::Assignment;
 
 /// PEP 263. Python decodes such a file by itself.
 static CODING_LINE: LazyLock<Regex> = LazyLock::new(|| {
@@ -46,7 +45,7 @@ impl<'a> Recoder<'a> {
     }
 
     /// Rewrites a copy. Returns whether it stays in an encoding that nobody has named.
-    pub(crate) fn recode(&self, copy: &Path, assignment: &Assignment) -> Result<bool, Error> {
+    pub(crate) fn recode(&self, copy: &Path, languages: &Languages) -> Result<bool, Error> {
         let bytes = fs::read(copy).map_err(Error::at(copy))?;
         if !is_unstated(copy, &bytes) {
             return Ok(false);
@@ -54,7 +53,7 @@ impl<'a> Recoder<'a> {
         let Some(encoding) = self.encoding else { return Ok(true) };
 
         // C prints the bytes of its source, which suits tests that were saved in the same way.
-        let language = assignment.languages().of_file(copy);
+        let language = languages.of_file(copy);
         let prints_bytes = language.map_or(true, |language| language.is_of_c_family());
         if !prints_bytes || *self.answers_are_utf8.get_or_init(&self.look_at_answers) {
             let text = encoding.decode_without_bom_handling(&bytes).0;

@@ -129,3 +129,24 @@ pub(crate) fn spelled_at(words: &[String], name: &str) -> Option<Range<usize>> {
         None
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_has_the_same_words_however_it_is_typed() {
+        for name in ["TwoSum2", "two-sum-2", "two sum 02", "TWO_SUM_2", "Twø Súm (2)"] {
+            assert_eq!(words(name), ["two", "sum", "2"], "{name}");
+        }
+    }
+
+    #[test]
+    fn only_whole_words_in_a_row_spell_a_name() {
+        let parts = words("hw1 mary ann lee");
+        assert_eq!(spelled_at(&parts, "annlee"), Some(3..5));
+        for name in ["marylee", "an", "annle", "aryann"] {
+            assert!(!spells(&parts, name), "{name}");
+        }
+    }
+}

@@ -62,7 +62,7 @@ impl LoneFile<'_> {
         }
 
         let is_undecoded = self.assignment.is_source(self.item)
-            && self.assignment.recoder.recode(&copy, self.assignment)?;
+            && self.assignment.recoder.recode(&copy, self.assignment.languages())?;
         Ok(self.program_at(&copy, is_undecoded))
     }
 

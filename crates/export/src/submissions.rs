@@ -51,7 +51,7 @@ impl Exporter<'_, '_> {
             added.push(submission);
         }
 
-        if let Some(Tool::Source(reference)) = &problem.reference
+        if let Some(Tool::Source(reference)) = &problem.jury.reference
             && !problem
                 .submissions
                 .iter()

@@ -189,3 +189,41 @@ pub(crate) fn telling_lines(errors: &[u8]) -> Vec<String> {
         LINE_WIDTH,
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn traceback(last: &str) -> String {
+        format!("{TRACEBACK}:\n  File \"a.py\", line 1\n    import x\n{last}\n")
+    }
+
+    #[test]
+    fn each_runtimes_last_words_are_found() {
+        for (errors, wanted) in [
+            (&*traceback("EOFError: EOF"), Some(Uncaught::Exception("EOFError: EOF"))),
+            (
+                "Exception in thread \"main\" a.Oops: x\n\tat A",
+                Some(Uncaught::Exception("a.Oops: x")),
+            ),
+            (
+                "terminate called after throwing an instance of 'int'",
+                Some(Uncaught::Exception("int")),
+            ),
+            ("thread 'main' panicked at a.rs:1:1:\noops", Some(Uncaught::Panic("oops"))),
+            ("debug: no Error here", None),
+        ] {
+            assert_eq!(uncaught(errors), wanted, "{errors}");
+        }
+    }
+
+    #[test]
+    fn a_module_is_missing_only_if_that_has_ended_the_program() {
+        let message = "ModuleNotFoundError: No module named 'numpy'";
+        assert_eq!(missing_module(traceback(message).as_bytes()).as_deref(), Some("numpy"));
+        assert_eq!(
+            missing_module(format!("{message}\n{}", traceback("KeyError")).as_bytes()),
+            None
+        );
+    }
+}

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use whorl_runner::Usage;
+use whorl_runner::{Limits, Usage};
 
 use crate::endless::{CAVEAT, Endless};
 use crate::evidence::Whole;
@@ -118,18 +118,15 @@ impl Cutoffs {
         };
         let mut set_of_test = vec![None; suite.tests.len()];
         let mut memberships = vec![0; suite.tests.len()];
-        suite
-            .scoring
-            .iter()
-            .flat_map(|root| root.tests(false))
-            .for_each(|index| memberships[index] += 1);
+        for index in suite.scoring.iter().flat_map(|root| root.tests(false)) {
+            memberships[index] += 1;
+        }
 
         for (set, members) in sets.iter().enumerate() {
             // A test that is in several groups is needed while any of them is undecided.
-            members
-                .iter()
-                .filter(|&&index| memberships[index] <= 1)
-                .for_each(|&index| set_of_test[index] = Some(set));
+            for &index in members.iter().filter(|&&index| memberships[index] <= 1) {
+                set_of_test[index] = Some(set);
+            }
         }
 
         Self {
@@ -161,66 +158,19 @@ impl Judge<'_> {
         shard: Shard,
         progress: &(dyn Fn() + Sync),
     ) -> Result<Results, Error> {
-        let cutoffs = Cutoffs::new(suite, coverage);
-        let allowance = EvidenceAllowance::default();
-        // A score must not rest on a run that was cut short.
-        let has_one_limit = suite.tests.iter().all(|test| test.options.time_limit.is_none());
-        let may_cut_short = coverage == Coverage::All
-            && suite.scoring.is_none()
-            && has_one_limit
-            && self.jobs() > 1;
-        let built = if may_cut_short { program.executable() } else { None };
-        let endless = Endless::new(
-            built.map(|built| self.limits_for(built, &Case::new(b"", None))),
-            shard.index(0) as usize,
-        );
-        let answer_lines = AnswerLines::of(suite);
-        let run = |index: usize| {
-            let unwanted = || cutoffs.is_needless(index);
-            if !shard.holds(index as u64) || unwanted() {
-                return (None, false);
-            }
-            let stops_at_limit = endless.stops_at_limit(index);
-            let mut outcome = self.run_test(
-                program,
-                &suite.tests[index],
-                stops_at_limit,
-                &unwanted,
-                &answer_lines,
-            );
-            if outcome.as_ref().map_or(true, |judgement| coverage.ends_at(judgement, suite)) {
-                cutoffs.cut_after(index);
-            }
-            let mut was_cut_short = false;
-            if let Ok(judgement) = &mut outcome {
-                was_cut_short = endless.note(judgement, stops_at_limit);
-                allowance.trim(judgement, self.jobs());
-            }
-            (Some(outcome), was_cut_short)
-        };
-        let run_and_tell = |index: usize| {
-            let ran = run(index);
+        let run = SuiteRun::new(self, program, suite, coverage, shard);
+        let mut attempts = in_parallel(self.jobs(), suite.tests.len(), |index| {
+            let attempt = run.attempt(index);
             progress();
-            ran
-        };
-        let (mut outcomes, was_cut_short): (Vec<_>, Vec<_>) =
-            in_parallel(self.jobs(), suite.tests.len(), run_and_tell).into_iter().unzip();
-        if endless.has_ended() {
-            let doubtful =
-                Vec::from_iter((0..outcomes.len()).filter(|&index| was_cut_short[index]));
-            let again = in_parallel(self.jobs(), doubtful.len(), |place| run(doubtful[place]).0);
-            doubtful.into_iter().zip(again).for_each(|(index, outcome)| outcomes[index] = outcome);
-        } else if was_cut_short.contains(&true) {
-            let judged = outcomes.iter_mut().flatten().flatten();
-            judged
-                .filter_map(|judgement| judgement.reason.as_mut())
-                .for_each(|reason| *reason += CAVEAT);
-        }
+            attempt
+        });
+        run.settle_short_runs(&mut attempts);
+
         let mut judgements = Vec::new();
-        for (index, outcome) in outcomes.into_iter().enumerate() {
-            let needed = if cutoffs.is_needless(index) { None } else { outcome };
-            judgements
-                .push(needed.transpose().map_err(|error| error.on_test(&suite.tests[index].name))?);
+        for (index, attempt) in attempts.into_iter().enumerate() {
+            let needed = if run.cutoffs.is_needless(index) { None } else { attempt.outcome };
+            let test = &suite.tests[index].name;
+            judgements.push(needed.transpose().map_err(|error| error.on_test(test))?);
         }
 
         let mut grade = None;
@@ -233,10 +183,13 @@ impl Judge<'_> {
             first_rejected: first_rejected(suite, &judgements),
             grade,
             judgements,
-            time_limit: program.executable().map_or(self.rules().limits.cpu, |built| {
-                self.limits_for(built, &Case::new(b"", None)).cpu
-            }),
+            time_limit: self.usual_limits(program).unwrap_or(self.rules().limits).cpu,
         })
+    }
+
+    /// On a test without limits of its own. `None` for a function.
+    fn usual_limits(&self, program: &Program) -> Option<Limits> {
+        Some(self.limits_for(program.executable()?, &Case::new(b"", None)))
     }
 
     fn run_test(
@@ -267,6 +220,110 @@ impl Judge<'_> {
         judgement.streams =
             (limit > 0).then(|| Streams { output: Kept::start_of(&output, limit), errors }.into());
         Ok(judgement)
+    }
+}
+
+/// What the threads share while one program goes through a suite.
+struct SuiteRun<'r> {
+    judge: &'r Judge<'r>,
+    program: &'r Program,
+    suite: &'r Suite,
+    coverage: Coverage,
+    shard: Shard,
+    cutoffs: Cutoffs,
+    allowance: EvidenceAllowance,
+    endless: Endless,
+    answer_lines: AnswerLines<'r>,
+}
+
+#[derive(Default)]
+struct Attempt {
+    /// `None` if the test was not run.
+    outcome: Option<Result<Judgement, Error>>,
+    /// Whether it was stopped at the time limit itself, without the margin for a busy machine.
+    was_cut_short: bool,
+}
+
+impl<'r> SuiteRun<'r> {
+    fn new(
+        judge: &'r Judge<'r>,
+        program: &'r Program,
+        suite: &'r Suite,
+        coverage: Coverage,
+        shard: Shard,
+    ) -> Self {
+        // A score must not rest on a run that was cut short.
+        let has_one_limit = suite.tests.iter().all(|test| test.options.time_limit.is_none());
+        let may_cut_short = coverage == Coverage::All
+            && suite.scoring.is_none()
+            && has_one_limit
+            && judge.jobs() > 1;
+        let limits = if may_cut_short { judge.usual_limits(program) } else { None };
+
+        Self {
+            judge,
+            program,
+            suite,
+            coverage,
+            shard,
+            cutoffs: Cutoffs::new(suite, coverage),
+            allowance: EvidenceAllowance::default(),
+            endless: Endless::new(limits, shard.index(0) as usize),
+            answer_lines: AnswerLines::of(suite),
+        }
+    }
+
+    fn attempt(&self, index: usize) -> Attempt {
+        let is_unwanted = || self.cutoffs.is_needless(index);
+        if !self.shard.holds(index as u64) || is_unwanted() {
+            return Attempt::default();
+        }
+
+        let test = &self.suite.tests[index];
+        let stops_at_limit = self.endless.stops_at_limit(index);
+        let mut outcome = self.judge.run_test(
+            self.program,
+            test,
+            stops_at_limit,
+            &is_unwanted,
+            &self.answer_lines,
+        );
+
+        let mut was_cut_short = false;
+        match &mut outcome {
+            Ok(judgement) => {
+                if self.coverage.ends_at(judgement, self.suite) {
+                    self.cutoffs.cut_after(index);
+                }
+                was_cut_short = self.endless.note(judgement, stops_at_limit);
+                self.allowance.trim(judgement, self.judge.jobs());
+            }
+            Err(_) => self.cutoffs.cut_after(index),
+        }
+        Attempt { outcome: Some(outcome), was_cut_short }
+    }
+
+    /// A program that has ended on some test gets its full time on those that were cut short.
+    fn settle_short_runs(&self, attempts: &mut [Attempt]) {
+        let short =
+            Vec::from_iter((0..attempts.len()).filter(|&index| attempts[index].was_cut_short));
+        if short.is_empty() {
+            return;
+        }
+
+        if self.endless.has_ended() {
+            let again =
+                in_parallel(self.judge.jobs(), short.len(), |place| self.attempt(short[place]));
+            for (index, attempt) in short.into_iter().zip(again) {
+                attempts[index] = attempt;
+            }
+            return;
+        }
+        for attempt in attempts {
+            if let Some(Ok(Judgement { reason: Some(reason), .. })) = &mut attempt.outcome {
+                *reason += CAVEAT;
+            }
+        }
     }
 }
 
@@ -313,11 +370,12 @@ impl EvidenceAllowance {
 fn first_rejected(suite: &Suite, judgements: &[Option<Judgement>]) -> Option<usize> {
     let mut counts = vec![true; judgements.len()];
     if let Some(root) = &suite.scoring {
-        root.tests(false).into_iter().for_each(|index| counts[index] = false);
-        root.tests(true)
-            .into_iter()
-            .chain(root.required_tests(root))
-            .for_each(|index| counts[index] = true);
+        for index in root.tests(false) {
+            counts[index] = false;
+        }
+        for index in root.tests(true).into_iter().chain(root.required_tests(root)) {
+            counts[index] = true;
+        }
     }
     judgements.iter().zip(counts).position(|(judgement, counts)| {
         counts && judgement.as_ref().is_some_and(|judgement| !judgement.verdict.is_accepted())

@@ -44,7 +44,7 @@ impl Verdict {
     }
 
     /// Whether the program only ran out of time or memory.
-    pub(crate) fn is_overload(self) -> bool {
+    pub fn is_overload(self) -> bool {
         matches!(self, Self::TimeLimitExceeded | Self::MemoryLimitExceeded)
     }
 }

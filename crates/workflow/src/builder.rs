@@ -84,7 +84,7 @@ impl<'a> Builder<'a> {
             return Ok(source.clone());
         }
 
-        let is_brute_force = problem.brute_force.as_ref() == Some(source);
+        let is_brute_force = problem.jury.brute_force.as_ref() == Some(source);
         let mut equipped = source.clone();
         let mut all_filed = problem.submissions.iter().map(|filed| &filed.source);
         let filed = all_filed.find(|filed| files::is_same(&filed.path, &source.path));
@@ -96,12 +96,12 @@ impl<'a> Builder<'a> {
             equipped.path.clone_from(&source.path);
         }
 
-        if !problem.graders.is_empty() {
+        if !problem.jury.graders.is_empty() {
             let language = self.runner.identify(&equipped)?.0.id();
             let is_meant = |grader: &&Grader| {
                 grader.languages.is_empty() || grader.languages.contains(&language)
             };
-            for grader in problem.graders.iter().filter(is_meant) {
+            for grader in problem.jury.graders.iter().filter(is_meant) {
                 if grader.path.extension().is_some_and(|extension| extension == "py")
                     && !grader.languages.is_empty()
                 {
@@ -154,16 +154,16 @@ impl<'a> Builder<'a> {
     pub fn rules(&self) -> Result<&Rules, Error> {
         once(&self.rules, || {
             let problem = self.problem;
-            let checkers = problem.checkers.iter().map(|source| ("checker", source));
+            let checkers = problem.jury.checkers.iter().map(|source| ("checker", source));
             let tools: Vec<_> = checkers
-                .chain(problem.interactor.iter().map(|source| ("interactor", source)))
+                .chain(problem.jury.interactor.iter().map(|source| ("interactor", source)))
                 .collect();
             let built = in_parallel(self.jobs, tools.len(), |index| {
                 self.build(tools[index].0, tools[index].1)
             });
             let mut rules = problem.rules.clone();
             rules.checkers = built.into_iter().collect::<Result<_, _>>()?;
-            if problem.interactor.is_some() {
+            if problem.jury.interactor.is_some() {
                 rules.interactor = rules.checkers.pop();
             }
             Ok(rules)
@@ -184,7 +184,7 @@ impl<'a> Builder<'a> {
 
     /// The one that the problem names, or else an accepted submission that can be run here.
     pub fn reference(&self) -> Result<Option<Program>, Error> {
-        match &self.problem.reference {
+        match &self.problem.jury.reference {
             Some(Tool::Builtin(puzzle)) => return Ok(Some(builtin::reference(*puzzle))),
             Some(Tool::Source(source)) => return self.build("reference", source).map(Some),
             None => {}
@@ -201,7 +201,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn generator(&self) -> Result<Option<Generator>, Error> {
-        Ok(match &self.problem.generator {
+        Ok(match &self.problem.jury.generator {
             Some(Tool::Builtin(Puzzle::Gstar)) => Some(Generator::Aimed(builtin::aimed_gstar)),
             Some(Tool::Source(source)) => {
                 Some(Generator::Program(self.build("generator", source)?))

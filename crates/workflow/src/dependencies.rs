@@ -54,11 +54,12 @@ impl Dependencies {
 
     /// Adds the programs of a problem's jury, and the cases that were saved for it.
     pub fn add_jury(&mut self, problem: &Problem, runner: &Runner) {
-        let reference = match &problem.reference {
+        let reference = match &problem.jury.reference {
             Some(Tool::Source(source)) => Some(&**source),
             _ => None,
         };
-        for source in problem.checkers.iter().chain(&problem.interactor).chain(reference) {
+        for source in problem.jury.checkers.iter().chain(&problem.jury.interactor).chain(reference)
+        {
             self.add_source(source, runner);
         }
         for folder in problem.found_folders() {

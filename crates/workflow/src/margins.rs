@@ -7,7 +7,7 @@ use whorl_package::Error;
 use whorl_package::description::{Expectation, JurySubmission, Margins, TLE};
 
 use crate::batch::{self, Batch};
-use crate::verify::Checked;
+use crate::checked::{Checked, Peak};
 use crate::workbench::Workbench;
 
 /// An accepted submission that is too slow is timed again, up to this multiple of the limit.
@@ -15,17 +15,6 @@ const ACCEPTED_CEILING: f64 = 4.0;
 /// A suggestion is a multiple of the first of these that fits.
 const STEPS: [Duration; 3] =
     [Duration::from_secs(1), Duration::from_millis(500), Duration::from_millis(100)];
-
-/// A submission's slowest run on some tests.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Peak {
-    /// Its CPU time.
-    pub cpu: Duration,
-    /// That as a share of its time limit.
-    pub share: f64,
-    /// Whether it was stopped, and would have taken longer.
-    pub was_stopped: bool,
-}
 
 /// The time limit against a problem's submissions.
 #[derive(Debug, Clone)]

@@ -35,8 +35,8 @@ impl Preparation<'_, '_> {
     pub(crate) fn run(&self, submissions: &[&Source]) -> Result<Vec<(String, String)>, Error> {
         let builder = self.bench.builder();
         let problem = self.bench.problem();
-        let validators = problem.validators.iter().map(|(source, _)| source);
-        let sources = validators.chain(&problem.checkers).chain(&problem.interactor);
+        let validators = problem.jury.validators.iter().map(|(source, _)| source);
+        let sources = validators.chain(&problem.jury.checkers).chain(&problem.jury.interactor);
         let sources = sources.chain(submissions.iter().copied());
         let sources = Vec::from_iter(sources.filter_map(|source| builder.equipped(source).ok()));
         let tasks = self.tasks(&sources);
@@ -70,7 +70,7 @@ impl Preparation<'_, '_> {
     fn tasks<'s>(&self, sources: &'s [Source]) -> Vec<Task<'s>> {
         let sharers = self.bench.builder().runner.sharing_a_header(sources, self.bench.jobs());
         let is_early = |index: &usize| {
-            *index < self.bench.problem().validators.len() || !sharers.contains(index)
+            *index < self.bench.problem().jury.validators.len() || !sharers.contains(index)
         };
         let (early, late): (Vec<_>, Vec<_>) = (0..sources.len()).partition(is_early);
         let build = |index: usize| Task::Build(&sources[index]);

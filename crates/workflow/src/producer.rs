@@ -90,7 +90,7 @@ impl<'r, 'a> Producer<'r, 'a> {
             Origin::Text(text) => text.clone().into_bytes(),
             // Stored seeds never go to a generator program, as those of `gen` do.
             Origin::Seed(seed, scale)
-                if problem.generator == Some(Tool::Builtin(Puzzle::Gstar)) =>
+                if problem.jury.generator == Some(Tool::Builtin(Puzzle::Gstar)) =>
             {
                 builtin::aimed_gstar(*seed, *scale)
             }

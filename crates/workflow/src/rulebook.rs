@@ -45,7 +45,7 @@ impl<'a> Rulebook<'a> {
 
     /// Whether there is a spec or a generator.
     pub fn makes_inputs(&self) -> bool {
-        self.spec().is_some() || self.builder.problem.generator.is_some()
+        self.spec().is_some() || self.builder.problem.jury.generator.is_some()
     }
 
     /// What makes new inputs, or `None` if the spec does.
@@ -124,7 +124,7 @@ impl<'a> Rulebook<'a> {
 
     /// The solution that gives the answers: the user's brute force, or else the problem's reference.
     pub fn reference(&self) -> Result<Option<&Program>, Error> {
-        let build = || match &self.builder.problem.brute_force {
+        let build = || match &self.builder.problem.jury.brute_force {
             Some(source) => self.builder.build("brute force", source).map(Some),
             None => self.builder.reference(),
         };
@@ -133,7 +133,7 @@ impl<'a> Rulebook<'a> {
 
     /// Whether the reference is a brute force, which the largest inputs are kept from.
     pub fn reference_is_slow(&self) -> bool {
-        self.builder.problem.brute_force.is_some()
+        self.builder.problem.jury.brute_force.is_some()
     }
 
     /// As [`Self::reference`], for work that cannot do without one.

@@ -28,7 +28,7 @@ impl Workbench<'_> {
         let accepted = problem.submissions.iter().filter(|filed| filed.must_pass());
         let mut all =
             Vec::from_iter(accepted.map(|filed| (filed.name.clone(), filed.source.clone())));
-        if let Some(Tool::Source(reference)) = &problem.reference {
+        if let Some(Tool::Source(reference)) = &problem.jury.reference {
             let filed =
                 all.iter().position(|(_, source)| files::is_same(&source.path, &reference.path));
             let unfiled =

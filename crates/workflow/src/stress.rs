@@ -67,7 +67,7 @@ impl Rulebook<'_> {
         if let Some(source) = self.owner()? {
             saved.keep_for(source)?;
         }
-        let has_checker = !self.builder.problem.checkers.is_empty();
+        let has_checker = !self.builder.problem.jury.checkers.is_empty();
         if has_checker && failure.answer.is_none() && failure.judgement.verdict.is_about_output() {
             saved.leave_to_checker()?;
         }

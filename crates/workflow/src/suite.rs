@@ -48,7 +48,7 @@ fn load_with(
 ) -> Result<LoadedSuite, Error> {
     let problem = rulebook.builder.problem;
     // A test that checks no output must not change anyone's marks.
-    let keeps_inputs = problem.is_for_practice() || problem.interactor.is_some();
+    let keeps_inputs = problem.is_for_practice() || problem.jury.interactor.is_some();
     let unanswered = if keeps_inputs { Unanswered::KeptNearby } else { Unanswered::Dropped };
     let mut suite = read::tests_of_anyone(problem, unanswered, warnings)?;
     let languages = &rulebook.builder.runner.settings().languages;

@@ -35,7 +35,7 @@ fn complaint(rulebook: &Rulebook, validator_test: &ValidatorTest) -> Result<Opti
         if validators.objection(&test.input.load_raw()?, &test.options)?.is_some() {
             return Ok(None);
         }
-        if validators.programs().len() == rulebook.builder.problem.validators.len() {
+        if validators.programs().len() == rulebook.builder.problem.jury.validators.len() {
             return Ok(Some("no input validator rejects it".to_owned()));
         }
         rulebook.builder.warn([format!("no input validator that runs here rejects {}", test.name)]);

@@ -20,9 +20,9 @@ impl<'a> Validators<'a> {
     /// One whose language is missing here is left out, with a warning.
     pub fn build(builder: &Builder<'a>) -> Result<Self, Error> {
         let problem = builder.problem;
-        let sources = &problem.validators;
+        let sources = &problem.jury.validators;
         if sources.is_empty() {
-            builder.warn(problem.possible_validators.iter().map(|path| {
+            builder.warn(problem.passed_over.possible_validators.iter().map(|path| {
                 format!("{} is not used; if it should check the inputs, name it as `validator` in whorl.toml", path.display())
             }));
         }

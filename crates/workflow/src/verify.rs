@@ -1,11 +1,12 @@
 //! Checking a package against itself.
 
-use whorl_judge::{Coverage, Outcome, Results, Suite};
+use whorl_judge::{Coverage, Suite};
 use whorl_package::description::{Breach, Expectation, JurySubmission, Tool};
 use whorl_package::{Error, Problem, files};
 
 use crate::batch::{self, Batch, Entry, Step};
-use crate::margins::{LimitAdvice, Peak, Stopwatch};
+use crate::checked::Checked;
+use crate::margins::{LimitAdvice, Stopwatch};
 use crate::preparation::Preparation;
 use crate::workbench::Workbench;
 use crate::{golden, validator_tests};
@@ -36,27 +37,6 @@ pub struct Verification {
     pub time_limit: Option<LimitAdvice>,
 }
 
-/// One submission against what the package expects of it.
-#[derive(Debug)]
-pub struct Checked {
-    /// The submission.
-    pub entry: Entry,
-    /// Its outcome, or why it was not run.
-    pub outcome: Result<Outcome, String>,
-    /// How the outcome differs from what is expected, if it does.
-    pub breach: Option<String>,
-    /// Whether the outcome comes from an earlier run.
-    pub reused: bool,
-    /// Its slowest run, which may be one that was given more time to see how much it needs.
-    pub peak: Option<Peak>,
-}
-
-impl Checked {
-    pub fn results(&self) -> Option<&Results> {
-        self.outcome.as_ref().ok()?.results()
-    }
-}
-
 impl Verification {
     /// Whether a solution was run, and nothing failed.
     pub fn is_ok(&self) -> bool {
@@ -83,7 +63,9 @@ pub(crate) fn verify(
 ) -> Result<Verification, Error> {
     let problem = bench.problem();
     let suite = &bench.suite()?.sealed()?;
-    bench.builder().warn(problem.unverified.iter().chain(&problem.listing.warnings).cloned());
+    bench
+        .builder()
+        .warn(problem.passed_over.unverified.iter().chain(&problem.listing.warnings).cloned());
     let reference = unfiled_reference(problem);
     let mut filed: Vec<_> = problem.submissions.iter().chain(&reference).collect();
     filed.sort_by_key(|filed| !filed.must_pass());
@@ -126,7 +108,7 @@ pub(crate) fn verify(
 
 /// Where `submissions/` has no right solution, the reference stands in for one.
 fn unfiled_reference(problem: &Problem) -> Option<JurySubmission> {
-    let Some(Tool::Source(reference)) = &problem.reference else { return None };
+    let Some(Tool::Source(reference)) = &problem.jury.reference else { return None };
     if problem.submissions.iter().any(JurySubmission::must_pass) {
         return None;
     }

@@ -130,11 +130,11 @@ impl Row {
     }
 }
 
-pub(crate) fn expected_line(report: &Report) -> Option<usize> {
+fn expected_line(report: &Report) -> Option<usize> {
     Place::find(report).map(|place| place.expected.line)
 }
 
-pub(crate) fn build(report: &Report, view: &View) -> Option<Diff> {
+fn build(report: &Report, view: &View) -> Option<Diff> {
     let rules = &report.rules;
     let view = View { width: view.width.clamp(40, 200), ..view.clone() };
     let mut place = Place::find(report)?;
@@ -160,4 +160,16 @@ pub(crate) fn build(report: &Report, view: &View) -> Option<Diff> {
         rows,
         hints: Vec::from_iter(hints::certain(report, &place, &pairing)),
     })
+}
+
+impl Report<'_> {
+    /// The line of the first mismatch in the expected output, from 1.
+    pub fn expected_line(&self) -> Option<usize> {
+        expected_line(self)
+    }
+
+    /// Shows the first mismatch in about one screen. `None` if there is no mismatch.
+    pub fn diff(&self, view: &View) -> Option<Diff> {
+        build(self, view)
+    }
 }

@@ -142,13 +142,13 @@ fn require_distinct(setups: &[Setup]) -> anyhow::Result<()> {
 
 fn find_class(arguments: &Judge, first: &Setup, benches: &[Workbench]) -> anyhow::Result<Class> {
     let grading = &arguments.grading;
-    let mut intake = Intake::default();
-    intake.roster.clone_from(&grading.roster);
-    intake.encoding.clone_from(&grading.encoding);
-    intake.entry.clone_from(&grading.entry);
-    intake.ignore.clone_from(&grading.ignore);
-    intake.gives_marks = grading.gives_marks();
-
+    let intake = Intake {
+        roster: grading.roster.clone(),
+        encoding: grading.encoding.clone(),
+        entry: grading.entry.clone(),
+        ignore: grading.ignore.clone(),
+        gives_marks: grading.gives_marks(),
+    };
     let mut class = Class::find(&arguments.sources, benches, &intake)?;
     class.warnings.iter().for_each(terminal::warn);
     let mut all_work = class.students.iter().flat_map(|student| &student.work);

@@ -1,6 +1,6 @@
 //! Writing a report so that a full disk leaves the old one, and no half of the new.
 
-use std::fs::{File, Permissions};
+use std::fs::File;
 use std::io;
 use std::path::Path;
 

@@ -27,8 +27,10 @@ impl Exporter<'_, '_> {
     pub(crate) fn hydro(&mut self, subtasks: Option<&[Subtask]>) -> Result<(), Error> {
         let problem = self.problem;
         let limits = self.bench.judge()?.rules().limits;
-        let mut config =
-            yaml_line("type", if problem.interactor.is_some() { "interactive" } else { "default" });
+        let mut config = yaml_line(
+            "type",
+            if problem.jury.interactor.is_some() { "interactive" } else { "default" },
+        );
         config += &yaml_line("time", format!("{}ms", limits.cpu.as_millis()));
         config += &yaml_line("memory", format!("{}m", limits.memory_mib));
         config += &self.hydro_files()?;
@@ -77,7 +79,7 @@ impl Exporter<'_, '_> {
             _ => {}
         }
 
-        for grader in &self.problem.graders {
+        for grader in &self.problem.jury.graders {
             let name = files::name_of(&grader.path);
             if !is_header(&grader.path) {
                 return Err(Error::NotExportable(format!(
@@ -100,7 +102,7 @@ impl Exporter<'_, '_> {
         let has_arguments = is_icpc
             && self.suite.tests.iter().any(|test| !test.options.checker_arguments.is_empty());
 
-        let mut config = match (&problem.interactor, &problem.checkers[..]) {
+        let mut config = match (&problem.jury.interactor, &problem.jury.checkers[..]) {
             (Some(_), _) if is_icpc => {
                 return refuse(
                     "Hydro calls an interactor as testlib does, and this one is written for the ICPC's format",
@@ -150,11 +152,11 @@ impl Exporter<'_, '_> {
         if let Some(source) = self.spec_as_validator([0, 1])? {
             self.contents.add("testdata/validator.cc", source);
             config += &yaml_line("validator", named_cpp("validator.cc", &[]));
-        } else if let [(validator, Convention::Testlib)] = &problem.validators[..]
+        } else if let [(validator, Convention::Testlib)] = &problem.jury.validators[..]
             && let Ok(name) = self.hydro_program("validator", validator, &mut extra_files)
         {
             config += &yaml_line("validator", name);
-        } else if !problem.validators.is_empty() {
+        } else if !problem.jury.validators.is_empty() {
             self.lose("the input validators, which Hydro would use only for hacks");
         }
 

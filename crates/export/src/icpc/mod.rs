@@ -130,7 +130,7 @@ impl Exporter<'_, '_> {
 
     fn add_folders(&mut self) -> Result<(), Error> {
         let problem = self.problem;
-        for grader in &problem.graders {
+        for grader in &problem.jury.graders {
             for language in &grader.languages {
                 let bytes = whorl_judge::Data::File(grader.path.clone()).load_raw()?;
                 self.contents
@@ -220,7 +220,7 @@ impl Exporter<'_, '_> {
     }
 
     fn kind(&self, is_scored: bool, jury: &programs::Jury) -> String {
-        let is_interactive = self.problem.interactor.is_some();
+        let is_interactive = self.problem.jury.interactor.is_some();
         let rules = &self.problem.rules;
         let chosen = |words: [(&'static str, bool); 4]| {
             Vec::from_iter(

@@ -35,7 +35,7 @@ struct InputValidator {
 impl Exporter<'_, '_> {
     pub(super) fn add_jury(&mut self, is_scored: bool) -> Result<Jury, Error> {
         let problem = self.problem;
-        let programs = Vec::from_iter(problem.interactor.iter().chain(&problem.checkers));
+        let programs = Vec::from_iter(problem.jury.interactor.iter().chain(&problem.jury.checkers));
         let is_legacy = self.is_legacy();
         let folder = |name: &str| {
             if is_legacy {
@@ -76,7 +76,7 @@ impl Exporter<'_, '_> {
 
         // DOMjudge knows a legacy validator only as `custom` or `custom interactive`, without `score`.
         if jury.gives_scores && self.is_legacy() {
-            if problem.interactor.is_none() {
+            if problem.jury.interactor.is_none() {
                 self.lose("the output validator for DOMjudge, which runs none that gives scores in this format; give it icpc-2025-09");
             } else if wraps_testlib {
                 jury.gives_scores = false;
@@ -143,8 +143,8 @@ impl Exporter<'_, '_> {
     ) -> Result<(), Error> {
         let mut build = format!("{SCRIPT_START}set -e\n");
         let mut run = SCRIPT_START.to_owned();
-        let has_interactor = self.problem.interactor.is_some();
-        let has_checker = !self.problem.checkers.is_empty();
+        let has_interactor = self.problem.jury.interactor.is_some();
+        let has_checker = !self.problem.jury.checkers.is_empty();
         let roles = [("interactor", has_interactor), ("checker", has_checker)]
             .into_iter()
             .filter(|(_, is_there)| *is_there);
@@ -174,7 +174,7 @@ impl Exporter<'_, '_> {
             });
         }
 
-        for (source, convention) in &problem.validators {
+        for (source, convention) in &problem.jury.validators {
             let file = files::name_of(&source.path);
             let mut name = stem_of(source);
             while validators.iter().any(|other| other.name == name) {

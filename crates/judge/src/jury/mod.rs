@@ -4,6 +4,8 @@ mod hydro;
 mod icpc;
 mod manner;
 mod testlib;
+#[cfg(test)]
+mod tests;
 mod validator;
 
 use std::borrow::Cow;

@@ -53,25 +53,9 @@ pub struct Problem {
     /// Present while the time limit is still to be measured.
     pub derivation: Option<Derivation>,
     pub margins: Margins,
-    /// The user's word on comparing, which also holds for tests that have rules of their own.
-    pub mode: Option<Mode>,
-    pub tolerance: Option<f64>,
-    pub ignore_case: Option<bool>,
-    /// Whether the user has said how checkers and interactors are called.
-    pub names_convention: bool,
-    /// Whether the user's checker or interactor has replaced the package's.
-    pub has_other_checker: bool,
-    pub checkers: Vec<Source>,
-    pub interactor: Option<Source>,
-    pub graders: Vec<Grader>,
-    pub validators: Vec<(Source, Convention)>,
     pub spec: Option<Spec>,
     /// The spec without the conditions of a chosen group or of the user.
     pub whole_spec: Option<Spec>,
-    pub reference: Option<Tool>,
-    /// The user's stand-in for the reference, which is right but may be slow.
-    pub brute_force: Option<Source>,
-    pub generator: Option<Tool>,
     /// Whether new inputs come from the spec even though there is a generator.
     pub prefers_spec: bool,
     pub submissions: Vec<JurySubmission>,
@@ -84,19 +68,53 @@ pub struct Problem {
     pub teaching: Teaching,
     /// What a reader passed over that could change a verdict.
     pub warnings: Vec<String>,
+    pub jury: Jury,
+    pub stated: Stated,
+    pub passed_over: PassedOver,
+    pub unpacked: Option<Unpacked>,
+}
+
+/// The sources of the jury's programs.
+#[derive(Debug, Default)]
+pub struct Jury {
+    pub checkers: Vec<Source>,
+    pub interactor: Option<Source>,
+    pub graders: Vec<Grader>,
+    pub validators: Vec<(Source, Convention)>,
+    pub reference: Option<Tool>,
+    /// The user's stand-in for the reference, which is right but may be slow.
+    pub brute_force: Option<Source>,
+    pub generator: Option<Tool>,
+}
+
+/// What the user has said, in a `whorl.toml` or by a flag.
+#[derive(Debug, Default)]
+pub struct Stated {
+    /// The user's word on comparing, which also holds for tests that have rules of their own.
+    pub mode: Option<Mode>,
+    pub tolerance: Option<f64>,
+    pub ignore_case: Option<bool>,
+    /// Whether the user has said how checkers and interactors are called.
+    pub names_convention: bool,
+    /// Whether the user's checker or interactor has replaced the package's.
+    pub has_other_checker: bool,
+    /// Whether that settles the rules, where another judge's settings are not read.
+    pub has_stated_rules: bool,
+}
+
+/// What the readers have seen and not used.
+#[derive(Debug, Default)]
+pub struct PassedOver {
     /// Other judges' settings that are not read. No verdict is given until the user states the rules.
     pub unread_settings: Vec<String>,
-    /// Whether a `whorl.toml` or a flag has done so.
-    pub has_stated_rules: bool,
     /// Why a checker or an interactor should decide, where a file says so without giving Whorl one.
     pub missing_jury: Option<String>,
-    /// What it passed over that matters only to `verify`.
+    /// What matters only to `verify`.
     pub unverified: Vec<String>,
     /// Files whose names suggest a checker or an interactor.
     pub possible_checkers: Vec<PathBuf>,
     /// The same for an input validator.
     pub possible_validators: Vec<PathBuf>,
-    pub unpacked: Option<Unpacked>,
 }
 
 #[derive(Debug, Default)]
@@ -229,7 +247,7 @@ impl Problem {
 
     /// Whether a checker or an interactor decides, so that outputs are not compared.
     pub fn has_checker(&self) -> bool {
-        !self.checkers.is_empty() || self.interactor.is_some()
+        !self.jury.checkers.is_empty() || self.jury.interactor.is_some()
     }
 
     /// Whether its time limit is not stated, but comes from timing its submissions on its tests.
@@ -243,12 +261,12 @@ impl Problem {
     }
 
     pub fn needs_no_answers(&self) -> bool {
-        self.interactor.is_some() || self.rules.passes != Passes::One
+        self.jury.interactor.is_some() || self.rules.passes != Passes::One
     }
 
     /// Whether it names a reference, or has an accepted submission.
     pub fn has_reference(&self) -> bool {
-        self.reference.is_some() || self.submissions.iter().any(JurySubmission::must_pass)
+        self.jury.reference.is_some() || self.submissions.iter().any(JurySubmission::must_pass)
     }
 
     pub fn lacks(&self, wanted: &'static str, advice: impl Into<String>) -> Error {

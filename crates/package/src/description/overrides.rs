@@ -67,7 +67,7 @@ impl Problem {
                     "it narrows a spec, and cannot steer a generator; leave out one of it and --gen",
                 ));
             }
-            self.generator = Some(Tool::Source(self.tool(path).into()));
+            self.jury.generator = Some(Tool::Source(self.tool(path).into()));
             self.prefers_spec = false;
         } else if overrides.spec.is_some()
             || !conditions.is_empty()
@@ -77,7 +77,7 @@ impl Problem {
         }
 
         if let Some(path) = overrides.brute_force.take() {
-            self.brute_force = Some(Source::new(path, Trust::Confined));
+            self.jury.brute_force = Some(Source::new(path, Trust::Confined));
         }
 
         self.presentation.width = overrides.width.unwrap_or(self.presentation.width);
@@ -108,7 +108,7 @@ impl Problem {
     pub(crate) fn apply_settings(&mut self, overrides: Overrides) -> Result<(), Error> {
         if let Some(limit) = overrides.time_limit {
             self.set_time_limit(limit);
-            self.has_stated_rules = true;
+            self.stated.has_stated_rules = true;
         }
 
         if let Some(limit) = overrides.memory_limit {
@@ -120,44 +120,44 @@ impl Problem {
         }
 
         if overrides.checker.is_some() || overrides.interactor.is_some() {
-            let keeps_interactor = overrides.interactor.is_none() && self.interactor.is_some();
+            let keeps_interactor = overrides.interactor.is_none() && self.jury.interactor.is_some();
             if !keeps_interactor {
                 self.rules.convention = Convention::default();
-                self.interactor = overrides.interactor.map(|path| self.tool(path));
+                self.jury.interactor = overrides.interactor.map(|path| self.tool(path));
             }
-            self.checkers = Vec::from_iter(overrides.checker.map(|path| self.tool(path)));
-            self.has_other_checker = true;
+            self.jury.checkers = Vec::from_iter(overrides.checker.map(|path| self.tool(path)));
+            self.stated.has_other_checker = true;
         }
 
         if let Some(convention) = overrides.convention {
             self.rules.convention = convention;
-            self.names_convention = true;
+            self.stated.names_convention = true;
         }
 
         if overrides.mode == Some(Mode::Exact) {
-            self.tolerance = None;
-            self.ignore_case = None;
+            self.stated.tolerance = None;
+            self.stated.ignore_case = None;
         }
 
-        self.ignore_case = overrides.ignore_case.or(self.ignore_case);
+        self.stated.ignore_case = overrides.ignore_case.or(self.stated.ignore_case);
         self.rules.input_file = overrides.input_file.or(self.rules.input_file.take());
         self.rules.output_file = overrides.output_file.or(self.rules.output_file.take());
         self.rules.forgiven.extend(overrides.forgiven);
-        self.mode = overrides.mode.or(self.mode);
-        self.tolerance = overrides.tolerance.or(self.tolerance);
+        self.stated.mode = overrides.mode.or(self.stated.mode);
+        self.stated.tolerance = overrides.tolerance.or(self.stated.tolerance);
         self.rules.comparison = self.overridden(self.rules.comparison)?;
         self.spec = overrides.spec.or(self.spec.take());
         Ok(())
     }
 
     pub(crate) fn overridden(&self, mut comparison: Comparison) -> Result<Comparison, Error> {
-        if let Some(mode) = self.mode {
+        if let Some(mode) = self.stated.mode {
             comparison = comparison.with_mode(mode);
         }
-        if let Some(tolerance) = self.tolerance {
+        if let Some(tolerance) = self.stated.tolerance {
             comparison = comparison.with_tolerance(tolerance)?;
         }
-        if let Some(ignore_case) = self.ignore_case {
+        if let Some(ignore_case) = self.stated.ignore_case {
             comparison = comparison.ignoring_case(ignore_case)?;
         }
         Ok(comparison)
@@ -165,18 +165,20 @@ impl Problem {
 
     /// An error where the folder has rules that Whorl would not judge by.
     pub fn require_known_rules(&self) -> Result<(), Error> {
-        if let (Some(unread), false) = (self.unread_settings.first(), self.has_stated_rules) {
+        if let (Some(unread), false) =
+            (self.passed_over.unread_settings.first(), self.stated.has_stated_rules)
+        {
             let advice = format!(
                 "{unread}. State them with --time-limit, and as needed --memory-limit, --checker or --interactor; or write them, with any points, into whorl.toml"
             );
             return Err(self.lacks("rules that Whorl knows", advice));
         }
 
-        let is_comparison_stated = self.mode.is_some() || self.tolerance.is_some();
+        let is_comparison_stated = self.stated.mode.is_some() || self.stated.tolerance.is_some();
         if self.has_checker() || is_comparison_stated {
             return Ok(());
         }
-        match self.missing_jury.clone().or_else(|| self.likely_checker()) {
+        match self.passed_over.missing_jury.clone().or_else(|| self.likely_checker()) {
             Some(sign) => {
                 let advice = format!(
                     "{sign}. Name the program with --checker or --interactor, or say that outputs are compared, with --mode lines; whorl.toml has keys of the same names"
@@ -197,33 +199,39 @@ impl Problem {
             let text = files::read_text(path).unwrap_or_default();
             ["argv", "args[", "ParamStr"].iter().any(|sign| text.contains(sign))
         };
-        let path = self.possible_checkers.iter().find(takes_files)?;
+        let path = self.passed_over.possible_checkers.iter().find(takes_files)?;
         Some(format!("{} looks like a checker", files::without_dot(path).display()))
     }
 
     /// What the readers passed over, and the settings that end up without effect.
     pub fn all_warnings(&self) -> Vec<String> {
         let mut warnings = self.warnings.clone();
-        warnings.extend(self.unread_settings.iter().filter(|_| self.has_stated_rules).cloned());
+        warnings.extend(
+            self.passed_over
+                .unread_settings
+                .iter()
+                .filter(|_| self.stated.has_stated_rules)
+                .cloned(),
+        );
         warnings.extend(self.spec.iter().flat_map(Spec::warnings).cloned());
         let mut warn_if =
             |holds: bool, warning: &str| warnings.extend(holds.then(|| warning.to_owned()));
         let has_checker = self.has_checker();
         warn_if(
-            has_checker && (self.mode.is_some() || self.tolerance.is_some()),
+            has_checker && (self.stated.mode.is_some() || self.stated.tolerance.is_some()),
             "the mode and the tolerance have no effect, since a checker or an interactor decides",
         );
         warn_if(
-            has_checker && self.ignore_case.is_some(),
+            has_checker && self.stated.ignore_case.is_some(),
             "the setting for letter case has no effect, since a checker or an interactor decides",
         );
 
         warn_if(
-            self.names_convention && !has_checker && self.validators.is_empty(),
+            self.stated.names_convention && !has_checker && self.jury.validators.is_empty(),
             "the convention has no effect, since there is no checker and no interactor",
         );
         warn_if(
-            self.interactor.is_some()
+            self.jury.interactor.is_some()
                 && (self.rules.input_file.is_some() || self.rules.output_file.is_some()),
             "the input and output files have no effect, since the solution talks to an interactor",
         );
@@ -241,7 +249,7 @@ impl Problem {
         }
 
         if !has_checker && self.likely_checker().is_none() {
-            warnings.extend(self.possible_checkers.iter().map(|path| {
+            warnings.extend(self.passed_over.possible_checkers.iter().map(|path| {
                 format!(
                     "{} is not used; if it should decide, name it with --checker or --interactor, or in whorl.toml",
                     path.display()

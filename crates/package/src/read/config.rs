@@ -97,9 +97,9 @@ fn named_file(problem: &Problem, file: &Path, name: &str) -> Result<PathBuf, Err
 
 pub(super) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(), Error> {
     let config: Config = parse(path, text)?;
-    problem.has_stated_rules = true;
+    problem.stated.has_stated_rules = true;
     if matches!(problem.format, Format::Icpc(_) | Format::Listed(_)) {
-        problem.unverified.extend(unknown_elsewhere(&config));
+        problem.passed_over.unverified.extend(unknown_elsewhere(&config));
     }
 
     let convention = match config.convention.map(|name| name.to_lowercase()).as_deref() {
@@ -147,14 +147,14 @@ pub(super) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
 
     if let Some(name) = config.validator {
         let validator = problem.tool(named_file(problem, path, &name)?);
-        problem.validators.push((validator, convention.unwrap_or_default()));
+        problem.jury.validators.push((validator, convention.unwrap_or_default()));
     }
 
     if let Some(name) = config.reference {
-        problem.reference = Some(named_tool(problem, path, &name, Trust::Confined)?);
+        problem.jury.reference = Some(named_tool(problem, path, &name, Trust::Confined)?);
     }
 
-    problem.generator = config
+    problem.jury.generator = config
         .generator
         .map(|name| named_tool(problem, path, &name, Trust::Trusted))
         .transpose()?;

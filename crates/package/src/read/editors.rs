@@ -129,11 +129,11 @@ fn read_cph(problem: &mut Problem, solution: &Path) -> Result<(), Error> {
 
     if let Some(checker) = task.custom_checker_path.as_ref().filter(|path| !path.trim().is_empty())
     {
-        problem.missing_jury = Some(format!("cph has the checker {checker}"));
+        problem.passed_over.missing_jury = Some(format!("cph has the checker {checker}"));
     }
 
     if task.interactive == Some(true) {
-        problem.missing_jury = Some("cph marks the problem as interactive".to_owned());
+        problem.passed_over.missing_jury = Some("cph marks the problem as interactive".to_owned());
     }
 
     // cph shows a blank case to fill in.

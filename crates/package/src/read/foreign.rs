@@ -43,7 +43,7 @@ pub(super) fn read(problem: &mut Problem, mut may_read: bool) -> Result<(), Erro
 
     if may_read {
         let unread = unreadable_files(&problem.root).into_iter();
-        problem.unread_settings.extend(unread.map(|(path, judge)| {
+        problem.passed_over.unread_settings.extend(unread.map(|(path, judge)| {
             format!(
                 "{} has {judge}'s settings, which are not read",
                 files::without_dot(&path).display()

@@ -86,9 +86,9 @@ pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
     let tool = |name: &Option<String>, usual: &str| {
         programs.at(name.as_deref().unwrap_or(usual), Trust::Trusted)
     };
-    problem.checkers = vec![tool(&info.checker, "checker.cpp")?];
-    problem.validators.push((tool(&info.verifier, "verifier.cpp")?, Convention::Testlib));
-    problem.reference = Some(Tool::Source(programs.at(REFERENCE, Trust::Confined)?.into()));
+    problem.jury.checkers = vec![tool(&info.checker, "checker.cpp")?];
+    problem.jury.validators.push((tool(&info.verifier, "verifier.cpp")?, Convention::Testlib));
+    problem.jury.reference = Some(Tool::Source(programs.at(REFERENCE, Trust::Confined)?.into()));
     let correct = Solution { name: files::name_of(REFERENCE.as_ref()), ..Solution::default() };
     for solution in [&correct].into_iter().chain(&info.solutions) {
         problem.submissions.push(programs.filed(solution, path)?);

@@ -53,7 +53,7 @@ impl Problem {
             Some(puzzle) => open_builtin(puzzle)?,
             None => open_files(place, solution)?,
         };
-        if let Some(Tool::Builtin(puzzle)) = problem.reference {
+        if let Some(Tool::Builtin(puzzle)) = problem.jury.reference {
             problem.presentation.case_finder = Some(builtin::case_finder(puzzle));
         }
         Ok(problem)
@@ -170,7 +170,7 @@ pub fn tests_of_anyone(
         Format::Listed(listed) => {
             suite = listed.clone();
             // Only the package's own checker is known to take these.
-            if problem.has_other_checker {
+            if problem.stated.has_other_checker {
                 for test in &mut suite.tests {
                     test.options.checker_only_arguments.clear();
                     test.options.is_judged_by_message = false;

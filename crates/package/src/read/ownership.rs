@@ -236,7 +236,7 @@ fn all_tests(problem: &Problem) -> Vec<Test> {
 impl Problem {
     /// A folder with a reference or filed submissions is one problem.
     pub fn may_be_shared(&self) -> bool {
-        self.has_loose_tests() && self.reference.is_none() && self.submissions.is_empty()
+        self.has_loose_tests() && self.jury.reference.is_none() && self.submissions.is_empty()
     }
 
     /// Whether [`Self::open_for`] gives any of these solutions other tests than the problem has now.

@@ -27,13 +27,13 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
         let is_luogus = files::name_of(&path).eq_ignore_ascii_case("checker.cpp")
             && path.parent() == Some(&root);
         if is_luogus && files::read_text(&path)?.contains("registerTestlibCmd") {
-            problem.checkers.push(problem.tool(path));
+            problem.jury.checkers.push(problem.tool(path));
         } else {
-            problem.possible_checkers.push(path);
+            problem.passed_over.possible_checkers.push(path);
         }
     }
 
-    problem.possible_validators = programs_called(&root, &["validator", "validate"])?;
+    problem.passed_over.possible_validators = programs_called(&root, &["validator", "validate"])?;
     // HUSTOJ's convention.
     let named = |file: &str| {
         files::find(&root, file)

@@ -19,7 +19,7 @@ pub(super) fn by_folder(problem: &mut Problem, modern: bool) -> Result<Vec<JuryS
             ["yaml", "yml", "md", "txt"].iter().any(|known| extension == *known)
         });
         if folder.is_file() && !is_document {
-            problem.unverified.push(format!(
+            problem.passed_over.unverified.push(format!(
                 "{} is not run, since it lies in no folder such as accepted/",
                 folder.display()
             ));
@@ -47,7 +47,7 @@ fn stated_score(path: &Path, problem: &mut Problem) -> Option<Expectation> {
     let (low, high) = stated.split_once("..").unwrap_or((&stated, &stated));
     let score = low.trim().parse().ok().zip(high.trim().parse().ok());
     if score.is_none() {
-        problem.unverified.push(format!(
+        problem.passed_over.unverified.push(format!(
             "{}: {SCORE_TAG} is not read, since `{stated}` is no score such as 40 or 30..40",
             path.display()
         ));

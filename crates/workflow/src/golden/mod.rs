@@ -10,12 +10,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
 use change_set::ChangeSet;
-use making::{Maker, path_of};
+use making::{Fresh, Maker, path_of};
 use whorl_judge::in_parallel;
 use whorl_package::Error;
 use whorl_package::description::{Format, Origin, Recipe};
 
-use crate::producer::Producer;
+use crate::producer::{Files, Producer};
 use crate::workbench::Workbench;
 
 pub use change_set::{Change, ChangeKind};
@@ -75,39 +75,56 @@ pub(crate) fn regenerate(
         progress(&recipe.name);
         let (files, fresh) = maker.make(recipe)?;
         let mut is_published = problem.listing.hashes.is_some();
-        for (&extension, bytes) in &files {
-            let is_generated = extension != "in" || !matches!(recipe.origin, Origin::Written);
-            if let (Some(change_set), true) = (&change_set, is_generated) {
-                if extension == "ans" && change_set.keeps_typed_answer(recipe, &files)? {
-                    continue;
-                }
-                is_published &=
-                    change_set.enter(&path_of(recipe, extension), bytes, extension == "in")?;
-            }
+        if let Some(change_set) = &change_set {
+            is_published &= enter_files(change_set, recipe, &files)?;
         }
-        Ok((fresh, is_published))
+        // A file that has its published hash has been made before, by someone else.
+        Ok(Made { needs_second_run: !fresh.is_empty() && !is_published, fresh })
     })?;
 
-    // A file that has its published hash has been made before, by someone else.
-    let is_in_doubt = |index: usize| !made[index].0.is_empty() && !made[index].1;
-    if (0..made.len()).any(is_in_doubt) {
+    if made.iter().any(|test| test.needs_second_run) {
         wait_for_next_second();
     }
-
     for_each(bench.jobs(), &recipes, |index, recipe| {
-        if is_in_doubt(index) {
+        let Made { fresh, needs_second_run } = &made[index];
+        if *needs_second_run {
             progress(&recipe.name);
-            maker.repeat(recipe, &made[index].0)?;
+            maker.repeat(recipe, fresh)?;
         }
-        maker.remember(&made[index].0)
+        maker.remember(fresh)
     })?;
 
     let reused =
-        made.iter().filter(|(fresh, _)| fresh.is_empty() && fresh.has_spared_a_run).count();
+        made.iter().filter(|test| test.fresh.is_empty() && test.fresh.has_spared_a_run).count();
     let matching_hashes = change_set.as_ref().and_then(ChangeSet::matching_hashes);
-    let changes =
-        change_set.map(|change_set| change_set.close(&recipes)).transpose()?.unwrap_or_default();
+    let changes = match change_set {
+        Some(change_set) => change_set.close(&recipes)?,
+        None => Vec::new(),
+    };
     Ok(Regeneration { tests: recipes.len(), changes, reused, matching_hashes })
+}
+
+struct Made {
+    fresh: Fresh,
+    /// To see that its programs give the same again.
+    needs_second_run: bool,
+}
+
+/// Leaves out those that a person has typed. Returns whether all have their published hashes.
+fn enter_files(change_set: &ChangeSet, recipe: &Recipe, files: &Files) -> Result<bool, Error> {
+    let mut are_published = true;
+    for (&extension, bytes) in files {
+        let is_typed = match extension {
+            "in" => matches!(recipe.origin, Origin::Written),
+            "ans" => change_set.keeps_typed_answer(recipe, files)?,
+            _ => false,
+        };
+        if !is_typed {
+            are_published &=
+                change_set.enter(&path_of(recipe, extension), bytes, extension == "in")?;
+        }
+    }
+    Ok(are_published)
 }
 
 /// Stops starting work after a failure, and returns the earliest one.

@@ -40,17 +40,20 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
     problem.warnings.extend(yaml.unknown_keys(&format!("{KEYS} {}", UNREAD_KEYS.join(" "))));
     for key in UNREAD_KEYS.iter().filter(|key| yaml.get(key).is_some()) {
         let unread = format!("{}: `{key}` is not read", yaml.file().display());
-        let list =
-            if *key == "langs" { &mut problem.warnings } else { &mut problem.unread_settings };
+        let list = if *key == "langs" {
+            &mut problem.warnings
+        } else {
+            &mut problem.passed_over.unread_settings
+        };
         list.push(unread);
     }
 
-    problem.checkers.clear();
+    problem.jury.checkers.clear();
     match yaml.text_at("type").unwrap_or_default().to_lowercase().as_str() {
         "" | "default" => read_checker(problem, yaml, &folder)?,
         "interactive" => {
             let lacking = || Error::at(yaml.file())("an interactive problem needs an `interactor`");
-            problem.interactor =
+            problem.jury.interactor =
                 Some(program(problem, yaml, "interactor", &folder)?.ok_or_else(lacking)?);
         }
         _ => return Err(unsupported(yaml, "a `type` other than default and interactive")),
@@ -64,7 +67,7 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
     }
 
     if let Some(validator) = program(problem, yaml, "validator", &folder)? {
-        problem.validators.push((validator, Convention::Testlib));
+        problem.jury.validators.push((validator, Convention::Testlib));
     }
 
     if let Some(stem) = files::stream_name(yaml.file(), yaml.text_at("filename"))? {
@@ -74,9 +77,10 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
 
     for path in extra_files(yaml, "user_extra_files", &folder)? {
         if is_header(&path) {
-            problem.graders.push(Grader { path, languages: vec!["c", "cpp"] });
+            problem.jury.graders.push(Grader { path, languages: vec!["c", "cpp"] });
         } else {
             problem
+                .passed_over
                 .unread_settings
                 .push(format!("{} is not given to the solutions", path.display()));
         }
@@ -139,7 +143,7 @@ fn read_checker(problem: &mut Problem, yaml: &Yaml, folder: &Path) -> Result<(),
     }
 
     let lacking = || Error::at(yaml.file())("this `checker_type` needs a `checker`");
-    problem.checkers.push(program(problem, yaml, "checker", folder)?.ok_or_else(lacking)?);
+    problem.jury.checkers.push(program(problem, yaml, "checker", folder)?.ok_or_else(lacking)?);
     Ok(())
 }
 

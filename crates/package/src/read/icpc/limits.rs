@@ -66,7 +66,7 @@ pub(super) fn read(
     let ini = problem.root.join(INI);
     for key in ["special_run", "special_compare"] {
         if ini_value(&ini, key)?.is_some_and(|value| !value.is_empty()) {
-            problem.unread_settings.push(format!(
+            problem.passed_over.unread_settings.push(format!(
                 "{}: `{key}` names a program in a DOMjudge installation, and is not read",
                 ini.display()
             ));

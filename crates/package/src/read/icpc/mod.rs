@@ -98,12 +98,12 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
     for folder in ["input_validators", "input_format_validators"] {
         for mut validator in programs_in(problem, folder)? {
             validator.has_files_at_hand = true;
-            problem.validators.push((validator, Convention::Icpc));
+            problem.jury.validators.push((validator, Convention::Icpc));
         }
     }
     submissions::read(problem, is_modern)?;
     if root.join("static_validator").exists() {
-        problem.unread_settings.push(format!(
+        problem.passed_over.unread_settings.push(format!(
             "{} is not run, and may reject a submission or give it points",
             root.join("static_validator").display()
         ));
@@ -117,9 +117,9 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
             .warnings
             .push(format!("{} is not read; its place is within data/", root.join(name).display()));
     }
-    problem.possible_checkers = possible_checkers(&root)?;
+    problem.passed_over.possible_checkers = possible_checkers(&root)?;
     for name in NOT_VERIFIED.iter().filter(|name| root.join(name).is_dir()) {
-        problem.unverified.push(format!("{name}/ is not checked"));
+        problem.passed_over.unverified.push(format!("{name}/ is not checked"));
     }
     generators::read(problem);
     Ok(())
@@ -203,8 +203,8 @@ fn read_output_validators(problem: &mut Problem, is_interactive: bool) -> Result
     }
 
     if is_interactive {
-        problem.interactor = programs.pop();
+        problem.jury.interactor = programs.pop();
     }
-    problem.checkers = programs;
+    problem.jury.checkers = programs;
     Ok(())
 }

@@ -142,14 +142,15 @@ fn read_checker_options(
     let Context { problem, package, .. } = *context;
     let mut flags = package.validator_flags.clone();
     if let Some(setting) = &setting {
-        let index_of =
-            |name: &str| problem.checkers.iter().position(|checker| is_called(&checker.path, name));
+        let index_of = |name: &str| {
+            problem.jury.checkers.iter().position(|checker| is_called(&checker.path, name))
+        };
         if setting.is_mapping() {
             context.warnings.extend(setting.unknown_keys("name flags"));
             flags.extend(setting.words_at("flags")?);
             if let Some(name) = setting.text_at("name")
-                && !problem.checkers.is_empty()
-                && !problem.has_other_checker
+                && !problem.jury.checkers.is_empty()
+                && !problem.stated.has_other_checker
             {
                 let unknown =
                     || setting.error(&format!("names `{name}`, which is no output validator"));
@@ -195,7 +196,7 @@ fn validator_arguments(
 
     let mut arguments = Vec::new();
     for (name, listed) in by_name {
-        let mut validators = context.problem.validators.iter();
+        let mut validators = context.problem.jury.validators.iter();
         if !name.is_empty() && !validators.any(|(validator, _)| is_called(&validator.path, &name)) {
             context.warnings.push(format!(
                 "{}: `{name}` is no input validator, so its arguments are not used",

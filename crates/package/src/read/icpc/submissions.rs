@@ -16,7 +16,8 @@ const KEYS: &str = "permitted required score message language entrypoint use_for
 pub(super) fn read(problem: &mut Problem, is_modern: bool) -> Result<(), Error> {
     let file = problem.root.join("submissions/submissions.yaml");
     let mut submissions = by_folder(problem, is_modern)?;
-    submissions.retain(|filed| is_allowed_name(&filed.source.path, &mut problem.unverified));
+    submissions
+        .retain(|filed| is_allowed_name(&filed.source.path, &mut problem.passed_over.unverified));
     for filed in &mut submissions {
         let sets_time_limit = is_modern || filed.must_pass();
         for expectation in
@@ -38,14 +39,17 @@ pub(super) fn read(problem: &mut Problem, is_modern: bool) -> Result<(), Error> 
             if Path::new(&filed.name).ancestors().any(|part| matcher.is_match(part)) {
                 matches_any = true;
                 let is_folder_entry = filed.name.split('/').next() == Some(pattern);
-                apply(filed, rule, is_folder_entry, &mut problem.unverified)?;
+                apply(filed, rule, is_folder_entry, &mut problem.passed_over.unverified)?;
                 if timing(rule)? == Some(Timing::Never) {
                     untimed.push(index);
                 }
             }
         }
         if !matches_any {
-            problem.unverified.push(format!("submissions.yaml: `{pattern}` matches no submission"));
+            problem
+                .passed_over
+                .unverified
+                .push(format!("submissions.yaml: `{pattern}` matches no submission"));
         }
     }
 

@@ -48,7 +48,7 @@ pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
             path.display()
         ));
     }
-    problem.graders = graders(problem, &xml)?;
+    problem.jury.graders = graders(problem, &xml)?;
     let testset =
         judging.testset.iter().find(|testset| testset.name == "tests").or(judging.testset.first());
     let testset = testset.ok_or_else(|| Error::at(path)("it has no <testset>"))?;
@@ -79,27 +79,31 @@ pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
     problem.rules.input_file = stream(&judging.input_file)?;
     problem.rules.output_file = stream(&judging.output_file)?;
 
-    problem.checkers = assets
+    problem.jury.checkers = assets
         .checker
         .iter()
         .map(|checker| source(problem, checker, Trust::Trusted))
         .collect::<Result<_, _>>()?;
-    problem.interactor = assets
+    problem.jury.interactor = assets
         .interactor
         .as_ref()
         .map(|interactor| source(problem, interactor, Trust::Trusted))
         .transpose()?;
     for validator in assets.validators.items.iter().chain(&assets.validator) {
-        problem.validators.push((source(problem, validator, Trust::Trusted)?, Convention::Testlib));
+        problem
+            .jury
+            .validators
+            .push((source(problem, validator, Trust::Trusted)?, Convention::Testlib));
     }
     for solution in &assets.solutions.items {
         let source = source(problem, solution, Trust::Confined)?;
         if solution.tag == "main" {
-            problem.reference = Some(Tool::Source(source.clone().into()));
+            problem.jury.reference = Some(Tool::Source(source.clone().into()));
         }
         let name = format!("{}/{}", solution.tag, files::name_of(&source.path));
         if !solution.extra_tags.items.is_empty() {
             problem
+                .passed_over
                 .unverified
                 .push(format!("the tags of {name} for single groups are not checked"));
         }

@@ -24,7 +24,7 @@ pub(super) fn read(
         return Err(Error::at(path)(format!("it has more than {MAX_TESTS} tests")));
     }
 
-    let tells_checker = problem.checkers.iter().any(takes_group);
+    let tells_checker = problem.jury.checkers.iter().any(takes_group);
     let mut suite = Suite::default();
     let manual = TestXml::default();
     for number in 1..=count {
