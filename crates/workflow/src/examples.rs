@@ -115,7 +115,7 @@ impl Rulebook<'_> {
         let mut session = self.untimed_judge()?.session();
         for test in tests.iter().filter(is_sample).take(CHECKED_SAMPLES) {
             let input = test.input.load()?;
-            let answer = test.answer.as_ref().map(Data::load).transpose()?;
+            let answer = test.answer.as_ref().map(Data::load_raw).transpose()?;
             if problem.spec().is_some_and(|spec| spec.tidy(&input).is_err()) {
                 continue;
             }

@@ -205,6 +205,7 @@ fn domjudge_finds_the_flags_the_statement_and_every_file_of_a_checker() {
     desk.write("p/lib/a/b.h", NUMBER_IN).write("p/lib/a_b.h", "#define RIGHT 6\n");
     let headers = "#include \"lib/a/b.h\"\n#include \"lib/a_b.h\"\n";
     desk.c_with("p/check.c", headers, "return number_in(argv[2]) != RIGHT;");
+    desk.c("p/submissions/accepted/a.c", "puts(\"6\");");
     desk.run("export -p p --format icpc --out checked").says(0, &[]).lacks("statement.pdf");
     assert_eq!(desk.read("checked/problem.pdf"), "%PDF");
     let mut entries = std::fs::read_dir(desk.path("checked/output_validators/testlib")).unwrap();
