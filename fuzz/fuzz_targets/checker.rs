@@ -14,8 +14,7 @@ fuzz_target!(|data: &[u8]| {
     let Some((&width, data)) = data.split_first() else { return };
     let mut halves = data.splitn(2, |&byte| byte == b'|');
     let (expected, actual) = (halves.next().unwrap_or_default(), halves.next().unwrap_or_default());
-    let mut view = View::default();
-    view.width = width.into();
+    let view = View { width: width.into(), ..View::default() };
     let accepts = |rules: Comparison| {
         assert_eq!(compare(expected, expected, &rules).outcome(), Outcome::Same);
         let plain = normalise(expected.to_vec());

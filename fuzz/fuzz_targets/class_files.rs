@@ -27,13 +27,15 @@ fuzz_target!(|data: &[u8]| {
         }
     }
     zip.finish().unwrap();
-    let mut intake = Intake::default();
-    intake.encoding = (choice & 2 != 0).then(|| "gbk".to_owned());
-    intake.roster = roster.map(|bytes| {
-        let path = folder.path().join("roster.csv");
-        fs::write(&path, bytes).unwrap();
-        path
-    });
+    let intake = Intake {
+        encoding: (choice & 2 != 0).then(|| "gbk".to_owned()),
+        roster: roster.map(|bytes| {
+            let path = folder.path().join("roster.csv");
+            fs::write(&path, bytes).unwrap();
+            path
+        }),
+        ..Intake::default()
+    };
     let problems = ["coil", "snake"].map(|name| Problem::open(name.as_ref()).unwrap());
     let benches = problems.each_ref().map(|problem| Workbench::new(problem, &RUNNER, 1));
     let count = 1 + usize::from(choice & 1);

@@ -45,7 +45,7 @@ fuzz_target!(|input: &[u8]| {
             assert_eq!(spec.validate(changed), Ok(()));
         }
         let shrunk = by_spec(
-            &spec,
+            spec,
             input,
             &mut OneByOne::new(Effort::Least, |candidate| {
                 assert_eq!(spec.validate(candidate), Ok(()));

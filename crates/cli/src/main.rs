@@ -1,6 +1,6 @@
 //! The `whorl` command: arguments and presentation.
 //!
-//! `arguments/` declares the flags, each file in `commands/` runs one command through the library
+//! `arguments/` declares the flags, `commands/` runs each command through the library
 //! crates, and `report/` prints for the terminal, JSON, CSV and HTML. Start at `run` below.
 
 mod arguments;

@@ -33,7 +33,7 @@ pub enum ExportFormat {
     Hydro,
 }
 
-/// What [`Workbench::export`] has written.
+/// What [`export`] has written.
 #[derive(Debug)]
 pub struct Export {
     /// How many tests, each counted once.

@@ -3,8 +3,9 @@
 //! Start at [`Tester`]. `search` runs the cases that `schedule` plans, `feedback/` learns from traces,
 //! and `slowest/` looks for slow inputs. `shrink/` runs the smaller inputs that [`reduce`] proposes.
 //!
-//! [`explore`] makes the inputs. To add a kind of generated input, add its shape there (`shape` for
-//! numbers, `spelling` for strings, `network` for graphs), and list it in `design`.
+//! [`explore`] makes the inputs. To add a kind of generated input, go to the file there for what it
+//! is about: `curve` for an order of values, `network` for a tree or a graph, `shape` for a list's
+//! numbers, or `spelling` for strings.
 //!
 //! ```
 //! use whorl_fuzzer::{Budget, Inputs, Reference, Tester};

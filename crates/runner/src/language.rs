@@ -28,7 +28,7 @@ pub(crate) enum Family {
     Rust,
 }
 
-/// How to build and run programs of one language.
+/// How to build and run programs of one language: a row of `languages.toml`.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Language {
@@ -36,22 +36,31 @@ pub struct Language {
     pub(crate) id: String,
     pub(crate) name: String,
     pub(crate) extensions: Vec<String>,
+    /// Candidates for `{tool}`. The first on the `PATH` is used.
     pub(crate) tools: Vec<String>,
+    /// Arguments that make a version manager's shim print the real tool.
     pub(crate) locate: Vec<String>,
+    /// A second tool, as `{runtime}`.
     pub(crate) runtime: Option<String>,
     pub(crate) family: Option<Family>,
     pub(crate) flags: Vec<String>,
+    /// The first is in `flags`, and the others are tried if a program does not compile.
     pub(crate) standards: Vec<String>,
     pub(crate) compile: Vec<String>,
     pub(crate) compile_time: Option<u32>,
     pub(crate) run: Vec<String>,
+    /// What `--sanitize` adds to the flags.
     pub(crate) sanitize: Vec<String>,
+    /// A regular expression that finds the starting file in a folder.
     pub(crate) main: Option<String>,
+    /// MiB above the limit, for the runtime.
     pub(crate) extra_memory: u32,
     pub(crate) time_factor: Option<f64>,
+    /// Further paths that the tool must be able to read.
     pub(crate) read: Vec<String>,
     pub(crate) libraries: Vec<String>,
     pub(crate) environment: BTreeMap<String, String>,
+    /// Texts on stderr that name this cause of a crash.
     pub(crate) out_of_memory: Vec<String>,
     pub(crate) stack_overflow: Vec<String>,
 }

@@ -2,7 +2,8 @@
 //!
 //! Start at [`Runner`]. `build/` compiles into the `cache/`, `run` starts a fresh process through the
 //! `launcher/`, and `warm/` keeps one for many cases. `platform/` has the confinement. To add a
-//! language, add a row to `languages.toml`.
+//! language, add a row to `languages.toml`. That is enough to judge it; a package format that has
+//! its own name for the language must be told that too.
 //!
 //! ```
 //! use whorl_runner::{Ending, Limits, Run, Runner, Settings, Source, Trust};

@@ -72,12 +72,12 @@ impl Workbench<'_> {
         self.builder().equipped(source)
     }
 
-    /// The group that [`crate::Overrides::group`] has chosen.
+    /// The group that [`whorl_package::Overrides::group`] has chosen.
     pub fn chosen_group(&self) -> Option<&str> {
         self.problem().chosen_group.as_deref()
     }
 
-    /// Whether a test is in the group that [`crate::Overrides::group`] has chosen, or none is chosen.
+    /// Whether a test is in the group that [`whorl_package::Overrides::group`] has chosen, or none is chosen.
     pub fn is_in_chosen_group(&self, test: &Test) -> bool {
         let chosen = self.problem().chosen_group.as_ref();
         chosen.is_none_or(|group| groups_in_package(test).any(|name| name == group))

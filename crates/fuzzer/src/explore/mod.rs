@@ -1,6 +1,6 @@
 //! Inputs for a search, which may change with every version.
 //!
-//! The frozen generator only lays out an input that meets the spec. A `design` says what each field
+//! The spec's generator only lays out an input that meets the spec. A `design` says what each field
 //! is to look like, the `renderer` makes it so during the repair, and the reader has the last word.
 
 mod curve;

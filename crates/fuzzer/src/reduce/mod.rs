@@ -1,4 +1,4 @@
-//! Shrinking a failing input by edits to its value tree.
+//! Shrinking a failing input by edits to its value tree, or in `freeform` to its plain text.
 //!
 //! Each step is edit, repair, validate, test. Only a strictly smaller input that still fails is
 //! kept, so the search ends, and the same answers from the test give the same result.

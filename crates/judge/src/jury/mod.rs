@@ -1,4 +1,5 @@
-//! Calling checkers and interactors. `testlib` and `icpc` read what they say.
+//! Calling checkers and interactors. `testlib`, `icpc` and `hydro` read what they say, and `manner`
+//! makes out one that keeps to no convention. `validator` calls input validators.
 
 mod hydro;
 mod icpc;

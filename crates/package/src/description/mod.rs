@@ -174,7 +174,7 @@ impl Problem {
     }
 
     /// Its limits and way of comparing. A package may leave the time limit to be measured, and
-    /// [`crate::Workbench::judge`] then has the real one.
+    /// `Workbench::judge` then has the real one.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }

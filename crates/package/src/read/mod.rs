@@ -3,9 +3,9 @@
 mod companion;
 mod config;
 mod editors;
-mod foreign;
 mod hydro;
 mod icpc;
+mod judge_settings;
 mod library_checker;
 mod luogu;
 mod misnamed;
@@ -93,7 +93,9 @@ fn open_files(place: &Path, solution: Option<&Path>) -> Result<Problem, Error> {
     } else {
         let lists_tests = config.as_ref().map(|(path, text)| config::lists_tests(path, text));
         plain::read(&mut problem)?;
-        if let Err(error) = foreign::read(&mut problem, lists_tests.transpose()? != Some(true)) {
+        if let Err(error) =
+            judge_settings::read(&mut problem, lists_tests.transpose()? != Some(true))
+        {
             // With a `whorl.toml`, the folder has settings of its own to be judged by.
             if config.is_none() {
                 return Err(error);

@@ -66,7 +66,7 @@ impl Languages {
         }
     }
 
-    /// As [`Self::entry_points`], for a program of these files.
+    /// As `entry_points`, for a program of these files.
     pub fn entry_points_among(
         &self,
         files: impl IntoIterator<Item = PathBuf>,

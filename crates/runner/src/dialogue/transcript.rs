@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 const KEPT_LINES: usize = 14;
 const KEPT_LINE_BYTES: usize = 200;
 
-/// A side of a [`crate::Dialogue`].
+/// A side of a conversation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Speaker {
     /// The program under test.

@@ -1,5 +1,6 @@
 //! Servers: a program is started and confined once, and then runs many cases. Where all that a case
-//! changes can be undone, one process is reused for them; otherwise each is a fork.
+//! changes can be undone, one process is reused for them; otherwise each is a fork, where the
+//! language can fork.
 
 mod channel;
 mod server;

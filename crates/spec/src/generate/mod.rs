@@ -1,4 +1,7 @@
 //! Generating valid inputs from a seed, in time linear in their size.
+//!
+//! Users have stored seeds, so what [`Spec::generate`] makes of one must never change. New kinds of
+//! input for a search go into the fuzzer.
 
 mod fields;
 mod graph;

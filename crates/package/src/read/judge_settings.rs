@@ -6,13 +6,18 @@ use super::yaml::Yaml;
 use super::{hydro, library_checker, luogu};
 use crate::{Error, Problem, files};
 
-/// Each with its judge. Whorl reads these.
-const READABLE: [(&str, &str); 5] = [
-    ("testdata/config.yaml", "Hydro"),
-    ("testdata/config.yml", "Hydro"),
-    ("config.yaml", "Hydro"),
-    ("config.yml", "Luogu"),
-    ("info.toml", "Library Checker"),
+const HYDRO_FILE: &str = "testdata/config.yaml";
+
+/// Returns whether the file is of a kind that it knows.
+type Reader = fn(&mut Problem, &Path) -> Result<bool, Error>;
+
+/// Each with its judge and its reader.
+const READABLE: [(&str, &str, Reader); 5] = [
+    (HYDRO_FILE, "Hydro", read_yaml),
+    ("testdata/config.yml", "Hydro", read_yaml),
+    ("config.yaml", "Hydro", read_yaml),
+    ("config.yml", "Luogu", read_yaml),
+    ("info.toml", "Library Checker", read_library_checker),
 ];
 /// Each with its judge, and words that tell it from another tool's file of that name.
 const UNREADABLE: [(&str, &str, &[&str]); 7] = [
@@ -27,11 +32,11 @@ const UNREADABLE: [(&str, &str, &[&str]); 7] = [
 
 /// Reads the first that Whorl can, if `may_read`, and names the others.
 pub(super) fn read(problem: &mut Problem, mut may_read: bool) -> Result<(), Error> {
-    for (name, judge) in READABLE {
+    for (name, judge, reader) in READABLE {
         let name = Path::new(name);
         let folder = problem.root.join(name.with_file_name(""));
         let Some(path) = files::find(&folder, &files::name_of(name)) else { continue };
-        if may_read && read_file(problem, &path, judge)? {
+        if may_read && reader(problem, &path)? {
             may_read = false;
             continue;
         }
@@ -54,7 +59,7 @@ pub(super) fn read(problem: &mut Problem, mut may_read: bool) -> Result<(), Erro
     if hydro::is_export(&problem.root) {
         problem.title = Yaml::read(&problem.root.join("problem.yaml"), &[])?.text_at("title");
         if may_read {
-            hydro::read(problem, &Yaml::parse(&problem.root.join(READABLE[0].0), "", &[])?)?;
+            hydro::read(problem, &Yaml::parse(&problem.root.join(HYDRO_FILE), "", &[])?)?;
         }
     }
     Ok(())
@@ -81,15 +86,16 @@ fn unreadable_files(root: &Path) -> Vec<(PathBuf, &'static str)> {
     found
 }
 
-/// Returns whether the file is one that Whorl reads.
-fn read_file(problem: &mut Problem, path: &Path, judge: &str) -> Result<bool, Error> {
-    if judge == "Library Checker" && library_checker::is_problem(&problem.root) {
-        return library_checker::read(problem, path).map(|()| true);
-    }
-    if judge == "Library Checker" {
+fn read_library_checker(problem: &mut Problem, path: &Path) -> Result<bool, Error> {
+    if !library_checker::is_problem(&problem.root) {
         return Ok(false);
     }
+    library_checker::read(problem, path)?;
+    Ok(true)
+}
 
+/// Hydro and Luogu use the same names, so the keys decide.
+fn read_yaml(problem: &mut Problem, path: &Path) -> Result<bool, Error> {
     let yaml = Yaml::read(path, &[])?;
     if luogu::is_own(&yaml) {
         luogu::read(problem, &yaml)?;
