@@ -20,7 +20,7 @@ static LITERAL: LazyLock<Regex> = LazyLock::new(|| {
 /// What a search should try because a program or a sample has it.
 ///
 /// ```
-/// let mut hints = crate::explore::Hints::default();
+/// let mut hints = whorl_fuzzer::explore::Hints::default();
 /// hints.add_source(b"if (n % 1'000 == 1 << 12) puts(\"rare\");");
 /// assert!(hints.numbers().contains(&1000) && hints.numbers().contains(&4096));
 /// ```
