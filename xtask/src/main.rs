@@ -51,9 +51,9 @@ fn main() -> ExitCode {
 
 /// Cargo says where it runs us, which stays right when a built checkout is copied.
 fn workspace() -> PathBuf {
-    let workspace_target =
+    let manifest_folder =
         std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
-    Path::new(&workspace_target).with_file_name("")
+    Path::new(&manifest_folder).with_file_name("")
 }
 
 fn cargo() -> Command {

@@ -82,11 +82,11 @@ pub enum NotUnderstood {
 /// Time and memory are linear in the examples' size.
 ///
 /// ```
-/// use whorl_spec::{Example, Guess};
+/// use whorl_infer::{Example, Guess};
 ///
 /// let guess = Guess::new(vec![Example::new("1.in", b"3\n1 3 2\n"), Example::new("2.in", b"4\n4 1 3 2\n")]);
 /// assert_eq!(guess.text()?, "n: 1..100\np[n]: perm\n");
-/// # Ok::<(), whorl_spec::NotUnderstood>(())
+/// # Ok::<(), whorl_infer::NotUnderstood>(())
 /// ```
 #[derive(Debug, Clone)]
 pub struct Guess {
