@@ -12,11 +12,8 @@ const CELLS_PER_BAND: u64 = 4_000_000;
 /// One picture of a built-in problem, at any size.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Figure {
-    /// The coil on an n × n board.
     Coil(u64),
-    /// The n × n snake matrix.
     Snake(u64),
-    /// GStar at a level.
     Gstar(u64),
 }
 

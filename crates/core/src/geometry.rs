@@ -6,13 +6,9 @@ const MAX_HELD_CELLS: u64 = 25_000_000;
 /// A rectangle of cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Window {
-    /// The first row.
     pub row: u64,
-    /// The first column.
     pub column: u64,
-    /// The number of rows.
     pub height: u64,
-    /// The number of columns.
     pub width: u64,
 }
 

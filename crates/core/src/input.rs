@@ -10,7 +10,6 @@ pub struct InputError {
     pub line: usize,
     /// The column, from 1.
     pub column: usize,
-    /// What is wrong there.
     pub reason: String,
 }
 

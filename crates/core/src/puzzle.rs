@@ -8,11 +8,8 @@ const GSTAR_VIEW: u64 = 10;
 /// A built-in problem, with its contest bounds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Puzzle {
-    /// See [`crate::coil`].
     Coil,
-    /// See [`crate::snake`].
     Snake,
-    /// See [`crate::gstar`].
     Gstar,
 }
 
@@ -26,7 +23,6 @@ pub struct CaseSummary {
 }
 
 impl Puzzle {
-    /// Every built-in problem.
     pub const ALL: &[Self] = &[Self::Coil, Self::Snake, Self::Gstar];
 
     /// The name used on the command line.

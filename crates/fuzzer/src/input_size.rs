@@ -13,7 +13,10 @@ pub(crate) struct InputSize([u16; MEASURES]);
 
 fn number(token: &[u8]) -> Option<f64> {
     let is_numeric = token.len() <= MAX_NUMBER_BYTES && token.last()?.is_ascii_digit();
-    str::from_utf8(token).ok().filter(|_| is_numeric)?.parse().ok().map(f64::abs)
+    if !is_numeric {
+        return None;
+    }
+    str::from_utf8(token).ok()?.parse().ok().map(f64::abs)
 }
 
 /// Each number, and each character of a string.

@@ -14,7 +14,6 @@ const WATCHED_INPUTS: usize = 300;
 const MAX_FIRST_CASES: usize = 10;
 const MAX_FIRST_CASE_BYTES: usize = 1000;
 
-/// A source of inputs.
 #[derive(Debug, Clone, Copy)]
 pub enum Inputs<'a> {
     Spec(&'a Spec),

@@ -1,6 +1,6 @@
 //! The randomized tester: the search for a failing input, and the search for its smallest form.
 //!
-//! Start at [`Tester`]. `search` runs the cases that `schedule` plans, `feedback/` learns from traces,
+//! Start at [`Tester`]. `search/` runs the cases that `schedule` plans and those that traces lead to,
 //! and `slowest/` looks for slow inputs. `shrink/` runs the smaller inputs that [`reduce`] proposes.
 //!
 //! [`explore`] makes the inputs. To add a kind of generated input, go to the file there for what it
@@ -31,14 +31,9 @@
 //! ```
 
 mod beyond;
-mod case;
-mod clock;
-mod cost_model;
 pub mod explore;
-mod feedback;
 mod input_size;
 mod inputs;
-mod long_runs;
 mod question;
 pub mod reduce;
 mod repair;
@@ -47,16 +42,14 @@ mod search;
 mod shrink;
 mod slowest;
 mod source;
+mod summary;
 mod survey;
-mod tally;
 mod tester;
 mod traced;
 
 pub use inputs::Inputs;
 pub use question::Doubt;
 pub(crate) use question::Question;
-pub use search::{Budget, Summary};
-pub use slowest::{Slowest, Timing};
+pub use summary::{Budget, Slowest, Summary, Timing};
 pub use survey::{Ranges, Tried, Unreached};
-pub use tester::Observer;
-pub use tester::{Error, Failure, Progress, Reference, Tester};
+pub use tester::{Error, Failure, Observer, Progress, Reference, Tester};

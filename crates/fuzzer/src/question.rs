@@ -9,13 +9,10 @@ use crate::Failure;
 /// `Display` asks it.
 #[derive(Debug, Clone)]
 pub struct Question {
-    /// What the solution does on the input.
     pub failure: Failure,
-    /// Why the input may be forbidden.
     pub doubt: Doubt,
 }
 
-/// How an input in question came about.
 #[derive(Debug, Clone)]
 pub enum Doubt {
     /// Only a looser guess allows it. This is the part of the first guess that it breaks.

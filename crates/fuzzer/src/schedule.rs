@@ -116,8 +116,10 @@ impl Schedule {
     /// near its time limit does not starve the small ones.
     fn large(self, index: u64) -> Option<(Scale, Style)> {
         if self.is_hunting {
-            let turn =
-                index.checked_sub(FIRST_LARGEST / 2).filter(|_| index.is_multiple_of(5))? / 5;
+            if !index.is_multiple_of(5) {
+                return None;
+            }
+            let turn = index.checked_sub(FIRST_LARGEST / 2)? / 5;
             let style = match turn {
                 1 | 2 => Style::Extreme(turn as usize - 1),
                 _ if turn % 2 == 0 => Style::Plain,

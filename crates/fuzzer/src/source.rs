@@ -42,13 +42,10 @@ impl<'a> Source<'a> {
             (Inputs::Spec(spec), _) => (Some(spec), false),
             (Inputs::Guess(guess), _) => (guess.spec().ok(), true),
             (_, Some(spec)) => (Some(spec), false),
-            (_, None) => (
-                tester
-                    .guess
-                    .and_then(|guess| guess.spec().ok())
-                    .filter(|_| tester.has_validators()),
-                true,
-            ),
+            (_, None) if tester.has_validators() => {
+                (tester.guess.and_then(|guess| guess.spec().ok()), true)
+            }
+            (_, None) => (None, true),
         };
 
         let explorer = Explorer::new(spec, tester.hints());

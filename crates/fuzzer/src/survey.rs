@@ -34,7 +34,6 @@ pub struct Unreached {
     pub file: PathBuf,
     /// Its lines that have code, and never ran, with their text.
     pub lines: Vec<(u32, String)>,
-    /// How many runs were traced.
     pub traced_cases: u64,
     /// Whether the largest input was traced to its end. If not, it may have run some of those lines.
     pub includes_largest: bool,

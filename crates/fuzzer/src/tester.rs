@@ -29,7 +29,6 @@ pub enum Reference<'a> {
 /// Gets an input that has passed, its answer, and whether it came from feedback.
 pub type Observer<'a> = &'a (dyn Fn(&[u8], &[u8], bool) + Sync);
 
-/// A solution under test.
 pub struct Tester<'a> {
     pub(crate) judge: &'a Judge<'a>,
     pub(crate) solution: &'a Program,
@@ -49,7 +48,6 @@ pub struct Tester<'a> {
 #[derive(Debug, Clone)]
 pub struct Failure {
     pub input: Vec<u8>,
-    /// The reference's answer, if it gave one.
     pub answer: Option<Vec<u8>>,
     /// The rejection, with the solution's output.
     pub judgement: Judgement,
@@ -82,7 +80,6 @@ impl Failure {
     }
 }
 
-/// How far a search has come.
 #[derive(Debug, Clone, Copy)]
 pub enum Progress {
     /// This many cases have passed.
@@ -95,7 +92,6 @@ pub enum Progress {
     Slowing(Duration),
 }
 
-/// Why a search could not go on.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]

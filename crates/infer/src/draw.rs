@@ -1,7 +1,6 @@
 //! Making new inputs from a guess.
 
-use whorl_spec::model::{Array, Block, Kind, Variable};
-use whorl_spec::{Dice, Scale, Spec};
+use whorl_spec::{Dice, Scale};
 
 use crate::{Guess, freeform};
 
@@ -9,10 +8,8 @@ use crate::{Guess, freeform};
 const LARGEST_MUTATED_SIZE: u64 = 30;
 const MUTATION_TRIES: usize = 10;
 
-/// A new input.
 #[derive(Debug, Clone)]
 pub struct Drawn {
-    /// Its bytes.
     pub input: Vec<u8>,
     /// It is a changed example, and so has that one's size and not the scale that was asked for.
     pub is_mutation: bool,
@@ -73,27 +70,4 @@ impl Guess {
         let among = if dice.chance(40) { real } else { self.seeds.len() };
         self.seeds.get(dice.below(among)).map(|seed| &seed[..])
     }
-}
-
-/// With a large n, the values of `1..n` seldom meet, and programs are often slow.
-pub(crate) fn compact(spec: &Spec) -> Spec {
-    fn mark(block: &Block, variables: &mut [Variable]) {
-        for item in block {
-            match &item.kind {
-                Kind::Repeat(repeat) => repeat.bodies.iter().for_each(|body| mark(body, variables)),
-                Kind::Number(_, bounds) | Kind::Array(Array { bounds, .. }) => {
-                    bounds
-                        .high
-                        .uses()
-                        .into_iter()
-                        .for_each(|(var, _)| variables[var].is_size = true);
-                }
-                _ => {}
-            }
-        }
-    }
-
-    let mut compact = spec.clone();
-    mark(&spec.block, &mut compact.variables);
-    compact
 }

@@ -4,78 +4,15 @@ use std::sync::Arc;
 
 use whorl_spec::Spec;
 
-use crate::draft::Draft;
-use crate::extent::Extent;
-use crate::freeform::Document;
-use crate::layout::{Layout, Tracker};
-use crate::{describe, draw, learn, search};
+use crate::layout::Layout;
+use crate::reading::Reading;
+use crate::{Example, NotUnderstood, search};
 
-/// A line with more tokens than this is a list.
-pub(crate) const MAX_FIELDS: usize = 8;
 /// Only inputs up to this size are mutated.
 pub(crate) const MAX_SEED_BYTES: usize = 4 << 10;
 pub(crate) const MAX_SEEDS: usize = 200;
 /// A layout that costs less than this more than the best is as likely.
 const DOUBT_MARGIN: u32 = 4;
-
-/// An input that is known to be valid.
-#[derive(Debug, Clone)]
-pub struct Example {
-    pub(crate) name: String,
-    pub(crate) input: Arc<[u8]>,
-}
-
-impl Example {
-    /// The largest input that a guess reads.
-    pub const MAX_BYTES: usize = 32 << 20;
-
-    /// Messages call it by `name`.
-    pub fn new(name: impl Into<String>, input: &[u8]) -> Self {
-        let newline: &[u8] = if input.ends_with(b"\n") { b"" } else { b"\n" };
-        Self { name: name.into(), input: [input, newline].concat().into() }
-    }
-
-    /// The same without blanks at the ends of lines, and without empty lines at its own ends.
-    pub fn trimmed(&self) -> Self {
-        let lines: Vec<_> = self
-            .input
-            .trim_ascii()
-            .split(|&byte| byte == b'\n')
-            .map(<[u8]>::trim_ascii_end)
-            .collect();
-        Self::new(self.name.clone(), &lines.join(&b'\n'))
-    }
-
-    /// What messages call it.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Its bytes, with a newline at the end.
-    pub fn input(&self) -> &[u8] {
-        &self.input
-    }
-}
-
-/// Why no spec could be guessed.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum NotUnderstood {
-    #[error("there is no input to learn from, or only empty ones")]
-    NoExample,
-    #[error("{example} has more than the {} MiB that a guess reads", Example::MAX_BYTES >> 20)]
-    TooLarge { example: String },
-    #[error(
-        "{example} is not understood from line {line} on: no earlier number says how many lines follow ({lines_left}) \
-         or how long they are, in a way that holds for every input"
-    )]
-    Unexplained { example: String, line: usize, lines_left: usize },
-    #[error("a line of {example} ends in a lone carriage return; save it with LF or CRLF")]
-    LoneReturn { example: String },
-    #[error("{example} does not have the layout of the smaller inputs")]
-    Unlike { example: String },
-    #[error("the inputs have a layout that no spec was found for")]
-    TooIntricate,
-}
 
 /// What can be told of a problem's inputs without a spec: enough to make new ones and to shrink one.
 ///
@@ -98,39 +35,7 @@ pub struct Guess {
     /// Small valid inputs, which are mutated.
     pub(crate) seeds: Vec<Arc<[u8]>>,
     /// Present once validators have been asked.
-    pub(crate) learned: Option<learn::Learned>,
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Reading {
-    pub(crate) layout: Layout,
-    pub(crate) draft: Draft,
-    pub(crate) text: String,
-    pub(crate) spec: Spec,
-    /// The same, but the n of `1..n` follows the scale as a size does.
-    pub(crate) compact: Spec,
-}
-
-impl Reading {
-    /// `None` unless the spec that comes out takes all the inputs.
-    pub(crate) fn of(layout: &Layout, inputs: &[&[u8]], is_exact: bool) -> Option<Self> {
-        let documents: Vec<_> =
-            inputs.iter().map(|input| Document::new(input, layout.keeps_empty_lines)).collect();
-        let mut tracker = Tracker::default();
-        documents.iter().all(|document| layout.reads(document, &mut tracker)).then_some(())?;
-        let mut draft = describe::describe(layout, &documents, is_exact)?;
-        if !is_exact {
-            draft.extents = draft.extents.iter().map(Extent::rounded).collect();
-        }
-        let reading = Self::from_draft(layout.clone(), draft)?;
-        inputs.iter().all(|input| reading.spec.takes(input.trim_ascii_start())).then_some(reading)
-    }
-
-    pub(crate) fn from_draft(layout: Layout, draft: Draft) -> Option<Self> {
-        let text = draft.text();
-        let spec: Spec = text.parse().ok()?;
-        Some(Self { compact: draw::compact(&spec), spec, layout, draft, text })
-    }
+    pub(crate) learned: Option<Learned>,
 }
 
 impl Guess {
@@ -190,7 +95,6 @@ impl Guess {
         self.reading.as_ref().map(|reading| &reading.spec).map_err(Clone::clone)
     }
 
-    /// The spec's text.
     pub fn text(&self) -> Result<&str, NotUnderstood> {
         self.reading.as_ref().map(|reading| reading.text.as_str()).map_err(Clone::clone)
     }
@@ -219,4 +123,12 @@ impl Guess {
         let loose = Reading::from_draft(reading.layout.clone(), reading.draft.loosened())?;
         (loose.text != reading.text).then(|| Self { reading: Ok(loose), ..self.clone() })
     }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Learned {
+    /// The share of small inputs that come from mutation, which is high if the spec's are seldom valid.
+    pub mutated_percent: usize,
+    /// The spec with its values kept apart, if large inputs are valid only so.
+    pub spread: Option<Spec>,
 }

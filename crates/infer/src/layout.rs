@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use crate::freeform::Document;
 
+/// A line with more tokens than this is a list.
+pub(crate) const MAX_FIELDS: usize = 8;
 const MAX_KINDS: usize = 12;
 const MAX_KIND_BYTES: usize = 20;
 
@@ -233,7 +235,7 @@ impl<'s> Walk<'s> {
         let widths = tracker.widths.entry(count).or_default();
         match widths.get(kind) {
             Some(&width) => (width == tokens.len()).then_some(())?,
-            None if tokens.len() <= crate::guess::MAX_FIELDS && can_join(kind, widths.keys()) => {
+            None if tokens.len() <= MAX_FIELDS && can_join(kind, widths.keys()) => {
                 widths.insert(kind.to_vec(), tokens.len());
             }
             None => return None,

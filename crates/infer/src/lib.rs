@@ -7,14 +7,17 @@
 mod describe;
 mod draft;
 mod draw;
+mod example;
 mod extent;
 pub mod freeform;
 mod guess;
 mod layout;
 mod learn;
 mod moves;
+mod reading;
 mod search;
 mod text;
 
 pub use draw::Drawn;
-pub use guess::{Example, Guess, NotUnderstood};
+pub use example::{Example, NotUnderstood};
+pub use guess::Guess;

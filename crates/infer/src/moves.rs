@@ -3,7 +3,7 @@
 //! A cost is about the length of the choice's description. A stated count is cheaper than the
 //! fields that it explains, and a number's first use as a count is cheaper than a second.
 
-use crate::guess::MAX_FIELDS;
+use crate::layout::MAX_FIELDS;
 use crate::layout::{Count, Part, Shape, Slot, Walk};
 
 const PART: u32 = 20;
@@ -121,7 +121,10 @@ impl Position<'_, '_> {
     /// Among equal numbers the first counts what comes first, but the last counts closing records,
     /// as in `n m` before the edges.
     fn cost_of_order(&self, count: Count, are_records: bool) -> u32 {
-        let Some(&slot) = count.slots().first().filter(|_| !self.is_own(count)) else { return 0 };
+        let Some(&slot) = count.slots().first() else { return 0 };
+        if self.is_own(count) {
+            return 0;
+        }
         let is_last = self.walks.iter().all(|walk| rows(count, walk) == Some(walk.lines_left()));
         let passed_over =
             if are_records && is_last { &self.is_used[slot + 1..] } else { &self.is_used[..slot] };

@@ -6,7 +6,7 @@ use std::collections::{BinaryHeap, HashMap};
 use std::rc::Rc;
 
 use crate::freeform::Document;
-use crate::guess::MAX_FIELDS;
+use crate::layout::MAX_FIELDS;
 use crate::layout::{Count, Layout, Part, Tracker, Walk, can_be_quoted};
 use crate::moves::{Move, Position};
 use crate::{Example, NotUnderstood};

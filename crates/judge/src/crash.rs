@@ -3,9 +3,8 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use signal_hook::consts::{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGKILL, SIGSEGV, SIGTRAP};
 use whorl_checker::excerpt;
-use whorl_runner::{Ending, Limits};
+use whorl_runner::{Ending, Limits, Signal, signal_name};
 
 const TRACEBACK: &str = "Traceback (most recent call last)";
 const SHOWN_LINES: usize = 8;
@@ -14,17 +13,14 @@ const SANITIZER_SIGNS: [&str; 2] = [": runtime error: ", "ERROR: AddressSanitize
 
 pub(crate) fn describe(ending: Ending, errors: &[u8], sources: &[PathBuf]) -> String {
     let errors = String::from_utf8_lossy(errors);
-    let (how, usual_cause) = match ending {
-        Ending::Signalled(signal) => {
-            let name = signal_hook::low_level::signal_name(signal)
-                .map_or_else(|| format!("signal {signal}"), str::to_owned);
-            (name, meaning(signal))
-        }
-        Ending::Exited(code) => (format!("exit code {code}"), None),
-        _ => ("stopped".to_owned(), None),
+    let how = match ending {
+        Ending::Signalled(number) => signal_name(number),
+        Ending::Exited(code) => format!("exit code {code}"),
+        _ => "stopped".to_owned(),
     };
-    let told = || sanitizer_finding(&errors, sources).or_else(|| cause(&errors));
-    let reason = match told().or(usual_cause.map(str::to_owned)) {
+    let told = sanitizer_finding(&errors, sources).or_else(|| cause(&errors));
+    let usual = ending.signal().and_then(meaning);
+    let reason = match told.as_deref().or(usual) {
         Some(cause) => format!("{cause} ({how})"),
         None => format!("it ended with {how}"),
     };
@@ -55,15 +51,15 @@ pub(crate) fn missing_module(errors: &[u8]) -> Option<String> {
     Some(excerpt(name, 1, LINE_WIDTH).concat())
 }
 
-fn meaning(signal: i32) -> Option<&'static str> {
+fn meaning(signal: Signal) -> Option<&'static str> {
     Some(match signal {
-        SIGSEGV | SIGBUS => "segmentation fault: an index out of bounds or a bad pointer",
-        SIGFPE => "division by zero, or of the least integer by -1",
-        SIGABRT => "it aborted",
-        SIGILL | SIGTRAP => {
+        Signal::BadAccess => "segmentation fault: an index out of bounds or a bad pointer",
+        Signal::Arithmetic => "division by zero, or of the least integer by -1",
+        Signal::Abort => "it aborted",
+        Signal::IllegalInstruction => {
             "illegal instruction: a function that ends without `return`, a division by zero, or another CPU's instructions"
         }
-        SIGKILL => "it was killed",
+        Signal::Kill => "it was killed",
         _ => return None,
     })
 }
@@ -117,7 +113,8 @@ pub(crate) fn uncaught(errors: &str) -> Option<Uncaught<'_>> {
     let before_frames = |start: &str, frame: &str| {
         let mut pairs = errors.lines().zip(errors.lines().skip(1));
         let within = pairs.find_map(|(line, next)| {
-            Some(line.split_once(start).filter(|_| next.starts_with(frame))?.1)
+            let (_, rest) = line.split_once(start)?;
+            next.starts_with(frame).then_some(rest)
         });
         after(start).or(within)
     };

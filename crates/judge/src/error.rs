@@ -34,12 +34,10 @@ impl Error {
     }
 }
 
-/// A program of the jury has failed.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub struct Fault {
     /// Such as `the checker check.cpp`.
     pub program: String,
-    /// What it did.
     pub reason: String,
     /// The end of its standard error, safe to print.
     pub errors: Vec<String>,

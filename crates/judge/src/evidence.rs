@@ -16,7 +16,6 @@ pub(crate) type CaseFinder = fn(&[u8], usize) -> Option<Focus>;
 pub struct Presentation {
     /// In columns.
     pub width: usize,
-    /// The most lines of the input.
     pub input_lines: usize,
     /// The most lines of an output that a checker rejected.
     pub output_lines: usize,
@@ -59,14 +58,11 @@ pub struct Evidence {
     pub diff: Option<Diff>,
     /// The start of the output, where a checker rejected it.
     pub output: Vec<String>,
-    /// The telling part of the standard error.
     pub errors: Vec<String>,
     /// The end of the conversation with an interactor.
     pub transcript: Option<Transcript>,
     /// Settings that the program may have counted on.
-    #[serde(default)]
     pub hints: Vec<Hint>,
-    #[serde(default)]
     pub(crate) whole: Whole,
 }
 
@@ -74,7 +70,6 @@ pub struct Evidence {
 #[derive(Debug, Clone, Default)]
 pub struct Streams {
     pub output: Kept,
-    /// Its standard error.
     pub errors: Kept,
 }
 
@@ -87,7 +82,6 @@ pub struct Kept {
 }
 
 impl Kept {
-    /// At most `limit` bytes of a text.
     pub fn start_of(text: &[u8], limit: usize) -> Self {
         Self { bytes: text[..text.len().min(limit)].to_vec(), is_cut: text.len() > limit }
     }

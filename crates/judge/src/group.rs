@@ -4,27 +4,21 @@
 #[derive(Debug, Clone, Default)]
 pub struct Group {
     pub name: String,
-    /// What it holds, in order.
     pub members: Vec<Member>,
-    /// How it is graded.
     pub policy: Policy,
 }
 
-/// A part of a [`Group`].
 #[derive(Debug, Clone)]
 pub enum Member {
     /// The test with this index in the suite.
     Test(usize),
-    /// A group.
     Group(Group),
 }
 
 /// How a group's grade follows from those of its members.
 #[derive(Debug, Clone, Default)]
 pub struct Policy {
-    /// How scores are combined.
     pub aggregate: Aggregate,
-    /// How verdicts are combined.
     pub verdict: VerdictRule,
     /// One accepted member makes the group accepted.
     pub accept_if_any: bool,
@@ -46,7 +40,6 @@ pub struct Policy {
     pub rejection_voids_score: bool,
 }
 
-/// A way to combine scores.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Aggregate {
     #[default]
@@ -58,20 +51,16 @@ pub enum Aggregate {
     AllOrNothing,
 }
 
-/// A way to combine verdicts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum VerdictRule {
     /// The worst rejection: RTE, MLE, TLE, OLE, WA, PE.
     #[default]
     WorstError,
-    /// The first rejection.
     FirstError,
-    /// Always accepted.
     AlwaysAccept,
 }
 
 impl Group {
-    /// A group with these members.
     pub fn new(name: impl Into<String>, members: Vec<Member>, policy: Policy) -> Self {
         Self { name: name.into(), members, policy }
     }

@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 use whorl_checker::{Hint, printable};
-use whorl_runner::Executable;
+use whorl_runner::{Executable, Runner};
 
-use crate::{Judge, Judgement, Verdict};
+use crate::{Judgement, Rules, Verdict};
 
 /// A quoted name such as `knap.in` or `input.txt`, outside a line comment.
 static INPUT_NAME: LazyLock<Regex> = LazyLock::new(|| {
@@ -20,11 +20,15 @@ const SLOW_LANGUAGES: [&str; 6] = ["python", "pypy", "python2", "java", "kotlin"
 /// Sources with these open their files only on their authors' machines.
 const LOCAL_SWITCHES: [&str; 3] = ["ONLINE_JUDGE", "#ifdef", "#if "];
 
-pub(crate) fn for_run(judge: &Judge, program: &Executable, judgement: &Judgement) -> Vec<Hint> {
-    let rules = judge.rules();
+pub(crate) fn for_run(
+    rules: &Rules,
+    runner: &Runner,
+    program: &Executable,
+    judgement: &Judgement,
+) -> Vec<Hint> {
     let mut hints = Vec::new();
     if rules.interactor.is_none() {
-        hints.extend(named_files(judge, program, judgement));
+        hints.extend(named_files(rules, runner, program, judgement));
     }
 
     let language = program.language();
@@ -42,8 +46,12 @@ pub(crate) fn for_run(judge: &Judge, program: &Executable, judgement: &Judgement
     hints.into_iter().map(Hint::of_advice).collect()
 }
 
-fn named_files(judge: &Judge, program: &Executable, judgement: &Judgement) -> Option<String> {
-    let rules = judge.rules();
+fn named_files(
+    rules: &Rules,
+    runner: &Runner,
+    program: &Executable,
+    judgement: &Judgement,
+) -> Option<String> {
     let written =
         if rules.output_file.is_none() { judgement.side_effects.new_files.first() } else { None };
     if written.is_none() && judgement.verdict.is_accepted() {
@@ -53,7 +61,7 @@ fn named_files(judge: &Judge, program: &Executable, judgement: &Judgement) -> Op
     let mut flags = Vec::new();
     if rules.input_file.is_none() {
         let partner = || Some(format!("{}.in", written?.strip_suffix(".out")?));
-        let has_own_flags = !judge.runner().settings().flags.is_empty();
+        let has_own_flags = !runner.settings().flags.is_empty();
         let read = input_name(program, written.is_some() || has_own_flags).or_else(partner);
         flags.extend(read.map(|name| format!("--input-file {name}")));
     }

@@ -1,20 +1,17 @@
 //! Running a solution in a fresh process, and judging its output.
 
 use std::collections::HashMap;
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Mutex, PoisonError, RwLock, RwLockReadGuard};
 use std::time::Duration;
 
 use whorl_checker::{Comparison, compare_with_answer, printable};
 use whorl_runner::{
-    Argument, Console, Ending, Exceeded, Executable, Execution, Key, Limits, Run, Runner, Stream,
+    Argument, Ending, Exceeded, Executable, Execution, Key, Limits, Run, Runner, Stream,
 };
 
 use crate::ending::rejection;
 use crate::evidence::Whole;
-use crate::jury::Manners;
-use crate::{
-    Case, Error, Judgement, Presentation, Program, Results, Rules, Suite, Test, Verdict, hints,
-};
+use crate::{Case, Error, Judgement, Presentation, Program, Rules, Verdict, hints};
 
 /// A busy neighbouring core can slow a program by nearly this factor, so in a parallel run only
 /// one that goes past it has certainly passed the limit.
@@ -33,8 +30,25 @@ pub struct Judge<'r> {
     /// Every run holds this for reading, and one that is timed alone for writing.
     cores: RwLock<()>,
     /// By a program's key and a test's name.
-    acceptances: HashMap<(Key, String), Judgement>,
-    pub(crate) manners: Manners,
+    pub(crate) acceptances: HashMap<(Key, String), Judgement>,
+    /// What spoilt outputs have shown of each checker.
+    pub(crate) manners: Mutex<HashMap<Key, Manner>>,
+}
+
+/// How a checker that keeps to no convention tells its verdict.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Manner {
+    RejectsByExitCode,
+    /// It exits with 0 on spoilt outputs, and prints something else than for the answer.
+    Prints,
+    /// It prints the same for them as for the answer.
+    Indifferent,
+    /// It passes them all, and rejects a spoilt answer instead.
+    SwapsFiles,
+    /// It exits with 0 on them, and with 1 on the answer.
+    Inverted,
+    /// It crashes on all of them.
+    Unknown,
 }
 
 pub(crate) fn limits_beside_others(mut limits: Limits, is_stopped_at_limit: bool) -> Limits {
@@ -58,32 +72,13 @@ impl<'r> Judge<'r> {
             jobs: jobs.max(1),
             cores: RwLock::new(()),
             acceptances: HashMap::new(),
-            manners: Manners::default(),
+            manners: Mutex::default(),
         }
     }
 
     /// The same judge, with its evidence cut in another way.
     pub fn presenting(self, presentation: Presentation) -> Self {
         Self { presentation, ..self }
-    }
-
-    /// Has [`Self::run_suite`] not repeat the accepted runs among these, where they keep its time
-    /// limit. They must come from a judge whose rules are the same but for that limit.
-    pub fn take_over(&mut self, program: &Program, suite: &Suite, results: &Results) {
-        for (index, judgement) in results.judged() {
-            if judgement.verdict.is_accepted() {
-                let name = suite.tests[index].name.clone();
-                self.acceptances.insert((program.key(), name), judgement.clone());
-            }
-        }
-    }
-
-    pub(crate) fn known_acceptance(&self, program: &Program, test: &Test) -> Option<Judgement> {
-        let judgement = self.acceptances.get(&(program.key(), test.name.clone()))?;
-        let case = Case::new(b"", None).with_options(&test.options);
-        let usage = judgement.usage;
-        let limits = self.limits_for(program.executable()?, &case);
-        (usage.cpu <= limits.cpu && usage.wall <= limits.wall).then(|| judgement.clone())
     }
 
     pub fn runner(&self) -> &'r Runner {
@@ -94,7 +89,6 @@ impl<'r> Judge<'r> {
         &self.rules
     }
 
-    /// How its evidence is cut.
     pub fn presentation(&self) -> Presentation {
         self.presentation
     }
@@ -151,20 +145,20 @@ impl<'r> Judge<'r> {
 
     /// Runs a solution once for someone who watches, and judges all but its output. `show` gets what
     /// it writes, as that comes; the judgement has an output only from [`Rules::output_file`].
-    /// Whoever is at the console takes an interactor's part.
+    /// Whoever types the input takes an interactor's part.
     pub fn attend(
         &self,
         program: &Executable,
         case: &Case,
-        console: Console,
+        is_typed: bool,
         show: &mut dyn FnMut(Stream, &[u8]),
     ) -> Result<Judgement, Error> {
         let limits = self.limits_for(program, case);
         let files = case.options().load_files()?;
         let execution =
-            self.runner.attend(program, &self.run_for(case, limits, &files), console, show)?;
+            self.runner.attend(program, &self.run_for(case, limits, &files), is_typed, show)?;
         let mut judgement = self.judge_execution(program, execution, limits, case);
-        judgement.evidence().hints = hints::for_run(self, program, &judgement);
+        judgement.evidence().hints = hints::for_run(&self.rules, self.runner, program, &judgement);
         Ok(judgement)
     }
 

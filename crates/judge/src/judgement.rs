@@ -5,18 +5,16 @@ use std::mem::take;
 use serde::{Deserialize, Serialize};
 use whorl_runner::{Ending, Execution, Usage};
 
-use crate::passes::Handover;
-use crate::slips::MildEnd;
+use crate::rules::Handover;
+use crate::slip::MildEnd;
 use crate::{Evidence, Kept, Slip, Streams, Verdict, crash};
 
 /// The result of one program on one input. Its strings are safe to print.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Judgement {
     pub verdict: Verdict,
-    /// What the program used.
     pub usage: Usage,
     /// Whether it was stopped at a limit, and so would have used more.
-    #[serde(default)]
     pub was_stopped: bool,
     /// Why it was rejected, in one sentence; or a note on its acceptance.
     pub reason: Option<String>,
@@ -25,7 +23,6 @@ pub struct Judgement {
     /// The score that a checker gave.
     pub award: Option<Award>,
     /// What alone keeps its output from being right. They are here also where they are forgiven.
-    #[serde(default)]
     pub slips: Vec<Slip>,
     /// What to look at after a rejection.
     pub evidence: Option<Box<Evidence>>,
@@ -62,7 +59,6 @@ pub(crate) struct SideEffects {
     pub lacks_output_file: bool,
 }
 
-/// A score from a checker.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Award {
     /// In place of the test's points.

@@ -20,10 +20,12 @@
 //! ```
 
 mod crash;
+mod data;
 mod ending;
 mod endless;
 mod error;
 mod evidence;
+mod forgiving;
 mod generation;
 mod grade;
 mod group;
@@ -39,12 +41,13 @@ mod program;
 mod prompts;
 mod rules;
 mod session;
-mod slips;
+mod slip;
 mod suite;
 mod suite_run;
 mod verdict;
 mod warm;
 
+pub use data::Data;
 pub use error::{Error, Fault};
 pub(crate) use evidence::Streams;
 pub use evidence::{Evidence, Kept, Presentation};
@@ -54,14 +57,12 @@ pub use judge::Judge;
 pub(crate) use judgement::Award;
 pub use judgement::{Cause, Judgement};
 pub use jury::Validator;
-pub use parallel::ShardError;
-pub use parallel::{Shard, in_parallel};
-pub use passes::Passes;
+pub use parallel::{Shard, ShardError, in_parallel};
 pub use probe::{Probe, Tracers};
 pub use program::Program;
-pub use rules::{Case, Convention, Rules, ScoreFiles, TestOptions};
+pub use rules::{Case, Convention, Passes, Rules, ScoreFiles, TestOptions};
 pub use session::{REFERENCE_MEMORY_MIB, Session};
-pub use slips::Slip;
-pub use suite::{Data, Suite, Test};
+pub use slip::Slip;
+pub use suite::{Suite, Test};
 pub use suite_run::{Coverage, Outcome, Results};
 pub use verdict::Verdict;

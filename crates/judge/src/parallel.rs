@@ -44,7 +44,6 @@ impl Shard {
         index % self.count == self.offset
     }
 
-    /// Whether this is the whole job.
     pub fn is_whole(self) -> bool {
         self.count == 1
     }
@@ -69,7 +68,6 @@ impl FromStr for Shard {
     }
 }
 
-/// A text that is no [`Shard`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error("a shard is I/N with I from 1 to N, such as 2/8")]
 pub struct ShardError;

@@ -3,37 +3,15 @@
 use whorl_runner::{Executable, Limits, Usage};
 
 use crate::ending::blame;
+use crate::rules::{Handover, Passes};
 use crate::{Case, Error, Judge, Judgement, Program};
-
-/// How often a solution is run on one test. Its limits hold for each run.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub enum Passes {
-    /// Once.
-    #[default]
-    One,
-    /// Again whenever an ICPC validator writes `nextpass.in`, up to this many times in all.
-    OnRequest(u32),
-    /// Twice: the file that the testlib interactor writes in the first run is the input of the second.
-    Twice {
-        /// Whether the interactor takes part in the second run too.
-        talks_again: bool,
-    },
-}
-
-/// What one run leaves to the next.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Handover {
-    pub input: Vec<u8>,
-    /// The validator's other feedback files.
-    pub feedback: Vec<(String, Vec<u8>)>,
-}
 
 impl Judge<'_> {
     /// The interactor, if it takes part in this run.
     pub(crate) fn interactor_for(&self, case: &Case) -> Option<&Program> {
         let is_over =
             case.handover.is_some() && self.rules().passes == Passes::Twice { talks_again: false };
-        self.rules().interactor.as_ref().filter(|_| !is_over)
+        if is_over { None } else { self.rules().interactor.as_ref() }
     }
 
     /// Runs a solution in fresh processes as often as the problem wants, and judges it.

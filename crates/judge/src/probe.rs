@@ -7,7 +7,6 @@ use whorl_runner::{Instrumented, Key, Trace, Tracer};
 
 use crate::{Case, Error, Judge, Program, REFERENCE_MEMORY_MIB};
 
-/// A program that is ready to be traced.
 #[derive(Debug)]
 pub struct Probe {
     program: Program,
@@ -36,7 +35,6 @@ impl Judge<'_> {
         Ok(instrumented.map(|instrumented| Probe { program: program.clone(), instrumented }))
     }
 
-    /// No process is started yet.
     pub fn tracers(&self) -> Tracers<'_> {
         Tracers { judge: self, running: HashMap::new() }
     }

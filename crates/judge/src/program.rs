@@ -34,7 +34,6 @@ impl Program {
         Self { name: name.into(), body: Body::Function(Arc::new(function)) }
     }
 
-    /// What messages call it.
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 use whorl_checker::{Comparison, Outcome, compare};
 
 use crate::Suite;
+use crate::rules::IsAnswer;
 
 /// Prompts are not looked for in a longer output, nor further into a line.
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
@@ -30,9 +31,6 @@ pub(crate) struct AnswerLines<'a> {
     /// Read when an output first has something to drop.
     lines: OnceLock<HashSet<String>>,
 }
-
-/// Whether a text is a line of some test's answer.
-pub(crate) type IsAnswer<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 impl<'a> AnswerLines<'a> {
     pub(crate) fn of(suite: &'a Suite) -> Self {

@@ -6,9 +6,7 @@ use std::time::Duration;
 use whorl_checker::Comparison;
 use whorl_runner::{Key, Limits};
 
-use crate::passes::Handover;
-use crate::prompts::IsAnswer;
-use crate::{Data, Error, Passes, Program, Slip};
+use crate::{Data, Error, Program, Slip};
 
 /// How a checker, an interactor or an input validator is called, and what its exit code means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -20,10 +18,31 @@ pub enum Convention {
     Icpc,
 }
 
+/// How often a solution is run on one test. Its limits hold for each run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub enum Passes {
+    #[default]
+    One,
+    /// Again whenever an ICPC validator writes `nextpass.in`, up to this many times in all.
+    OnRequest(u32),
+    /// Twice: the file that the testlib interactor writes in the first run is the input of the second.
+    Twice {
+        /// Whether the interactor takes part in the second run too.
+        talks_again: bool,
+    },
+}
+
+/// What one run leaves to the next.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Handover {
+    pub input: Vec<u8>,
+    /// The validator's other feedback files.
+    pub feedback: Vec<(String, Vec<u8>)>,
+}
+
 /// What holds for all tests of a problem.
 #[derive(Debug, Clone)]
 pub struct Rules {
-    /// A solution's limits.
     pub limits: Limits,
     /// Used when there is no checker and no interactor.
     pub comparison: Comparison,
@@ -101,7 +120,6 @@ impl Default for Rules {
 /// What a package sets for single tests.
 #[derive(Debug, Clone, Default)]
 pub struct TestOptions {
-    /// For the solution.
     pub arguments: Vec<String>,
     /// For the checkers and the interactor.
     pub checker_arguments: Vec<String>,
@@ -178,7 +196,6 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    /// A case with no settings of its own.
     pub fn new(input: &'a [u8], answer: Option<&'a [u8]>) -> Self {
         Self {
             input,
@@ -194,7 +211,6 @@ impl<'a> Case<'a> {
         }
     }
 
-    /// The same case with a test's settings.
     pub fn with_options(self, options: &'a TestOptions) -> Self {
         Self { options: Some(options), ..self }
     }
@@ -210,3 +226,6 @@ impl TestOptions {
         self.files.iter().map(|(name, data)| Ok((name.as_str(), data.load_raw()?))).collect()
     }
 }
+
+/// Whether a text is a line of some test's answer.
+pub(crate) type IsAnswer<'a> = &'a (dyn Fn(&str) -> bool + Sync);

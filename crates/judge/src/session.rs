@@ -107,7 +107,7 @@ impl Session<'_> {
             started.elapsed() < QUICK_FAILURE && case.input.len() < SMALL_INPUT_BYTES;
         let mut judgement = judge.run_passes(program, case, limits)?;
         if !judgement.verdict.is_accepted() {
-            let hints = hints::for_run(judge, program, &judgement);
+            let hints = hints::for_run(judge.rules(), judge.runner(), program, &judgement);
             judgement.evidence().hints.extend(hints);
         }
 

@@ -1,90 +1,13 @@
 //! A problem's tests.
 
-use std::fmt;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use whorl_runner::Key;
 
-use whorl_runner::{FileBytes, Key};
+use crate::{Data, Error, Group, TestOptions};
 
-use crate::{Error, Group, TestOptions};
-
-const MAX_FILE_BYTES: u64 = 1 << 30;
-
-/// An input or an answer. A file is read each time that it is needed.
-#[derive(Clone)]
-pub enum Data {
-    /// In a file of at most 1 GiB.
-    File(PathBuf),
-    /// In a file that had this hash. Loading it is an error once it has another.
-    Sealed(PathBuf, Key),
-    /// In memory.
-    Bytes(Arc<[u8]>),
-}
-
-impl Data {
-    /// The text as if it had been saved as plain UTF-8 with LF line ends.
-    pub fn load(&self) -> Result<Vec<u8>, Error> {
-        self.load_raw().map(whorl_checker::normalise)
-    }
-
-    /// The bytes as they are.
-    pub fn load_raw(&self) -> Result<Vec<u8>, Error> {
-        let (path, seal) = match self {
-            Self::Bytes(bytes) => return Ok(bytes.to_vec()),
-            Self::File(path) => (path, None),
-            Self::Sealed(path, seal) => (path, Some(*seal)),
-        };
-        let bytes = FileBytes::open(path, MAX_FILE_BYTES)
-            .map_err(|cause| Error::Data { path: path.clone(), cause })?;
-        if seal.is_some_and(|seal| seal != hash(&bytes)) {
-            return Err(whorl_runner::Error::Changed { path: path.clone() }.into());
-        }
-        Ok(bytes.into_vec())
-    }
-
-    /// In bytes. It is 0 for a file that cannot be read, whose loading then says why.
-    pub fn size(&self) -> u64 {
-        match self {
-            Self::Bytes(bytes) => bytes.len() as u64,
-            Self::File(path) | Self::Sealed(path, _) => {
-                path.metadata().map_or(0, |metadata| metadata.len())
-            }
-        }
-    }
-
-    /// Its file, if it is in one.
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::File(path) | Self::Sealed(path, _) => Some(path),
-            Self::Bytes(_) => None,
-        }
-    }
-
-    fn key(&self) -> Result<Key, Error> {
-        match self {
-            Self::Sealed(_, seal) => Ok(*seal),
-            _ => Ok(hash(&self.load_raw()?)),
-        }
-    }
-}
-
-fn hash(bytes: &[u8]) -> Key {
-    Key::new("data").with_bytes(bytes)
-}
-
-/// Shows no path, so that keys do not depend on where a package was unpacked.
-impl fmt::Debug for Data {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("Data")
-    }
-}
-
-/// One test.
 #[derive(Debug, Clone)]
 pub struct Test {
     /// Its name, such as `secret/07`.
     pub name: String,
-    /// Its input.
     pub input: Data,
     /// Its answer. A stress test saves none where no reference could give one.
     pub answer: Option<Data>,
@@ -92,12 +15,10 @@ pub struct Test {
     pub checks_without_answer: bool,
     /// Whether its package marks it as one that the statement shows.
     pub is_marked_as_sample: bool,
-    /// Its own settings.
     pub options: TestOptions,
 }
 
 impl Test {
-    /// A test with no settings of its own.
     pub fn new(name: impl Into<String>, input: Data, answer: Option<Data>) -> Self {
         Self {
             name: name.into(),

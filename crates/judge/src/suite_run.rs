@@ -24,7 +24,6 @@ const MAX_WHOLE_BYTES: usize = 1 << 20;
 /// After this much, the streams of further tests are not kept.
 const MAX_STREAM_BYTES: usize = 128 << 20;
 
-/// Which tests are run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Coverage {
     /// Up to the first rejection; with scores, all that can still change the score.
@@ -44,7 +43,6 @@ pub struct Results {
     /// The score, if the problem has scores and the suite was not sharded.
     pub grade: Option<Grade>,
     /// The problem's time limit with the factors of the program's language and of sanitizers.
-    #[serde(default)]
     pub time_limit: Duration,
 }
 
@@ -53,12 +51,10 @@ pub struct Results {
 pub enum Outcome {
     /// It does not compile; these are the compiler's messages.
     NotCompiled(String),
-    /// It was run.
     Judged(Results),
 }
 
 impl Outcome {
-    /// The submission's verdict.
     pub fn verdict(&self) -> Verdict {
         self.results().map_or(Verdict::CompileError, Results::verdict)
     }
@@ -92,7 +88,6 @@ impl Results {
         self.first_rejection().map_or(Verdict::Accepted, |(_, judgement)| judgement.verdict)
     }
 
-    /// How many tests were accepted.
     pub fn passed(&self) -> usize {
         self.judged().filter(|(_, judgement)| judgement.verdict.is_accepted()).count()
     }
@@ -185,6 +180,25 @@ impl Judge<'_> {
             judgements,
             time_limit: self.usual_limits(program).unwrap_or(self.rules().limits).cpu,
         })
+    }
+
+    /// Has [`Self::run_suite`] not repeat the accepted runs among these, where they keep its time
+    /// limit. They must come from a judge whose rules are the same but for that limit.
+    pub fn take_over(&mut self, program: &Program, suite: &Suite, results: &Results) {
+        for (index, judgement) in results.judged() {
+            if judgement.verdict.is_accepted() {
+                let name = suite.tests[index].name.clone();
+                self.acceptances.insert((program.key(), name), judgement.clone());
+            }
+        }
+    }
+
+    fn known_acceptance(&self, program: &Program, test: &Test) -> Option<Judgement> {
+        let judgement = self.acceptances.get(&(program.key(), test.name.clone()))?;
+        let case = Case::new(b"", None).with_options(&test.options);
+        let usage = judgement.usage;
+        let limits = self.limits_for(program.executable()?, &case);
+        (usage.cpu <= limits.cpu && usage.wall <= limits.wall).then(|| judgement.clone())
     }
 
     /// On a test without limits of its own. `None` for a function.

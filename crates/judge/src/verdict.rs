@@ -38,7 +38,6 @@ impl Verdict {
         }
     }
 
-    /// Whether it is `AC`.
     pub fn is_accepted(self) -> bool {
         self == Self::Accepted
     }

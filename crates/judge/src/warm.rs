@@ -1,11 +1,9 @@
 //! A session's fork servers. They can say that a run went well, or that a made-up input is not worth
 //! running; anything else is left to a fresh process.
 
-use std::os::unix::process::ExitStatusExt;
 use std::time::{Duration, Instant};
 
-use signal_hook::consts::SIGABRT;
-use whorl_runner::{Error, Executable, Key, Limits, Runner, Usage, WarmProcess};
+use whorl_runner::{Ending, Error, Executable, Key, Limits, Runner, Signal, Usage, WarmProcess};
 
 /// Larger inputs and longer runs gain nothing from a fork server.
 const MAX_INPUT_BYTES: usize = 256 << 10;
@@ -129,12 +127,12 @@ impl Servers {
             return Ok(None);
         }
         let Some(server) = self.started(runner, call, input)? else { return Ok(None) };
-        let Some(status) = server.using(call, |process| process.status(input, call.patience()))
+        let Some(ending) = server.using(call, |process| process.ending(input, call.patience()))
         else {
             return Ok(None);
         };
-        let accepts = status.code().is_some_and(is_accepting);
-        let has_crashed = status.signal().is_some_and(|signal| signal != SIGABRT);
+        let accepts = matches!(ending, Ending::Exited(code) if is_accepting(code));
+        let has_crashed = ending.signal().is_some_and(|signal| signal != Signal::Abort);
         server.is_proven |= accepts;
         Ok((server.is_proven && !has_crashed).then_some(accepts))
     }
@@ -162,12 +160,10 @@ impl Servers {
         }
 
         if server.process.is_none() {
-            server.process = match call.seed {
-                Some(_) => runner.warm(program, limits, true)?,
-                None => runner.warm_with_arguments(program, limits, call.arguments)?,
-            };
+            let room = [WarmProcess::ROOM_FOR_ARGUMENT.to_owned()];
+            let arguments = if call.seed.is_some() { &room } else { call.arguments };
+            server.process = runner.warm(program, limits, arguments)?;
         }
-
         if server.process.is_none() {
             server.disagreements = MAX_DISAGREEMENTS;
         }

@@ -2,83 +2,59 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
-use std::os::unix::fs::FileExt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags};
-use rustix::fs::{Mode, OFlags};
-use rustix::io::{FdFlags, fcntl_setfd};
-use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
-use rustix::termios::{OptionalActions, tcgetattr, tcsetattr};
-
-use crate::launcher::{ATTENTION, ErrorLog, Errors, Launcher, Report, wait_for};
+use crate::error_log::ErrorLog;
+use crate::launch::{ATTENTION, Errors, Report};
+use crate::platform::{
+    Direction, Handle, Launcher, OwnedHandle, files, handle, is_one_place, is_ready,
+    pseudo_terminal,
+};
 use crate::{Ending, Error, Exceeded, Executable, Execution, Run, Runner};
 
 /// A program that waits for a person has all the time that it needs.
 const UNLIMITED_WALL: Duration = Duration::from_secs(u32::MAX as u64);
 
-/// The streams of the person who watches a run.
-#[derive(Debug, Clone, Copy)]
-pub struct Console<'a> {
-    /// What the program reads in place of [`Run::input`]. It then has no wall-clock limit.
-    pub input: Option<BorrowedFd<'a>>,
-    /// Where its output will be shown.
-    pub output: BorrowedFd<'a>,
-    /// Where its standard error will be shown.
-    pub errors: BorrowedFd<'a>,
-}
-
-/// Where a piece of text belongs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Stream {
-    /// On the standard output.
     Output,
     /// On the standard error. Where both lead to one place, all text comes this way, in its order.
     Errors,
 }
 
-impl<'a> Console<'a> {
-    /// A console that is not read from.
-    pub fn new(output: BorrowedFd<'a>, errors: BorrowedFd<'a>) -> Self {
-        Self { input: None, output, errors }
-    }
-
-    fn is_one_place(&self) -> bool {
-        let identity = |file| rustix::fs::fstat(file).ok().map(|file| (file.st_dev, file.st_ino));
-        identity(self.output).is_some_and(|output| Some(output) == identity(self.errors))
-    }
-}
-
 impl Runner {
     /// As [`Self::run`], but `show` gets what the program writes, as it comes, and the execution has
-    /// no output. The output limit holds for each stream.
+    /// no output. The output limit holds for each stream. If its input `is_typed`, it reads Whorl's own
+    /// in place of [`Run::input`], and has no wall-clock limit.
     pub fn attend(
         &self,
         program: &Executable,
         run: &Run,
-        console: Console,
+        is_typed: bool,
         show: &mut dyn FnMut(Stream, &[u8]),
     ) -> Result<Execution, Error> {
         let mut launcher = self.take_launcher()?;
         let mut launch = run.prepare(program, &launcher)?;
         launch.errors = Errors::PassedOn;
-        if console.input.is_some() {
+        if is_typed {
             launch.limits.wall = UNLIMITED_WALL;
         }
         let given = self.stream_file()?;
-        given.write_all_at(run.input, 0)?;
-        let mut conduits = vec![Conduit::to(console.errors, Stream::Errors)?];
-        if !console.is_one_place() {
-            conduits.insert(0, Conduit::to(console.output, Stream::Output)?);
+        files::write_all_at(&given, run.input, 0)?;
+        let stdin = io::stdin();
+        let stdout = io::stdout();
+        let stderr = io::stderr();
+        let mut conduits = vec![Conduit::to(handle(&stderr), Stream::Errors)?];
+        if !is_one_place(handle(&stdout), handle(&stderr)) {
+            conduits.insert(0, Conduit::to(handle(&stdout), Stream::Output)?);
         }
         let output = &conduits[0].far_end;
         let errors = &conduits[conduits.len() - 1].far_end;
-        let input = console.input.unwrap_or(given.as_fd());
-        launcher.launch(launch, &[input, output.as_fd(), errors.as_fd()])?;
+        let input = if is_typed { handle(&stdin) } else { handle(&given) };
+        launcher.launch(launch, &[input, handle(output), handle(errors)])?;
 
         let is_unwanted = || self.settings.cancel.is_set() || (run.unwanted)();
         let has_ended = AtomicBool::new(false);
@@ -132,7 +108,7 @@ fn wait(
     is_unwanted: &dyn Fn() -> bool,
     has_flooded: &AtomicBool,
 ) -> Result<Report, Error> {
-    while !wait_for(&mut [PollFd::new(launcher, PollFlags::IN)], ATTENTION)? {
+    while !is_ready(handle(launcher), Direction::Read, ATTENTION)? {
         if is_unwanted() || has_flooded.load(Ordering::Relaxed) {
             launcher.stop()?;
             break;
@@ -145,12 +121,12 @@ fn wait(
 struct Conduit {
     stream: Stream,
     near_end: File,
-    far_end: OwnedFd,
+    far_end: OwnedHandle,
 }
 
 impl Conduit {
     /// A terminal gets a terminal, since runtimes hold back what they write to a pipe.
-    fn to(destination: BorrowedFd, stream: Stream) -> io::Result<Self> {
+    fn to(destination: Handle, stream: Stream) -> io::Result<Self> {
         let (near_end, far_end) = if destination.is_terminal() {
             pseudo_terminal()?
         } else {
@@ -173,8 +149,7 @@ impl Conduit {
         loop {
             // Where orphans cannot be ended, one may hold the stream open.
             let was_over = has_ended.load(Ordering::Acquire);
-            let ready = wait_for(&mut [PollFd::new(&near_end, PollFlags::IN)], ATTENTION);
-            match ready {
+            match is_ready(handle(&near_end), Direction::Read, ATTENTION) {
                 Ok(true) => {}
                 Ok(false) if !was_over => continue,
                 _ => return,
@@ -191,18 +166,4 @@ impl Conduit {
             }
         }
     }
-}
-
-/// One that changes no byte.
-fn pseudo_terminal() -> io::Result<(OwnedFd, OwnedFd)> {
-    let near_end = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY)?;
-    fcntl_setfd(&near_end, FdFlags::CLOEXEC)?;
-    grantpt(&near_end)?;
-    unlockpt(&near_end)?;
-    let flags = OFlags::WRONLY | OFlags::NOCTTY | OFlags::CLOEXEC;
-    let far_end = rustix::fs::open(ptsname(&near_end, Vec::new())?, flags, Mode::empty())?;
-    let mut settings = tcgetattr(&far_end)?;
-    settings.make_raw();
-    tcsetattr(&far_end, OptionalActions::Now, &settings)?;
-    Ok((near_end, far_end))
 }

@@ -4,9 +4,6 @@ use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
-
 /// A flag that all of its clones share. Once it is set, programs are stopped and calls return
 /// [`crate::Error::Cancelled`].
 #[derive(Debug, Clone, Default)]
@@ -16,19 +13,14 @@ impl Cancel {
     /// A flag that Ctrl-C and SIGTERM set. A second such signal ends the process.
     pub fn on_signals() -> io::Result<Self> {
         let cancel = Self::default();
-        for signal in [SIGINT, SIGTERM] {
-            flag::register_conditional_default(signal, Arc::clone(&cancel.0))?;
-            flag::register(signal, Arc::clone(&cancel.0))?;
-        }
+        crate::platform::set_on_interrupt(&cancel.0)?;
         Ok(cancel)
     }
 
-    /// Sets the flag.
     pub fn set(&self) {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    /// Whether the flag is set.
     pub fn is_set(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }

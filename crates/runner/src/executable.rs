@@ -7,15 +7,19 @@ use std::sync::Arc;
 
 use bstr::ByteSlice;
 
+use crate::Source;
 use crate::language::Family;
-use crate::launcher::{Confinement, Errors, Launch, Report};
+use crate::launch::{Confinement, Errors, Launch, Report};
+use crate::platform::Signal;
+use crate::server::Server;
 use crate::stamp::Unchanged;
 use crate::template::Placeholders;
 use crate::toolchain::Toolchain;
-use crate::trace::Recipe;
-use crate::warm::Server;
 use crate::{CacheEntry, Ending, Error, Exhausted, Key, Language, Limits, Trust};
 
+/// What a compiler's output is called in the build folder.
+pub(crate) const PROGRAM: &str = "whorl-program";
+pub(crate) const WARNINGS: &str = "whorl-warnings";
 /// The most that Java takes for a thread's stack.
 const MAX_RUNTIME_STACK_KIB: u64 = 1 << 20;
 /// A runtime that guards its own stack must stop short of the kernel's limit.
@@ -35,7 +39,6 @@ const SANITIZER_OPTIONS: [(&str, &str); 2] = [
     ("UBSAN_OPTIONS", "print_stacktrace=1"),
 ];
 
-/// A program that is ready to run.
 #[derive(Debug)]
 pub struct Executable {
     pub(crate) language: Language,
@@ -60,6 +63,16 @@ pub struct Executable {
     pub(crate) recipe: Option<Recipe>,
 }
 
+/// How a program that can be traced was built. Its sources may have been edited since.
+#[derive(Debug)]
+pub(crate) struct Recipe {
+    pub server: Server,
+    pub source: Source,
+    /// Without the sanitizers.
+    pub flags: Vec<String>,
+    pub units: Vec<PathBuf>,
+}
+
 impl Executable {
     pub fn language(&self) -> &Language {
         &self.language
@@ -81,7 +94,6 @@ impl Executable {
         &self.source_names
     }
 
-    /// Whether it runs in the sandbox.
     pub fn is_confined(&self) -> bool {
         self.confined
     }
@@ -101,7 +113,6 @@ impl Executable {
         self.recipe.is_some()
     }
 
-    /// Whether it is in C or C++.
     pub fn is_of_c_family(&self) -> bool {
         self.language.is_of_c_family()
     }
@@ -124,7 +135,7 @@ impl Executable {
 
     /// What the compiler said, if its flags ask for warnings.
     pub fn warnings(&self) -> Option<String> {
-        let messages = std::fs::read(self.built.path().join(crate::build::WARNINGS)).ok()?;
+        let messages = std::fs::read(self.built.path().join(WARNINGS)).ok()?;
         Some(String::from_utf8_lossy(&messages).into_owned())
     }
 
@@ -178,7 +189,7 @@ impl Executable {
                 .chain(common.iter().copied())
                 .any(|message| errors.contains(message))
         };
-        let segmentation_fault = report.ending == Ending::Signalled(libc::SIGSEGV);
+        let segmentation_fault = report.ending.signal() == Some(Signal::BadAccess);
         let deep = report.stack_kib > limits.memory_kib() / 2
             && report.usage.memory_kib >= limits.memory_kib();
         if says(&self.language.stack_overflow, &STACK_MESSAGES) || (segmentation_fault && deep) {
@@ -206,7 +217,7 @@ impl Executable {
     fn loaded_bytes(&self) -> Option<u64> {
         const HEADER_BYTES: u64 = 64 << 10;
         let mut image = Vec::new();
-        let file = std::fs::File::open(self.built.path().join(crate::build::PROGRAM)).ok()?;
+        let file = std::fs::File::open(self.built.path().join(PROGRAM)).ok()?;
         file.take(HEADER_BYTES).read_to_end(&mut image).ok()?;
         let field = |at: usize| Some(u64::from_le_bytes(*image.get(at..)?.first_chunk()?));
         image.starts_with(b"\x7FELF\x02\x01").then_some(())?;

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// Where a run is stopped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     /// User and system time of all threads.
@@ -16,10 +15,8 @@ pub struct Limits {
     /// The size of the standard output, and of the files that a confined program writes.
     pub output_bytes: u64,
     /// Whether the standard error counts towards [`Self::output_bytes`].
-    #[serde(default)]
     pub errors_are_output: bool,
     /// Whether a confined program may only read its scratch folder.
-    #[serde(default)]
     pub read_only: bool,
 }
 
@@ -47,7 +44,6 @@ impl Limits {
         Self { cpu, wall: Self::new(cpu, self.memory_mib).wall, ..self }
     }
 
-    /// The memory limit in the unit of [`Usage`].
     pub fn memory_kib(self) -> u64 {
         self.memory_mib.saturating_mul(1024)
     }
@@ -59,14 +55,10 @@ impl Default for Limits {
     }
 }
 
-/// The limit at which a program was stopped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exceeded {
-    /// [`Limits::cpu`].
     Cpu,
-    /// [`Limits::wall`].
     Wall,
-    /// [`Limits::memory_mib`].
     Memory,
     /// [`Limits::output_bytes`], on the standard output.
     Output,
@@ -76,45 +68,33 @@ pub enum Exceeded {
     Tasks,
 }
 
-/// How a run ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Ending {
-    /// By itself, with this exit code.
     Exited(i32),
-    /// By this signal.
     Signalled(i32),
-    /// At a limit.
     Stopped(Exceeded),
     /// Because its result was no longer needed.
     Dismissed,
 }
 
-/// What a run used.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 pub struct Usage {
     /// User and system time.
     pub cpu: Duration,
-    /// Elapsed time.
     pub wall: Duration,
     /// Peak resident memory.
     pub memory_kib: u64,
 }
 
-/// What a crashed program had run out of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Exhausted {
-    /// The stack overflowed.
     Stack,
-    /// An allocation failed.
     Memory,
 }
 
-/// One finished run.
 #[derive(Debug, Clone)]
 pub struct Execution {
-    /// How it ended.
     pub ending: Ending,
-    /// What it used.
     pub usage: Usage,
     /// The cause of a crash, where that is a lack of stack or memory.
     pub exhausted: Option<Exhausted>,

@@ -43,7 +43,6 @@ impl FileBytes {
         Ok(Self(bytes))
     }
 
-    /// The bytes, owned.
     pub fn into_vec(self) -> Vec<u8> {
         self.0
     }

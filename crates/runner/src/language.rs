@@ -86,7 +86,6 @@ impl Language {
         !self.sanitize.is_empty()
     }
 
-    /// Whether it is C or C++.
     pub fn is_of_c_family(&self) -> bool {
         self.family == Some(Family::C)
     }
@@ -184,12 +183,10 @@ impl Languages {
         self.extend(&toml::Table::from_iter([(self.named(id)?.id.clone(), row.into())]))
     }
 
-    /// Every language.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Language> {
         self.rows.iter().map(|(_, language)| language)
     }
 
-    /// The language with this id.
     pub fn named(&self, id: &str) -> Result<&Language, Error> {
         self.iter().find(|language| language.id.eq_ignore_ascii_case(id)).ok_or_else(|| {
             let known = self.iter().map(Language::id).collect::<Vec<_>>().join(", ");

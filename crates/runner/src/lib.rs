@@ -1,7 +1,7 @@
 //! Compiles, confines, runs and measures programs. It knows no verdicts.
 //!
-//! Start at [`Runner`]. `build/` compiles into the `cache/`, `run` starts a fresh process through the
-//! `launcher/`, and `warm/` keeps one for many cases. `platform/` has the confinement. To add a
+//! Start at [`Runner`]. `build/` compiles into the `cache/`, `run` starts a fresh process, and `warm/`
+//! keeps one for many cases. `platform/` has all that differs between systems. To add a
 //! language, add a row to `languages.toml`. That is enough to judge it; a package format that has
 //! its own name for the language must be told that too.
 //!
@@ -33,22 +33,25 @@ mod cache;
 mod cancel;
 mod dialogue;
 mod error;
+mod error_log;
 mod executable;
 mod execution;
 mod file_bytes;
 mod language;
-mod launcher;
+mod launch;
 mod platform;
 mod run;
 mod runner;
+mod server;
+mod source;
 mod stamp;
 mod template;
 mod toolchain;
 mod trace;
 mod warm;
 
-pub use attended::{Console, Stream};
-pub use build::{Bundle, Source, Trust, fill_constants, is_header};
+pub use attended::Stream;
+pub use build::{fill_constants, is_header};
 pub(crate) use cache::Cache;
 pub use cache::{CacheEntry, Key};
 pub use cancel::Cancel;
@@ -59,8 +62,9 @@ pub use execution::{Ending, Exceeded, Execution, Exhausted, Limits, Usage};
 pub use file_bytes::FileBytes;
 pub(crate) use language::Language;
 pub use language::Languages;
-pub use platform::{Guard, files as system, keep_on_core};
+pub use platform::{Guard, Signal, files as system, keep_on_core, signal_name};
 pub use run::{Argument, Run};
 pub use runner::{Runner, Settings};
+pub use source::{Bundle, Source, Trust};
 pub use trace::{Comparison, Instrumented, Trace, Tracer};
 pub use warm::WarmProcess;

@@ -2,17 +2,14 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::os::fd::AsFd;
-use std::os::unix::fs::FileExt;
 use std::path::Path;
 
-use crate::launcher::{Errors, Launch, Launcher, Report};
-use crate::{Ending, Error, Executable, Execution, Exhausted, Limits, Runner, platform};
+use crate::launch::{Errors, Launch, Report};
+use crate::platform::{Launcher, Signal, files, handle};
+use crate::{Error, Executable, Execution, Exhausted, Limits, Runner, platform};
 
-/// One argument of a run.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Argument {
-    /// Passed as it is.
     Text(String),
     /// A name in the run's scratch folder, passed as an absolute path.
     Scratch(&'static str),
@@ -21,9 +18,7 @@ pub enum Argument {
 /// What a program is given for one run.
 #[derive(Clone)]
 pub struct Run<'a> {
-    /// The standard input.
     pub input: &'a [u8],
-    /// Where it is stopped.
     pub limits: Limits,
     pub arguments: Vec<Argument>,
     /// Files to put into its scratch folder. A name that ends in `/` makes a folder.
@@ -39,7 +34,6 @@ pub struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
-    /// A run with no arguments and no files.
     pub fn new(input: &'a [u8], limits: Limits) -> Self {
         Self {
             input,
@@ -156,19 +150,15 @@ impl Runner {
         let limit = launch.limits.output_bytes;
         let input_file = self.stream_file()?;
         let output_file = self.stream_file()?;
-        input_file.write_all_at(input, 0)?;
-        launcher.launch(launch, &[input_file.as_fd(), output_file.as_fd()])?;
+        files::write_all_at(&input_file, input, 0)?;
+        launcher.launch(launch, &[handle(&input_file), handle(&output_file)])?;
         let report = launcher.wait(|| self.settings.cancel.is_set() || unwanted())?;
         Ok((report, read_from_start(&output_file, limit)?))
     }
 
     /// A nameless file for a standard stream. Unlike a pipe, it needs no one at the other end.
     pub(crate) fn stream_file(&self) -> io::Result<File> {
-        if self.settings.sandbox {
-            platform::memory_file()
-        } else {
-            platform::unix::plain::memory_file()
-        }
+        if self.settings.sandbox { platform::memory_file() } else { tempfile::tempfile() }
     }
 }
 
@@ -178,7 +168,7 @@ fn make_parent(path: &Path) -> io::Result<()> {
 
 pub(crate) fn read_from_start(file: &File, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; file.metadata()?.len().min(limit) as usize];
-    file.read_exact_at(&mut bytes, 0)?;
+    files::read_exact_at(file, &mut bytes, 0)?;
     Ok(bytes)
 }
 
@@ -202,9 +192,9 @@ fn require_whole_stack(
     exhausted: Option<Exhausted>,
     limits: Limits,
 ) -> Result<(), Error> {
-    let Ending::Signalled(signal) = report.ending else { return Ok(()) };
-    let Some(ceiling_mib) = Runner::stack_ceiling_mib() else { return Ok(()) };
-    let may_be_overflow = signal == libc::SIGSEGV || exhausted == Some(Exhausted::Stack);
+    let Some(signal) = report.ending.signal() else { return Ok(()) };
+    let Some(ceiling_mib) = platform::stack_ceiling_mib() else { return Ok(()) };
+    let may_be_overflow = signal == Signal::BadAccess || exhausted == Some(Exhausted::Stack);
     let came_near = report.usage.memory_kib / 1024 >= ceiling_mib / 2;
     // A large local array passes a low ceiling at once, without using any memory.
     let is_low = ceiling_mib <= limits.memory_mib / 2;

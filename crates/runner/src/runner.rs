@@ -1,18 +1,17 @@
 //! The state that all builds and runs share.
 
+use crate::Key;
 use std::collections::HashMap;
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::build::Demand;
-use crate::launcher::Launcher;
+use crate::platform::Launcher;
 use crate::toolchain::Toolchain;
 use crate::{Cache, Cancel, Error, Guard, Language, Languages, platform};
 
-/// How a [`Runner`] works.
 #[derive(Debug, Clone)]
 pub struct Settings {
-    /// The languages that it knows.
     pub languages: Languages,
     /// Where builds are kept. With `None` they are kept until the runner is dropped.
     pub cache_folder: Option<PathBuf>,
@@ -54,7 +53,8 @@ pub struct Runner {
     toolchains: Mutex<HashMap<String, Arc<Toolchain>>>,
     /// Held while a file that many builds share is made, so that it is made once.
     pub(crate) shared_build: Mutex<()>,
-    pub(crate) header_demand: Demand,
+    /// The precompiled headers that this runner was the first to want. It is held while one is made.
+    pub(crate) header_demand: Mutex<HashSet<Key>>,
 }
 
 impl Runner {
@@ -67,11 +67,10 @@ impl Runner {
             idle: Mutex::default(),
             toolchains: Mutex::default(),
             shared_build: Mutex::default(),
-            header_demand: Demand::default(),
+            header_demand: Mutex::default(),
         })
     }
 
-    /// The settings that it was made with.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
@@ -84,13 +83,6 @@ impl Runner {
     /// The parts of the confinement, and whether this system has them.
     pub fn guards() -> Vec<Guard> {
         platform::guards()
-    }
-
-    /// The most stack that the system lets a program have, in MiB, if it sets a bound.
-    pub(crate) fn stack_ceiling_mib() -> Option<u64> {
-        rustix::process::getrlimit(rustix::process::Resource::Stack)
-            .maximum
-            .map(|bytes| bytes >> 20)
     }
 
     /// The compiler or interpreter that a language would use, if it needs one.

@@ -1,10 +1,10 @@
 //! Noticing that a file has been written to, without reading it.
 
 use std::fs::Metadata;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use crate::Error;
+use crate::platform::files::changed_at;
 
 /// Differs after any write, also one that restores the old content and modification time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub(crate) struct Stamp {
 
 impl Stamp {
     pub(crate) fn of(file: &Metadata) -> Self {
-        Self { bytes: file.len(), changed: (file.ctime(), file.ctime_nsec()) }
+        Self { bytes: file.len(), changed: changed_at(file) }
     }
 
     /// `None` if there is no such file.

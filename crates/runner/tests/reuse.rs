@@ -26,7 +26,7 @@ impl Subject {
     }
 
     fn warm(&self) -> Option<WarmProcess> {
-        self.0.warm(&self.1, Self::limits(), true).unwrap()
+        self.0.warm(&self.1, Self::limits(), &[WarmProcess::ROOM_FOR_ARGUMENT.into()]).unwrap()
     }
 
     fn fresh(&self, behaviour: &str, input: &[u8]) -> Option<String> {

@@ -4,14 +4,17 @@
 mod common;
 
 use std::time::Duration;
+use whorl_runner::WarmProcess;
 
 use common::{PATIENCE, build};
 use whorl_runner::{Argument, Ending, Executable, Limits, Run, Runner, Trace};
 
 /// The program does what its argument names. `clock` must differ each time, and the rest agree.
 fn compare_paths(runner: &Runner, program: &Executable, behaviours: &[&str]) {
-    let mut warm =
-        runner.warm(program, Limits::default(), true).unwrap().expect("it has a fork server");
+    let mut warm = runner
+        .warm(program, Limits::default(), &[WarmProcess::ROOM_FOR_ARGUMENT.into()])
+        .unwrap()
+        .expect("it has a fork server");
     warm.stop_reusing();
     let long_input = format!("first\n{}", "unread\n".repeat(5000));
     for behaviour in behaviours {

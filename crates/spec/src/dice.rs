@@ -19,7 +19,6 @@ impl Dice {
         Self(ChaCha8Rng::from_seed(key))
     }
 
-    /// Any 64-bit number.
     pub fn word(&mut self) -> u64 {
         self.0.next_u64()
     }
@@ -29,7 +28,6 @@ impl Dice {
         ((u128::from(self.word()) * bound as u128) >> 64) as usize
     }
 
-    /// True in `percent` of all calls.
     pub fn chance(&mut self, percent: usize) -> bool {
         self.below(100) < percent
     }

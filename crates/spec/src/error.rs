@@ -8,7 +8,6 @@ pub struct SpecError {
     pub line: usize,
     /// The column, in characters from 1.
     pub column: usize,
-    /// What is wrong, and what to write.
     pub reason: String,
     /// The name that is not known, if that is what is wrong.
     pub(crate) unknown_name: Option<String>,
@@ -37,7 +36,6 @@ impl SpecError {
     }
 }
 
-/// An input that breaks its spec.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {reason}")]
 pub struct InputError {
@@ -45,11 +43,9 @@ pub struct InputError {
     pub line: usize,
     /// The column, in bytes from 1.
     pub column: usize,
-    /// The broken constraint.
     pub reason: String,
 }
 
-/// Why no input was generated.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum GenerateError {
     #[error("the spec cannot be met, or too rarely by chance: at `{rule}`, {reason}")]

@@ -2,23 +2,15 @@
 //! builds valid inputs instead of retrying. A simple graph, for one, bounds its number of edges.
 
 use crate::expression::{Aspect, Expr, Operator, Scope, Var};
+use crate::model::Guard;
+use crate::model::Quota;
 use crate::model::{Array, Content, Graph, Item, Kind, Repeat, Variable, extreme_term};
-use crate::quota::Quota;
 
 /// How many variables back a condition is carried.
 const MAX_CARRIES: usize = 3;
 const MAX_CARRIED_USES: usize = 40;
 /// A condition grows with each `let` that it is carried past.
 const MAX_CARRIED_SIZE: usize = 120;
-
-#[derive(Debug, Clone)]
-pub struct Guard {
-    pub condition: Expr,
-    /// It is an inequality, so a binary search can find where it starts to hold.
-    pub has_edge: bool,
-    /// It makes room for a quota. The seeds of the first spec format know no such guard.
-    pub serves_quota: bool,
-}
 
 /// Hands conditions to the variables of one block.
 struct Attacher<'a> {
@@ -125,7 +117,10 @@ fn derive_repeat(repeat: &Repeat, variables: &mut [Variable], conditions: &mut V
         repeat.bodies.iter().flatten().filter(|item| matches!(item.kind, Kind::EndOfLine)).count()
             > repeat.bodies.len();
     let counter = if let Expr::Of(var, _) = repeat.count { Some(var) } else { None };
-    if let Some(var) = counter.filter(|_| has_sizes && (has_parts || !repeat.sums.is_empty())) {
+    if let Some(var) = counter
+        && has_sizes
+        && (has_parts || !repeat.sums.is_empty())
+    {
         variables[var].counts_cases = true;
     }
 

@@ -10,13 +10,10 @@ use crate::{Scale, Spec};
 /// One end of one field's range.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Limit {
-    /// The field's name.
     pub name: String,
-    /// Whether it bounds a string's length.
     pub is_length: bool,
     /// Whether it bounds how many of something there are.
     pub is_size: bool,
-    /// Whether it is the upper end.
     pub is_upper: bool,
     /// As an input would have it, unless it depends on other fields.
     pub value: Option<String>,

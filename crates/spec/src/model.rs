@@ -1,10 +1,7 @@
 //! A spec after parsing.
 
 use crate::expression::{Expr, Scope, Var};
-use crate::guards::Guard;
-use crate::pattern::Pattern;
-use crate::quota::{self, Quota};
-use crate::series::Series;
+use crate::pattern::{Alphabet, Pattern};
 use crate::sieve::Sieve;
 
 /// The constraints of a problem's input. Make one with [`str::parse`].
@@ -91,9 +88,6 @@ impl Bounds {
             .filter(|(low, high)| low <= high)
     }
 }
-
-/// ASCII characters, the simplest first. Never empty.
-pub type Alphabet = Vec<u8>;
 
 #[derive(Debug, Clone)]
 pub struct Array {
@@ -313,7 +307,7 @@ impl Spec {
     pub fn set_text(&self, scope: &mut Scope, var: Var, text: &[u8]) {
         scope.set(var, text.len() as i128);
         if self.variables[var].keeps_elements {
-            scope.keep_elements(var, quota::codes(text));
+            scope.keep_elements(var, text.iter().copied().map(i128::from).collect());
         }
     }
 }
@@ -327,4 +321,32 @@ pub(crate) fn extreme_term(body: &Block, term: &Expr, scope: &Scope, high: bool)
         }
     }
     term.evaluate(&scope)
+}
+
+#[derive(Debug, Clone)]
+pub struct Guard {
+    pub condition: Expr,
+    /// It is an inequality, so a binary search can find where it starts to hold.
+    pub has_edge: bool,
+    /// It makes room for a quota. The seeds of the first spec format know no such guard.
+    pub serves_quota: bool,
+}
+
+/// One side of a condition on the sum of an array, or on how often a value occurs in it.
+#[derive(Debug, Clone)]
+pub struct Quota {
+    /// The value that is counted. `None` stands for the sum.
+    pub counted: Option<Expr>,
+    pub bound: Expr,
+    pub is_upper: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Series {
+    pub order: Order,
+    pub distinct: bool,
+}
+
+impl Series {
+    pub(crate) const ANY: Self = Self { order: Order::Any, distinct: false };
 }

@@ -5,7 +5,6 @@ use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 use crate::Dice;
-use crate::model::Alphabet;
 
 const MAX_NESTING: u32 = 32;
 const MAX_COMPILED_BYTES: usize = 2 << 20;
@@ -14,6 +13,9 @@ const MOST_REPETITIONS: u32 = 100;
 /// After this many steps, every repetition takes its least, so that nested ones end.
 const STEPS: usize = 20_000;
 const MAX_OTHER_CHARACTERS: usize = 256;
+
+/// ASCII characters, the simplest first. Never empty.
+pub type Alphabet = Vec<u8>;
 
 #[derive(Debug, Clone)]
 pub struct Pattern {
@@ -27,7 +29,6 @@ pub struct Pattern {
     pub simplest: Vec<u8>,
 }
 
-/// How a text is drawn.
 #[derive(Clone, Copy)]
 pub struct Drawing {
     /// How far a repetition may go beyond its least.

@@ -1,16 +1,8 @@
 //! Meeting `require sum(a) == s` and `require count(a, 0) <= k` by changing the elements.
 
 use crate::expression::{Aspect, Expr, Operator, Query, Scope, Var};
+use crate::model::Quota;
 use crate::model::{Array, Content};
-
-/// One side of a condition on the sum of an array, or on how often a value occurs in it.
-#[derive(Debug, Clone)]
-pub struct Quota {
-    /// The value that is counted. `None` stands for the sum.
-    pub counted: Option<Expr>,
-    pub bound: Expr,
-    pub is_upper: bool,
-}
 
 impl Quota {
     /// With the array or string that it is about, if the bound is known by the time that is made.

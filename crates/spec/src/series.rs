@@ -1,19 +1,10 @@
 //! `sorted`, `descending` and `distinct`, of values that come one at a time.
 
+use crate::model::Series;
 use std::collections::HashSet;
 
 use crate::case::Value;
 use crate::model::Order;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Series {
-    pub order: Order,
-    pub distinct: bool,
-}
-
-impl Series {
-    pub(crate) const ANY: Self = Self { order: Order::Any, distinct: false };
-}
 
 /// The values of a series so far.
 #[derive(Debug, Clone)]

@@ -9,7 +9,6 @@ pub struct Writer {
     in_line: bool,
 }
 
-/// A place to go back to.
 #[derive(Clone, Copy)]
 pub struct Checkpoint(usize, usize, bool);
 

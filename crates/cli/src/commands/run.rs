@@ -1,14 +1,12 @@
 //! `run`: one run, whose streams pass through.
 
-use std::fs::File;
 use std::io::{self, IsTerminal, Write};
-use std::os::fd::AsFd;
 use std::path::PathBuf;
 
 use anyhow::Context;
 use whorl_judge::{Case, Judgement, Verdict};
 use whorl_package::Problem;
-use whorl_runner::{Console, Executable, Stream};
+use whorl_runner::{Executable, Stream};
 use whorl_workflow::Workbench;
 
 use super::inputs::as_file;
@@ -73,7 +71,7 @@ pub(crate) fn run(arguments: &Run) -> anyhow::Result<Status> {
 
 /// A saved file is read as a test is, and a named input file must be whole before the start.
 fn can_be_live(arguments: &Run) -> anyhow::Result<bool> {
-    let is_saved = File::from(io::stdin().as_fd().try_clone_to_owned()?).metadata()?.is_file();
+    let is_saved = whorl_runner::system::is_input_a_file()?;
     let problem = Problem::open_for(&arguments.problem.place, Some(&arguments.source))?;
     Ok(!is_saved && arguments.running.input_file.is_none() && problem.rules().input_file.is_none())
 }
@@ -91,19 +89,14 @@ fn attend(
     case: &Case,
     is_live: bool,
 ) -> anyhow::Result<Judgement> {
-    let input = io::stdin();
-    let output = io::stdout();
-    let errors = io::stderr();
-    let mut console = Console::new(output.as_fd(), errors.as_fd());
-    console.input = is_live.then(|| input.as_fd());
-    if is_live && input.is_terminal() {
+    if is_live && io::stdin().is_terminal() {
         terminal::note(TYPING_NOTE);
     }
 
     let mut relay = Relay { is_within_line: false, outcome: Ok(()) };
     let judge = bench.judge_of_runs();
     let judgement =
-        judge.attend(program, case, console, &mut |stream, text| relay.show(stream, text));
+        judge.attend(program, case, is_live, &mut |stream, text| relay.show(stream, text));
     if let Ok(judgement) = &judgement {
         relay.show(Stream::Output, &judgement.output);
     }

@@ -1,9 +1,11 @@
 //! A scratch folder to run `whorl` in.
 
+use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -29,6 +31,20 @@ pub(crate) fn skip(reason: &str) -> bool {
         writeln!(std::io::stderr(), "skipped {}: {reason}", std::thread::current().name().unwrap());
     false
 }
+
+/// With Python's own folder first: a version manager's shim takes longer to start than most tests.
+static SEARCH_PATH: LazyLock<OsString> = LazyLock::new(|| {
+    let mut folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
+    if let Ok(python) =
+        Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output()
+    {
+        folders.insert(
+            0,
+            Path::new(String::from_utf8(python.stdout).unwrap().trim()).with_file_name(""),
+        );
+    }
+    std::env::join_paths(folders).unwrap()
+});
 
 pub(crate) fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().to_owned()
@@ -145,7 +161,8 @@ impl Desk {
         command
             .env("WHORL_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
             .env("XDG_DATA_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("data"))
-            .env("WHORL_CONFIG", self.path(".config.toml"));
+            .env("WHORL_CONFIG", self.path(".config.toml"))
+            .env("PATH", &*SEARCH_PATH);
         command
     }
 

@@ -2,37 +2,6 @@
 
 use whorl_spec::Dice;
 
-const MOTIF_LENGTH: usize = 8;
-
-/// A few levels, which a curve repeats or stretches.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Motif {
-    levels: [u8; MOTIF_LENGTH],
-    length: usize,
-}
-
-impl Motif {
-    pub(super) fn random(dice: &mut Dice) -> Self {
-        let kinds = dice.pick(&[2, 2, 3, 8]);
-        Self {
-            levels: [(); MOTIF_LENGTH].map(|()| dice.below(kinds) as u8),
-            length: 2 + dice.below(MOTIF_LENGTH - 1),
-        }
-    }
-
-    fn changed(mut self, dice: &mut Dice) -> Self {
-        if dice.chance(30) {
-            self.length = (self.length + dice.below(3) - 1).clamp(2, MOTIF_LENGTH);
-        }
-        self.levels[dice.below(self.length)] = dice.below(MOTIF_LENGTH) as u8;
-        self
-    }
-
-    fn at(self, place: usize) -> usize {
-        self.levels[place % self.length].into()
-    }
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Curve {
     Flat,
@@ -52,11 +21,6 @@ pub(super) enum Curve {
     FibonacciWord,
     AgainstMiddlePivot,
     AgainstMedianOfThree,
-    Repeating(Motif),
-    /// Each repetition is higher than the last.
-    Drifting(Motif),
-    /// Straight lines join the motif's levels.
-    Stretched(Motif),
 }
 
 impl Curve {
@@ -80,26 +44,7 @@ impl Curve {
     ];
 
     pub(super) fn random(dice: &mut Dice) -> Self {
-        if dice.chance(65) {
-            return dice.pick(&Self::KNOWN);
-        }
-        let motif = Motif::random(dice);
-        dice.pick(&[
-            Self::Repeating(motif),
-            Self::Repeating(motif),
-            Self::Drifting(motif),
-            Self::Stretched(motif),
-        ])
-    }
-
-    /// One that is much like it, if there is such a thing.
-    pub(super) fn neighbour(self, dice: &mut Dice) -> Option<Self> {
-        match self {
-            Self::Repeating(motif) => Some(Self::Repeating(motif.changed(dice))),
-            Self::Drifting(motif) => Some(Self::Drifting(motif.changed(dice))),
-            Self::Stretched(motif) => Some(Self::Stretched(motif.changed(dice))),
-            _ => None,
-        }
+        dice.pick(&Self::KNOWN)
     }
 
     pub(super) fn name(self, is_flipped: bool) -> &'static str {
@@ -122,9 +67,6 @@ impl Curve {
             Self::FibonacciWord => "a Fibonacci word",
             Self::AgainstMiddlePivot => "ordered against a middle pivot",
             Self::AgainstMedianOfThree => "ordered against a median of three",
-            Self::Repeating(_) => "periodic",
-            Self::Drifting(_) => "periodic with a drift",
-            Self::Stretched(_) => "in long slopes",
         }
     }
 
@@ -155,16 +97,6 @@ impl Curve {
                 Self::AgainstMedianOfThree if place >= half => 2 * (place - half) + 1,
                 Self::AgainstMedianOfThree if place % 2 == 0 => place,
                 Self::AgainstMedianOfThree => half + place - 1,
-                Self::Repeating(motif) => motif.at(place),
-                Self::Drifting(motif) => {
-                    motif.at(place) * count / MOTIF_LENGTH + place / motif.length
-                }
-                Self::Stretched(motif) => {
-                    let along = place * (motif.length - 1);
-                    let corner = along / count;
-                    let part = along % count;
-                    motif.at(corner) * (count - part) + motif.at(corner + 1) * part
-                }
             })
             .collect();
 

@@ -69,7 +69,7 @@ impl Design {
     /// Gives some fields the shapes that wrong solutions stumble on.
     pub(super) fn suspicious(spec: &Spec, fields: &Fields, dice: &mut Dice) -> Self {
         let mut design = Self::plain(spec, dice.word());
-        let shared = Some(Spelling::suspicious(dice)).filter(|_| dice.chance(65));
+        let shared = dice.chance(65).then(|| Spelling::suspicious(dice));
         for Field { var, role, .. } in &fields.all {
             design.styles[*var] = Style {
                 shape: Shape::suspicious(dice, *role == Role::Single),
@@ -108,7 +108,8 @@ impl Design {
         let has_text = fields.has(Role::Text) || fields.has_grid;
         let mut all_of = |shape, spelling| Self::all_of(spec, fields, dice.word(), shape, spelling);
         let mut of_values = vec![all_of(Shape::Uniform, Spelling::Few(usize::MAX))];
-        for curve in Curve::KNOWN.into_iter().filter(|_| has_numbers || has_text) {
+        let curves = if has_numbers || has_text { &Curve::KNOWN[..] } else { &[] };
+        for &curve in curves {
             let mut ways = vec![(Place::Bottom, false)];
             if has_numbers && matches!(curve, Curve::Flat | Curve::Rising | Curve::OrganPipe) {
                 ways.push((Place::Top, true));
@@ -139,9 +140,8 @@ impl Design {
             (false, true, false),
             (false, false, true),
         ];
-        for (points_back, is_listed_backwards, is_shuffled) in
-            turns.into_iter().filter(|_| fields.has_pairs)
-        {
+        let turns = if fields.has_pairs { &turns[..] } else { &[] };
+        for &(points_back, is_listed_backwards, is_shuffled) in turns {
             for skeleton in Skeleton::ALL {
                 let network =
                     Some(Network { skeleton, points_back, is_listed_backwards, is_shuffled });
@@ -169,8 +169,11 @@ impl Design {
 
         // A pattern as long as its text fits in one place only, and a graph needs more edges than nodes.
         let halved = |design: &Self, size: Option<&Field>| {
+            if fields.sizes().count() < 2 {
+                return None;
+            }
             let mut design = design.clone();
-            design.styles[size.filter(|_| fields.sizes().count() > 1)?.var].portion = Portion::Half;
+            design.styles[size?.var].portion = Portion::Half;
             Some(design)
         };
 
@@ -270,18 +273,6 @@ fn vary(style: &mut Style, field: &Field, dice: &mut Dice) {
             Portion::Root,
             Portion::Least,
         ]);
-        return;
-    }
-
-    let curve = match (field.role, &mut style.shape, &mut style.spelling) {
-        (Role::Text, _, Spelling::Curve { curve, .. })
-        | (Role::Numbers, Shape::Curve { curve, .. }, _) => Some(curve),
-        _ => None,
-    };
-    if let Some(curve) = curve.filter(|_| dice.chance(60))
-        && let Some(neighbour) = curve.neighbour(dice)
-    {
-        *curve = neighbour;
         return;
     }
 

@@ -56,7 +56,6 @@ impl Hints {
         }
     }
 
-    /// The numbers so far.
     pub fn numbers(&self) -> &[i128] {
         &self.numbers
     }
@@ -93,12 +92,14 @@ fn literal(text: &str) -> Option<i128> {
 
 /// Splits at the operator that binds least. A power is written `^`.
 fn evaluate(formula: &str) -> Option<i128> {
+    if formula.len() > MAX_WORD_BYTES {
+        return None;
+    }
     let levels: [&[&str]; 4] = [&["<<"], &["+", "-"], &["*"], &["^"]];
     for operators in levels {
         let places =
             operators.iter().filter_map(|&operator| Some((formula.rfind(operator)?, operator)));
-        let Some((place, operator)) = places.max().filter(|_| formula.len() <= MAX_WORD_BYTES)
-        else {
+        let Some((place, operator)) = places.max() else {
             continue;
         };
         let left = evaluate(&formula[..place])?;

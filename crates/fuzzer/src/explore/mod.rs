@@ -130,7 +130,8 @@ impl<'a> Explorer<'a> {
         let mut dice = Dice::new(seed, 7);
         let changes = dice.pick(&[1, 1, 1, 1, 2, 2, 3, 5]);
         let leaves_spec = self.may_leave_spec && dice.chance(20);
-        let Some((spec, mut case)) = self.parse(input).filter(|_| !leaves_spec) else {
+        let parsed = if leaves_spec { None } else { self.parse(input) };
+        let Some((spec, mut case)) = parsed else {
             let mutant = (0..changes)
                 .fold(input.to_vec(), |input, _| freeform::mutate(&input, donor, &mut dice));
             return self.may_leave_spec.then_some(mutant);
@@ -166,7 +167,11 @@ impl<'a> Explorer<'a> {
     /// The input with one of its [`Self::values`] set, or as near to that as the spec allows.
     pub fn with_value(&self, input: &[u8], place: usize, value: i128) -> Option<Vec<u8>> {
         let Some((spec, mut case)) = self.parse(input) else {
-            return values::set_in_text(input, place, value).filter(|_| self.may_leave_spec);
+            return if self.may_leave_spec {
+                values::set_in_text(input, place, value)
+            } else {
+                None
+            };
         };
         values::set_in_case(spec, &mut case, place, value)?;
         let changed = self.styled(case, &Design::plain(spec, 0), i128::MAX, 4 * ROOM + input.len());

@@ -124,7 +124,7 @@ impl<'a> Mutator<'a> {
             }
             (Kind::Text(_, alphabet, bounds), Value::Text(text)) => {
                 let added = self.text(text, alphabet);
-                growth(&bounds.low, added).filter(|_| bounds.low == bounds.high)
+                if bounds.low == bounds.high { growth(&bounds.low, added) } else { None }
             }
             (Kind::Pattern(_, pattern), Value::Text(text)) => {
                 let class = pattern.class_of(*text.get(self.dice.below(text.len()))?)?;
@@ -230,7 +230,10 @@ impl<'a> Mutator<'a> {
 }
 
 fn growth(length: &Expr, added: usize) -> Growth {
-    let &(var, _) = length.uses().first().filter(|_| added > 0)?;
+    if added == 0 {
+        return None;
+    }
+    let &(var, _) = length.uses().first()?;
     let (slope, _) = length.line_in(var)?;
     Some((var, added.div_ceil(slope) as i128))
 }

@@ -9,13 +9,11 @@ use whorl_spec::writer::decimal;
 /// The least and the greatest value that one field had.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Span {
-    /// The field's name in the spec.
     pub name: String,
     /// Whether the values are a string's lengths.
     pub is_length: bool,
     /// As an input would have it.
     pub least: String,
-    /// Likewise.
     pub most: String,
 }
 
@@ -60,7 +58,6 @@ impl Reach {
         *span = (is_length, span.1.min(least), span.2.max(most));
     }
 
-    /// The size of the largest input.
     pub fn bytes(&self) -> usize {
         self.bytes
     }

@@ -69,12 +69,10 @@ impl<'a> Renderer<'a> {
         blank: impl FnOnce() -> T,
     ) {
         let missing = length.saturating_sub(items.len());
-        let Some(room) =
-            self.room.checked_sub(missing.saturating_mul(cost)).filter(|_| missing > 0)
-        else {
+        let Some(room) = self.room.checked_sub(missing.saturating_mul(cost)) else { return };
+        if missing == 0 {
             return;
-        };
-
+        }
         self.room = room;
         if items.is_empty() {
             items.push(blank());

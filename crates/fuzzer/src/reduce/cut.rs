@@ -10,7 +10,6 @@ use whorl_spec::model::{Array, Block, Bounds, Content, Graph, Kind};
 
 pub(super) struct Cut<'a> {
     pub spec: &'a Spec,
-    /// The count.
     pub var: Var,
     /// From 0.
     pub range: Range<usize>,

@@ -33,7 +33,6 @@ pub(super) struct Terms<'a> {
     pub progress: &'a (dyn Fn(Progress) + Sync),
 }
 
-/// How a shrink went.
 #[derive(Default)]
 pub(super) struct Course {
     /// The failures that led to the best, which is last.

@@ -7,6 +7,7 @@ use whorl_judge::Verdict;
 use super::SlowSearch;
 use super::ranking::Recipe;
 use crate::explore::{Design, Extent};
+use crate::{Slowest, Timing};
 
 const HALVINGS: u32 = 8;
 const SHOWN: usize = 5;
@@ -16,35 +17,6 @@ const MEASURABLE: Duration = Duration::from_millis(8);
 const SLACK: f64 = 0.4;
 /// A feature counts if the time without it is at most this part.
 const FASTER: f64 = 0.75;
-
-/// One run of the solution, alone on the machine.
-#[derive(Debug, Clone)]
-pub struct Timing {
-    /// The name and value of the input's largest size; of its largest number, if it has no size.
-    pub size: Option<(String, u64)>,
-    /// The input's length.
-    pub bytes: usize,
-    /// `None` if it was stopped at the time limit.
-    pub cpu: Option<Duration>,
-}
-
-/// The input on which a solution took longest.
-#[derive(Debug, Clone)]
-pub struct Slowest {
-    pub input: Vec<u8>,
-    /// `None` if it was stopped at the time limit.
-    pub cpu: Option<Duration>,
-    /// The time limit.
-    pub limit: Duration,
-    /// What is not random about it, such as "`a` rising", where a run without that was faster.
-    pub features: Vec<String>,
-    /// Like inputs, each about twice the size of the one before, and last this one.
-    pub growth: Vec<Timing>,
-    /// The names of the other sizes that grow along with the one in [`Self::growth`].
-    pub growing_along: Vec<String>,
-    /// The power of the size that the time seems to grow with, if it could be measured.
-    pub exponent: Option<f64>,
-}
 
 impl SlowSearch<'_> {
     pub(super) fn describe(

@@ -23,8 +23,6 @@ use crate::source::Source;
 use crate::traced::Traced;
 use crate::{Budget, Error, Failure, Inputs, Progress, Summary, Tester};
 
-pub use growth::{Slowest, Timing};
-
 /// At this many values, a quadratic run has far more steps than any other, and is still quick.
 const COUNTED_VALUES: usize = 1200;
 const COUNTED_UNITS: u64 = 12;

@@ -29,7 +29,11 @@ impl<'s> Describer<'s> {
         };
         let are_flags =
             tokens().all(|token| token == b"0" || token == b"1") && tokens().nth(5).is_some();
-        if shape.list.is_none() && !are_flags && self.start_with_kinds(count, shape.head, rows) {
+        if shape.list.is_none()
+            && shape.head > 1
+            && !are_flags
+            && self.start_with_kinds(count, shape.head, rows)
+        {
             return self.kinds(count, rows, instances);
         }
 
@@ -73,7 +77,7 @@ impl<'s> Describer<'s> {
     /// Whether rows of one width start with a few words or small numbers that come up repeatedly.
     fn start_with_kinds(&self, count: Count, width: usize, rows: &[Row]) -> bool {
         let mut kinds = Vec::new();
-        for kind in rows.iter().filter(|_| width > 1).map(|row| self.first_token(row)) {
+        for kind in rows.iter().map(|row| self.first_token(row)) {
             if !kinds.contains(&kind) {
                 if kinds.len() == MAX_EVEN_KINDS || !can_name_kind(kind) {
                     return false;
@@ -191,7 +195,7 @@ impl<'s> Describer<'s> {
         rows: &[Row],
         listed: impl Fn(&Range<usize>) -> Range<usize>,
     ) -> Option<Vec<usize>> {
-        let first = rows.first().filter(|_| count == Count::Unstated && rows.len() > 1)?;
+        let (Count::Unstated, [first, _, ..]) = (count, rows) else { return None };
         let is_sign =
             |token: &&[u8]| can_be_quoted(token) && !token.iter().any(u8::is_ascii_alphanumeric);
         let sign = listed(&first.tokens)

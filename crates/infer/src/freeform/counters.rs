@@ -103,7 +103,6 @@ impl Stretch {
         counters
     }
 
-    /// The edit that takes it out.
     pub fn removal(&self, document: &Document) -> Edit {
         let span = match self {
             Self::Tokens(tokens)

@@ -77,7 +77,9 @@ impl Mutator<'_> {
     fn change(&mut self) -> Vec<Edit> {
         let document = self.document;
         let dice = &mut *self.dice;
-        if let Some(value) = document.integer(self.token).filter(|_| dice.chance(85)) {
+        if let Some(value) = document.integer(self.token)
+            && dice.chance(85)
+        {
             let step = 1 << dice.below(8);
             let within = dice.between(0, i128::from(value).saturating_mul(2)) as i64;
             let near = [1, -1, 1, -1, step, -step].map(|change| value.saturating_add(change));

@@ -12,21 +12,14 @@ use std::sync::Arc;
 use whorl_spec::{Dice, Scale, Spec};
 
 use crate::freeform::{self, Document};
-use crate::guess::{MAX_SEED_BYTES, MAX_SEEDS, Reading};
+use crate::guess::{Learned, MAX_SEED_BYTES, MAX_SEEDS};
 use crate::layout::Tracker;
-use crate::{Example, Guess, draw};
+use crate::reading::{Reading, compact};
+use crate::{Example, Guess};
 
 const DRAWS_FOR_A_LAYOUT: u64 = 16;
 const DRAWS_FOR_THE_SHARE: u64 = 40;
 const MUTATIONS: usize = 120;
-
-#[derive(Debug, Clone)]
-pub(crate) struct Learned {
-    /// The share of small inputs that come from mutation, which is high if the spec's are seldom valid.
-    pub mutated_percent: usize,
-    /// The spec with its values kept apart, if large inputs are valid only so.
-    pub spread: Option<Spec>,
-}
 
 enum Source<'a> {
     Validators(&'a mut dyn FnMut(&[u8]) -> Option<bool>),
@@ -135,8 +128,7 @@ impl Guess {
             let needs_spread = sizes::push(&mut reading.draft, &mut oracle);
             let spread =
                 needs_spread.then(|| reading.draft.text_with(&reading.draft.extents, true));
-            learned.spread =
-                spread.and_then(|text| text.parse().ok()).map(|spec| draw::compact(&spec));
+            learned.spread = spread.and_then(|text| text.parse().ok()).map(|spec| compact(&spec));
             if let Some(reading) = Reading::from_draft(reading.layout, reading.draft) {
                 let valid_percent = 100
                     * oracle.score(&reading.compact, DRAWS_FOR_THE_SHARE, |_| true)

@@ -10,7 +10,7 @@ use super::{Oracle, edge, last_accepted};
 use crate::describe::CLASSES;
 use crate::extent::{Extent, Spot, round_numbers};
 use crate::freeform::Document;
-use crate::guess::Reading;
+use crate::reading::Reading;
 
 /// In how many inputs a field is tried, until it moves in one.
 const INPUTS_FOR_A_FIELD: usize = 3;

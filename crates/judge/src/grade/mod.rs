@@ -10,10 +10,8 @@ use crate::{
 /// How far a score may lie outside its range, for the rounding of shares.
 const SLACK: f64 = 1e-6;
 
-/// A group's result.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Grade {
-    /// The group's name.
     pub name: String,
     /// The verdict by the group's rule, which may accept a partial solution.
     pub verdict: Verdict,
@@ -23,13 +21,10 @@ pub struct Grade {
     /// The grades of the groups within it that count.
     pub groups: Vec<Grade>,
     /// Whether `maximum` is the least score, and not the greatest.
-    #[serde(default)]
     pub lower_is_better: bool,
     /// Whether the score is 0 only because the group is rejected.
-    #[serde(default)]
     pub is_void: bool,
     /// A group that this one requires, and that was not passed.
-    #[serde(default)]
     pub blocked_by: Option<String>,
 }
 

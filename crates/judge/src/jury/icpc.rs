@@ -3,7 +3,7 @@
 use whorl_runner::Execution;
 
 use super::{exceeds, number, one_line};
-use crate::passes::Handover;
+use crate::rules::Handover;
 use crate::{Award, Judgement, Passes, ScoreFiles, TestOptions, Verdict};
 
 pub(super) const ACCEPTS: i32 = 42;

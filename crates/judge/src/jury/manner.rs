@@ -1,14 +1,14 @@
 //! Checkers that keep to no convention: they print their verdict and exit with 0, or reject with a
 //! failed `assert`. Asking about the jury's answer, and about spoilt ones, shows what they mean.
 
-use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::PoisonError;
 
 use bstr::ByteSlice;
-use whorl_runner::{Ending, Execution, Key};
+use whorl_runner::{Ending, Execution};
 
 use super::{number, one_line, testlib};
 use crate::ending::blame;
+use crate::judge::Manner;
 use crate::{Case, Convention, Error, Judge, Judgement, Program, Verdict, crash};
 
 const REJECTING: [&str; 7] = ["wa", "wrong", "incorrect", "rejected", "fail", "failed", "invalid"];
@@ -17,25 +17,6 @@ const ACCEPTING: [&str; 8] = ["ok", "ac", "accepted", "correct", "yes", "true", 
 const DENYING: [&str; 2] = ["no", "false"];
 const REMEDY: &str =
     "it is called as `checker INPUT OUTPUT ANSWER`, and must exit with 1 to reject";
-
-/// What spoilt outputs have shown of each checker.
-#[derive(Default)]
-pub(crate) struct Manners(Mutex<HashMap<Key, Manner>>);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Manner {
-    RejectsByExitCode,
-    /// It exits with 0 on spoilt outputs, and prints something else than for the answer.
-    Prints,
-    /// It prints the same for them as for the answer.
-    Indifferent,
-    /// It passes them all, and rejects a spoilt answer instead.
-    SwapsFiles,
-    /// It exits with 0 on them, and with 1 on the answer.
-    Inverted,
-    /// It crashes on all of them.
-    Unknown,
-}
 
 impl Judge<'_> {
     /// A fault if a checker that is not testlib's own would pass wrong outputs for a slip in its call.
@@ -47,10 +28,10 @@ impl Judge<'_> {
     ) -> Result<(), Error> {
         let is_home_made = matches!(execution.ending, Ending::Exited(0 | 1))
             && !testlib::has_message(&execution.errors);
-        let Some(answer) = case.answer.filter(|_| is_home_made && self.goes_by_exit_code(case))
-        else {
+        let Some(answer) = case.answer else { return Ok(()) };
+        if !is_home_made || !self.goes_by_exit_code(case) {
             return Ok(());
-        };
+        }
         let fault = match self.manner_of(checker, case, answer)? {
             Manner::SwapsFiles => "it checks the answer in place of the output",
             Manner::Inverted => "it exits with 1 for the answer, and with 0 for wrong outputs",
@@ -126,7 +107,7 @@ impl Judge<'_> {
     }
 
     fn manner_of(&self, checker: &Program, case: &Case, right: &[u8]) -> Result<Manner, Error> {
-        let mut manners = self.manners.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut manners = self.manners.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&manner) = manners.get(&checker.key()) {
             return Ok(manner);
         }

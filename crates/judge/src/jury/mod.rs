@@ -11,7 +11,6 @@ mod validator;
 
 use std::borrow::Cow;
 
-pub(crate) use manner::Manners;
 pub use validator::Validator;
 use whorl_checker::{excerpt, is_plain, normalise};
 use whorl_runner::{Argument, Ending, Executable, Execution, Limits, Run};

@@ -1,7 +1,6 @@
 //! Asking an input validator whether an input is valid.
 
-use signal_hook::consts::SIGABRT;
-use whorl_runner::{Argument, Ending, Execution, Run};
+use whorl_runner::{Argument, Ending, Execution, Run, Signal};
 
 use super::built;
 use crate::crash::{self, Uncaught};
@@ -9,7 +8,6 @@ use crate::{Case, Convention, Error, Judge, Program, TestOptions};
 
 const GROUP: &str = "--group";
 
-/// An input validator.
 #[derive(Debug, Clone)]
 pub struct Validator {
     name: String,
@@ -47,7 +45,7 @@ impl Validator {
         options.groups.iter().map(for_group).collect()
     }
 
-    /// Its meant_for_it, and then those of the solution.
+    /// Those that are meant for it, and then those of the solution.
     fn arguments(&self, options: &TestOptions) -> Vec<String> {
         if self.is_checktestdata() {
             return Vec::new();
@@ -70,18 +68,7 @@ impl Validator {
 }
 
 impl Judge<'_> {
-    /// Why an input validator rejects an input, or `None` if it is valid.
-    pub fn validate(
-        &self,
-        validator: &Program,
-        convention: Convention,
-        arguments: &[String],
-        input: &[u8],
-    ) -> Result<Option<String>, Error> {
-        let validator = Validator::new("", validator.clone(), convention);
-        self.ask_validator(&validator, arguments, &Case::new(input, None))
-    }
-
+    /// Why it rejects the case's input, or `None` if that is valid.
     pub(crate) fn ask_validator(
         &self,
         validator: &Validator,
@@ -98,20 +85,21 @@ impl Judge<'_> {
         let how = match execution.ending {
             Ending::Exited(code) if validator.accepts_with(code) => return Ok(None),
             Ending::Exited(0) => "it exited with 0, but 42 means valid".to_owned(),
-            _ if is_broken(&execution) => {
-                return Err(self.crashed(&validator.program, &execution).into());
-            }
-            // A failed assertion is a common way to reject; any other signal is the validator's own bug.
-            Ending::Exited(_) | Ending::Signalled(SIGABRT) => {
-                crash::describe(execution.ending, &execution.errors, &[])
-            }
+            _ if rejects(&execution) => crash::describe(execution.ending, &execution.errors, &[]),
             _ => return Err(self.crashed(&validator.program, &execution).into()),
         };
+
         let said = if execution.errors.is_empty() { &execution.output } else { &execution.errors };
         let mut lines = vec![format!("{} rejects it: {how}", validator.program.name())];
         lines.extend(crash::telling_lines(said));
         Ok(Some(lines.join("\n  ")))
     }
+}
+
+/// A failed assertion is a common way to reject; any other signal is the validator's own bug.
+fn rejects(execution: &Execution) -> bool {
+    let has_exited = matches!(execution.ending, Ending::Exited(_));
+    (has_exited || execution.ending.signal() == Some(Signal::Abort)) && !is_broken(execution)
 }
 
 /// Many validators reject by an exception, such as that of `int("x")`. These are never about the input.

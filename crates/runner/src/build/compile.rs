@@ -4,8 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::compiler::{CompileFailure, Compiler};
-use super::{PROGRAM, Plan, standards};
+use super::{Plan, standards};
 use crate::Error;
+use crate::executable::PROGRAM;
 use crate::language::Family;
 
 /// Present if the program was linked with the shim.

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use libc::{SIGHUP, SIGINT, SIGKILL, SIGTERM};
 use regex::bytes::Regex;
 
-use super::WARNINGS;
-use crate::executable::{command, environment};
-use crate::launcher::{Confinement, Errors, Launch};
+use crate::executable::{WARNINGS, command, environment};
+use crate::launch::{Confinement, Errors, Launch};
+use crate::platform::Signal;
 use crate::toolchain::Toolchain;
 use crate::{Ending, Error, Exceeded, Language, Limits, Runner, Source};
 
@@ -129,8 +128,8 @@ impl Compiler<'_> {
 fn is_machines_fault(ending: Ending, errors: &[u8]) -> bool {
     match ending {
         // A wrapper or the loader could not start the compiler.
-        Ending::Exited(126 | 127) | Ending::Signalled(SIGHUP | SIGINT | SIGKILL | SIGTERM) => true,
+        Ending::Exited(126 | 127) => true,
         Ending::Exited(_) => DRIVER_TROUBLE.is_match(errors),
-        _ => false,
+        _ => matches!(ending.signal(), Some(Signal::Kill | Signal::Termination)),
     }
 }

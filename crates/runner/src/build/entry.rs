@@ -66,7 +66,6 @@ impl Languages {
         }
     }
 
-    /// As `entry_points`, for a program of these files.
     pub fn entry_points_among(
         &self,
         files: impl IntoIterator<Item = PathBuf>,

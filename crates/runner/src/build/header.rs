@@ -1,9 +1,9 @@
 //! A precompiled `bits/stdc++.h`. Making it takes as long as several compilations, so it waits for
 //! a sign that it will pay: an earlier run that wanted it too, or enough sources that are about to be built.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs;
-use std::sync::{LazyLock, Mutex};
+use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
@@ -21,9 +21,6 @@ static STARTS_WITH_HEADER: LazyLock<Regex> = LazyLock::new(|| {
     )
     .expect("the pattern is valid")
 });
-
-/// The keys of the headers that a runner was the first to want. It is held while one is made.
-pub(crate) type Demand = Mutex<HashSet<Key>>;
 
 impl Runner {
     /// Of sources that are about to be built, `jobs` at a time, the indices of those that would gain from

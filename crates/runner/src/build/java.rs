@@ -46,7 +46,9 @@ pub(super) fn used_among(
 ) -> Vec<PathBuf> {
     let mut used = units.to_vec();
     let mut next = 0;
-    while let Some(user) = used.get(next).filter(|_| !others.is_empty()) {
+    while !others.is_empty()
+        && let Some(user) = used.get(next)
+    {
         let names = languages.names_used_in(user, &files[user]);
         let is_used = |other: &mut PathBuf| {
             let is_new = used.iter().all(|taken| taken.file_name() != other.file_name());

@@ -9,7 +9,6 @@ mod header;
 mod java;
 mod shim;
 mod shortcuts;
-mod source;
 mod sources;
 mod standards;
 
@@ -23,21 +22,17 @@ use compile::HAS_SHIM;
 pub(crate) use compile::command_for;
 pub(crate) use compiler::Compiler;
 pub use constants::fill_constants;
-pub(crate) use header::Demand;
-pub use source::{Bundle, Source, Trust};
+pub(crate) use shim::SHIM;
 use sources::Sources;
 pub use sources::is_header;
 
+use crate::executable::{PROGRAM, Recipe};
 use crate::language::{EXECUTABLE, Family};
+use crate::server::Server;
 use crate::stamp::Unchanged;
 use crate::toolchain::Toolchain;
-use crate::trace::Recipe;
-use crate::warm::{SHIM, Server};
-use crate::{Error, Executable, Key, Language, Runner};
+use crate::{Bundle, Error, Executable, Key, Language, Runner, Source, Trust};
 
-/// What a compiler's output is called in the build folder.
-pub(crate) const PROGRAM: &str = "whorl-program";
-pub(crate) const WARNINGS: &str = "whorl-warnings";
 /// A forked case could start processes where a fresh one cannot, so these run fresh.
 const PROCESS_WORDS: [&str; 6] =
     ["fork", "system(", "popen", "spawn", "subprocess", "multiprocessing"];
@@ -249,7 +244,8 @@ impl Runner {
         let is_traceable = source.trust == Trust::Confined
             && matches!(language.family, Some(Family::C | Family::Python))
             && !names_sanitizer(&plain_flags);
-        let recipe = server.clone().filter(|_| is_traceable).map(|server| Recipe {
+        let traced_server = if is_traceable { server.clone() } else { None };
+        let recipe = traced_server.map(|server| Recipe {
             server,
             source: source.clone(),
             flags: plain_flags,

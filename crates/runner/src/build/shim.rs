@@ -6,9 +6,18 @@ use std::path::Path;
 use super::compiler::Compiler;
 use super::shortcuts::Additions;
 use crate::runner::lock;
-use crate::warm::SHIM;
 use crate::{CacheEntry, Error, Key};
 
+/// What is linked into compiled programs. Each `.c` file becomes an object.
+pub(crate) const SHIM: [(&str, &str); 7] = [
+    ("calls.h", include_str!("../warm/native/calls.h")),
+    ("faults.c", include_str!("../warm/native/faults.c")),
+    ("machine.h", include_str!("../warm/native/machine.h")),
+    ("pages.h", include_str!("../warm/native/pages.h")),
+    ("protocol.h", include_str!("../warm/native/protocol.h")),
+    ("reuse.c", include_str!("../warm/native/reuse.c")),
+    ("serve.c", include_str!("../warm/native/serve.c")),
+];
 const FAULTS: &str = "faults.o";
 const SERVE: &str = "serve.o";
 /// Only for a static program, and absent where it does not work.

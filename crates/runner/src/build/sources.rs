@@ -9,9 +9,11 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::entry::{defines_main, is_called_main};
-use super::{Source, Trust, fill_constants, java};
+use super::{fill_constants, java};
 use crate::language::{EXECUTABLE, Family};
+use crate::platform::files::permissions;
 use crate::{Error, FileBytes, Language, Languages};
+use crate::{Source, Trust};
 
 const MAX_BYTES: u64 = 256 << 20;
 const MAX_FILES: usize = 2000;
@@ -27,7 +29,6 @@ pub(super) struct Sources {
     /// Those that are in the program's language.
     pub units: Vec<PathBuf>,
     pub entry: PathBuf,
-    /// The files that were read.
     pub originals: Vec<PathBuf>,
     /// Includes that exist, but that the program may not have: as it names them, and where they are.
     pub withheld: Vec<(String, PathBuf)>,
@@ -216,12 +217,11 @@ impl Sources {
     }
 
     pub(super) fn write_to(&self, folder: &Path) -> Result<(), Error> {
-        use std::os::unix::fs::PermissionsExt;
         self.files.iter().try_for_each(|(name, bytes)| {
             let path = folder.join(name);
             fs::create_dir_all(path.parent().unwrap_or(folder))
                 .and_then(|()| fs::write(&path, bytes))
-                .and_then(|()| fs::set_permissions(&path, fs::Permissions::from_mode(0o755)))
+                .and_then(|()| fs::set_permissions(&path, permissions(0o755)))
                 .map_err(Error::at(&path))
         })
     }
@@ -271,7 +271,8 @@ impl Gatherer<'_> {
                 let place = without_dots(&file.with_file_name(&name));
                 let folders = source.header_folders.iter().chain(&source.libraries);
                 // A jury's program takes its `testlib.h` along when it is exported.
-                let of_language = self.libraries.iter().filter(|_| source.trust == Trust::Trusted);
+                let of_language =
+                    if source.trust == Trust::Trusted { &self.libraries[..] } else { &[] };
                 let offered =
                     Vec::from_iter(folders.chain(of_language).map(|folder| folder.join(&name)));
 

@@ -24,7 +24,6 @@ impl Key {
         Self::new(kind).with(&*EXECUTABLE)
     }
 
-    /// A key that also depends on these bytes.
     pub fn with_bytes(self, bytes: &[u8]) -> Self {
         Self(blake3::keyed_hash(self.0.as_bytes(), bytes))
     }

@@ -9,7 +9,6 @@ mod key;
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, SystemTime};
@@ -18,13 +17,13 @@ pub use key::Key;
 use tempfile::TempDir;
 
 use crate::Error;
+use crate::platform::files::{FileId, create_private_folder};
 
 const STAGING_PREFIX: &str = "staging-";
 /// A staging folder this old belongs to no running build.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
 const NOTE_FILE: &str = "note";
 
-/// The cache folder.
 #[derive(Debug)]
 pub struct Cache {
     folder: PathBuf,
@@ -44,7 +43,6 @@ pub struct CacheEntry {
 }
 
 impl CacheEntry {
-    /// The entry's folder.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -54,8 +52,7 @@ impl Cache {
     /// Where `folder` is absent or cannot be written, the cache lasts as long as this value.
     pub(crate) fn open(folder: Option<&Path>, limit_mib: u64) -> io::Result<Self> {
         let usable = folder.and_then(|folder| {
-            fs::DirBuilder::new().recursive(true).mode(0o700).create(folder).ok()?;
-            rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).ok()?;
+            create_private_folder(folder).ok()?;
             fs::canonicalize(folder).ok()
         });
         let (folder, temporary) = match usable {
@@ -75,7 +72,6 @@ impl Cache {
         })
     }
 
-    /// The folder in use.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
@@ -141,7 +137,7 @@ impl Cache {
         let lock = File::open(&path).ok()?;
         lock.lock_shared().ok()?;
         // It may have been evicted while this process waited for the lock.
-        if fs::metadata(&path).ok()?.ino() != lock.metadata().ok()?.ino() {
+        if FileId::of(&fs::metadata(&path).ok()?) != FileId::of(&lock.metadata().ok()?) {
             return None;
         }
         let files = contents::verify(&path)?;

@@ -10,23 +10,19 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use party::Party;
-use rustix::event::{PollFd, PollFlags};
 pub use transcript::{Speaker, Transcript};
 
-use crate::launcher::{ATTENTION, MAX_COUNTED_GAP, MAX_WALL_STRETCH, wait_for};
-use crate::platform::Activity;
+use crate::launch::{ATTENTION, MAX_COUNTED_GAP, MAX_WALL_STRETCH};
+use crate::platform::{Activity, Direction, handle, ready_among};
 use crate::{Ending, Error, Exceeded, Executable, Execution, Run, Runner};
 
-/// A finished conversation.
 #[derive(Debug, Clone)]
 pub struct Dialogue {
     /// The solution's run, without output.
     pub solution: Execution,
     /// The interactor's run, without output.
     pub interactor: Execution,
-    /// Who ended first.
     pub first_to_end: Speaker,
-    /// What was said last.
     pub transcript: Transcript,
 }
 
@@ -135,19 +131,19 @@ fn charge_idleness(
 
 /// Waits until there is something to do, and says whose report has come.
 fn wait(parties: [&Party; 2], limit: usize) -> io::Result<[bool; 2]> {
-    let mut events = parties.map(|party| PollFd::new(&party.launcher, PollFlags::IN)).to_vec();
+    let mut events = parties.map(|party| (handle(&party.launcher), Direction::Read)).to_vec();
     for (party, other) in [(parties[0], parties[1]), (parties[1], parties[0])] {
         if let Some(output) = &party.output
             && party.undelivered.len() <= limit
         {
-            events.push(PollFd::new(output, PollFlags::IN));
+            events.push((handle(output), Direction::Read));
         }
         if let Some(input) = &other.input
             && !party.undelivered.is_empty()
         {
-            events.push(PollFd::new(input, PollFlags::OUT));
+            events.push((handle(input), Direction::Write));
         }
     }
-    wait_for(&mut events, ATTENTION)?;
-    Ok([0, 1].map(|index| !events[index].revents().is_empty()))
+    let ready = ready_among(&events, ATTENTION)?;
+    Ok([ready[0], ready[1]])
 }

@@ -2,12 +2,11 @@
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::AsFd;
 use std::time::Duration;
 
 use super::{Speaker, Transcript};
-use crate::launcher::{Launcher, Report};
-use crate::platform::Activity;
+use crate::launch::Report;
+use crate::platform::{Activity, Launcher, handle, set_nonblocking};
 use crate::{Ending, Error, Exceeded, Executable, Run, Runner};
 
 pub(super) struct Party {
@@ -43,11 +42,9 @@ impl Party {
 
         let (far_input, input) = io::pipe()?;
         let (output, far_output) = io::pipe()?;
-        for own_end in [input.as_fd(), output.as_fd()] {
-            rustix::io::ioctl_fionbio(own_end, true).map_err(io::Error::from)?;
-        }
-
-        launcher.launch(launch, &[far_input.as_fd(), far_output.as_fd()])?;
+        set_nonblocking(&input)?;
+        set_nonblocking(&output)?;
+        launcher.launch(launch, &[handle(&far_input), handle(&far_output)])?;
         Ok(Self {
             speaker,
             launcher,

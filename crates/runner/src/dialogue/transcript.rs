@@ -7,16 +7,12 @@ use serde::{Deserialize, Serialize};
 const KEPT_LINES: usize = 14;
 const KEPT_LINE_BYTES: usize = 200;
 
-/// A side of a conversation.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Speaker {
-    /// The program under test.
     Solution,
-    /// The jury's program.
     Interactor,
 }
 
-/// The end of a conversation.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Transcript {
     /// The last lines, each cut to 200 bytes.

@@ -1,22 +1,28 @@
-//! The one seam between systems. What only Linux has is in `linux`; `unix` is the plain way, which
-//! other systems use throughout and Linux uses to start programs that are not confined.
+//! The one interface to the system: a port provides the names that are exported here, and nothing
+//! outside this folder names a system. `unix` has the helper process that starts and watches programs,
+//! and `linux` adds the confinement and the figures from `/proc`.
 
-pub mod files;
 #[cfg(target_os = "linux")]
 mod linux;
-pub(crate) mod unix;
+mod unix;
 
 use std::time::Duration;
 
 #[cfg(target_os = "linux")]
 use linux as native;
 pub use native::keep_on_core;
-pub(crate) use native::{
-    Confiner, activity, adopt_orphans, enlarge_pipe, guards, killed_for_memory, memory_file,
-    orphans, own_executable, prefer_huge_pages, sample, unlinked_bytes,
-};
+pub(crate) use native::{guards, memory_file, own_executable, prefer_huge_pages};
+pub use unix::files;
+pub(crate) use unix::launcher::Launcher;
 #[cfg(not(target_os = "linux"))]
 use unix::plain as native;
+pub use unix::signals::signal_name;
+pub(crate) use unix::signals::{ending_of, set_on_interrupt};
+pub(crate) use unix::spawn::stack_ceiling_mib;
+pub(crate) use unix::streams::{
+    Handle, OwnedHandle, handle, is_one_place, is_ready, pseudo_terminal, ready_among,
+    set_nonblocking,
+};
 
 /// One part of the confinement, and whether this system has it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,7 +30,6 @@ pub struct Guard {
     pub name: &'static str,
     /// What it keeps a submission from.
     pub stops: &'static str,
-    /// Whether it works here.
     pub available: bool,
 }
 
@@ -65,4 +70,23 @@ pub(crate) enum Activity {
     WaitingForPeerOrTimer,
     WaitingForPeer,
     Asleep,
+}
+
+/// The kinds of signal that Whorl tells apart.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Signal {
+    BadAccess,
+    Arithmetic,
+    Abort,
+    IllegalInstruction,
+    Kill,
+    /// Someone has asked it to end.
+    Termination,
+    Other,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Direction {
+    Read,
+    Write,
 }

@@ -60,10 +60,8 @@ impl Sites {
                     .next()
                     .and_then(|file| origins.get(file))
                     .map_or(Origin::Library, |known| *known);
-                new_line = words
-                    .next()
-                    .and_then(|line| line.parse().ok())
-                    .filter(|_| origin == Origin::Entry);
+                let line = words.next().and_then(|line| line.parse().ok());
+                new_line = if origin == Origin::Entry { line } else { None };
             } else if first == ".cfi_startproc" {
                 block = None;
             } else if let Some(file) = FILE.captures(text) {

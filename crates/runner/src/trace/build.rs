@@ -4,22 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::assembly::Sites;
-use crate::build::{Compiler, PROGRAM, command_for};
-use crate::warm::{SHIM, Server};
-use crate::{CacheEntry, Error, Executable, Key, Runner, Source};
+use crate::build::{Compiler, SHIM, command_for};
+use crate::executable::{PROGRAM, Recipe};
+use crate::{CacheEntry, Error, Executable, Key, Runner};
 
 const RUNTIME: &str = include_str!("runtime.c");
 const TRACING: [&str; 5] = ["-O0", "-g1", "-w", "-S", "-fsanitize-coverage=trace-pc,trace-cmp"];
-
-/// How a program that can be traced was built. Its sources may have been edited since.
-#[derive(Debug)]
-pub(crate) struct Recipe {
-    pub server: Server,
-    pub source: Source,
-    /// Without the sanitizers.
-    pub flags: Vec<String>,
-    pub units: Vec<PathBuf>,
-}
 
 /// `None` if the compiler refuses, which the cache remembers too.
 pub(super) fn traced(runner: &Runner, program: &Executable) -> Result<Option<CacheEntry>, Error> {

@@ -8,15 +8,14 @@
 mod assembly;
 mod build;
 
+use crate::Ending;
 use std::fs::File;
-use std::os::fd::AsFd;
-use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
-use crate::build::PROGRAM;
-use crate::warm::Server;
+use crate::executable::{PROGRAM, Recipe};
+use crate::platform::{files, handle};
+use crate::server::Server;
 use crate::{CacheEntry, Error, Executable, Limits, Runner, Usage, WarmProcess};
-pub(crate) use build::Recipe;
 
 const PYTHON_TRACER: &str = include_str!("tracer.py");
 const WORD: usize = size_of::<i64>();
@@ -55,7 +54,6 @@ pub struct Trace {
     pub steps: u64,
     /// How often it entered each block of its own code.
     pub blocks: Vec<u64>,
-    /// By place.
     pub comparisons: Vec<Comparison>,
     /// Its time, which tracing stretches, and its memory.
     pub usage: Usage,
@@ -93,8 +91,13 @@ impl Runner {
     ) -> Result<Option<Tracer>, Error> {
         let Some(recipe) = &program.recipe else { return Ok(None) };
         let file = self.stream_file()?;
-        let server =
-            self.serve(program, &recipe.server, limits, arguments, Some(file.as_fd()), |launch| {
+        let server = self.serve(
+            program,
+            &recipe.server,
+            limits,
+            arguments,
+            Some(handle(&file)),
+            |launch| {
                 let Some(build) = &instrumented.build else {
                     return launch.environment.push(("WHORL_TRACER".into(), PYTHON_TRACER.into()));
                 };
@@ -105,7 +108,8 @@ impl Runner {
                 if let Some(confinement) = &mut launch.confinement {
                     confinement.readable.push(build.path().to_owned());
                 }
-            })?;
+            },
+        )?;
         Ok(server.and_then(|server| Tracer::described(server, file)))
     }
 }
@@ -131,14 +135,14 @@ impl Tracer {
             .map(u64::to_ne_bytes)
             .concat();
         bytes.resize(length * WORD, 0);
-        self.file.write_all_at(&bytes, 0).ok()?;
+        files::write_all_at(&self.file, &bytes, 0).ok()?;
 
         let served = self.server.exchange("", input, cpu.saturating_add(GRACE))?;
-        self.file.read_exact_at(&mut bytes, 0).ok()?;
+        files::read_exact_at(&self.file, &mut bytes, 0).ok()?;
         let words = words(&bytes);
         let (blocks, comparisons) = words[HEADER_WORDS..].split_at(self.blocks);
         Some(Trace {
-            output: if served.status.success() { served.output } else { None },
+            output: if served.ending == Ending::Exited(0) { served.output } else { None },
             steps: words[HEADER_WORDS - 1] as u64,
             blocks: blocks.iter().map(|&count| count as u64).collect(),
             comparisons: comparisons.as_chunks().0.iter().map(Comparison::read).collect(),

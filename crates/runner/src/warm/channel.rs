@@ -9,15 +9,14 @@
 //! to itself. It ends with 0 on a request of another kind, and on a case that it cannot undo.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags};
-
 use crate::Cancel;
-use crate::launcher::{ATTENTION, wait_for};
+use crate::Ending;
+use crate::launch::ATTENTION;
+use crate::platform::{
+    Direction, Handle, OwnedHandle, ending_of, handle, is_ready, set_nonblocking,
+};
 
 pub(super) const ARGUMENT_BYTES: usize = 16;
 /// What a reused process takes and gives.
@@ -39,7 +38,7 @@ pub(super) enum Kind {
 }
 
 pub(super) struct Reply {
-    pub status: ExitStatus,
+    pub ending: Ending,
     pub cpu: Duration,
     pub memory_kib: u64,
     /// `None` unless it comes from a reused process.
@@ -62,10 +61,11 @@ pub(super) fn argument(text: &str) -> Option<Argument> {
 
 impl Channel {
     /// With the server's ends.
-    pub(super) fn new(cancel: Cancel) -> io::Result<(Self, [OwnedFd; 2])> {
-        let ((far_requests, requests), (replies, far_replies)) = (io::pipe()?, io::pipe()?);
+    pub(super) fn new(cancel: Cancel) -> io::Result<(Self, [OwnedHandle; 2])> {
+        let (far_requests, requests) = io::pipe()?;
+        let (replies, far_replies) = io::pipe()?;
         // A server that does not read must not be waited for.
-        rustix::io::ioctl_fionbio(&requests, true)?;
+        set_nonblocking(&requests)?;
         let channel = Self { requests, replies, cancel, buffer: vec![0; 64 << 10] };
         Ok((channel, [far_requests.into(), far_replies.into()]))
     }
@@ -85,7 +85,7 @@ impl Channel {
             if unsent.is_empty() {
                 return Some(());
             }
-            self.wait(&self.requests, PollFlags::OUT, Instant::now(), READING_TIME)?;
+            self.wait(handle(&self.requests), Direction::Write, Instant::now(), READING_TIME)?;
         }
     }
 
@@ -102,7 +102,7 @@ impl Channel {
         }
 
         (output.len() as u64 == length).then(|| Reply {
-            status: ExitStatus::from_raw(status as i32),
+            ending: ending_of(status as i32),
             cpu: Duration::from_micros(cpu_microseconds),
             memory_kib,
             output: (is_reused != 0).then_some(output),
@@ -110,19 +110,19 @@ impl Channel {
     }
 
     fn read_some(&mut self, started: Instant, patience: Duration) -> Option<&[u8]> {
-        self.wait(&self.replies, PollFlags::IN, started, patience)?;
+        self.wait(handle(&self.replies), Direction::Read, started, patience)?;
         let length = self.replies.read(&mut self.buffer).ok()?;
         (length > 0).then(|| &self.buffer[..length])
     }
 
     fn wait(
         &self,
-        pipe: &impl AsFd,
-        event: PollFlags,
+        pipe: Handle,
+        way: Direction,
         started: Instant,
         patience: Duration,
     ) -> Option<()> {
-        while !wait_for(&mut [PollFd::new(pipe, event)], ATTENTION).ok()? {
+        while !is_ready(pipe, way, ATTENTION).ok()? {
             if started.elapsed() > patience || self.cancel.is_set() {
                 return None;
             }

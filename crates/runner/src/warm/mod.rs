@@ -3,20 +3,19 @@
 //! language can fork.
 
 mod channel;
-mod server;
+mod command;
 
 use std::fs::File;
 use std::io::{self, Seek};
-use std::os::fd::{AsFd, BorrowedFd};
-use std::os::unix::fs::FileExt;
-use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
-use channel::{ARGUMENT_BYTES, Argument, Channel, Kind, MAX_INPUT_BYTES, MAX_OUTPUT_BYTES, Reply};
-pub(crate) use server::{SHIM, Server};
+use channel::{Argument, Channel, Kind, MAX_INPUT_BYTES, MAX_OUTPUT_BYTES, Reply};
 
-use crate::launcher::{Launch, Launcher};
+use crate::Ending;
+use crate::launch::Launch;
+use crate::platform::{Handle, Launcher, files, handle};
 use crate::run::read_from_start;
+use crate::server::Server;
 use crate::{CacheEntry, Error, Executable, Limits, Runner, Usage};
 
 const START_TIME: Duration = Duration::from_secs(5);
@@ -52,27 +51,16 @@ struct Reuse {
 
 /// How a case ended.
 pub(crate) struct Served {
-    pub status: ExitStatus,
+    pub ending: Ending,
     pub usage: Usage,
     /// `None` if it is past the limit.
     pub output: Option<Vec<u8>>,
 }
 
 impl Runner {
-    /// Starts a program's fork server, or returns `None` if it has none that works.
+    /// Starts a program's fork server, or returns `None` if it has none that works. For an argument that
+    /// changes from case to case, give [`WarmProcess::ROOM_FOR_ARGUMENT`].
     pub fn warm(
-        &self,
-        program: &Executable,
-        limits: Limits,
-        takes_argument: bool,
-    ) -> Result<Option<WarmProcess>, Error> {
-        let room = Vec::from_iter(takes_argument.then(|| "0".repeat(ARGUMENT_BYTES - 1)));
-        self.warm_with_arguments(program, limits, &room)
-    }
-
-    /// As [`Self::warm`], for a program whose arguments are the same in every case. Its cases are
-    /// run with an empty `argument`.
-    pub fn warm_with_arguments(
         &self,
         program: &Executable,
         limits: Limits,
@@ -88,7 +76,7 @@ impl Runner {
         server: &Server,
         limits: Limits,
         arguments: &[String],
-        trace_file: Option<BorrowedFd>,
+        trace_file: Option<Handle>,
         adjust: impl FnOnce(&mut Launch),
     ) -> Result<Option<WarmProcess>, Error> {
         // A launcher of its own inherits the core that this thread is kept on.
@@ -106,7 +94,7 @@ impl Runner {
         let (channel, far_ends) = Channel::new(self.settings.cancel.clone())?;
         adjust(&mut launch);
 
-        let streams = [input.as_fd(), output.as_fd(), far_ends[0].as_fd(), far_ends[1].as_fd()];
+        let streams = [handle(&input), handle(&output), handle(&far_ends[0]), handle(&far_ends[1])];
         launcher.launch(launch, &Vec::from_iter(streams.into_iter().chain(trace_file)))?;
         drop(far_ends);
         let mut warm = WarmProcess {
@@ -126,33 +114,24 @@ impl Runner {
 }
 
 impl WarmProcess {
+    pub const ROOM_FOR_ARGUMENT: &str = "000000000000000";
+
     /// Runs one case, and returns its output and usage if it exits with 0 within `patience`.
     ///
-    /// `argument` is at most 15 bytes long.
+    /// `argument` is empty, or no longer than the room for it.
     pub fn run(
         &mut self,
         argument: &str,
         input: &[u8],
         patience: Duration,
     ) -> Option<(Vec<u8>, Usage)> {
-        self.run_expecting(0, argument, input, patience)
-    }
-
-    /// As [`Self::run`], for a program that tells of success by another exit code.
-    pub(crate) fn run_expecting(
-        &mut self,
-        exit_code: i32,
-        argument: &str,
-        input: &[u8],
-        patience: Duration,
-    ) -> Option<(Vec<u8>, Usage)> {
         let served = self.exchange(argument, input, patience)?;
-        (served.status.code() == Some(exit_code)).then_some((served.output?, served.usage))
+        (served.ending == Ending::Exited(0)).then_some((served.output?, served.usage))
     }
 
     /// Runs one case only to see how it ends, if it does within `patience`.
-    pub fn status(&mut self, input: &[u8], patience: Duration) -> Option<ExitStatus> {
-        self.exchange("", input, patience).map(|served| served.status)
+    pub fn ending(&mut self, input: &[u8], patience: Duration) -> Option<Ending> {
+        self.exchange("", input, patience).map(|served| served.ending)
     }
 
     /// Whether it can take another case. One that cannot should be dropped, which ends it.
@@ -180,8 +159,8 @@ impl WarmProcess {
         let started = Instant::now();
         let reply = self.alive.then(|| self.run_case(argument, input, patience))?;
         self.alive &= reply.is_some();
-        let Reply { status, cpu, memory_kib, output } = reply?;
-        Some(Served { status, usage: Usage { cpu, wall: started.elapsed(), memory_kib }, output })
+        let Reply { ending, cpu, memory_kib, output } = reply?;
+        Some(Served { ending, usage: Usage { cpu, wall: started.elapsed(), memory_kib }, output })
     }
 
     /// `None` if the server is of no more use.
@@ -190,7 +169,7 @@ impl WarmProcess {
         let pays = losses < FREE_LOSSES + cases / CASES_PER_LOSS;
         if pays && !is_forbidden && input.len() <= MAX_INPUT_BYTES && self.start_reuse()? {
             let reply = self.run_reused(argument, input, patience)?;
-            let has_given_up = reply.output.is_none() && reply.status.success();
+            let has_given_up = reply.output.is_none() && reply.ending == Ending::Exited(0);
             if !has_given_up {
                 return Some(reply);
             }
@@ -254,7 +233,7 @@ impl WarmProcess {
 
     fn prepare_streams(&mut self, input: &[u8]) -> io::Result<()> {
         // The server shares these files' positions.
-        self.input.write_all_at(input, 0)?;
+        files::write_all_at(&self.input, input, 0)?;
         self.input.set_len(input.len() as u64)?;
         self.input.rewind()?;
         self.output.set_len(0)?;

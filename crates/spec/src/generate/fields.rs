@@ -4,10 +4,10 @@ use super::series::Column;
 use super::values::{self, Flavour, near_zero};
 use super::{Generated, Generator, unmet};
 use crate::expression::{Expr, Var};
+use crate::model::Series;
 use crate::model::{Array, Bounds, Content, Grid, Order};
 use crate::pattern::{Drawing, Pattern};
 use crate::quota;
-use crate::series::Series;
 
 const DRAWS_FOR_PATTERN: usize = 20;
 /// Values for each element. Up to 10⁸, about one number in 18 is a prime.

@@ -49,7 +49,11 @@ pub(super) fn edges(
         dice.shuffle(&mut edges);
         edges.truncate(count);
         if graph.has_two_ways() && dice.chance(50) {
-            edges.iter_mut().filter(|_| dice.chance(50)).for_each(|edge| *edge = (edge.1, edge.0));
+            for edge in &mut edges {
+                if dice.chance(50) {
+                    *edge = (edge.1, edge.0);
+                }
+            }
         }
     }
     add_edges(dice, graph, used, count, &mut edges);

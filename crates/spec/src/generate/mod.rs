@@ -66,7 +66,6 @@ struct Made {
     least_fill: f64,
 }
 
-/// What [`Spec::generate_largest`] makes of a seed.
 #[derive(Debug, Clone)]
 pub struct Largest {
     /// An input near the spec's bounds.

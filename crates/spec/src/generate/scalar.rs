@@ -4,8 +4,8 @@ use super::series::Column;
 use super::values::{Flavour, near_zero};
 use super::{Generated, Generator, unmet};
 use crate::expression::{Expr, Var};
-use crate::guards::Guard;
 use crate::model::Bounds;
+use crate::model::Guard;
 
 impl<'a> Generator<'a> {
     /// A single number, which continues its variable's series if it has one.

@@ -10,7 +10,8 @@ use super::{Generated, Generator, unmet};
 use crate::case::Value;
 use crate::expression::Var;
 use crate::model::Order;
-use crate::series::{Earlier, Series};
+use crate::model::Series;
+use crate::series::Earlier;
 
 /// For each value that is taken. The last free one is then missed about once in e²⁰ times.
 const DRAWS_PER_TAKEN: usize = 20;

@@ -257,7 +257,8 @@ impl Parser<'_> {
         }
 
         let mut ahead = self.cursor.mark();
-        let lone_name = ahead.name().filter(|_| ahead.rest().starts_with(')'));
+        let name = ahead.name();
+        let lone_name = if ahead.rest().starts_with(')') { name } else { None };
         let subject = lone_name.map(|name| self.lookup(name, self.cursor)).transpose()?;
         let aspect = match (function, subject) {
             ("len", Some((_, Shape::Text | Shape::Array))) => Aspect::Value,

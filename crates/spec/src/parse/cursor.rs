@@ -1,7 +1,7 @@
 //! The smallest pieces of a spec's text.
 
 use crate::SpecError;
-use crate::model::Alphabet;
+use crate::pattern::Alphabet;
 
 pub(super) type Parsed<T> = Result<T, SpecError>;
 

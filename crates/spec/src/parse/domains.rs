@@ -4,9 +4,9 @@ use super::arithmetic::Scaled;
 use super::cursor::{Cursor, Parsed};
 use super::{Braces, Parser};
 use crate::expression::{Expr, Scope};
-use crate::model::{Alphabet, Bounds, Content, Order};
-use crate::pattern::Pattern;
-use crate::series::Series;
+use crate::model::Series;
+use crate::model::{Bounds, Content, Order};
+use crate::pattern::{Alphabet, Pattern};
 use crate::sieve::Sieve;
 
 const MAX_PATTERNS: usize = 32;

@@ -4,8 +4,8 @@ use super::cursor::{Cursor, Parsed};
 use super::domains::{Domain, Traits};
 use super::{Length, Parser, Shape, end_of_line};
 use crate::expression::{Expr, Var};
+use crate::model::Series;
 use crate::model::{Array, Block, Bounds, Content, Item, Kind, Order, Repeat};
-use crate::series::Series;
 
 const EXAMPLES: &str = "`n: 1..100`, `a[n]: 1..1e9` or `s: [a-z]{1..n}`";
 
@@ -303,7 +303,9 @@ impl<'a> Parser<'a> {
             Domain::Labels(..) => return self.cursor.error("this describes an array"),
         };
 
-        if let Some(var) = kind.declared().filter(|_| traits.series != Series::ANY) {
+        if let Some(var) = kind.declared()
+            && traits.series != Series::ANY
+        {
             self.is_extended = true;
             self.variables[var].series = Some(traits.series);
         }

@@ -165,10 +165,8 @@ impl<'a> Parser<'a> {
             let start = self.cursor.mark();
             let mut ahead = start;
             // `grid: …` and `tree[n]: …` only use a keyword as a name.
-            let keyword = ahead
-                .name()
-                .map(str::to_lowercase)
-                .filter(|_| !ahead.rest().starts_with([':', '[']));
+            let word = ahead.name().map(str::to_lowercase);
+            let keyword = if ahead.rest().starts_with([':', '[']) { None } else { word };
             match keyword.as_deref() {
                 Some("blank") if ahead.at_line_end() => {
                     self.cursor = ahead;

@@ -5,9 +5,10 @@ use super::tokens::{Misfit, NEGATIVE_ZERO, parse_number, preview};
 use super::{Read, Reader};
 use crate::case::Value;
 use crate::expression::Var;
+use crate::model::Series;
 use crate::model::{Array, Content, Grid};
 use crate::pattern::Pattern;
-use crate::series::{Earlier, Series};
+use crate::series::Earlier;
 use crate::writer::decimal;
 
 impl Reader<'_> {

@@ -8,8 +8,8 @@ use literals::{expression, quoted};
 
 use crate::Spec;
 use crate::expression::{Expr, Var};
+use crate::model::Series;
 use crate::model::{Array, Block, Bounds, Content, Graph, Item, Kind, Order, Repeat};
-use crate::series::Series;
 
 const RUNTIME: &str = include_str!("runtime.hpp");
 

@@ -6,7 +6,7 @@
 use libc::*;
 
 use super::filter::{Filter, OWN_PID, Rule};
-use crate::launcher::Confinement;
+use crate::launch::Confinement;
 
 #[rustfmt::skip]
 const ALLOWED: &[c_long] = &[

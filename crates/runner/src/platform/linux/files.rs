@@ -10,7 +10,7 @@ use landlock::{
 };
 use rustix::fs::{Mode, OFlags};
 
-use crate::launcher::Confinement;
+use crate::launch::Confinement;
 
 /// Older kernels enforce the part of this version that they know.
 const WANTED: ABI = ABI::V6;

@@ -12,13 +12,12 @@ use rustix::process::{Pid, Signal, set_parent_process_death_signal};
 use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs};
 
 use super::{calls, files, filter};
-use crate::launcher::{Confinement, Launch};
-use crate::platform::unix;
+use crate::launch::{Confinement, Launch};
+use crate::platform::unix::spawn;
 
 /// Each run adds a rule for its own `/proc` folder, which dies with it but still takes room.
 const MAX_RULESET_USES: u32 = 16;
 
-/// Starts confined programs.
 #[derive(Default)]
 pub(crate) struct Confiner {
     /// Holds the running program's `/proc` folder in the kernel's cache. Were it dropped from
@@ -38,7 +37,7 @@ struct BuiltRuleset {
 }
 
 impl Confiner {
-    /// As [`unix::spawn`], with every guard that the kernel has.
+    /// As [`spawn::spawn`], with every guard that the kernel has.
     pub(crate) fn spawn(
         &mut self,
         launch: &Launch,
@@ -60,7 +59,7 @@ impl Confiner {
             filter.iter_mut().try_for_each(filter::Filter::enforce)
         };
 
-        let mut command = unix::command(launch, descriptors);
+        let mut command = spawn::command(launch, descriptors);
         // SAFETY: `confine` only makes system calls, which is allowed between fork and exec.
         let pid = Pid::from_child(&unsafe { command.pre_exec(confine) }.spawn()?);
         self.pinned = File::open(format!("/proc/{}", pid.as_raw_pid())).ok();

@@ -3,7 +3,6 @@
 //! A child's peak memory starts at its parent's, so the runner, which holds test data, cannot be
 //! the parent. The helper also outlives a killed runner just long enough to clean up after it.
 
-mod error_log;
 mod helper;
 mod machine;
 mod protocol;
@@ -16,24 +15,14 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
 
-pub(crate) use error_log::ErrorLog;
-pub(crate) use protocol::{Confinement, Errors, Launch, Report};
 use protocol::{Reply, Request, Trouble};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Pid;
 use tempfile::TempDir;
 
 use crate::Error;
-use crate::platform::{self, Activity};
-
-/// How soon a waiting runner notices that it should stop.
-pub(crate) const ATTENTION: Duration = Duration::from_millis(20);
-/// However busy the machine is, a run is given up after this many times its wall-clock limit.
-pub(crate) const MAX_WALL_STRETCH: u32 = 10;
-/// A longer gap between two looks at a program means that the watcher itself was held up.
-pub(crate) const MAX_COUNTED_GAP: Duration = Duration::from_millis(100);
+use crate::launch::{ATTENTION, Launch, Report};
+use crate::platform::{Activity, Direction, is_ready, native};
 
 /// The runner's end of one helper.
 pub(crate) struct Launcher {
@@ -51,7 +40,7 @@ impl Launcher {
         let (socket, far_end) = UnixStream::pair()?;
         protocol::send(&socket, &scratch.path().as_os_str(), &[])?;
 
-        let process = Command::new(platform::own_executable()?)
+        let process = Command::new(native::own_executable()?)
             .arg0("whorl-launcher")
             .envs([helper::variable_for(far_end.as_fd())])
             .stdin(OwnedFd::from(far_end))
@@ -104,12 +93,12 @@ impl Launcher {
 
     /// What the running program is doing.
     pub(crate) fn activity(&self) -> Activity {
-        platform::activity(Pid::from_child(&self.process))
+        native::activity(Pid::from_child(&self.process))
     }
 
     /// As [`Self::report`], but stops the program once `unwanted` says so.
     pub(crate) fn wait(&self, unwanted: impl Fn() -> bool) -> Result<Report, Error> {
-        while !wait_for(&mut [PollFd::new(self, PollFlags::IN)], ATTENTION)? {
+        while !is_ready(self.as_fd(), Direction::Read, ATTENTION)? {
             if unwanted() {
                 self.stop()?;
                 self.report()?;
@@ -130,14 +119,5 @@ impl Drop for Launcher {
     fn drop(&mut self) {
         let _ = self.socket.shutdown(Shutdown::Both);
         let _ = self.process.wait();
-    }
-}
-
-/// Whether any descriptor became ready. A signal ends the wait early.
-pub(crate) fn wait_for(descriptors: &mut [PollFd], timeout: Duration) -> io::Result<bool> {
-    let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
-    match poll(descriptors, Some(&timeout)) {
-        Err(rustix::io::Errno::INTR) => Ok(false),
-        ready => Ok(ready? > 0),
     }
 }

@@ -1,14 +1,15 @@
 //! Starting and reaping programs with what every Unix has.
 
+use crate::Ending;
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, ExitStatus};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
-use crate::launcher::Launch;
+use crate::launch::Launch;
 
 const MAX_OPEN_FILES: u64 = 256;
 
@@ -73,7 +74,7 @@ pub(crate) fn command(launch: &Launch, descriptors: &[BorrowedFd]) -> Command {
 
 /// A process that has ended, with all that it waited for.
 pub(crate) struct Reaped {
-    pub status: ExitStatus,
+    pub ending: Ending,
     pub cpu: Duration,
     pub memory_kib: u64,
 }
@@ -93,81 +94,13 @@ pub(crate) fn reap(pid: Pid) -> io::Result<Reaped> {
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let units_per_kib = if cfg!(target_vendor = "apple") { 1024 } else { 1 };
     Ok(Reaped {
-        status: ExitStatus::from_raw(status),
+        ending: super::signals::ending_of(status),
         cpu: time(usage.ru_utime) + time(usage.ru_stime),
         memory_kib: usage.ru_maxrss as u64 / units_per_kib,
     })
 }
 
-/// What stands in for `linux` elsewhere: no guards, and usage that is known only at the end.
-#[cfg_attr(
-    target_os = "linux",
-    allow(dead_code, unreachable_pub, reason = "type-checked here too")
-)]
-pub(crate) mod plain {
-    use std::fs::File;
-    use std::io;
-    use std::mem::MaybeUninit;
-    use std::os::fd::BorrowedFd;
-    use std::path::PathBuf;
-
-    use rustix::process::Pid;
-
-    use crate::launcher::{Confinement, Launch};
-    use crate::platform::{Activity, Guard, Sample};
-
-    #[derive(Default)]
-    pub(crate) struct Confiner;
-
-    impl Confiner {
-        pub(crate) fn spawn(
-            &mut self,
-            launch: &Launch,
-            _: &Confinement,
-            descriptors: &[BorrowedFd],
-        ) -> io::Result<Pid> {
-            super::spawn(launch, descriptors)
-        }
-    }
-
-    pub(crate) fn guards() -> Vec<Guard> {
-        Guard::all(false, false)
-    }
-
-    pub(crate) fn memory_file() -> io::Result<File> {
-        tempfile::tempfile()
-    }
-
-    pub(crate) fn own_executable() -> io::Result<PathBuf> {
-        std::env::current_exe()
-    }
-
-    pub(crate) fn sample() -> Sample {
-        Sample::default()
-    }
-
-    pub(crate) fn activity(_: Pid) -> Activity {
-        Activity::WaitingForPeer
-    }
-
-    pub(crate) fn killed_for_memory() -> u64 {
-        0
-    }
-
-    pub(crate) fn prefer_huge_pages(_: &mut [MaybeUninit<u8>]) {}
-
-    pub(crate) fn orphans() -> Vec<Pid> {
-        Vec::new()
-    }
-
-    pub(crate) fn unlinked_bytes(_: Pid) -> u64 {
-        0
-    }
-
-    pub(crate) fn adopt_orphans() {}
-
-    pub(crate) fn enlarge_pipe(_: BorrowedFd) {}
-
-    /// Does nothing on this system.
-    pub fn keep_on_core(_worker: usize, _workers: usize) {}
+/// The most stack that a program can be given, if the system sets a bound.
+pub(crate) fn stack_ceiling_mib() -> Option<u64> {
+    getrlimit(Resource::Stack).maximum.map(|bytes| bytes >> 20)
 }

@@ -11,9 +11,11 @@ use rustix::fs::FileType;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 
 use super::machine::Machine;
-use super::protocol::{self, Errors, Launch, Reply, Request};
+use super::protocol::{self, Reply, Request};
 use super::watch::Watch;
-use crate::platform::{self, Confiner, unix};
+use crate::launch::{Errors, Launch};
+use crate::platform::native::{self, Confiner};
+use crate::platform::unix::spawn;
 
 /// Names the socket that is the standard input, which only the process that made it can do. So a
 /// variable that someone sets or inherits starts no helper.
@@ -81,8 +83,8 @@ impl Helper {
 
         let errors = io::pipe()?;
         rustix::io::ioctl_fionbio(&errors.0, true)?;
-        platform::enlarge_pipe(errors.0.as_fd());
-        platform::adopt_orphans();
+        native::enlarge_pipe(errors.0.as_fd());
+        native::adopt_orphans();
         Ok(Self {
             runner,
             wakeups,
@@ -121,7 +123,7 @@ impl Helper {
         let started = Instant::now();
         let pid = match &launch.confinement {
             Some(confinement) => self.confiner.spawn(launch, confinement, &descriptors)?,
-            None => unix::spawn(launch, &descriptors)?,
+            None => spawn::spawn(launch, &descriptors)?,
         };
         Watch::new(launch, pid, started, descriptors[1], &self.errors.0).until_end(
             &self.runner,

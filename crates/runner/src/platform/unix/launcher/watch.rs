@@ -3,7 +3,6 @@
 use std::io::{self, PipeReader, Read};
 use std::os::fd::BorrowedFd;
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::ExitStatusExt;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags};
@@ -12,10 +11,13 @@ use rustix::process::{
 };
 
 use super::machine::{self, Machine};
-use super::protocol::{self, Errors, Launch, Reply, Report, Request, Trouble};
-use super::{ErrorLog, MAX_COUNTED_GAP, MAX_WALL_STRETCH, wait_for};
+use super::protocol::{self, Reply, Request, Trouble};
+use crate::error_log::ErrorLog;
 use crate::execution::{Ending, Exceeded, Usage};
-use crate::platform::{self, Sample, unix};
+use crate::launch::{Errors, Launch, MAX_COUNTED_GAP, MAX_WALL_STRETCH, Report};
+use crate::platform::unix::spawn;
+use crate::platform::unix::streams::poll;
+use crate::platform::{Sample, native};
 
 const TICK: Duration = Duration::from_millis(5);
 /// For a server or a compiler, whose figures are not reported.
@@ -72,19 +74,18 @@ impl<'a> Watch<'a> {
         let wall = self.started.elapsed();
         // Until the leader is reaped, its id cannot name anyone else's group.
         let _ = kill_process_group(self.pid, Signal::KILL);
-        let leader = unix::reap(self.pid)?;
+        let leader = spawn::reap(self.pid)?;
         let mut usage = Usage { cpu: leader.cpu, wall, memory_kib: leader.memory_kib };
         end_orphans(&mut usage)?;
         while self.drain_errors() {}
 
-        let ending = match (forced?, leader.status.signal()) {
+        let ending = match (forced?, leader.ending) {
             (Some(ending), _) => ending,
             _ if self.output_is_full() => Ending::Stopped(Exceeded::Output),
-            (_, Some(libc::SIGXFSZ)) => Ending::Stopped(Exceeded::Disk),
+            (_, Ending::Signalled(libc::SIGXFSZ)) => Ending::Stopped(Exceeded::Disk),
             _ if self.files_pass_limit() => Ending::Stopped(Exceeded::Disk),
-            (_, Some(libc::SIGXCPU)) => Ending::Stopped(Exceeded::Cpu),
-            (_, Some(signal)) => Ending::Signalled(signal),
-            (_, None) => Ending::Exited(leader.status.code().unwrap_or(-1)),
+            (_, Ending::Signalled(libc::SIGXCPU)) => Ending::Stopped(Exceeded::Cpu),
+            (_, ending) => ending,
         };
         if ending == Ending::Stopped(Exceeded::Memory) {
             usage.memory_kib = usage.memory_kib.max(self.peak.resident_kib);
@@ -115,7 +116,7 @@ impl<'a> Watch<'a> {
         loop {
             let mut events =
                 [PollFd::new(runner, PollFlags::IN), PollFd::new(wakeups, PollFlags::IN)];
-            wait_for(&mut events, pause)?;
+            poll(&mut events, pause)?;
             if !events[0].revents().is_empty() {
                 protocol::receive::<Request>(runner)?;
                 return Ok(Some(Ending::Dismissed));
@@ -148,7 +149,7 @@ impl<'a> Watch<'a> {
 
     /// `gap` is the time since the last call.
     fn exceeded(&mut self, gap: Duration) -> Option<Exceeded> {
-        let now = platform::sample();
+        let now = native::sample();
         let limits = self.launch.limits;
         self.peak.resident_kib = self.peak.resident_kib.max(now.resident_kib);
         self.peak.stack_kib = self.peak.stack_kib.max(now.stack_kib);
@@ -193,7 +194,7 @@ impl<'a> Watch<'a> {
             .collect();
         // Only a program that has run for a while can have written much.
         let unlinked =
-            if self.started.elapsed() > TICK { platform::unlinked_bytes(self.pid) } else { 0 };
+            if self.started.elapsed() > TICK { native::unlinked_bytes(self.pid) } else { 0 };
         let allowed = self.launch.limits.output_bytes.saturating_add(self.launch.placed_bytes);
         sizes.len() > max_files || sizes.iter().sum::<u64>() + unlinked > allowed
     }
@@ -215,7 +216,7 @@ impl<'a> Watch<'a> {
 fn end_orphans(usage: &mut Usage) -> io::Result<()> {
     let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
     while waitid(WaitId::All, peek).is_ok() {
-        let orphans = platform::orphans();
+        let orphans = native::orphans();
         if orphans.is_empty() {
             break;
         }
@@ -223,7 +224,7 @@ fn end_orphans(usage: &mut Usage) -> io::Result<()> {
             let _ = kill_process(orphan, Signal::KILL);
         }
         for orphan in orphans {
-            let reaped = unix::reap(orphan)?;
+            let reaped = spawn::reap(orphan)?;
             usage.cpu += reaped.cpu;
             usage.memory_kib = usage.memory_kib.max(reaped.memory_kib);
         }

@@ -25,14 +25,6 @@ fn tokens(answer: &[u8]) -> impl Iterator<Item = &[u8]> {
     answer.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty())
 }
 
-/// The integers among an answer's first tokens.
-pub(super) fn numbers(answer: &[u8]) -> Vec<i64> {
-    tokens(answer)
-        .take(FIRST_TOKENS)
-        .filter_map(|token| str::from_utf8(token).ok()?.parse().ok())
-        .collect()
-}
-
 impl Kinds {
     /// Returns whether it is of a new kind.
     pub(super) fn add(&mut self, answer: &[u8]) -> bool {

@@ -1,84 +1,31 @@
-//! The stress loop.
+//! The stress loop. `case` runs one case, and `feedback/` makes a share of them from earlier ones.
+
+mod case;
+mod clock;
+mod cost_model;
+mod feedback;
+mod long_runs;
+mod tally;
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use whorl_infer::NotUnderstood;
-use whorl_judge::{Session, Shard, in_parallel};
+use whorl_judge::{Session, in_parallel};
 use whorl_spec::Scale;
 
-use crate::case::Outcome;
-use crate::clock::Clock;
-use crate::cost_model::CostModel;
 use crate::explore::Reach;
-use crate::feedback::{Feedback, Lane};
 use crate::inputs::{Variety, from_generator, generator_seed};
-use crate::long_runs::{LongRuns, Slot};
 use crate::source::Source;
 use crate::survey::Survey;
-use crate::tally::{Counted, Tally};
-use crate::{Error, Failure, Inputs, Progress, Question, Slowest, Tester, Tried};
-
-/// When a search that finds nothing ends. The default is after 10 seconds.
-#[derive(Debug, Clone, Copy)]
-pub struct Budget {
-    /// Cases in all shards together.
-    pub cases: Option<u64>,
-    /// Time for the search, not counting shrinking and the builds for feedback.
-    pub time: Option<Duration>,
-    /// The part of the cases that is run here.
-    pub shard: Shard,
-}
-
-impl Default for Budget {
-    fn default() -> Self {
-        Self { cases: None, time: Some(Duration::from_secs(10)), shard: Shard::default() }
-    }
-}
-
-/// What a search found.
-#[derive(Debug, Clone, Default)]
-pub struct Summary {
-    /// The cases that were run, the failing one included.
-    pub cases: u64,
-    /// How many of them were of the largest size.
-    pub largest: u64,
-    /// How many of them had no answer, and were checked only for crashes and limits.
-    pub uncompared: u64,
-    /// How many of them came from feedback.
-    pub guided: u64,
-    /// Cases that were left out as too slow for the reference or for the time, or too hard to generate.
-    pub skipped: u64,
-    /// Cases that were left out because a validator rejects their inputs.
-    pub invalid: u64,
-    /// What it said of the first of them.
-    pub first_objection: Option<String>,
-    /// Guessed inputs that were left out because a program of the jury fails on them.
-    pub doubted: u64,
-    /// How it failed on the first of them.
-    pub first_doubt: Option<String>,
-    /// What the failure was shrunk by, where that was a guess.
-    pub shrunk_by: Option<Result<String, NotUnderstood>>,
-    /// A failure whose input may be forbidden.
-    pub beyond_guess: Option<Question>,
-    /// The smallest failure.
-    pub failure: Option<Failure>,
-    /// The number, from 1, of the case that failed first. A budget of that many finds it again.
-    pub failed_case: Option<u64>,
-    /// Whether cases were left out to save time. Then a budget of [`Self::failed_case`] cases may
-    /// take long, and meet another failure.
-    pub depends_on_timing: bool,
-    /// What a search that found nothing has shown.
-    pub tried: Option<Tried>,
-    /// What [`Tester::slowest`] found.
-    pub slowest: Option<Slowest>,
-    /// Whether the work was cancelled before its end.
-    pub interrupted: bool,
-    /// What the user should know about the generator.
-    pub warnings: Vec<String>,
-}
+use crate::{Budget, Error, Failure, Inputs, Progress, Summary, Tester};
+use case::Outcome;
+use clock::Clock;
+use cost_model::CostModel;
+use feedback::{Feedback, Lane};
+use long_runs::{LongRuns, Slot};
+use tally::{Counted, Tally};
 
 pub(crate) struct Search<'a> {
     pub source: Source<'a>,
@@ -311,7 +258,9 @@ impl Search<'_> {
             let state = self.state();
             let is_affordable =
                 !state.cost_model.is_overspent() || state.tally.lacks_essential_largest();
-            slot = self.long_runs.slot().filter(|_| is_affordable);
+            if is_affordable {
+                slot = self.long_runs.slot();
+            }
             if slot.is_none() {
                 return self.long_runs.put_off(index, blind);
             }

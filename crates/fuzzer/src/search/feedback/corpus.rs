@@ -7,7 +7,7 @@ use std::sync::Arc;
 use whorl_runner::Trace;
 use whorl_spec::Dice;
 
-use super::answers::{self, Kinds};
+use super::answers::Kinds;
 use super::novelty::{Novelty, Seen};
 use super::steer::{Lead, Move, Site};
 
@@ -39,8 +39,6 @@ pub(super) enum Task {
     Follow(Input, Lead),
     /// With how many moves in a row have led to it.
     Continue(Input, Move, u32),
-    /// An answer is often a value that the problem cares about.
-    Insert(Input, i64),
 }
 
 /// What a guided case showed.
@@ -60,7 +58,6 @@ struct Entry {
     /// Those at which it did something new come first.
     leads: Vec<Lead>,
     new_leads: usize,
-    answers: Vec<i64>,
     /// Its claim to attention, which each use lowers.
     worth: u32,
     uses: u32,
@@ -168,13 +165,8 @@ impl Corpus {
         } else {
             entry.leads.len()
         };
-        match (
-            dice.below(20),
-            entry.leads.get(dice.below(among)),
-            entry.answers.get(dice.below(entry.answers.len())),
-        ) {
-            (0..7, Some(&lead), _) => Task::Follow(input, lead),
-            (7 | 8, _, Some(&answer)) => Task::Insert(input, answer),
+        match entry.leads.get(dice.below(among)) {
+            Some(&lead) if dice.chance(35) => Task::Follow(input, lead),
             _ => Task::Mutate { input, donor },
         }
     }
@@ -202,7 +194,9 @@ impl Corpus {
                     self.meet(site);
                 } else if let [last, Some(closest)] = leads {
                     self.approach(&input, closest);
-                    unmatched = last.filter(|_| self.met.contains(&site)).or(unmatched);
+                    if self.met.contains(&site) {
+                        unmatched = last.or(unmatched);
+                    }
                 }
 
                 match moved.filter(|(made, _)| made.lead.site == site) {
@@ -230,20 +224,12 @@ impl Corpus {
         }
 
         if novelty > Novelty::Nothing && self.entries.len() < MAX_ENTRIES {
-            let answers = answer.as_deref().map_or(Vec::new(), answers::numbers);
-            self.keep(input, novelty, new_leads, &other_leads, answers);
+            self.keep(input, novelty, new_leads, &other_leads);
         }
         self.urgent.drain(..self.urgent.len().saturating_sub(MAX_URGENT));
     }
 
-    fn keep(
-        &mut self,
-        input: Input,
-        novelty: Novelty,
-        mut leads: Vec<Lead>,
-        other_leads: &[Lead],
-        answers: Vec<i64>,
-    ) {
+    fn keep(&mut self, input: Input, novelty: Novelty, mut leads: Vec<Lead>, other_leads: &[Lead]) {
         // What got further than any before was most likely stopped by a comparison of one of its values.
         if novelty >= Novelty::Record && input.len() <= SHORT_BYTES {
             let mut sides = HashSet::new();
@@ -266,7 +252,7 @@ impl Corpus {
             _ => 100,
         };
         let worth = worth / (1 + input.len() / SHORT_BYTES).min(16) as u32;
-        self.entries.push(Entry { input, leads, new_leads, answers, worth, uses: 0 });
+        self.entries.push(Entry { input, leads, new_leads, worth, uses: 0 });
     }
 
     /// Has a lead followed soon, and twice, since the value that it comes from is a guess.
@@ -324,12 +310,12 @@ impl Corpus {
                 .goal_of
                 .get(&after.site)
                 .is_some_and(|&goal| self.goals[goal].tries <= STALE_TRIES);
-            let onward = made.onward(after).filter(|_| {
-                is_promising
-                    && (is_fresh || (moves == 0 && made.is_probe()) || self.dice.chance(25))
-            });
-            self.urgent
-                .extend(onward.map(|onward| Task::Continue(input.clone(), onward, moves + 1)));
+            if let Some(onward) = made.onward(after)
+                && is_promising
+                && (is_fresh || (moves == 0 && made.is_probe()) || self.dice.chance(25))
+            {
+                self.urgent.push_back(Task::Continue(input.clone(), onward, moves + 1));
+            }
         }
     }
 }

@@ -6,7 +6,6 @@ use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
@@ -16,7 +15,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::execution::{Ending, Limits, Usage};
+use crate::launch::{Launch, Report};
 
 const DESCRIPTOR_SPACE: usize = rustix::cmsg_space!(ScmRights(5));
 
@@ -26,54 +25,6 @@ pub(crate) enum Request {
     Start(Box<Launch>),
     /// Ignored if the program has ended meanwhile.
     Stop,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Launch {
-    /// Never empty, and starts with an absolute path.
-    pub command: Vec<OsString>,
-    pub environment: Vec<(OsString, OsString)>,
-    /// The working folder. The launcher deletes it if the runner goes away.
-    pub folder: PathBuf,
-    pub limits: Limits,
-    /// Resident memory allowed above the limit, for a language's runtime.
-    pub extra_memory_mib: u64,
-    /// The size and number of the files that the runner put into the folder.
-    pub placed_bytes: u64,
-    pub placed_files: usize,
-    /// A fork server is watched less closely: its results count only far from any limit.
-    pub is_server: bool,
-    pub errors: Errors,
-    pub confinement: Option<Confinement>,
-}
-
-/// What becomes of a program's standard error.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Errors {
-    /// The report has its two ends, and apart from them so many of its first bytes.
-    Reported(usize),
-    /// It goes to the third descriptor that comes with the launch.
-    PassedOn,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Confinement {
-    /// Besides the system's own libraries. A program's own build comes last.
-    pub readable: Vec<PathBuf>,
-    pub processes: bool,
-    pub is_compiler: bool,
-    pub read_only: bool,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct Report {
-    pub ending: Ending,
-    pub usage: Usage,
-    /// The largest main stack that was seen.
-    pub stack_kib: u64,
-    pub errors: Vec<u8>,
-    pub first_errors: Vec<u8>,
-    pub error_bytes: u64,
 }
 
 /// Why a run says nothing about its program.

@@ -6,21 +6,20 @@ use std::time::Duration;
 
 use crate::Error;
 
-/// Whose program it is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 pub enum Trust {
     /// A solution: compiled and run in the sandbox, with a clean environment.
+    #[default]
     Confined,
     /// A tool of the jury, such as a checker: limited and cleaned up after, but not confined.
     Trusted,
 }
 
 /// A program to build: one file, or a folder of them.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
 pub struct Source {
     /// The file or folder.
     pub path: PathBuf,
-    /// Whether it is confined.
     pub trust: Trust,
     /// The id of its language, where the extension is not to decide.
     pub language: Option<String>,
@@ -64,7 +63,6 @@ pub struct Bundle {
     pub language: String,
     /// By their paths from one folder.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
-    /// Those that are compiled.
     pub units: Vec<PathBuf>,
     /// The one at which it starts.
     pub entry: PathBuf,
@@ -73,35 +71,15 @@ pub struct Bundle {
 impl Source {
     /// A program whose language and entry point are found out from its files.
     pub fn new(path: impl Into<PathBuf>, trust: Trust) -> Self {
-        let path = path.into();
-        Self {
-            path,
-            trust,
-            language: None,
-            entry: None,
-            overlay: None,
-            header_folders: Vec::new(),
-            added_files: Vec::new(),
-            data_files: Vec::new(),
-            libraries: Vec::new(),
-            generated_headers: Vec::new(),
-            constants: Vec::new(),
-            constants_only_in_overlay: false,
-            entry_class: None,
-            flags: Vec::new(),
-            compile_time: None,
-            compile_memory_mib: None,
-            max_code_bytes: None,
-            has_files_at_hand: false,
-        }
+        Self { path: path.into(), trust, ..Self::default() }
     }
 
-    pub(super) fn rejected(&self, message: impl Into<String>) -> Error {
+    pub(crate) fn rejected(&self, message: impl Into<String>) -> Error {
         Error::Compilation { path: self.path.clone(), message: message.into() }
     }
 
     /// The ICPC format lets a validator's folder bring its own `build` and `run` scripts.
-    pub(super) fn has_scripts(&self) -> bool {
+    pub(crate) fn has_scripts(&self) -> bool {
         self.trust == Trust::Trusted
             && ["build", "run"].iter().any(|script| self.path.join(script).is_file())
     }

@@ -22,7 +22,6 @@ struct Corner {
     cost: Duration,
 }
 
-/// What is expected of a case.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Outlook {
     /// It may take about this long, which is zero unless it is costly.

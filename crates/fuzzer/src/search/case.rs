@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use whorl_judge::{Case, Session, Verdict};
 use whorl_spec::Scale;
 
-use crate::cost_model::Outlook;
 use crate::input_size::InputSize;
-use crate::long_runs::Slot;
 use crate::schedule::is_large;
 use crate::search::Search;
+use crate::search::cost_model::Outlook;
+use crate::search::long_runs::Slot;
 use crate::source::Made;
 use crate::{Error, Failure, Reference};
 

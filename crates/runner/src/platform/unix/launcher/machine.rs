@@ -5,8 +5,10 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::protocol::{Launch, Report, Trouble};
-use crate::{Ending, Exceeded, platform};
+use super::protocol::Trouble;
+use crate::launch::{Launch, Report};
+use crate::platform::native;
+use crate::{Ending, Exceeded};
 
 /// With less room than this, any write may have failed.
 const LEAST_ROOM_BYTES: u64 = 64 << 10;
@@ -19,7 +21,7 @@ pub(super) struct Machine {
 
 impl Machine {
     pub(super) fn new() -> Self {
-        Self { killed_for_memory: platform::killed_for_memory() }
+        Self { killed_for_memory: native::killed_for_memory() }
     }
 
     /// `disk_was_full` tells of a moment during the run.
@@ -47,7 +49,7 @@ impl Machine {
         // A compiler's driver outlives the part that was killed, and says so.
         if report.ending == Ending::Signalled(libc::SIGKILL) || says("Killed") {
             let before = self.killed_for_memory;
-            self.killed_for_memory = platform::killed_for_memory();
+            self.killed_for_memory = native::killed_for_memory();
             if self.killed_for_memory > before {
                 return Some(Trouble::OutOfMemory);
             }

@@ -21,10 +21,10 @@ use whorl_judge::{Program, Session, Tracers, Verdict};
 use whorl_runner::Trace;
 use whorl_spec::Dice;
 
-use crate::case::Outcome;
-use crate::cost_model::{CostModel, Outlook};
 use crate::input_size::InputSize;
 use crate::search::Search;
+use crate::search::case::Outcome;
+use crate::search::cost_model::{CostModel, Outlook};
 use crate::source::{Making, Source};
 use crate::traced::Traced;
 use crate::{Error, Progress};
@@ -284,11 +284,6 @@ impl Search<'_> {
                 Some(input),
                 explorer.with_value(input, made.place, made.to).zip(Some(Some((*made, *moves)))),
             ),
-            Task::Insert(input, answer) => {
-                let place = dice.below(explorer.values(input).len());
-                let value = i128::from(*answer) + [0, 0, 0, 1, -1][dice.below(5)];
-                (Some(input), explorer.with_value(input, place, value).zip(Some(None)))
-            }
         };
         match changed.or_else(|| Some((explorer.mutate(parent?, parent?, dice.word())?, None))) {
             Some((input, moved)) => Ok((Ok(source.changed(input)), moved)),
