@@ -28,7 +28,6 @@ const SEARCH_OF_SUBMISSION: (Duration, Duration) =
     (Duration::from_secs(1), Duration::from_secs(10));
 const SEARCH_OF_MUTANT: (Duration, Duration) = (Duration::from_millis(700), Duration::from_secs(3));
 
-/// How an audit is made.
 #[derive(Debug, Clone)]
 pub struct Auditing {
     /// After about this long, no more is started. Building the problem's programs does not count.
@@ -45,7 +44,6 @@ impl Default for Auditing {
     }
 }
 
-/// What an audit is doing.
 #[derive(Debug, Clone, Copy)]
 pub enum Progress {
     Preparing,
@@ -57,7 +55,6 @@ pub enum Progress {
     TryingRightSolutions,
 }
 
-/// What became of one mutant.
 enum Fate {
     NotTried,
     NotCompiled,

@@ -6,16 +6,13 @@ use whorl_workflow::NewTest;
 
 use crate::Mutation;
 
-/// The result of [`crate::audit`].
 #[derive(Debug, Default)]
 pub struct Findings {
-    /// How many tests were audited.
     pub tests: usize,
     /// The name of the solution that was mutated, if there is one that can be.
     pub subject: Option<String>,
     /// How many mutants the tests reject.
     pub caught: usize,
-    /// How many do not compile.
     pub not_compiled: usize,
     /// How many there was no time for.
     pub not_tried: usize,
@@ -27,9 +24,7 @@ pub struct Findings {
     pub not_told_apart: Vec<Suspect>,
     /// The submissions that fail some test, and still score more than they state.
     pub overscored: Vec<Overscored>,
-    /// The inputs that show the holes.
     pub witnesses: Vec<Witness>,
-    /// The spec's bounds that no test reaches.
     pub missed_limits: Vec<MissedLimit>,
     /// The size of a valid input, if that is far more than any test has.
     pub largest_valid_bytes: Option<usize>,
@@ -41,22 +36,17 @@ pub struct Findings {
     pub proposals: Vec<NewTest>,
     /// The right solutions that fail on a test or a proposal.
     pub disputes: Vec<Dispute>,
-    /// What the user should know besides.
     pub warnings: Vec<String>,
-    /// Whether the work was cancelled before its end.
     pub interrupted: bool,
     /// The proposals with their answers.
     pub(crate) proposed: Vec<Witness>,
 }
 
-/// One mutant of the subject.
 #[derive(Debug, Clone)]
 pub struct Mutant {
-    /// What was changed.
     pub mutation: Mutation,
     /// The line that the change starts on, as it was.
     pub line_before: String,
-    /// The same as it became.
     pub line_after: String,
 }
 
@@ -71,11 +61,9 @@ pub enum Suspect {
 /// A wrong program that passes every test.
 #[derive(Debug, Clone)]
 pub struct Hole {
-    /// The program.
     pub suspect: Suspect,
     /// The index in [`Findings::witnesses`] of an input that it fails on.
     pub witness: usize,
-    /// What it gets there.
     pub verdict: Verdict,
     /// Why, safe to print.
     pub reason: String,
@@ -85,11 +73,9 @@ pub struct Hole {
 #[derive(Debug, Clone)]
 pub struct Overscored {
     pub name: String,
-    /// What it scores.
     pub score: f64,
     /// The most that it may.
     pub most: f64,
-    /// The groups that it passes.
     pub groups: Vec<String>,
 }
 
@@ -99,9 +85,7 @@ pub struct Dispute {
     pub name: String,
     /// The test's name, unless it is a proposal.
     pub test: Option<String>,
-    /// The input that it fails on.
     pub input: Vec<u8>,
-    /// What it gets there.
     pub verdict: Verdict,
     /// Why, safe to print.
     pub reason: String,
@@ -134,7 +118,6 @@ impl Witness {
 /// A bound that no test reaches.
 #[derive(Debug, Clone)]
 pub struct MissedLimit {
-    /// The bound.
     pub limit: Limit,
     /// Whether a valid input was found that does.
     pub is_reachable: bool,

@@ -19,7 +19,6 @@ const MOMENT: Duration = Duration::from_millis(200);
 const SHRINKING_TIME: Duration = Duration::from_millis(1500);
 const REFERENCE_PATIENCE: Duration = Duration::from_secs(10);
 
-/// How a program is searched.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Search {
     WithFeedback,

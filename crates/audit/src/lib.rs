@@ -30,7 +30,6 @@ pub(crate) use findings::Witness;
 pub use findings::{Dispute, Findings, Hole, MissedLimit, Mutant, Overscored, Suspect};
 pub use mutation::{Kind, Mutation, Syntax, mutations};
 
-/// Why an audit could not be made.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]

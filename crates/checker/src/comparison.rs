@@ -44,7 +44,6 @@ impl FromStr for Mode {
     }
 }
 
-/// A comparison setting that makes no sense.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum SettingError {
     #[error("unknown mode `{0}`; the modes are lines, grid, tokens and exact")]
@@ -74,7 +73,6 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// A mode without a tolerance.
     pub fn new(mode: Mode) -> Self {
         Self { mode, ..Self::default() }
     }

@@ -14,17 +14,14 @@ pub struct Hint {
 }
 
 impl Hint {
-    /// One with only a cause.
     pub fn new(cause: impl Into<String>) -> Self {
         Self { cause: Some(cause.into()), advice: None }
     }
 
-    /// One with only advice.
     pub fn of_advice(advice: impl Into<String>) -> Self {
         Self { cause: None, advice: Some(advice.into()) }
     }
 
-    /// The same cause with advice.
     pub(crate) fn advising(self, advice: impl Into<String>) -> Self {
         Self { advice: Some(advice.into()), ..self }
     }

@@ -7,18 +7,14 @@ use crate::scan::{Findings, first_other_byte, scan};
 use crate::text;
 use crate::visible::quote;
 
-/// How two outputs relate under a [`Comparison`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {
-    /// They count as the same.
     Same,
     /// The same tokens in another layout. Only mode `lines` says this.
     OtherLayout,
-    /// They differ.
     Different,
 }
 
-/// The result of [`compare`].
 #[derive(Debug)]
 pub struct Report<'a> {
     pub(crate) expected: Cow<'a, [u8]>,
@@ -81,7 +77,6 @@ fn compare_texts<'a>(
 }
 
 impl Report<'_> {
-    /// How the outputs relate.
     pub fn outcome(&self) -> Outcome {
         if self.findings.tokens.is_some() {
             return Outcome::Different;

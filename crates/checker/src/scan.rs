@@ -6,7 +6,6 @@ use crate::comparison::{Comparison, Mode};
 use crate::number;
 use crate::text::{character_start, is_space, trim_end};
 
-/// An offset in each output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Offsets {
     pub expected: usize,

@@ -51,7 +51,6 @@ pub(crate) struct Staged<'i> {
     pub opens_files: bool,
     /// Whether it is not in UTF-8, while no encoding was named.
     pub is_undecoded: bool,
-    /// Whether it is a source in C or C++.
     pub is_in_c: bool,
     names_used: HashSet<String>,
 }
@@ -66,7 +65,6 @@ pub(crate) struct Choice {
     /// Other programs.
     pub rivals: Vec<usize>,
     pub tests: Vec<usize>,
-    /// What doubt there is.
     pub doubt: Option<String>,
     pub reads_input: bool,
 }

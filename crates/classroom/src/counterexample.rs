@@ -18,7 +18,6 @@ const SHRINKING_TIME: Duration = Duration::from_secs(2);
 /// The next is tried if a search ends at a hidden test.
 const SEEDS: [u64; 3] = [90_001, 90_002, 90_003];
 
-/// Why a student gets no small failing input.
 #[derive(Debug, thiserror::Error)]
 pub enum SearchError {
     #[error("name a right solution as `reference` in its whorl.toml")]

@@ -41,15 +41,12 @@ pub struct Class {
     pub has_folders: bool,
     /// In natural order within each path, and then those who are only on the roster.
     pub students: Vec<Student>,
-    /// What the user should know.
     pub warnings: Vec<String>,
     unpacked: Option<TempDir>,
 }
 
-/// How a class is taken in.
 #[derive(Debug, Clone, Default)]
 pub struct Intake {
-    /// A file that lists the students.
     pub roster: Option<PathBuf>,
     /// A label such as `gbk`, for names, sources and a roster that are not in UTF-8.
     pub encoding: Option<String>,
@@ -88,7 +85,6 @@ pub struct Student {
 #[derive(Debug, Clone)]
 pub enum Work {
     Program(Box<Handin>),
-    /// Nothing was handed in.
     Absent,
     /// Why there is nothing to judge in what was handed in.
     Unusable(String),
@@ -96,10 +92,8 @@ pub enum Work {
     Unsettled(String),
 }
 
-/// A student's program.
 #[derive(Debug, Clone)]
 pub struct Handin {
-    /// What is judged.
     pub entry: Entry,
     /// The file at which it starts, by its path among the student's.
     pub file: String,
@@ -112,7 +106,6 @@ pub struct Handin {
 }
 
 impl Work {
-    /// Why there is no program, if there is none.
     pub fn lack(&self) -> Option<&str> {
         match self {
             Self::Program(_) => None,
@@ -121,7 +114,6 @@ impl Work {
         }
     }
 
-    /// `None` if there is nothing to judge.
     pub fn program(&self) -> Option<&Handin> {
         if let Self::Program(handin) = self { Some(handin) } else { None }
     }

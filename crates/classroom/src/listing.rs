@@ -56,7 +56,6 @@ pub(crate) struct Names {
     pub garbled: Option<String>,
 }
 
-/// Why a file was not copied.
 pub(crate) enum NotCopied {
     TooLarge,
     Unreadable(io::Error),
@@ -105,7 +104,6 @@ impl Item {
         Ok(())
     }
 
-    /// Whether it starts as a script or an executable does.
     pub(crate) fn starts_as_program(&self) -> bool {
         let mut start = Vec::new();
         let _ = self.copy_into(&mut start, &mut 4);

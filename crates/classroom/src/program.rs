@@ -278,7 +278,6 @@ fn without_program(share: &Share, assignment: &Assignment) -> Work {
     Work::Unusable(reason)
 }
 
-/// Its file, if it is on disk.
 pub(crate) fn path_of(item: &Item) -> Option<&Path> {
     if let Content::OnDisk(path) = &item.content { Some(path) } else { None }
 }

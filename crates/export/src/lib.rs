@@ -22,23 +22,18 @@ use whorl_package::description::Format;
 use whorl_package::{Error, Problem, files};
 use whorl_workflow::{Verification, Verifying, Workbench};
 
-/// The kinds of package.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ExportFormat {
     /// The ICPC's legacy format, which DOMjudge and Kattis take.
     IcpcLegacy,
-    /// The ICPC's 2025-09 format.
     Icpc2025,
-    /// What Hydro imports.
     Hydro,
 }
 
-/// What [`export`] has written.
 #[derive(Debug)]
 pub struct Export {
     /// How many tests, each counted once.
     pub tests: usize,
-    /// How many submissions.
     pub submissions: usize,
     /// What the format cannot hold, and what else its judge will do differently.
     pub losses: Vec<String>,

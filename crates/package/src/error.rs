@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-/// A problem that cannot be opened or used.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("`{0}` is neither a built-in problem (coil, snake, gstar) nor a folder or zip file")]
@@ -29,7 +28,6 @@ pub enum Error {
 }
 
 impl Error {
-    /// Whether the work was cancelled and did not fail.
     pub fn is_cancelled(&self) -> bool {
         matches!(self, Self::Judge(error) if error.is_cancelled())
     }
@@ -45,7 +43,6 @@ impl Error {
         }
     }
 
-    /// The same error, saying which test it happened on.
     pub fn on_test(self, test: &str) -> Self {
         match self {
             Self::Judge(error) => error.on_test(test).into(),

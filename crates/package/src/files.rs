@@ -122,7 +122,6 @@ pub fn write_new(path: &Path, bytes: &[u8]) -> Result<bool, Error> {
     }
 }
 
-/// Whether a file has exactly this content.
 pub fn holds(path: &Path, bytes: &[u8]) -> bool {
     FileBytes::open(path, bytes.len() as u64).is_ok_and(|stored| *stored == *bytes)
 }

@@ -9,11 +9,9 @@ use whorl_package::{Error, Problem, files};
 use crate::choice::listed;
 use crate::rulebook::Rulebook;
 
-/// The files of a test that was added.
 #[derive(Debug, Clone)]
 pub struct AddedTest {
     pub input: PathBuf,
-    /// The expected output, if there is one.
     pub answer: Option<PathBuf>,
     /// Whether a test had this input before. It has then at most gained an answer.
     pub is_known: bool,

@@ -11,23 +11,18 @@ const COMPILED_AHEAD_PER_JOB: usize = 4;
 /// So many entries show whether a precompiled header will pay.
 const SAMPLED_PER_JOB: usize = 32;
 
-/// One submission to judge.
 #[derive(Debug, Clone)]
 pub struct Entry {
     /// What reports call it.
     pub name: String,
     /// Its path as the user knows it, which may lead into a zip file.
     pub path: String,
-    /// Its files.
     pub source: Source,
 }
 
-/// How a batch is judged.
 #[derive(Debug, Clone, Copy)]
 pub struct Batch {
-    /// Which tests are run.
     pub coverage: Coverage,
-    /// Which part of them is run here.
     pub shard: Shard,
     /// Whether results are stored for a later run.
     pub remember: bool,
@@ -46,7 +41,6 @@ impl Default for Batch {
     }
 }
 
-/// What a batch is doing.
 #[derive(Debug, Clone, Copy)]
 pub enum Step {
     /// Compiling from this entry on.
@@ -55,7 +49,6 @@ pub enum Step {
     Tested(usize),
 }
 
-/// The result for one [`Entry`].
 #[derive(Debug)]
 pub struct Judged {
     /// An error is never the submission's fault, and does not stop the batch.

@@ -15,7 +15,6 @@ use crate::surroundings;
 /// A problem's own source of inputs for stress tests, besides its spec.
 #[derive(Debug, Clone)]
 pub enum Generator {
-    /// A function of a seed and a scale.
     Aimed(fn(u64, Scale) -> Vec<u8>),
     /// A program that takes a seed.
     Program(Program),

@@ -9,11 +9,9 @@ use crate::batch::Entry;
 /// One submission against what the package expects of it.
 #[derive(Debug)]
 pub struct Checked {
-    /// The submission.
     pub entry: Entry,
     /// Its outcome, or why it was not run.
     pub outcome: Result<Outcome, String>,
-    /// How the outcome differs from what is expected, if it does.
     pub breach: Option<String>,
     /// Whether the outcome comes from an earlier run.
     pub reused: bool,
@@ -30,7 +28,6 @@ impl Checked {
 /// A submission's slowest run on some tests.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Peak {
-    /// Its CPU time.
     pub cpu: Duration,
     /// That as a share of its time limit.
     pub share: f64,

@@ -22,15 +22,12 @@ const UNSHRUNK: &str = "unshrunk";
 
 const SIBLINGS: [&str; 8] = ["ans", "out", ACTUAL, FOR, LIKE, CHECK, GUESS, UNSHRUNK];
 
-/// The files of a saved case.
 #[derive(Debug, Clone)]
 pub struct SavedCase {
     pub input: PathBuf,
-    /// The expected output, if there was one.
     pub answer: Option<PathBuf>,
     /// What the solution printed.
     pub actual: PathBuf,
-    /// Whether the case was there before.
     pub is_known: bool,
 }
 

@@ -19,7 +19,6 @@ const STEPS: [Duration; 3] =
 /// The time limit against a problem's submissions.
 #[derive(Debug, Clone)]
 pub struct LimitAdvice {
-    /// The limit as it is.
     pub limit: Duration,
     /// The slowest of the submissions that must keep it, by name.
     pub slowest_accepted: (String, Peak),

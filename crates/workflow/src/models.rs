@@ -13,7 +13,6 @@ use crate::found;
 /// The settings that an input gets.
 #[derive(Debug, Clone, Default)]
 pub struct Model {
-    /// The settings.
     pub options: TestOptions,
     /// The test that they come from, where another would give others.
     pub test: Option<String>,

@@ -17,13 +17,10 @@ const MAX_TEMPLATE_BYTES: u64 = 8 << 20;
 #[derive(Debug)]
 pub struct Received(Task);
 
-/// What became of a [`Received`] problem.
 #[derive(Debug, Clone)]
 pub struct Arrival {
     pub folder: PathBuf,
-    /// Whether it had that folder already.
     pub is_known: bool,
-    /// How many samples it came with.
     pub samples: usize,
     /// The file that the template was copied to, if that name was free.
     pub source: Option<PathBuf>,

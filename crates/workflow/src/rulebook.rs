@@ -38,12 +38,10 @@ impl<'a> Rulebook<'a> {
         }
     }
 
-    /// The spec of the input.
     pub fn spec(&self) -> Option<&'a Spec> {
         self.builder.problem.spec()
     }
 
-    /// Whether there is a spec or a generator.
     pub fn makes_inputs(&self) -> bool {
         self.spec().is_some() || self.builder.problem.jury.generator.is_some()
     }
@@ -117,7 +115,6 @@ impl<'a> Rulebook<'a> {
         once(&self.share, || Share::of(self.builder.problem))
     }
 
-    /// The spec and the input validators.
     pub fn validators(&self) -> Result<&Validators<'a>, Error> {
         once(&self.validators, || Validators::build(&self.builder))
     }

@@ -58,7 +58,6 @@ impl Scaffold {
         Ok(scaffold)
     }
 
-    /// Leaves the files in place.
     pub fn keep(mut self) {
         self.is_kept = true;
     }

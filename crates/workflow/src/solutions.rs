@@ -13,7 +13,6 @@ use crate::workbench::Workbench;
 pub struct WrongSubmission {
     /// Such as `wrong_answer/greedy.cpp`.
     pub name: String,
-    /// Its files.
     pub source: Source,
     /// Whether it is meant to be too slow.
     pub is_slow: bool,
@@ -39,7 +38,6 @@ impl Workbench<'_> {
         all
     }
 
-    /// The submissions that some test must reject.
     pub fn wrong_submissions(&self) -> Vec<WrongSubmission> {
         let wrong = |filed: &JurySubmission| {
             let of_all_tests =

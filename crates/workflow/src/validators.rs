@@ -48,7 +48,6 @@ impl<'a> Validators<'a> {
         Ok(Self { judge, spec: problem.spec(), groups: &problem.groups, programs })
     }
 
-    /// The input validators, without the spec.
     pub fn programs(&self) -> &[Validator] {
         &self.programs
     }
@@ -61,12 +60,10 @@ impl<'a> Validators<'a> {
         self.judge.warm_session()
     }
 
-    /// Whether there is nothing to validate with.
     pub fn is_empty(&self) -> bool {
         self.spec.is_none() && self.programs.is_empty()
     }
 
-    /// Why an input is not valid, or `None` if it is.
     pub fn objection(&self, input: &[u8], options: &TestOptions) -> Result<Option<String>, Error> {
         self.objection_in(&mut self.session(), input, options)
     }

@@ -11,7 +11,6 @@ use crate::preparation::Preparation;
 use crate::workbench::Workbench;
 use crate::{golden, validator_tests};
 
-/// How a package is verified.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Verifying {
     /// Whether every test is run, also after a TLE and after a scored group has failed.
@@ -20,14 +19,12 @@ pub struct Verifying {
     pub reuse: bool,
 }
 
-/// What [`Workbench::verify`] found.
 #[derive(Debug)]
 pub struct Verification {
     /// Whether there was a spec or a validator to check the inputs with.
     pub validated: bool,
     /// The names of the tests whose inputs are not valid, each with the reason.
     pub invalid_inputs: Vec<(String, String)>,
-    /// The package's submissions.
     pub submissions: Vec<Checked>,
     /// How many tests of the validators there are, such as those of `data/invalid_input`.
     pub validator_tests: usize,
@@ -38,7 +35,6 @@ pub struct Verification {
 }
 
 impl Verification {
-    /// Whether a solution was run, and nothing failed.
     pub fn is_ok(&self) -> bool {
         self.has_run_a_solution() && self.has_no_failure()
     }
@@ -48,7 +44,6 @@ impl Verification {
         self.submissions.iter().any(|checked| checked.outcome.is_ok())
     }
 
-    /// Whether every input is valid and every submission that was run did as expected.
     pub fn has_no_failure(&self) -> bool {
         self.invalid_inputs.is_empty()
             && self.failed_validator_tests.is_empty()

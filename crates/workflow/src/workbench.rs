@@ -69,12 +69,10 @@ impl<'a> Workbench<'a> {
         self.builder().problem
     }
 
-    /// How the problem treats a new input.
     pub fn rulebook(&self) -> &Rulebook<'a> {
         &self.rulebook
     }
 
-    /// How many programs may run at the same time.
     pub fn jobs(&self) -> usize {
         self.builder().jobs
     }

@@ -13,27 +13,21 @@ use tree_sitter::{Node, Parser};
 const LARGE_CONSTANT: f64 = 1000.0;
 const LOOPS: [&str; 4] = ["while_statement", "for_statement", "for_range_loop", "do_statement"];
 
-/// The languages that can be mutated.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
     /// C++, and C.
     Cpp,
-    /// Python.
     Python,
 }
 
-/// The kinds of slip.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     /// Such as `<` for `<=`.
     Comparison,
     /// A loop's or a comparison's bound is off by one.
     Bound,
-    /// A number is another.
     Constant,
-    /// A type holds less.
     NarrowerType,
-    /// A statement is left out.
     DroppedStatement,
     /// Such as `-` for `+`, `or` for `and`, or `min` for `max`.
     Operator,
@@ -41,7 +35,6 @@ pub enum Kind {
     SinglePass,
 }
 
-/// One change to a source.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Mutation {
     pub kind: Kind,
@@ -52,7 +45,6 @@ pub struct Mutation {
 }
 
 impl Kind {
-    /// Such as `bound`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Comparison => "comparison",

@@ -24,7 +24,6 @@ use crate::{Hint, Report};
 /// The most rows of output that a diff shows.
 const MAX_ROWS: usize = 14;
 
-/// How a diff is laid out.
 #[derive(Debug, Clone)]
 pub struct View {
     /// The columns available; taken as 40 to 200.
@@ -63,11 +62,9 @@ pub struct Diff {
     pub hints: Vec<Hint>,
 }
 
-/// A run of text in one role.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span {
     pub text: String,
-    /// What it is.
     pub role: Role,
 }
 

@@ -207,7 +207,6 @@ fn compile(
     programs.into_iter().flatten().next().map(Ok).context("the solution was not built")
 }
 
-/// With what it can check.
 fn tester<'a>(
     bench: &'a Workbench,
     solution: &'a Program,

@@ -17,7 +17,6 @@ pub(crate) struct Gradebook<'a> {
     rows: Vec<Vec<Row>>,
 }
 
-/// One problem.
 pub(crate) struct Column {
     /// As it is, so not printable.
     pub name: String,

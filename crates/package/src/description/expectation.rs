@@ -88,7 +88,6 @@ impl Expectation {
         self.scope.as_ref().is_none_or(matches)
     }
 
-    /// How an outcome differs from this, if it does.
     pub fn breach(&self, outcome: &Outcome, suite: &Suite) -> Option<Breach> {
         let Some(results) = outcome.results() else {
             let must_compile = !self.required.contains(&CompileError);

@@ -168,7 +168,6 @@ impl Problem {
         &self.name
     }
 
-    /// The spec of its input.
     pub fn spec(&self) -> Option<&Spec> {
         self.spec.as_ref()
     }
@@ -264,7 +263,6 @@ impl Problem {
         self.jury.interactor.is_some() || self.rules.passes != Passes::One
     }
 
-    /// Whether it names a reference, or has an accepted submission.
     pub fn has_reference(&self) -> bool {
         self.jury.reference.is_some() || self.submissions.iter().any(JurySubmission::must_pass)
     }

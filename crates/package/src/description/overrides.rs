@@ -14,13 +14,11 @@ use crate::{Error, files};
 /// Settings that take the place of a problem's own.
 #[derive(Debug, Clone, Default)]
 pub struct Overrides {
-    /// CPU time for each test.
     pub time_limit: Option<Duration>,
     /// In MiB.
     pub memory_limit: Option<u64>,
     /// In MiB.
     pub output_limit: Option<u64>,
-    /// How outputs are compared.
     pub mode: Option<Mode>,
     /// The error allowed in decimals.
     pub tolerance: Option<f64>,
@@ -32,9 +30,7 @@ pub struct Overrides {
     pub output_file: Option<String>,
     /// Slips with which a right answer is accepted, besides those that the problem names.
     pub forgiven: Vec<Slip>,
-    /// A checker's source.
     pub checker: Option<PathBuf>,
-    /// An interactor's source.
     pub interactor: Option<PathBuf>,
     /// That of the checker and the interactor; testlib's if they are given here and this is not.
     pub convention: Option<Convention>,
@@ -55,7 +51,6 @@ pub struct Overrides {
 }
 
 impl Problem {
-    /// Changes the settings that `overrides` has.
     pub fn apply(&mut self, mut overrides: Overrides) -> Result<(), Error> {
         let group = overrides.group.take();
         let conditions = std::mem::take(&mut overrides.conditions);

@@ -229,7 +229,6 @@ fn spec_from(folder: &Path, argument: &str, origin: &Path) -> Result<Spec, Error
     files::read_text(&path)?.parse().map_err(Error::at(&path))
 }
 
-/// What a user's configuration file says.
 #[derive(Debug, Default)]
 pub struct Preferences {
     /// The built-in languages with the user's changes.

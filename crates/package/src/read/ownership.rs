@@ -28,7 +28,6 @@ pub(super) fn place_in(root: &Path, solution: &Path) -> Option<PathBuf> {
     Some(root.join(within).join(solution.file_name()?)).filter(|path| path.is_file())
 }
 
-/// The sources of one folder.
 #[derive(Default)]
 struct Round {
     /// What the names of the tests in that folder start with.

@@ -60,7 +60,6 @@ fn programs_called(folder: &Path, names: &[&str]) -> Result<Vec<PathBuf>, Error>
     Ok(paths)
 }
 
-/// An input, and its answer if it has one.
 struct Pair {
     name: String,
     input: PathBuf,

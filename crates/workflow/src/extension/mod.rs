@@ -20,7 +20,6 @@ use crate::workbench::Workbench;
 /// A longer input is a file of its own, and no text in `whorl.toml`.
 const MAX_TEXT_BYTES: usize = 400;
 
-/// An input to make a test of.
 #[derive(Debug, Clone)]
 pub struct NewTest {
     pub input: Vec<u8>,
@@ -32,19 +31,16 @@ pub struct NewTest {
     pub saved_case: Option<Test>,
 }
 
-/// A test that was added.
 #[derive(Debug, Clone)]
 pub struct Extension {
     /// Its input's file.
     pub path: PathBuf,
-    /// As [`NewTest::purpose`].
     pub purpose: String,
     /// The `[[groups]]` that it was put into.
     pub groups: Vec<String>,
 }
 
 impl NewTest {
-    /// One that is neither seeded nor saved.
     pub fn new(input: Vec<u8>, purpose: String) -> Self {
         Self { input, purpose, seed: None, saved_case: None }
     }
@@ -60,7 +56,6 @@ struct Planned<'t> {
 }
 
 impl Workbench<'_> {
-    /// Why tests cannot be added to the problem, if they cannot.
     pub fn obstacle_to_new_tests(&self) -> Option<&'static str> {
         match self.problem().format {
             _ if self.problem().unpacked.is_some() => Some("it is a zip file"),

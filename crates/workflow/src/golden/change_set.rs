@@ -22,16 +22,13 @@ use crate::workbench::Workbench;
 pub struct Change {
     /// From the problem's folder.
     pub path: String,
-    /// How it differs.
     pub kind: ChangeKind,
     /// A copy of the replaced file, if that was someone's own work.
     pub backup: Option<PathBuf>,
 }
 
-/// How a stored file differs.
 #[derive(Debug)]
 pub enum ChangeKind {
-    /// It is missing.
     New,
     /// The diff has the stored file as expected, and the generated one as actual.
     Changed(Diff),
@@ -51,7 +48,6 @@ pub(super) struct ChangeSet<'r, 'a> {
     entered: Mutex<Entered>,
 }
 
-/// What the tests have yielded so far.
 struct Entered {
     differences: Vec<(PathBuf, ChangeKind)>,
     manifest: Manifest,

@@ -21,19 +21,15 @@ use crate::workbench::Workbench;
 pub use change_set::{Change, ChangeKind};
 pub(crate) use staleness::stale_input;
 
-/// How golden data is regenerated.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Regenerating {
-    /// Whether the stored files are replaced.
     pub write: bool,
     /// Whether a program is spared a run that it has made before, and whose result is still stored.
     pub reuse: bool,
 }
 
-/// What [`Workbench::golden`] found.
 #[derive(Debug)]
 pub struct Regeneration {
-    /// The number of tests.
     pub tests: usize,
     /// How the stored files differed from the generated ones, by path.
     pub changes: Vec<Change>,

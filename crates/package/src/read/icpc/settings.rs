@@ -21,7 +21,6 @@ const OTHER_KEYS: &str = "grading args input_validator_flags output_validator_fl
 #[derive(Clone, Default)]
 pub(super) struct Settings(Vec<Yaml>);
 
-/// What reading a settings file needs.
 pub(super) struct Context<'a> {
     pub problem: &'a Problem,
     pub package: &'a IcpcPackage,
