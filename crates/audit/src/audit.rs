@@ -139,7 +139,7 @@ pub fn audit(
         Hunt { known: reaching.extremes.iter().map(|extreme| &extreme.witness).collect(), ..hunt };
     let run = Run { hunt: &hunt, clock: &clock, progress };
     findings.not_told_apart = run.search_longer(survivors)?;
-    if bench.chosen_group().is_some() {
+    if bench.problem().chosen_group.is_some() {
         // A wrong submission may well be right within one group.
         findings.not_told_apart.retain(|suspect| matches!(suspect, Suspect::Mutant(_)));
     }
@@ -176,7 +176,7 @@ impl Run<'_, '_, '_, '_> {
         let harness = self.hunt.harness;
         let mut survivors = Vec::new();
         let wrong = harness.bench.wrong_submissions();
-        let built = in_parallel(harness.bench.jobs(), wrong.len(), |index| {
+        let built = in_parallel(harness.bench.builder().jobs, wrong.len(), |index| {
             harness.build(&wrong[index].name, &wrong[index].source)
         });
         for (submission, program) in wrong.into_iter().zip(built) {
@@ -230,7 +230,7 @@ impl Run<'_, '_, '_, '_> {
         let harness = self.hunt.harness;
         let done = AtomicUsize::new(0);
         let mutations = subject.mutations(harness.seed);
-        let fates = in_parallel(harness.bench.jobs(), mutations.len(), |index| {
+        let fates = in_parallel(harness.bench.builder().jobs, mutations.len(), |index| {
             let done = done.fetch_add(1, Relaxed);
             let all = mutations.len();
             let holes = self.hunt.bag().holes.len();
@@ -286,7 +286,7 @@ impl Run<'_, '_, '_, '_> {
     fn search_longer(&self, survivors: Vec<Survivor>) -> Result<Vec<Suspect>, Error> {
         let harness = self.hunt.harness;
         let all = survivors.len();
-        let jobs = harness.bench.jobs();
+        let jobs = harness.bench.builder().jobs;
         let are_holes = in_parallel(jobs, all, |done| {
             (self.progress)(Progress::SearchingLonger {
                 done,

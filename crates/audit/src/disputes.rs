@@ -15,7 +15,7 @@ impl Findings {
 
         let mut solutions = harness.bench.right_solutions();
         solutions.retain(|(name, _)| Some(name) != self.subject.as_ref());
-        let failures = in_parallel(harness.bench.jobs(), solutions.len(), |index| {
+        let failures = in_parallel(harness.bench.builder().jobs, solutions.len(), |index| {
             let (name, source) = &solutions[index];
             let program = match harness.build(name, source)? {
                 Ok(program) => program,

@@ -161,7 +161,7 @@ impl<'w, 'a> Harness<'w, 'a> {
         program: &Program,
         most: f64,
     ) -> Result<Option<(f64, Vec<String>)>, Error> {
-        if self.bench.chosen_group().is_some() {
+        if self.bench.problem().chosen_group.is_some() {
             return Ok(None);
         }
 

@@ -99,7 +99,7 @@ fn missed_by_tests(harness: &Harness, spec: &Spec) -> Result<Vec<Limit>, Error> 
     let tests = &harness.tests.tests;
     let of_test =
         |index: usize| Ok::<_, Error>(reached(spec, &limits, &tests[index].input.load()?));
-    for reaches in in_parallel(harness.bench.jobs(), tests.len(), of_test) {
+    for reaches in in_parallel(harness.bench.builder().jobs, tests.len(), of_test) {
         let reaches = reaches?;
         limits.retain(|limit| !reaches.contains(limit));
     }

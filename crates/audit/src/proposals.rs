@@ -28,7 +28,12 @@ impl Findings {
             self.warn(format!("{subject} exceeds the time or memory limit on a valid input that the reference handles"));
         }
         self.proposed.push(witness.clone());
-        self.proposals.push(NewTest::new(witness.input.clone(), purpose));
+        self.proposals.push(NewTest {
+            input: witness.input.clone(),
+            purpose,
+            seed: None,
+            saved_case: None,
+        });
         self.proposals.last_mut()
     }
 

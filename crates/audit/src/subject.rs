@@ -58,9 +58,9 @@ impl Subject {
         };
 
         // Where this fails, each build goes without the header.
-        let _ = bench.judge_of_runs().runner().precompile_header(&bench.equipped(source)?);
+        let _ = bench.builder().runner.precompile_header(&bench.builder().equipped(source)?);
         let program = bench.build("solution", source)?;
-        let flags = bench.equipped(source)?.flags;
+        let flags = bench.builder().equipped(source)?.flags;
         Ok(Some(Self { name: name.to_owned(), program, flags, bundle, file, text, syntax }))
     }
 

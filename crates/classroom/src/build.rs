@@ -56,7 +56,7 @@ fn launcher_for(start: &Staged, top: &Path) -> Result<Option<PathBuf>, Error> {
     let module = start.item.stem();
     let is_name =
         |name: &str| name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-    let is_python = start.place.extension().is_some_and(|extension| extension == "py");
+    let is_python = files::has_extension(&start.place, "py");
     if !is_python || folder == top || !is_name(&package) || !is_name(module) {
         return Ok(None);
     }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
-use whorl_package::Error;
+use whorl_package::{Error, files};
 use whorl_runner::is_header;
 
 use crate::assignment::{Assignment, Claim};
@@ -81,7 +81,7 @@ impl<'i> Staged<'i> {
         let reads_input = READING.is_match(&text);
         let is_named_so = is_named_as_test(item.name()) && !assignment.is_called(item.stem());
         let has = |part: &[u8]| text.windows(part.len()).any(|window| window == part);
-        let runs_when_imported = place.extension().is_some_and(|extension| extension == "py")
+        let runs_when_imported = files::has_extension(&place, "py")
             && reads_input
             && has(b"print")
             && !has(GUARD)

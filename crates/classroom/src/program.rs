@@ -229,7 +229,7 @@ impl Assembler<'_> {
 
     /// A student's own `input.txt` must not take the place of the test.
     fn is_data(&self, item: &Item) -> bool {
-        let rules = self.assignment.problem.rules();
+        let rules = &self.assignment.problem.rules;
         let mut streams = rules.input_file.iter().chain(&rules.output_file);
         !self.assignment.is_code(item)
             && !is_document(item.name())

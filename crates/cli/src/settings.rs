@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use whorl_package::Problem;
-use whorl_package::read::read_languages;
+use whorl_package::read::Preferences;
 use whorl_runner::{Settings, Source};
 
 use crate::arguments::Running;
@@ -24,7 +24,7 @@ fn path_from(variable: &str) -> Option<PathBuf> {
 
 pub(crate) fn user_settings() -> anyhow::Result<Settings> {
     let mut settings = Settings {
-        languages: read_languages(&configuration_file())?,
+        languages: Preferences::read(&configuration_file())?.languages,
         cache_folder: path_from("WHORL_CACHE").or_else(|| Some(dirs::cache_dir()?.join("whorl"))),
         ..Settings::default()
     };
@@ -42,7 +42,7 @@ pub(crate) fn for_running(
     solution: Option<&Source>,
 ) -> anyhow::Result<Settings> {
     let mut settings = user_settings()?;
-    settings.languages.extend(problem.languages())?;
+    settings.languages.extend(&problem.languages)?;
     settings.sandbox = !running.no_sandbox;
     settings.sanitize = running.sanitize;
     settings.shortcuts = !running.no_shortcuts;

@@ -88,18 +88,16 @@ impl Setup {
     }
 
     pub(crate) fn bench(&self) -> Workbench<'_> {
-        let bench = Workbench::new(&self.problem, &self.runner, self.jobs);
-        match dirs::data_local_dir() {
-            Some(data) => bench.backing_up_to(data.join("whorl/replaced")),
-            None => bench,
-        }
+        let mut bench = Workbench::new(&self.problem, &self.runner, self.jobs);
+        bench.backup_folder = dirs::data_local_dir().map(|data| data.join("whorl/replaced"));
+        bench
     }
 }
 
 /// Does slow work under a progress line, and then shows the warnings that it gave rise to.
 pub(crate) fn working<T>(bench: &Workbench, text: &str, work: impl FnOnce(&Progress) -> T) -> T {
     let outcome = work(&Progress::new(text));
-    bench.take_warnings().into_iter().for_each(terminal::warn);
+    bench.builder().take_warnings().into_iter().for_each(terminal::warn);
     outcome
 }
 

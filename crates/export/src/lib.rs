@@ -18,7 +18,6 @@ use std::path::Path;
 use contents::Contents;
 use whorl_checker::Comparison;
 use whorl_judge::{Case, Data, Suite, Test};
-use whorl_package::description::Format;
 use whorl_package::{Error, Problem, files};
 use whorl_workflow::{Verification, Verifying, Workbench};
 
@@ -60,7 +59,7 @@ pub fn export(
     progress: &(dyn Fn(&str) + Sync),
 ) -> Result<Export, Error> {
     contents::require_free(out)?;
-    if !matches!(bench.problem().format, Format::Builtin) {
+    if !bench.problem().is_builtin() {
         contents::require_apart(out, &bench.problem().root)?;
     }
     let problem = bench.problem();
@@ -140,7 +139,7 @@ impl Exporter<'_, '_> {
 
     /// The files that contestants may download.
     fn attachments(&self) -> Result<Vec<(String, Vec<u8>)>, Error> {
-        if matches!(self.problem.format, Format::Builtin) {
+        if self.problem.is_builtin() {
             return Ok(Vec::new());
         }
         files_within(&self.problem.root.join("attachments"))

@@ -69,7 +69,7 @@ impl Statement {
             Self { title, titles: BTreeMap::new(), texts: BTreeMap::new(), files: Vec::new() };
         statement.read_icpc(problem)?;
         statement.read_polygon(&problem.root)?;
-        if statement.texts.is_empty() && !matches!(problem.format, Format::Builtin) {
+        if statement.texts.is_empty() && !problem.is_builtin() {
             statement.read_lone_files(&problem.root, losses)?;
         }
 

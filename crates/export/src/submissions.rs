@@ -95,7 +95,7 @@ impl Exporter<'_, '_> {
     fn add_submission(&mut self, folder: &str, source: &Source) -> Result<Option<Added>, Error> {
         let name = files::name_of(&source.path);
         // What the package gives every submission is not part of one.
-        let mut bare = self.bench.equipped(source).unwrap_or(source.clone());
+        let mut bare = self.bench.builder().equipped(source).unwrap_or(source.clone());
         bare.overlay = None;
         bare.added_files.clone_from(&source.added_files);
         let program = match self.bench.builder().runner.bundle(&bare) {

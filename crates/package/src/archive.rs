@@ -9,6 +9,7 @@ use whorl_runner::system;
 
 use crate::{Error, files};
 
+pub const EXTENSIONS: [&str; 2] = ["zip", "kpp"];
 pub const MAX_BYTES: u64 = 2 << 30;
 const MAX_ENTRIES: usize = 100_000;
 pub const MAX_DEPTH: usize = 32;
@@ -22,10 +23,7 @@ pub struct Unpacked {
 }
 
 pub fn is_archive(path: &Path) -> bool {
-    path.is_file()
-        && path.extension().is_some_and(|extension| {
-            extension.eq_ignore_ascii_case("zip") || extension.eq_ignore_ascii_case("kpp")
-        })
+    path.is_file() && files::has_extension_among(path, &EXTENSIONS)
 }
 
 pub(crate) fn unpack(path: &Path) -> Result<Unpacked, Error> {
@@ -49,11 +47,6 @@ fn extract(path: &Path, top: &Path) -> io::Result<()> {
             MAX_BYTES >> 30
         ))
     };
-    let leaves = |name: &str| {
-        io::Error::other(format!(
-            "`{name}` leads outside the folder, or more than {MAX_DEPTH} levels into it"
-        ))
-    };
 
     let mut archive = zip::ZipArchive::new(io::BufReader::new(File::open(path)?))?;
     if archive.len() > MAX_ENTRIES
@@ -69,10 +62,14 @@ fn extract(path: &Path, top: &Path) -> io::Result<()> {
         // Many tools write UTF-8 names without saying so, and some write Windows paths.
         let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
         let name = if name.contains('\u{fffd}') { entry.name()?.replace('\\', "/") } else { name };
-        let place = files::inside(top, &name)
-            .ok()
-            .filter(|_| name.split('/').count() <= MAX_DEPTH)
-            .ok_or_else(|| leaves(&name))?;
+        let place = match files::inside(top, &name) {
+            Ok(place) if name.split('/').count() <= MAX_DEPTH => place,
+            _ => {
+                return Err(io::Error::other(format!(
+                    "`{name}` leads outside the folder, or more than {MAX_DEPTH} levels into it"
+                )));
+            }
+        };
         if name.ends_with('/') {
             fs::create_dir_all(place)?;
             continue;
@@ -94,10 +91,11 @@ fn extract(path: &Path, top: &Path) -> io::Result<()> {
 
     // Links come last, when every folder is a real one, so nothing is ever written through them.
     links.iter().try_for_each(|(_, place, target)| system::symlink(target.as_ref(), place))?;
-    let escapes = links
-        .iter()
-        .find(|(_, place, _)| !fs::canonicalize(place).is_ok_and(|real| real.starts_with(top)));
-    escapes.map_or(Ok(()), |(name, ..)| {
-        Err(io::Error::other(format!("the link `{name}` leads to nothing within the folder")))
-    })
+    for (name, place, _) in &links {
+        if !fs::canonicalize(place).is_ok_and(|real| real.starts_with(top)) {
+            let reason = format!("the link `{name}` leads to nothing within the folder");
+            return Err(io::Error::other(reason));
+        }
+    }
+    Ok(())
 }

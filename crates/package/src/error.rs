@@ -54,6 +54,15 @@ impl Error {
         move |reason| Self::File { path: path.to_owned(), reason: reason.to_string() }
     }
 
+    pub fn unsupported(path: &Path, feature: &'static str) -> Self {
+        Self::Unsupported { path: path.to_owned(), feature }
+    }
+
+    /// Whether a program does not compile, or lacks its language.
+    pub fn is_unbuildable(&self) -> bool {
+        self.is_missing_language() || self.compiler_messages().is_some()
+    }
+
     /// Whether a program cannot be run only because this machine lacks its language.
     pub fn is_missing_language(&self) -> bool {
         use whorl_runner::Error::{MissingTool, NoProgram, UnknownExtension, UnknownLanguage};

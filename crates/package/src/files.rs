@@ -16,6 +16,16 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
     Ok(String::from_utf8_lossy(&whorl_checker::normalise(bytes.into_vec())).into_owned())
 }
 
+/// A file that is not there is as good as an empty one.
+pub fn read_text_if_any(path: &Path) -> Result<String, Error> {
+    if path.is_file() { read_text(path) } else { Ok(String::new()) }
+}
+
+/// False for a file that cannot be read.
+pub fn mentions_any(path: &Path, signs: &[&str]) -> bool {
+    read_text(path).is_ok_and(|text| signs.iter().any(|sign| text.contains(sign)))
+}
+
 /// What systems and editors leave behind.
 pub fn is_clutter(name: &str) -> bool {
     let known = ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"];
@@ -27,6 +37,20 @@ pub fn is_clutter(name: &str) -> bool {
 
 pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+pub fn stem_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|actual| actual == extension)
+}
+
+/// In any letter case.
+pub fn has_extension_among(path: &Path, known: &[impl AsRef<str>]) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    known.iter().any(|known| extension.eq_ignore_ascii_case(known.as_ref()))
 }
 
 /// A path below `root`, for people.
@@ -49,20 +73,29 @@ pub fn entries(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 
 /// The entry of a folder that has this name in any letter case.
 pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
-    let exact = Some(folder.join(name)).filter(|path| path.exists());
-    exact.or_else(|| {
-        std::fs::read_dir(folder)
-            .ok()?
-            .flatten()
-            .find(|entry| entry.file_name().eq_ignore_ascii_case(name))
-            .map(|entry| entry.path())
-    })
+    let exact = folder.join(name);
+    if exact.exists() {
+        return Some(exact);
+    }
+    let mut entries = std::fs::read_dir(folder).ok()?.flatten();
+    Some(entries.find(|entry| entry.file_name().eq_ignore_ascii_case(name))?.path())
 }
 
 /// Whether two paths lead to one existing file or folder.
 pub fn is_same(left: &Path, right: &Path) -> bool {
     let identity = |path: &Path| path.metadata().ok().map(|file| system::FileId::of(&file));
     identity(left).is_some_and(|left| Some(left) == identity(right))
+}
+
+/// The real path of a place, or of the nearest folder above it that exists.
+pub fn nearest_existing(place: &Path) -> PathBuf {
+    let place = Path::new(".").join(place);
+    place.ancestors().find_map(|part| part.canonicalize().ok()).unwrap_or_default()
+}
+
+/// The place need not exist yet.
+pub fn lies_within(place: &Path, folder: &Path) -> bool {
+    folder.canonicalize().is_ok_and(|folder| nearest_existing(place).starts_with(folder))
 }
 
 /// A finished file in `folder` that is deleted unless it is given a name.

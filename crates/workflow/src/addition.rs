@@ -40,8 +40,7 @@ fn stem_for_additions(problem: &Problem) -> Result<PathBuf, Error> {
     };
 
     if let Some(source) = source {
-        let stem = source.file_stem().unwrap_or_default().to_string_lossy();
-        return Ok(source.with_file_name(format!("{stem}_added-")));
+        return Ok(source.with_file_name(files::stem_of(&source) + "_added-"));
     }
 
     let folders = [problem.tests_folder(), problem.root.join("test")];
@@ -94,9 +93,8 @@ impl Rulebook<'_> {
         for Test { input: data, answer, .. } in tests {
             // With CRLF and in UTF-16, a text takes up to four times the room.
             let may_be_equal = data.size() <= 4 * input.len() as u64 + 4;
-            if let Some(path) = data
-                .path()
-                .filter(|path| path.extension().is_some_and(|extension| extension == "in"))
+            if let Some(path) = data.path()
+                && files::has_extension(path, "in")
                 && may_be_equal
                 && data.load()? == input
             {
@@ -119,9 +117,8 @@ fn complete(
             if stored.load()?.trim_ascii_end() != answer.trim_ascii_end() =>
         {
             let file = path.unwrap_or(input);
-            return Err(Error::at(&file)(
-                "it is another answer to the same input; edit or delete it",
-            ));
+            let reason = "it is another answer to the same input; edit or delete it";
+            return Err(Error::at(&file)(reason));
         }
         (None, Some(answer)) => {
             _ = files::write_new(path.insert(input.with_extension("ans")), answer)?

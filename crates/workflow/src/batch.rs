@@ -1,9 +1,10 @@
 //! Judging submissions one after another, in flat memory, without redoing what is known.
 
-use whorl_judge::{Coverage, Outcome, Program, Shard, Suite, in_parallel};
+use whorl_judge::{Coverage, Judge, Outcome, Program, Shard, Suite};
 use whorl_package::Error;
 use whorl_runner::{Executable, Key, Runner, Source};
 
+use crate::builder::Builder;
 use crate::workbench::Workbench;
 
 /// Compiling ahead keeps the cores busy; doing it in rounds keeps few programs open.
@@ -28,17 +29,6 @@ pub struct Batch {
     pub remember: bool,
     /// Whether stored results are used where submission, tests and rules are unchanged.
     pub reuse: bool,
-}
-
-impl Default for Batch {
-    fn default() -> Self {
-        Self {
-            coverage: Coverage::UntilRejection,
-            shard: Shard::default(),
-            remember: false,
-            reuse: false,
-        }
-    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -67,77 +57,100 @@ enum Prepared {
 }
 
 struct Run<'r, 'a> {
-    bench: &'r Workbench<'a>,
+    builder: &'r Builder<'a>,
+    judge: &'r Judge<'a>,
     suite: &'r Suite,
     batch: Batch,
     /// All that an outcome depends on besides its submission. Absent if none is stored.
     circumstances: Option<Key>,
 }
 
-/// A `suite` that is sealed already is not read for its hash again.
-pub(crate) fn judge_all<E: From<Error>>(
-    bench: &Workbench,
-    suite: &Suite,
-    entries: &[Entry],
-    batch: Batch,
-    progress: &(dyn Fn(Step) + Sync),
-    mut done: impl FnMut(usize, Judged) -> Result<(), E>,
-) -> Result<(), E> {
-    let rules = bench.judge()?.rules();
-    let mut run = Run { bench, suite, batch, circumstances: None };
-    let sealed;
-    if batch.remember {
-        sealed = run.suite.sealed().map_err(Error::from)?;
-        // With one job, no run is cut short.
-        let may_cut_short = batch.coverage == Coverage::All && bench.jobs() > 1;
-        let settings = (rules.key(), batch.coverage, may_cut_short, batch.shard);
-        let guards = Vec::from_iter(Runner::guards().iter().map(|guard| guard.available));
-        let confinement = (bench.builder().runner.settings().sandbox, guards);
-        let tests = sealed.key().map_err(Error::from)?;
-        run.circumstances =
-            Some(Key::of_this_build("results").with(&(tests, settings, confinement)));
-        run.suite = &sealed;
-    }
+impl Workbench<'_> {
+    /// Judges the entries in order, and hands each result to `done` with its index. A `suite` that is
+    /// sealed already is not read for its hash again.
+    pub fn judge_all<E: From<Error>>(
+        &self,
+        suite: &Suite,
+        entries: &[Entry],
+        batch: Batch,
+        progress: &(dyn Fn(Step) + Sync),
+        mut done: impl FnMut(usize, Judged) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let builder = self.builder();
+        let mut run = Run { builder, judge: self.judge()?, suite, batch, circumstances: None };
+        let sealed;
+        if batch.remember {
+            sealed = suite.sealed().map_err(Error::from)?;
+            run.suite = &sealed;
+            run.circumstances = Some(run.key_of_circumstances()?);
+        }
 
-    precompile_header(bench, entries);
-    let round = bench.jobs() * COMPILED_AHEAD_PER_JOB;
-    for start in (0..entries.len()).step_by(round) {
-        progress(Step::Compiling(start));
-        let count = round.min(entries.len() - start);
-        let prepared =
-            in_parallel(bench.jobs(), count, |index| run.prepare(&entries[start + index].source));
-        for (index, prepared) in (start..).zip(prepared) {
-            let reused = matches!(prepared, Ok(Prepared::Known(_)));
-            let compiler_warnings = match &prepared {
-                Ok(Prepared::Built(program)) => program.executable().and_then(Executable::warnings),
-                _ => None,
-            };
-            let tested = || progress(Step::Tested(index));
-            match prepared.and_then(|prepared| run.conclude(prepared, &tested)) {
-                Err(error) if error.is_cancelled() => return Err(error.into()),
-                outcome => done(index, Judged { outcome, reused, compiler_warnings })?,
+        precompile_header(builder, entries);
+        let round = builder.jobs * COMPILED_AHEAD_PER_JOB;
+        for (start, entries) in (0..).step_by(round).zip(entries.chunks(round)) {
+            progress(Step::Compiling(start));
+            let prepared = builder.in_parallel(entries, |entry| run.prepare(&entry.source));
+            for (index, prepared) in (start..).zip(prepared) {
+                let reused = matches!(prepared, Ok(Prepared::Known(_)));
+                let compiler_warnings = match &prepared {
+                    Ok(Prepared::Built(program)) => {
+                        program.executable().and_then(Executable::warnings)
+                    }
+                    _ => None,
+                };
+                let tested = || progress(Step::Tested(index));
+                match prepared.and_then(|prepared| run.conclude(prepared, &tested)) {
+                    Err(error) if error.is_cancelled() => return Err(error.into()),
+                    outcome => done(index, Judged { outcome, reused, compiler_warnings })?,
+                }
             }
         }
+        Ok(())
     }
-    Ok(())
+
+    /// Its result is stored.
+    pub(crate) fn judge_one(
+        &self,
+        suite: &Suite,
+        entry: &Entry,
+        coverage: Coverage,
+        reuse: bool,
+        progress: &(dyn Fn(Step) + Sync),
+    ) -> Result<Judged, Error> {
+        let batch = Batch { coverage, shard: Shard::default(), remember: true, reuse };
+        let mut only = None;
+        self.judge_all(suite, std::slice::from_ref(entry), batch, progress, |_, judged| {
+            only = Some(judged);
+            Ok::<_, Error>(())
+        })?;
+        Ok(only.expect("each entry is handed to `done`"))
+    }
 }
 
 /// Where this fails, each build goes without the header or reports the cause.
-fn precompile_header(bench: &Workbench, entries: &[Entry]) {
-    let builder = bench.builder();
-    let sample = entries.iter().take(SAMPLED_PER_JOB * bench.jobs());
+fn precompile_header(builder: &Builder, entries: &[Entry]) {
+    let sample = entries.iter().take(SAMPLED_PER_JOB * builder.jobs);
     let sources = Vec::from_iter(sample.filter_map(|entry| builder.equipped(&entry.source).ok()));
-    if let Some(&index) = builder.runner.sharing_a_header(&sources, bench.jobs()).first() {
+    if let Some(&index) = builder.runner.sharing_a_header(&sources, builder.jobs).first() {
         let _ = builder.runner.precompile_header(&sources[index]);
     }
 }
 
 impl Run<'_, '_> {
+    fn key_of_circumstances(&self) -> Result<Key, Error> {
+        let Batch { coverage, shard, .. } = self.batch;
+        // With one job, no run is cut short.
+        let may_cut_short = coverage == Coverage::All && self.builder.jobs > 1;
+        let settings = (self.judge.rules().key(), coverage, may_cut_short, shard);
+        let guards = Vec::from_iter(Runner::guards().iter().map(|guard| guard.available));
+        let confinement = (self.builder.runner.settings().sandbox, guards);
+        Ok(Key::of_this_build("results").with(&(self.suite.key()?, settings, confinement)))
+    }
+
     /// `None` if outcomes are not stored, or the source has no key since it cannot be built.
     fn key_of(&self, source: &Source) -> Option<Key> {
         self.circumstances?;
-        let builder = self.bench.builder();
-        builder.runner.key_of(&builder.equipped(source).ok()?).ok()
+        self.builder.runner.key_of(&self.builder.equipped(source).ok()?).ok()
     }
 
     fn prepare(&self, source: &Source) -> Result<Prepared, Error> {
@@ -147,7 +160,7 @@ impl Run<'_, '_> {
         {
             return Ok(Prepared::Known(outcome));
         }
-        let error = match self.bench.build("submission", source) {
+        let error = match self.builder.build("submission", source) {
             Ok(program) => return Ok(Prepared::Built(program)),
             Err(error) => error,
         };
@@ -162,41 +175,38 @@ impl Run<'_, '_> {
             Prepared::NotCompiled(messages, key) => (Outcome::NotCompiled(messages), key),
             Prepared::Built(program) => {
                 let Batch { coverage, shard, .. } = self.batch;
-                let results = self
-                    .bench
-                    .judge()?
-                    .run_suite(&program, self.suite, coverage, shard, progress)?;
+                let results =
+                    self.judge.run_suite(&program, self.suite, coverage, shard, progress)?;
                 (Outcome::Judged(results), Some(program.key()))
             }
         };
 
         if let (Some(circumstances), Some(key)) = (self.circumstances, key)
-            && self.jury_is_unchanged()?
+            && self.jury_is_unchanged()
             && let Ok(note) = postcard::to_stdvec(&outcome)
         {
-            self.bench.builder().runner.cache().set_note(circumstances.with(&key), &note)?;
+            self.builder.runner.cache().set_note(circumstances.with(&key), &note)?;
         }
         Ok(outcome)
     }
 
     /// A change is no error, since the file may be the checker's own log.
-    fn jury_is_unchanged(&self) -> Result<bool, Error> {
-        let rules = self.bench.judge()?.rules();
+    fn jury_is_unchanged(&self) -> bool {
+        let rules = self.judge.rules();
         for program in rules.checkers.iter().chain(&rules.interactor) {
             if let Some(Err(changed)) = program.executable().map(Executable::require_same_data) {
-                self.bench.builder().warn([format!(
+                self.builder.warn([format!(
                     "no marks are stored, since a file that {} may read has changed: {changed}",
                     program.name()
                 )]);
-                return Ok(false);
+                return false;
             }
         }
-        Ok(true)
+        true
     }
 
     fn stored(&self, submission: Key) -> Option<Outcome> {
-        let note =
-            self.bench.builder().runner.cache().note(self.circumstances?.with(&submission))?;
+        let note = self.builder.runner.cache().note(self.circumstances?.with(&submission))?;
         postcard::from_bytes(&note).ok()
     }
 }

@@ -3,22 +3,12 @@
 use std::collections::HashSet;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use whorl_core::Puzzle;
 use whorl_judge::{Judge, Program, Rules, in_parallel};
 use whorl_package::description::{Format, Grader, Tool};
 use whorl_package::{Error, Problem, builtin, files};
 use whorl_runner::{Runner, Source, Trust, fill_constants};
-use whorl_spec::Scale;
 
 use crate::surroundings;
-
-/// A problem's own source of inputs for stress tests, besides its spec.
-#[derive(Debug, Clone)]
-pub enum Generator {
-    Aimed(fn(u64, Scale) -> Vec<u8>),
-    /// A program that takes a seed.
-    Program(Program),
-}
 
 pub struct Builder<'a> {
     pub problem: &'a Problem,
@@ -53,6 +43,15 @@ impl<'a> Builder<'a> {
         builder
     }
 
+    /// The results are in the order of the items.
+    pub fn in_parallel<'i, I: Sync, T: Send>(
+        &self,
+        items: &'i [I],
+        work: impl Fn(&'i I) -> T + Sync,
+    ) -> Vec<T> {
+        in_parallel(self.jobs, items.len(), |index| work(&items[index]))
+    }
+
     /// Each is given once, however often it comes up.
     pub fn warn(&self, new: impl IntoIterator<Item = String>) {
         let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
@@ -63,6 +62,7 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// What the user should know, and has not been told by an earlier call.
     pub fn take_warnings(&self) -> Vec<String> {
         std::mem::take(&mut self.warnings.lock().unwrap_or_else(PoisonError::into_inner).waiting)
     }
@@ -101,13 +101,8 @@ impl<'a> Builder<'a> {
                 grader.languages.is_empty() || grader.languages.contains(&language)
             };
             for grader in problem.jury.graders.iter().filter(is_meant) {
-                if grader.path.extension().is_some_and(|extension| extension == "py")
-                    && !grader.languages.is_empty()
-                {
-                    return Err(Error::Unsupported {
-                        path: grader.path.clone(),
-                        feature: "a grader in Python",
-                    });
+                if files::has_extension(&grader.path, "py") && !grader.languages.is_empty() {
+                    return Err(Error::unsupported(&grader.path, "a grader in Python"));
                 }
                 equipped.added_files.push(grader.path.clone());
             }
@@ -157,9 +152,7 @@ impl<'a> Builder<'a> {
             let tools: Vec<_> = checkers
                 .chain(problem.jury.interactor.iter().map(|source| ("interactor", source)))
                 .collect();
-            let built = in_parallel(self.jobs, tools.len(), |index| {
-                self.build(tools[index].0, tools[index].1)
-            });
+            let built = self.in_parallel(&tools, |(role, source)| self.build(role, source));
             let mut rules = problem.rules.clone();
             rules.checkers = built.into_iter().collect::<Result<_, _>>()?;
             if problem.jury.interactor.is_some() {
@@ -173,12 +166,9 @@ impl<'a> Builder<'a> {
         Judge::new(self.runner, rules, self.jobs).presenting(self.problem.presentation)
     }
 
+    /// A judge without the jury's programs, for runs whose outputs are not judged.
     pub fn judge_of_runs(&self) -> Judge<'a> {
         self.judge_by(self.problem.rules.clone())
-    }
-
-    pub fn untimed_judge(&self) -> Result<Judge<'a>, Error> {
-        Ok(self.judge_by(self.rules()?.clone()))
     }
 
     /// The one that the problem names, or else an accepted submission that can be run here.
@@ -197,15 +187,5 @@ impl<'a> Builder<'a> {
         accepted.sort_by_cached_key(|source| !is_compiled(source));
         let mut built = accepted.into_iter().map(|source| self.build("reference", source));
         built.find(|program| !program.as_ref().is_err_and(Error::is_missing_language)).transpose()
-    }
-
-    pub fn generator(&self) -> Result<Option<Generator>, Error> {
-        Ok(match &self.problem.jury.generator {
-            Some(Tool::Builtin(Puzzle::Gstar)) => Some(Generator::Aimed(builtin::aimed_gstar)),
-            Some(Tool::Source(source)) => {
-                Some(Generator::Program(self.build("generator", source)?))
-            }
-            _ => None,
-        })
     }
 }

@@ -38,16 +38,20 @@ pub(crate) fn narrow(
     let mut is_kept = is_kept.into_iter();
     let others = suite.tests.extract_if(.., |_| is_kept.next() == Some(false));
     suite.other_answers = others.filter_map(|test| test.answer).collect();
-    if left_out.is_none() && patterns.is_empty() && problem.solution.is_some() {
-        return Ok(doubt_of_mixture(suite, problem));
+    if left_out.is_none()
+        && patterns.is_empty()
+        && problem.solution.is_some()
+        && problem.may_be_shared()
+    {
+        return Ok(doubt_of_mixture(suite));
     }
     Ok(left_out)
 }
 
 /// For a round whose sources are not all written yet, or are named in a way of their own.
-fn doubt_of_mixture(suite: &Suite, problem: &Problem) -> Option<String> {
+fn doubt_of_mixture(suite: &Suite) -> Option<String> {
     let mut lettered = suite.tests.iter().filter_map(|test| Some((lone_letter(&test.name)?, test)));
-    let (letter, first) = lettered.next().filter(|_| problem.may_be_shared())?;
+    let (letter, first) = lettered.next()?;
     let (_, other) = lettered.find(|(other, _)| *other != letter)?;
     Some(format!(
         "if {} and {} are tests of different problems, --test chooses among them",
@@ -85,7 +89,9 @@ fn chosen(
         if matching.iter().any(|&index| is_own[index]) {
             matching.retain(|&index| is_own[index]);
         }
-        matching.into_iter().for_each(|index| is_chosen[index] = true);
+        for index in matching {
+            is_chosen[index] = true;
+        }
     }
     Ok(is_chosen)
 }

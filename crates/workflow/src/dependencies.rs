@@ -3,12 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use whorl_package::description::{CONFIG_FILE, Tool};
+use whorl_package::description::CONFIG_FILE;
 use whorl_package::read::{self, CPH_FOLDER, MAX_DEPTH};
 use whorl_package::{Problem, files};
 use whorl_runner::{Runner, Source, is_header};
-
-const SETTINGS_EXTENSIONS: [&str; 2] = ["yaml", "xml"];
 
 /// What to watch. All paths are absolute, and no folder in them is a link.
 #[derive(Debug, Clone, Default)]
@@ -25,9 +23,9 @@ pub struct Dependencies {
 impl Dependencies {
     /// Adds a file, which need not exist. An editor may replace either a link or what it leads to.
     pub fn add_file(&mut self, path: &Path) {
-        let folder = path.with_file_name(".").canonicalize();
-        self.files
-            .extend(folder.ok().zip(path.file_name()).map(|(folder, name)| folder.join(name)));
+        if let Ok(folder) = path.with_file_name(".").canonicalize() {
+            self.files.extend(path.file_name().map(|name| folder.join(name)));
+        }
         self.files.extend(path.canonicalize());
     }
 
@@ -54,12 +52,8 @@ impl Dependencies {
 
     /// Adds the programs of a problem's jury, and the cases that were saved for it.
     pub fn add_jury(&mut self, problem: &Problem, runner: &Runner) {
-        let reference = match &problem.jury.reference {
-            Some(Tool::Source(source)) => Some(&**source),
-            _ => None,
-        };
-        for source in problem.jury.checkers.iter().chain(&problem.jury.interactor).chain(reference)
-        {
+        let jury = &problem.jury;
+        for source in jury.checkers.iter().chain(&jury.interactor).chain(jury.reference_source()) {
             self.add_source(source, runner);
         }
         for folder in problem.found_folders() {
@@ -70,10 +64,8 @@ impl Dependencies {
     /// The folders in which a change can happen. Watching these outlasts a file that is replaced.
     pub fn folders(&self) -> BTreeSet<&Path> {
         let whole = self.test_folders.iter().chain(&self.header_folders).chain(&self.code_folders);
-        whole
-            .map(PathBuf::as_path)
-            .chain(self.files.iter().filter_map(|file| file.parent()))
-            .collect()
+        let of_files = self.files.iter().filter_map(|file| file.parent());
+        whole.map(PathBuf::as_path).chain(of_files).collect()
     }
 
     /// Whether a change at this path, in one of [`Self::folders`], could change a verdict.
@@ -92,9 +84,7 @@ impl Dependencies {
         }
 
         let is_test = || read::classify(&format!("{}/{name}", files::name_of(folder))).is_some();
-        let is_settings = SETTINGS_EXTENSIONS
-            .iter()
-            .any(|known| path.extension().is_some_and(|extension| extension == *known));
+        let is_settings = files::has_extension(path, "yaml") || files::has_extension(path, "xml");
         self.code_folders.contains(folder)
             || (self.header_folders.contains(folder) && is_header(path))
             || (self.test_folders.contains(folder) && (is_settings || is_test() || path.is_dir()))

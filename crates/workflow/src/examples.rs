@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use whorl_infer::{Example, Guess};
 use whorl_judge::{Case, Data, Session, Test, TestOptions, Validator, Verdict};
-use whorl_package::Error;
 use whorl_package::description::Format;
 use whorl_package::read::{self, Unanswered};
+use whorl_package::{Error, files};
 use whorl_runner::Key;
 
 use crate::rulebook::Rulebook;
@@ -32,8 +32,8 @@ impl Rulebook<'_> {
     /// The smallest tests' inputs, as a statement's samples are. A package that would have to
     /// generate its tests has none.
     pub fn samples(&self) -> Result<Vec<Example>, Error> {
-        let tests = self.stored_tests()?.into_iter().map(|test| (test.name, test.input));
-        let mut inputs = by_size(tests.filter(|(_, input)| input.size() <= SAMPLE_BYTES).collect());
+        let mut inputs = named_inputs(&self.stored_tests()?);
+        inputs.retain(|(_, input)| input.size() <= SAMPLE_BYTES);
         inputs.truncate(CHECKED_SAMPLES);
         take_small(&mut inputs)
     }
@@ -45,20 +45,19 @@ impl Rulebook<'_> {
 
     /// As [`Self::guess`], as if the problem had no other tests than these.
     pub fn guess_from(&self, tests: &[&Test]) -> Result<Guess, Error> {
-        let inputs = tests.iter().map(|test| (test.name.clone(), test.input.clone()));
-        self.guess_among(by_size(inputs.collect()))
+        self.guess_among(named_inputs(tests.iter().copied()))
     }
 
     fn guess_among(&self, mut inputs: Vec<(String, Data)>) -> Result<Guess, Error> {
         let mut examples = take_small(&mut inputs)?;
         let validators = self.validators()?;
-        if validators.programs().is_empty() {
+        if validators.programs.is_empty() {
             let (guess, warning) = guess_from(examples, inputs)?;
             self.builder.warn(warning);
             return Ok(guess);
         }
         let options = self.model(None)?.options;
-        let mut session = validators.warm_session();
+        let mut session = validators.judge.warm_session();
         self.keep_valid(&mut examples, &mut session, &options)?;
         let mut guess = Guess::new(examples);
         self.learn(&mut guess, &mut session, &options)?;
@@ -73,7 +72,7 @@ impl Rulebook<'_> {
         session: &mut Session,
         options: &TestOptions,
     ) -> Result<(), Error> {
-        let validators = self.validators()?.programs();
+        let validators = &self.validators()?.programs[..];
         let cache = self.builder.runner.cache();
         let mut key = Key::of_this_build("validators' answers").with(&(validators, options));
         for bytes in options.files.iter().map(|(_, data)| data.load_raw()) {
@@ -91,9 +90,12 @@ impl Rulebook<'_> {
                 is_complete
             }
         };
-        self.builder.warn((!is_complete).then(|| {
-            format!("the validators are too slow to show all the bounds in {} s, so the guess may be narrow", LEARNING_TIME.as_secs())
-        }));
+        if !is_complete {
+            self.builder.warn([format!(
+                "the validators are too slow to show all the bounds in {} s, so the guess may be narrow",
+                LEARNING_TIME.as_secs()
+            )]);
+        }
         Ok(())
     }
 
@@ -101,12 +103,11 @@ impl Rulebook<'_> {
     /// a right solution, and pass one that misreads the statement in the same way.
     pub fn check_brute_force(&self) -> Result<(), Error> {
         let problem = self.builder.problem;
+        let Some(brute_force) = self.reference()? else { return Ok(()) };
         // With a checker, a brute force need not print what a solution does.
-        let (Some(brute_force), true) =
-            (self.reference()?, self.reference_is_slow() && !problem.has_checker())
-        else {
+        if !self.reference_is_slow() || problem.has_checker() {
             return Ok(());
-        };
+        }
 
         // A search by a generator or a spec needs no tests, and so goes on if they cannot be read.
         let tests =
@@ -141,8 +142,7 @@ impl Rulebook<'_> {
         let mut tests = self.stored_tests().unwrap_or_default();
         tests.retain(|test| test.answer.is_some() && test.input.size() <= FIRST_BYTES);
 
-        let mut inputs = by_size(tests.into_iter().map(|test| (test.name, test.input)).collect());
-        for example in take_small(&mut inputs)? {
+        for example in take_small(&mut named_inputs(&tests))? {
             if let Err(error) = spec.tidy(example.input()) {
                 let reason = format!(
                     "the spec rejects it at {error}; correct the spec, and to search only some of its inputs add --require, as in --require 'n <= 8'"
@@ -173,13 +173,9 @@ impl Rulebook<'_> {
             return small.map(in_memory).collect::<Result<_, Error>>().map(by_size);
         }
 
-        let named = |test: Test| {
-            let file =
-                if matches!(problem.format, Format::Plain) { test.input.path() } else { None };
-            (
-                file.map_or(test.name, |file| whorl_package::files::relative(&problem.root, file)),
-                test.input,
-            )
+        let named = |test: Test| match (&problem.format, test.input.path()) {
+            (Format::Plain, Some(file)) => (files::relative(&problem.root, file), test.input),
+            _ => (test.name, test.input),
         };
         Ok(by_size(tests.into_iter().map(named).collect()))
     }
@@ -190,7 +186,7 @@ impl Rulebook<'_> {
         session: &mut Session,
         options: &TestOptions,
     ) -> Result<(), Error> {
-        let programs = self.validators()?.programs();
+        let programs = &self.validators()?.programs[..];
         let mut objection = |example: &Example| {
             session.objection(programs, &Case::new(example.input(), None).with_options(options))
         };
@@ -209,15 +205,15 @@ impl Rulebook<'_> {
             }
         }
 
-        match rejected.first() {
-            Some(first) if valid.is_empty() => {
-                return Err(self.builder.problem.lacks("valid input to learn from", format!("on {first}")));
+        if let Some(first) = rejected.first() {
+            if valid.is_empty() {
+                let advice = format!("on {first}");
+                return Err(self.builder.problem.lacks("valid input to learn from", advice));
             }
-            Some(first) => self.builder.warn([format!(
+            self.builder.warn([format!(
                 "nothing is learned from {} of the tests, which the validators reject as new inputs; on {first}",
                 rejected.len()
-            )]),
-            None => {}
+            )]);
         }
         *examples = valid;
         Ok(())
@@ -308,6 +304,11 @@ fn take_small(inputs: &mut Vec<(String, Data)>) -> Result<Vec<Example>, Error> {
         _ => Ok(Example::new(name, &data.load()?)),
     };
     inputs.drain(..count).map(load).collect()
+}
+
+/// The smallest first.
+fn named_inputs<'t>(tests: impl IntoIterator<Item = &'t Test>) -> Vec<(String, Data)> {
+    by_size(tests.into_iter().map(|test| (test.name.clone(), test.input.clone())).collect())
 }
 
 fn by_size(mut inputs: Vec<(String, Data)>) -> Vec<(String, Data)> {

@@ -33,59 +33,46 @@ pub struct SavedCase {
 
 impl SavedCase {
     /// Has the case judged with the settings of the problem's test of this name.
-    pub fn treat_like(&self, test: &str) -> Result<(), Error> {
-        self.add_line(LIKE, test)
+    pub(crate) fn treat_like(&self, test: &str) -> Result<(), Error> {
+        self.write(LIKE, test)
     }
 
     /// Keeps the case from the other solutions in a folder of several problems.
-    pub fn keep_for(&self, source: &str) -> Result<(), Error> {
+    pub(crate) fn keep_for(&self, source: &str) -> Result<(), Error> {
         let mut sources = owners(&self.input)?;
         if (self.is_known && sources.is_empty()) || sources.iter().any(|known| known == source) {
             return Ok(());
         }
         sources.push(source.to_owned());
-        self.replace_file(FOR, format!("{}\n", sources.join("\n")).as_bytes()).map(drop)
+        self.write(FOR, &sources.join("\n"))
     }
 
-    /// Has the checker judge outputs on the case, though it has no answer.
-    pub fn leave_to_checker(&self) -> Result<(), Error> {
-        self.add_line(CHECK, "This case has no answer; the checker gets the output in its place.")
+    pub(crate) fn leave_to_checker(&self) -> Result<(), Error> {
+        self.write(CHECK, "This case has no answer; the checker gets the output in its place.")
     }
 
-    /// Keeps the case out of marks and exports until it is confirmed, unless the user has had it before.
-    pub fn mark_as_guess(&self) -> Result<(), Error> {
-        if self.is_known {
-            return Ok(());
-        }
-        self.add_line(
-            GUESS,
-            "This input comes from a guessed spec. If it is valid, delete this file.",
-        )
+    /// Keeps the case out of marks and exports until it is confirmed.
+    pub(crate) fn mark_as_guess(&self) -> Result<(), Error> {
+        self.write(GUESS, "This input comes from a guessed spec. If it is valid, delete this file.")
     }
 
     /// Deletes it again, as far as that can be done, unless the user has had it before.
-    pub fn withdraw(&self) {
+    pub(crate) fn withdraw(&self) {
         if !self.is_known {
             for extension in ["in"].into_iter().chain(SIBLINGS) {
-                let _ = std::fs::remove_file(self.input.with_extension(extension));
+                let _ = fs::remove_file(self.input.with_extension(extension));
             }
         }
     }
 
-    fn add_line(&self, extension: &str, line: &str) -> Result<(), Error> {
-        self.replace_file(extension, format!("{line}\n").as_bytes()).map(drop)
-    }
-
-    fn replace_file(&self, extension: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
-        let path = self.input.with_extension(extension);
-        files::replace(&path, bytes).map(|()| path)
+    fn write(&self, extension: &str, text: &str) -> Result<(), Error> {
+        files::replace(&self.input.with_extension(extension), format!("{text}\n").as_bytes())
     }
 }
 
 /// The sources that [`SavedCase::keep_for`] named. With none, the case is everyone's.
 pub(crate) fn owners(input: &Path) -> Result<Vec<String>, Error> {
-    let path = input.with_extension(FOR);
-    let text = if path.is_file() { files::read_text(&path)? } else { String::new() };
+    let text = files::read_text_if_any(&input.with_extension(FOR))?;
     Ok(text.lines().map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect())
 }
 
@@ -98,11 +85,12 @@ pub(crate) fn guess_mark(test: &Test) -> Option<PathBuf> {
 pub(crate) fn remove(test: &Test) -> Result<(), Error> {
     let Some(input) = test.input.path() else { return Ok(()) };
     let answer = test.answer.as_ref().and_then(|answer| answer.path());
-    let named = [Some(input), answer].into_iter().flatten().map(Path::to_owned);
-    let mut paths = named
-        .chain(SIBLINGS.map(|sibling| input.with_extension(sibling)))
-        .filter(|path| path.is_file());
-    paths.try_for_each(|path| fs::remove_file(&path).map_err(Error::at(&path)))
+    let named = [input].into_iter().chain(answer).map(Path::to_owned);
+    let all = named.chain(SIBLINGS.map(|sibling| input.with_extension(sibling)));
+    for path in all.filter(|path| path.is_file()) {
+        fs::remove_file(&path).map_err(Error::at(&path))?;
+    }
+    Ok(())
 }
 
 pub(crate) fn is_left_to_checker(input: &Path) -> bool {
@@ -134,8 +122,8 @@ pub fn save_case(
     if let Some(input) = copies(folder, "in", input)?.into_iter().find(has_same_answer) {
         let answer = answer.map(|_| input.with_extension("ans"));
         let path = input.with_extension(ACTUAL);
-        let saved = SavedCase { input, answer, actual: path, is_known: true };
-        return saved.replace_file(ACTUAL, actual).map(|_| saved);
+        files::replace(&path, actual)?;
+        return Ok(SavedCase { input, answer, actual: path, is_known: true });
     }
 
     let answer = answer.map(|answer| stage(folder, answer)).transpose()?;
@@ -149,41 +137,23 @@ pub fn save_case(
     })
 }
 
-/// Saves the slowest input that was found, if it passes, under a name that is not a test's.
-pub fn save_slow_input(folder: &Path, input: &[u8]) -> Result<PathBuf, Error> {
-    save_once(folder, "slowest-", input)
-}
-
-/// Saves a failing input that may be forbidden, under a name that is not a test's.
-pub fn save_question(folder: &Path, input: &[u8]) -> Result<PathBuf, Error> {
-    save_once(folder, "question-", input)
-}
-
-/// Saves an input that a program of the jury failed on, under a name that is not a test's.
-pub fn save_jury_input(folder: &Path, input: &[u8]) -> Result<PathBuf, Error> {
-    save_once(folder, "jury-fault-", input)
-}
-
-fn save_once(folder: &Path, prefix: &str, input: &[u8]) -> Result<PathBuf, Error> {
-    let known = copies(folder, "txt", input)?
-        .into_iter()
-        .find(|path| files::name_of(path).starts_with(prefix));
+/// Saves an input once, under a name that starts with `prefix` and is not a test's.
+pub fn save_input(folder: &Path, prefix: &str, input: &[u8]) -> Result<PathBuf, Error> {
+    let mut copies = copies(folder, "txt", input)?.into_iter();
+    let known = copies.find(|path| files::name_of(path).starts_with(prefix));
     known.map_or_else(|| claim(folder, prefix, "txt", stage(folder, input)?), Ok)
 }
 
 /// The files of a folder that have this extension and this content.
 fn copies(folder: &Path, extension: &str, bytes: &[u8]) -> Result<Vec<PathBuf>, Error> {
     let mut paths = files::entries(folder)?;
-    paths.retain(|path| {
-        path.extension().is_some_and(|actual| actual == extension) && files::holds(path, bytes)
-    });
+    paths.retain(|path| files::has_extension(path, extension) && files::holds(path, bytes));
     Ok(paths)
 }
 
 fn stage(folder: &Path, bytes: &[u8]) -> Result<NamedTempFile, Error> {
-    fs::create_dir_all(folder)
-        .and_then(|()| files::staged(folder, bytes))
-        .map_err(Error::at(folder))
+    fs::create_dir_all(folder).map_err(Error::at(folder))?;
+    files::staged(folder, bytes).map_err(Error::at(folder))
 }
 
 fn name(file: NamedTempFile, path: PathBuf) -> Result<PathBuf, Error> {

@@ -43,6 +43,7 @@ mod reception;
 mod rulebook;
 mod scaffold;
 mod solutions;
+mod spool;
 mod stress;
 mod suite;
 mod surroundings;
@@ -54,58 +55,21 @@ mod workbench;
 
 pub use addition::{AddedTest, require_place_for_test};
 pub use batch::{Batch, Entry, Judged, Step};
-pub use builder::Generator;
 pub use checked::{Checked, Peak};
 pub use choice::listed;
 pub use dependencies::Dependencies;
 pub use examples::guess_from_inputs;
 pub use extension::{Extension, NewTest};
-pub use found::{SavedCase, save_case, save_jury_input, save_question, save_slow_input};
+pub use found::{SavedCase, save_case, save_input};
 pub use golden::{Change, ChangeKind, Regenerating, Regeneration};
 pub use margins::LimitAdvice;
 pub use models::Model;
 pub use producer::GOLDEN_PATIENCE;
 pub use reception::{Arrival, Received};
-pub use rulebook::Rulebook;
+pub use rulebook::{Generator, Rulebook};
 pub use scaffold::Scaffold;
 pub use solutions::WrongSubmission;
+pub use spool::{Spool, Ticket};
 pub use validators::{Validators, asks_for_group};
 pub use verify::{Verification, Verifying};
 pub use workbench::Workbench;
-
-use whorl_package::Error;
-
-impl Workbench<'_> {
-    /// Judges the entries in order, and hands each result to `done` with its index.
-    pub fn judge_all<E: From<Error>>(
-        &self,
-        entries: &[Entry],
-        batch: Batch,
-        progress: &(dyn Fn(Step) + Sync),
-        done: impl FnMut(usize, Judged) -> Result<(), E>,
-    ) -> Result<(), E> {
-        batch::judge_all(self, self.suite()?, entries, batch, progress, done)
-    }
-
-    /// Validates every input, and judges every submission against its folder or tag.
-    ///
-    /// Unless [`Verifying::all`] is set, a submission stops at its first TLE, and under scoring each group stops
-    /// at its first rejection.
-    pub fn verify(
-        &self,
-        verifying: Verifying,
-        progress: &(dyn Fn(&str) + Sync),
-    ) -> Result<Verification, Error> {
-        verify::verify(self, verifying, progress)
-    }
-
-    /// Makes and validates every input, answers it with the reference, checks the answer, and does
-    /// it all again to see that nothing is left to chance. With [`Regenerating::write`], the files are then replaced.
-    pub fn golden(
-        &self,
-        regenerating: Regenerating,
-        progress: &(dyn Fn(&str) + Sync),
-    ) -> Result<Regeneration, Error> {
-        golden::regenerate(self, regenerating, progress)
-    }
-}

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 
 use whorl_package::{Error, files};
 
-pub(crate) const FILE: &str = "whorl.lock";
+use crate::pending::Pending;
+
+const FILE: &str = "whorl.lock";
 
 #[derive(Default, PartialEq, Eq)]
 pub(crate) struct Manifest(pub BTreeMap<PathBuf, blake3::Hash>);
@@ -16,20 +18,20 @@ impl Manifest {
     pub(crate) fn read(root: &Path) -> Result<Self, Error> {
         let path = root.join(FILE);
         let text = if path.exists() { files::read_text(&path)? } else { String::new() };
-        let entry = |(number, line): (usize, &str)| {
-            let parsed = line.split_once("  ").and_then(|(hash, name)| {
-                Some((files::inside(root, name.trim_end()).ok()?, hash.parse().ok()?))
-            });
-            parsed.ok_or_else(|| {
-                Error::at(&path)(format!("line {number} is not a hash and a path; delete the line"))
-            })
+        let entry = |line: &str| {
+            let (hash, name) = line.split_once("  ")?;
+            Some((files::inside(root, name.trim_end()).ok()?, hash.parse().ok()?))
         };
-        (1..)
-            .zip(text.lines())
-            .filter(|(_, line)| !line.trim().is_empty())
-            .map(entry)
-            .collect::<Result<_, _>>()
-            .map(Self)
+
+        let mut hashes = BTreeMap::new();
+        for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+            let Some((file, hash)) = entry(line) else {
+                let reason = format!("line {number} is not a hash and a path; delete the line");
+                return Err(Error::at(&path)(reason));
+            };
+            hashes.insert(file, hash);
+        }
+        Ok(Self(hashes))
     }
 
     /// Whether a file holds what was generated, or what git's `core.autocrlf` makes of that.
@@ -40,10 +42,9 @@ impl Manifest {
         })
     }
 
-    pub(crate) fn to_text(&self, root: &Path) -> String {
-        self.0
-            .iter()
-            .map(|(path, hash)| format!("{hash}  {}\n", files::relative(root, path)))
-            .collect()
+    pub(crate) fn stage(&self, root: &Path, pending: &mut Pending) -> Result<(), Error> {
+        let line =
+            |(path, hash): (&PathBuf, _)| format!("{hash}  {}\n", files::relative(root, path));
+        pending.add(&root.join(FILE), String::from_iter(self.0.iter().map(line)).as_bytes())
     }
 }

@@ -6,7 +6,6 @@ use whorl_judge::{Coverage, Group, Member, Results, Suite, Verdict};
 use whorl_package::Error;
 use whorl_package::description::{Expectation, JurySubmission, Margins, TLE};
 
-use crate::batch::{self, Batch};
 use crate::checked::{Checked, Peak};
 use crate::workbench::Workbench;
 
@@ -31,6 +30,7 @@ pub struct LimitAdvice {
 pub(crate) struct Stopwatch<'w, 'a> {
     pub bench: &'w Workbench<'a>,
     pub suite: &'w Suite,
+    pub limit: Duration,
     pub reuse: bool,
 }
 
@@ -40,7 +40,7 @@ impl Stopwatch<'_, '_> {
         &self,
         submissions: &mut [(&JurySubmission, Checked)],
     ) -> Result<Option<LimitAdvice>, Error> {
-        let limit = self.bench.judge()?.rules().limits.cpu;
+        let limit = self.limit;
         let margins = self.bench.problem().margins;
         let mut accepted = Vec::new();
         for (filed, checked) in submissions.iter_mut() {
@@ -49,22 +49,20 @@ impl Stopwatch<'_, '_> {
             let must_keep = self.tests_to_keep_limit(filed, results);
             checked.peak = Some(peak);
             if !must_keep.is_empty() {
-                accepted.push((
-                    filed.name.clone(),
-                    self.measure(checked, &must_keep, ACCEPTED_CEILING)?,
-                ));
+                let peak = self.measure(checked, &must_keep, ACCEPTED_CEILING)?;
+                accepted.push((filed.name.clone(), peak));
             }
         }
-        let by_share = |left: &&(String, Peak), right: &&(String, Peak)| {
-            left.1.share.total_cmp(&right.1.share)
+
+        let by_share =
+            |left: &(String, Peak), right: &(String, Peak)| left.1.share.total_cmp(&right.1.share);
+        let Some(slowest_accepted) = accepted.iter().cloned().max_by(by_share) else {
+            return Ok(None);
         };
-        let Some(slowest) = accepted.iter().max_by(by_share).cloned() else { return Ok(None) };
-        let least = limit.mul_f64(slowest.1.share.min(ACCEPTED_CEILING) * margins.above_accepted);
-        let steps = self
-            .bench
-            .problem()
-            .derivation
-            .map_or(STEPS.to_vec(), |derivation| vec![derivation.resolution]);
+        let least =
+            limit.mul_f64(slowest_accepted.1.share.min(ACCEPTED_CEILING) * margins.above_accepted);
+        let derivation = self.bench.problem().derivation;
+        let steps = derivation.map_or(STEPS.to_vec(), |derivation| vec![derivation.resolution]);
         let rounded = |step: Duration| step.mul_f64(least.div_duration_f64(step).ceil().max(1.0));
         let candidates = Vec::from_iter(steps.into_iter().map(rounded));
         let needed =
@@ -78,19 +76,15 @@ impl Stopwatch<'_, '_> {
                 too_slow.push((filed.name.clone(), self.measure(checked, &tests, ceiling)?));
             }
         }
-        let quickest = too_slow.iter().min_by(by_share).cloned();
+
+        let quickest_too_slow = too_slow.iter().cloned().min_by(by_share);
         let fits = |candidate: &Duration| {
-            !slowest.1.was_stopped
-                && quickest.iter().all(|(_, peak)| peak.share >= needed(candidate))
+            !slowest_accepted.1.was_stopped
+                && quickest_too_slow.iter().all(|(_, peak)| peak.share >= needed(candidate))
         };
         let suggested = candidates.into_iter().find(fits);
         self.warn_of_thin_margins(&accepted, &too_slow, margins);
-        Ok(Some(LimitAdvice {
-            limit,
-            slowest_accepted: slowest,
-            quickest_too_slow: quickest,
-            suggested,
-        }))
+        Ok(Some(LimitAdvice { limit, slowest_accepted, quickest_too_slow, suggested }))
     }
 
     /// A submission on the wrong side of the limit is reported as such.
@@ -106,7 +100,7 @@ impl Stopwatch<'_, '_> {
         let least = margins.below_too_slow;
         let percent = |share: f64| format!("{:.0}%", 100.0 * share);
         for (name, peak) in accepted {
-            if peak.share > most && peak.share <= 1.0 && !builder.problem.derives_time_limit() {
+            if peak.share > most && peak.share <= 1.0 && builder.problem.derivation.is_none() {
                 builder.warn([format!(
                     "thin margin: {name} takes {} of the time limit, and may fail on a slower machine; keep it below {}",
                     percent(peak.share),
@@ -186,7 +180,7 @@ impl Stopwatch<'_, '_> {
     /// The slowest run on some tests. Where the limit has cut it short, they are run again with
     /// `ceiling` times the limit.
     fn measure(&self, checked: &mut Checked, tests: &[usize], ceiling: f64) -> Result<Peak, Error> {
-        let limit = self.bench.judge()?.rules().limits.cpu;
+        let limit = self.limit;
         let Some(results) = checked.results() else { return Ok(Peak::default()) };
         let peak = peak_of(results, self.suite, tests, limit);
         if peak.share <= 1.0 || peak.share >= ceiling {
@@ -196,47 +190,26 @@ impl Stopwatch<'_, '_> {
         let is_open = |index: &usize| {
             verdict_on(results, *index).is_none_or(|verdict| TLE.contains(&verdict))
         };
-        let open = Suite {
-            tests: tests
-                .iter()
-                .copied()
-                .filter(is_open)
-                .map(|index| self.suite.tests[index].clone())
-                .collect(),
-            ..Suite::default()
-        };
+        let open =
+            tests.iter().copied().filter(is_open).map(|index| self.suite.tests[index].clone());
+        let open = Suite { tests: open.collect(), ..Suite::default() };
 
         let mut lenient = open.clone();
         for options in lenient.tests.iter_mut().map(|test| &mut test.options) {
             options.time_limit = Some(options.time_limit.unwrap_or(limit).mul_f64(ceiling));
         }
 
-        let batch = Batch {
-            coverage: Coverage::UntilTimeout,
-            remember: true,
-            reuse: self.reuse,
-            ..Batch::default()
+        let coverage = Coverage::UntilTimeout;
+        let judged =
+            self.bench.judge_one(&lenient, &checked.entry, coverage, self.reuse, &|_| {})?;
+        let again = match judged.outcome?.results() {
+            Some(results) => peak_of(results, &open, &Vec::from_iter(0..open.tests.len()), limit),
+            None => peak,
         };
-        let mut again = peak;
-        batch::judge_all(
-            self.bench,
-            &lenient,
-            std::slice::from_ref(&checked.entry),
-            batch,
-            &|_| {},
-            |_, judged| {
-                if let Some(results) = judged.outcome?.results() {
-                    again = peak_of(results, &open, &Vec::from_iter(0..open.tests.len()), limit);
-                }
-                Ok::<_, Error>(())
-            },
-        )?;
 
         // It has been seen to pass the limit, however the second runs went.
-        let peak = Peak {
-            was_stopped: again.was_stopped,
-            ..if again.share > peak.share { again } else { peak }
-        };
+        let slower = if again.share > peak.share { again } else { peak };
+        let peak = Peak { was_stopped: again.was_stopped, ..slower };
         if checked.peak.is_some_and(|known| known.share <= peak.share) {
             checked.peak = Some(peak);
         }

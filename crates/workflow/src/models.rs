@@ -35,7 +35,7 @@ impl Models {
             (Some(model), _) => model,
             (None, Format::Icpc(package)) => {
                 let input = problem.tests_folder().join("secret/new.in");
-                Model { options: read::icpc_options_at(problem, package, &input)?, test: None }
+                Model { options: read::icpc_options_at(problem, package, &input, &[])?, test: None }
             }
             (None, _) => Model::default(),
         };
@@ -73,20 +73,19 @@ impl Models {
         }
 
         if let Some((note, name)) = found::model_name(input)? {
-            let test = self.tests.iter().find(|test| test.name == name);
-            let missing = || {
-                Error::at(&note)(format!(
+            let Some(test) = self.tests.iter().find(|test| test.name == name) else {
+                return Err(Error::at(&note)(format!(
                     "it names the test `{name}`, which is gone; name another, or delete this file"
-                ))
+                )));
             };
-            return Ok(Some(self.like(test.ok_or_else(missing)?)));
+            return Ok(Some(self.like(test)));
         }
 
         let data = problem.tests_folder();
         if let Format::Icpc(package) = &problem.format
             && let Ok(within) = input.strip_prefix(&data).or(place.strip_prefix(real_place(&data)))
         {
-            let options = read::icpc_options_at(problem, package, &data.join(within))?;
+            let options = read::icpc_options_at(problem, package, &data.join(within), &[])?;
             return Ok(Some(Model { options, test: None }));
         }
         Ok(None)
@@ -95,8 +94,8 @@ impl Models {
     fn like(&self, test: &Test) -> Model {
         let is_usual = self.usual.test.is_none()
             && is_alike(&test.options, &self.usual.options)
-            && (test.options.points, test.options.full_marks)
-                == (self.usual.options.points, self.usual.options.full_marks);
+            && test.options.points == self.usual.options.points
+            && test.options.full_marks == self.usual.options.full_marks;
         Model { options: test.options.clone(), test: (!is_usual).then(|| test.name.clone()) }
     }
 }
@@ -107,10 +106,7 @@ pub(crate) fn test_name(problem: &Problem, input: &Path) -> Option<String> {
         return None;
     }
 
-    let top = match problem.format {
-        Format::Icpc(_) => problem.tests_folder(),
-        _ => problem.root.clone(),
-    };
+    let top = problem.top_of_test_names();
     let place = real_place(input);
     let real_top = top.canonicalize().unwrap_or(top.clone());
     let within = place.strip_prefix(real_top).or(input.strip_prefix(&top)).ok()?;

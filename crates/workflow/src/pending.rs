@@ -1,35 +1,29 @@
 //! New file contents, held back until all of them can be written.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self};
 use std::path::{Path, PathBuf};
 
 use whorl_package::Error;
-use whorl_runner::system;
+
+use crate::spool::{Spool, Ticket};
 
 const STAGING: &str = ".whorl-staging";
 
-/// The contents lie in one nameless file, so even SIGKILL leaves nothing of them.
 pub(crate) struct Pending {
-    spool: File,
-    /// Each file's place, offset and length.
-    files: Vec<(PathBuf, u64, usize)>,
-    length: u64,
+    spool: Spool,
+    files: Vec<(PathBuf, Ticket)>,
 }
 
 impl Pending {
     pub(crate) fn new() -> Result<Self, Error> {
-        Ok(Self {
-            spool: tempfile::tempfile().map_err(Error::at(&std::env::temp_dir()))?,
-            files: Vec::new(),
-            length: 0,
-        })
+        let spool = Spool::new().map_err(Error::at(&std::env::temp_dir()))?;
+        Ok(Self { spool, files: Vec::new() })
     }
 
     pub(crate) fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Error> {
-        self.spool.write_all(bytes).map_err(Error::at(&std::env::temp_dir()))?;
-        self.files.push((path.to_owned(), self.length, bytes.len()));
-        self.length += bytes.len() as u64;
+        let ticket = self.spool.put(bytes).map_err(Error::at(&std::env::temp_dir()))?;
+        self.files.push((path.to_owned(), ticket));
         Ok(())
     }
 
@@ -51,7 +45,7 @@ impl Pending {
 
     fn replace_through(&self, staging: &Path) -> Result<(), Error> {
         let staged = |index: usize| staging.join(index.to_string());
-        for (index, (path, offset, length)) in self.files.iter().enumerate() {
+        for (index, (path, ticket)) in self.files.iter().enumerate() {
             let stage = || {
                 let folder = path.parent().unwrap_or(staging);
                 fs::create_dir_all(folder)?;
@@ -59,9 +53,7 @@ impl Pending {
                 if path.is_dir() {
                     return Err(io::Error::from(io::ErrorKind::IsADirectory));
                 }
-                let mut bytes = vec![0; *length];
-                system::read_exact_at(&self.spool, &mut bytes, *offset)?;
-                fs::write(staged(index), bytes)
+                fs::write(staged(index), self.spool.get(*ticket)?)
             };
             stage().map_err(Error::at(path))?;
         }

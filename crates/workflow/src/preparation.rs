@@ -3,7 +3,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use whorl_judge::{Suite, in_parallel};
+use whorl_judge::Suite;
 use whorl_package::{Error, files};
 use whorl_runner::{Key, Source};
 
@@ -41,8 +41,8 @@ impl Preparation<'_, '_> {
         let sources = Vec::from_iter(sources.filter_map(|source| builder.equipped(source).ok()));
         let tasks = self.tasks(&sources);
         let next_test = AtomicUsize::new(0);
-        let objections = in_parallel(builder.jobs, tasks.len(), |index| {
-            match tasks[index] {
+        let shares = builder.in_parallel(&tasks, |task| {
+            match *task {
                 Task::Precompile(source) => drop(builder.runner.precompile_header(source)),
                 Task::Build(source) => {
                     (self.progress)(&files::name_of(&source.path));
@@ -53,9 +53,10 @@ impl Preparation<'_, '_> {
             Ok(Vec::new())
         });
 
-        let mut objections = Vec::from_iter(
-            objections.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten(),
-        );
+        let mut objections = Vec::new();
+        for share in shares {
+            objections.extend(share?);
+        }
         objections.sort_by_key(|(test, _)| *test);
 
         let validators = self.bench.rulebook().validators()?;
@@ -68,7 +69,8 @@ impl Preparation<'_, '_> {
 
     /// What waits for the precompiled header comes last.
     fn tasks<'s>(&self, sources: &'s [Source]) -> Vec<Task<'s>> {
-        let sharers = self.bench.builder().runner.sharing_a_header(sources, self.bench.jobs());
+        let sharers =
+            self.bench.builder().runner.sharing_a_header(sources, self.bench.builder().jobs);
         let is_early = |index: &usize| {
             *index < self.bench.problem().jury.validators.len() || !sharers.contains(index)
         };
@@ -79,7 +81,7 @@ impl Preparation<'_, '_> {
         tasks.extend(early.into_iter().map(build));
         tasks.push(Task::Validate);
         tasks.extend(late.into_iter().map(build));
-        tasks.extend((1..self.bench.jobs()).map(|_| Task::Validate));
+        tasks.extend((1..self.bench.builder().jobs).map(|_| Task::Validate));
         tasks
     }
 
@@ -87,7 +89,8 @@ impl Preparation<'_, '_> {
         let validators = self.bench.rulebook().validators()?;
         let cache = self.bench.builder().runner.cache();
         let is_accepted = self.reuse && cache.note(self.key_of_acceptance(validators)?).is_some();
-        let mut session = if self.reuse { validators.warm_session() } else { validators.session() };
+        let mut session =
+            if self.reuse { validators.judge.warm_session() } else { validators.judge.session() };
         let mut objections = Vec::new();
         loop {
             let index = next_test.fetch_add(1, Ordering::Relaxed);
@@ -105,13 +108,13 @@ impl Preparation<'_, '_> {
     }
 
     fn key_of_acceptance(&self, validators: &Validators) -> Result<Key, Error> {
-        let limit = self.bench.problem().rules().checker_time;
-        Ok(Key::of_this_build("valid").with(&(self.suite.key()?, validators.programs(), limit)))
+        let limit = self.bench.problem().rules.checker_time;
+        Ok(Key::of_this_build("valid").with(&(self.suite.key()?, &validators.programs, limit)))
     }
 }
 
 fn has_same_data(validators: &Validators) -> bool {
     let mut built =
-        validators.programs().iter().filter_map(|validator| validator.program().executable());
+        validators.programs.iter().filter_map(|validator| validator.program().executable());
     built.all(|program| program.require_same_data().is_ok())
 }

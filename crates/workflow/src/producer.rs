@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use whorl_core::Puzzle;
-use whorl_judge::{Data, Program, TestOptions, in_parallel};
+use whorl_judge::{Data, Program, TestOptions};
 use whorl_package::description::{Format, Origin, Recipe, Script, Tool};
 use whorl_package::{Error, builtin, files, read};
 use whorl_runner::{Key, Source};
@@ -32,12 +32,11 @@ impl<'r, 'a> Producer<'r, 'a> {
     pub(crate) fn new(rulebook: &'r Rulebook<'a>, recipes: &[Recipe]) -> Result<Self, Error> {
         let builder = &rulebook.builder;
         let tools = distinct(recipes.iter().filter_map(|recipe| recipe.origin.generator()));
-        let programs = in_parallel(builder.jobs, tools.len(), |index| match &tools[index] {
-            Tool::Builtin(puzzle) => Ok(builtin::generator(*puzzle)),
-            Tool::Source(source) => builder.build("generator", source),
+        let built = builder.in_parallel(&tools, |tool| match tool {
+            Tool::Builtin(puzzle) => Ok((tool.clone(), builtin::generator(*puzzle))),
+            Tool::Source(source) => Ok((tool.clone(), builder.build("generator", source)?)),
         });
-        let generators =
-            tools.into_iter().zip(programs.into_iter().collect::<Result<Vec<_>, _>>()?).collect();
+        let generators = built.into_iter().collect::<Result<_, Error>>()?;
 
         // Built now, and not by each of the threads that answer.
         rulebook.untimed_judge()?;
@@ -47,11 +46,9 @@ impl<'r, 'a> Producer<'r, 'a> {
         }
 
         let sources = distinct(answered().filter_map(own_solution));
-        let programs = in_parallel(builder.jobs, sources.len(), |index| {
-            builder.build("solution", &sources[index])
-        });
+        let build = |source: &Source| Ok((source.clone(), builder.build("solution", source)?));
         let solutions =
-            sources.into_iter().zip(programs.into_iter().collect::<Result<Vec<_>, _>>()?).collect();
+            builder.in_parallel(&sources, build).into_iter().collect::<Result<_, Error>>()?;
         Ok(Self { rulebook, generators, solutions })
     }
 
@@ -74,7 +71,7 @@ impl<'r, 'a> Producer<'r, 'a> {
             let mut planned = problem.listing.group_files.clone();
             planned.push((recipe.input.with_extension("yaml"), settings.into_owned()));
             let groups = options.groups;
-            options = read::planned_options_at(problem, package, &recipe.input, &planned)?;
+            options = read::icpc_options_at(problem, package, &recipe.input, &planned)?;
             options.groups = groups;
         }
         Ok(options)
@@ -115,10 +112,8 @@ impl<'r, 'a> Producer<'r, 'a> {
             Origin::Script(script) => {
                 let files = self.follow(script).map_err(|error| error.on_test(&recipe.name))?;
                 // A sample may be only for the statement.
-                if !files.contains_key("in")
-                    && !files.contains_key("in.statement")
-                    && !files.contains_key("interaction")
-                {
+                let inputs = ["in", "in.statement", "interaction"];
+                if !inputs.iter().any(|extension| files.contains_key(extension)) {
                     return Err(failed("nothing gives it an input".to_owned()));
                 }
                 return Ok(files);
@@ -155,13 +150,14 @@ impl<'r, 'a> Producer<'r, 'a> {
             files.insert(extension, Data::File(path).load_raw()?);
         }
 
-        files.extend(
-            script.texts.iter().map(|(extension, text)| (*extension, text.clone().into_bytes())),
-        );
-        if !script.tests_validators {
-            files
-                .entry("in")
-                .and_modify(|input| *input = whorl_checker::normalise(std::mem::take(input)));
+        for (extension, text) in &script.texts {
+            files.insert(extension, text.clone().into_bytes());
+        }
+
+        if !script.tests_validators
+            && let Some(input) = files.get_mut("in")
+        {
+            *input = whorl_checker::normalise(std::mem::take(input));
         }
         Ok(files)
     }
@@ -203,15 +199,11 @@ impl<'r, 'a> Producer<'r, 'a> {
     ) -> Result<Vec<u8>, Error> {
         let patience = GOLDEN_PATIENCE.max(self.rulebook.builder.problem.rules.limits.cpu);
         let solution = self.solution(recipe)?;
-        let stored = self.stored_answer(recipe)?;
+        // An interactor may read it.
+        let is_read = self.rulebook.builder.problem.needs_no_answers() && recipe.answer.is_file();
+        let stored = is_read.then(|| Data::File(recipe.answer.clone()).load_raw()).transpose()?;
         let answer = self.rulebook.answer_by(solution, input, options, stored.as_deref(), patience);
         answer.map_err(|error| error.on_test(&recipe.name))
-    }
-
-    /// Where an interactor may read it.
-    fn stored_answer(&self, recipe: &Recipe) -> Result<Option<Vec<u8>>, Error> {
-        let is_read = self.rulebook.builder.problem.needs_no_answers() && recipe.answer.is_file();
-        Ok(is_read.then(|| Data::File(recipe.answer.clone()).load_raw()).transpose()?)
     }
 
     /// The input and the answer of a recipe that has no other files.
@@ -245,14 +237,10 @@ impl<'r, 'a> Producer<'r, 'a> {
     /// Adds all that [`Self::test`] depends on.
     pub(crate) fn key(&self, key: Key, recipe: &Recipe) -> Result<Key, Error> {
         let rules = self.rulebook.untimed_judge()?.rules();
-        let key = key.with(&(
-            &recipe.name,
-            self.solution(recipe)?,
-            &rules.interactor,
-            &rules.output_file,
-        ));
+        let solution = self.solution(recipe)?;
+        let key = key.with(&(&recipe.name, solution, &rules.interactor, &rules.output_file));
         Ok(match self.key_of_start(recipe)? {
-            Some(solution) => key.with(&solution),
+            Some(start) => key.with(&start),
             None => self.start(recipe)?.values().fold(key, |key, bytes| key.with_bytes(bytes)),
         })
     }

@@ -55,10 +55,8 @@ impl Received {
     pub fn save(&self, out: &Path, template: Option<&Path>) -> Result<Arrival, Error> {
         let folder = self.folder_in(out)?;
         let mut warnings = Vec::new();
-        let is_new = files::write_new(
-            &folder.join(CONFIG_FILE),
-            self.config(&folder, &mut warnings)?.as_bytes(),
-        )?;
+        let config = self.config(&folder, &mut warnings)?;
+        let is_new = files::write_new(&folder.join(CONFIG_FILE), config.as_bytes())?;
         for (name, text) in self.sample_files() {
             let path = folder.join(name);
             let text = normalise(text.into_bytes());
@@ -130,9 +128,9 @@ impl Received {
                 named.push((dialogue_file(number), text));
             } else {
                 named.push((format!("sample-{number}.in"), input.clone()));
-                named.extend(
-                    answer.map(|answer| (format!("sample-{number}.ans"), answer.to_owned())),
-                );
+                if let Some(answer) = answer {
+                    named.push((format!("sample-{number}.ans"), answer.to_owned()));
+                }
             }
         }
         named
@@ -141,11 +139,8 @@ impl Received {
 
 /// Only letters, digits and single dashes, so that it is one harmless part of a path or a command.
 fn folder_name(title: &str) -> String {
-    let start: String = title
-        .trim_start_matches(|character: char| !character.is_alphanumeric())
-        .chars()
-        .take(MAX_NAME_CHARACTERS)
-        .collect();
+    let title = title.trim_start_matches(|character: char| !character.is_alphanumeric());
+    let start: String = title.chars().take(MAX_NAME_CHARACTERS).collect();
     let words = start.split(|character: char| !character.is_alphanumeric());
     let name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
     if name.is_empty() { "problem".to_owned() } else { name }

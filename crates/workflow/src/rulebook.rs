@@ -4,14 +4,23 @@ use std::path::Path;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use whorl_core::Puzzle;
 use whorl_judge::{Case, Convention, Judge, Program, ScoreFiles, TestOptions};
-use whorl_package::Error;
+use whorl_package::description::Tool;
 use whorl_package::read::Share;
+use whorl_package::{Error, builtin};
 use whorl_spec::{Scale, Spec};
 
-use crate::builder::{Builder, Generator, once};
+use crate::builder::{Builder, once};
 use crate::models::{Model, Models};
 use crate::validators::Validators;
+
+/// A problem's own source of inputs for stress tests, besides its spec.
+pub enum Generator {
+    Aimed(fn(u64, Scale) -> Vec<u8>),
+    /// A program that takes a seed.
+    Program(Program),
+}
 
 /// Where a problem's new inputs come from, which settings they get, whether they are valid, and
 /// what their answers are. Each program is built when it is first needed.
@@ -51,7 +60,14 @@ impl<'a> Rulebook<'a> {
         if self.builder.problem.prefers_spec {
             return Ok(None);
         }
-        Ok(once(&self.generator, || self.builder.generator())?.as_ref())
+        let build = || match &self.builder.problem.jury.generator {
+            Some(Tool::Builtin(Puzzle::Gstar)) => Ok(Some(Generator::Aimed(builtin::aimed_gstar))),
+            Some(Tool::Source(source)) => {
+                Ok(Some(Generator::Program(self.builder.build("generator", source)?)))
+            }
+            _ => Ok(None),
+        };
+        Ok(once(&self.generator, build)?.as_ref())
     }
 
     /// The new input of a seed, or `None` if nothing makes one. A generator program knows no
@@ -65,11 +81,8 @@ impl<'a> Rulebook<'a> {
             (Some(Generator::Aimed(generate)), _) => generate(seed, scale),
             (Some(Generator::Program(program)), _) if scale != Scale::Largest => {
                 let judge = self.builder.judge_of_runs();
-                whorl_checker::normalise(judge.session().generate(
-                    program,
-                    &[seed.to_string()],
-                    None,
-                )?)
+                let input = judge.session().generate(program, &[seed.to_string()], None)?;
+                whorl_checker::normalise(input)
             }
             (_, Some(spec)) if scale == Scale::Largest => spec.generate_largest(seed)?.input,
             (_, Some(spec)) => spec.generate(seed, scale)?,
@@ -86,12 +99,14 @@ impl<'a> Rulebook<'a> {
         {
             return Ok(model);
         }
-        let is_guess = self.builder.problem.chosen_group.is_none();
-        self.builder.warn(models.usual.test.as_ref().filter(|_| is_guess).map(|test| {
-            format!(
+
+        if let Some(test) = &models.usual.test
+            && self.builder.problem.chosen_group.is_none()
+        {
+            self.builder.warn([format!(
                 "the tests differ in their settings; as a guess, a new input gets those of {test}"
-            )
-        }));
+            )]);
+        }
         Ok(models.usual.clone())
     }
 
@@ -104,11 +119,6 @@ impl<'a> Rulebook<'a> {
 
     fn models(&self) -> Result<&Models, Error> {
         once(&self.models, || Models::read(self.builder.problem))
-    }
-
-    /// In a folder of several problems, the source that a new case belongs to.
-    pub fn owner(&self) -> Result<Option<&str>, Error> {
-        Ok(self.share()?.source())
     }
 
     pub fn share(&self) -> Result<&Share, Error> {
@@ -177,6 +187,6 @@ impl<'a> Rulebook<'a> {
 
     /// For work that does not need the real time limit.
     pub fn untimed_judge(&self) -> Result<&Judge<'a>, Error> {
-        once(&self.judge, || self.builder.untimed_judge())
+        once(&self.judge, || Ok(self.builder.judge_by(self.builder.rules()?.clone())))
     }
 }

@@ -70,11 +70,8 @@ impl Drop for Scaffold {
         }
 
         // The error that led here is the one to report.
-        let made = FILES
-            .iter()
-            .flat_map(|(name, _)| name.split('/').next())
-            .chain(["tests", "whorl.lock"]);
-        for path in made.map(|name| self.folder.join(name)) {
+        let written = FILES.iter().flat_map(|(name, _)| name.split('/').next());
+        for path in written.chain(["tests", "whorl.lock"]).map(|name| self.folder.join(name)) {
             let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
         }
 

@@ -1,7 +1,7 @@
 //! A problem's own solutions, for work that starts from them.
 
 use whorl_judge::{Test, Verdict};
-use whorl_package::description::{JurySubmission, TLE, Tool};
+use whorl_package::description::{JurySubmission, TLE};
 use whorl_package::{Error, files};
 use whorl_runner::{Bundle, Source};
 
@@ -27,11 +27,10 @@ impl Workbench<'_> {
         let accepted = problem.submissions.iter().filter(|filed| filed.must_pass());
         let mut all =
             Vec::from_iter(accepted.map(|filed| (filed.name.clone(), filed.source.clone())));
-        if let Some(Tool::Source(reference)) = &problem.jury.reference {
+        if let Some(reference) = problem.jury.reference_source() {
             let filed =
                 all.iter().position(|(_, source)| files::is_same(&source.path, &reference.path));
-            let unfiled =
-                || (files::relative(&problem.root, &reference.path), (**reference).clone());
+            let unfiled = || (files::relative(&problem.root, &reference.path), reference.clone());
             let first = filed.map_or_else(unfiled, |index| all.remove(index));
             all.insert(0, first);
         }
@@ -40,11 +39,8 @@ impl Workbench<'_> {
 
     pub fn wrong_submissions(&self) -> Vec<WrongSubmission> {
         let wrong = |filed: &JurySubmission| {
-            let of_all_tests =
-                filed.expectations.iter().filter(|expectation| expectation.scope.is_none());
-            let most_points =
-                of_all_tests.clone().find_map(|expectation| Some(expectation.score?.1));
-            let mut required = of_all_tests
+            let mut required = filed
+                .of_all_tests()
                 .filter(|expectation| expectation.partial || !expectation.required.is_empty())
                 .map(|expectation| &expectation.required);
             let required = required.find(|verdicts| {
@@ -54,7 +50,7 @@ impl Workbench<'_> {
                 name: filed.name.clone(),
                 source: filed.source.clone(),
                 is_slow: required == TLE,
-                most_points,
+                most_points: filed.score().map(|(_, most)| most),
             })
         };
         self.problem().submissions.iter().filter_map(wrong).collect()
@@ -62,17 +58,7 @@ impl Workbench<'_> {
 
     /// A program's files as its compiler gets them here.
     pub fn bundle(&self, source: &Source) -> Result<Bundle, Error> {
-        Ok(self.builder().runner.bundle(&self.equipped(source)?)?)
-    }
-
-    /// A solution with all that the package says of it.
-    pub fn equipped(&self, source: &Source) -> Result<Source, Error> {
-        self.builder().equipped(source)
-    }
-
-    /// The group that [`whorl_package::Overrides::group`] has chosen.
-    pub fn chosen_group(&self) -> Option<&str> {
-        self.problem().chosen_group.as_deref()
+        Ok(self.builder().runner.bundle(&self.builder().equipped(source)?)?)
     }
 
     /// Whether a test is in the group that [`whorl_package::Overrides::group`] has chosen, or none is chosen.

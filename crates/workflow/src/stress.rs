@@ -7,10 +7,9 @@ use whorl_infer::Guess;
 use whorl_judge::{Judge, Program, TestOptions};
 use whorl_package::Error;
 
-use crate::builder::Generator;
 use crate::found::{SavedCase, save_case};
 use crate::models::Model;
-use crate::rulebook::Rulebook;
+use crate::rulebook::{Generator, Rulebook};
 
 impl Rulebook<'_> {
     /// Where new inputs come from. `None` without a generator, a spec and a guess that makes any.
@@ -38,7 +37,7 @@ impl Rulebook<'_> {
         };
         let tester = Tester::new(judge, solution, reference, self.spec())
             .with_options(options)
-            .with_validators(self.validators()?.programs());
+            .with_validators(&self.validators()?.programs);
         Ok(if let Some(guess) = guess { tester.with_guess(guess) } else { tester })
     }
 
@@ -64,14 +63,14 @@ impl Rulebook<'_> {
         if let Some(test) = &model.test {
             saved.treat_like(test)?;
         }
-        if let Some(source) = self.owner()? {
+        if let Some(source) = self.share()?.source() {
             saved.keep_for(source)?;
         }
         let has_checker = !self.builder.problem.jury.checkers.is_empty();
         if has_checker && failure.answer.is_none() && failure.judgement.verdict.is_about_output() {
             saved.leave_to_checker()?;
         }
-        if failure.rests_on_guess {
+        if failure.rests_on_guess && !saved.is_known {
             saved.mark_as_guess()?;
         }
         Ok(())

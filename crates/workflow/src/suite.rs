@@ -165,7 +165,7 @@ fn make_up_for_answer(rulebook: &Rulebook, test: &mut Test) -> Result<Option<Str
         }
         // Often that is why the case has none: there is no reference, or it fails there too.
         Err(Error::Lacks { .. } | Error::Judge(whorl_judge::Error::Jury(_))) => {}
-        Err(error) if error.is_missing_language() || error.compiler_messages().is_some() => {}
+        Err(error) if error.is_unbuildable() => {}
         Err(error) => return Err(error),
     }
 
@@ -225,9 +225,8 @@ fn fill_gaps(rulebook: &Rulebook, suite: &mut Suite) -> Result<Option<CacheEntry
     let entry = builder.runner.cache().entry(key, |folder| {
         let made = in_parallel(builder.jobs, missing.len(), |index| {
             let [input, answer] = producer.test(&missing[index])?;
-            [("in", input), ("ans", answer)].into_iter().try_for_each(|(extension, bytes)| {
-                std::fs::write(file(folder, index, extension), bytes).map_err(Error::at(folder))
-            })
+            std::fs::write(file(folder, index, "in"), input).map_err(Error::at(folder))?;
+            std::fs::write(file(folder, index, "ans"), answer).map_err(Error::at(folder))
         });
         made.into_iter().collect::<Result<(), Error>>()
     })?;

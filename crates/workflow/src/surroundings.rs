@@ -28,9 +28,9 @@ pub(crate) fn data_files(problem: &Problem, source: &Source, runner: &Runner) ->
 
     let languages = &runner.settings().languages;
     let is_code = |path: &Path| {
-        let extension = path.extension().unwrap_or_default();
-        let mut known = languages.iter().flat_map(|language| language.extensions());
-        known.any(|known| extension.eq_ignore_ascii_case(known)) || is_header(path)
+        let mut known = languages.iter();
+        known.any(|language| files::has_extension_among(path, language.extensions()))
+            || is_header(path)
     };
     // A folder of programs is a student's or another tool's, unless this one names it.
     let may_hold_data = |folder: &Path| {
@@ -42,11 +42,10 @@ pub(crate) fn data_files(problem: &Problem, source: &Source, runner: &Runner) ->
     };
     let is_data = |top: &Path, path: &Path| {
         let name = files::name_of(path).to_lowercase();
-        let extension = path.extension().unwrap_or_default();
         !is_code(path)
             && !files::is_clutter(&name)
             && name != CONFIG_FILE
-            && !NO_DATA.iter().any(|known| extension.eq_ignore_ascii_case(known))
+            && !files::has_extension_among(path, &NO_DATA)
             && read::classify(&files::relative(top, path)).is_none()
             && ReportKind::of(path).is_none()
     };

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use whorl_judge::{Coverage, Judge, Program, Results, Shard, Suite, Test, Verdict, in_parallel};
+use whorl_judge::{Coverage, Judge, Program, Results, Shard, Suite, Test, Verdict};
 use whorl_package::Error;
 use whorl_package::description::{Derivation, JurySubmission};
 use whorl_runner::Key;
@@ -32,10 +32,8 @@ pub(crate) fn derived_judge<'a>(
     let mut slowest = None;
     let mut runs = Vec::new();
     for timed in timed_submissions(builder, tests)? {
-        let suite = Suite {
-            tests: timed.tests.iter().map(|&index| all.tests[index].clone()).collect(),
-            ..Suite::default()
-        };
+        let tests = timed.tests.iter().map(|&index| all.tests[index].clone()).collect();
+        let suite = Suite { tests, ..Suite::default() };
         let (time, results) = slowest_run(&lenient, &timed, &suite, times_anew)?;
         slowest = slowest.max(time);
         runs.extend(results.map(|results| (timed.program, suite, results)));
@@ -109,18 +107,14 @@ fn timed_submissions(builder: &Builder, tests: &[Test]) -> Result<Vec<Timed>, Er
         builder.problem.submissions.iter().map(|filed| (filed, timed_tests(filed))).collect();
     wanted.retain(|(_, tests)| !tests.is_empty());
 
-    let build = |index: usize| builder.build("submission", &wanted[index].0.source);
-    let programs = in_parallel(builder.jobs, wanted.len(), build);
+    let programs =
+        builder.in_parallel(&wanted, |(filed, _)| builder.build("submission", &filed.source));
     let mut timed = Vec::new();
     for ((filed, tests), built) in wanted.into_iter().zip(programs) {
         match built {
             Ok(program) => timed.push(Timed { program, must_pass: filed.must_pass(), tests }),
             // The machine's trouble must not shorten the limit.
-            Err(error @ Error::Judge(_))
-                if error.compiler_messages().is_none() && !error.is_missing_language() =>
-            {
-                return Err(error);
-            }
+            Err(error @ Error::Judge(_)) if !error.is_unbuildable() => return Err(error),
             Err(_) => {}
         }
     }

@@ -1,6 +1,6 @@
 //! Holding a package's validators to its invalid inputs, and to its valid and invalid outputs.
 
-use whorl_judge::{Case, Program, in_parallel};
+use whorl_judge::{Case, Program};
 use whorl_package::Error;
 use whorl_package::read::{self, Expected, ValidatorTest};
 
@@ -13,14 +13,15 @@ pub(crate) fn check(rulebook: &Rulebook) -> Result<(usize, Vec<(String, String)>
     let count = tests.len();
     if builder.problem.needs_no_answers() {
         tests.retain(|test| test.expected == Expected::InvalidInput);
-        builder.warn((tests.len() < count).then(|| {
-            "valid and invalid outputs are not checked, since one output is not all that is judged".to_owned()
-        }));
+    }
+    if tests.len() < count {
+        let reason = "since one output is not all that is judged";
+        builder.warn([format!("valid and invalid outputs are not checked, {reason}")]);
     }
 
-    let complaints = in_parallel(builder.jobs, tests.len(), |index| {
-        let name = &tests[index].test.name;
-        let complaint = complaint(rulebook, &tests[index]).map_err(|error| error.on_test(name))?;
+    let complaints = builder.in_parallel(&tests, |test| {
+        let name = &test.test.name;
+        let complaint = complaint(rulebook, test).map_err(|error| error.on_test(name))?;
         Ok(complaint.map(|reason| (name.clone(), reason)))
     });
     let complaints = complaints.into_iter().filter_map(Result::transpose);
@@ -35,7 +36,7 @@ fn complaint(rulebook: &Rulebook, validator_test: &ValidatorTest) -> Result<Opti
         if validators.objection(&test.input.load_raw()?, &test.options)?.is_some() {
             return Ok(None);
         }
-        if validators.programs().len() == rulebook.builder.problem.jury.validators.len() {
+        if validators.programs.len() == rulebook.builder.problem.jury.validators.len() {
             return Ok(Some("no input validator rejects it".to_owned()));
         }
         rulebook.builder.warn([format!("no input validator that runs here rejects {}", test.name)]);

@@ -1,6 +1,6 @@
 //! Everything that says whether an input is valid: the spec and the package's validators.
 
-use whorl_judge::{Case, Judge, Session, TestOptions, Validator, in_parallel};
+use whorl_judge::{Case, Judge, Session, TestOptions, Validator};
 use whorl_package::description::GroupConfig;
 use whorl_package::{Error, files};
 use whorl_runner::Source;
@@ -10,10 +10,10 @@ use crate::builder::Builder;
 
 /// A problem's spec and input validators, ready to run.
 pub struct Validators<'a> {
-    judge: Judge<'a>,
+    pub(crate) judge: Judge<'a>,
     spec: Option<&'a Spec>,
     groups: &'a [GroupConfig],
-    programs: Vec<Validator>,
+    pub programs: Vec<Validator>,
 }
 
 impl<'a> Validators<'a> {
@@ -27,11 +27,10 @@ impl<'a> Validators<'a> {
             }));
         }
 
-        let build = |index: usize| builder.build("input validator", &sources[index].0);
+        let built =
+            builder.in_parallel(sources, |(source, _)| builder.build("input validator", source));
         let mut programs = Vec::new();
-        for ((source, convention), built) in
-            sources.iter().zip(in_parallel(builder.jobs, sources.len(), build))
-        {
+        for ((source, convention), built) in sources.iter().zip(built) {
             let name = files::name_of(&source.path);
             match built {
                 Err(error) if error.is_missing_language() => {
@@ -44,20 +43,8 @@ impl<'a> Validators<'a> {
                 }
             }
         }
-        let judge = builder.judge_by(problem.rules.clone());
+        let judge = builder.judge_of_runs();
         Ok(Self { judge, spec: problem.spec(), groups: &problem.groups, programs })
-    }
-
-    pub fn programs(&self) -> &[Validator] {
-        &self.programs
-    }
-
-    pub fn session(&self) -> Session<'_> {
-        self.judge.session()
-    }
-
-    pub fn warm_session(&self) -> Session<'_> {
-        self.judge.warm_session()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -65,7 +52,7 @@ impl<'a> Validators<'a> {
     }
 
     pub fn objection(&self, input: &[u8], options: &TestOptions) -> Result<Option<String>, Error> {
-        self.objection_in(&mut self.session(), input, options)
+        self.objection_in(&mut self.judge.session(), input, options)
     }
 
     pub(crate) fn objection_in(
@@ -103,7 +90,6 @@ impl<'a> Validators<'a> {
 
 /// Any other validator may take the option for a file's name, or refuse it.
 pub fn asks_for_group(builder: &Builder, source: &Source) -> bool {
-    let entry = builder.runner.identify(source).map(|(_, entry)| entry);
-    let text = entry.ok().and_then(|entry| files::read_text(&entry).ok()).unwrap_or_default();
-    ["validator.group", "--group", "\"group\""].iter().any(|sign| text.contains(sign))
+    let signs = ["validator.group", "--group", "\"group\""];
+    builder.runner.identify(source).is_ok_and(|(_, entry)| files::mentions_any(&entry, &signs))
 }

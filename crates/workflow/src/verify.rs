@@ -1,17 +1,17 @@
 //! Checking a package against itself.
 
 use whorl_judge::{Coverage, Suite};
-use whorl_package::description::{Breach, Expectation, JurySubmission, Tool};
+use whorl_package::description::{Breach, Expectation, JurySubmission};
 use whorl_package::{Error, Problem, files};
 
-use crate::batch::{self, Batch, Entry, Step};
+use crate::batch::Entry;
 use crate::checked::Checked;
 use crate::margins::{LimitAdvice, Stopwatch};
 use crate::preparation::Preparation;
 use crate::workbench::Workbench;
 use crate::{golden, validator_tests};
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Verifying {
     /// Whether every test is run, also after a TLE and after a scored group has failed.
     pub all: bool,
@@ -51,65 +51,72 @@ impl Verification {
     }
 }
 
-pub(crate) fn verify(
-    bench: &Workbench,
-    verifying: Verifying,
-    progress: &(dyn Fn(&str) + Sync),
-) -> Result<Verification, Error> {
-    let problem = bench.problem();
-    let suite = &bench.suite()?.sealed()?;
-    bench
-        .builder()
-        .warn(problem.passed_over.unverified.iter().chain(&problem.listing.warnings).cloned());
-    let reference = unfiled_reference(problem);
-    let mut filed: Vec<_> = problem.submissions.iter().chain(&reference).collect();
-    filed.sort_by_key(|filed| !filed.must_pass());
+impl Workbench<'_> {
+    /// Validates every input, and judges every submission against its folder or tag.
+    ///
+    /// Unless [`Verifying::all`] is set, a submission stops at its first TLE, and under scoring each group stops
+    /// at its first rejection.
+    pub fn verify(
+        &self,
+        verifying: Verifying,
+        progress: &(dyn Fn(&str) + Sync),
+    ) -> Result<Verification, Error> {
+        let problem = self.problem();
+        let builder = self.builder();
+        let reuse = verifying.reuse;
+        let suite = &self.suite()?.sealed()?;
+        builder
+            .warn(problem.passed_over.unverified.iter().chain(&problem.listing.warnings).cloned());
+        let reference = unfiled_reference(problem);
+        let mut filed: Vec<_> = problem.submissions.iter().chain(&reference).collect();
+        filed.sort_by_key(|filed| !filed.must_pass());
 
-    let runnable: Vec<_> = filed.iter().filter(|filed| !filed.expectations.is_empty()).collect();
-    if runnable.is_empty() && !filed.is_empty() {
-        let advice =
-            format!("`{}` lies in no folder such as accepted/ or wrong_answer/", filed[0].name);
-        return Err(problem.lacks("submission of which anything is expected", advice));
+        let runnable: Vec<_> =
+            filed.iter().filter(|filed| !filed.expectations.is_empty()).collect();
+        if runnable.is_empty() && !filed.is_empty() {
+            let advice =
+                format!("`{}` lies in no folder such as accepted/ or wrong_answer/", filed[0].name);
+            return Err(problem.lacks("submission of which anything is expected", advice));
+        }
+
+        let sources = Vec::from_iter(runnable.iter().map(|filed| &filed.source));
+        let invalid_inputs = Preparation { bench: self, suite, reuse, progress }.run(&sources)?;
+        builder.warn(golden::stale_input(self)?);
+
+        let validated = !self.rulebook().validators()?.is_empty();
+        let (validator_tests, failed_validator_tests) = validator_tests::check(self.rulebook())?;
+        progress("the time limit");
+        let limit = self.judge()?.rules().limits.cpu;
+
+        let mut submissions = Vec::new();
+        for filed in filed {
+            let checked = check(self, suite, filed, verifying, progress)?;
+            builder.warn(only_saved_cases_fail(self, filed, &checked)?);
+            submissions.push((filed, checked));
+        }
+
+        progress("the margins of the time limit");
+        let time_limit = Stopwatch { bench: self, suite, limit, reuse }.advise(&mut submissions)?;
+        Ok(Verification {
+            validated,
+            invalid_inputs,
+            submissions: submissions.into_iter().map(|(_, checked)| checked).collect(),
+            validator_tests,
+            failed_validator_tests,
+            time_limit,
+        })
     }
-
-    let sources = Vec::from_iter(runnable.iter().map(|filed| &filed.source));
-    let invalid_inputs =
-        Preparation { bench, suite, reuse: verifying.reuse, progress }.run(&sources)?;
-    bench.builder().warn(golden::stale_input(bench)?);
-
-    let validated = !bench.rulebook().validators()?.is_empty();
-    let (validator_tests, failed_validator_tests) = validator_tests::check(bench.rulebook())?;
-    progress("the time limit");
-    bench.judge()?;
-
-    let mut submissions = Vec::new();
-    for filed in filed {
-        let checked = check(bench, suite, filed, verifying, progress)?;
-        bench.builder().warn(only_saved_cases_fail(bench, filed, &checked)?);
-        submissions.push((filed, checked));
-    }
-
-    progress("the margins of the time limit");
-    let time_limit = Stopwatch { bench, suite, reuse: verifying.reuse }.advise(&mut submissions)?;
-    Ok(Verification {
-        validated,
-        invalid_inputs,
-        submissions: submissions.into_iter().map(|(_, checked)| checked).collect(),
-        validator_tests,
-        failed_validator_tests,
-        time_limit,
-    })
 }
 
 /// Where `submissions/` has no right solution, the reference stands in for one.
 fn unfiled_reference(problem: &Problem) -> Option<JurySubmission> {
-    let Some(Tool::Source(reference)) = &problem.jury.reference else { return None };
+    let reference = problem.jury.reference_source()?;
     if problem.submissions.iter().any(JurySubmission::must_pass) {
         return None;
     }
     Some(JurySubmission {
         name: files::relative(&problem.root, &reference.path),
-        source: (**reference).clone(),
+        source: reference.clone(),
         expectations: vec![Expectation::some(&[], &[])],
     })
 }
@@ -121,14 +128,15 @@ fn only_saved_cases_fail(
     checked: &Checked,
 ) -> Result<Option<String>, Error> {
     let first_rejected = checked.results().and_then(|results| results.first_rejected);
-    let (Some(index), false) = (first_rejected, filed.must_pass()) else { return Ok(None) };
+    let Some(index) = first_rejected else { return Ok(None) };
     let name = &bench.suite()?.tests[index].name;
-    Ok(bench.own_tests()?.iter().all(|test| test.name != *name).then(|| {
-        format!(
-            "only the saved case {name} rejects {}, and no other judge reads saved cases; `whorl audit --fix` makes tests of them",
-            filed.name
-        )
-    }))
+    if filed.must_pass() || bench.own_tests()?.iter().any(|test| test.name == *name) {
+        return Ok(None);
+    }
+    Ok(Some(format!(
+        "only the saved case {name} rejects {}, and no other judge reads saved cases; `whorl audit --fix` makes tests of them",
+        filed.name
+    )))
 }
 
 fn check(
@@ -155,16 +163,12 @@ fn check(
     let mut outcome = Err("nothing is expected of its folder or tag".to_owned());
     let mut reused = false;
     if !filed.expectations.is_empty() {
-        let batch = Batch { coverage, remember: true, reuse, ..Batch::default() };
-        let show = |_: Step| progress(&filed.name);
-        batch::judge_all(bench, suite, std::slice::from_ref(&entry), batch, &show, |_, judged| {
-            reused = judged.reused;
-            outcome = match judged.outcome {
-                Err(error) if error.is_missing_language() => Err(why_not_run(&error)),
-                other => Ok(other?),
-            };
-            Ok::<_, Error>(())
-        })?;
+        let judged = bench.judge_one(suite, &entry, coverage, reuse, &|_| progress(&filed.name))?;
+        reused = judged.reused;
+        outcome = match judged.outcome {
+            Err(error) if error.is_missing_language() => Err(why_not_run(&error)),
+            other => Ok(other?),
+        };
     }
 
     let mut breach = None;
@@ -194,12 +198,11 @@ fn check(
 }
 
 fn why_not_run(error: &Error) -> String {
+    use whorl_runner::Error::MissingTool;
     match error {
-        Error::Judge(whorl_judge::Error::Runner(whorl_runner::Error::MissingTool {
-            tool,
-            problem,
-            ..
-        })) => format!("`{tool}` {problem}"),
+        Error::Judge(whorl_judge::Error::Runner(MissingTool { tool, problem, .. })) => {
+            format!("`{tool}` {problem}")
+        }
         _ => "its language is not known".to_owned(),
     }
 }

@@ -17,10 +17,15 @@ pub struct Workbench<'a> {
     rulebook: Rulebook<'a>,
     suite: OnceLock<LoadedSuite>,
     judge: OnceLock<Judge<'a>>,
+    /// Where [`Self::golden`] keeps the files that it replaces, if they are someone's own work.
+    /// Otherwise, or if that fails, they go to `.whorl-replaced` in the problem's folder.
     pub backup_folder: Option<PathBuf>,
-    times_anew: bool,
-    patterns: Vec<String>,
-    classes: Vec<PathBuf>,
+    /// Whether a time limit that is not stated comes from new runs, and not from earlier ones.
+    pub times_anew: bool,
+    /// With any, the suite has only the tests whose names match, and no scores.
+    pub patterns: Vec<String>,
+    /// Folders of submissions, whose `input.txt` and `output.txt` are no tests of a plain folder.
+    pub classes: Vec<PathBuf>,
 }
 
 impl<'a> Workbench<'a> {
@@ -38,29 +43,6 @@ impl<'a> Workbench<'a> {
         }
     }
 
-    /// Has [`Self::golden`] keep the files that it replaces in this folder, where they are someone's
-    /// own work. Otherwise, or if that fails, they go to `.whorl-replaced` in the problem's folder.
-    pub fn backing_up_to(self, folder: PathBuf) -> Self {
-        Self { backup_folder: Some(folder), ..self }
-    }
-
-    /// Has a time limit that is not stated derived from new runs, and not from those of an earlier one.
-    pub fn timing_anew(self) -> Self {
-        Self { times_anew: true, ..self }
-    }
-
-    /// Has the suite hold only the tests whose names match one of these, if there are any. It then
-    /// has no scores.
-    pub fn choosing(self, patterns: Vec<String>) -> Self {
-        Self { patterns, ..self }
-    }
-
-    /// Has a plain folder's suite leave out what lies in these folders of submissions, where
-    /// students have their own `input.txt` and `output.txt`.
-    pub fn apart_from(self, classes: Vec<PathBuf>) -> Self {
-        Self { classes, ..self }
-    }
-
     pub fn builder(&self) -> &Builder<'a> {
         &self.rulebook.builder
     }
@@ -71,15 +53,6 @@ impl<'a> Workbench<'a> {
 
     pub fn rulebook(&self) -> &Rulebook<'a> {
         &self.rulebook
-    }
-
-    pub fn jobs(&self) -> usize {
-        self.builder().jobs
-    }
-
-    /// What the user should know, and has not been told by an earlier call.
-    pub fn take_warnings(&self) -> Vec<String> {
-        self.builder().take_warnings()
     }
 
     /// The tests, with those that stress tests have saved after them. There is at least one.
@@ -105,20 +78,12 @@ impl<'a> Workbench<'a> {
     pub fn judge(&self) -> Result<&Judge<'a>, Error> {
         once(&self.judge, || {
             self.problem().require_known_rules()?;
-            let Some(derivation) = self.problem().derivation else { return self.untimed_judge() };
+            let Some(derivation) = self.problem().derivation else {
+                return Ok(self.builder().judge_by(self.builder().rules()?.clone()));
+            };
             let tests = &self.loaded_suite()?.own_tests;
             time_limit::derived_judge(self.builder(), tests, derivation, self.times_anew)
         })
-    }
-
-    /// A judge for work that does not need the real time limit, such as answering an input.
-    pub fn untimed_judge(&self) -> Result<Judge<'a>, Error> {
-        self.builder().untimed_judge()
-    }
-
-    /// A judge without the jury's programs, for runs whose outputs are not judged.
-    pub fn judge_of_runs(&self) -> Judge<'a> {
-        self.builder().judge_of_runs()
     }
 
     /// Builds a program, which messages call by its `role`. A solution gets all that the package

@@ -12,7 +12,7 @@ pub(crate) fn problems() -> anyhow::Result<Status> {
     let mut table = Table::new(&["name", ">time", ">memory", "mode", "task"]);
     for puzzle in Puzzle::ALL {
         let problem = Problem::open(puzzle.name().as_ref())?;
-        let rules = problem.rules();
+        let rules = &problem.rules;
         let task = match puzzle {
             Puzzle::Coil => "wind a path into an n × n board",
             Puzzle::Snake => "wind 1 to n² into a matrix",

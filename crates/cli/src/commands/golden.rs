@@ -66,7 +66,7 @@ pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
         report::print_remark("note", &note)?;
     }
 
-    say!("{}: {}, {result}", paint(BOLD, printable(setup.problem.name())), counted(tests, "test"));
+    say!("{}: {}, {result}", paint(BOLD, printable(&setup.problem.name)), counted(tests, "test"));
     if strays > 0 {
         report::print_remark(
             "note",

@@ -63,5 +63,5 @@ fn guess_of_problem(place: &Path) -> anyhow::Result<(Guess, bool)> {
         );
     }
     let guess = working(&bench, "learning from the tests", |_| rulebook.guess())?;
-    Ok((guess, !rulebook.validators()?.programs().is_empty()))
+    Ok((guess, !rulebook.validators()?.programs.is_empty()))
 }

@@ -57,7 +57,7 @@ fn objection_of_programs(
 ) -> Result<Option<String>, whorl_package::Error> {
     let rulebook = bench.rulebook();
     let validators = bench.rulebook().validators()?;
-    if validators.programs().is_empty() {
+    if validators.programs.is_empty() {
         return Ok(None);
     }
     validators.objection_of_programs(input, &rulebook.model(file)?.options)

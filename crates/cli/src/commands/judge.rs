@@ -98,7 +98,10 @@ pub(super) fn set_up(
 }
 
 fn bench_of<'s>(setup: &'s Setup, arguments: &Judge) -> Workbench<'s> {
-    setup.bench().choosing(arguments.tests.clone()).apart_from(arguments.sources.clone())
+    let mut bench = setup.bench();
+    bench.patterns.clone_from(&arguments.tests);
+    bench.classes.clone_from(&arguments.sources);
+    bench
 }
 
 /// For solutions to different problems of one folder.
@@ -130,7 +133,7 @@ fn judge_apart(
 
 /// Files are matched to problems by these names, and columns are headed by them.
 fn require_distinct(setups: &[Setup]) -> anyhow::Result<()> {
-    let names = Vec::from_iter(setups.iter().map(|setup| setup.problem.name().to_lowercase()));
+    let names = Vec::from_iter(setups.iter().map(|setup| setup.problem.name.to_lowercase()));
     match (0..names.len()).find(|&index| names[..index].contains(&names[index])) {
         Some(index) => bail!(
             "two problems are called {}; give each its own `name` in whorl.toml",

@@ -128,7 +128,7 @@ impl<'a> Marking<'a> {
         let outcome = working(bench, "compiling", |progress| {
             let tested = AtomicUsize::new(0);
             let show = |step| show_step(progress, step, &entries, suite, &tested);
-            bench.judge_all(&entries, batch, &show, |index, judged: Judged| {
+            bench.judge_all(suite, &entries, batch, &show, |index, judged: Judged| {
                 tested.store(0, Ordering::Relaxed);
                 let (student, handin) = handers[index];
                 let outcome = if self.in_detail { Ok(judged.outcome?) } else { judged.outcome };
@@ -212,7 +212,12 @@ impl<'a> Marking<'a> {
 
     fn batch(&self, suite: &Suite) -> Batch {
         let arguments = self.arguments;
-        let mut batch = Batch::default();
+        let mut batch = Batch {
+            coverage: Coverage::All,
+            shard: Default::default(),
+            remember: false,
+            reuse: false,
+        };
         // A total needs every problem's score, and a student every verdict.
         let needs_all = arguments.problems.len() > 1 || arguments.grading.feedback.is_some();
         batch.coverage =
@@ -267,7 +272,7 @@ fn prepare_search<'b, 'a>(
         CounterexampleSearch::new(bench, suite)
     });
     if let Err(error) = &search {
-        let name = bench.problem().name();
+        let name = &bench.problem().name;
         terminal::note(&format!("feedback on {name} has no small failing inputs: {error}"));
     }
     search.ok()
@@ -293,7 +298,7 @@ fn visible_tests(problem: &Problem, suite: &Suite) -> String {
         suite.tests.iter().filter(|test| problem.shows(test)).map(|test| &*test.name),
     );
     let shown = if names.is_empty() { "no test".to_owned() } else { names.join(", ") };
-    format!("feedback on {} shows {shown}", problem.name())
+    format!("feedback on {} shows {shown}", problem.name)
 }
 
 /// For a failure on a test that is too large to trace.

@@ -75,7 +75,7 @@ pub(crate) fn run(arguments: &Run) -> anyhow::Result<Status> {
 fn can_be_live(arguments: &Run) -> anyhow::Result<bool> {
     let is_saved = File::from(io::stdin().as_fd().try_clone_to_owned()?).metadata()?.is_file();
     let problem = Problem::open_for(&arguments.problem.place, Some(&arguments.source))?;
-    Ok(!is_saved && arguments.running.input_file.is_none() && problem.rules().input_file.is_none())
+    Ok(!is_saved && arguments.running.input_file.is_none() && problem.rules.input_file.is_none())
 }
 
 fn read_whole(arguments: &Run) -> anyhow::Result<Vec<u8>> {
@@ -101,7 +101,7 @@ fn attend(
     }
 
     let mut relay = Relay { is_within_line: false, outcome: Ok(()) };
-    let judge = bench.judge_of_runs();
+    let judge = bench.builder().judge_of_runs();
     let judgement =
         judge.attend(program, case, console, &mut |stream, text| relay.show(stream, text));
     if let Ok(judgement) = &judgement {

@@ -10,7 +10,7 @@ use whorl_judge::{Program, Verdict, in_parallel};
 use whorl_package::read::read_spec;
 use whorl_package::{Error, Overrides};
 use whorl_runner::{Source, Trust};
-use whorl_workflow::{Model, Workbench, save_jury_input, save_question, save_slow_input};
+use whorl_workflow::{Model, Workbench, save_input};
 
 use crate::arguments::{Running, Shrink, Stress, Testing};
 use crate::progress::Progress;
@@ -47,7 +47,7 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     if !arguments.slowest {
         working(&bench, "trying the brute force", |_| rulebook.check_brute_force())?;
     }
-    let has_validators = !rulebook.validators()?.programs().is_empty();
+    let has_validators = !rulebook.validators()?.programs.is_empty();
     let guess =
         if guesses { Some(guess_for_searching(&bench)?) } else { guess_for_shrinking(&bench) };
     let inputs = rulebook.inputs(guess.as_ref())?.context(OTHER_SOURCES)?;
@@ -77,7 +77,7 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
         blame_jury(&error, &bench, testing).context(format!("stress test with seed {seed}"))
     })?;
     let is_timeout = |failure: &Failure| failure.judgement.verdict == Verdict::TimeLimitExceeded;
-    if summary.failure.as_ref().is_some_and(is_timeout) && bench.problem().derives_time_limit() {
+    if summary.failure.as_ref().is_some_and(is_timeout) && bench.problem().derivation.is_some() {
         terminal::warn(
             "the package states no time limit, so it comes from timing the package's own tests; if they are small, give --time-limit",
         );
@@ -195,10 +195,10 @@ fn compile(
         &|| rulebook.reference().map(|_| None),
         &|| if generates { rulebook.generator().map(|_| None) } else { Ok(None) },
         &|| rulebook.validators().map(|_| None),
-        &|| bench.untimed_judge().map(|_| None),
+        &|| rulebook.untimed_judge().map(|_| None),
     ];
     let built = working(bench, "compiling", |_| {
-        in_parallel(bench.jobs(), builds.len(), |index| builds[index]())
+        in_parallel(bench.builder().jobs, builds.len(), |index| builds[index]())
     });
     if let Some(messages) = built[0].as_ref().err().and_then(Error::compiler_messages) {
         return Ok(Err(messages.to_owned()));
@@ -261,7 +261,7 @@ fn blame_jury(error: &whorl_fuzzer::Error, bench: &Workbench, testing: &Testing)
         }
         _ => "",
     };
-    match save_jury_input(&folder(bench, testing), input) {
+    match save_input(&folder(bench, testing), "jury-fault-", input) {
         Ok(path) => anyhow!("{error}{advice}\nthe input is kept as {}:{shown}", path.display()),
         Err(cause) => anyhow!("{error}{advice}\nthe input could not be kept ({cause}):{shown}"),
     }
@@ -281,15 +281,15 @@ fn conclude(
             .rulebook()
             .save_failure(failure, model, folder)
             .map(|saved| finding.saved = Some(saved)),
-        (None, Some(slowest)) => {
-            save_slow_input(folder, &slowest.input).map(|path| finding.slow_input = Some(path))
-        }
+        (None, Some(slowest)) => save_input(folder, "slowest-", &slowest.input)
+            .map(|path| finding.slow_input = Some(path)),
         (None, None) => Ok(()),
     };
 
     let saving = saving.and_then(|()| {
         let question = summary.beyond_guess.as_ref();
-        let saved = question.map(|question| save_question(folder, &question.failure.input));
+        let saved =
+            question.map(|question| save_input(folder, "question-", &question.failure.input));
         saved.transpose().map(|path| finding.question_input = path)
     });
     let trouble = saving.err().map(|error| {

@@ -59,7 +59,8 @@ fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> 
         },
         &arguments.running,
     )?;
-    let bench = if arguments.fresh { setup.bench().timing_anew() } else { setup.bench() };
+    let mut bench = setup.bench();
+    bench.times_anew = arguments.fresh;
     let suite = working(&bench, "preparing the problem", |_| bench.suite())?;
     let verifying = Verifying { all: arguments.all, reuse: !arguments.fresh };
     let verification = working(&bench, "verifying", |progress| {
@@ -70,7 +71,7 @@ fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> 
     ignored_flags::of_building(&arguments.running, &setup, sources);
     if !arguments.json {
         report::print_verification(
-            &report::heading(setup.problem.name(), suite, judge),
+            &report::heading(&setup.problem.name, suite, judge),
             &verification,
             suite,
         )?;

@@ -44,7 +44,7 @@ pub(crate) struct Marked<'a> {
 
 impl Column {
     pub(crate) fn new(bench: &Workbench, may_count_tests: bool) -> anyhow::Result<Self> {
-        let name = bench.problem().name();
+        let name = &bench.problem().name;
         let suite = bench.suite()?;
         let scored_names: HashSet<_> = bench.own_tests()?.iter().map(|test| &test.name).collect();
         let mut column = Self {

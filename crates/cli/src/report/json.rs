@@ -6,8 +6,8 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use whorl_classroom::Student;
 use whorl_judge::{Grade, Judgement, Outcome, Rules, Test};
+use whorl_workflow::{Spool, Ticket};
 
-use super::spool::{Spool, Ticket};
 use super::streams::{MAX_JSON_TEXT_BYTES, streams_json};
 use super::{Column, Gradebook, Marked, Row, is_checked};
 
@@ -30,7 +30,7 @@ struct Document<'a> {
 fn one_by_one<S: Serializer>(report: &&JsonReport, out: S) -> Result<S::Ok, S::Error> {
     let mut list = out.serialize_seq(None)?;
     for &ticket in &report.submissions {
-        let text = report.spool.get(ticket).map_err(S::Error::custom)?;
+        let text = report.spool.text(ticket).map_err(S::Error::custom)?;
         list.serialize_element(&RawValue::from_string(text).map_err(S::Error::custom)?)?;
     }
     list.end()
@@ -83,7 +83,7 @@ impl JsonReport {
             "file": row.file,
             "guess": row.guess,
         });
-        self.submissions.push(self.spool.put(&submission.to_string())?);
+        self.submissions.push(self.spool.put(submission.to_string())?);
         Ok(())
     }
 

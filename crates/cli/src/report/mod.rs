@@ -15,7 +15,6 @@ mod json;
 mod row;
 mod score;
 mod slowest;
-mod spool;
 mod streams;
 mod submission;
 mod table;

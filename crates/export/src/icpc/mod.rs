@@ -116,7 +116,7 @@ impl Exporter<'_, '_> {
 
     fn add_for_domjudge(&mut self, is_scored: bool) -> Result<(), Error> {
         let mut paths = PRINTED_STATEMENTS.iter().map(|name| self.problem.root.join(name));
-        let has_folder = !matches!(self.problem.format, Format::Builtin);
+        let has_folder = !self.problem.is_builtin();
         if let Some(path) = paths.find(|path| has_folder && path.is_file()) {
             self.contents.add("problem.pdf", whorl_judge::Data::File(path).load_raw()?);
         } else if !self.contents.has("problem.pdf") {

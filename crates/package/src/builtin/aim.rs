@@ -42,17 +42,15 @@ pub fn aimed_gstar(seed: u64, scale: Scale) -> Vec<u8> {
 
 /// A golden test, which depends on its arguments alone.
 pub(super) fn level_test(target: &str, level: &str) -> Result<Vec<u8>, String> {
-    let targets =
-        [("outline", Target::Outline), ("pockets", Target::Pockets), ("borders", Target::Borders)];
-    let (_, target) = targets
-        .into_iter()
-        .find(|(name, _)| *name == target)
-        .ok_or("the target is outline, pockets or borders")?;
-    let level = level
-        .parse()
-        .ok()
-        .filter(|level| (1..=MAX_LEVEL).contains(level))
-        .ok_or("the level is 1 to 10")?;
+    let target = match target {
+        "outline" => Target::Outline,
+        "pockets" => Target::Pockets,
+        "borders" => Target::Borders,
+        _ => return Err("the target is outline, pockets or borders".to_owned()),
+    };
+    let Ok(level @ 1..=MAX_LEVEL) = level.parse() else {
+        return Err("the level is 1 to 10".to_owned());
+    };
     let mut dice = Dice::new(level, target as u64);
     Ok(input((0..WINDOWS_PER_TEST).map(|_| window(&mut dice, target, level))))
 }

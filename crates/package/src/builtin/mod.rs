@@ -46,10 +46,8 @@ fn find_case(puzzle: Puzzle, input: &[u8], line: usize) -> Option<Focus> {
         // Output that goes on past the end belongs to the last case.
         let end = if number == cases.len() { usize::MAX } else { start + case.answer_lines };
         if line < end {
-            return Some(Focus {
-                label: format!("case {number}: {}", case.values),
-                lines: start..end,
-            });
+            let label = format!("case {number}: {}", case.values);
+            return Some(Focus { label, lines: start..end });
         }
         start = end;
     }

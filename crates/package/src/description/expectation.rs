@@ -99,8 +99,7 @@ impl Expectation {
                 .map(|(index, judgement)| (&suite.tests[index].name, judgement.verdict))
                 .filter(|(name, _)| self.covers(name))
         };
-        let is_permitted = |verdict| self.permitted.is_empty() || self.permitted.contains(&verdict);
-        if let Some((name, verdict)) = tests().find(|(_, verdict)| !is_permitted(*verdict)) {
+        if let Some((name, verdict)) = tests().find(|(_, verdict)| !self.permits(*verdict)) {
             let overall = results.grade.as_ref().map_or(results.verdict(), |grade| grade.verdict);
             return Some(if self.first_verdict_suffices && self.required.contains(&overall) {
                 Breach::Tolerated(format!(
@@ -120,10 +119,13 @@ impl Expectation {
         self.breach_of_score(results).map(Breach::Plain)
     }
 
+    pub(crate) fn is_about_points(&self) -> bool {
+        self.partial || self.score.is_some()
+    }
+
     fn breach_of_score(&self, results: &Results) -> Option<String> {
         let Some(whole) = &results.grade else {
-            return (self.partial || self.score.is_some())
-                .then(|| "the problem has no scores".to_owned());
+            return self.is_about_points().then(|| "the problem has no scores".to_owned());
         };
 
         let mut pending = vec![whole];
@@ -134,8 +136,8 @@ impl Expectation {
                 return Some(format!("the grader gives it {} and no points", grade.verdict));
             } else if self.partial && grade.is_best() {
                 return Some("it gets the best score".to_owned());
-            } else if let Some((low, high)) =
-                self.score.filter(|(low, high)| !(low - 1e-6..=high + 1e-6).contains(&grade.score))
+            } else if let Some((low, high)) = self.score
+                && !(low - 1e-6..=high + 1e-6).contains(&grade.score)
             {
                 let wanted = if low == high { low.to_string() } else { format!("{low} to {high}") };
                 return Some(format!("it scores {}, not {wanted}", grade.score));
@@ -144,24 +146,27 @@ impl Expectation {
         None
     }
 
-    pub(crate) fn permits_timeout(&self) -> bool {
-        self.permitted.is_empty() || self.permitted.contains(&TimeLimitExceeded)
+    pub(crate) fn permits(&self, verdict: Verdict) -> bool {
+        self.permitted.is_empty() || self.permitted.contains(&verdict)
     }
 }
 
 impl JurySubmission {
     /// Whether it is meant to earn only some of the points.
     pub fn is_partial(&self) -> bool {
-        !self.must_pass()
-            && self
-                .expectations
-                .iter()
-                .any(|expectation| expectation.partial || expectation.score.is_some())
+        !self.must_pass() && self.expectations.iter().any(Expectation::is_about_points)
     }
 
     pub fn must_pass(&self) -> bool {
-        self.expectations
-            .iter()
-            .any(|expectation| expectation.scope.is_none() && expectation.permitted == AC)
+        self.of_all_tests().any(|expectation| expectation.permitted == AC)
+    }
+
+    pub fn of_all_tests(&self) -> impl Iterator<Item = &Expectation> {
+        self.expectations.iter().filter(|expectation| expectation.scope.is_none())
+    }
+
+    /// The least and the most, if it states them.
+    pub fn score(&self) -> Option<(f64, f64)> {
+        self.of_all_tests().find_map(|expectation| expectation.score)
     }
 }

@@ -66,11 +66,8 @@ impl GroupConfig {
             let mut seen = HashSet::new();
             while let Some(name) = pending.pop() {
                 if seen.insert(name) {
-                    pending.extend(
-                        all.iter()
-                            .filter(|config| config.name == *name)
-                            .flat_map(|config| &config.requires),
-                    );
+                    let named = all.iter().filter(|config| config.name == *name);
+                    pending.extend(named.flat_map(|config| &config.requires));
                 }
             }
             seen.contains(&group.name)
@@ -118,12 +115,10 @@ impl GroupConfig {
             ));
         }
 
-        match self.requires.iter().find(|name| count(name) == 0) {
-            Some(missing) => {
-                Err(format!("group `{}` requires `{missing}`, which is no group", self.name))
-            }
-            None => Ok(()),
+        if let Some(missing) = self.requires.iter().find(|name| count(name) == 0) {
+            return Err(format!("group `{}` requires `{missing}`, which is no group", self.name));
         }
+        Ok(())
     }
 
     fn members(&self, suite: &Suite) -> Result<Vec<Member>, String> {
@@ -183,11 +178,12 @@ pub fn score_by(groups: &[GroupConfig], suite: &mut Suite) -> Result<Option<Stri
     // Samples seldom earn points.
     let is_left_out = |index: &usize| !grouped.contains(index) && !suite.tests[*index].is_sample();
     let mut others = (0..suite.tests.len()).filter(is_left_out);
-    Ok(others.next().map(|first| {
-        let tests = match others.count() {
-            0 => format!("test {} is", suite.tests[first].name),
-            more => format!("test {} and {more} more are", suite.tests[first].name),
-        };
-        format!("{tests} in no [[groups]]: a failure there changes the verdict, but not the score")
-    }))
+    let Some(first) = others.next() else { return Ok(None) };
+    let tests = match others.count() {
+        0 => format!("test {} is", suite.tests[first].name),
+        more => format!("test {} and {more} more are", suite.tests[first].name),
+    };
+    Ok(Some(format!(
+        "{tests} in no [[groups]]: a failure there changes the verdict, but not the score"
+    )))
 }

@@ -64,6 +64,7 @@ pub struct Problem {
     pub groups: Vec<GroupConfig>,
     /// The one that new inputs are made for. `spec` then has its conditions.
     pub chosen_group: Option<String>,
+    /// The `[languages]` of its `whorl.toml`.
     pub languages: toml::Table,
     pub teaching: Teaching,
     /// What a reader passed over that could change a verdict.
@@ -163,11 +164,14 @@ pub enum Tool {
     Source(Box<Source>),
 }
 
-impl Problem {
-    pub fn name(&self) -> &str {
-        &self.name
+impl Jury {
+    /// `None` also for a built-in one.
+    pub fn reference_source(&self) -> Option<&Source> {
+        if let Some(Tool::Source(source)) = &self.reference { Some(source) } else { None }
     }
+}
 
+impl Problem {
     pub fn spec(&self) -> Option<&Spec> {
         self.spec.as_ref()
     }
@@ -176,11 +180,6 @@ impl Problem {
     /// `Workbench::judge` then has the real one.
     pub fn rules(&self) -> &Rules {
         &self.rules
-    }
-
-    /// The `[languages]` of its `whorl.toml`.
-    pub fn languages(&self) -> &toml::Table {
-        &self.languages
     }
 
     /// Where failing cases are saved: in the problem's folder if possible, else in the current one.
@@ -195,14 +194,8 @@ impl Problem {
     pub fn found_folders(&self) -> [PathBuf; 2] {
         let plain_name = self.name.replace(|character: char| !character.is_alphanumeric(), "-");
         let elsewhere = PathBuf::from(format!("found-{plain_name}"));
-        [
-            if matches!(self.format, Format::Builtin) {
-                elsewhere.clone()
-            } else {
-                self.root.join("found")
-            },
-            elsewhere,
-        ]
+        let beside = if self.is_builtin() { elsewhere.clone() } else { self.root.join("found") };
+        [beside, elsewhere]
     }
 
     /// A program of the jury, which finds the package's headers and constants.
@@ -213,6 +206,19 @@ impl Problem {
             source.constants.clone_from(&package.constants);
         }
         source
+    }
+
+    /// A tool, or a solution.
+    pub(crate) fn source(&self, path: PathBuf, trust: Trust) -> Source {
+        if trust == Trust::Trusted { self.tool(path) } else { Source::new(path, trust) }
+    }
+
+    pub fn is_builtin(&self) -> bool {
+        matches!(self.format, Format::Builtin)
+    }
+
+    pub fn icpc(&self) -> Option<&IcpcPackage> {
+        if let Format::Icpc(package) = &self.format { Some(package) } else { None }
     }
 
     /// Whether it is only a folder of tests, which no file lists or scores.
@@ -247,11 +253,6 @@ impl Problem {
     /// Whether a checker or an interactor decides, so that outputs are not compared.
     pub fn has_checker(&self) -> bool {
         !self.jury.checkers.is_empty() || self.jury.interactor.is_some()
-    }
-
-    /// Whether its time limit is not stated, but comes from timing its submissions on its tests.
-    pub fn derives_time_limit(&self) -> bool {
-        self.derivation.is_some()
     }
 
     /// Whether it has a solution or an interactor that can tell the right answer to a new input.

@@ -20,9 +20,7 @@ pub struct Overrides {
     /// In MiB.
     pub output_limit: Option<u64>,
     pub mode: Option<Mode>,
-    /// The error allowed in decimals.
     pub tolerance: Option<f64>,
-    /// Whether the letters A to Z count as the same in either case.
     pub ignore_case: Option<bool>,
     /// A file that holds the input, besides the standard input.
     pub input_file: Option<String>,
@@ -89,12 +87,9 @@ impl Problem {
         }
 
         for condition in conditions {
-            let spec = self
-                .spec
-                .as_ref()
-                .ok_or("it needs a spec, whose names it uses; `whorl infer` prints a first one");
-            let narrowed = spec.map_err(Error::at("--require".as_ref()))?.requiring(&condition);
-            self.spec = Some(narrowed.map_err(Error::at("--require".as_ref()))?);
+            let advice = "it needs a spec, whose names it uses; `whorl infer` prints a first one";
+            let spec = self.spec.as_ref().ok_or(advice).map_err(Error::at("--require".as_ref()))?;
+            self.spec = Some(spec.requiring(&condition).map_err(Error::at("--require".as_ref()))?);
         }
         Ok(())
     }
@@ -160,8 +155,8 @@ impl Problem {
 
     /// An error where the folder has rules that Whorl would not judge by.
     pub fn require_known_rules(&self) -> Result<(), Error> {
-        if let (Some(unread), false) =
-            (self.passed_over.unread_settings.first(), self.stated.has_stated_rules)
+        if !self.stated.has_stated_rules
+            && let Some(unread) = self.passed_over.unread_settings.first()
         {
             let advice = format!(
                 "{unread}. State them with --time-limit, and as needed --memory-limit, --checker or --interactor; or write them, with any points, into whorl.toml"
@@ -173,15 +168,14 @@ impl Problem {
         if self.has_checker() || is_comparison_stated {
             return Ok(());
         }
-        match self.passed_over.missing_jury.clone().or_else(|| self.likely_checker()) {
-            Some(sign) => {
-                let advice = format!(
-                    "{sign}. Name the program with --checker or --interactor, or say that outputs are compared, with --mode lines; whorl.toml has keys of the same names"
-                );
-                Err(self.lacks("rules that Whorl knows", advice))
-            }
-            None => Ok(()),
+        if let Some(sign) = self.passed_over.missing_jury.clone().or_else(|| self.likely_checker())
+        {
+            let advice = format!(
+                "{sign}. Name the program with --checker or --interactor, or say that outputs are compared, with --mode lines; whorl.toml has keys of the same names"
+            );
+            return Err(self.lacks("rules that Whorl knows", advice));
         }
+        Ok(())
     }
 
     fn likely_checker(&self) -> Option<String> {
@@ -190,10 +184,8 @@ impl Problem {
         if self.is_for_one_solution || !matches!(self.format, Format::Plain) {
             return None;
         }
-        let takes_files = |path: &&PathBuf| {
-            let text = files::read_text(path).unwrap_or_default();
-            ["argv", "args[", "ParamStr"].iter().any(|sign| text.contains(sign))
-        };
+        let takes_files =
+            |path: &&PathBuf| files::mentions_any(path, &["argv", "args[", "ParamStr"]);
         let path = self.passed_over.possible_checkers.iter().find(takes_files)?;
         Some(format!("{} looks like a checker", files::without_dot(path).display()))
     }
@@ -201,55 +193,50 @@ impl Problem {
     /// What the readers passed over, and the settings that end up without effect.
     pub fn all_warnings(&self) -> Vec<String> {
         let mut warnings = self.warnings.clone();
-        warnings.extend(
-            self.passed_over
-                .unread_settings
-                .iter()
-                .filter(|_| self.stated.has_stated_rules)
-                .cloned(),
-        );
+        if self.stated.has_stated_rules {
+            warnings.extend_from_slice(&self.passed_over.unread_settings);
+        }
         warnings.extend(self.spec.iter().flat_map(Spec::warnings).cloned());
-        let mut warn_if =
-            |holds: bool, warning: &str| warnings.extend(holds.then(|| warning.to_owned()));
+
+        let mut warn = |warning: &str| warnings.push(warning.to_owned());
         let has_checker = self.has_checker();
-        warn_if(
-            has_checker && (self.stated.mode.is_some() || self.stated.tolerance.is_some()),
-            "the mode and the tolerance have no effect, since a checker or an interactor decides",
-        );
-        warn_if(
-            has_checker && self.stated.ignore_case.is_some(),
-            "the setting for letter case has no effect, since a checker or an interactor decides",
-        );
-
-        warn_if(
-            self.stated.names_convention && !has_checker && self.jury.validators.is_empty(),
-            "the convention has no effect, since there is no checker and no interactor",
-        );
-        warn_if(
-            self.jury.interactor.is_some()
-                && (self.rules.input_file.is_some() || self.rules.output_file.is_some()),
-            "the input and output files have no effect, since the solution talks to an interactor",
-        );
-
-        warn_if(
-            has_checker && self.rules.forgiven.contains(&Slip::Prompts),
-            "prompts are not accepted, since a checker or an interactor decides",
-        );
-        warn_if(
-            self.needs_no_answers() && self.rules.forgiven.contains(&Slip::Exit),
-            "a bad exit is not accepted where there is an interactor or a second pass",
-        );
-        if !has_checker {
-            warnings.extend(self.rules.comparison.caution());
+        let has_files = self.rules.input_file.is_some() || self.rules.output_file.is_some();
+        if has_checker && (self.stated.mode.is_some() || self.stated.tolerance.is_some()) {
+            warn(
+                "the mode and the tolerance have no effect, since a checker or an interactor decides",
+            );
+        }
+        if has_checker && self.stated.ignore_case.is_some() {
+            warn(
+                "the setting for letter case has no effect, since a checker or an interactor decides",
+            );
+        }
+        if self.stated.names_convention && !has_checker && self.jury.validators.is_empty() {
+            warn("the convention has no effect, since there is no checker and no interactor");
+        }
+        if self.jury.interactor.is_some() && has_files {
+            warn(
+                "the input and output files have no effect, since the solution talks to an interactor",
+            );
+        }
+        if has_checker && self.rules.forgiven.contains(&Slip::Prompts) {
+            warn("prompts are not accepted, since a checker or an interactor decides");
+        }
+        if self.needs_no_answers() && self.rules.forgiven.contains(&Slip::Exit) {
+            warn("a bad exit is not accepted where there is an interactor or a second pass");
         }
 
-        if !has_checker && self.likely_checker().is_none() {
-            warnings.extend(self.passed_over.possible_checkers.iter().map(|path| {
-                format!(
+        if has_checker {
+            return warnings;
+        }
+        warnings.extend(self.rules.comparison.caution());
+        if self.likely_checker().is_none() {
+            for path in &self.passed_over.possible_checkers {
+                warnings.push(format!(
                     "{} is not used; if it should decide, name it with --checker or --interactor, or in whorl.toml",
                     path.display()
-                )
-            }));
+                ));
+            }
         }
         warnings
     }

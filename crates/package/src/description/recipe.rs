@@ -1,12 +1,13 @@
 //! How one golden test is made.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use whorl_runner::Source;
 use whorl_spec::Scale;
 
-use super::{Format, Problem, Tool};
+use super::{Problem, Tool};
+use crate::files;
 
 #[derive(Debug, Clone)]
 pub struct Recipe {
@@ -68,6 +69,14 @@ pub struct Listing {
     pub hashes: Option<BTreeMap<String, String>>,
 }
 
+impl Recipe {
+    /// Its files are `stem` with `.in` and `.ans`.
+    pub(crate) fn at(stem: &Path, name: String, origin: Origin) -> Self {
+        let input = files::with_suffix(stem, "in");
+        Self { name, input, answer: files::with_suffix(stem, "ans"), origin }
+    }
+}
+
 impl Script {
     /// Those that BAPCtools knows. A generator writes them after `testcase.`.
     pub const EXTENSIONS: [&str; 13] = [
@@ -104,6 +113,11 @@ impl Origin {
 impl Problem {
     /// The folder that holds the tests which `whorl.toml` lists.
     pub fn tests_folder(&self) -> PathBuf {
-        self.root.join(if matches!(self.format, Format::Icpc(_)) { "data" } else { "tests" })
+        self.root.join(if self.icpc().is_some() { "data" } else { "tests" })
+    }
+
+    /// The folder from which the names of its tests start.
+    pub fn top_of_test_names(&self) -> PathBuf {
+        if self.icpc().is_some() { self.tests_folder() } else { self.root.clone() }
     }
 }

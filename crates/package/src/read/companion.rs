@@ -1,12 +1,11 @@
 //! A problem as the Competitive Companion browser extension sends it, and as cph stores it.
 
 use std::path::Path;
-use std::time::Duration;
 
 use serde::Deserialize;
 
 use super::values::{mebibytes, seconds};
-use crate::{Error, files};
+use crate::{Error, Overrides, files};
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -43,14 +42,6 @@ struct Channel {
     file_name: Option<String>,
 }
 
-/// What a task says of judging, where that can be used.
-pub struct Terms {
-    pub time_limit: Option<Duration>,
-    pub memory_limit: Option<u64>,
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
-}
-
 impl Sample {
     /// These tools store an answer that is not known as an empty one.
     pub fn answer(&self) -> Option<&str> {
@@ -60,14 +51,15 @@ impl Sample {
 
 impl Task {
     /// The extension reads these off a page, so one that makes no sense costs only a warning.
-    pub fn terms(&self, origin: &Path, warnings: &mut Vec<String>) -> Terms {
+    pub fn terms(&self, origin: &Path, warnings: &mut Vec<String>) -> Overrides {
         let time_limit = self.time_limit.map(|limit| seconds(origin, "timeLimit", limit / 1000.0));
         let memory_limit = self.memory_limit.map(|limit| mebibytes(origin, "memoryLimit", limit));
-        let mut terms = Terms {
+        let mut terms = Overrides {
             time_limit: usable(time_limit.transpose(), warnings),
             memory_limit: usable(memory_limit.transpose(), warnings),
             input_file: usable(file_name(self.input.as_ref(), origin), warnings),
             output_file: usable(file_name(self.output.as_ref(), origin), warnings),
+            ..Overrides::default()
         };
         if self.input.as_ref().is_some_and(|input| input.kind == "regex") {
             terms.output_file = None;

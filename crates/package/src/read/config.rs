@@ -4,17 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use whorl_core::Puzzle;
 use whorl_judge::Convention;
-use whorl_runner::{Languages, Source, Trust};
+use whorl_runner::{Languages, Trust};
 use whorl_spec::Spec;
 
 use super::recipes::TestConfig;
-use super::values::{mebibytes, seconds};
-use crate::description::{CONFIG_FILE, Format, GroupConfig, NamePatterns, Teaching, Tool, globs};
+use super::values::{mebibytes, named_file, named_tool, seconds};
+use crate::description::{CONFIG_FILE, Format, GroupConfig, NamePatterns, Teaching, globs};
 use crate::{Error, Overrides, Problem, files};
-
-const BUILTIN_PREFIX: &str = "builtin:";
 
 #[derive(Deserialize, Default)]
 #[serde(default, deny_unknown_fields)]
@@ -68,33 +65,6 @@ impl Texts {
     }
 }
 
-/// The program that a key of `file` names, as a path or as `builtin:NAME`.
-pub(super) fn named_tool(
-    problem: &Problem,
-    file: &Path,
-    name: &str,
-    trust: Trust,
-) -> Result<Tool, Error> {
-    if let Some(name) = name.strip_prefix(BUILTIN_PREFIX) {
-        return Puzzle::from_name(name)
-            .map(Tool::Builtin)
-            .ok_or_else(|| Error::at(file)(format!("`{name}` is not a built-in problem")));
-    }
-    let path = named_file(problem, file, name)?;
-    Ok(Tool::Source(Box::new(match trust {
-        Trust::Trusted => problem.tool(path),
-        Trust::Confined => Source::new(path, trust),
-    })))
-}
-
-fn named_file(problem: &Problem, file: &Path, name: &str) -> Result<PathBuf, Error> {
-    let path = problem.root.join(name);
-    if !path.exists() {
-        return Err(Error::at(file)(format!("it names `{name}`, which does not exist")));
-    }
-    Ok(path)
-}
-
 pub(super) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(), Error> {
     let config: Config = parse(path, text)?;
     problem.stated.has_stated_rules = true;
@@ -107,24 +77,16 @@ pub(super) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
         Some("testlib") => Some(Convention::Testlib),
         Some("icpc") => Some(Convention::Icpc),
         Some(other) => {
-            return Err(Error::at(path)(format!(
-                "`convention` is \"testlib\" or \"icpc\", not \"{other}\""
-            )));
+            let reason = format!("`convention` is \"testlib\" or \"icpc\", not \"{other}\"");
+            return Err(Error::at(path)(reason));
         }
     };
+    let time = |key, limit: Option<f64>| limit.map(|limit| seconds(path, key, limit)).transpose();
+    let size = |key, limit: Option<f64>| limit.map(|limit| mebibytes(path, key, limit)).transpose();
     let overrides = Overrides {
-        time_limit: config
-            .time_limit
-            .map(|limit| seconds(path, "time_limit", limit))
-            .transpose()?,
-        memory_limit: config
-            .memory_limit
-            .map(|limit| mebibytes(path, "memory_limit", limit))
-            .transpose()?,
-        output_limit: config
-            .output_limit
-            .map(|limit| mebibytes(path, "output_limit", limit))
-            .transpose()?,
+        time_limit: time("time_limit", config.time_limit)?,
+        memory_limit: size("memory_limit", config.memory_limit)?,
+        output_limit: size("output_limit", config.output_limit)?,
         mode: config.mode.map(|mode| mode.parse()).transpose().map_err(Error::at(path))?,
         tolerance: config.tolerance,
         ignore_case: config.ignore_case,
@@ -154,16 +116,14 @@ pub(super) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
         problem.jury.reference = Some(named_tool(problem, path, &name, Trust::Confined)?);
     }
 
-    problem.jury.generator = config
-        .generator
-        .map(|name| named_tool(problem, path, &name, Trust::Trusted))
-        .transpose()?;
+    if let Some(name) = config.generator {
+        problem.jury.generator = Some(named_tool(problem, path, &name, Trust::Trusted)?);
+    }
+
     if !config.tests.is_empty() {
         if let Some(file) = std::mem::take(&mut problem.listing).foreign_file {
-            problem
-                .listing
-                .warnings
-                .push(format!("{file} is not run, since {CONFIG_FILE} lists the tests"));
+            let warning = format!("{file} is not run, since {CONFIG_FILE} lists the tests");
+            problem.listing.warnings.push(warning);
         }
         problem.recipes = TestConfig::recipes(&config.tests, problem, path)?;
     }
@@ -222,9 +182,8 @@ pub fn read_spec(argument: &str) -> Result<Spec, Error> {
 fn spec_from(folder: &Path, argument: &str, origin: &Path) -> Result<Spec, Error> {
     let path = folder.join(argument);
     if argument.contains([':', '{']) && !path.exists() {
-        return argument
-            .parse()
-            .map_err(|error| Error::at(origin)(format!("in the spec, {error}")));
+        let in_spec = |error| Error::at(origin)(format!("in the spec, {error}"));
+        return argument.parse().map_err(in_spec);
     }
     files::read_text(&path)?.parse().map_err(Error::at(&path))
 }
@@ -257,16 +216,10 @@ impl Preferences {
     }
 }
 
-/// The built-in languages with the changes in a user's configuration file, if that exists.
-pub fn read_languages(path: &Path) -> Result<Languages, Error> {
-    Ok(Preferences::read(path)?.languages)
-}
-
 fn languages_with(changes: &toml::Table, file: &Path) -> Result<Languages, Error> {
     let mut languages = Languages::default();
-    languages
-        .extend(changes)
-        .map_err(|error| Error::at(file)(with_suggestion(error.to_string())))?;
+    let extended = languages.extend(changes).map_err(|error| with_suggestion(error.to_string()));
+    extended.map_err(Error::at(file))?;
     Ok(languages)
 }
 
@@ -304,11 +257,8 @@ fn with_suggestion(message: String) -> String {
     let unknown = names.next().unwrap_or_default();
     let known: Vec<_> = names.collect();
     let likeness = |name: &str| strsim::jaro_winkler(&unknown.to_lowercase(), name);
-    match known
-        .iter()
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-        .filter(|name| likeness(name) > 0.8)
-    {
+    let likest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    match likest.filter(|name| likeness(name) > 0.8) {
         Some(meant) => format!("{before}unknown key `{unknown}`; did you mean `{meant}`?"),
         None => format!("{before}unknown key `{unknown}`; the keys here are {}", known.join(", ")),
     }

@@ -9,7 +9,7 @@ use whorl_runner::FileBytes;
 
 use super::companion::{Sample, Task};
 use super::naming::{lineage, stem_of};
-use crate::{Error, Overrides, Problem, files};
+use crate::{Error, Problem, files};
 
 pub const CPH_FOLDER: &str = ".cph";
 const CPH_EXTENSION: &str = "prob";
@@ -25,8 +25,7 @@ enum Numbered {
 }
 
 pub fn is_editor_file(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension == CPH_EXTENSION || extension == COMPETITEST_EXTENSION)
+    files::has_extension(path, CPH_EXTENSION) || files::has_extension(path, COMPETITEST_EXTENSION)
 }
 
 /// The editors' files in a folder, each with the name of its source. cph's is called
@@ -57,7 +56,7 @@ fn files_for(solution: &Path, extension: &str) -> Vec<PathBuf> {
     for (source, path) in files_in(&solution.with_file_name(".")) {
         let distance = lineage(&own_stem).position(|stem| stem == stem_of(source.as_ref()));
         if let Some(distance) = distance
-            && path.extension().is_some_and(|actual| actual == extension)
+            && files::has_extension(&path, extension)
         {
             ranked.push(((distance, source != own_name), path));
         }
@@ -75,14 +74,13 @@ pub(super) fn has_tests(solution: &Path) -> bool {
 pub(super) fn read(problem: &mut Problem, solution: &Path) -> Result<(), Error> {
     let folder = solution.parent().unwrap_or(&problem.root);
     if folder != problem.root {
-        problem.warnings.extend(has_tests(solution).then(|| {
-            let folder = files::without_dot(folder);
-            format!(
+        if has_tests(solution) {
+            problem.warnings.push(format!(
                 "the tests that an editor keeps beside {} are read only with -p {}",
                 files::name_of(solution),
-                folder.display()
-            )
-        }));
+                files::without_dot(folder).display()
+            ));
+        }
         return Ok(());
     }
 
@@ -96,9 +94,9 @@ pub(super) fn read(problem: &mut Problem, solution: &Path) -> Result<(), Error> 
             return Err(Error::at(&path)("it does not hold tests as competitest.nvim saves them"));
         }
     };
-    let tests =
-        samples.iter().map(|(number, sample)| test(format!("competitest/{number}"), sample));
-    problem.editor_tests.extend(tests);
+    for (number, sample) in &samples {
+        problem.editor_tests.push(test(format!("competitest/{number}"), sample));
+    }
     Ok(())
 }
 
@@ -119,13 +117,7 @@ fn read_cph(problem: &mut Problem, solution: &Path) -> Result<(), Error> {
     let Some((task, path)) = tasks.into_iter().max_by_key(rank) else { return Ok(()) };
 
     let terms = task.terms(&path, &mut problem.warnings);
-    problem.apply_settings(Overrides {
-        time_limit: terms.time_limit,
-        memory_limit: terms.memory_limit,
-        input_file: terms.input_file,
-        output_file: terms.output_file,
-        ..Overrides::default()
-    })?;
+    problem.apply_settings(terms)?;
 
     if let Some(checker) = task.custom_checker_path.as_ref().filter(|path| !path.trim().is_empty())
     {
@@ -136,13 +128,12 @@ fn read_cph(problem: &mut Problem, solution: &Path) -> Result<(), Error> {
         problem.passed_over.missing_jury = Some("cph marks the problem as interactive".to_owned());
     }
 
-    // cph shows a blank case to fill in.
-    let filled = (1..)
-        .zip(&task.tests)
-        .filter(|(_, sample)| !sample.input.is_empty() || sample.answer().is_some());
-    problem
-        .editor_tests
-        .extend(filled.map(|(number, sample)| test(format!("cph/{number}"), sample)));
+    for (number, sample) in (1..).zip(&task.tests) {
+        // cph shows a blank case to fill in.
+        if !sample.input.is_empty() || sample.answer().is_some() {
+            problem.editor_tests.push(test(format!("cph/{number}"), sample));
+        }
+    }
     Ok(())
 }
 

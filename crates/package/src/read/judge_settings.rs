@@ -8,16 +8,13 @@ use crate::{Error, Problem, files};
 
 const HYDRO_FILE: &str = "testdata/config.yaml";
 
-/// Returns whether the file is of a kind that it knows.
-type Reader = fn(&mut Problem, &Path) -> Result<bool, Error>;
-
-/// Each with its judge and its reader.
-const READABLE: [(&str, &str, Reader); 5] = [
-    (HYDRO_FILE, "Hydro", read_yaml),
-    ("testdata/config.yml", "Hydro", read_yaml),
-    ("config.yaml", "Hydro", read_yaml),
-    ("config.yml", "Luogu", read_yaml),
-    ("info.toml", "Library Checker", read_library_checker),
+/// Each with its judge.
+const READABLE: [(&str, &str); 5] = [
+    (HYDRO_FILE, "Hydro"),
+    ("testdata/config.yml", "Hydro"),
+    ("config.yaml", "Hydro"),
+    ("config.yml", "Luogu"),
+    (library_checker::FILE, "Library Checker"),
 ];
 /// Each with its judge, and words that tell it from another tool's file of that name.
 const UNREADABLE: [(&str, &str, &[&str]); 7] = [
@@ -32,11 +29,11 @@ const UNREADABLE: [(&str, &str, &[&str]); 7] = [
 
 /// Reads the first that Whorl can, if `may_read`, and names the others.
 pub(super) fn read(problem: &mut Problem, mut may_read: bool) -> Result<(), Error> {
-    for (name, judge, reader) in READABLE {
+    for (name, judge) in READABLE {
         let name = Path::new(name);
         let folder = problem.root.join(name.with_file_name(""));
         let Some(path) = files::find(&folder, &files::name_of(name)) else { continue };
-        if may_read && reader(problem, &path)? {
+        if may_read && read_file(problem, name, &path)? {
             may_read = false;
             continue;
         }
@@ -47,13 +44,11 @@ pub(super) fn read(problem: &mut Problem, mut may_read: bool) -> Result<(), Erro
     }
 
     if may_read {
-        let unread = unreadable_files(&problem.root).into_iter();
-        problem.passed_over.unread_settings.extend(unread.map(|(path, judge)| {
-            format!(
-                "{} has {judge}'s settings, which are not read",
-                files::without_dot(&path).display()
-            )
-        }));
+        for (path, judge) in unreadable_files(&problem.root) {
+            let path = files::without_dot(&path);
+            let unread = format!("{} has {judge}'s settings, which are not read", path.display());
+            problem.passed_over.unread_settings.push(unread);
+        }
     }
 
     if hydro::is_export(&problem.root) {
@@ -69,7 +64,7 @@ fn unreadable_files(root: &Path) -> Vec<(PathBuf, &'static str)> {
     let mut found = Vec::new();
     for (name, judge, signs) in UNREADABLE {
         let Some(path) = files::find(root, name) else { continue };
-        if files::read_text(&path).is_ok_and(|text| signs.iter().any(|sign| text.contains(sign))) {
+        if files::mentions_any(&path, signs) {
             found.push((path, judge));
         }
     }
@@ -79,23 +74,23 @@ fn unreadable_files(root: &Path) -> Vec<(PathBuf, &'static str)> {
     let contest = real.parent().filter(|parent| parent.ends_with("data")).and_then(Path::parent);
     let beside = [root].into_iter().chain(contest).flat_map(files::entries).flatten();
     let is_lemons = |path: &PathBuf| {
-        path.extension().is_some_and(|extension| extension == "cdf")
+        files::has_extension(path, "cdf")
             && files::read_text(path).is_ok_and(|text| text.trim_start().starts_with(['{', '<']))
     };
     found.extend(beside.filter(is_lemons).map(|path| (path, "Lemon")));
     found
 }
 
-fn read_library_checker(problem: &mut Problem, path: &Path) -> Result<bool, Error> {
-    if !library_checker::is_problem(&problem.root) {
-        return Ok(false);
+/// Returns whether the file is of a known kind.
+fn read_file(problem: &mut Problem, name: &Path, path: &Path) -> Result<bool, Error> {
+    if name == library_checker::FILE {
+        if !library_checker::is_problem(&problem.root) {
+            return Ok(false);
+        }
+        return library_checker::read(problem, path).map(|()| true);
     }
-    library_checker::read(problem, path)?;
-    Ok(true)
-}
 
-/// Hydro and Luogu use the same names, so the keys decide.
-fn read_yaml(problem: &mut Problem, path: &Path) -> Result<bool, Error> {
+    // Hydro and Luogu use the same names, so the keys decide.
     let yaml = Yaml::read(path, &[])?;
     if luogu::is_own(&yaml) {
         luogu::read(problem, &yaml)?;

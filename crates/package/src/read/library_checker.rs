@@ -8,13 +8,12 @@ use whorl_judge::{Convention, Data, Suite, Test};
 use whorl_runner::{Source, Trust};
 
 use super::config::parse;
-use super::values::seconds;
+use super::values::{MAX_TESTS, seconds, unknown_key};
 use crate::description::{Expectation, Format, JurySubmission, Origin, RTE, Recipe, TLE, Tool, WA};
 use crate::{Error, Problem, files};
 
-const FILE: &str = "info.toml";
+pub(super) const FILE: &str = "info.toml";
 const REFERENCE: &str = "sol/correct.cpp";
-const MAX_TESTS: usize = 100_000;
 /// The format states none; this is that of its site.
 const MEMORY_MIB: u64 = 1024;
 const OUTPUT_MIB: u64 = 512;
@@ -71,11 +70,9 @@ pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
         .chain(info.solutions.iter().map(|solution| &solution.others))
         .flat_map(toml::Table::keys);
     for key in keys.filter(|key| !WITHOUT_EFFECT.contains(&key.as_str())) {
-        problem.warnings.push(format!(
-            "{}: `{key}` is not a key of the format, and is not read",
-            path.display()
-        ));
+        problem.warnings.push(unknown_key(path, key));
     }
+
     problem.title.clone_from(&info.title);
     problem.set_time_limit(seconds(path, "timelimit", info.timelimit)?);
     problem.set_memory_limit(MEMORY_MIB);
@@ -93,6 +90,7 @@ pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
     for solution in [&correct].into_iter().chain(&info.solutions) {
         problem.submissions.push(programs.filed(solution, path)?);
     }
+
     let mut suite = Suite::default();
     for tests in &info.tests {
         if tests.number > MAX_TESTS - suite.tests.len() {
@@ -106,6 +104,7 @@ pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
             problem.recipes.push(recipe);
         }
     }
+
     problem.format = Format::Listed(suite);
     problem.listing.foreign_file = Some(FILE);
     if let Some(path) = files::find(&problem.root, "hash.json") {
@@ -178,19 +177,10 @@ impl Programs {
         };
         let allowances =
             [(solution.allow_wa, WA), (solution.allow_re, RTE), (solution.allow_tle, TLE)];
-        let allowed = Vec::from_iter(
-            allowances
-                .into_iter()
-                .filter(|(is_allowed, _)| *is_allowed)
-                .flat_map(|(_, allowed)| allowed)
-                .copied(),
-        );
-
-        Ok(JurySubmission {
-            name,
-            source,
-            expectations: vec![Expectation::some(required, &allowed)],
-        })
+        let allowed =
+            allowances.map(|(is_allowed, verdicts)| if is_allowed { verdicts } else { &[] });
+        let expectations = vec![Expectation::some(required, &allowed.concat())];
+        Ok(JurySubmission { name, source, expectations })
     }
 
     fn recipe(&self, generator: &str, index: usize) -> Result<Recipe, Error> {
@@ -202,11 +192,8 @@ impl Programs {
         } else {
             let arguments =
                 if path.ends_with(".py") { Vec::new() } else { vec![index.to_string()] };
-            Origin::Generator {
-                tool: Tool::Source(self.at(&path, Trust::Trusted)?.into()),
-                arguments,
-                file: None,
-            }
+            let tool = Tool::Source(self.at(&path, Trust::Trusted)?.into());
+            Origin::Generator { tool, arguments, file: None }
         };
         let input = self.root.join(format!("in/{name}.in"));
         let answer = self.root.join(format!("out/{name}.out"));

@@ -20,10 +20,8 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
     let file = yaml.file();
     let usual = problem.rules.limits;
     let mut entries = HashMap::<_, _>::from_iter(yaml.entries());
-    let mut suite = Suite {
-        tests: plain::tests(&file.with_file_name(""), Unanswered::Dropped, &mut problem.warnings)?,
-        ..Suite::default()
-    };
+    let tests = plain::tests(&file.with_file_name(""), Unanswered::Dropped, &mut problem.warnings)?;
+    let mut suite = Suite { tests, ..Suite::default() };
     let mut subtasks = BTreeMap::<_, Vec<_>>::new();
     for (index, test) in suite.tests.iter_mut().enumerate() {
         let paths =
@@ -40,17 +38,13 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
             .map(|size| mebibytes(file, "memoryLimit", size / 1024.0));
         test.options.time_limit = Some(time.unwrap_or(Ok(usual.cpu))?);
         test.options.memory_mib = Some(memory.unwrap_or(Ok(usual.memory_mib))?);
-        test.options.points = settings.number_at("score")?;
-        if test.options.points.is_some_and(|points| !(0.0..1e15).contains(&points)) {
-            return Err(settings.error_at("score", "must be a number from 0 up"));
-        }
-
+        test.options.points = settings.score()?;
         test.options.full_marks = Some(1.0);
-        subtasks
-            .entry(settings.number_at("subtaskId")?.unwrap_or(0.0) as u64)
-            .or_default()
-            .push(Member::Test(index));
+
+        let subtask = settings.number_at("subtaskId")?.unwrap_or(0.0) as u64;
+        subtasks.entry(subtask).or_default().push(Member::Test(index));
     }
+
     let mut warn =
         |warning: String| problem.warnings.push(format!("{}: {warning}", file.display()));
     if let Some(name) = entries.keys().min() {

@@ -22,12 +22,9 @@ mod yaml;
 use std::path::Path;
 
 pub use companion::Task;
-pub use config::{Preferences, read_languages, read_spec};
+pub use config::{Preferences, read_spec};
 pub use editors::{CPH_FOLDER, is_editor_file};
-pub use icpc::{
-    Expected, GROUP_FILES, ValidatorTest, options_at as icpc_options_at, planned_options_at,
-    validator_tests,
-};
+pub use icpc::{Expected, GROUP_FILES, ValidatorTest, icpc_options_at, validator_tests};
 pub use naming::lone_letter;
 pub use ownership::Share;
 pub use pairing::classify;
@@ -91,11 +88,12 @@ fn open_files(place: &Path, solution: Option<&Path>) -> Result<Problem, Error> {
     } else if let Some(path) = polygon_file {
         polygon::read(&mut problem, &path)?;
     } else {
-        let lists_tests = config.as_ref().map(|(path, text)| config::lists_tests(path, text));
         plain::read(&mut problem)?;
-        if let Err(error) =
-            judge_settings::read(&mut problem, lists_tests.transpose()? != Some(true))
-        {
+        let lists_tests = match &config {
+            Some((path, text)) => config::lists_tests(path, text)?,
+            None => false,
+        };
+        if let Err(error) = judge_settings::read(&mut problem, !lists_tests) {
             // With a `whorl.toml`, the folder has settings of its own to be judged by.
             if config.is_none() {
                 return Err(error);

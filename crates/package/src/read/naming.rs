@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
+use crate::files;
+
 pub(super) const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
 
 /// A file's name without its extension, in lower case.
 pub(super) fn stem_of(source: &Path) -> String {
-    source.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+    files::stem_of(source).to_lowercase()
 }
 
 /// The starts of a name that a separator or a number follows, the longest first.

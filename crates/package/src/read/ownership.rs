@@ -43,10 +43,8 @@ impl Round {
     fn read(problem: &Problem, folder: &Path, tests: &[Test]) -> Result<Self, Error> {
         let mut languages = Languages::default();
         languages.extend(&problem.languages)?;
-        let mut extensions = Vec::from_iter(
-            languages.iter().flat_map(|known| known.extensions()).map(AsRef::as_ref),
-        );
-        extensions.extend(problem.solution.as_ref().and_then(|path| path.extension()));
+        let extensions = Vec::from_iter(languages.iter().flat_map(|known| known.extensions()));
+        let own_extension = problem.solution.as_ref().and_then(|path| path.extension());
 
         let within = files::relative(&problem.root, folder);
         let prefix = if within.is_empty() { within } else { within + "/" };
@@ -57,7 +55,9 @@ impl Round {
             let name = files::name_of(&path);
             let stem = stem_of(&path);
             let extension = path.extension().unwrap_or_default();
-            if !extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+            let is_like_solution =
+                own_extension.is_some_and(|own| extension.eq_ignore_ascii_case(own));
+            if !is_like_solution && !files::has_extension_among(&path, &extensions) {
                 continue;
             }
             if round.prefix.is_empty() && with_editor_tests.contains(&stem) {
@@ -170,10 +170,8 @@ impl Share {
         let solution_stem = stem_of(solution);
         let has_tests = |stem: &&str| round.owners.contains(*stem);
         // `A2.py` is a second try at `A.cpp`, unless it has tests.
-        let head = lineage(&solution_stem)
-            .filter(has_tests)
-            .last()
-            .or(starts_of(&solution_stem).find(has_tests));
+        let by_lineage = lineage(&solution_stem).filter(has_tests).last();
+        let head = by_lineage.or(starts_of(&solution_stem).find(has_tests));
         let label = problem_label(&solution_stem);
 
         // Without tests of its own, any other name may be a second solution to the one problem.
@@ -220,7 +218,9 @@ fn neighbours(root: &Path, solution: &Path) -> Result<BTreeMap<String, String>, 
     for folder in files::entries(solution.ancestors().nth(2).unwrap_or(root))? {
         let inside = files::entries(&folder).unwrap_or_default();
         let namesake = inside.iter().find(|path| stem_of(path) == stem_of(solution));
-        if let Some(source) = namesake.filter(|_| !solution.starts_with(&folder)) {
+        if let Some(source) = namesake
+            && !solution.starts_with(&folder)
+        {
             found.insert(files::relative(root, &folder) + "/", files::relative(root, source));
         }
     }

@@ -17,19 +17,20 @@ const ANSWER_WORDS: [&str; 13] = [
 /// Extensions that say nothing about the role.
 const NEUTRAL: [&str; 2] = ["txt", "dat"];
 
+fn is_among(word: &str, known: &[&str]) -> bool {
+    known.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
 fn role_of(word: &str) -> Option<Role> {
-    let is_word = |known: &&str| known.eq_ignore_ascii_case(word);
-    if INPUT_WORDS.iter().any(is_word) {
-        Some(Role::Input)
-    } else {
-        ANSWER_WORDS.iter().position(is_word).map(Role::Answer)
+    if is_among(word, &INPUT_WORDS) {
+        return Some(Role::Input);
     }
+    ANSWER_WORDS.iter().position(|known| known.eq_ignore_ascii_case(word)).map(Role::Answer)
 }
 
 /// Words too short or too common to mean a role in a folder's or a file's own name.
 fn role_in_name(word: &str) -> Option<Role> {
-    role_of(word)
-        .filter(|_| !["a", "i", "o", "ok", "ou", "sol", "exp"].contains(&&*word.to_lowercase()))
+    if is_among(word, &["a", "i", "o", "ok", "ou", "sol", "exp"]) { None } else { role_of(word) }
 }
 
 /// The role of a file at a relative path, and its test's name: the path without the role's words.
@@ -37,32 +38,28 @@ pub fn classify(path: &str) -> Option<(Role, String)> {
     let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
     let by_folder = folders.rsplit('/').find_map(role_in_name);
     let (stem, is_neutral) = match file.rsplit_once('.') {
-        Some((stem, extension))
-            if NEUTRAL.iter().any(|neutral| extension.eq_ignore_ascii_case(neutral)) =>
-        {
-            (stem, true)
-        }
+        Some((stem, extension)) if is_among(extension, &NEUTRAL) => (stem, true),
         other => (file, other.is_none()),
     };
-    let (role, name) = by_extension(stem).or_else(|| {
-        let by_name = if is_neutral { by_word(stem) } else { None };
-        match by_folder.filter(|_| is_neutral) {
-            // `input/input01.txt` loses its word, and `in/all_out.txt` keeps its name.
-            Some(role) => Some(
-                by_name
-                    .filter(|(named, _)| is_same_side(*named, role) && starts_with_long_word(stem))
-                    .map_or((role, stem.to_owned()), |(_, name)| (role, name)),
-            ),
-            None => by_name,
-        }
-    })?;
+    let (role, name) = match (by_extension(stem), by_folder) {
+        (Some(found), _) => found,
+        _ if !is_neutral => return None,
+        (None, Some(role)) => (role, without_word_of(role, stem)),
+        (None, None) => by_word(stem)?,
+    };
+
     let kept =
         folders.split('/').filter(|folder| !folder.is_empty() && role_in_name(folder).is_none());
     Some((role, kept.chain([&*name]).collect::<Vec<_>>().join("/")))
 }
 
-fn is_same_side(left: Role, right: Role) -> bool {
-    (left == Role::Input) == (right == Role::Input)
+/// `input/input01.txt` loses its word, and `in/all_out.txt` keeps its name.
+fn without_word_of(role: Role, stem: &str) -> String {
+    let is_same_side = |named| (named == Role::Input) == (role == Role::Input);
+    match by_word(stem) {
+        Some((named, name)) if is_same_side(named) && starts_with_long_word(stem) => name,
+        _ => stem.to_owned(),
+    }
 }
 
 fn starts_with_long_word(stem: &str) -> bool {
@@ -75,24 +72,21 @@ fn starts_with_long_word(stem: &str) -> bool {
 /// `1.in`, `a.ou1`, `task.in.3` and `I.1`.
 fn by_extension(file: &str) -> Option<(Role, String)> {
     let (stem, extension) = file.rsplit_once('.')?;
-    let word = extension.trim_end_matches(|character: char| character.is_ascii_digit());
-    let number = &extension[word.len()..];
+    let (word, number) = split_number(extension);
     if word.is_empty() {
         return match stem.rsplit_once('.') {
             Some((task, word)) => Some((role_in_name(word)?, format!("{task}.{number}"))),
-            None => Some((
-                role_of(stem).filter(|_| !stem.eq_ignore_ascii_case("a"))?,
-                number.to_owned(),
-            )),
+            None if stem.eq_ignore_ascii_case("a") => None,
+            None => Some((role_of(stem)?, number.to_owned())),
         };
     }
 
     // `.o` and `.i` are a compiler's.
-    let role = role_of(word).filter(|_| !["i", "o"].contains(&&*word.to_lowercase()))?;
-    let stem = by_word(stem)
-        .filter(|(named, _)| is_same_side(*named, role) && starts_with_long_word(stem))
-        .map_or(stem.to_owned(), |(_, name)| name);
-    Some((role, format!("{stem}{number}")))
+    if is_among(word, &["i", "o"]) {
+        return None;
+    }
+    let role = role_of(word)?;
+    Some((role, without_word_of(role, stem) + number))
 }
 
 /// `input1`, `out_2`, `3-ans`, `a_input0` and `inputA`.
@@ -117,7 +111,8 @@ fn by_joined_letter(stem: &str) -> Option<(Role, String)> {
     let word = letters.trim_matches(|character: char| character.is_ascii_uppercase());
     let letter = letters.strip_prefix(word).or(letters.strip_suffix(word))?;
     let is_meant = letter.len() == 1 && (letters.starts_with(word) || !number.is_empty());
-    Some((role_in_name(word).filter(|_| is_meant)?, format!("{letter}_case{number}")))
+    let role = role_in_name(word)?;
+    is_meant.then(|| (role, format!("{letter}_case{number}")))
 }
 
 fn by_outer_word(stem: &str) -> Option<(Role, String)> {

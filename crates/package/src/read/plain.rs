@@ -36,12 +36,11 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
     problem.passed_over.possible_validators = programs_called(&root, &["validator", "validate"])?;
     // HUSTOJ's convention.
     let named = |file: &str| {
-        files::find(&root, file)
-            .map(|path| files::stream_name(&path, Some(files::read_text(&path)?)))
-            .transpose()
+        let Some(path) = files::find(&root, file) else { return Ok(None) };
+        files::stream_name(&path, Some(files::read_text(&path)?))
     };
-    problem.rules.input_file = named("input.name")?.flatten();
-    problem.rules.output_file = named("output.name")?.flatten();
+    problem.rules.input_file = named("input.name")?;
+    problem.rules.output_file = named("output.name")?;
     problem.submissions = submissions::by_folder(problem, false)?;
     Ok(())
 }
@@ -74,7 +73,7 @@ fn pairs(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Pair>, Error> {
         let mut add = |role, path| {
             by_name.entry(name.to_lowercase()).or_default().push((role, name.clone(), path))
         };
-        if path.extension().is_some_and(|extension| extension == "a") {
+        if files::has_extension(&path, "a") {
             // Polygon's `01` and `01.a`; otherwise this is a library.
             let input = path.with_extension("");
             if input.is_file() {
@@ -113,10 +112,9 @@ fn pairs(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Pair>, Error> {
             pairs.push(Pair { name, input, answer });
         }
 
-        let lone = answers.iter().map(|(.., path)| path);
-        warnings.extend(
-            lone.map(|path| format!("{} has no input, so it is not a test", path.display())),
-        );
+        for (.., path) in answers {
+            warnings.push(format!("{} has no input, so it is not a test", path.display()));
+        }
     }
 
     pairs.sort_by(|left, right| {
@@ -202,18 +200,15 @@ fn candidate_files(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<PathBu
             return entry.depth() == 0 || !files::is_clutter(&name);
         }
         let is_problem = PROBLEM_FILES.iter().any(|file| entry.path().join(file).exists());
-        other_problems.extend(is_problem.then(|| entry.path().to_owned()));
+        if is_problem {
+            other_problems.push(entry.path().to_owned());
+        }
         !is_problem && may_hold_tests(&name)
     };
 
     let mut paths = Vec::new();
-    for (count, entry) in walkdir::WalkDir::new(root)
-        .follow_links(true)
-        .max_depth(MAX_DEPTH)
-        .into_iter()
-        .filter_entry(wanted)
-        .enumerate()
-    {
+    let walk = walkdir::WalkDir::new(root).follow_links(true).max_depth(MAX_DEPTH);
+    for (count, entry) in walk.into_iter().filter_entry(wanted).enumerate() {
         match entry {
             _ if count == MAX_ENTRIES => {
                 return Err(Error::at(root)(format!(

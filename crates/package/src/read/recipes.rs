@@ -7,11 +7,9 @@ use serde::Deserialize;
 use whorl_runner::Trust;
 use whorl_spec::Scale;
 
-use super::config::named_tool;
+use super::values::{MAX_TESTS, named_tool};
 use crate::description::{Format, Origin, Recipe};
 use crate::{Error, Problem, files};
-
-const MAX_TESTS: usize = 100_000;
 
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -34,20 +32,17 @@ impl TestConfig {
         file: &Path,
     ) -> Result<Vec<Recipe>, Error> {
         if matches!(problem.format, Format::Listed(_)) {
-            return Err(Error::at(file)(
-                "a Polygon package lists its tests in problem.xml, not here",
-            ));
+            let reason = "a Polygon package lists its tests in problem.xml, not here";
+            return Err(Error::at(file)(reason));
         }
 
         let mut recipes = Vec::new();
         let mut names = HashSet::new();
         for test in listed {
             let invalid = |reason: &str| Error::at(file)(format!("test `{}`: {reason}", test.name));
-            let (first, last) = test
-                .each
-                .as_deref()
-                .map_or(Some((0, 0)), range)
-                .ok_or_else(|| invalid("`each` is a range such as \"1..20\""))?;
+            let Some((first, last)) = test.each.as_deref().map_or(Some((0, 0)), range) else {
+                return Err(invalid("`each` is a range such as \"1..20\""));
+            };
             if last - first >= (MAX_TESTS - recipes.len()) as u64 {
                 return Err(invalid(&format!("the limit is {MAX_TESTS} tests")));
             }
@@ -62,19 +57,17 @@ impl TestConfig {
                 ));
             }
 
+            // Equal widths keep the names in order.
+            let width = last.to_string().len();
             for number in first..=last {
-                // Equal widths keep the names in order.
-                let name = test
-                    .name
-                    .replace("{n}", &format!("{number:0width$}", width = last.to_string().len()));
+                let name = test.name.replace("{n}", &format!("{number:0width$}"));
                 if !names.insert(name.to_lowercase()) {
                     return Err(invalid("two tests have this name; with `each`, put {n} into it"));
                 }
                 let stem = files::inside(&problem.tests_folder(), &name)?;
                 let origin = test.origin(number, problem, file)?.ok_or_else(|| invalid("give only one of `input`, `generator` and `seed`; `size` or `max` goes with `seed`"))?;
-                let input = files::with_suffix(&stem, "in");
                 let answer = answer_file(&stem, problem);
-                recipes.push(Recipe { name, input, answer, origin });
+                recipes.push(Recipe { answer, ..Recipe::at(&stem, name, origin) });
             }
         }
         Ok(recipes)
@@ -82,12 +75,9 @@ impl TestConfig {
 
     /// `None` if the keys contradict one another.
     fn origin(&self, number: u64, problem: &Problem, file: &Path) -> Result<Option<Origin>, Error> {
-        let fill = |text: &str| {
-            if self.each.is_some() {
-                text.replace("{n}", &number.to_string())
-            } else {
-                text.to_owned()
-            }
+        let fill = |text: &str| match self.each {
+            Some(_) => text.replace("{n}", &number.to_string()),
+            None => text.to_owned(),
         };
         let scale = match (self.size, self.max) {
             (None, false) => None,
@@ -104,11 +94,8 @@ impl TestConfig {
             (None, Some(command), None, None) => {
                 let words = files::split_words(file, &fill(command))?;
                 let Some((program, arguments)) = words.split_first() else { return Ok(None) };
-                Origin::Generator {
-                    tool: named_tool(problem, file, program, Trust::Trusted)?,
-                    arguments: arguments.to_vec(),
-                    file: None,
-                }
+                let tool = named_tool(problem, file, program, Trust::Trusted)?;
+                Origin::Generator { tool, arguments: arguments.to_vec(), file: None }
             }
             (None, None, Some(seed), scale) => {
                 Origin::Seed(seed.wrapping_add(number), scale.unwrap_or(Scale::Modest))

@@ -56,10 +56,7 @@ fn stated_score(path: &Path, problem: &mut Problem) -> Option<Expectation> {
 }
 
 pub(super) fn asks_for_python2(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "py")
-        && files::read_text(path).is_ok_and(|text| {
-            text.lines()
-                .next()
-                .is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
-        })
+    let asks = |line: &str| line.starts_with("#!") && line.contains("python2");
+    files::has_extension(path, "py")
+        && files::read_text(path).is_ok_and(|text| text.lines().next().is_some_and(asks))
 }

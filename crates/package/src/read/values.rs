@@ -1,12 +1,43 @@
 //! Values that several formats state, and their bounds.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use whorl_core::Puzzle;
 use whorl_judge::Suite;
+use whorl_runner::Trust;
 
-use crate::description::Format;
+use crate::description::{Format, Tool};
 use crate::{Error, Problem};
+
+pub(super) const MAX_TESTS: usize = 100_000;
+const BUILTIN_PREFIX: &str = "builtin:";
+
+/// The program that a key of `file` names, as a path or as `builtin:NAME`.
+pub(super) fn named_tool(
+    problem: &Problem,
+    file: &Path,
+    name: &str,
+    trust: Trust,
+) -> Result<Tool, Error> {
+    if let Some(name) = name.strip_prefix(BUILTIN_PREFIX) {
+        let unknown = || Error::at(file)(format!("`{name}` is not a built-in problem"));
+        return Puzzle::from_name(name).map(Tool::Builtin).ok_or_else(unknown);
+    }
+    Ok(Tool::Source(problem.source(named_file(problem, file, name)?, trust).into()))
+}
+
+pub(super) fn named_file(problem: &Problem, file: &Path, name: &str) -> Result<PathBuf, Error> {
+    let path = problem.root.join(name);
+    if !path.exists() {
+        return Err(Error::at(file)(format!("it names `{name}`, which does not exist")));
+    }
+    Ok(path)
+}
+
+pub(super) fn unknown_key(file: &Path, key: &str) -> String {
+    format!("{}: `{key}` is not a key of the format, and is not read", file.display())
+}
 
 /// A time from a file, which must be above zero and at most an hour.
 pub(super) fn seconds(path: &Path, key: &str, value: f64) -> Result<Duration, Error> {

@@ -8,6 +8,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::UserMessageFormatter;
 use serde_saphyr::options::NonFiniteFloatPolicy;
 
+use super::values::unknown_key;
 use crate::{Error, files};
 
 #[derive(Debug, Clone, Default)]
@@ -39,8 +40,7 @@ impl Yaml {
     /// A file that is not there is as good as an empty one. The parser's own limits hold: 64 levels
     /// and 250,000 values.
     pub fn read(file: &Path, constants: &[(String, String)]) -> Result<Self, Error> {
-        let text = if file.is_file() { files::read_text(file)? } else { String::new() };
-        Self::parse(file, &text, constants)
+        Self::parse(file, &files::read_text_if_any(file)?, constants)
     }
 
     pub fn parse(file: &Path, text: &str, constants: &[(String, String)]) -> Result<Self, Error> {
@@ -97,14 +97,8 @@ impl Yaml {
     /// A warning for each key that is not among the `known`, which are parted by blanks.
     pub(crate) fn unknown_keys(&self, known: &str) -> Vec<String> {
         let keys = self.pairs().iter().map(|(key, _)| key);
-        keys.filter(|key| !known.split_whitespace().any(|known| known == *key))
-            .map(|key| {
-                format!(
-                    "{}: `{key}` is not a key of the format, and is not read",
-                    self.file.display()
-                )
-            })
-            .collect()
+        let unknown = keys.filter(|key| !known.split_whitespace().any(|known| known == *key));
+        unknown.map(|key| unknown_key(&self.file, key)).collect()
     }
 
     pub(crate) fn is_mapping(&self) -> bool {
@@ -124,11 +118,6 @@ impl Yaml {
     pub(crate) fn items_at(&self, key: &str) -> Result<Vec<Self>, Error> {
         let items = |list: Self| list.items().ok_or_else(|| list.error("must be a list"));
         self.get(key).map_or(Ok(Vec::new()), items)
-    }
-
-    /// Whether two files say the same, however each is laid out.
-    pub fn says_the_same_as(&self, other: &Self) -> bool {
-        self.to_json() == other.to_json()
     }
 
     pub fn to_json(&self) -> serde_json::Value {
@@ -165,14 +154,23 @@ impl Yaml {
     }
 
     pub fn number(&self) -> Result<f64, Error> {
-        let number = self.text().and_then(|text| text.parse().ok());
-        number
-            .filter(|number: &f64| number.is_finite())
-            .ok_or_else(|| self.error("must be a number"))
+        match self.text().map(|text| text.parse::<f64>()) {
+            Some(Ok(number)) if number.is_finite() => Ok(number),
+            _ => Err(self.error("must be a number")),
+        }
     }
 
     pub(crate) fn number_at(&self, key: &str) -> Result<Option<f64>, Error> {
         self.get(key).map(|value| value.number()).transpose()
+    }
+
+    /// The `score` of Hydro and Luogu.
+    pub(crate) fn score(&self) -> Result<Option<f64>, Error> {
+        let score = self.number_at("score")?;
+        if score.is_some_and(|score| !(0.0..1e15).contains(&score)) {
+            return Err(self.error_at("score", "must be a number from 0 up"));
+        }
+        Ok(score)
     }
 
     /// Packages are written for a reader of YAML 1.1, which takes more words for a truth value.

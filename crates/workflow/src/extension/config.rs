@@ -27,9 +27,9 @@ pub(super) struct ConfigFile {
 
 impl ConfigFile {
     pub(super) fn open(root: &Path) -> Result<Self, Error> {
-        let path = files::find(root, CONFIG_FILE);
-        let text = path.as_deref().map(files::read_text).transpose()?.unwrap_or_default();
-        let path = path.unwrap_or(root.join(CONFIG_FILE));
+        let found = files::find(root, CONFIG_FILE);
+        let text = found.as_deref().map(files::read_text).transpose()?.unwrap_or_default();
+        let path = found.unwrap_or(root.join(CONFIG_FILE));
         Ok(Self { document: text.parse().map_err(Error::at(&path))?, path, is_changed: false })
     }
 

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 
 use config::{ConfigFile, Listed};
 use partial::PartialSolution;
-use whorl_judge::{Case, Test, TestOptions};
+use whorl_judge::{Case, Data, Test, TestOptions};
 use whorl_package::description::{Format, GroupConfig};
 use whorl_package::{Error, files};
 
 use crate::found;
-use crate::manifest::{self, Manifest};
+use crate::manifest::Manifest;
 use crate::pending::Pending;
 use crate::producer::GOLDEN_PATIENCE;
 use crate::workbench::Workbench;
@@ -38,12 +38,6 @@ pub struct Extension {
     pub purpose: String,
     /// The `[[groups]]` that it was put into.
     pub groups: Vec<String>,
-}
-
-impl NewTest {
-    pub fn new(input: Vec<u8>, purpose: String) -> Self {
-        Self { input, purpose, seed: None, saved_case: None }
-    }
 }
 
 /// A new test whose files are yet to be written.
@@ -94,7 +88,7 @@ impl Workbench<'_> {
         let mut manifest = Manifest::read(&problem.root)?;
         let mut pending = Pending::new()?;
         for plan in &planned {
-            let name = self.name_of(&plan.stem);
+            let name = files::relative(&problem.top_of_test_names(), &plan.stem);
             let listed = self.listed_as(plan);
             for (extension, bytes) in [("in", &plan.test.input), ("ans", &plan.answer)] {
                 let path = files::with_suffix(&plan.stem, extension);
@@ -105,11 +99,8 @@ impl Workbench<'_> {
             }
 
             if is_listed {
-                config.add_test(
-                    &files::relative(&problem.tests_folder(), &plan.stem),
-                    &listed,
-                    &plan.test.purpose,
-                );
+                let name = files::relative(&problem.tests_folder(), &plan.stem);
+                config.add_test(&name, &listed, &plan.test.purpose);
             }
 
             let lacks_it =
@@ -121,10 +112,7 @@ impl Workbench<'_> {
 
         config.stage(&mut pending)?;
         if is_listed {
-            pending.add(
-                &problem.root.join(manifest::FILE),
-                manifest.to_text(&problem.root).as_bytes(),
-            )?;
+            manifest.stage(&problem.root, &mut pending)?;
         }
 
         pending.commit(&problem.root)?;
@@ -162,19 +150,18 @@ impl Workbench<'_> {
             )]);
             return Ok(None);
         }
+
         let groups_by_name = options.groups.clone();
         options.groups = self.groups_for(&test.input, &options)?;
-        let stored = saved
-            .and_then(|saved| saved.answer.as_ref())
-            .map(|answer| answer.load())
-            .transpose()?;
+        let stored = saved.and_then(|saved| saved.answer.as_ref()).map(Data::load).transpose()?;
         let answer = rulebook.answer(&test.input, &options, stored.as_deref(), GOLDEN_PATIENCE)?;
 
         let mut groups = options.groups.clone();
         let case = Case::new(&test.input, Some(&answer)).with_options(&options);
         for solution in partial_solutions {
-            let is_at_stake =
-                |group: &String| solution.passes(group) && !groups_by_name.contains(group);
+            let is_at_stake = |group: &String| {
+                solution.passed_groups.contains(group) && !groups_by_name.contains(group)
+            };
             if groups.iter().any(is_at_stake) && solution.fails(self, &case)? {
                 groups.retain(|group| !is_at_stake(group));
             }
@@ -208,9 +195,7 @@ impl Workbench<'_> {
         let named = tests.iter().find(|test| Some(&*test.name) == name);
         let model = named.or(tests.iter().rfind(|test| !test.is_sample()));
         let input = model.and_then(|test| test.input.path());
-        let folder = input
-            .filter(|path| path.extension().is_some_and(|extension| extension == "in"))
-            .and_then(Path::parent);
+        let folder = input.filter(|path| files::has_extension(path, "in")).and_then(Path::parent);
         Ok(match (&problem.format, folder) {
             (Format::Icpc(_), None) => problem.tests_folder().join("secret"),
             (Format::Icpc(_), Some(folder)) => folder.to_owned(),
@@ -240,35 +225,23 @@ impl Workbench<'_> {
         }
     }
 
-    /// What the suite will call it.
-    fn name_of(&self, stem: &Path) -> String {
-        let problem = self.problem();
-        let top = if let Format::Icpc(_) = problem.format {
-            problem.tests_folder()
-        } else {
-            problem.root.clone()
-        };
-        files::relative(&top, stem)
-    }
-
     fn listed_as<'p>(&self, plan: &'p Planned) -> Listed<'p> {
         let problem = self.problem();
         let input = &plan.test.input;
-        let gives_it = |seed: &u64| {
-            let spec = problem.spec_within(&plan.groups).ok().flatten();
-            spec.is_some_and(|spec| {
-                spec.generate_largest(*seed).is_ok_and(|made| made.input == *input)
-            })
-        };
-        match (
-            plan.test.seed.filter(|_| problem.chosen_group.is_none()).filter(gives_it),
-            str::from_utf8(input),
-        ) {
-            (_, Ok(text)) if text.len() <= MAX_TEXT_BYTES && text.ends_with('\n') => {
-                Listed::Text(text)
-            }
-            (Some(seed), _) => Listed::Largest(seed),
-            _ => Listed::Written,
+        if let Ok(text) = str::from_utf8(input)
+            && text.len() <= MAX_TEXT_BYTES
+            && text.ends_with('\n')
+        {
+            return Listed::Text(text);
         }
+
+        if let Some(seed) = plan.test.seed
+            && problem.chosen_group.is_none()
+            && let Ok(Some(spec)) = problem.spec_within(&plan.groups)
+            && spec.generate_largest(seed).is_ok_and(|made| made.input == *input)
+        {
+            return Listed::Largest(seed);
+        }
+        Listed::Written
     }
 }

@@ -8,7 +8,7 @@ use crate::workbench::Workbench;
 
 pub(super) struct PartialSolution {
     program: Program,
-    passed_groups: Vec<String>,
+    pub passed_groups: Vec<String>,
 }
 
 impl PartialSolution {
@@ -21,47 +21,26 @@ impl PartialSolution {
             return Ok(all);
         }
         let suite = bench.suite()?;
-        for filed in problem.submissions.iter().filter(|filed| !filed.must_pass()) {
-            let has_score =
-                filed.expectations.iter().any(|expectation| expectation.score.is_some());
-            if !has_score && !filed.is_partial() {
-                continue;
-            }
+        for filed in problem.submissions.iter().filter(|filed| filed.is_partial()) {
             let program = match bench.build("submission", &filed.source) {
-                Err(error)
-                    if error.is_missing_language() || error.compiler_messages().is_some() =>
-                {
-                    continue;
-                }
+                Err(error) if error.is_unbuildable() => continue,
                 built => built?,
             };
 
-            let judge = bench.judge()?;
-            let results = judge.run_suite(
-                &program,
-                suite,
-                Coverage::UntilRejection,
-                Shard::default(),
-                &|| {},
-            )?;
+            let coverage = Coverage::UntilRejection;
+            let results =
+                bench.judge()?.run_suite(&program, suite, coverage, Shard::default(), &|| {})?;
             let groups = results.grade.iter().flat_map(|grade| &grade.groups);
             let passed =
                 groups.filter(|group: &&Grade| group.verdict.is_accepted() && group.score > 0.0);
             let passed_groups = passed.map(|group| group.name.clone()).collect();
             let outcome = Outcome::Judged(results);
-            if filed
-                .expectations
-                .iter()
-                .all(|expectation| expectation.breach(&outcome, suite).is_none())
-            {
+            let mut expectations = filed.expectations.iter();
+            if expectations.all(|expectation| expectation.breach(&outcome, suite).is_none()) {
                 all.push(Self { program, passed_groups });
             }
         }
         Ok(all)
-    }
-
-    pub(super) fn passes(&self, group: &String) -> bool {
-        self.passed_groups.contains(group)
     }
 
     pub(super) fn fails(&self, bench: &Workbench, case: &Case) -> Result<bool, Error> {

@@ -12,7 +12,7 @@ use whorl_package::read::Yaml;
 use whorl_package::{Error, files};
 
 use super::{backup, inventory};
-use crate::manifest::{self, Manifest};
+use crate::manifest::Manifest;
 use crate::pending::Pending;
 use crate::producer::Files;
 use crate::workbench::Workbench;
@@ -48,6 +48,7 @@ pub(super) struct ChangeSet<'r, 'a> {
     entered: Mutex<Entered>,
 }
 
+#[derive(Default)]
 struct Entered {
     differences: Vec<(PathBuf, ChangeKind)>,
     manifest: Manifest,
@@ -59,12 +60,7 @@ struct Entered {
 impl<'r, 'a> ChangeSet<'r, 'a> {
     pub(super) fn open(bench: &'r Workbench<'a>, write: bool) -> Result<Self, Error> {
         let pending = write.then(Pending::new).transpose()?;
-        let entered = Mutex::new(Entered {
-            differences: Vec::new(),
-            manifest: Manifest::default(),
-            matching_hashes: 0,
-            pending,
-        });
+        let entered = Mutex::new(Entered { pending, ..Entered::default() });
         let change_set =
             Self { bench, known: Manifest::read(&bench.problem().root)?, writes: write, entered };
         for (path, text) in &bench.problem().listing.group_files {
@@ -114,7 +110,9 @@ impl<'r, 'a> ChangeSet<'r, 'a> {
                         "this input was not generated, and a generated test would replace it; rename one of them",
                     ));
                 }
-                pending.iter_mut().try_for_each(|pending| pending.add(path, generated))?;
+                if let Some(pending) = pending {
+                    pending.add(path, generated)?;
+                }
                 entered.differences.push((path.to_owned(), difference));
             }
         }
@@ -228,12 +226,12 @@ impl<'r, 'a> ChangeSet<'r, 'a> {
 
         if let Some(mut pending) = pending {
             if manifest != known {
-                pending.add(&root.join(manifest::FILE), manifest.to_text(root).as_bytes())?;
+                manifest.stage(root, &mut pending)?;
             }
             pending.commit(root)?;
-            obsolete
-                .iter()
-                .try_for_each(|path| std::fs::remove_file(path).map_err(Error::at(path)))?;
+            for path in &obsolete {
+                std::fs::remove_file(path).map_err(Error::at(path))?;
+            }
         }
         changes.sort_by(|left, right| natord::compare(&left.path, &right.path));
         Ok(changes)
@@ -242,11 +240,9 @@ impl<'r, 'a> ChangeSet<'r, 'a> {
 
 /// BAPCtools lays a settings file out in its own way.
 fn are_same_settings(path: &Path, stored: &[u8], generated: &[u8]) -> bool {
-    let parse = |bytes| Yaml::parse(path, str::from_utf8(bytes).ok()?, &[]).ok();
-    path.extension().is_some_and(|extension| extension == "yaml")
-        && parse(stored)
-            .zip(parse(generated))
-            .is_some_and(|(left, right)| left.says_the_same_as(&right))
+    let parse = |bytes| Some(Yaml::parse(path, str::from_utf8(bytes).ok()?, &[]).ok()?.to_json());
+    files::has_extension(path, "yaml")
+        && parse(stored).is_some_and(|old| Some(old) == parse(generated))
 }
 
 fn stored(path: &Path) -> Result<Option<Vec<u8>>, Error> {

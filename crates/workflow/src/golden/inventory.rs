@@ -33,7 +33,7 @@ pub(super) fn recipes(problem: &Problem, warnings: &mut Vec<String>) -> Result<V
 
     // Saved cases are judged like any test, so their answers must follow the reference too.
     let found = problem.root.join("found");
-    if found.is_dir() && !matches!(problem.format, Format::Builtin) {
+    if found.is_dir() && !problem.is_builtin() {
         let saved = read::tests_in(&found, Unanswered::Kept, &mut Vec::new())?;
         let answered = saved.iter().filter(|test| test.answer.is_some());
         recipes.extend(answered.filter_map(|test| written(test, format!("found/{}", test.name))));
@@ -75,11 +75,8 @@ pub(super) fn unlisted_files(
     made: &Manifest,
     known: &Manifest,
 ) -> Vec<PathBuf> {
-    let listed: HashSet<_> = recipes
-        .iter()
-        .flat_map(|recipe| [&recipe.input, &recipe.answer])
-        .chain(made.0.keys())
-        .collect();
+    let of_recipes = recipes.iter().flat_map(|recipe| [&recipe.input, &recipe.answer]);
+    let listed: HashSet<_> = of_recipes.chain(made.0.keys()).collect();
     let is_companion = |path: &Path| {
         let extension = path.extension().unwrap_or_default();
         let beside_test = listed.contains(&path.with_extension("in")) || extension == "interaction";
@@ -96,11 +93,8 @@ pub(super) fn unlisted_files(
     if !problem.recipes.is_empty() {
         let walk =
             walkdir::WalkDir::new(problem.tests_folder()).into_iter().filter_entry(is_searched);
-        paths.extend(
-            walk.flatten()
-                .map(walkdir::DirEntry::into_path)
-                .filter(|path| !path.is_dir() && !is_companion(path)),
-        );
+        let present = walk.flatten().map(walkdir::DirEntry::into_path);
+        paths.extend(present.filter(|path| !path.is_dir() && !is_companion(path)));
     }
 
     paths.retain(|path| !listed.contains(path));

@@ -84,10 +84,8 @@ impl Maker<'_, '_> {
         let files = self.producer.start(recipe)?;
         let is_stored = files.get("in") == Some(&Data::File(recipe.input.clone()).load()?);
         if is_stored {
-            self.remember(&Fresh {
-                start: key.map(|key| (key, hashes(&files))),
-                ..Fresh::default()
-            })?;
+            let start = key.map(|key| (key, hashes(&files)));
+            self.remember(&Fresh { start, ..Fresh::default() })?;
         }
         Ok(is_stored)
     }
@@ -96,7 +94,7 @@ impl Maker<'_, '_> {
         let validators = self.rulebook.validators()?;
         let cache = self.rulebook.builder.runner.cache();
         let key =
-            key_on(Key::of_this_build("valid input").with(&validators.programs()), input, options)?;
+            key_on(Key::of_this_build("valid input").with(&validators.programs), input, options)?;
         let objection = if self.reuse && cache.note(key).is_some() {
             validators.objection_of_spec(input, options)
         } else {
@@ -107,7 +105,7 @@ impl Maker<'_, '_> {
             return Err(Error::Test { test: recipe.name.clone(), reason });
         }
 
-        if !validators.programs().is_empty() {
+        if !validators.programs.is_empty() {
             cache.set_note(key, b"")?;
         }
         Ok(())
@@ -167,7 +165,10 @@ impl Maker<'_, '_> {
 
     /// The stored files, if they are what the run that `key` stands for has made.
     fn recall(&self, key: Key, recipe: &Recipe) -> Option<Files> {
-        let note = self.reuse.then(|| self.rulebook.builder.runner.cache().note(key))??;
+        if !self.reuse {
+            return None;
+        }
+        let note = self.rulebook.builder.runner.cache().note(key)?;
         let stored = |(place, hash): (usize, [u8; 32])| {
             let extension = *Script::EXTENSIONS.get(place)?;
             let bytes = Data::File(path_of(recipe, extension)).load_raw().ok()?;

@@ -13,7 +13,7 @@ use change_set::ChangeSet;
 use making::{Fresh, Maker, path_of};
 use whorl_judge::in_parallel;
 use whorl_package::Error;
-use whorl_package::description::{Format, Origin, Recipe};
+use whorl_package::description::{Origin, Recipe};
 
 use crate::producer::{Files, Producer};
 use crate::workbench::Workbench;
@@ -21,7 +21,7 @@ use crate::workbench::Workbench;
 pub use change_set::{Change, ChangeKind};
 pub(crate) use staleness::stale_input;
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Regenerating {
     pub write: bool,
     /// Whether a program is spared a run that it has made before, and whose result is still stored.
@@ -39,65 +39,68 @@ pub struct Regeneration {
     pub matching_hashes: Option<usize>,
 }
 
-pub(crate) fn regenerate(
-    bench: &Workbench,
-    Regenerating { write, reuse }: Regenerating,
-    progress: &(dyn Fn(&str) + Sync),
-) -> Result<Regeneration, Error> {
-    let problem = bench.problem();
-    let rulebook = bench.rulebook();
-    if let Some(fault) = &problem.listing.fault {
-        return Err(problem.lacks("list of tests that can be followed", fault));
-    }
-
-    let mut warnings = problem.listing.warnings.clone();
-    let recipes = inventory::recipes(problem, &mut warnings)?;
-    inventory::check_groups(problem, &recipes)?;
-    if write && problem.unpacked.is_some() {
-        return Err(problem.lacks("folder to write to", "unpack the zip file, or use --check"));
-    }
-
-    let maker = Maker { rulebook, producer: Producer::new(rulebook, &recipes)?, reuse };
-    if rulebook.validators()?.is_empty() {
-        warnings.push(
-            "the inputs were not validated: there is no spec and no input validator".to_owned(),
-        );
-    }
-
-    bench.builder().warn(warnings);
-    let has_files = !matches!(problem.format, Format::Builtin);
-    let change_set = has_files.then(|| ChangeSet::open(bench, write)).transpose()?;
-    let made = for_each(bench.jobs(), &recipes, |_, recipe| {
-        progress(&recipe.name);
-        let (files, fresh) = maker.make(recipe)?;
-        let mut is_published = problem.listing.hashes.is_some();
-        if let Some(change_set) = &change_set {
-            is_published &= enter_files(change_set, recipe, &files)?;
+impl Workbench<'_> {
+    /// Makes and validates every input, answers it with the reference, checks the answer, and does
+    /// it all again to see that nothing is left to chance. With [`Regenerating::write`], the files are then replaced.
+    pub fn golden(
+        &self,
+        Regenerating { write, reuse }: Regenerating,
+        progress: &(dyn Fn(&str) + Sync),
+    ) -> Result<Regeneration, Error> {
+        let problem = self.problem();
+        let rulebook = self.rulebook();
+        if let Some(fault) = &problem.listing.fault {
+            return Err(problem.lacks("list of tests that can be followed", fault));
         }
-        // A file that has its published hash has been made before, by someone else.
-        Ok(Made { needs_second_run: !fresh.is_empty() && !is_published, fresh })
-    })?;
 
-    if made.iter().any(|test| test.needs_second_run) {
-        wait_for_next_second();
-    }
-    for_each(bench.jobs(), &recipes, |index, recipe| {
-        let Made { fresh, needs_second_run } = &made[index];
-        if *needs_second_run {
+        let mut warnings = problem.listing.warnings.clone();
+        let recipes = inventory::recipes(problem, &mut warnings)?;
+        inventory::check_groups(problem, &recipes)?;
+        if write && problem.unpacked.is_some() {
+            return Err(problem.lacks("folder to write to", "unpack the zip file, or use --check"));
+        }
+
+        let maker = Maker { rulebook, producer: Producer::new(rulebook, &recipes)?, reuse };
+        if rulebook.validators()?.is_empty() {
+            let warning = "the inputs were not validated: there is no spec and no input validator";
+            warnings.push(warning.to_owned());
+        }
+
+        self.builder().warn(warnings);
+        let has_files = !problem.is_builtin();
+        let change_set = has_files.then(|| ChangeSet::open(self, write)).transpose()?;
+        let made = for_each(self.builder().jobs, &recipes, |_, recipe| {
             progress(&recipe.name);
-            maker.repeat(recipe, fresh)?;
-        }
-        maker.remember(fresh)
-    })?;
+            let (files, fresh) = maker.make(recipe)?;
+            let mut is_published = problem.listing.hashes.is_some();
+            if let Some(change_set) = &change_set {
+                is_published &= enter_files(change_set, recipe, &files)?;
+            }
+            // A file that has its published hash has been made before, by someone else.
+            Ok(Made { needs_second_run: !fresh.is_empty() && !is_published, fresh })
+        })?;
 
-    let reused =
-        made.iter().filter(|test| test.fresh.is_empty() && test.fresh.has_spared_a_run).count();
-    let matching_hashes = change_set.as_ref().and_then(ChangeSet::matching_hashes);
-    let changes = match change_set {
-        Some(change_set) => change_set.close(&recipes)?,
-        None => Vec::new(),
-    };
-    Ok(Regeneration { tests: recipes.len(), changes, reused, matching_hashes })
+        if made.iter().any(|test| test.needs_second_run) {
+            wait_for_next_second();
+        }
+        for_each(self.builder().jobs, &recipes, |index, recipe| {
+            let Made { fresh, needs_second_run } = &made[index];
+            if *needs_second_run {
+                progress(&recipe.name);
+                maker.repeat(recipe, fresh)?;
+            }
+            maker.remember(fresh)
+        })?;
+
+        let reused =
+            made.iter().filter(|test| test.fresh.is_empty() && test.fresh.has_spared_a_run).count();
+        let matching_hashes = change_set.as_ref().and_then(ChangeSet::matching_hashes);
+        let changes = match change_set {
+            Some(change_set) => change_set.close(&recipes)?,
+            None => Vec::new(),
+        };
+        Ok(Regeneration { tests: recipes.len(), changes, reused, matching_hashes })
+    }
 }
 
 struct Made {

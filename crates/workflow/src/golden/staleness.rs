@@ -1,6 +1,5 @@
 //! Whether the stored inputs are still those that `whorl.toml` lists.
 
-use whorl_judge::in_parallel;
 use whorl_package::description::{CONFIG_FILE, Format, Origin};
 use whorl_package::{Error, files};
 
@@ -24,20 +23,20 @@ pub(crate) fn stale_input(bench: &Workbench) -> Result<Option<String>, Error> {
     recipes.retain(|recipe| !matches!(recipe.origin, Origin::Written) && recipe.input.is_file());
     let first_stale = || {
         let maker = Maker { rulebook, producer: Producer::new(rulebook, &recipes)?, reuse: true };
-        let are_current = in_parallel(bench.jobs(), recipes.len(), |index| {
-            maker.has_stored_input(&recipes[index])
-        });
+        let are_current =
+            bench.builder().in_parallel(&recipes, |recipe| maker.has_stored_input(recipe));
         for (recipe, is_current) in recipes.iter().zip(are_current) {
             if !is_current? {
                 return Ok(Some(recipe.input.clone()));
             }
         }
+
         let mut generated = Manifest::read(&problem.root)?.0;
-        problem.recipes.iter().for_each(|recipe| _ = generated.remove(&recipe.input));
-        let is_test = |path: &std::path::PathBuf| {
-            path.extension().is_some_and(|extension| extension == "in") && path.is_file()
-        };
-        Ok::<_, Error>(generated.into_keys().find(is_test))
+        for recipe in &problem.recipes {
+            generated.remove(&recipe.input);
+        }
+        let mut unlisted = generated.into_keys();
+        Ok::<_, Error>(unlisted.find(|path| files::has_extension(path, "in") && path.is_file()))
     };
 
     Ok(match first_stale() {

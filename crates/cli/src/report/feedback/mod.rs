@@ -12,11 +12,11 @@ use serde_json::{Value, json};
 use whorl_checker::printable;
 use whorl_fuzzer::Failure;
 use whorl_judge::{Data, Outcome, Verdict};
+use whorl_workflow::{Spool, Ticket};
 
 use self::folder::PageFolder;
 use super::html::{BASE_STYLE, Reader, compiler_messages, rejection, whole_text};
 use super::score::groups_json;
-use super::spool::{Spool, Ticket};
 use super::{Column, Gradebook, Marked, Row};
 use crate::terminal::counted;
 
@@ -87,7 +87,7 @@ impl FeedbackPages {
             "groups": groups_json(marked.outcome),
             "messages": compiler_messages(marked.outcome),
         });
-        self.parts.insert((marked.problem, marked.student), self.spool.put(&part.to_string())?);
+        self.parts.insert((marked.problem, marked.student), self.spool.put(part.to_string())?);
         Ok(())
     }
 
@@ -104,7 +104,7 @@ impl FeedbackPages {
             }
             let mut problems = Vec::new();
             for (problem, (row, column)) in rows.iter().zip(&book.columns).enumerate() {
-                let part = self.parts.get(&(problem, index)).map(|&ticket| self.spool.get(ticket));
+                let part = self.parts.get(&(problem, index)).map(|&ticket| self.spool.text(ticket));
                 let part = serde_json::from_str(part.transpose()?.as_deref().unwrap_or("{}"))?;
                 problems.push(with_summary(part, row, column));
             }

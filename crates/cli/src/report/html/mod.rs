@@ -13,9 +13,9 @@ use serde_json::{Value, json};
 use whorl_checker::printable;
 use whorl_classroom::Student;
 use whorl_judge::{Data, Judgement, Outcome, Suite};
+use whorl_workflow::{Spool, Ticket};
 
 use super::score::{VOID, groups_json};
-use super::spool::{Spool, Ticket};
 use super::{Column, Gradebook, Marked, Row};
 
 pub(crate) use parts::PAGE_WIDTH;
@@ -113,7 +113,7 @@ impl HtmlReport {
 
     fn put(&mut self, id: String, piece: &Value) -> anyhow::Result<()> {
         // Without a `<`, nothing can end the element that holds it.
-        let ticket = self.spool.put(&piece.to_string().replace('<', "\\u003c"))?;
+        let ticket = self.spool.put(piece.to_string().replace('<', "\\u003c"))?;
         self.pieces.insert(id, ticket);
         Ok(())
     }
@@ -142,7 +142,7 @@ impl HtmlReport {
             let mut out = BufWriter::new(file);
             out.write_all(before.as_bytes())?;
             for (id, &ticket) in &self.pieces {
-                let piece = self.spool.get(ticket)?;
+                let piece = self.spool.text(ticket)?;
                 writeln!(out, r#"<script type="application/json" id="{id}">{piece}</script>"#)?;
             }
             out.write_all(after.as_bytes())?;

@@ -21,6 +21,10 @@ const UNREAD_KEYS: [&str; 4] = ["langs", "time_limit_rate", "memory_limit_rate",
 const USUAL_TIME: Duration = Duration::from_secs(1);
 const LEAST_LIKELY_TIME: Duration = Duration::from_millis(20);
 const USUAL_MEMORY_MIB: u64 = 256;
+const KIB: f64 = 1.0 / 1024.0;
+const TIME_UNITS: [(&str, f64); 4] = [("ms", 1.0), ("us", 0.001), ("s", 1000.0), ("m", 1.0)];
+const SIZE_UNITS: [(&str, f64); 6] =
+    [("kb", KIB), ("k", KIB), ("mb", 1.0), ("m", 1.0), ("gb", 1024.0), ("g", 1024.0)];
 
 /// Whether a folder is a problem as Hydro exports one. It has a `problem.yaml`, as an ICPC package has.
 pub(super) fn is_export(root: &Path) -> bool {
@@ -40,12 +44,11 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
     problem.warnings.extend(yaml.unknown_keys(&format!("{KEYS} {}", UNREAD_KEYS.join(" "))));
     for key in UNREAD_KEYS.iter().filter(|key| yaml.get(key).is_some()) {
         let unread = format!("{}: `{key}` is not read", yaml.file().display());
-        let list = if *key == "langs" {
-            &mut problem.warnings
+        if *key == "langs" {
+            problem.warnings.push(unread);
         } else {
-            &mut problem.passed_over.unread_settings
-        };
-        list.push(unread);
+            problem.passed_over.unread_settings.push(unread);
+        }
     }
 
     problem.jury.checkers.clear();
@@ -56,12 +59,12 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
             problem.jury.interactor =
                 Some(program(problem, yaml, "interactor", &folder)?.ok_or_else(lacking)?);
         }
-        _ => return Err(unsupported(yaml, "a `type` other than default and interactive")),
+        _ => return unsupported(yaml, "a `type` other than default and interactive"),
     }
 
     if let Some(most) = yaml.number_at("multi_pass")?.filter(|most| *most > 1.0) {
         if problem.rules.convention != Convention::Icpc {
-            return Err(unsupported(yaml, "multi-pass judging by a testlib program"));
+            return unsupported(yaml, "multi-pass judging by a testlib program");
         }
         problem.rules.passes = Passes::OnRequest(most.min(20.0) as u32);
     }
@@ -79,10 +82,8 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
         if is_header(&path) {
             problem.jury.graders.push(Grader { path, languages: vec!["c", "cpp"] });
         } else {
-            problem
-                .passed_over
-                .unread_settings
-                .push(format!("{} is not given to the solutions", path.display()));
+            let unread = format!("{} is not given to the solutions", path.display());
+            problem.passed_over.unread_settings.push(unread);
         }
     }
 
@@ -100,27 +101,25 @@ pub(super) fn read(problem: &mut Problem, yaml: &Yaml) -> Result<(), Error> {
     Ok(())
 }
 
-fn unsupported(yaml: &Yaml, feature: &'static str) -> Error {
-    Error::Unsupported { path: yaml.file().to_owned(), feature }
+fn unsupported<T>(yaml: &Yaml, feature: &'static str) -> Result<T, Error> {
+    Err(Error::unsupported(yaml.file(), feature))
 }
 
 fn read_checker(problem: &mut Problem, yaml: &Yaml, folder: &Path) -> Result<(), Error> {
-    problem.rules.convention =
-        match yaml.text_at("checker_type").unwrap_or_default().to_lowercase().as_str() {
-            "" | "default" => return Ok(()),
-            "strict" => {
-                problem.rules.comparison = Comparison::new(Mode::Exact);
-                return Ok(());
-            }
-            "testlib" => Convention::Testlib,
-            "kattis" => Convention::Icpc,
-            _ => {
-                return Err(unsupported(
-                    yaml,
-                    "a `checker_type` other than default, strict, testlib and kattis",
-                ));
-            }
-        };
+    let kind = yaml.text_at("checker_type").unwrap_or_default().to_lowercase();
+    problem.rules.convention = match kind.as_str() {
+        "" | "default" => return Ok(()),
+        "strict" => {
+            problem.rules.comparison = Comparison::new(Mode::Exact);
+            return Ok(());
+        }
+        "testlib" => Convention::Testlib,
+        "kattis" => Convention::Icpc,
+        _ => {
+            let feature = "a `checker_type` other than default, strict, testlib and kattis";
+            return unsupported(yaml, feature);
+        }
+    };
 
     // A name without an extension stands for one of testlib's own checkers, which Hydro has.
     if let Some(name) = file_named(yaml, "checker").filter(|name| !name.contains('.')) {
@@ -133,10 +132,8 @@ fn read_checker(problem: &mut Problem, yaml: &Yaml, folder: &Path) -> Result<(),
             "rcmp6" => Comparison::icpc(&["float_tolerance", "1e-6"])?,
             "rcmp9" => Comparison::icpc(&["float_tolerance", "1e-9"])?,
             _ => {
-                return Err(yaml.error_at(
-                    "checker",
-                    "names a checker of Hydro's; put its source here, and name that",
-                ));
+                let reason = "names a checker of Hydro's; put its source here, and name that";
+                return Err(yaml.error_at("checker", reason));
             }
         };
         return Ok(());
@@ -159,17 +156,21 @@ fn program(
     folder: &Path,
 ) -> Result<Option<Source>, Error> {
     let Some(name) = file_named(yaml, key) else { return Ok(None) };
-    let path = files::inside(folder, &name)?;
+    Ok(Some(problem.tool(existing_file(yaml, key, folder, &name)?)))
+}
+
+fn existing_file(yaml: &Yaml, key: &str, folder: &Path, name: &str) -> Result<PathBuf, Error> {
+    let path = files::inside(folder, name)?;
     if !path.is_file() {
         return Err(yaml.error_at(key, &format!("names `{name}`, which does not exist")));
     }
-    Ok(Some(problem.tool(path)))
+    Ok(path)
 }
 
 fn extra_files(yaml: &Yaml, key: &str, folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let names = Vec::from_iter(yaml.items_at(key)?.iter().filter_map(Yaml::text));
     if names.iter().any(|name| name == "compile.sh" || name == "execute.sh") {
-        return Err(unsupported(yaml, "a compile.sh or an execute.sh"));
+        return unsupported(yaml, "a compile.sh or an execute.sh");
     }
     names.iter().map(|name| files::inside(folder, name)).collect()
 }
@@ -183,21 +184,11 @@ struct Limits {
 impl Limits {
     /// With those that a subtask or a case states.
     fn with(mut self, yaml: &Yaml) -> Result<Self, Error> {
-        if let Some(time) =
-            amount(yaml, "time", &[("ms", 1.0), ("us", 0.001), ("s", 1000.0), ("m", 1.0)])?
-        {
+        if let Some(time) = amount(yaml, "time", &TIME_UNITS)? {
             self.time = seconds(yaml.file(), "time", time / 1000.0)?;
         }
 
-        let sizes = [
-            ("kb", 1.0 / 1024.0),
-            ("k", 1.0 / 1024.0),
-            ("mb", 1.0),
-            ("m", 1.0),
-            ("gb", 1024.0),
-            ("g", 1024.0),
-        ];
-        if let Some(memory) = amount(yaml, "memory", &sizes)? {
+        if let Some(memory) = amount(yaml, "memory", &SIZE_UNITS)? {
             self.memory_mib = mebibytes(yaml.file(), "memory", memory.ceil())?;
         }
         Ok(self)

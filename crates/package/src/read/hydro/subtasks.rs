@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use whorl_judge::{Aggregate, Data, Group, Member, Policy, ScoreFiles, Suite, Test};
 
-use super::Limits;
+use super::{Limits, existing_file};
 use crate::read::yaml::Yaml;
 use crate::read::{Unanswered, classify, plain};
 use crate::{Error, files};
@@ -56,9 +56,8 @@ pub(super) fn suite(
             ..Policy::default()
         };
         if let Some(unknown) = policy.requires.iter().find(|id| !ids.contains(*id)) {
-            return Err(
-                settings.error_at("if", &format!("names {unknown}, which is no subtask's id"))
-            );
+            let reason = format!("names {unknown}, which is no subtask's id");
+            return Err(settings.error_at("if", &reason));
         }
 
         let shares = shared_out(score, cases.iter().map(|(_, config)| config))?;
@@ -91,12 +90,8 @@ pub(super) fn suite(
 fn listed(yaml: &Yaml, folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<Subtask>, Error> {
     let lone_cases = cases(yaml, folder, warnings)?;
     if !lone_cases.is_empty() {
-        return Ok(vec![Subtask {
-            id: 1,
-            settings: Yaml::default(),
-            aggregate: Aggregate::Sum,
-            cases: lone_cases,
-        }]);
+        let settings = Yaml::default();
+        return Ok(vec![Subtask { id: 1, settings, aggregate: Aggregate::Sum, cases: lone_cases }]);
     }
 
     let mut subtasks = Vec::new();
@@ -124,10 +119,7 @@ fn cases(
         warnings.extend(case.unknown_keys(CASE_KEYS));
         let data = |key: &str| match case.text_at(key).filter(|name| name != "/dev/null") {
             None => Ok(Data::Bytes([].into())),
-            Some(name) if files::inside(folder, &name)?.is_file() => {
-                Ok(Data::File(folder.join(name)))
-            }
-            Some(name) => Err(case.error_at(key, &format!("names `{name}`, which does not exist"))),
+            Some(name) => existing_file(&case, key, folder, &name).map(Data::File),
         };
         let file =
             case.text_at("input").ok_or_else(|| case.error("needs an `input` in each item"))?;
@@ -170,12 +162,7 @@ fn subtask_in(name: &str) -> Option<u64> {
 
 /// A score of 0 counts as none.
 fn stated_score(yaml: &Yaml) -> Result<Option<f64>, Error> {
-    match yaml.number_at("score")? {
-        Some(score) if !(0.0..1e15).contains(&score) => {
-            Err(yaml.error_at("score", "must be a number from 0 up"))
-        }
-        score => Ok(score.filter(|score| *score > 0.0)),
-    }
+    Ok(yaml.score()?.filter(|score| *score > 0.0))
 }
 
 /// The parts' scores. What they leave of the total goes to the others in whole points, with one

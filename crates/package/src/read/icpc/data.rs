@@ -5,70 +5,33 @@ use std::path::{Path, PathBuf};
 
 use whorl_judge::{Data, ScoreFiles, Suite, Test, TestOptions};
 
+use super::folder::{Folder, Part};
 use super::settings::{Context, LEGACY_SCORING_KEYS, MODERN_SCORING_KEYS, Settings};
 use super::{is_allowed_name, legacy_scoring, modern_scoring};
 use crate::description::IcpcPackage;
 use crate::read::Unanswered;
 use crate::{Error, Problem, files};
 
-const MAX_DEPTH: usize = 16;
-/// These test the validators, not the submissions.
-const NOT_TESTS: [&str; 10] = [
-    "testing_tool_test",
-    "invalid_outputs",
-    "invalid_answers",
-    "valid_outputs",
-    "invalid_input",
-    "invalid_inputs",
-    "invalid_output",
-    "invalid_answer",
-    "valid_output",
-    "bad",
+pub(super) const MAX_DEPTH: usize = 16;
+/// Each also under the name that drafts of the format gave it.
+pub(super) const VALIDATOR_FOLDERS: [(&str, Expected); 7] = [
+    ("invalid_input", Expected::InvalidInput),
+    ("invalid_inputs", Expected::InvalidInput),
+    ("bad", Expected::InvalidInput),
+    ("invalid_output", Expected::InvalidOutput),
+    ("invalid_outputs", Expected::InvalidOutput),
+    ("valid_output", Expected::ValidOutput),
+    ("valid_outputs", Expected::ValidOutput),
 ];
+/// Folders that only BAPCtools knows. They test no submissions, and nor do the validators' own.
+const NOT_TESTS: [&str; 3] = ["testing_tool_test", "invalid_answer", "invalid_answers"];
 pub const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
-/// Flags of the default grader that change a verdict, and not only a score.
-const LENIENT_FLAGS: [&str; 3] = ["ignore_sample", "always_accept", "accept_if_any_accepted"];
 
-/// A folder of `data/`, before its scoring is read.
-pub(super) struct Folder {
-    pub name: String,
-    pub settings: Settings,
-    pub parts: Vec<Part>,
-}
-
-pub(super) enum Part {
-    Test(usize),
-    Folder(Folder),
-}
-
-impl Folder {
-    pub(super) fn has_own_file(&self) -> bool {
-        self.settings.of_this_folder().file().is_file()
-    }
-
-    pub(super) fn subfolders(&self) -> impl Iterator<Item = &Self> {
-        self.parts
-            .iter()
-            .filter_map(|part| if let Part::Folder(inner) = part { Some(inner) } else { None })
-    }
-
-    /// The first of the keys that this folder or one within it sets, as "FILE: `KEY`".
-    pub(super) fn first_use_of(&self, keys: &str) -> Option<String> {
-        let settings = self.settings.of_this_folder();
-        match keys.split_whitespace().find(|key| settings.get(key).is_some()) {
-            Some(key) => Some(format!("{}: `{key}`", settings.file().display())),
-            None => self.subfolders().find_map(|inner| inner.first_use_of(keys)),
-        }
-    }
-
-    fn lenient_flag(&self) -> Option<String> {
-        let settings = self.settings.of_this_folder();
-        let flags = settings.words_at("grader_flags").unwrap_or_default();
-        match flags.iter().find(|flag| LENIENT_FLAGS.contains(&flag.as_str())) {
-            Some(flag) => Some(format!("{}: `{flag}`", settings.file().display())),
-            None => self.subfolders().find_map(Self::lenient_flag),
-        }
-    }
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Expected {
+    InvalidInput,
+    InvalidOutput,
+    ValidOutput,
 }
 
 pub(crate) fn suite(
@@ -84,36 +47,29 @@ pub(crate) fn suite(
     let mut suite = Suite { tests: reader.tests, ..Suite::default() };
     if !package.is_scored {
         suite.tests.iter_mut().for_each(|test| test.options.score_files = ScoreFiles::Ignored);
-        let unread =
-            folder.first_use_of("accept_score max_score require_pass").or(folder.lenient_flag());
-        warnings.extend(unread.map(|key| {
-            format!("{key} is not read, since problem.yaml does not say `type: scoring`")
-        }));
+        let key = folder.first_use_of("accept_score max_score require_pass");
+        if let Some(key) = key.or(folder.lenient_flag()) {
+            warnings.push(format!(
+                "{key} is not read, since problem.yaml does not say `type: scoring`"
+            ));
+        }
     } else if !package.is_modern || folder.first_use_of(LEGACY_SCORING_KEYS).is_some() {
-        suite.scoring = Some(legacy_scoring::root(&folder, package, &mut suite.tests)?);
-        let unread = folder.first_use_of(MODERN_SCORING_KEYS);
-        warnings.extend(
-            unread.map(|key| {
-                format!("{key} is not read, since the package scores by the legacy rules")
-            }),
-        );
+        let root = suite.scoring.insert(legacy_scoring::group(&folder, package, &mut suite.tests)?);
+        // The format ignores the score of any rejected group; problemtools, only that of the whole.
+        root.policy.rejection_voids_score = true;
+        if let Some(key) = folder.first_use_of(MODERN_SCORING_KEYS) {
+            warnings
+                .push(format!("{key} is not read, since the package scores by the legacy rules"));
+        }
     } else {
         suite.scoring = Some(modern_scoring::root(&folder, &mut suite.tests, warnings)?);
     }
     Ok(suite)
 }
 
-/// What a test gets that is put at `input` within `data/`, apart from its points.
-pub fn options_at(
-    problem: &Problem,
-    package: &IcpcPackage,
-    input: &Path,
-) -> Result<TestOptions, Error> {
-    planned_options_at(problem, package, input, &[])
-}
-
-/// The same, once these settings files have these texts.
-pub fn planned_options_at(
+/// What a test gets that is put at `input` within `data/`, apart from its points, once the `planned`
+/// settings files have their texts.
+pub fn icpc_options_at(
     problem: &Problem,
     package: &IcpcPackage,
     input: &Path,
@@ -165,11 +121,13 @@ impl Reader<'_> {
         for entry in &entries {
             let extension = entry.extension().unwrap_or_default().to_ascii_lowercase();
             let is_group = entry.is_dir() && extension != "files";
-            let tests_validators = path == self.top && NOT_TESTS.contains(&&*files::name_of(entry));
-            if tests_validators
-                || ((is_group || extension == "in")
-                    && !is_allowed_name(entry, self.context.warnings))
-            {
+            let name = files::name_of(entry);
+            let is_for_tools = NOT_TESTS.contains(&&*name)
+                || VALIDATOR_FOLDERS.iter().any(|(known, _)| *known == name);
+            if path == self.top && is_for_tools {
+                continue;
+            }
+            if (is_group || extension == "in") && !is_allowed_name(entry, self.context.warnings) {
                 continue;
             }
 
@@ -178,9 +136,8 @@ impl Reader<'_> {
             } else if extension == "in" {
                 parts.extend(self.test(entry, sibling(entry, "ans"), &settings)?);
             } else if extension == "ans" && sibling(entry, "in").is_none() {
-                self.context
-                    .warnings
-                    .push(format!("{} has no input, so it is not a test", entry.display()));
+                let warning = format!("{} has no input, so it is not a test", entry.display());
+                self.context.warnings.push(warning);
             } else if seems_meant(entry, sibling(entry, "in").is_some()) {
                 self.context.warnings.push(format!(
                     "{} is not read; here tests end in .in, and settings are in NAME.yaml, test_group.yaml or testdata.yaml",
@@ -200,9 +157,8 @@ impl Reader<'_> {
         let needs_answer =
             self.unanswered == Unanswered::Dropped && !self.context.problem.needs_no_answers();
         if answer.is_none() && needs_answer {
-            self.context
-                .warnings
-                .push(format!("{} has no .ans file, so it is not a test", input.display()));
+            let warning = format!("{} has no .ans file, so it is not a test", input.display());
+            self.context.warnings.push(warning);
             return Ok(None);
         }
 

@@ -2,23 +2,16 @@
 
 use whorl_judge::{Aggregate, Group, Member, Policy, ScoreFiles, Test, VerdictRule};
 
-use super::data::{Folder, Part};
+use super::folder::{Folder, Part};
 use crate::Error;
 use crate::description::IcpcPackage;
 use crate::read::yaml::Yaml;
 
-pub(super) fn root(
-    top: &Folder,
+pub(super) fn group(
+    folder: &Folder,
     package: &IcpcPackage,
     tests: &mut [Test],
 ) -> Result<Group, Error> {
-    let mut root = group(top, package, tests)?;
-    // The format ignores the score of any rejected group; problemtools, only that of the whole.
-    root.policy.rejection_voids_score = true;
-    Ok(root)
-}
-
-fn group(folder: &Folder, package: &IcpcPackage, tests: &mut [Test]) -> Result<Group, Error> {
     let setting = |key: &str| folder.settings.inherited(&[key]);
     let mut policy = Policy {
         lower_is_better: package.lower_is_better,
@@ -79,9 +72,8 @@ fn read_grader_flags(flags: &Yaml, policy: &mut Policy) -> Result<bool, Error> {
             "accept_if_any_accepted" => policy.accept_if_any = true,
             "ignore_sample" => ignores_sample = true,
             _ => {
-                return Err(Error::at(flags.file())(format!(
-                    "`{flag}` is not a flag of the default grader"
-                )));
+                let reason = format!("`{flag}` is not a flag of the default grader");
+                return Err(Error::at(flags.file())(reason));
             }
         }
     }

@@ -78,10 +78,10 @@ pub(super) fn read(
 pub(super) fn passes(yaml: &Yaml) -> Result<Passes, Error> {
     let stated = yaml.get("limits").and_then(|limits| limits.get("validation_passes"));
     let Some(stated) = stated else { return Ok(Passes::OnRequest(2)) };
-    let most = stated.text().and_then(|text| text.parse().ok());
-    let most = most.filter(|most| (2..=MAX_PASSES).contains(most));
-    most.map(Passes::OnRequest)
-        .ok_or_else(|| stated.error(&format!("must be a whole number from 2 to {MAX_PASSES}")))
+    match stated.text().and_then(|text| text.parse().ok()) {
+        Some(most @ 2..=MAX_PASSES) => Ok(Passes::OnRequest(most)),
+        _ => Err(stated.error(&format!("must be a whole number from 2 to {MAX_PASSES}"))),
+    }
 }
 
 /// In DOMjudge's own order: its ini file, then `.timelimit`.
@@ -96,20 +96,18 @@ fn domjudge_time_limit(root: &Path) -> Result<Option<Duration>, Error> {
         }
         None => return Ok(None),
     };
-    let limit = value.parse().map_err(|_| {
-        Error::at(&path)(format!(
-            "the time limit `{value}` is not a number of seconds, such as 1.5"
-        ))
-    })?;
+    let Ok(limit) = value.parse() else {
+        let reason = format!("the time limit `{value}` is not a number of seconds, such as 1.5");
+        return Err(Error::at(&path)(reason));
+    };
     seconds(&path, "timelimit", limit).map(Some)
 }
 
 fn ini_value(path: &Path, wanted: &str) -> Result<Option<String>, Error> {
-    let text = if path.is_file() { files::read_text(path)? } else { String::new() };
+    let text = files::read_text_if_any(path)?;
     let mut settings = text.lines().filter_map(|line| line.split_once('='));
-    Ok(settings
-        .find(|(key, _)| key.trim().eq_ignore_ascii_case(wanted))
-        .map(|(_, value)| unquoted(value)))
+    let setting = settings.find(|(key, _)| key.trim().eq_ignore_ascii_case(wanted));
+    Ok(setting.map(|(_, value)| unquoted(value)))
 }
 
 fn unquoted(value: &str) -> String {

@@ -2,6 +2,7 @@
 //! read together, since real packages mix them.
 
 mod data;
+mod folder;
 mod generators;
 mod legacy_scoring;
 mod limits;
@@ -12,10 +13,9 @@ mod validator_tests;
 
 use std::path::{Path, PathBuf};
 
-pub use data::options_at;
 pub(super) use data::suite;
-pub use data::{GROUP_FILES, planned_options_at};
-pub use validator_tests::{Expected, ValidatorTest, validator_tests};
+pub use data::{Expected, GROUP_FILES, icpc_options_at};
+pub use validator_tests::{ValidatorTest, validator_tests};
 use whorl_judge::Convention;
 use whorl_runner::{Source, is_header};
 
@@ -53,6 +53,7 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
             "format version `{version}` is not known; legacy and 2025-09 are"
         )));
     }
+
     let kinds = kinds(&yaml)?;
     let is = |kind: &str| kinds.iter().any(|word| word == kind);
     let has_own_validator = is("custom")
@@ -71,6 +72,7 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
         ..IcpcPackage::default()
     };
     package.languages.retain(|language| language != "all");
+
     limits::read(problem, &mut package, &yaml)?;
     if is("multi-pass") {
         problem.rules.passes = limits::passes(&yaml)?;
@@ -80,6 +82,7 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
         Some(allowed) => !allowed.truth()?,
         None => is_final,
     };
+
     problem.rules.convention = Convention::Icpc;
     if !has_own_validator {
         problem.rules.comparison = settings::comparison(&package, &package.validator_flags)
@@ -95,6 +98,7 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
                 .to_owned(),
         );
     }
+
     for folder in ["input_validators", "input_format_validators"] {
         for mut validator in programs_in(problem, folder)? {
             validator.has_files_at_hand = true;
@@ -102,6 +106,7 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
         }
     }
     submissions::read(problem, is_modern)?;
+
     if root.join("static_validator").exists() {
         problem.passed_over.unread_settings.push(format!(
             "{} is not run, and may reject a submission or give it points",
@@ -113,10 +118,10 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
     problem.warnings.extend(near_misses(&root, &folders));
     problem.warnings.extend(near_misses(&root.join("submissions"), &["submissions.yaml"]));
     for name in GROUP_FILES.into_iter().filter(|name| root.join(name).exists()) {
-        problem
-            .warnings
-            .push(format!("{} is not read; its place is within data/", root.join(name).display()));
+        let path = root.join(name);
+        problem.warnings.push(format!("{} is not read; its place is within data/", path.display()));
     }
+
     problem.passed_over.possible_checkers = possible_checkers(&root)?;
     for name in NOT_VERIFIED.iter().filter(|name| root.join(name).is_dir()) {
         problem.passed_over.unverified.push(format!("{name}/ is not checked"));
@@ -128,9 +133,8 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
 /// The words of `type` and `validation`.
 fn kinds(yaml: &Yaml) -> Result<Vec<String>, Error> {
     let text = [yaml.words_at("type")?, yaml.words_at("validation")?].concat().join(" ");
-    let unsupported = |feature| Err(Error::Unsupported { path: yaml.file().to_owned(), feature });
     let checked = |word: &str| match word {
-        "submit-answer" => unsupported("the submit-answer type"),
+        "submit-answer" => Err(Error::unsupported(yaml.file(), "the submit-answer type")),
         _ if KINDS.contains(&word) => Ok(word.to_owned()),
         _ => Err(Error::at(yaml.file())(format!(
             "`{word}` is not a known type or kind of validation"

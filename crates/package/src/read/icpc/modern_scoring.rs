@@ -2,7 +2,7 @@
 
 use whorl_judge::{Aggregate, Group, Member, Policy, ScoreFiles, Test};
 
-use super::data::{Folder, Part};
+use super::folder::{Folder, Part};
 use super::settings::MODERN_SCORING_KEYS;
 use crate::Error;
 use crate::read::yaml::Yaml;

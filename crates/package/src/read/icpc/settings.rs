@@ -56,10 +56,7 @@ impl Settings {
         if let Some(grading) = settings.of_this_folder().get("grading")
             && grading.text().is_some_and(|grading| grading == "custom")
         {
-            return Err(Error::Unsupported {
-                path: grading.file().to_owned(),
-                feature: "a custom grader",
-            });
+            return Err(Error::unsupported(grading.file(), "a custom grader"));
         }
         Ok(settings)
     }
@@ -104,17 +101,10 @@ impl Settings {
         }
 
         let extras = files::with_suffix(stem, "files");
-        for file in walkdir::WalkDir::new(&extras)
-            .follow_links(true)
-            .sort_by_file_name()
-            .into_iter()
-            .flatten()
-        {
-            if file.file_type().is_file() {
-                options
-                    .files
-                    .push((files::relative(&extras, file.path()), Data::File(file.into_path())));
-            }
+        let walk = walkdir::WalkDir::new(&extras).follow_links(true).sort_by_file_name();
+        for file in walk.into_iter().flatten().filter(|file| file.file_type().is_file()) {
+            let name = files::relative(&extras, file.path());
+            options.files.push((name, Data::File(file.into_path())));
         }
         Ok(options)
     }
@@ -155,18 +145,15 @@ fn read_checker_options(
                     || setting.error(&format!("names `{name}`, which is no output validator"));
                 options.only_checker = Some(index_of(&name).ok_or_else(unknown)?);
             }
-        } else {
+        } else if !package.is_modern
+            && let Some(index) = setting.text().and_then(|name| index_of(&name))
+        {
             // The legacy text reads one string as a validator's name, and problemtools as flags.
-            let named = if package.is_modern {
-                None
-            } else {
-                setting.text().and_then(|name| index_of(&name))
-            };
-            match named {
-                Some(index) => options.only_checker = Some(index),
-                None => flags.extend(setting.words()?),
-            }
+            options.only_checker = Some(index);
+        } else {
+            flags.extend(setting.words()?);
         }
+
         if !problem.has_checker() {
             let comparison = comparison(package, &flags).map_err(Error::at(setting.file()))?;
             let comparison = problem.overridden(comparison)?;

@@ -16,14 +16,15 @@ const KEYS: &str = "permitted required score message language entrypoint use_for
 pub(super) fn read(problem: &mut Problem, is_modern: bool) -> Result<(), Error> {
     let file = problem.root.join("submissions/submissions.yaml");
     let mut submissions = by_folder(problem, is_modern)?;
-    submissions
-        .retain(|filed| is_allowed_name(&filed.source.path, &mut problem.passed_over.unverified));
+    let unverified = &mut problem.passed_over.unverified;
+    submissions.retain(|filed| is_allowed_name(&filed.source.path, unverified));
     for filed in &mut submissions {
         let sets_time_limit = is_modern || filed.must_pass();
         for expectation in
             filed.expectations.iter_mut().filter(|expectation| expectation.score.is_none())
         {
-            expectation.sets_time_limit = sets_time_limit && !expectation.permits_timeout();
+            expectation.sets_time_limit =
+                sets_time_limit && !expectation.permits(Verdict::TimeLimitExceeded);
             expectation.first_verdict_suffices = !is_modern;
         }
     }
@@ -39,26 +40,22 @@ pub(super) fn read(problem: &mut Problem, is_modern: bool) -> Result<(), Error> 
             if Path::new(&filed.name).ancestors().any(|part| matcher.is_match(part)) {
                 matches_any = true;
                 let is_folder_entry = filed.name.split('/').next() == Some(pattern);
-                apply(filed, rule, is_folder_entry, &mut problem.passed_over.unverified)?;
+                apply(filed, rule, is_folder_entry, unverified)?;
                 if timing(rule)? == Some(Timing::Never) {
                     untimed.push(index);
                 }
             }
         }
         if !matches_any {
-            problem
-                .passed_over
-                .unverified
-                .push(format!("submissions.yaml: `{pattern}` matches no submission"));
+            unverified.push(format!("submissions.yaml: `{pattern}` matches no submission"));
         }
     }
 
     // The format wants this said under every matching pattern; those who write it once mean it.
     for index in untimed {
-        submissions[index]
-            .expectations
-            .iter_mut()
-            .for_each(|expectation| expectation.sets_time_limit = false);
+        for expectation in &mut submissions[index].expectations {
+            expectation.sets_time_limit = false;
+        }
     }
     problem.submissions = submissions;
     Ok(())
@@ -78,9 +75,8 @@ fn apply(
             continue;
         }
         if !inner.is_mapping() {
-            return Err(
-                inner.error("is neither a known key nor a pattern for tests with rules under it")
-            );
+            let reason = "is neither a known key nor a pattern for tests with rules under it";
+            return Err(inner.error(reason));
         }
         unverified.extend(inner.unknown_keys(KEYS));
         let scope = Some(glob(&pattern, &inner)?);
@@ -91,8 +87,7 @@ fn apply(
         let expectation = read_expectation(&rule, start)?;
         let asks_something = !expectation.permitted.is_empty()
             || !expectation.required.is_empty()
-            || expectation.score.is_some()
-            || expectation.partial;
+            || expectation.is_about_points();
         if asks_something {
             filed.expectations.push(expectation);
         }
@@ -152,7 +147,7 @@ fn timing(rule: &Yaml) -> Result<Option<Timing>, Error> {
 fn read_expectation(rule: &Yaml, mut expectation: Expectation) -> Result<Expectation, Error> {
     if let Some(list) = rule.get("permitted") {
         expectation.permitted = verdicts(&list)?;
-        expectation.sets_time_limit = !expectation.permits_timeout();
+        expectation.sets_time_limit = !expectation.permits(Verdict::TimeLimitExceeded);
     }
 
     if let Some(list) = rule.get("required") {

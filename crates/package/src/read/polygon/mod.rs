@@ -39,62 +39,51 @@ const FAMILIES: [(&str, &str); 6] = [
 pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
     let xml: ProblemXml =
         quick_xml::de::from_str(&files::read_text(path)?).map_err(Error::at(path))?;
+    let warning = |text: &str| format!("{}: {text}", path.display());
     let judging = &xml.judging;
     let assets = &xml.assets;
     problem.rules.passes = passes(&xml, path)?;
     if problem.rules.passes != Passes::One {
-        problem.warnings.push(format!(
-            "{}: Polygon does not document its second run; as a guess, the checker gets that run's input",
-            path.display()
+        problem.warnings.push(warning(
+            "Polygon does not document its second run; as a guess, the checker gets that run's input",
         ));
     }
     problem.jury.graders = graders(problem, &xml)?;
+
     let testset =
         judging.testset.iter().find(|testset| testset.name == "tests").or(judging.testset.first());
     let testset = testset.ok_or_else(|| Error::at(path)("it has no <testset>"))?;
     for other in judging.testset.iter().filter(|other| other.name != testset.name) {
-        problem.warnings.push(format!(
-            "{}: the testset `{}` is not judged",
-            path.display(),
-            other.name
-        ));
+        problem.warnings.push(warning(&format!("the testset `{}` is not judged", other.name)));
     }
     if let Some(kind) = assets.checker.as_ref().and_then(|checker| checker.kind.as_ref())
         && kind != "testlib"
     {
-        problem.warnings.push(format!(
-            "{}: the checker's type `{kind}` is not known; it is called as testlib's",
-            path.display()
-        ));
+        let unknown =
+            format!("the checker's type `{kind}` is not known; it is called as testlib's");
+        problem.warnings.push(warning(&unknown));
     }
+
     problem.set_time_limit(seconds(path, "time-limit", testset.time_limit / 1000.0)?);
     problem.rules.limits.memory_mib =
         mebibytes(path, "memory-limit", testset.memory_limit / f64::from(1 << 20))?;
     let stream = |name: &Option<String>| {
-        crate::files::stream_name(
-            path,
-            name.clone().filter(|name| name != "stdin" && name != "stdout"),
-        )
+        files::stream_name(path, name.clone().filter(|name| name != "stdin" && name != "stdout"))
     };
     problem.rules.input_file = stream(&judging.input_file)?;
     problem.rules.output_file = stream(&judging.output_file)?;
 
-    problem.jury.checkers = assets
-        .checker
-        .iter()
-        .map(|checker| source(problem, checker, Trust::Trusted))
-        .collect::<Result<_, _>>()?;
-    problem.jury.interactor = assets
-        .interactor
-        .as_ref()
-        .map(|interactor| source(problem, interactor, Trust::Trusted))
-        .transpose()?;
-    for validator in assets.validators.items.iter().chain(&assets.validator) {
-        problem
-            .jury
-            .validators
-            .push((source(problem, validator, Trust::Trusted)?, Convention::Testlib));
+    if let Some(checker) = &assets.checker {
+        problem.jury.checkers.push(source(problem, checker, Trust::Trusted)?);
     }
+    if let Some(interactor) = &assets.interactor {
+        problem.jury.interactor = Some(source(problem, interactor, Trust::Trusted)?);
+    }
+    for validator in assets.validators.items.iter().chain(&assets.validator) {
+        let validator = source(problem, validator, Trust::Trusted)?;
+        problem.jury.validators.push((validator, Convention::Testlib));
+    }
+
     for solution in &assets.solutions.items {
         let source = source(problem, solution, Trust::Confined)?;
         if solution.tag == "main" {
@@ -102,17 +91,13 @@ pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
         }
         let name = format!("{}/{}", solution.tag, files::name_of(&source.path));
         if !solution.extra_tags.items.is_empty() {
-            problem
-                .passed_over
-                .unverified
-                .push(format!("the tags of {name} for single groups are not checked"));
+            let unchecked = format!("the tags of {name} for single groups are not checked");
+            problem.passed_over.unverified.push(unchecked);
         }
-        problem.submissions.push(JurySubmission {
-            name,
-            source,
-            expectations: Vec::from_iter(expectation(&solution.tag)),
-        });
+        let expectations = Vec::from_iter(expectation(&solution.tag));
+        problem.submissions.push(JurySubmission { name, source, expectations });
     }
+
     let suite = testset::read(problem, &xml, testset, path)?;
     problem.format = Format::Listed(suite);
     problem.listing.foreign_file = Some("problem.xml");
@@ -120,7 +105,7 @@ pub(super) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
 }
 
 fn passes(xml: &ProblemXml, path: &Path) -> Result<Passes, Error> {
-    let refuse = |feature| Err(Error::Unsupported { path: path.to_owned(), feature });
+    let refuse = |feature| Err(Error::unsupported(path, feature));
     let talks = xml.assets.interactor.as_ref().map(|interactor| &interactor.runs.items[..]);
     match (xml.judging.run_count.max(talks.map_or(0, |runs| runs.len() as u32)), talks) {
         (0 | 1, _) => Ok(Passes::One),
@@ -137,7 +122,11 @@ fn graders(problem: &mut Problem, xml: &ProblemXml) -> Result<Vec<Grader>, Error
         let assets = &resource.assets.items;
         let is_for_solutions =
             assets.is_empty() || assets.iter().any(|asset| asset.name == "solution");
-        let (Some(types), true) = (&resource.for_types, is_for_solutions) else { continue };
+        let Some(types) = &resource.for_types else { continue };
+        if !is_for_solutions {
+            continue;
+        }
+
         let family = |kind: &str| {
             kind.trim().split(|next: char| !next.is_ascii_alphabetic()).next().map(str::to_owned)
         };
@@ -147,9 +136,8 @@ fn graders(problem: &mut Problem, xml: &ProblemXml) -> Result<Vec<Grader>, Error
         };
         let languages = Vec::from_iter(FAMILIES.into_iter().filter(is_named).map(|(_, id)| id));
         if languages.is_empty() {
-            problem
-                .warnings
-                .push(format!("{} is not used, since it is for `{types}`", resource.path));
+            let warning = format!("{} is not used, since it is for `{types}`", resource.path);
+            problem.warnings.push(warning);
         } else {
             graders.push(Grader { path: files::inside(&problem.root, &resource.path)?, languages });
         }
@@ -159,8 +147,7 @@ fn graders(problem: &mut Problem, xml: &ProblemXml) -> Result<Vec<Grader>, Error
 
 fn source(problem: &Problem, program: &ProgramXml, trust: Trust) -> Result<Source, Error> {
     let path = files::inside(&problem.root, &program.source.path)?;
-    let mut source =
-        if trust == Trust::Trusted { problem.tool(path) } else { Source::new(path, trust) };
+    let mut source = problem.source(path, trust);
     source.language = match &*program.source.language {
         "python.2" | "python.pypy2" => Some("python2".to_owned()),
         language if language.starts_with("python.pypy3") && trust == Trust::Confined => {

@@ -47,15 +47,8 @@ pub(super) fn root(testset: &Testset, tests: &mut [Test]) -> Result<Option<Group
 }
 
 fn policy(group: &GroupXml, indices: &[usize], tests: &mut [Test]) -> Result<Policy, String> {
-    let mut policy = Policy {
-        requires: group
-            .dependencies
-            .items
-            .iter()
-            .map(|dependency| dependency.group.clone())
-            .collect(),
-        ..Policy::default()
-    };
+    let requires = group.dependencies.items.iter().map(|required| required.group.clone());
+    let mut policy = Policy { requires: requires.collect(), ..Policy::default() };
     match &*group.points_policy {
         "" | "each-test" => return Ok(policy),
         "complete-group" => {}

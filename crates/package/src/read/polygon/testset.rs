@@ -8,9 +8,8 @@ use whorl_runner::{Source, Trust};
 use super::xml::{ProblemXml, ProgramXml, TestXml, Testset};
 use super::{scoring, source};
 use crate::description::{Origin, Recipe, Tool};
+use crate::read::values::MAX_TESTS;
 use crate::{Error, Problem, files};
-
-const MAX_TESTS: usize = 100_000;
 
 /// Also gives the problem a recipe for each test, since many packages leave files out.
 pub(super) fn read(
@@ -54,12 +53,13 @@ pub(super) fn read(
 
         test.options.validator_arguments = vec![(String::new(), arguments)];
         test.options.full_marks = xml.judging.points_are_percent.then_some(100.0);
-        let origin = match &described.command {
-            Some(command) => {
-                generator_call(problem, xml, files::split_words(path, command)?, described, path)?
-            }
-            None => Origin::Written,
-        };
+        let mut origin = Origin::Written;
+        if let Some(command) = &described.command {
+            let mut arguments = files::split_words(path, command)?;
+            let name = if arguments.is_empty() { String::new() } else { arguments.remove(0) };
+            let tool = generator(problem, xml, &name, path)?;
+            origin = Origin::Generator { tool, arguments, file: described.from_file.clone() };
+        }
         problem.recipes.push(Recipe { name, input, answer, origin });
         suite.tests.push(test);
     }
@@ -69,38 +69,25 @@ pub(super) fn read(
 
 /// An older testlib.h, which many packages hold, fails on `--testset` and `--group`.
 fn takes_group(checker: &Source) -> bool {
-    let text = |path: &Path| files::read_text(path).unwrap_or_default();
-    let checker_text = text(&checker.path);
     let folders =
         checker.path.parent().into_iter().chain(checker.header_folders.iter().map(AsRef::as_ref));
     let header = folders.map(|folder| folder.join("testlib.h")).find(|header| header.is_file());
-    let header_takes_it = header.is_some_and(|header| text(&header).contains("checker.setGroup"));
-    (checker_text.contains("testlib.h") && header_takes_it)
-        || checker_text.contains("--group")
-        || checker_text.contains("--testset")
+    let header_takes_it =
+        header.is_some_and(|header| files::mentions_any(&header, &["checker.setGroup"]));
+    (header_takes_it && files::mentions_any(&checker.path, &["testlib.h"]))
+        || files::mentions_any(&checker.path, &["--group", "--testset"])
 }
 
-fn generator_call(
-    problem: &Problem,
-    xml: &ProblemXml,
-    mut words: Vec<String>,
-    test: &TestXml,
-    path: &Path,
-) -> Result<Origin, Error> {
-    let name = words.drain(..words.len().min(1)).next().unwrap_or_default();
+fn generator(problem: &Problem, xml: &ProblemXml, name: &str, path: &Path) -> Result<Tool, Error> {
     let is_named = |program: &&ProgramXml| {
-        Path::new(&program.source.path).file_stem() == Path::new(&name).file_stem()
+        Path::new(&program.source.path).file_stem() == Path::new(name).file_stem()
     };
     let generator = xml.files.executables.items.iter().find(is_named).ok_or_else(|| {
         Error::at(path)(format!(
             "a test needs the generator `{name}`, which is not among the executables"
         ))
     })?;
-    Ok(Origin::Generator {
-        tool: Tool::Source(source(problem, generator, Trust::Trusted)?.into()),
-        arguments: words,
-        file: test.from_file.clone(),
-    })
+    Ok(Tool::Source(source(problem, generator, Trust::Trusted)?.into()))
 }
 
 /// Fills in a pattern such as `tests/%02d.a`.

@@ -110,7 +110,9 @@ pub(super) fn script(
         let Some(value) = yaml.get(extension) else { continue };
         let linked = value.text_at("link");
         if let Some(mut text) = value.text() {
-            text.extend((!text.is_empty() && !text.ends_with('\n')).then_some('\n'));
+            if !text.is_empty() && !text.ends_with('\n') {
+                text.push('\n');
+            }
             script.texts.push((extension, text));
         } else if extension == "yaml" {
             script.texts.push((extension, value.to_text()));
@@ -145,14 +147,15 @@ fn seed(salt: &str, count: i64, command: &str) -> u32 {
 /// Fills in `{name}`, and `{seed}` or such as `{seed:7}`.
 fn filled(argument: &str, seed: &str) -> String {
     let argument = argument.replace("{name}", Script::STEM);
-    let around = argument.split_once("{seed").and_then(|(before, rest)| {
-        let (label, after) = rest.split_once('}')?;
-        let is_number =
-            |digits: &str| !digits.is_empty() && digits.bytes().all(|next| next.is_ascii_digit());
-        (label.is_empty() || label.strip_prefix(':').is_some_and(is_number))
-            .then_some((before, after))
-    });
-    around.map_or(argument.clone(), |(before, after)| format!("{before}{seed}{after}"))
+    let is_number =
+        |digits: &str| !digits.is_empty() && digits.bytes().all(|next| next.is_ascii_digit());
+    if let Some((before, rest)) = argument.split_once("{seed")
+        && let Some((label, after)) = rest.split_once('}')
+        && (label.is_empty() || label.strip_prefix(':').is_some_and(is_number))
+    {
+        return format!("{before}{seed}{after}");
+    }
+    argument
 }
 
 fn generator(name: &str, assembled: &Yaml, problem: &Problem) -> Result<Tool, Error> {

@@ -3,17 +3,17 @@
 mod case;
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::Path;
 
 use case::Inherited;
 
 use super::GROUP_FILES;
 use crate::description::{Listing, Origin, Recipe, Script};
+use crate::read::values::MAX_TESTS;
 use crate::read::yaml::Yaml;
 use crate::{Error, Problem, files};
 
 const FILE: &str = "generators/generators.yaml";
-const MAX_TESTS: usize = 100_000;
 /// In the order in which they are numbered.
 const TOP_FOLDERS: [&str; 8] = [
     "sample",
@@ -34,8 +34,7 @@ pub(super) fn read(problem: &mut Problem) {
         return;
     }
 
-    let read = Yaml::read(&path, &[]).and_then(|yaml| Reader::new(problem, &yaml)?.read(&yaml));
-    match read {
+    match recipes(problem, &path) {
         Ok((recipes, listing)) => {
             problem.recipes = recipes;
             problem.listing = listing;
@@ -63,39 +62,36 @@ struct Reader<'a> {
     listing: Listing,
 }
 
-impl<'a> Reader<'a> {
-    fn new(problem: &'a Problem, root: &Yaml) -> Result<Self, Error> {
-        Ok(Self {
-            problem,
-            assembled: root.get("generators").unwrap_or_default(),
-            tests: Vec::new(),
-            paths: HashSet::new(),
-            by_key: HashMap::new(),
-            last_number: 0,
-            number_width: numbered_tests(root)?.to_string().len(),
-            listing: Listing::default(),
-        })
+fn recipes(problem: &Problem, path: &Path) -> Result<(Vec<Recipe>, Listing), Error> {
+    let root = Yaml::read(path, &[])?;
+    let mut reader = Reader {
+        problem,
+        assembled: root.get("generators").unwrap_or_default(),
+        tests: Vec::new(),
+        paths: HashSet::new(),
+        by_key: HashMap::new(),
+        last_number: 0,
+        number_width: numbered_tests(&root)?.to_string().len(),
+        listing: Listing::default(),
+    };
+    reader.folder("", &root, &Inherited::default())?;
+
+    let warnings = &mut reader.listing.warnings;
+    let drawing = VISUALIZERS.iter().filter(|name| problem.root.join(name).exists());
+    warnings.extend(drawing.map(|name| format!("{name}/ is not run, so no pictures are made")));
+    if problem.needs_no_answers() {
+        warnings.push("no .interaction files are recorded for the samples".to_owned());
     }
 
-    fn read(mut self, root: &Yaml) -> Result<(Vec<Recipe>, Listing), Error> {
-        self.folder("", root, &Inherited::default())?;
-        let problem = self.problem;
-        let warnings = &mut self.listing.warnings;
-        let drawing = VISUALIZERS.iter().filter(|name| problem.root.join(name).exists());
-        warnings.extend(drawing.map(|name| format!("{name}/ is not run, so no pictures are made")));
-        if problem.needs_no_answers() {
-            warnings.push("no .interaction files are recorded for the samples".to_owned());
-        }
-
-        let recipe = |(name, script): (String, Script)| {
-            let stem = files::inside(&problem.tests_folder(), &name)?;
-            let input = files::with_suffix(&stem, "in");
-            let answer = files::with_suffix(&stem, "ans");
-            Ok(Recipe { name, input, answer, origin: Origin::Script(script.into()) })
-        };
-        Ok((self.tests.into_iter().map(recipe).collect::<Result<_, Error>>()?, self.listing))
+    let mut recipes = Vec::new();
+    for (name, script) in reader.tests {
+        let stem = files::inside(&problem.tests_folder(), &name)?;
+        recipes.push(Recipe::at(&stem, name, Origin::Script(script.into())));
     }
+    Ok((recipes, reader.listing))
+}
 
+impl Reader<'_> {
     /// `path` is empty, or ends with a slash.
     fn folder(&mut self, path: &str, yaml: &Yaml, outer: &Inherited) -> Result<(), Error> {
         let of_root = if path.is_empty() { "generators version" } else { "" };
@@ -103,7 +99,7 @@ impl<'a> Reader<'a> {
         let inherited = outer.with(yaml, self.problem)?;
         for name in GROUP_FILES {
             if let Some(settings) = yaml.get(name) {
-                let file = self.place(&format!("{path}{name}"))?;
+                let file = files::inside(&self.problem.tests_folder(), &format!("{path}{name}"))?;
                 self.listing.group_files.push((file, settings.to_text()));
             }
         }
@@ -113,9 +109,8 @@ impl<'a> Reader<'a> {
         if path.is_empty() {
             let rank = |key: &str| TOP_FOLDERS.iter().position(|known| *known == key);
             for (key, _) in children.extract_if(.., |(key, _)| rank(key).is_none()) {
-                self.listing
-                    .warnings
-                    .push(format!("{FILE}: `{key}` is no folder of data/, and is not made"));
+                let warning = format!("{FILE}: `{key}` is no folder of data/, and is not made");
+                self.listing.warnings.push(warning);
             }
             children.sort_by_key(|(key, _)| rank(key));
         }
@@ -195,25 +190,14 @@ impl<'a> Reader<'a> {
         let mut tests = Vec::new();
         for item in yaml.items_at("include")? {
             let key = item.text().unwrap_or_default();
+            let fault = |what: &str| Err(item.error(&format!("names `{key}`, which {what}")));
             match self.by_key.get(&key).map(Vec::as_slice) {
                 Some([only]) => tests.extend(only),
-                Some(_) => {
-                    return Err(
-                        item.error(&format!("names `{key}`, which stands for several things"))
-                    );
-                }
-                None => {
-                    return Err(
-                        item.error(&format!("names `{key}`, which is no earlier test or group"))
-                    );
-                }
+                Some(_) => return fault("stands for several things"),
+                None => return fault("is no earlier test or group"),
             }
         }
         Ok(tests)
-    }
-
-    fn place(&self, path: &str) -> Result<PathBuf, Error> {
-        files::inside(&self.problem.tests_folder(), path)
     }
 }
 
