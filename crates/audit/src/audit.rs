@@ -94,10 +94,10 @@ pub fn audit(
     let harness =
         Harness::new(bench, subject.as_ref().map(|subject| &subject.program), auditing.seed)?;
     let judge = bench.judge()?;
-    let for_mutants = subject
-        .as_ref()
-        .map(|chosen| harness.tests_for_mutants(&chosen.name, &chosen.program))
-        .transpose()?;
+    let for_mutants = match &subject {
+        Some(subject) => harness.tests_for_mutants(&subject.name, &subject.program)?,
+        None => Suite::default(),
+    };
     let mut findings = Findings {
         tests: harness.tests.tests.len(),
         subject: subject.as_ref().map(|subject| subject.name.clone()),
@@ -105,43 +105,38 @@ pub fn audit(
         equal_tests: limits::equal_tests(&harness)?,
         ..Findings::default()
     };
-    let clock = Clock {
-        started: Instant::now(),
-        time: auditing.time,
-        cancel: &judge.runner().settings().cancel,
-    };
+    let cancel = &judge.runner().settings().cancel;
+    let clock = Clock { started: Instant::now(), time: auditing.time, cancel };
 
     progress(Progress::GatheringInputs);
     let saved = findings.propose_saved_cases(&harness, judge)?;
     let pool = Pool::gather(&harness, judge, auditing.time.mul_f64(GATHERING))?;
-    let hunt = Hunt {
-        harness: &harness,
-        pool: &pool,
-        known: saved.iter().collect(),
-        bag: Default::default(),
-    };
+    let known = saved.iter().collect();
+    let hunt = Hunt { harness: &harness, pool: &pool, known, bag: Default::default() };
     let run = Run { hunt: &hunt, clock: &clock, progress };
     let mut survivors = run.try_wrong_submissions(judge, &mut findings)?;
-    if let (Some(subject), Some(tests)) = (&subject, &for_mutants) {
-        survivors.extend(run.try_mutants(subject, tests, &mut findings)?);
+    if let Some(subject) = &subject {
+        survivors.extend(run.try_mutants(subject, &for_mutants, &mut findings)?);
     }
 
     // Large inputs come late, since one of them can take a validator much of the time.
     progress(Progress::ReachingBounds);
-    let least_until = Instant::now() + auditing.time.mul_f64(ENLARGING);
+    let enlarging = auditing.time.mul_f64(ENLARGING);
+    let least_until = Instant::now() + enlarging;
     let has_time =
-        || clock.is_before(LIMITS_END) || (Instant::now() < least_until && !clock.cancel.is_set());
+        || clock.is_before(LIMITS_END) || (Instant::now() < least_until && !cancel.is_set());
     let reaching = limits::reach(&harness, judge, &has_time)?;
     findings.propose_extremes(&reaching.extremes);
-    findings.propose_large_inputs(&harness, judge, &pool, auditing.time.mul_f64(ENLARGING))?;
-    findings.propose_slowest_input(&harness, judge, auditing.time.mul_f64(ENLARGING))?;
+    findings.propose_large_inputs(&harness, judge, &pool, enlarging)?;
+    findings.propose_slowest_input(&harness, judge, enlarging)?;
+
     let hunt =
         Hunt { known: reaching.extremes.iter().map(|extreme| &extreme.witness).collect(), ..hunt };
     let run = Run { hunt: &hunt, clock: &clock, progress };
     findings.not_told_apart = run.search_longer(survivors)?;
     if bench.problem().chosen_group.is_some() {
         // A wrong submission may well be right within one group.
-        findings.not_told_apart.retain(|suspect| matches!(suspect, Suspect::Mutant(_)));
+        findings.not_told_apart.retain(Suspect::is_mutant);
     }
 
     let mut bag = std::mem::take(&mut *hunt.bag());
@@ -176,9 +171,10 @@ impl Run<'_, '_, '_, '_> {
         let harness = self.hunt.harness;
         let mut survivors = Vec::new();
         let wrong = harness.bench.wrong_submissions();
-        let built = in_parallel(harness.bench.builder().jobs, wrong.len(), |index| {
-            harness.build(&wrong[index].name, &wrong[index].source)
-        });
+        let built = harness
+            .bench
+            .builder()
+            .in_parallel(&wrong, |one| harness.build(&one.name, &one.source));
         for (submission, program) in wrong.into_iter().zip(built) {
             let program = match program? {
                 Ok(program) => program,
@@ -193,18 +189,12 @@ impl Run<'_, '_, '_, '_> {
             } else if passes == Ok(true) {
                 let search =
                     if submission.is_slow { Search::ForSlowInput } else { Search::WithFeedback };
-                survivors.push((
-                    Survivor {
-                        suspect: Suspect::Submission(submission.name),
-                        program,
-                        _folder: None,
-                    },
-                    search,
-                ));
-            } else if let Some(most) = submission.most_points {
-                findings.overscored.extend(harness.excess_of(judge, &program, most)?.map(
-                    |(score, groups)| Overscored { name: submission.name, score, most, groups },
-                ));
+                let suspect = Suspect::Submission(submission.name);
+                survivors.push((Survivor { suspect, program, _folder: None }, search));
+            } else if let Some(most) = submission.most_points
+                && let Some((score, groups)) = harness.excess_of(judge, &program, most)?
+            {
+                findings.overscored.push(Overscored { name: submission.name, score, most, groups });
             }
         }
 
@@ -288,15 +278,11 @@ impl Run<'_, '_, '_, '_> {
         let all = survivors.len();
         let jobs = harness.bench.builder().jobs;
         let are_holes = in_parallel(jobs, all, |done| {
-            (self.progress)(Progress::SearchingLonger {
-                done,
-                all,
-                holes: self.hunt.bag().holes.len(),
-            });
+            let holes = self.hunt.bag().holes.len();
+            (self.progress)(Progress::SearchingLonger { done, all, holes });
             let judge = harness.lone_judge()?;
             let survivor = &survivors[done];
-            let is_due =
-                self.clock.is_before(1.0) || matches!(survivor.suspect, Suspect::Submission(_));
+            let is_due = self.clock.is_before(1.0) || !survivor.suspect.is_mutant();
             if !is_due || self.clock.cancel.is_set() {
                 return Ok(false);
             }
@@ -314,7 +300,9 @@ impl Run<'_, '_, '_, '_> {
 
         let mut left = Vec::new();
         for (survivor, is_hole) in survivors.into_iter().zip(are_holes) {
-            left.extend((!is_hole?).then_some(survivor.suspect));
+            if !is_hole? {
+                left.push(survivor.suspect);
+            }
         }
         left.sort_by_key(line_of);
         Ok(left)

@@ -1,27 +1,27 @@
 //! Running the other right solutions on the tests, old and new. Only the reference has given the new answers.
 
-use whorl_judge::{Judge, Judgement, Program, in_parallel};
+use whorl_judge::{Case, Judgement, Program};
 
-use crate::harness::{Harness, run_until_rejection};
-use crate::{Dispute, Error, Findings, Witness};
+use crate::harness::{Harness, rejection_on, run_until_rejection};
+use crate::{Dispute, Error, Findings};
 
 impl Findings {
     /// It has no time limit, since an answer that was not checked may be wrong.
     pub(crate) fn find_disputes(&mut self, harness: &Harness) -> Result<(), Error> {
-        let mut inputs = std::mem::take(&mut self.proposed);
-        inputs.sort_by_key(|witness| witness.input.len());
-        // What excuses a mutant of a slow subject excuses no other solution.
-        inputs.iter_mut().for_each(|witness| witness.is_too_much_for_subject = false);
+        let answers = std::mem::take(&mut self.proposed_answers);
+        let inputs = self.proposals.iter().map(|test| &test.input[..]);
+        let mut cases =
+            Vec::from_iter(inputs.zip(&answers).map(|(input, answer)| harness.case(input, answer)));
+        cases.sort_by_key(|case| case.input.len());
 
         let mut solutions = harness.bench.right_solutions();
         solutions.retain(|(name, _)| Some(name) != self.subject.as_ref());
-        let failures = in_parallel(harness.bench.builder().jobs, solutions.len(), |index| {
-            let (name, source) = &solutions[index];
+        let failures = harness.bench.builder().in_parallel(&solutions, |(name, source)| {
             let program = match harness.build(name, source)? {
                 Ok(program) => program,
                 Err(warning) => return Ok(Err(warning)),
             };
-            failure_of(harness, name, &program, &inputs).map(Ok)
+            failure_of(harness, name, &program, &cases).map(Ok)
         });
         for failure in failures {
             match failure? {
@@ -44,35 +44,28 @@ fn failure_of(
     harness: &Harness,
     name: &str,
     program: &Program,
-    inputs: &[Witness],
+    cases: &[Case],
 ) -> Result<Option<Dispute>, Error> {
     let judge = harness.lone_judge()?;
-    let on_tests = failure_on_tests(harness, &judge, name, program)?;
-    if on_tests.as_ref().is_some_and(|rejection| !rejection.verdict.is_overload()) {
-        return Ok(on_tests);
+    let dispute = |test: Option<String>, input: Vec<u8>, judgement: &Judgement| {
+        let reason = judgement.reason.clone().unwrap_or_default();
+        Dispute { name: name.to_owned(), test, input, verdict: judgement.verdict, reason }
+    };
+
+    let mut on_tests = None;
+    let results = run_until_rejection(&judge, program, &harness.tests)?;
+    if let Some((index, judgement)) = results.first_rejection() {
+        let test = &harness.tests.tests[index];
+        on_tests = Some(dispute(Some(test.name.clone()), test.input.load()?, judgement));
+        if !judgement.verdict.is_overload() {
+            return Ok(on_tests);
+        }
     }
-    for witness in inputs {
-        if let Some(judgement) = harness.rejection(&judge, program, witness)? {
-            return Ok(Some(dispute(name, None, witness.input.clone(), &judgement)));
+
+    for case in cases {
+        if let Some(judgement) = rejection_on(&judge, program, case)? {
+            return Ok(Some(dispute(None, case.input.to_vec(), &judgement)));
         }
     }
     Ok(on_tests)
-}
-
-fn failure_on_tests(
-    harness: &Harness,
-    judge: &Judge,
-    name: &str,
-    program: &Program,
-) -> Result<Option<Dispute>, Error> {
-    let results = run_until_rejection(judge, program, &harness.tests)?;
-    let Some((index, judgement)) = results.first_rejection() else { return Ok(None) };
-    let test = &harness.tests.tests[index];
-    Ok(Some(dispute(name, Some(test.name.clone()), test.input.load()?, judgement)))
-}
-
-fn dispute(name: &str, test: Option<String>, input: Vec<u8>, judgement: &Judgement) -> Dispute {
-    let verdict = judgement.verdict;
-    let reason = judgement.reason.clone().unwrap_or_default();
-    Dispute { name: name.to_owned(), test, input, verdict, reason }
 }

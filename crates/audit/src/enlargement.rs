@@ -20,9 +20,8 @@ pub(crate) fn laborious_inputs(
 ) -> Result<Vec<Witness>, Error> {
     let explorer = Explorer::new(harness.spec()?, Hints::default());
     let started = Instant::now();
-    let parts = Vec::from_iter(
-        pool.small.iter().filter(|witness| witness.input.len() <= LONGEST_PART_BYTES).cloned(),
-    );
+    let is_short = |witness: &&Witness| witness.input.len() <= LONGEST_PART_BYTES;
+    let parts = Vec::from_iter(pool.small.iter().filter(is_short).cloned());
     let parts =
         Vec::from_iter(selection::most_varied(&parts).into_iter().map(|index| &parts[index]));
 

@@ -38,8 +38,23 @@ pub struct Findings {
     pub disputes: Vec<Dispute>,
     pub warnings: Vec<String>,
     pub interrupted: bool,
-    /// The proposals with their answers.
-    pub(crate) proposed: Vec<Witness>,
+    /// One for each proposal.
+    pub(crate) proposed_answers: Vec<Vec<u8>>,
+}
+
+impl Findings {
+    /// Whether nothing is left to mend, once `added` of the proposals have become tests.
+    pub fn is_fine(&self, added: Option<usize>) -> bool {
+        let is_mended = added == Some(self.proposals.len()) && !self.rests_on_guess();
+        (self.holes.is_empty() || is_mended)
+            && self.disputes.is_empty()
+            && self.overscored.is_empty()
+            && self.not_told_apart.iter().all(Suspect::is_mutant)
+    }
+
+    pub fn rests_on_guess(&self) -> bool {
+        self.witnesses.iter().any(|witness| witness.rests_on_guess)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -56,6 +71,12 @@ pub enum Suspect {
     Mutant(Mutant),
     /// The submission of this name, which is filed as wrong.
     Submission(String),
+}
+
+impl Suspect {
+    pub fn is_mutant(&self) -> bool {
+        matches!(self, Self::Mutant(_))
+    }
 }
 
 /// A wrong program that passes every test.
@@ -104,13 +125,13 @@ pub struct Witness {
     pub input: Vec<u8>,
     /// Whether nothing but a guess says that it is valid. It is then never proposed as a test.
     pub rests_on_guess: bool,
-    pub(crate) answer: Option<Vec<u8>>,
+    pub(crate) answer: Vec<u8>,
     /// Then a timeout on it shows nothing of a mutant.
     pub(crate) is_too_much_for_subject: bool,
 }
 
 impl Witness {
-    pub(crate) fn new(input: Vec<u8>, answer: Option<Vec<u8>>, rests_on_guess: bool) -> Self {
+    pub(crate) fn new(input: Vec<u8>, answer: Vec<u8>, rests_on_guess: bool) -> Self {
         Self { input, rests_on_guess, answer, is_too_much_for_subject: false }
     }
 }

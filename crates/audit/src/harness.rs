@@ -46,15 +46,8 @@ impl<'w, 'a> Harness<'w, 'a> {
     ) -> Result<Self, Error> {
         let rulebook = bench.rulebook();
         let options = rulebook.model(None)?.options;
-        let mut tests = Suite {
-            tests: bench
-                .own_tests()?
-                .iter()
-                .filter(|test| bench.is_in_chosen_group(test))
-                .cloned()
-                .collect(),
-            ..Suite::default()
-        };
+        let mut tests = Suite { tests: bench.own_tests()?.to_vec(), ..Suite::default() };
+        tests.tests.retain(|test| bench.is_in_chosen_group(test));
         tests.tests.sort_by_cached_key(|test| test.input.size());
 
         let guess = match (rulebook.spec(), rulebook.makes_inputs()) {
@@ -75,12 +68,10 @@ impl<'w, 'a> Harness<'w, 'a> {
     /// The problem's, or a guess that the validators have shaped.
     pub(crate) fn spec(&self) -> Result<Option<&Spec>, Error> {
         let rulebook = self.bench.rulebook();
-        let is_learned = !rulebook.makes_inputs() && !rulebook.validators()?.is_empty();
-        Ok(rulebook.spec().or(self
-            .guess
-            .as_ref()
-            .and_then(|guess| guess.spec().ok())
-            .filter(|_| is_learned)))
+        if rulebook.makes_inputs() || rulebook.validators()?.is_empty() {
+            return Ok(rulebook.spec());
+        }
+        Ok(self.guess.as_ref().and_then(|guess| guess.spec().ok()))
     }
 
     /// Whether nothing but a guess can say that a new input is valid.
@@ -106,9 +97,8 @@ impl<'w, 'a> Harness<'w, 'a> {
         }
     }
 
-    /// A fork server knows nothing else.
-    pub(crate) fn uses_only_streams(&self) -> Result<bool, Error> {
-        Ok(self.bench.judge()?.uses_only_streams(&Case::new(b"", None).with_options(&self.options)))
+    pub(crate) fn case<'c>(&'c self, input: &'c [u8], answer: &'c [u8]) -> Case<'c> {
+        Case::new(input, Some(answer)).with_options(&self.options)
     }
 
     pub(crate) fn right_solution(&self) -> Result<&Program, Error> {
@@ -121,11 +111,8 @@ impl<'w, 'a> Harness<'w, 'a> {
         let results = run_until_rejection(judge, subject, &self.tests)?;
         if let Some(index) = results.first_rejected {
             let test = self.tests.tests[index].name.clone();
-            return Err(Error::NotAccepted {
-                name: name.to_owned(),
-                verdict: results.verdict(),
-                test,
-            });
+            let verdict = results.verdict();
+            return Err(Error::NotAccepted { name: name.to_owned(), verdict, test });
         }
 
         let mut suite = self.tests.clone();
@@ -166,11 +153,11 @@ impl<'w, 'a> Harness<'w, 'a> {
         }
 
         let results = run_until_rejection(judge, program, self.bench.suite()?)?;
-        let Some(whole) =
-            results.grade.filter(|grade| !grade.lower_is_better && grade.score > most + 1e-6)
-        else {
+        let Some(whole) = results.grade else { return Ok(None) };
+        let is_above = !whole.lower_is_better && whole.score > most + 1e-6;
+        if !is_above {
             return Ok(None);
-        };
+        }
 
         let mut pending = Vec::from_iter(whole.groups.iter().rev());
         let mut passed = Vec::new();
@@ -206,15 +193,10 @@ impl<'w, 'a> Harness<'w, 'a> {
         program: &Program,
         witness: &Witness,
     ) -> Result<Option<Judgement>, Error> {
-        let case = Case::new(&witness.input, witness.answer.as_deref()).with_options(&self.options);
-        let counts = |verdict: Verdict| {
-            let is_excused = witness.is_too_much_for_subject && verdict.is_overload();
-            !verdict.is_accepted() && !is_excused
-        };
-        match judge.warm_session().evaluate(program, &case) {
-            Err(whorl_judge::Error::Jury(_)) => Ok(None),
-            judgement => Ok(Some(judgement?).filter(|judgement| counts(judgement.verdict))),
-        }
+        let judgement = rejection_on(judge, program, &self.case(&witness.input, &witness.answer))?;
+        let is_excused =
+            |verdict: Verdict| witness.is_too_much_for_subject && verdict.is_overload();
+        Ok(judgement.filter(|judgement| !is_excused(judgement.verdict)))
     }
 
     /// A valid input with its answer. The inner error says why it makes no test: nothing if it is
@@ -226,40 +208,30 @@ impl<'w, 'a> Harness<'w, 'a> {
         rests_on_guess: bool,
     ) -> Result<Result<Witness, Option<String>>, Error> {
         let rulebook = self.bench.rulebook();
-        let is_jurys = |error: &whorl_package::Error| {
-            matches!(error, whorl_package::Error::Judge(whorl_judge::Error::Jury(_)))
-        };
-        match rulebook.validators()?.objection(&input, &self.options) {
-            Ok(None) => {}
-            Err(error) if !is_jurys(&error) => return Err(error.into()),
-            Err(error) => return Ok(Err(Some(error.to_string()))),
+        let answered = match rulebook.validators()?.objection(&input, &self.options) {
+            Ok(None) => rulebook.answer(&input, &self.options, None, REFERENCE_PATIENCE),
             Ok(Some(_)) => return Ok(Err(None)),
-        }
-
-        let answer = match rulebook.answer(&input, &self.options, None, REFERENCE_PATIENCE) {
-            Err(error) if is_jurys(&error) => return Ok(Err(Some(error.to_string()))),
-            answer => Some(answer?),
+            Err(error) => Err(error),
         };
+        let answer = match answered {
+            Err(error @ whorl_package::Error::Judge(whorl_judge::Error::Jury(_))) => {
+                return Ok(Err(Some(error.to_string())));
+            }
+            answer => answer?,
+        };
+
         let mut witness = Witness::new(input, answer, rests_on_guess);
         let solution = self.right_solution()?;
         let reference = rulebook.required_reference()?;
-        let failure_of = |program: &Program, witness: &Witness| {
-            let verdict =
-                self.rejection(judge, program, witness)?.map(|judgement| judgement.verdict);
-            Ok::<_, Error>(
-                verdict.map(|verdict| (verdict, format!("{} gets {verdict}", program.name()))),
-            )
-        };
-
-        let Some((verdict, trouble)) = failure_of(solution, &witness)? else {
+        let Some(Judgement { verdict, .. }) = self.rejection(judge, solution, &witness)? else {
             return Ok(Ok(witness));
         };
         // A slow language is no reason to do without large tests; `verify` will name the solution.
         if !verdict.is_overload()
             || solution.key() == reference.key()
-            || failure_of(reference, &witness)?.is_some()
+            || self.rejection(judge, reference, &witness)?.is_some()
         {
-            return Ok(Err(Some(trouble)));
+            return Ok(Err(Some(format!("{} gets {verdict}", solution.name()))));
         }
         witness.is_too_much_for_subject = true;
         Ok(Ok(witness))
@@ -306,6 +278,18 @@ impl<'w, 'a> Harness<'w, 'a> {
             .with_samples(&self.samples)
             .briefly(SHRINKING_TIME);
         Ok((tester, rulebook.inputs(self.guess.as_ref())?))
+    }
+}
+
+/// `None` if the program passes, or the jury fails on its output.
+pub(crate) fn rejection_on(
+    judge: &Judge,
+    program: &Program,
+    case: &Case,
+) -> Result<Option<Judgement>, Error> {
+    match judge.warm_session().evaluate(program, case) {
+        Err(whorl_judge::Error::Jury(_)) => Ok(None),
+        judgement => Ok(Some(judgement?).filter(|judgement| !judgement.verdict.is_accepted())),
     }
 }
 

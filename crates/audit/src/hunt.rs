@@ -87,12 +87,14 @@ impl Hunt<'_, '_, '_> {
 
         for witness in suspicious.into_iter().take(CONFIRMATIONS).chain(long) {
             let Some(judgement) = harness.rejection(judge, program, witness)? else { continue };
+            let mut input = witness.input.clone();
             // An input that is just too much for it would not be on another machine.
-            let shrinks = judgement.verdict != Verdict::TimeLimitExceeded;
-            let shrunk =
-                shrinks.then(|| harness.shrink(judge, program, &witness.input).ok()?).flatten();
-            let shrunk = shrunk.filter(|failure| !failure.rests_on_guess || witness.rests_on_guess);
-            let input = shrunk.map_or(witness.input.clone(), |failure| failure.input);
+            if judgement.verdict != Verdict::TimeLimitExceeded
+                && let Ok(Some(shrunk)) = harness.shrink(judge, program, &input)
+                && (!shrunk.rests_on_guess || witness.rests_on_guess)
+            {
+                input = shrunk.input;
+            }
             if self.confirm(judge, survivor, input, witness.rests_on_guess)? {
                 return Ok(true);
             }
@@ -129,24 +131,30 @@ impl Hunt<'_, '_, '_> {
     ) -> Result<bool, Error> {
         match self.harness.vet(judge, input, rests_on_guess)? {
             Ok(witness) => {
-                let judgement = self.harness.rejection(judge, &survivor.program, &witness)?;
-                Ok(judgement.map(|judgement| self.record(survivor, witness, &judgement)).is_some())
+                if let Some(judgement) =
+                    self.harness.rejection(judge, &survivor.program, &witness)?
+                {
+                    self.record(survivor, witness, &judgement);
+                    return Ok(true);
+                }
             }
-            Err(trouble) => {
-                let trouble = if rests_on_guess { None } else { trouble };
-                self.bag().troubles.extend(trouble.map(|what| {
-                    format!("on a valid input, {what}; `whorl stress` on it shows one")
-                }));
-                Ok(false)
+            Err(Some(what)) if !rests_on_guess => {
+                let trouble = format!("on a valid input, {what}; `whorl stress` on it shows one");
+                self.bag().troubles.push(trouble);
             }
+            Err(_) => {}
         }
+        Ok(false)
     }
 
     fn record(&self, survivor: &Survivor, witness: Witness, judgement: &Judgement) {
         let mut bag = self.bag();
         let known = bag.witnesses.iter().position(|other| other.input == witness.input);
         let index = known.unwrap_or(bag.witnesses.len());
-        bag.witnesses.extend(known.is_none().then(|| witness.into()));
+        if known.is_none() {
+            bag.witnesses.push(witness.into());
+        }
+
         let verdict = judgement.verdict;
         let reason = judgement.reason.clone().unwrap_or_default();
         let hole = Hole { suspect: survivor.suspect.clone(), witness: index, verdict, reason };

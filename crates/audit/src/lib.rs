@@ -24,6 +24,7 @@ mod pool;
 mod proposals;
 mod selection;
 mod subject;
+mod turns;
 
 pub use audit::{Auditing, Progress, audit};
 pub(crate) use findings::Witness;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use whorl_judge::{Judge, in_parallel};
+use whorl_judge::{Judge, Test};
 use whorl_spec::{Limit, Scale, Spec};
 
 use crate::harness::Harness;
@@ -19,9 +19,6 @@ pub(crate) struct Extreme {
     pub reaches: Vec<Limit>,
 }
 
-/// A way to make an input: for a bound or freely, and at a scale.
-type Attempt<'l> = (Option<&'l Limit>, Scale);
-
 #[derive(Default)]
 pub(crate) struct Reaching {
     pub missed: Vec<MissedLimit>,
@@ -35,19 +32,18 @@ pub(crate) fn reach(
     judge: &Judge,
     has_time: &dyn Fn() -> bool,
 ) -> Result<Reaching, Error> {
-    let (Some(spec), mut reaching) = (harness.spec()?, Reaching::default()) else {
-        return Ok(Reaching::default());
-    };
+    let mut reaching = Reaching::default();
+    let Some(spec) = harness.spec()? else { return Ok(reaching) };
     let missed = missed_by_tests(harness, spec)?;
     let mut open = missed.clone();
 
     // Random inputs first: one that is pinned to a bound has little else in it.
-    let is_size_missed = missed.iter().any(|limit| limit.is_size && limit.is_upper);
-    let mut attempts: Vec<Attempt> =
-        Vec::from_iter(is_size_missed.then_some((None, Scale::Largest)));
-    attempts.extend(
-        missed.iter().filter(|limit| limit.is_upper).map(|limit| (Some(limit), Scale::Largest)),
-    );
+    let mut attempts = Vec::new();
+    if missed.iter().any(|limit| limit.is_size && limit.is_upper) {
+        attempts.push((None, Scale::Largest));
+    }
+    let upper = missed.iter().filter(|limit| limit.is_upper);
+    attempts.extend(upper.map(|limit| (Some(limit), Scale::Largest)));
     attempts.extend(missed.iter().map(|limit| (Some(limit), Scale::Modest)));
     for (limit, scale) in attempts {
         for seed in (0..ATTEMPTS).map(|attempt| harness.seed.wrapping_add(attempt)) {
@@ -67,39 +63,35 @@ pub(crate) fn reach(
             }
 
             match harness.vet(judge, input, false)? {
-                Err(trouble) => reaching.troubles.extend(
-                    trouble
-                        .map(|what| format!("on a valid input with {}, {what}", listed(&reaches))),
-                ),
+                Err(None) => {}
+                Err(Some(what)) => {
+                    let trouble = format!("on a valid input with {}, {what}", listed(&reaches));
+                    reaching.troubles.push(trouble);
+                }
                 Ok(witness) => {
                     open.retain(|limit| !reaches.contains(limit));
-                    reaching.extremes.push(Extreme {
-                        witness,
-                        seed: limit.is_none().then_some(seed),
-                        reaches,
-                    });
+                    let seed = limit.is_none().then_some(seed);
+                    reaching.extremes.push(Extreme { witness, seed, reaches });
                     break;
                 }
             }
         }
     }
 
-    reaching.missed = missed
-        .into_iter()
-        .map(|limit| MissedLimit { is_reachable: !open.contains(&limit), limit })
-        .collect();
-
-    // The ends of a guessed range may only be where its examples or its patience ended.
-    reaching.missed.retain(|missed| missed.is_reachable || harness.guess.is_none());
+    for limit in missed {
+        let is_reachable = !open.contains(&limit);
+        // The ends of a guessed range may only be where its examples or its patience ended.
+        if is_reachable || harness.guess.is_none() {
+            reaching.missed.push(MissedLimit { limit, is_reachable });
+        }
+    }
     Ok(reaching)
 }
 
 fn missed_by_tests(harness: &Harness, spec: &Spec) -> Result<Vec<Limit>, Error> {
     let mut limits = spec.limits();
-    let tests = &harness.tests.tests;
-    let of_test =
-        |index: usize| Ok::<_, Error>(reached(spec, &limits, &tests[index].input.load()?));
-    for reaches in in_parallel(harness.bench.builder().jobs, tests.len(), of_test) {
+    let of_test = |test: &Test| test.input.load().map(|input| reached(spec, &limits, &input));
+    for reaches in harness.bench.builder().in_parallel(&harness.tests.tests, of_test) {
         let reaches = reaches?;
         limits.retain(|limit| !reaches.contains(limit));
     }
@@ -123,17 +115,13 @@ pub(crate) fn equal_tests(harness: &Harness) -> Result<Vec<Vec<String>>, Error> 
     for test in &harness.tests.tests {
         let folder = test.name.rsplit_once('/').map_or("", |(folder, _)| folder);
         let group = is_scored.then_some((folder, &test.options.groups));
-        let files = test
-            .options
-            .files
-            .iter()
-            .map(|(name, data)| Ok((name, blake3::hash(&data.load_raw()?))));
-        let key = (
-            blake3::hash(&test.input.load()?),
-            group,
-            &test.options.arguments,
-            files.collect::<Result<Vec<_>, Error>>()?,
-        );
+        let input = blake3::hash(&test.input.load()?);
+        let mut files = Vec::new();
+        for (name, data) in &test.options.files {
+            files.push((name, blake3::hash(&data.load_raw()?)));
+        }
+
+        let key = (input, group, &test.options.arguments, files);
         let place = *places.entry(key).or_insert(sets.len());
         sets.resize(sets.len().max(place + 1), Vec::new());
         sets[place].push(test.name.clone());

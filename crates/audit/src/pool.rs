@@ -9,6 +9,7 @@ use whorl_fuzzer::{Budget, Summary};
 use whorl_judge::{Case, Judge, Program};
 
 use crate::harness::Harness;
+use crate::turns::taking_turns;
 use crate::{Error, Witness};
 
 const SMALL_BYTES: usize = 20 << 10;
@@ -64,14 +65,8 @@ impl Pool {
         };
         let Gathered { small, large, .. } =
             gathered.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let mut small =
-            Vec::from_iter(small.into_values().flat_map(|of_kind| of_kind.into_iter().enumerate()));
-        small.sort_by_key(|(turn, _)| *turn);
-        Ok(Self {
-            small: small.into_iter().map(|(_, witness)| witness).take(MAX_SMALL).collect(),
-            large,
-            troubles,
-        })
+        let small = taking_turns(small.into_values()).take(MAX_SMALL).collect();
+        Ok(Self { small, large, troubles })
     }
 
     /// The indices of the small inputs that a program seems to fail on, as far as there is time. A
@@ -85,21 +80,26 @@ impl Pool {
         let mut session = judge.warm_session();
         let mut failed = Vec::new();
         let mut started = Instant::now();
+        // A fork server knows only the standard streams.
         let has_server = program.executable().is_some_and(|built| built.has_fork_server())
-            && harness.uses_only_streams()?;
+            && judge.uses_only_streams(&Case::new(b"", None).with_options(&harness.options));
         for (index, witness) in self.small.iter().enumerate() {
-            let mut case =
-                Case::new(&witness.input, witness.answer.as_deref()).with_options(&harness.options);
+            let mut case = harness.case(&witness.input, &witness.answer);
             case.time_limit = Some(CASE_TIME.min(judge.rules().limits.cpu));
-            let verdict = match has_server {
-                true => session
-                    .glimpse(program, &case)?
-                    .and_then(|(output, _)| session.assess(&output, &case)),
-                false => session.evaluate(program, &case).ok().map(|judgement| judgement.verdict),
+            let verdict = if has_server {
+                let glimpse = session.glimpse(program, &case)?;
+                glimpse.and_then(|(output, _)| session.assess(&output, &case))
+            } else {
+                session.evaluate(program, &case).ok().map(|judgement| judgement.verdict)
             };
-            failed.extend(verdict.is_none_or(|verdict| !verdict.is_accepted()).then_some(index));
+            if verdict.is_none_or(|verdict| !verdict.is_accepted()) {
+                failed.push(index);
+            }
+
             // The server's start does not count.
-            started = if index == 0 { Instant::now() } else { started };
+            if index == 0 {
+                started = Instant::now();
+            }
             if started.elapsed() > TRIAL_TIME || (failed.len() == HOPELESS && index + 1 == HOPELESS)
             {
                 break;
@@ -111,13 +111,13 @@ impl Pool {
 
 impl Witness {
     pub(crate) fn kind_of_answer(&self) -> (u32, u8) {
-        kind_of_answer(self.answer.as_deref().unwrap_or_default())
+        kind_of_answer(&self.answer)
     }
 }
 
 impl Gathered {
     fn add(&mut self, input: &[u8], answer: &[u8], is_guided: bool, rests_on_guess: bool) {
-        let witness = || Witness::new(input.to_vec(), Some(answer.to_vec()), rests_on_guess);
+        let witness = || Witness::new(input.to_vec(), answer.to_vec(), rests_on_guess);
         if input.len() > SMALL_BYTES {
             let kind = (magnitude(input.len()) / 2, kind_of_answer(answer));
             let is_alike = |other: &Witness| {
@@ -131,10 +131,8 @@ impl Gathered {
             return;
         }
 
-        let of_kind = self
-            .small
-            .entry((magnitude(input.len()), kind_of_answer(answer), is_guided))
-            .or_default();
+        let kind = (magnitude(input.len()), kind_of_answer(answer), is_guided);
+        let of_kind = self.small.entry(kind).or_default();
         if of_kind.len() < MAX_OF_A_KIND && self.seen.insert(blake3::hash(input)) {
             of_kind.push(witness());
         }
@@ -142,19 +140,22 @@ impl Gathered {
 }
 
 fn troubles_of(summary: Summary, solution: &Program) -> Vec<String> {
-    let failure = summary.failure.filter(|failure| !failure.rests_on_guess).map(|failure| {
+    let mut troubles = Vec::new();
+    if let Some(failure) = summary.failure.filter(|failure| !failure.rests_on_guess) {
         let name = solution.name();
         let verdict = failure.judgement.verdict;
-        format!("{name} gets {verdict} on a valid input; `whorl stress` on it shows one")
-    });
-    let scarcity = (summary.invalid > summary.cases).then(|| {
-        format!(
+        troubles.push(format!(
+            "{name} gets {verdict} on a valid input; `whorl stress` on it shows one"
+        ));
+    }
+    if summary.invalid > summary.cases {
+        troubles.push(format!(
             "only {} of {} inputs that were made are valid, so holes may be missed; a `spec` that states what the validators ask would make more",
             summary.cases,
             summary.cases + summary.invalid
-        )
-    });
-    failure.into_iter().chain(scarcity).collect()
+        ));
+    }
+    troubles
 }
 
 fn magnitude(size: usize) -> u32 {
@@ -165,8 +166,6 @@ fn magnitude(size: usize) -> u32 {
 fn kind_of_answer(answer: &[u8]) -> (u32, u8) {
     let first =
         answer.first().copied().filter(|first| !(b'1'..=b'9').contains(first) && answer.len() < 20);
-    (
-        if answer.len() < 12 { answer.len() as u32 } else { 10 + magnitude(answer.len()) },
-        first.unwrap_or(0),
-    )
+    let size = if answer.len() < 12 { answer.len() as u32 } else { 10 + magnitude(answer.len()) };
+    (size, first.unwrap_or(0))
 }

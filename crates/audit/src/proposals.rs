@@ -24,16 +24,14 @@ impl Findings {
         {
             return None;
         }
-        if let (true, Some(subject)) = (witness.is_too_much_for_subject, &self.subject) {
+        if witness.is_too_much_for_subject
+            && let Some(subject) = &self.subject
+        {
             self.warn(format!("{subject} exceeds the time or memory limit on a valid input that the reference handles"));
         }
-        self.proposed.push(witness.clone());
-        self.proposals.push(NewTest {
-            input: witness.input.clone(),
-            purpose,
-            seed: None,
-            saved_case: None,
-        });
+        self.proposed_answers.push(witness.answer.clone());
+        let input = witness.input.clone();
+        self.proposals.push(NewTest { input, purpose, seed: None, saved_case: None });
         self.proposals.last_mut()
     }
 
@@ -53,18 +51,16 @@ impl Findings {
         for test in harness.bench.saved_cases()? {
             match harness.vet(judge, test.input.load()?, false)? {
                 Ok(witness) => {
-                    if let Some(proposal) =
-                        self.propose(&witness, format!("was saved as {}", test.name))
-                    {
+                    let purpose = format!("was saved as {}", test.name);
+                    if let Some(proposal) = self.propose(&witness, purpose) {
                         proposal.saved_case = Some(test);
                     }
                     witnesses.push(witness);
                 }
-                Err(trouble) => self.warn(format!(
-                    "{} makes no test: {}",
-                    test.name,
-                    trouble.as_deref().unwrap_or("it is not valid")
-                )),
+                Err(trouble) => {
+                    let reason = trouble.as_deref().unwrap_or("it is not valid");
+                    self.warn(format!("{} makes no test: {reason}", test.name));
+                }
             }
         }
         Ok(witnesses)
@@ -72,9 +68,8 @@ impl Findings {
 
     pub(crate) fn propose_extremes(&mut self, extremes: &[Extreme]) {
         for Extreme { witness, seed, reaches } in extremes {
-            if let Some(proposal) =
-                self.propose(witness, format!("has {}", limits::listed(reaches)))
-            {
+            let purpose = format!("has {}", limits::listed(reaches));
+            if let Some(proposal) = self.propose(witness, purpose) {
                 proposal.seed = *seed;
             }
         }
@@ -90,10 +85,8 @@ impl Findings {
     ) -> Result<(), Error> {
         let longest_test = harness.tests.tests.last().map_or(0, |test| test.input.size());
         let proposed = self.proposals.iter().map(|test| test.input.len());
-        let longest = proposed
-            .chain(pool.large.first().map(|largest| largest.input.len()))
-            .max()
-            .unwrap_or(0);
+        let of_pool = pool.large.first().map(|largest| largest.input.len());
+        let longest = proposed.chain(of_pool).max().unwrap_or(0);
         if pool.large.is_empty() && longest < 1 << 12
             || (longest as u64) < SIZE_GAP * longest_test
             || harness.rests_on_guess()?
@@ -107,12 +100,8 @@ impl Findings {
         }
 
         let mut kinds = HashSet::new();
-        let large = pool
-            .large
-            .iter()
-            .filter(|witness| kinds.insert(witness.kind_of_answer()))
-            .take(MOST_LARGE_INPUTS);
-        for Witness { input, .. } in large {
+        let large = pool.large.iter().filter(|witness| kinds.insert(witness.kind_of_answer()));
+        for Witness { input, .. } in large.take(MOST_LARGE_INPUTS) {
             if let Ok(witness) = harness.vet(judge, input.clone(), false)? {
                 self.propose(&witness, "is far larger than the tests were".to_owned());
             }
@@ -136,11 +125,8 @@ impl Findings {
             Err(Error::Search(error)) if error.input().is_some() => None,
             summary => summary?.slowest,
         };
-        let Some(Ok(witness)) =
-            slowest.map(|found| harness.vet(judge, found.input, false)).transpose()?
-        else {
-            return Ok(());
-        };
+        let Some(found) = slowest else { return Ok(()) };
+        let Ok(witness) = harness.vet(judge, found.input, false)? else { return Ok(()) };
 
         if self.largest_valid_bytes.is_some()
             || harness.time_on(judge, &witness.input)?
@@ -171,7 +157,7 @@ impl Findings {
         }
 
         // Only a mutant that passes shows that the tests lack variety.
-        if !self.holes.iter().any(|hole| matches!(hole.suspect, Suspect::Mutant(_))) {
+        if !self.holes.iter().any(|hole| hole.suspect.is_mutant()) {
             return Ok(());
         }
 
@@ -180,9 +166,8 @@ impl Findings {
             (selection::most_varied(&pool.small), "is among the longest with its kind of answer"),
         ];
         for (indices, purpose) in chosen {
-            for Witness { input, rests_on_guess, .. } in
-                indices.iter().map(|&index| &pool.small[index])
-            {
+            for index in indices {
+                let Witness { input, rests_on_guess, .. } = &pool.small[index];
                 if let Ok(witness) = harness.vet(judge, input.clone(), *rests_on_guess)? {
                     self.propose(&witness, purpose.to_owned());
                 }

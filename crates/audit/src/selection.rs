@@ -7,6 +7,7 @@ use whorl_judge::Judge;
 
 use crate::harness::Harness;
 use crate::hunt::{Bag, READABLE_BYTES};
+use crate::turns::taking_turns;
 use crate::{Error, Witness};
 
 /// A shrunk input catches little but its own slip, so each slip is also to be caught by this many others.
@@ -21,9 +22,9 @@ pub(crate) fn keenest(suspicions: &[Vec<usize>], pool_size: usize) -> Vec<usize>
     while chosen.len() < MOST_KEEN_INPUTS {
         let mut worth = vec![0.0; pool_size];
         for (catchers, &wanted) in suspicions.iter().zip(&wanted) {
-            catchers
-                .iter()
-                .for_each(|&input| worth[input] += wanted as f64 / catchers.len() as f64);
+            for &input in catchers {
+                worth[input] += wanted as f64 / catchers.len() as f64;
+            }
         }
         let open = (0..pool_size).filter(|input| worth[*input] > 0.0 && !chosen.contains(input));
         let Some(best) = open.max_by(|&left, &right| worth[left].total_cmp(&worth[right])) else {
@@ -52,10 +53,9 @@ pub(crate) fn most_varied(small: &[Witness]) -> Vec<usize> {
         let mut answers = HashSet::new();
         let (new, repeated): (Vec<_>, Vec<_>) =
             of_kind.into_iter().partition(|&index| answers.insert(&small[index].answer));
-        ranked.extend(new.into_iter().chain(repeated).enumerate());
+        ranked.push([new, repeated].concat());
     }
-    ranked.sort_by_key(|(turn, _)| *turn);
-    ranked.into_iter().map(|(_, index)| index).take(MOST_VARIED_INPUTS).collect()
+    taking_turns(ranked).take(MOST_VARIED_INPUTS).collect()
 }
 
 /// Moves all the holes of an input to other short inputs where it can, beginning with the input

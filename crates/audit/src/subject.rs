@@ -10,6 +10,7 @@ use whorl_runner::{Bundle, Source, Trust};
 use whorl_spec::Dice;
 use whorl_workflow::Workbench;
 
+use crate::turns::taking_turns;
 use crate::{Error, Mutant, Mutation, Syntax, mutations};
 
 const MAX_SOURCE_BYTES: usize = 256 << 10;
@@ -57,10 +58,11 @@ impl Subject {
             return Ok(None);
         };
 
+        let equipped = bench.builder().equipped(source)?;
         // Where this fails, each build goes without the header.
-        let _ = bench.builder().runner.precompile_header(&bench.builder().equipped(source)?);
+        let _ = bench.builder().runner.precompile_header(&equipped);
         let program = bench.build("solution", source)?;
-        let flags = bench.builder().equipped(source)?.flags;
+        let flags = equipped.flags;
         Ok(Some(Self { name: name.to_owned(), program, flags, bundle, file, text, syntax }))
     }
 
@@ -71,13 +73,10 @@ impl Subject {
         for mutation in mutations(&self.text, self.syntax) {
             by_kind.entry(mutation.kind).or_default().push((dice.word(), mutation));
         }
-        let mut all = Vec::new();
-        for mut of_kind in by_kind.into_values() {
+        for of_kind in by_kind.values_mut() {
             of_kind.sort_by_key(|(lot, _)| *lot);
-            all.extend(of_kind.into_iter().map(|(_, mutation)| mutation).enumerate());
         }
-        all.sort_by_key(|(turn, _)| *turn);
-        all.into_iter().map(|(_, mutation)| mutation).collect()
+        taking_turns(by_kind.into_values()).map(|(_, mutation)| mutation).collect()
     }
 
     pub(crate) fn describe(&self, mutation: &Mutation) -> Mutant {

@@ -170,12 +170,10 @@ impl Comparison {
 impl fmt::Display for Comparison {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.icpc {
-            out.write_str("ICPC default validator")
+            out.write_str("ICPC default validator")?;
         } else {
-            write!(out, "mode {}", self.mode.name())
-        }?;
-        if self.ignore_case && !self.icpc {
-            out.write_str(", any letter case")?;
+            let case = if self.ignore_case { ", any letter case" } else { "" };
+            write!(out, "mode {}{case}", self.mode.name())?;
         }
         let Tolerance { absolute, relative } = self.tolerance;
         absolute.or(relative).map_or(Ok(()), |error| write!(out, ", tolerance {error:e}"))

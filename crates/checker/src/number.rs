@@ -57,7 +57,7 @@ impl Tolerance {
 /// The value of a decimal token. `nan`, `inf` and hexadecimals are words, not numbers.
 pub(crate) fn parse(token: &[u8]) -> Option<f64> {
     // The parser's words all end in a letter.
-    matches!(token.last()?, b'0'..=b'9' | b'.').then(|| fast_float2::parse(token).ok())?
+    if matches!(token.last()?, b'0'..=b'9' | b'.') { fast_float2::parse(token).ok() } else { None }
 }
 
 /// A number short enough to be read as one, unlike a row of digits in a grid.

@@ -11,18 +11,18 @@ impl Comparison {
             return None;
         }
 
-        let switches =
-            [("case_sensitive", !self.ignore_case), ("space_change_sensitive", self.same_spacing)];
-        let mut flags = Vec::from_iter(
-            switches.iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_string()),
-        );
-        let bounds = [("absolute", self.tolerance.absolute), ("relative", self.tolerance.relative)];
-        for (kind, error) in bounds {
-            flags.extend(
-                error
-                    .into_iter()
-                    .flat_map(|error| [format!("float_{kind}_tolerance"), format!("{error:e}")]),
-            );
+        let mut flags = Vec::new();
+        if !self.ignore_case {
+            flags.push("case_sensitive".to_owned());
+        }
+        if self.same_spacing {
+            flags.push("space_change_sensitive".to_owned());
+        }
+        if let Some(error) = self.tolerance.absolute {
+            flags.extend(["float_absolute_tolerance".to_owned(), format!("{error:e}")]);
+        }
+        if let Some(error) = self.tolerance.relative {
+            flags.extend(["float_relative_tolerance".to_owned(), format!("{error:e}")]);
         }
         Some(flags)
     }

@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use whorl_judge::{Data, Test};
-use whorl_package::{Error, files};
+use whorl_package::{Error, archive, files};
 use whorl_runner::system;
 use zip::write::SimpleFileOptions;
 
@@ -16,17 +16,13 @@ pub(crate) struct Contents(BTreeMap<String, Content>);
 
 enum Content {
     Bytes(Vec<u8>),
-    Script(Vec<u8>),
     /// It is read only when it is written, so that memory does not grow with the tests.
     Text(Data),
 }
 
 impl Contents {
     pub(crate) fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
-        let path = path.into();
-        let bytes = bytes.into();
-        let is_script = path.ends_with("/build") || path.ends_with("/run");
-        self.0.insert(path, if is_script { Content::Script(bytes) } else { Content::Bytes(bytes) });
+        self.0.insert(path.into(), Content::Bytes(bytes.into()));
     }
 
     /// As the judge gives them to programs: in UTF-8, with LF.
@@ -38,12 +34,8 @@ impl Contents {
 
     pub(crate) fn has(&self, path: &str) -> bool {
         let folder = format!("{path}/");
-        self.0.contains_key(path)
-            || self
-                .0
-                .range(folder.clone()..)
-                .next()
-                .is_some_and(|(first, _)| first.starts_with(&folder))
+        let next = self.0.range(folder.clone()..).next();
+        self.0.contains_key(path) || next.is_some_and(|(first, _)| first.starts_with(&folder))
     }
 
     /// In a zip file, every path starts with `top`.
@@ -62,11 +54,12 @@ impl Contents {
             .tempdir_in(&beside)
             .map_err(Error::at(out))?;
         for (name, content) in &self.0 {
-            let (path, (bytes, mode)) = (folder.path().join(name), content.load()?);
+            let path = folder.path().join(name);
+            let bytes = content.load()?;
             let write = || {
                 fs::create_dir_all(path.with_file_name(""))?;
                 fs::write(&path, bytes)?;
-                fs::set_permissions(&path, system::permissions(mode))
+                fs::set_permissions(&path, system::permissions(mode_of(name)))
             };
             write().map_err(Error::at(out))?;
         }
@@ -87,8 +80,8 @@ impl Contents {
                         .map_err(Error::at(out))?;
                 }
             }
-            let (bytes, mode) = content.load()?;
-            zip.start_file(format!("{top}{name}"), without_time.unix_permissions(mode))
+            let bytes = content.load()?;
+            zip.start_file(format!("{top}{name}"), without_time.unix_permissions(mode_of(name)))
                 .map_err(Error::at(out))?;
             zip.write_all(&bytes).map_err(Error::at(out))?;
         }
@@ -98,20 +91,20 @@ impl Contents {
 }
 
 impl Content {
-    /// With its permissions.
-    fn load(&self) -> Result<(Vec<u8>, u32), Error> {
-        Ok(match self {
-            Self::Bytes(bytes) => (bytes.clone(), 0o644),
-            Self::Script(bytes) => (bytes.clone(), 0o755),
-            Self::Text(data) => (data.load()?, 0o644),
-        })
+    fn load(&self) -> Result<Vec<u8>, Error> {
+        match self {
+            Self::Bytes(bytes) => Ok(bytes.clone()),
+            Self::Text(data) => Ok(data.load()?),
+        }
     }
 }
 
+fn mode_of(name: &str) -> u32 {
+    if name.ends_with("/build") || name.ends_with("/run") { 0o755 } else { 0o644 }
+}
+
 fn is_zip(out: &Path) -> bool {
-    out.extension().is_some_and(|extension| {
-        extension.eq_ignore_ascii_case("zip") || extension.eq_ignore_ascii_case("kpp")
-    })
+    files::has_extension_among(out, &archive::EXTENSIONS)
 }
 
 /// A zip file is replaced. A folder may hold someone's work, and is not.
@@ -125,10 +118,7 @@ pub(crate) fn require_free(out: &Path) -> Result<(), Error> {
 
 /// The files of a folder within the problem's would be taken for more of its tests.
 pub(crate) fn require_apart(out: &Path, root: &Path) -> Result<(), Error> {
-    let existing = Path::new(".").join(out).ancestors().find_map(|part| part.canonicalize().ok());
-    let is_within =
-        existing.zip(root.canonicalize().ok()).is_some_and(|(out, root)| out.starts_with(root));
-    if is_within && !is_zip(out) {
+    if files::lies_within(out, root) && !is_zip(out) {
         return Err(Error::at(out)(
             "it lies within the problem; name a folder beside it, or a file that ends in .zip",
         ));

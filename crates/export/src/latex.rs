@@ -60,10 +60,8 @@ pub(crate) fn from_markdown(title: &str, markdown: &str) -> (String, Vec<&'stati
     let mut has_html = false;
     let mut column = 0;
     let mut address = None;
-    for event in Parser::new_ext(
-        markdown,
-        Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
-    ) {
+    let options = Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+    for event in Parser::new_ext(markdown, options) {
         match &event {
             Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
                 is_verbatim = !is_verbatim
@@ -100,15 +98,14 @@ pub(crate) fn from_markdown(title: &str, markdown: &str) -> (String, Vec<&'stati
         };
     }
 
-    let losses = [
-        (has_html, "the HTML in the statement, which is turned into LaTeX"),
-        (
-            markdown.contains("\\("),
-            "formulas within \\( and \\), which are text in Markdown; write them within $",
-        ),
-    ];
-    let losses = losses.into_iter().filter_map(|(applies, loss)| applies.then_some(loss));
-    (latex.trim_end().to_owned() + "\n", losses.collect())
+    let mut losses = Vec::new();
+    if has_html {
+        losses.push("the HTML in the statement, which is turned into LaTeX");
+    }
+    if markdown.contains("\\(") {
+        losses.push("formulas within \\( and \\), which are text in Markdown; write them within $");
+    }
+    (latex.trim_end().to_owned() + "\n", losses)
 }
 
 /// In a table's row, the bars of `$|x|$` would end the cell.
@@ -139,10 +136,8 @@ fn opening(tag: &Tag) -> String {
             return format!("\\begin{{tabular}}{{{}|}}\n\\hline\n", "|l".repeat(columns.len()));
         }
         Tag::Image { dest_url, .. } if !dest_url.contains("://") => {
-            return format!(
-                "\\includegraphics[width=0.5\\textwidth]{{{}}}",
-                dest_url.replace(['{', '}', '\\', '%'], "")
-            );
+            let file = dest_url.replace(['{', '}', '\\', '%'], "");
+            return format!("\\includegraphics[width=0.5\\textwidth]{{{file}}}");
         }
         Tag::Image { dest_url, .. } => return in_brackets(dest_url),
         _ => "",
@@ -199,9 +194,8 @@ fn command_for(sign: char) -> Option<String> {
             small.chars().zip(plain.chars()).find(|(candidate, _)| *candidate == sign)?;
         Some(format!("{{}}{mark}{{{plain}}}"))
     };
-    let command = SIGNS
-        .iter()
-        .find(|(candidate, _)| *candidate == sign)
-        .map(|(_, command)| command.to_string());
-    command.or_else(|| SCRIPTS.into_iter().find_map(of_script))
+    match SIGNS.iter().find(|(candidate, _)| *candidate == sign) {
+        Some((_, command)) => Some(command.to_string()),
+        None => SCRIPTS.into_iter().find_map(of_script),
+    }
 }

@@ -58,25 +58,27 @@ pub fn export(
     out: &Path,
     progress: &(dyn Fn(&str) + Sync),
 ) -> Result<Export, Error> {
-    contents::require_free(out)?;
-    if !bench.problem().is_builtin() {
-        contents::require_apart(out, &bench.problem().root)?;
-    }
     let problem = bench.problem();
+    contents::require_free(out)?;
+    if !problem.is_builtin() {
+        contents::require_apart(out, &problem.root)?;
+    }
+
     let suite = bench.suite()?;
     let is_unanswered = |test: &&Test| test.answer.is_none() && !problem.needs_no_answers();
     if let Some(test) = suite.tests.iter().find(is_unanswered) {
-        return Err(Error::NotExportable(format!("{} has no answer", test.name)));
+        return refuse(format!("{} has no answer", test.name));
     }
+
     let first = &suite.tests[0];
     let input = first.input.load()?;
     let answer = first.answer.as_ref().map(Data::load).transpose()?;
     let case = Case::new(&input, answer.as_deref()).with_options(&first.options);
     let goes_by_message = format == ExportFormat::Hydro && first.options.is_judged_by_message;
     if !goes_by_message && let Some(checker) = bench.judge()?.checker_that_prints_verdicts(&case)? {
-        return Err(Error::NotExportable(format!(
+        return refuse(format!(
             "{checker} prints its verdict and exits with 0, so another judge would accept everything; have it exit with 1 to reject"
-        )));
+        ));
     }
 
     let mut exporter = Exporter {
@@ -93,6 +95,7 @@ pub fn export(
         _ => exporter.icpc(subtasks.as_deref())?,
     }
     exporter.name_own_settings();
+
     let verification = bench.verify(Verifying { all: false, reuse: true }, progress)?;
     if !verification.has_run_a_solution() {
         exporter.lose("checked answers, since no solution was run on them");
@@ -101,6 +104,7 @@ pub fn export(
         exporter.name_lack_of_java_heap(&verification);
     }
     let submissions = exporter.add_submissions(&verification, subtasks.as_deref())?;
+
     progress("the package");
     // Hydro takes a `problem.yaml` at the top of a zip for an ICPC package's.
     let top = if format == ExportFormat::Hydro {
@@ -152,23 +156,19 @@ impl Exporter<'_, '_> {
     /// For a checker that is written for one.
     fn only_comparison(&self) -> Result<Comparison, Error> {
         let first = self.comparison_on(&self.suite.tests[0]);
-        match self.suite.tests.iter().find(|test| self.comparison_on(test) != first) {
-            Some(test) => Err(Error::NotExportable(format!(
-                "outputs on {} are compared in a way of their own",
-                test.name
-            ))),
-            None => Ok(first),
+        if let Some(test) = self.suite.tests.iter().find(|test| self.comparison_on(test) != first) {
+            return refuse(format!("outputs on {} are compared in a way of their own", test.name));
         }
+        Ok(first)
     }
 
     /// The spec as a program, with the groups that require something.
     fn spec_as_validator(&self, exit_codes: [u8; 2]) -> Result<Option<String>, Error> {
-        let names =
-            Vec::from_iter(self.problem.groups.iter().map(|group| as_one_word(&group.name)));
-        let groups = names.iter().zip(&self.problem.groups);
-        let groups = Vec::from_iter(
-            groups.filter_map(|(name, group)| Some((name.as_str(), group.spec.as_ref()?))),
-        );
+        let all = &self.problem.groups;
+        let names = Vec::from_iter(all.iter().map(|group| as_one_word(&group.name)));
+        let named = names.iter().map(String::as_str).zip(all);
+        let groups =
+            Vec::from_iter(named.filter_map(|(name, group)| Some((name, group.spec.as_ref()?))));
         let source = self.problem.spec().map(|spec| spec.to_validator(&groups, exit_codes));
         source.transpose().map_err(|error| Error::NotExportable(error.to_string()))
     }
@@ -178,8 +178,20 @@ impl Exporter<'_, '_> {
         let name = &self.suite.tests[index].name;
         let name = name.strip_prefix("secret/").or(name.strip_prefix("tests/")).unwrap_or(name);
         let width = self.suite.tests.len().to_string().len();
-        format!("{:0width$}-{}", index + 1, plain_name(&name.replace('.', "_")))
+        format!("{:0width$}-{}", index + 1, plain_stem(name))
     }
+}
+
+fn refuse<T>(reason: impl Into<String>) -> Result<T, Error> {
+    Err(Error::NotExportable(reason.into()))
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    Ok(Data::File(path.to_owned()).load_raw()?)
+}
+
+fn has_arguments_or_files(test: &Test) -> bool {
+    !test.options.arguments.is_empty() || !test.options.files.is_empty()
 }
 
 /// The conversation that is shown for a sample of an interactive problem.
@@ -196,6 +208,11 @@ fn plain_name(name: &str) -> String {
         "" => "unnamed".to_owned(),
         plain => plain.chars().take(100).collect(),
     }
+}
+
+/// Also without points, which would start an extension.
+fn plain_stem(name: &str) -> String {
+    plain_name(&name.replace('.', "_"))
 }
 
 /// The legacy format splits arguments at blanks.
@@ -222,12 +239,11 @@ fn files_within(folder: &Path) -> Result<Vec<(String, Vec<u8>)>, Error> {
         return Ok(found);
     }
 
-    for entry in
-        walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted)
-    {
+    let walk = walkdir::WalkDir::new(folder).follow_links(true);
+    for entry in walk.into_iter().filter_entry(is_wanted) {
         let path = entry.map_err(Error::at(folder))?.into_path();
         if path.is_file() {
-            found.push((files::relative(folder, &path), Data::File(path).load_raw()?));
+            found.push((files::relative(folder, &path), read_bytes(&path)?));
         }
     }
     found.sort();

@@ -1,4 +1,4 @@
-//! A submission's files, named so that another judge builds them and starts the right one.
+//! A program's files, named so that another judge builds them and starts the right one.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -12,6 +12,17 @@ static PUBLIC_CLASS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m-u)(?:^|;\s*)public\s+(?:final\s+)?class\s+(\w+)")
         .expect("the pattern is valid")
 });
+
+/// Those in which an ICPC validator gives a score.
+pub(crate) const SCORE_FILES: [&str; 2] = ["score.txt", "score_multiplier.txt"];
+
+pub(crate) fn is_flat(bundle: &Bundle) -> bool {
+    bundle.files.keys().all(|name| name.components().count() == 1)
+}
+
+pub(crate) fn mentions_any(source: &[u8], signs: &[&str]) -> bool {
+    signs.iter().any(|sign| String::from_utf8_lossy(source).contains(sign))
+}
 
 pub(crate) struct ProgramFiles {
     pub files: BTreeMap<PathBuf, Vec<u8>>,
@@ -72,9 +83,7 @@ impl ProgramFiles {
 
     /// Kattis takes a file called `main`, or else the first.
     pub(crate) fn is_started_by_kattis(&self) -> bool {
-        let is_main = |path: &&PathBuf| {
-            path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main"))
-        };
+        let is_main = |path: &&PathBuf| files::stem_of(path).eq_ignore_ascii_case("main");
         let mut sources =
             self.files.keys().filter(|path| path.extension() == self.entry.extension());
         let started = sources.clone().find(is_main).or(sources.next());

@@ -11,7 +11,7 @@ use whorl_package::read::Yaml;
 use whorl_package::{Error, Problem, files};
 use whorl_runner::fill_constants;
 
-use crate::{files_within, latex};
+use crate::{files_within, latex, read_bytes};
 
 static LONE_FILE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?:statement|problem|task)(?:[._-](?<language>[a-z]{2}))?\.\w+$")
@@ -47,9 +47,10 @@ pub(crate) struct Statement {
 
 impl Markup {
     fn of(name: &str) -> Option<Self> {
+        let (_, extension) = name.rsplit_once('.')?;
         [Self::Markdown, Self::Latex, Self::Pdf]
             .into_iter()
-            .find(|markup| name.ends_with(&format!(".{}", markup.extension())))
+            .find(|one| one.extension() == extension)
     }
 
     pub(crate) fn extension(self) -> &'static str {
@@ -75,10 +76,8 @@ impl Statement {
 
         if statement.texts.is_empty() {
             losses.push("a statement, since none was found; write it as statement.md".to_owned());
-            statement.texts.insert(
-                "en".to_owned(),
-                (Markup::Markdown, b"The statement is yet to be written.\n".to_vec()),
-            );
+            let text = b"The statement is yet to be written.\n".to_vec();
+            statement.texts.insert("en".to_owned(), (Markup::Markdown, text));
         }
         Ok(statement)
     }
@@ -132,28 +131,25 @@ impl Statement {
 
             let mut text = format!("\\problemname{{{title}}}\n");
             for (part, heading) in POLYGON_SECTIONS {
-                let heading = if heading.is_empty() {
-                    String::new()
-                } else {
-                    format!("\\section*{{{heading}}}\n")
-                };
-                text.extend(take(part).map(|body| format!("\n{heading}{body}\n")));
+                let Some(body) = take(part) else { continue };
+                text += "\n";
+                if !heading.is_empty() {
+                    text += &format!("\\section*{{{heading}}}\n");
+                }
+                text += &format!("{body}\n");
             }
 
             self.title = title;
             self.texts.insert(language.to_owned(), (Markup::Latex, text.into_bytes()));
-            self.files.extend(
-                parts
-                    .into_iter()
-                    .filter(|(name, _)| !name.starts_with("example.") && !name.ends_with(".tex")),
-            );
+            parts.retain(|name, _| !name.starts_with("example.") && !name.ends_with(".tex"));
+            self.files.extend(parts);
         }
         Ok(())
     }
 
     /// `statement.md` and its kin, with translations such as `statement.sv.md`.
     fn read_lone_files(&mut self, root: &Path, losses: &mut Vec<String>) -> Result<(), Error> {
-        let mut found = BTreeMap::new();
+        let mut found = Vec::new();
         for path in files::entries(root)? {
             let name = files::name_of(&path).to_lowercase();
             if let Some((markup, parts)) = Markup::of(&name).zip(LONE_FILE.captures(&name)) {
@@ -163,20 +159,15 @@ impl Statement {
                     !name.starts_with("statement"),
                     markup == Markup::Latex,
                 );
-                found
-                    .entry(language.to_owned())
-                    .or_insert_with(Vec::new)
-                    .push((rank, path, markup));
+                found.push((language.to_owned(), rank, path, markup));
             }
         }
 
-        // The last one gives the title.
-        let mut found = Vec::from_iter(found);
-        found.sort_by_key(|(language, _)| language == "en");
-        for (language, files) in found {
-            if let Some((_, path, markup)) = files.into_iter().min_by_key(|(rank, ..)| *rank) {
-                self.read_lone_file(path, markup, &language, losses)?;
-            }
+        // The best file of each language is read, and the last one gives the title.
+        found.sort_by_key(|(language, rank, ..)| (language == "en", language.clone(), *rank));
+        found.dedup_by_key(|(language, ..)| language.clone());
+        for (language, _, path, markup) in found {
+            self.read_lone_file(path, markup, &language, losses)?;
         }
         Ok(())
     }
@@ -190,17 +181,13 @@ impl Statement {
     ) -> Result<(), Error> {
         let root = &path.with_file_name("");
         if markup == Markup::Pdf {
-            self.texts
-                .insert(language.to_owned(), (markup, whorl_judge::Data::File(path).load_raw()?));
+            self.texts.insert(language.to_owned(), (markup, read_bytes(&path)?));
             return Ok(());
         }
 
         let mut text = files::read_text(&path)?;
-        if let Some((title, rest)) = text
-            .trim_start()
-            .strip_prefix("# ")
-            .map(|rest| rest.split_once('\n').unwrap_or((rest, "")))
-        {
+        if let Some(heading) = text.trim_start().strip_prefix("# ") {
+            let (title, rest) = heading.split_once('\n').unwrap_or((heading, ""));
             self.title = title.trim().to_owned();
             self.titles.insert(language.to_owned(), self.title.clone());
             text = rest.trim_start_matches('\n').to_owned();
@@ -212,7 +199,7 @@ impl Statement {
 
         for name in pictures_in(&text, markup) {
             match files::inside(root, &name).ok().filter(|path| path.is_file()) {
-                Some(path) => self.files.push((name, whorl_judge::Data::File(path).load_raw()?)),
+                Some(path) => self.files.push((name, read_bytes(&path)?)),
                 None => {
                     losses.push(format!("the picture {name}, which is not in the problem's folder"))
                 }
@@ -228,12 +215,9 @@ fn pictures_in(text: &str, markup: Markup) -> Vec<String> {
         let name = |rest: &str| Some(rest.split_once('{')?.1.split_once('}')?.0.to_owned());
         return text.split("\\includegraphics").skip(1).filter_map(name).collect();
     }
-    let name = |event| {
-        if let Event::Start(Tag::Image { dest_url, .. }) = event {
-            Some(dest_url.to_string())
-        } else {
-            None
-        }
+    let name = |event| match event {
+        Event::Start(Tag::Image { dest_url, .. }) => Some(dest_url.to_string()),
+        _ => None,
     };
     Parser::new(text).filter_map(name).collect()
 }

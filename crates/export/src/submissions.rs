@@ -1,15 +1,15 @@
 //! The submissions of a package, each in the folder that its judge will hold it to.
 
 use serde_json::json;
-use whorl_judge::{Data, Results, Verdict};
-use whorl_package::description::{AC, JurySubmission, RTE, TLE, Tool, WA};
+use whorl_judge::{Results, Verdict};
+use whorl_package::description::{AC, JurySubmission, RTE, TLE, WA};
 use whorl_package::{Error, files};
 use whorl_runner::Source;
 use whorl_workflow::{Checked, Verification};
 
 use crate::program_files::ProgramFiles;
 use crate::subtasks::Subtask;
-use crate::{ExportFormat, Exporter, plain_name, yaml_line};
+use crate::{ExportFormat, Exporter, plain_name, plain_stem, read_bytes, yaml_line};
 
 const FOLDERS: [(&str, &[Verdict]); 4] =
     [("accepted", AC), ("wrong_answer", WA), ("time_limit_exceeded", TLE), ("run_time_error", RTE)];
@@ -42,20 +42,14 @@ impl Exporter<'_, '_> {
                     continue;
                 }
             };
-            let Some(mut submission) = self.add_submission(folder, &filed.source)? else {
-                continue;
-            };
-            let mut of_whole =
-                filed.expectations.iter().filter(|expectation| expectation.scope.is_none());
-            submission.score = of_whole.find_map(|expectation| expectation.score);
-            added.push(submission);
+            if let Some(submission) = self.add_submission(folder, &filed.source)? {
+                added.push(Added { score: filed.score(), ..submission });
+            }
         }
 
-        if let Some(Tool::Source(reference)) = &problem.jury.reference
-            && !problem
-                .submissions
-                .iter()
-                .any(|filed| files::is_same(&filed.source.path, &reference.path))
+        let mut all_filed = problem.submissions.iter();
+        if let Some(reference) = problem.jury.reference_source()
+            && !all_filed.any(|filed| files::is_same(&filed.source.path, &reference.path))
         {
             added.extend(self.add_submission("accepted", reference)?);
         }
@@ -101,7 +95,7 @@ impl Exporter<'_, '_> {
         let program = match self.bench.builder().runner.bundle(&bare) {
             Ok(bundle) => ProgramFiles::of(bundle),
             Err(_) if source.path.is_file() => {
-                ProgramFiles::of_file(&source.path, Data::File(source.path.clone()).load_raw()?)
+                ProgramFiles::of_file(&source.path, read_bytes(&source.path)?)
             }
             Err(error) => {
                 self.lose(format!("{name}, since {error}"));
@@ -114,9 +108,7 @@ impl Exporter<'_, '_> {
             return Ok(None);
         }
 
-        let stem = plain_name(
-            &source.path.file_stem().unwrap_or_default().to_string_lossy().replace('.', "_"),
-        );
+        let stem = plain_stem(&files::stem_of(&source.path));
         let extension = match program.entry.extension().unwrap_or_default().to_string_lossy() {
             extension if extension == "c++" => ".cpp".to_owned(),
             extension => format!(".{}", plain_name(&extension)),
@@ -125,10 +117,8 @@ impl Exporter<'_, '_> {
         let may_be_renamed = !program.has_fixed_name()
             || as_file.ends_with(&format!("/{}", files::name_of(&program.entry)));
         if !has_several_files && may_be_renamed {
-            self.contents.add(
-                format!("submissions/{as_file}"),
-                program.files.into_values().next().unwrap_or_default(),
-            );
+            let bytes = program.files.into_values().next().unwrap_or_default();
+            self.contents.add(format!("submissions/{as_file}"), bytes);
             return Ok(Some(Added { path: as_file, entry_point: None, score: None }));
         }
 
@@ -176,26 +166,21 @@ impl Exporter<'_, '_> {
             return if is_usual { Ok(own_folder) } else { Err("the format has no folder for it") };
         };
         let folder_of = |verdict: Verdict| {
-            FOLDERS
-                .iter()
-                .find(|(_, verdicts)| verdicts.contains(&verdict))
-                .map_or("rejected", |(name, _)| *name)
+            let folder = FOLDERS.iter().find(|(_, verdicts)| verdicts.contains(&verdict));
+            folder.map_or("rejected", |(name, _)| *name)
         };
 
         let first = folder_of(results.verdict());
-        let rejections = results.judged().filter(|(_, judgement)| !judgement.verdict.is_accepted());
+        let mut verdicts = results.judged().map(|(_, judgement)| judgement.verdict);
         let is_of_one_kind =
-            rejections.into_iter().all(|(_, judgement)| folder_of(judgement.verdict) == first);
+            verdicts.all(|verdict| verdict.is_accepted() || folder_of(verdict) == first);
         let has_best_score = results.grade.as_ref().is_some_and(|grade| grade.is_best());
         match subtasks {
             _ if results.verdict().is_accepted() && (has_best_score || subtasks.is_none()) => {
                 Err("it may pass or fail, and the format has no folder for that")
             }
             Some(_) if is_legacy && has_best_score => Err("only tests without points reject it"),
-            Some(subtasks)
-                if is_legacy
-                    && subtasks.iter().any(|subtask| passes(results, subtask, subtasks)) =>
-            {
+            Some(all) if is_legacy && all.iter().any(|one| passes(results, one, all)) => {
                 Ok(PARTIAL)
             }
             Some(_) if self.format == ExportFormat::Hydro && filed.is_partial() => Ok(PARTIAL),

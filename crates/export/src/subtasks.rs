@@ -18,6 +18,18 @@ pub(crate) struct Subtask {
     pub requires: Vec<usize>,
 }
 
+impl Subtask {
+    /// One whose tests must all pass.
+    pub(crate) fn new(name: &str, tests: impl IntoIterator<Item = usize>, points: f64) -> Self {
+        let tests = tests.into_iter().map(|index| (index, points)).collect();
+        Self { name: name.to_owned(), tests, points, is_sum: false, requires: Vec::new() }
+    }
+
+    pub(crate) fn tests_without_points(&self) -> Vec<(usize, f64)> {
+        self.tests.iter().map(|&(index, _)| (index, 0.0)).collect()
+    }
+}
+
 /// `None` where a submission only passes or fails. The first `own_tests` are no saved cases.
 pub(crate) fn of(
     suite: &Suite,
@@ -37,43 +49,30 @@ pub(crate) fn of(
         };
         subtasks[place].requires = (0..subtasks.len()).filter(is_required).collect();
         let is_ignored = |name: &&String| root.find(name).is_some_and(|group| group.policy.ignored);
-        losses.extend(
-            required
-                .iter()
-                .find(is_ignored)
-                .map(|name| format!("that group {} requires {name}", subtasks[place].name)),
-        );
+        if let Some(name) = required.iter().find(is_ignored) {
+            losses.push(format!("that group {} requires {name}", subtasks[place].name));
+        }
     }
 
     for through in 0..subtasks.len() {
         let further = subtasks[through].requires.clone();
-        for (place, subtask) in subtasks
-            .iter_mut()
-            .enumerate()
-            .filter(|(_, dependent)| dependent.requires.contains(&through))
-        {
-            subtask.requires.extend(further.iter().filter(|other| **other != place));
-            subtask.requires.sort_unstable();
-            subtask.requires.dedup();
+        for (place, Subtask { requires, .. }) in subtasks.iter_mut().enumerate() {
+            if requires.contains(&through) {
+                requires.extend(further.iter().filter(|other| **other != place));
+                requires.sort_unstable();
+                requires.dedup();
+            }
         }
     }
 
     let grouped = HashSet::<_>::from_iter(root.tests(false));
-    let others = Vec::from_iter(
-        (0..suite.tests.len()).filter(|index| !grouped.contains(index)).map(|index| (index, 0.0)),
-    );
-    if others.last().is_some_and(|(index, _)| *index >= own_tests) {
+    let others = Vec::from_iter((0..suite.tests.len()).filter(|index| !grouped.contains(index)));
+    if others.last().is_some_and(|index| *index >= own_tests) {
         losses.push("points for the saved cases, which are in no group; `whorl audit --fix` puts them into groups".to_owned());
     }
 
     if !others.is_empty() {
-        subtasks.push(Subtask {
-            name: UNSCORED.to_owned(),
-            tests: others,
-            points: 0.0,
-            is_sum: false,
-            requires: Vec::new(),
-        });
+        subtasks.push(Subtask::new(UNSCORED, others, 0.0));
     }
     Ok(Some(subtasks))
 }
@@ -125,19 +124,12 @@ impl Flattener<'_> {
             inner.clear();
         }
 
-        let of_inner: f64 = inner
-            .iter()
-            .filter(|group| !group.policy.ignored)
-            .map(|group| group.best_score(&self.suite.tests))
-            .sum();
+        let scored = inner.iter().filter(|group| !group.policy.ignored);
+        let of_inner: f64 = scored.map(|group| group.best_score(&self.suite.tests)).sum();
         if !members.is_empty() {
             let name = group.name.strip_prefix("secret/").unwrap_or(&group.name);
-            self.add_tests(
-                if name.is_empty() { "tests" } else { name },
-                &members,
-                best - of_inner,
-                is_sum,
-            );
+            let name = if name.is_empty() { "tests" } else { name };
+            self.add_tests(name, &members, best - of_inner, is_sum);
             self.requirements.push((within.clone(), required.clone()));
         }
         inner.into_iter().try_for_each(|inner| self.add(inner, &within, &required))
@@ -146,15 +138,13 @@ impl Flattener<'_> {
     fn add_tests(&mut self, name: &str, tests: &[usize], points: f64, is_sum: bool) {
         let weight = |index: usize| self.suite.tests[index].options.points.unwrap_or(0.0);
         let total: f64 = tests.iter().map(|&index| weight(index)).sum();
-        let is_sum = is_sum && total > 0.0;
-        let share =
-            |&index: &usize| (index, if is_sum { weight(index) * points / total } else { points });
-        self.subtasks.push(Subtask {
-            name: name.to_owned(),
-            tests: tests.iter().map(share).collect(),
-            points,
-            is_sum,
-            requires: Vec::new(),
-        });
+        let mut subtask = Subtask::new(name, tests.iter().copied(), points);
+        if is_sum && total > 0.0 {
+            subtask.is_sum = true;
+            for (index, share) in &mut subtask.tests {
+                *share = weight(*index) * points / total;
+            }
+        }
+        self.subtasks.push(subtask);
     }
 }

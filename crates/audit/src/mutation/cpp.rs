@@ -46,13 +46,11 @@ pub(super) fn visit(node: Node, editor: &mut Editor) -> bool {
             editor.replace(Kind::DroppedStatement, node, ";");
         }
         "binary_expression" | "assignment_expression" => {
-            field("operator")
-                .into_iter()
-                .for_each(|operator| editor.operator(operator, field("right")));
+            if let Some(operator) = field("operator") {
+                editor.operator(operator, field("right"));
+            }
         }
-        "call_expression" => {
-            field("function").into_iter().for_each(|function| editor.call(function))
-        }
+        "call_expression" => editor.call(node),
         "while_statement" => editor.loop_once(node),
         "number_literal" => editor.number(node),
         "sized_type_specifier" | "primitive_type" | "type_identifier" | "preproc_arg" => {
@@ -70,12 +68,11 @@ pub(super) fn visit(node: Node, editor: &mut Editor) -> bool {
 fn ends_early(statement: Node) -> bool {
     let Some(body) = statement.child_by_field_name("consequence") else { return false };
     let mut cursor = body.walk();
-    let last = if body.kind() == "compound_statement" {
-        body.named_children(&mut cursor).last()
-    } else {
-        None
-    };
-    last.unwrap_or(body).kind() == "return_statement"
+    let mut last = body;
+    if body.kind() == "compound_statement" {
+        last = body.named_children(&mut cursor).last().unwrap_or(body);
+    }
+    last.kind() == "return_statement"
 }
 
 fn narrower(name: &str) -> Option<&'static str> {

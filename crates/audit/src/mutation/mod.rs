@@ -130,12 +130,8 @@ impl<'s> Editor<'s> {
     fn append(&mut self, kind: Kind, node: Node, suffix: &str) {
         let end = node.end_byte();
         let line = node.end_position().row + 1;
-        self.mutations.push(Mutation {
-            kind,
-            line,
-            span: end..end,
-            replacement: suffix.to_owned(),
-        });
+        let replacement = suffix.to_owned();
+        self.mutations.push(Mutation { kind, line, span: end..end, replacement });
     }
 
     fn operator(&mut self, operator: Node, right: Option<Node>) {
@@ -182,12 +178,13 @@ impl<'s> Editor<'s> {
             jumps |= ["break_statement", "continue_statement"].contains(&node.kind());
             !jumps && (node == statement || !LOOPS.contains(&node.kind()))
         });
-        if let (false, Some(keyword)) = (jumps, statement.child(0)) {
+        if !jumps && let Some(keyword) = statement.child(0) {
             self.replace(Kind::SinglePass, keyword, "if");
         }
     }
 
-    fn call(&mut self, function: Node) {
+    fn call(&mut self, call: Node) {
+        let Some(function) = call.child_by_field_name("function") else { return };
         match self.text(function) {
             "min" => self.replace(Kind::Operator, function, "max"),
             "max" => self.replace(Kind::Operator, function, "min"),

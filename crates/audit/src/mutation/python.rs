@@ -15,12 +15,7 @@ pub(super) fn visit(node: Node, editor: &mut Editor) -> bool {
         "expression_statement" | "break_statement" | "continue_statement" => {
             editor.replace(Kind::DroppedStatement, node, "pass");
         }
-        "return_statement"
-            if node
-                .parent()
-                .and_then(|block| block.parent())
-                .is_some_and(|parent| parent.kind() == "if_statement") =>
-        {
+        "return_statement" if kind_of_owner(node) == Some("if_statement") => {
             editor.replace(Kind::DroppedStatement, node, "pass");
         }
         "comparison_operator" => {
@@ -29,23 +24,23 @@ pub(super) fn visit(node: Node, editor: &mut Editor) -> bool {
             }
         }
         "binary_operator" | "boolean_operator" | "augmented_assignment" => {
-            field("operator").into_iter().for_each(|operator| editor.operator(operator, None));
-            if let (Some(left), Some(operator), Some(right)) =
-                (field("left"), field("operator"), field("right"))
-                && editor.text(operator) == "//"
+            let Some(operator) = field("operator") else { return true };
+            editor.operator(operator, None);
+            if editor.text(operator) == "//"
+                && let Some((left, right)) = field("left").zip(field("right"))
             {
                 let through_float = format!("int({} / {})", editor.text(left), editor.text(right));
                 editor.replace(Kind::NarrowerType, node, through_float);
             }
         }
         "call" => {
-            let Some(function) = field("function") else { return true };
-            editor.call(function);
-            if let (Some(arguments), "range") = (field("arguments"), editor.text(function)) {
-                range_end(arguments).into_iter().for_each(|end| {
-                    editor.append(Kind::Bound, end, " - 1");
-                    editor.append(Kind::Bound, end, " + 1");
-                });
+            editor.call(node);
+            if field("function").is_some_and(|function| editor.text(function) == "range")
+                && let Some(arguments) = field("arguments")
+                && let Some(end) = arguments.named_child(1).or(arguments.named_child(0))
+            {
+                editor.append(Kind::Bound, end, " - 1");
+                editor.append(Kind::Bound, end, " + 1");
             }
         }
         "while_statement" => editor.loop_once(node),
@@ -58,15 +53,14 @@ pub(super) fn visit(node: Node, editor: &mut Editor) -> bool {
 /// A documentation string does nothing, and without a name's first value a program fails on any test.
 fn may_be_dropped(statement: Node) -> bool {
     let Some(first) = statement.named_child(0) else { return false };
-    let is_within_branch = statement
-        .parent()
-        .and_then(|block| block.parent())
-        .is_some_and(|parent| parent.kind() != "function_definition");
+    let is_within_branch =
+        kind_of_owner(statement).is_some_and(|kind| kind != "function_definition");
     let sets_name = first.kind() == "assignment"
         && first.child_by_field_name("left").is_some_and(|left| left.kind() != "subscript");
     first.kind() != "string" && (!sets_name || is_within_branch)
 }
 
-fn range_end(arguments: Node) -> Option<Node> {
-    arguments.named_child(1).or(arguments.named_child(0))
+/// Of the statement or definition in whose block it lies.
+fn kind_of_owner(statement: Node<'_>) -> Option<&str> {
+    Some(statement.parent()?.parent()?.kind())
 }

@@ -37,12 +37,11 @@ pub(super) fn certain(report: &Report, place: &Place, pairing: &Pairing) -> Opti
         let lines_agree = compare(expected, actual, &Comparison::default()).is_same();
         return Some(layout(rules, rules.mode == Mode::Exact && lines_agree));
     };
-    if findings.layout.is_some() && !rules.ignores_layout() {
-        let hint = letter_case(report).or_else(|| shift(place, pairing, rules).map(Hint::new));
-        return hint.or_else(|| wrong_value(report, place, &wrong).map(Hint::new));
+    let has_other_layout = findings.layout.is_some() && !rules.ignores_layout();
+    if !has_other_layout && let Some(hint) = length(expected, actual, &wrong) {
+        return Some(hint);
     }
-    length(expected, actual, &wrong)
-        .or_else(|| letter_case(report))
+    letter_case(report)
         .or_else(|| shift(place, pairing, rules).map(Hint::new))
         .or_else(|| wrong_value(report, place, &wrong).map(Hint::new))
 }
@@ -55,11 +54,10 @@ fn letter_case(report: &Report) -> Option<Hint> {
         return None;
     }
     let hint = Hint::new("only the letter case differs");
-    Some(if is_exact {
-        hint
-    } else {
-        hint.advising("if the judge allows that, so does --ignore-case")
-    })
+    if is_exact {
+        return Some(hint);
+    }
+    Some(hint.advising("if the judge allows that, so does --ignore-case"))
 }
 
 /// All the rest is right, but one line early or late.

@@ -127,46 +127,42 @@ impl Row {
     }
 }
 
-fn expected_line(report: &Report) -> Option<usize> {
-    Place::find(report).map(|place| place.expected.line)
-}
-
-fn build(report: &Report, view: &View) -> Option<Diff> {
-    let rules = &report.rules;
-    let view = View { width: view.width.clamp(40, 200), ..view.clone() };
-    let mut place = Place::find(report)?;
-    let pairing = Pairing::new(&place, rules);
-
-    let rows = if !place.is_in_step {
-        lines::draw_out_of_step(&place, rules, view.width)
-    } else if let Some(table) = Table::recognise(&place, &pairing, rules) {
-        table.point_to_cell(&mut place);
-        table.draw(&view)
-    } else {
-        lines::draw(&place, &pairing, rules, view.width)
-    };
-
-    let line = place.actual.line;
-    let column = place.column;
-    let case = view.focus.as_ref().map(|focus| format!(" ({})", crate::printable(&focus.label)));
-    let description = summary::describe(&place, rules);
-    Some(Diff {
-        line,
-        column,
-        summary: format!("line {line}, column {column}{}: {description}", case.unwrap_or_default()),
-        rows,
-        hints: Vec::from_iter(hints::certain(report, &place, &pairing)),
-    })
-}
-
 impl Report<'_> {
     /// The line of the first mismatch in the expected output, from 1.
     pub fn expected_line(&self) -> Option<usize> {
-        expected_line(self)
+        Place::find(self).map(|place| place.expected.line)
     }
 
     /// Shows the first mismatch in about one screen. `None` if there is no mismatch.
     pub fn diff(&self, view: &View) -> Option<Diff> {
-        build(self, view)
+        let rules = &self.rules;
+        let view = View { width: view.width.clamp(40, 200), ..view.clone() };
+        let mut place = Place::find(self)?;
+        let pairing = Pairing::new(&place, rules);
+
+        let rows = if !place.is_in_step {
+            lines::draw_out_of_step(&place, rules, view.width)
+        } else if let Some(table) = Table::recognise(&place, &pairing, rules) {
+            table.point_to_cell(&mut place);
+            table.draw(&view)
+        } else {
+            lines::draw(&place, &pairing, rules, view.width)
+        };
+
+        let line = place.actual.line;
+        let column = place.column;
+        let case =
+            view.focus.as_ref().map(|focus| format!(" ({})", crate::printable(&focus.label)));
+        let description = summary::describe(&place, rules);
+        Some(Diff {
+            line,
+            column,
+            summary: format!(
+                "line {line}, column {column}{}: {description}",
+                case.unwrap_or_default()
+            ),
+            rows,
+            hints: Vec::from_iter(hints::certain(self, &place, &pairing)),
+        })
     }
 }

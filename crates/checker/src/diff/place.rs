@@ -135,14 +135,12 @@ pub(super) fn first_difference(
 
     let findings = scan(wanted, got, rules);
     let layout = if rules.ignores_layout() { None } else { findings.layout };
-    match (layout, findings.tokens) {
-        (None, None) => None,
-        (None, Some(pair)) => Some(in_tokens(wanted, got, pair, rules)),
-        (Some(at), Some(pair)) if is_padding(at, wanted, &pair) => {
-            Some(in_tokens(wanted, got, pair, rules))
-        }
-        (Some(at), _) => Some(Difference { at, tokens: None }),
+    if let Some(pair) = findings.tokens
+        && layout.is_none_or(|at| is_padding(at, wanted, &pair))
+    {
+        return Some(in_tokens(wanted, got, pair, rules));
     }
+    layout.map(|at| Difference { at, tokens: None })
 }
 
 /// Whether other blanks stand right before a wrong number, whose other width is their likely cause.

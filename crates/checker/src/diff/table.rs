@@ -83,6 +83,7 @@ impl<'a> Table<'a> {
             heading += &format!("{RULE}{name:pane$}");
         }
         let mut rows = vec![Row::frame(heading.trim_end())];
+
         let mut in_view = 0;
         let mut hides_a_difference = false;
         for ((number, cut), pair) in (lines.start..).zip(&cuts).zip(&pairs) {
@@ -110,6 +111,7 @@ impl<'a> Table<'a> {
             }
             rows.push(row.finish());
         }
+
         let window = (skipped > 0 || columns != (0..widths.len()))
             .then(|| skipped + columns.start + 1..skipped + columns.end);
         rows.push(Row::frame(&self.footer(in_view, window)));
@@ -134,12 +136,14 @@ impl<'a> Table<'a> {
 
         let mut used = 0;
         for (at, width, wrong) in cells {
-            let (text, role) = match side {
-                2 => ((if wrong { "x" } else { "" }).to_owned(), Role::Marker),
-                _ => (
-                    self.cell_text(cell(cut, side, at), wrong, width),
-                    if wrong { [Role::Expected, Role::Actual][side] } else { Role::Plain },
-                ),
+            let (text, role) = match (side, wrong) {
+                (2, true) => ("x".to_owned(), Role::Marker),
+                (2, false) => (String::new(), Role::Marker),
+                _ => {
+                    let role =
+                        if wrong { [Role::Expected, Role::Actual][side] } else { Role::Plain };
+                    (self.cell_text(cell(cut, side, at), wrong, width), role)
+                }
             };
             row.pad(width.saturating_sub(text.width()));
             row.push(role, &text);
@@ -237,11 +241,9 @@ impl<'a> Table<'a> {
     fn footer(&self, in_view: usize, window: Option<Range<usize>>) -> String {
         let (count, complete) = self.count_wrong();
         let count = count.max(in_view);
-        let mut footer = format!(
-            "{}{count} {}",
-            if complete { "" } else { "at least " },
-            if count == 1 { "cell differs" } else { "cells differ" }
-        );
+        let least = if complete { "" } else { "at least " };
+        let cells = if count == 1 { "cell differs" } else { "cells differ" };
+        let mut footer = format!("{least}{count} {cells}");
         if in_view < count {
             footer += &format!(", {in_view} of them in view");
         }
@@ -266,10 +268,12 @@ fn fitting_columns(widths: &[usize], centre: usize, room: usize) -> Range<usize>
     loop {
         let before = columns.len();
         if let Some(width) = widths.get(columns.end).filter(|&width| used + width <= room) {
-            (columns.end, used) = (columns.end + 1, used + width);
+            columns.end += 1;
+            used += width;
         }
         if let Some(width) = widths[..columns.start].last().filter(|&width| used + width <= room) {
-            (columns.start, used) = (columns.start - 1, used + width);
+            columns.start -= 1;
+            used += width;
         }
         if columns.len() == before {
             return columns;

@@ -1,7 +1,7 @@
 //! `audit`.
 
 use whorl_audit::{Auditing, Progress as Stage};
-use whorl_workflow::{Extension, NewTest, Workbench, save_case};
+use whorl_workflow::{Extension, GOLDEN_PATIENCE, NewTest, Workbench, save_case};
 
 use crate::arguments::Audit;
 use crate::setup::{Purpose, Setup, check_sandbox, solution_at, working};
@@ -40,11 +40,7 @@ pub(crate) fn audit(arguments: &Audit) -> anyhow::Result<Status> {
         anyhow::bail!("the jury's programs fail on the output of {programs}, such as {first}");
     }
 
-    let is_mended = added.is_some_and(|added| added.len() == findings.proposals.len())
-        && findings.witnesses.iter().all(|witness| !witness.rests_on_guess);
-    let is_fine = (findings.holes.is_empty() || is_mended)
-        && findings.disputes.is_empty()
-        && !report::has_unrejected_submission(&findings);
+    let is_fine = findings.is_fine(added.map(|added| added.len()));
     Ok(if findings.interrupted { Status::Interrupted } else { Status::fine_if(is_fine) })
 }
 
@@ -55,12 +51,8 @@ fn add(bench: &Workbench, proposals: &[NewTest]) -> Result<Vec<Extension>, whorl
     let folder = bench.problem().found_folder();
     let new = Vec::from_iter(proposals.iter().filter(|test| test.saved_case.is_none()));
     for test in &new {
-        let answer = rulebook.answer(
-            &test.input,
-            &rulebook.model(None)?.options,
-            None,
-            whorl_workflow::GOLDEN_PATIENCE,
-        )?;
+        let options = rulebook.model(None)?.options;
+        let answer = rulebook.answer(&test.input, &options, None, GOLDEN_PATIENCE)?;
         save_case(&folder, &test.input, Some(&answer), &answer)?;
     }
 
@@ -72,21 +64,18 @@ fn add(bench: &Workbench, proposals: &[NewTest]) -> Result<Vec<Extension>, whorl
 }
 
 fn describe(stage: Stage) -> String {
+    let among = |what: &str, done: usize, all: usize, holes: usize| {
+        format!("{what} {} of {all}; {} so far", done + 1, counted(holes, "hole"))
+    };
     match stage {
+        Stage::Preparing => "preparing the problem".to_owned(),
         Stage::GatheringInputs => "gathering inputs".to_owned(),
         Stage::ReachingBounds => "making inputs at the bounds".to_owned(),
         Stage::TryingWrongSubmissions => "trying the wrong submissions".to_owned(),
         Stage::TryingRightSolutions => "trying the other right solutions".to_owned(),
-        Stage::TryingMutants { done, all, holes } => {
-            format!("mutant {} of {all}; {} so far", done + 1, counted(holes, "hole"))
-        }
+        Stage::TryingMutants { done, all, holes } => among("mutant", done, all, holes),
         Stage::SearchingLonger { done, all, holes } => {
-            format!(
-                "searching longer on survivor {} of {all}; {} so far",
-                done + 1,
-                counted(holes, "hole")
-            )
+            among("searching longer on survivor", done, all, holes)
         }
-        _ => "preparing the problem".to_owned(),
     }
 }

@@ -134,14 +134,9 @@ fn describe(suspect: &Suspect) -> String {
     }
 }
 
-pub(crate) fn has_unrejected_submission(findings: &Findings) -> bool {
-    let is_submission = |suspect: &Suspect| matches!(suspect, Suspect::Submission(_));
-    !findings.overscored.is_empty() || findings.not_told_apart.iter().any(is_submission)
-}
-
 fn print_survivors(survivors: &[Suspect]) -> anyhow::Result<()> {
     let (mutants, submissions): (Vec<_>, Vec<_>) =
-        survivors.iter().partition(|suspect| matches!(suspect, Suspect::Mutant(_)));
+        survivors.iter().partition(|suspect| suspect.is_mutant());
     for submission in submissions {
         let label = paint(BAD, "not rejected:");
         say!(
@@ -180,7 +175,7 @@ fn print_count_of_mutants(findings: &Findings) -> anyhow::Result<()> {
         );
     };
 
-    let is_mutant = |suspect: &&Suspect| matches!(suspect, Suspect::Mutant(_));
+    let is_mutant = |suspect: &&Suspect| suspect.is_mutant();
     let holes = findings.holes.iter().map(|hole| &hole.suspect).filter(is_mutant).count();
     let counts = [
         (findings.not_told_apart.iter().filter(is_mutant).count(), "not told apart"),
@@ -212,7 +207,7 @@ fn print_conclusion(findings: &Findings, added: Option<&[Extension]>) -> anyhow:
         (Some(added), _) => format!("; {} added", counted(added.len(), "test")),
         (None, count) => format!("; --fix would add about {}", counted(count, "test")),
     };
-    if findings.witnesses.iter().any(|witness| witness.rests_on_guess) {
+    if findings.rests_on_guess() {
         print_remark(
             "note",
             "a guessed input never becomes a test; give the problem a `spec` or a validator",

@@ -21,7 +21,7 @@ mod table;
 mod tried;
 mod verification;
 
-pub(crate) use audit::{audit_json, has_unrejected_submission, print_audit};
+pub(crate) use audit::{audit_json, print_audit};
 pub(crate) use class::print_class;
 pub(crate) use csv::write_csv;
 pub(crate) use destination::{require_own_files, require_writable};

@@ -3,13 +3,15 @@
 use serde_json::{Value, json};
 use whorl_checker::Comparison;
 use whorl_judge::{Convention, Data, Passes};
-use whorl_package::description::Format;
 use whorl_package::{Error, files};
 use whorl_runner::{Source, is_header};
 
+use crate::program_files::{SCORE_FILES, is_flat, mentions_any};
 use crate::statement::{Markup, Statement};
 use crate::subtasks::Subtask;
-use crate::{Exporter, interaction_of, yaml_line, yaml_number};
+use crate::{
+    Exporter, has_arguments_or_files, interaction_of, read_bytes, refuse, yaml_line, yaml_number,
+};
 
 const C_MESSAGES: &str = include_str!("messages.h");
 const PYTHON_MESSAGES: &str = include_str!("messages.py");
@@ -27,10 +29,8 @@ impl Exporter<'_, '_> {
     pub(crate) fn hydro(&mut self, subtasks: Option<&[Subtask]>) -> Result<(), Error> {
         let problem = self.problem;
         let limits = self.bench.judge()?.rules().limits;
-        let mut config = yaml_line(
-            "type",
-            if problem.jury.interactor.is_some() { "interactive" } else { "default" },
-        );
+        let kind = if problem.jury.interactor.is_some() { "interactive" } else { "default" };
+        let mut config = yaml_line("type", kind);
         config += &yaml_line("time", format!("{}ms", limits.cpu.as_millis()));
         config += &yaml_line("memory", format!("{}m", limits.memory_mib));
         config += &self.hydro_files()?;
@@ -57,13 +57,10 @@ impl Exporter<'_, '_> {
                 limits.cpu.as_secs_f64()
             ));
         }
-        if matches!(problem.format, Format::Icpc(_)) && problem.root.join("include").is_dir() {
+        if problem.icpc().is_some() && problem.root.join("include").is_dir() {
             self.lose("include/, so submissions that need it fail");
         }
-        self.lose_if_any_test(
-            |test| !test.options.arguments.is_empty() || !test.options.files.is_empty(),
-            "arguments and files for the solutions",
-        );
+        self.lose_if_any_test(has_arguments_or_files, "arguments and files for the solutions");
         Ok(())
     }
 
@@ -82,15 +79,14 @@ impl Exporter<'_, '_> {
         for grader in &self.problem.jury.graders {
             let name = files::name_of(&grader.path);
             if !is_header(&grader.path) {
-                return Err(Error::NotExportable(format!(
-                    "Hydro does not compile {name} with the solutions"
-                )));
+                return refuse(format!("Hydro does not compile {name} with the solutions"));
             }
-            self.contents
-                .add(format!("testdata/{name}"), Data::File(grader.path.clone()).load_raw()?);
+            self.contents.add(format!("testdata/{name}"), read_bytes(&grader.path)?);
             headers.push(name);
         }
-        config.extend((!headers.is_empty()).then(|| yaml_line("user_extra_files", headers)));
+        if !headers.is_empty() {
+            config += &yaml_line("user_extra_files", headers);
+        }
         Ok(config)
     }
 
@@ -98,7 +94,6 @@ impl Exporter<'_, '_> {
         let problem = self.problem;
         let mut extra_files = Vec::new();
         let is_icpc = problem.rules.convention == Convention::Icpc;
-        let refuse = |reason: &str| Err(Error::NotExportable(reason.to_owned()));
         let has_arguments = is_icpc
             && self.suite.tests.iter().any(|test| !test.options.checker_arguments.is_empty());
 
@@ -112,18 +107,14 @@ impl Exporter<'_, '_> {
                 if !checkers.is_empty() {
                     self.lose("the checker: Hydro runs none after the interactor, so an output that only it rejects is accepted");
                 }
-                yaml_line(
-                    "interactor",
-                    self.hydro_program("interactor", interactor, &mut extra_files)?,
-                )
+                let program = self.hydro_program("interactor", interactor, &mut extra_files)?;
+                yaml_line("interactor", program)
             }
             (None, [_]) if has_arguments => return refuse("Hydro gives a checker no arguments"),
             (None, [checker]) => {
                 let kind = yaml_line("checker_type", if is_icpc { "kattis" } else { "testlib" });
-                kind + &yaml_line(
-                    "checker",
-                    self.hydro_program("checker", checker, &mut extra_files)?,
-                )
+                let program = self.hydro_program("checker", checker, &mut extra_files)?;
+                kind + &yaml_line("checker", program)
             }
             (None, []) if self.only_comparison()? == Comparison::default() => {
                 yaml_line("checker_type", "default")
@@ -162,8 +153,9 @@ impl Exporter<'_, '_> {
 
         extra_files.sort();
         extra_files.dedup();
-        config
-            .extend((!extra_files.is_empty()).then(|| yaml_line("judge_extra_files", extra_files)));
+        if !extra_files.is_empty() {
+            config += &yaml_line("judge_extra_files", extra_files);
+        }
         Ok(config)
     }
 
@@ -175,51 +167,44 @@ impl Exporter<'_, '_> {
         extra_files: &mut Vec<String>,
     ) -> Result<Value, Error> {
         let mut bundle = self.bench.bundle(source)?;
-        let extension = [("cpp", "cc"), ("c", "c"), ("python", "py")]
-            .into_iter()
-            .find(|(id, _)| *id == bundle.language);
-        let is_flat = bundle.files.keys().all(|name| name.components().count() == 1);
-        let (Some((_, extension)), true) = (extension, is_flat && bundle.units.len() == 1) else {
-            let name = files::name_of(&source.path);
-            return Err(Error::NotExportable(format!(
-                "for Hydro, {name} must be one file of C, C++ or Python, with what it includes beside it"
-            )));
+        let is_one_file = is_flat(&bundle) && bundle.units.len() == 1;
+        let extension = match &*bundle.language {
+            "cpp" if is_one_file => "cc",
+            "c" if is_one_file => "c",
+            "python" if is_one_file => "py",
+            _ => {
+                let name = files::name_of(&source.path);
+                return refuse(format!(
+                    "for Hydro, {name} must be one file of C, C++ or Python, with what it includes beside it"
+                ));
+            }
         };
+
         let mut text = bundle.files.remove(&bundle.entry).unwrap_or_default();
-        let scores = ["score.txt", "score_multiplier.txt"];
-        let is_scored =
-            self.suite.scoring.is_some() && self.problem.rules.convention == Convention::Icpc;
-        if is_scored && scores.iter().any(|name| String::from_utf8_lossy(&text).contains(name)) {
-            return Err(Error::NotExportable(
-                "its validator gives scores, and Hydro gives all the points to an output that is accepted".to_owned(),
-            ));
+        let is_testlib = self.problem.rules.convention == Convention::Testlib;
+        if self.suite.scoring.is_some() && !is_testlib && mentions_any(&text, &SCORE_FILES) {
+            return refuse(
+                "its validator gives scores, and Hydro gives all the points to an output that is accepted",
+            );
         }
 
         let is_for_hydro = self.suite.tests[0].options.is_judged_by_message;
         let speaks_as_testlib =
             is_for_hydro || bundle.files.keys().any(|name| name.ends_with("testlib.h"));
         // Hydro goes by the message, and not by the exit code.
-        if role != "validator"
-            && self.problem.rules.convention == Convention::Testlib
-            && !speaks_as_testlib
-        {
+        if role != "validator" && is_testlib && !speaks_as_testlib {
             if extension == "py" {
-                bundle.files.insert(
-                    PYTHON_PROGRAM.into(),
-                    std::mem::replace(&mut text, PYTHON_MESSAGES.into()),
-                );
+                let program = std::mem::replace(&mut text, PYTHON_MESSAGES.into());
+                bundle.files.insert(PYTHON_PROGRAM.into(), program);
             } else {
                 text.extend(format!("\n{C_MESSAGES}").into_bytes());
             }
         }
 
-        let has_other_marks = self.suite.tests.iter().any(|test| {
-            test.options
-                .full_marks
-                .or(test.options.points)
-                .is_some_and(|marks| ![1.0, TOTAL].contains(&marks))
-        });
-        if has_other_marks && String::from_utf8_lossy(&text).contains("quitp") {
+        let options = self.suite.tests.iter().map(|test| &test.options);
+        let mut full_marks = options.filter_map(|options| options.full_marks.or(options.points));
+        if full_marks.any(|marks| marks != 1.0 && marks != TOTAL) && mentions_any(&text, &["quitp"])
+        {
             self.lose("the checker's points: Hydro reads up to 1 as a share of a test, and more as a percentage");
         }
 
@@ -228,8 +213,8 @@ impl Exporter<'_, '_> {
             self.contents.add(format!("testdata/{}", name.display()), bytes);
         }
 
-        self.contents.add(format!("testdata/{role}.{extension}"), text);
         let file = format!("{role}.{extension}");
+        self.contents.add(format!("testdata/{file}"), text);
         Ok(match extension {
             "cc" => named_cpp(&file, &source.flags),
             "py" => json!({"file": file, "lang": "py.py3"}),
@@ -238,14 +223,7 @@ impl Exporter<'_, '_> {
     }
 
     fn hydro_subtasks(&mut self, subtasks: Option<&[Subtask]>) -> String {
-        let tests = (0..self.suite.tests.len()).map(|index| (index, TOTAL)).collect();
-        let whole = [Subtask {
-            name: String::new(),
-            tests,
-            points: TOTAL,
-            is_sum: false,
-            requires: Vec::new(),
-        }];
+        let whole = [Subtask::new("", 0..self.suite.tests.len(), TOTAL)];
         let subtasks = subtasks.unwrap_or(&whole);
         let total: f64 = subtasks.iter().map(|subtask| subtask.points).sum();
 
@@ -278,18 +256,14 @@ impl Exporter<'_, '_> {
                 let options = &self.suite.tests[index].options;
                 let mut case =
                     json!({"input": format!("{stem}.in"), "output": format!("{stem}.out")});
-                let overrides = [
-                    ("score", subtask.is_sum.then(|| yaml_number(points * scale))),
-                    (
-                        "time",
-                        options.time_limit.map(|limit| format!("{}ms", limit.as_millis()).into()),
-                    ),
-                    ("memory", options.memory_mib.map(|limit| format!("{limit}m").into())),
-                ];
-                for (key, value) in
-                    overrides.into_iter().filter_map(|(key, value)| Some((key, value?)))
-                {
-                    case[key] = value;
+                if subtask.is_sum {
+                    case["score"] = yaml_number(points * scale);
+                }
+                if let Some(limit) = options.time_limit {
+                    case["time"] = format!("{}ms", limit.as_millis()).into();
+                }
+                if let Some(limit) = options.memory_mib {
+                    case["memory"] = format!("{limit}m").into();
                 }
                 yaml += &format!("      - {case}\n");
             }

@@ -5,7 +5,10 @@ use whorl_package::Error;
 
 use super::programs::Jury;
 use crate::subtasks::{Subtask, UNSCORED};
-use crate::{Exporter, files_within, interaction_of, plain_name, yaml_line, yaml_number};
+use crate::{
+    Exporter, files_within, has_arguments_or_files, interaction_of, plain_stem, yaml_line,
+    yaml_number,
+};
 
 const SHOWN_ENDINGS: [&str; 6] =
     [".interaction", ".in.statement", ".ans.statement", ".in.download", ".ans.download", ".out"];
@@ -38,27 +41,19 @@ impl Exporter<'_, '_> {
 
         let Some(subtasks) = subtasks else {
             // The format wants secret tests.
-            return self.add_tests(
-                "data/secret",
-                "",
-                if others.is_empty() { &samples } else { &others },
-                None,
-                jury,
-            );
+            let secret = if others.is_empty() { &samples } else { &others };
+            return self.add_tests("data/secret", "", secret, None, jury);
         };
+
         let total: f64 = subtasks.iter().map(|subtask| subtask.points).sum();
         if self.is_legacy() {
             let settings = format!("on_reject: continue\nrange: 0 {total}\ngrader_flags: ");
             self.contents.add("data/testdata.yaml", format!("{settings}ignore_sample\n"));
-            self.contents.add(
-                "data/secret/testdata.yaml",
-                format!("{settings}first_error accept_if_any_accepted\n"),
-            );
+            let of_secret = format!("{settings}first_error accept_if_any_accepted\n");
+            self.contents.add("data/secret/testdata.yaml", of_secret);
         } else {
-            self.contents.add(
-                "data/secret/test_group.yaml",
-                yaml_line("max_score", yaml_number(total)) + "score_aggregation: sum\n",
-            );
+            let settings = yaml_line("max_score", yaml_number(total)) + "score_aggregation: sum\n";
+            self.contents.add("data/secret/test_group.yaml", settings);
         }
 
         for place in 0..subtasks.len() {
@@ -73,12 +68,12 @@ impl Exporter<'_, '_> {
 
     /// What an ICPC package shows of its samples, in place of their inputs and answers.
     fn add_shown_samples(&mut self) -> Result<(), Error> {
-        for (index, test) in
-            self.suite.tests.iter().enumerate().filter(|(_, test)| test.is_sample())
-        {
-            if let Some(interaction) = interaction_of(test)? {
-                self.contents
-                    .add(format!("data/sample/{}.interaction", self.stem_of(index)), interaction);
+        for (index, test) in self.suite.tests.iter().enumerate() {
+            if test.is_sample()
+                && let Some(interaction) = interaction_of(test)?
+            {
+                let path = format!("data/sample/{}.interaction", self.stem_of(index));
+                self.contents.add(path, interaction);
             }
         }
 
@@ -122,30 +117,17 @@ impl Exporter<'_, '_> {
                 subtask.points
             );
             self.contents.add(format!("{folder}/testdata.yaml"), in_turn);
-            for required in
-                subtask.requires.iter().map(|&other| (folder_of(other, all), &all[other]))
-            {
-                let name = required.0.replace("secret/", "needs-");
-                let tests = &required.1.tests;
-                let tests = Vec::from_iter(tests.iter().map(|(index, _)| (*index, 0.0)));
-                self.add_tests(
-                    &format!("{folder}/{name}"),
-                    &settings(0.0, false),
-                    &tests,
-                    Some(required.1),
-                    jury,
-                )?;
+            for &other in &subtask.requires {
+                let path =
+                    format!("{folder}/{}", folder_of(other, all).replace("secret/", "needs-"));
+                let tests = all[other].tests_without_points();
+                self.add_tests(&path, &settings(0.0, false), &tests, Some(&all[other]), jury)?;
             }
             folder += "/own";
         }
 
-        self.add_tests(
-            &folder,
-            &settings(subtask.points, subtask.is_sum),
-            &subtask.tests,
-            Some(subtask),
-            jury,
-        )
+        let settings = settings(subtask.points, subtask.is_sum);
+        self.add_tests(&folder, &settings, &subtask.tests, Some(subtask), jury)
     }
 
     /// The tests of a group are worth the same, so a sum of unequal ones becomes several groups.
@@ -164,12 +146,12 @@ impl Exporter<'_, '_> {
 
         // Only a pass-fail group may be required, so any other gets a twin without points.
         if !is_pass_fail(subtask) && all.iter().any(|other| other.requires.contains(&place)) {
-            let tests = Vec::from_iter(subtask.tests.iter().map(|&(index, _)| (index, 0.0)));
+            let folder = format!("data/{}", gate_of(place));
             let settings = "max_score: 0\nscore_aggregation: pass-fail\n";
             self.add_tests(
-                &format!("data/{}", gate_of(place)),
+                &folder,
                 settings,
-                &tests,
+                &subtask.tests_without_points(),
                 Some(subtask),
                 jury,
             )?;
@@ -180,6 +162,7 @@ impl Exporter<'_, '_> {
                 subtask.name
             ));
         }
+
         for (folder, tests) in parts_of(place, all) {
             let points = if subtask.is_sum {
                 tests.iter().map(|(_, points)| points).sum()
@@ -200,9 +183,9 @@ impl Exporter<'_, '_> {
             };
             let mut settings = yaml_line("max_score", yaml_number(points))
                 + &yaml_line("score_aggregation", aggregation);
-            settings.extend(
-                (!required.is_empty()).then(|| yaml_line("require_pass", required.clone())),
-            );
+            if !required.is_empty() {
+                settings += &yaml_line("require_pass", required.clone());
+            }
             self.add_tests(&format!("data/{folder}"), &settings, tests, Some(subtask), jury)?;
         }
         Ok(())
@@ -225,10 +208,8 @@ impl Exporter<'_, '_> {
 
         let are_alike = per_test.iter().all(|(_, other)| other == first);
         let group_file = if self.is_legacy() { "testdata.yaml" } else { "test_group.yaml" };
-        let mut files = vec![(
-            format!("{folder}/{group_file}"),
-            settings.to_owned() + if are_alike { first } else { "" },
-        )];
+        let shared = settings.to_owned() + if are_alike { first } else { "" };
+        let mut files = vec![(format!("{folder}/{group_file}"), shared)];
         for run in per_test.chunk_by(|left, right| left.1 == right.1) {
             let mut folder = folder.to_owned();
             if self.is_legacy() && !are_alike {
@@ -242,17 +223,18 @@ impl Exporter<'_, '_> {
                 if self.is_legacy() {
                     continue;
                 }
-                files.extend((!are_alike).then(|| (format!("{stem}.yaml"), settings.clone())));
+                if !are_alike {
+                    files.push((format!("{stem}.yaml"), settings.clone()));
+                }
                 for (name, data) in &test.options.files {
                     self.contents.add(format!("{stem}.files/{name}"), data.load_raw()?);
                 }
             }
         }
 
-        files
-            .into_iter()
-            .filter(|(_, text)| !text.is_empty())
-            .for_each(|(path, text)| self.contents.add(path, text));
+        for (path, text) in files.into_iter().filter(|(_, text)| !text.is_empty()) {
+            self.contents.add(path, text);
+        }
         Ok(())
     }
 
@@ -266,47 +248,45 @@ impl Exporter<'_, '_> {
         let for_output = self.output_validator_arguments(jury, test, points);
         let group = subtask.map(|subtask| &*subtask.name).filter(|name| *name != UNSCORED);
         let for_input = jury.input_validator_arguments(test, group);
-        let mut lines = Vec::new();
-        if self.is_legacy() {
-            if !test.options.arguments.is_empty() || !test.options.files.is_empty() {
-                self.lose(
-                    "arguments and files for the solutions, which only the 2025-09 format has",
-                );
+
+        let mut yaml = String::new();
+        if !self.is_legacy() {
+            if !test.options.arguments.is_empty() {
+                yaml += &yaml_line("args", test.options.arguments.clone());
             }
-            if for_input.iter().any(|(_, flags)| *flags != for_input[0].1) {
-                self.lose(
-                    "arguments for single input validators, which only the 2025-09 format has",
-                );
+            if !for_output.is_empty() {
+                yaml += &yaml_line("output_validator_args", for_output);
             }
-            lines.extend(subtask.map(|_| yaml_line("accept_score", yaml_number(points))));
-            lines.extend(
-                (for_output != jury.common_flags)
-                    .then(|| yaml_line("output_validator_flags", for_output.join(" "))),
-            );
-            lines.extend(
-                for_input
-                    .last()
-                    .map(|(_, flags)| yaml_line("input_validator_flags", flags.join(" "))),
-            );
-        } else {
-            let arguments = &test.options.arguments;
-            lines.extend((!arguments.is_empty()).then(|| yaml_line("args", arguments.clone())));
-            lines.extend(
-                (!for_output.is_empty()).then(|| yaml_line("output_validator_args", for_output)),
-            );
-            lines.extend(
-                (!for_input.is_empty())
-                    .then(|| yaml_line("input_validator_args", Value::from_iter(for_input))),
-            );
+            if !for_input.is_empty() {
+                yaml += &yaml_line("input_validator_args", Value::from_iter(for_input));
+            }
+            return yaml;
         }
-        lines.concat()
+
+        if has_arguments_or_files(test) {
+            self.lose("arguments and files for the solutions, which only the 2025-09 format has");
+        }
+        if for_input.iter().any(|(_, flags)| *flags != for_input[0].1) {
+            self.lose("arguments for single input validators, which only the 2025-09 format has");
+        }
+
+        if subtask.is_some() {
+            yaml += &yaml_line("accept_score", yaml_number(points));
+        }
+        if for_output != jury.common_flags {
+            yaml += &yaml_line("output_validator_flags", for_output.join(" "));
+        }
+        if let Some((_, flags)) = for_input.last() {
+            yaml += &yaml_line("input_validator_flags", flags.join(" "));
+        }
+        yaml
     }
 }
 
 /// From `data/`. The number keeps the order.
 fn folder_of(place: usize, all: &[Subtask]) -> String {
     let width = all.len().to_string().len();
-    format!("secret/{:0width$}-{}", place + 1, plain_name(&all[place].name.replace('.', "_")))
+    format!("secret/{:0width$}-{}", place + 1, plain_stem(&all[place].name))
 }
 
 /// Runs of tests with equal points, and their folders.

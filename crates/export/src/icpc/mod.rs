@@ -3,7 +3,7 @@
 mod data;
 mod programs;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use whorl_judge::Passes;
 use whorl_package::description::Format;
 use whorl_package::read::Yaml;
@@ -13,7 +13,9 @@ use whorl_workflow::Verification;
 
 use crate::statement::{Markup, Statement};
 use crate::subtasks::Subtask;
-use crate::{ExportFormat, Exporter, files_within, latex, yaml_line, yaml_number};
+use crate::{
+    ExportFormat, Exporter, files_within, latex, read_bytes, refuse, yaml_line, yaml_number,
+};
 
 const SHARED_KEYS: [&str; 3] = ["uuid", "license", "rights_owner"];
 const LEGACY_KEYS: [&str; 4] = ["author", "source", "source_url", "keywords"];
@@ -41,15 +43,12 @@ impl Exporter<'_, '_> {
             Passes::One => {}
             Passes::OnRequest(_) if !self.is_legacy() => {}
             Passes::OnRequest(_) => {
-                return Err(Error::NotExportable(
-                    "only the 2025-09 format has multi-pass problems".to_owned(),
-                ));
+                return refuse("only the 2025-09 format has multi-pass problems");
             }
             _ => {
-                return Err(Error::NotExportable(
-                    "Polygon's two runs need a validator that is written for the ICPC's passes"
-                        .to_owned(),
-                ));
+                return refuse(
+                    "Polygon's two runs need a validator that is written for the ICPC's passes",
+                );
             }
         }
 
@@ -84,19 +83,20 @@ impl Exporter<'_, '_> {
     fn add_statement(&mut self, statement: &Statement) {
         let folder = if self.is_legacy() { "problem_statement" } else { "statement" };
         // The 2025-09 format allows Markdown, but BAPCtools does not read it.
-        let keeps_markdown = !self.is_legacy() && matches!(self.problem.format, Format::Icpc(_));
+        let keeps_markdown = !self.is_legacy() && self.problem.icpc().is_some();
         let heading = format!("\\problemname{{{}}}", latex::escaped(&statement.title));
         for (language, (markup, bytes)) in &statement.texts {
             let mut markup = *markup;
             let mut bytes = bytes.clone();
             let text = String::from_utf8_lossy(&bytes).into_owned();
             if markup == Markup::Markdown && !keeps_markdown {
-                let (converted, losses) = latex::from_markdown(
-                    statement.titles.get(language).unwrap_or(&statement.title),
-                    &text,
-                );
-                (markup, bytes) = (Markup::Latex, converted.into_bytes());
-                losses.into_iter().for_each(|loss| self.lose(loss));
+                let title = statement.titles.get(language).unwrap_or(&statement.title);
+                let (converted, losses) = latex::from_markdown(title, &text);
+                markup = Markup::Latex;
+                bytes = converted.into_bytes();
+                for loss in losses {
+                    self.lose(loss);
+                }
             } else if markup == Markup::Latex && !text.contains("\\problemname") {
                 bytes = format!("{heading}\n\n{text}").into_bytes();
             } else if markup == Markup::Latex && self.is_legacy() && text.contains(NAMELESS) {
@@ -118,7 +118,7 @@ impl Exporter<'_, '_> {
         let mut paths = PRINTED_STATEMENTS.iter().map(|name| self.problem.root.join(name));
         let has_folder = !self.problem.is_builtin();
         if let Some(path) = paths.find(|path| has_folder && path.is_file()) {
-            self.contents.add("problem.pdf", whorl_judge::Data::File(path).load_raw()?);
+            self.contents.add("problem.pdf", read_bytes(&path)?);
         } else if !self.contents.has("problem.pdf") {
             self.lose("the statement as a PDF, which DOMjudge shows; save one as statement.pdf");
         }
@@ -132,9 +132,8 @@ impl Exporter<'_, '_> {
         let problem = self.problem;
         for grader in &problem.jury.graders {
             for language in &grader.languages {
-                let bytes = whorl_judge::Data::File(grader.path.clone()).load_raw()?;
-                self.contents
-                    .add(format!("include/{language}/{}", files::name_of(&grader.path)), bytes);
+                let path = format!("include/{language}/{}", files::name_of(&grader.path));
+                self.contents.add(path, read_bytes(&grader.path)?);
             }
         }
 
@@ -162,19 +161,18 @@ impl Exporter<'_, '_> {
 
     /// The name, and what a package that it comes from says of its authors.
     fn metadata(&mut self, statement: &Statement) -> Result<String, Error> {
-        let package =
-            if let Format::Icpc(package) = &self.problem.format { Some(package) } else { None };
-        let original = package
-            .map(|_| Yaml::read(&self.problem.root.join("problem.yaml"), &[]))
-            .transpose()?
-            .unwrap_or_default();
+        let package = self.problem.icpc();
+        let original = match package {
+            Some(_) => Yaml::read(&self.problem.root.join("problem.yaml"), &[])?,
+            None => Yaml::default(),
+        };
 
         let mut yaml = String::new();
         if self.is_legacy() {
             // The key means the English name.
-            yaml.extend(
-                statement.texts.contains_key("en").then(|| yaml_line("name", &*statement.title)),
-            );
+            if statement.texts.contains_key("en") {
+                yaml += &yaml_line("name", &*statement.title);
+            }
         } else {
             let name_in = |language: &str| {
                 original
@@ -185,12 +183,8 @@ impl Exporter<'_, '_> {
                     .unwrap_or(statement.title.clone())
             };
             yaml += "problem_format_version: 2025-09\n";
-            yaml += &yaml_line(
-                "name",
-                Value::from_iter(
-                    statement.texts.keys().map(|language| (language, name_in(language))),
-                ),
-            );
+            let names = statement.texts.keys().map(|language| (language, name_in(language)));
+            yaml += &yaml_line("name", Value::from_iter(names));
         }
 
         let (own_keys, other_keys): (&[_], &[_]) = if self.is_legacy() {
@@ -222,18 +216,14 @@ impl Exporter<'_, '_> {
     fn kind(&self, is_scored: bool, jury: &programs::Jury) -> String {
         let is_interactive = self.problem.jury.interactor.is_some();
         let rules = &self.problem.rules;
-        let chosen = |words: [(&'static str, bool); 4]| {
-            Vec::from_iter(
-                words.into_iter().filter(|(_, is_chosen)| *is_chosen).map(|(word, _)| word),
-            )
-        };
         if self.is_legacy() {
-            let words = chosen([
-                ("default", !jury.has_program),
-                ("custom", jury.has_program),
-                ("interactive", is_interactive),
-                ("score", jury.gives_scores),
-            ]);
+            let mut words = vec![if jury.has_program { "custom" } else { "default" }];
+            if is_interactive {
+                words.push("interactive");
+            }
+            if jury.gives_scores {
+                words.push("score");
+            }
             let kind = if is_scored {
                 "type: scoring\ngrading:\n  show_test_data_groups: true\n"
             } else {
@@ -246,12 +236,13 @@ impl Exporter<'_, '_> {
             return yaml;
         }
 
-        let words = chosen([
-            ("pass-fail", !is_scored),
-            ("scoring", is_scored),
-            ("interactive", is_interactive),
-            ("multi-pass", rules.passes != Passes::One),
-        ]);
+        let mut words = vec![if is_scored { "scoring" } else { "pass-fail" }];
+        if is_interactive {
+            words.push("interactive");
+        }
+        if rules.passes != Passes::One {
+            words.push("multi-pass");
+        }
         yaml_line("type", words) + &yaml_line("allow_file_writing", !rules.limits.read_only)
     }
 
@@ -281,15 +272,17 @@ impl Exporter<'_, '_> {
     fn limits(&mut self, title: &str) -> Result<String, Error> {
         let problem = self.problem;
         let rules = self.bench.judge()?.rules();
-        let mut limits = vec![
-            ("memory", rules.limits.memory_mib.into()),
-            ("output", rules.limits.output_bytes.div_ceil(1 << 20).into()),
-        ];
-        let [above, below] =
-            [problem.margins.above_accepted, problem.margins.below_too_slow].map(yaml_number);
+        let mut yaml = "limits:\n".to_owned();
+        let mut add = |key, value: Value| yaml += &format!("  {}", yaml_line(key, value));
+        add("memory", rules.limits.memory_mib.into());
+        add("output", rules.limits.output_bytes.div_ceil(1 << 20).into());
+
+        let above = yaml_number(problem.margins.above_accepted);
+        let below = yaml_number(problem.margins.below_too_slow);
         let seconds = rules.limits.cpu.as_secs_f64();
         if self.is_legacy() {
-            limits.extend([("time_multiplier", above.clone()), ("time_safety_margin", below)]);
+            add("time_multiplier", above.clone());
+            add("time_safety_margin", below);
             // DOMjudge derives no limit, and without one takes 10 s.
             let name = title.replace(['\'', '"', '\n', '\r'], "");
             self.contents
@@ -298,29 +291,22 @@ impl Exporter<'_, '_> {
                 self.lose(format!("a fixed time limit for Kattis, which takes {above} times the slowest accepted run; DOMjudge gets {seconds} s"));
             }
         } else {
-            limits.push((
-                "time_multipliers",
-                serde_json::json!({"ac_to_time_limit": above, "time_limit_to_tle": below}),
-            ));
+            add("time_multipliers", json!({"ac_to_time_limit": above, "time_limit_to_tle": below}));
             // The limit must be a multiple of the resolution.
             let usual = if seconds.fract() == 0.0 { 1.0 } else { seconds };
             let resolution =
                 problem.derivation.map_or(usual, |derivation| derivation.resolution.as_secs_f64());
-            limits.extend([("time_limit", seconds.into()), ("time_resolution", resolution.into())]);
+            add("time_limit", seconds.into());
+            add("time_resolution", resolution.into());
         }
 
         if let Passes::OnRequest(most) = rules.passes {
-            limits.push(("validation_passes", most.into()));
+            add("validation_passes", most.into());
         }
-
-        if let Format::Icpc(package) = &problem.format {
-            limits
-                .extend(package.max_code_bytes.map(|bytes| ("code", bytes.div_ceil(1024).into())));
+        if let Some(bytes) = problem.icpc().and_then(|package| package.max_code_bytes) {
+            add("code", bytes.div_ceil(1024).into());
         }
-
-        Ok(limits.into_iter().fold("limits:\n".to_owned(), |text, (key, value): (_, Value)| {
-            text + "  " + &yaml_line(key, value)
-        }))
+        Ok(yaml)
     }
 }
 

@@ -8,13 +8,15 @@ use whorl_package::{Error, files};
 use whorl_runner::{Bundle, Source};
 use whorl_workflow::asks_for_group;
 
-use crate::{Exporter, as_one_word, plain_name};
+use crate::program_files::{SCORE_FILES, is_flat, mentions_any};
+use crate::{Exporter, as_one_word, plain_name, plain_stem, refuse};
 
 const SCRIPT_START: &str = "#!/bin/sh\nhere=$(dirname \"$0\")\n";
 const TESTLIB_ADAPTER: &str = include_str!("testlib_adapter.sh");
 const SPEC_VALIDATOR: &str = "spec";
 
 /// How the package's programs are called.
+#[derive(Default)]
 pub(super) struct Jury {
     /// Otherwise the default validator decides.
     pub has_program: bool,
@@ -46,33 +48,13 @@ impl Exporter<'_, '_> {
         };
         let wraps_testlib =
             problem.has_checker() && problem.rules.convention == Convention::Testlib;
-        let mut jury = Jury {
-            has_program: true,
-            gives_scores: false,
-            common_flags: Vec::new(),
-            wraps_testlib,
-            validators: Vec::new(),
-        };
+        let mut jury = Jury { has_program: true, wraps_testlib, ..Jury::default() };
 
-        let mut bundles = programs
-            .iter()
-            .map(|source| self.bench.bundle(source))
-            .collect::<Result<Vec<_>, _>>()?;
-        let signs: &[&str] = if wraps_testlib {
-            &["quitp", "points "]
-        } else {
-            &["score.txt", "score_multiplier.txt"]
-        };
-        let may_score = |bundle: &Bundle| {
-            signs
-                .iter()
-                .any(|sign| String::from_utf8_lossy(&bundle.files[&bundle.entry]).contains(sign))
-        };
-
-        jury.gives_scores = is_scored
-            && bundles
-                .iter()
-                .any(|bundle| bundle.files.contains_key(&bundle.entry) && may_score(bundle));
+        let bundles = programs.iter().map(|source| self.bench.bundle(source));
+        let mut bundles = bundles.collect::<Result<Vec<_>, _>>()?;
+        let signs = if wraps_testlib { ["quitp", "points "] } else { SCORE_FILES };
+        let mut entries = bundles.iter().filter_map(|bundle| bundle.files.get(&bundle.entry));
+        jury.gives_scores = is_scored && entries.any(|text| mentions_any(text, &signs));
 
         // DOMjudge knows a legacy validator only as `custom` or `custom interactive`, without `score`.
         if jury.gives_scores && self.is_legacy() {
@@ -82,12 +64,14 @@ impl Exporter<'_, '_> {
                 jury.gives_scores = false;
                 self.lose("part of a test's points, since DOMjudge would not run an interactor that gives scores; icpc-2025-09 has them");
             } else {
-                let reason =
-                    "DOMjudge would not run an interactor that gives scores; use icpc-2025-09";
-                return Err(Error::NotExportable(reason.to_owned()));
+                return refuse(
+                    "DOMjudge would not run an interactor that gives scores; use icpc-2025-09",
+                );
             }
         }
 
+        let has_flags = |test: &Test| self.comparison_on(test).icpc_flags().is_some();
+        let suits_default_validator = self.suite.tests.iter().all(has_flags);
         if wraps_testlib {
             let folder = folder("testlib");
             self.wrap_testlib(&folder, programs.into_iter().zip(bundles).collect())?;
@@ -95,18 +79,11 @@ impl Exporter<'_, '_> {
                 self.lose("WA for an output that earns part of the points: the format accepts it with its score");
             }
         } else if let (&[source], Some(bundle)) = (&programs[..], bundles.pop()) {
-            let folder = folder(&stem_of(source));
-            self.add_program(&folder, source, bundle, "exec {} \"$@\"\n")?;
+            let folder = folder(&plain_stem(&files::stem_of(&source.path)));
+            self.add_program(&folder, source, bundle)?;
         } else if !programs.is_empty() {
-            return Err(Error::NotExportable(
-                "it has several output validators, and judges run only one".to_owned(),
-            ));
-        } else if self
-            .suite
-            .tests
-            .iter()
-            .all(|test| self.comparison_on(test).icpc_flags().is_some())
-        {
+            return refuse("it has several output validators, and judges run only one");
+        } else if suits_default_validator {
             jury.has_program = false;
         } else {
             let path = format!("{}/compare.cpp", folder("compare"));
@@ -145,10 +122,8 @@ impl Exporter<'_, '_> {
         let mut run = SCRIPT_START.to_owned();
         let has_interactor = self.problem.jury.interactor.is_some();
         let has_checker = !self.problem.jury.checkers.is_empty();
-        let roles = [("interactor", has_interactor), ("checker", has_checker)]
-            .into_iter()
-            .filter(|(_, is_there)| *is_there);
-        for ((role, _), (source, bundle)) in roles.zip(programs) {
+        let roles = if has_interactor { &["interactor", "checker"][..] } else { &["checker"] };
+        for (role, (source, bundle)) in roles.iter().zip(programs) {
             let (building, command) = commands(role, source, &bundle)?;
             build += &self.add_in_one_folder(folder, role, bundle);
             build += &building;
@@ -167,32 +142,22 @@ impl Exporter<'_, '_> {
             self.contents
                 .add(format!("input_validators/{SPEC_VALIDATOR}/{SPEC_VALIDATOR}.cpp"), source);
             let takes_group = problem.groups.iter().any(|group| group.spec.is_some());
-            validators.push(InputValidator {
-                name: SPEC_VALIDATOR.to_owned(),
-                addresses: Vec::new(),
-                takes_group,
-            });
+            let name = SPEC_VALIDATOR.to_owned();
+            validators.push(InputValidator { name, addresses: Vec::new(), takes_group });
         }
 
         for (source, convention) in &problem.jury.validators {
             let file = files::name_of(&source.path);
-            let mut name = stem_of(source);
+            let mut name = plain_stem(&files::stem_of(&source.path));
             while validators.iter().any(|other| other.name == name) {
                 name.push('2');
             }
 
-            let addresses = vec![
-                String::new(),
-                source.path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-                file.clone(),
-            ];
+            let addresses = vec![String::new(), files::stem_of(&source.path), file.clone()];
             let takes_group =
                 !problem.groups.is_empty() && asks_for_group(self.bench.builder(), source);
             let folder = format!("input_validators/{name}");
-            if let Some(extension) = ["ctd", "viva"]
-                .into_iter()
-                .find(|extension| file.ends_with(&format!(".{extension}")))
-            {
+            if let Some((_, extension @ ("ctd" | "viva"))) = file.rsplit_once('.') {
                 let text = files::read_text(&source.path)?;
                 let filled = whorl_runner::fill_constants(text.as_bytes(), &source.constants);
                 self.contents
@@ -208,20 +173,13 @@ impl Exporter<'_, '_> {
                 }
             };
             if *convention == Convention::Icpc {
-                self.add_program(&folder, source, bundle, "exec {} \"$@\"\n")?;
+                self.add_program(&folder, source, bundle)?;
             } else {
-                let has_arguments = self
-                    .suite
-                    .tests
-                    .iter()
-                    .any(|test| !test.options.validator_arguments.is_empty());
+                let mut tests = self.suite.tests.iter();
+                let has_arguments = tests.any(|test| !test.options.validator_arguments.is_empty());
                 let arguments = if takes_group || has_arguments { " \"$@\"" } else { "" };
-                self.add_with_scripts(
-                    &folder,
-                    source,
-                    bundle,
-                    &format!("{{}}{arguments} && exit 42\nexit 43\n"),
-                )?;
+                let run = format!("{{}}{arguments} && exit 42\nexit 43\n");
+                self.add_with_scripts(&folder, source, bundle, &run)?;
             }
             validators.push(InputValidator { name, addresses, takes_group });
         }
@@ -233,22 +191,18 @@ impl Exporter<'_, '_> {
     }
 
     /// As it is, if a judge can tell where it starts.
-    fn add_program(
-        &mut self,
-        folder: &str,
-        source: &Source,
-        bundle: Bundle,
-        run: &str,
-    ) -> Result<(), Error> {
-        let is_flat = bundle.files.keys().all(|name| name.components().count() == 1);
+    fn add_program(&mut self, folder: &str, source: &Source, bundle: Bundle) -> Result<(), Error> {
         let is_one_unit = ["c", "cpp"].contains(&&*bundle.language) && bundle.units.len() == 1;
-        if bundle.files.len() == 1 || bundle.language == "executable" || (is_flat && is_one_unit) {
+        if bundle.files.len() == 1
+            || bundle.language == "executable"
+            || (is_flat(&bundle) && is_one_unit)
+        {
             for (name, bytes) in bundle.files {
                 self.contents.add(format!("{folder}/{}", name.display()), bytes);
             }
             return Ok(());
         }
-        self.add_with_scripts(folder, source, bundle, run)
+        self.add_with_scripts(folder, source, bundle, "exec {} \"$@\"\n")
     }
 
     /// In `run`, `{}` stands for the program.
@@ -298,25 +252,23 @@ impl Exporter<'_, '_> {
             return self.comparison_on(test).icpc_flags().unwrap_or_default();
         }
 
+        if !self.problem.has_checker() {
+            return Vec::new();
+        }
         if !jury.wraps_testlib {
-            return if self.problem.has_checker() {
-                options.checker_arguments.clone()
-            } else {
-                Vec::new()
-            };
+            return options.checker_arguments.clone();
         }
 
         let mut arguments = Vec::new();
-        let full_marks = options.full_marks.or(options.points).filter(|marks| *marks != 1.0);
-        arguments.extend(
-            full_marks.iter().flat_map(|marks| ["full_marks".to_owned(), marks.to_string()]),
-        );
-        match (jury.gives_scores && points > 0.0, self.is_legacy()) {
-            (true, false) => arguments.extend(["shares", "yes"].map(str::to_owned)),
-            (_, true) if jury.gives_scores => {
-                arguments.extend(["points".to_owned(), points.to_string()])
-            }
-            _ => {}
+        if let Some(marks) = options.full_marks.or(options.points)
+            && marks != 1.0
+        {
+            arguments.extend(["full_marks".to_owned(), marks.to_string()]);
+        }
+        if jury.gives_scores && self.is_legacy() {
+            arguments.extend(["points".to_owned(), points.to_string()]);
+        } else if jury.gives_scores && points > 0.0 {
+            arguments.extend(["shares", "yes"].map(str::to_owned));
         }
         [arguments, options.checker_only_arguments.clone()].concat()
     }
@@ -332,23 +284,18 @@ impl Jury {
         let group =
             subtask.filter(|name| test.options.groups.iter().any(|member_of| member_of == name));
         let of_validator = |validator: &InputValidator| {
-            let stated = test
-                .options
-                .validator_arguments
-                .iter()
-                .find(|(name, _)| validator.addresses.contains(name));
+            let mut all = test.options.validator_arguments.iter();
+            let stated = all.find(|(name, _)| validator.addresses.contains(name));
             let mut arguments = stated.map(|(_, stated)| stated.clone()).unwrap_or_default();
-            if let (Some(group), true) = (group, validator.takes_group) {
+            if validator.takes_group
+                && let Some(group) = group
+            {
                 arguments.extend(["--group".to_owned(), as_one_word(group)]);
             }
             (!arguments.is_empty()).then(|| (validator.name.clone(), arguments))
         };
         self.validators.iter().filter_map(of_validator).collect()
     }
-}
-
-fn stem_of(source: &Source) -> String {
-    plain_name(&source.path.file_stem().unwrap_or_default().to_string_lossy().replace('.', "_"))
 }
 
 fn quoted(word: &str) -> String {
@@ -377,9 +324,9 @@ fn commands(folder: &str, source: &Source, bundle: &Bundle) -> Result<(String, S
         "python" | "pypy" => (String::new(), format!("python3 -Bu {entry}")),
         _ => {
             let name = files::name_of(&source.path);
-            return Err(Error::NotExportable(format!(
+            return refuse(format!(
                 "{name} needs a script around it, which Whorl writes for C, C++, Rust and Python"
-            )));
+            ));
         }
     })
 }
