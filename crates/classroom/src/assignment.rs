@@ -8,7 +8,7 @@ use whorl_workflow::Workbench;
 
 use crate::Intake;
 use crate::encoding::{self, Recoder};
-use crate::kinds::{self, spells, words};
+use crate::kinds::{self, spelling, spells, words};
 use crate::listing::Item;
 
 pub(crate) struct Assignment<'a> {
@@ -32,6 +32,7 @@ pub(crate) enum Claim {
 }
 
 /// A student's files, as one problem sees them.
+#[derive(Default)]
 pub(crate) struct Share<'i> {
     /// The program starts at one of these.
     pub claimed: Vec<&'i Item>,
@@ -48,16 +49,13 @@ impl<'a> Assignment<'a> {
         let problem = bench.problem();
         let entry = if intake.entry.is_empty() { &problem.teaching.entry } else { &intake.entry };
         let ignore = intake.ignore.iter().chain(&problem.teaching.ignore);
-        let names = [problem.name.clone(), files::name_of(&problem.root)].into_iter();
+        let names = [spelling(&problem.name), spelling(&files::name_of(&problem.root))];
         let encoding = intake.encoding.as_deref().map(encoding::called).transpose()?;
         Ok(Self {
             runner: bench.builder().runner,
             problem,
             recoder: Recoder::new(encoding, bench),
-            names: names
-                .map(|name| words(&name).concat())
-                .filter(|name| !name.is_empty())
-                .collect(),
+            names: names.into_iter().filter(|name| !name.is_empty()).collect(),
             entry: NamePatterns::new(entry).map_err(Error::at("--entry".as_ref()))?,
             ignore: globs(ignore).map_err(Error::at("--ignore".as_ref()))?,
         })
@@ -68,7 +66,7 @@ impl<'a> Assignment<'a> {
     }
 
     pub(crate) fn is_called(&self, name: &str) -> bool {
-        self.names.contains(&words(name).concat())
+        self.names.contains(&spelling(name))
     }
 
     pub(crate) fn names_entry(&self) -> bool {
@@ -117,6 +115,14 @@ impl<'a> Assignment<'a> {
     }
 }
 
+pub(crate) fn is_a_problem(all: &[Assignment], name: &str) -> bool {
+    all.iter().any(|assignment| assignment.is_called(name))
+}
+
+pub(crate) fn all_ignore(all: &[Assignment], path: &str) -> bool {
+    all.iter().all(|assignment| assignment.ignores(path))
+}
+
 /// One for each problem.
 pub(crate) fn share_out<'i>(items: &'i [Item], all: &[Assignment]) -> Vec<Share<'i>> {
     let files = Vec::from_iter(items.iter().filter(|item| item.is_file()));
@@ -125,12 +131,7 @@ pub(crate) fn share_out<'i>(items: &'i [Item], all: &[Assignment]) -> Vec<Share<
         _ => Vec::from_iter(files.iter().map(|item| owner_of(item, &files, all))),
     };
     let share_of = |(index, assignment): (usize, &Assignment)| {
-        let mut share = Share {
-            claimed: Vec::new(),
-            others: Vec::new(),
-            unclaimed: Vec::new(),
-            is_guess: true,
-        };
+        let mut share = Share { is_guess: true, ..Share::default() };
         for (item, owner) in files.iter().zip(&owners) {
             match owner {
                 _ if assignment.ignores(&item.path) => {}
@@ -138,9 +139,10 @@ pub(crate) fn share_out<'i>(items: &'i [Item], all: &[Assignment]) -> Vec<Share<
                     share.claimed.push(item);
                     share.is_guess &= *claim < Claim::FileName;
                 }
-                _ => {
+                Some(_) => share.others.push(item),
+                None => {
                     share.others.push(item);
-                    share.unclaimed.extend(owner.is_none().then_some(item));
+                    share.unclaimed.push(item);
                 }
             }
         }
@@ -167,11 +169,8 @@ fn owner_of(item: &Item, files: &[&Item], all: &[Assignment]) -> Option<(usize, 
         return Some((only, Claim::Entry));
     }
 
-    let claims = all
-        .iter()
-        .enumerate()
-        .filter_map(|(index, assignment)| Some((assignment.claim_on(item)?, index)));
-    let mut claims = Vec::from_iter(claims);
+    let claim_of = |index: usize| Some((all[index].claim_on(item)?, index));
+    let mut claims = Vec::from_iter((0..all.len()).filter_map(claim_of));
     claims.sort_unstable_by(|left, right| right.cmp(left));
     match claims[..] {
         // `b/a.cpp` is for b, but `sum/max.py` beside `sum/sum.py` is for max.

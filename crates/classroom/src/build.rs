@@ -94,12 +94,8 @@ pub(crate) fn remove_spoilers(
 
     let aside =
         tempfile::tempdir_in(source.path.with_file_name("")).map_err(Error::at(&source.path))?;
-    let places = Vec::from_iter(
-        choice
-            .unnamed
-            .iter()
-            .map(|&index| (&staged[index].place, aside.path().join(index.to_string()))),
-    );
+    let move_of = |&index: &usize| (&staged[index].place, aside.path().join(index.to_string()));
+    let places = Vec::from_iter(choice.unnamed.iter().map(move_of));
     for (place, kept) in &places {
         fs::rename(place, kept).map_err(Error::at(place))?;
     }

@@ -11,25 +11,22 @@ use whorl_package::{Error, files};
 use whorl_runner::is_header;
 
 use crate::assignment::{Assignment, Claim};
-use crate::kinds::{is_named_as_test, words};
+use crate::kinds::{byte_pattern, is_named_as_test, words};
 use crate::listing::Item;
 
 static READING: LazyLock<Regex> = LazyLock::new(|| {
     let signs = r"\b(?:input|raw_input|open|getchar|gets|fgets|getline|read|readln|readLine|Scan\w*)\s*\(|(?i:stdin)|scanf|\bcin\b|fileinput|System\.`?in\b|readFileSync|fstream";
-    Regex::new(&format!("(?-u){signs}")).expect("the pattern is valid")
+    byte_pattern(&format!("(?-u){signs}"))
 });
 static TESTING: LazyLock<Regex> = LazyLock::new(|| {
     let frameworks = "unittest|pytest|junit|gtest|catch2|doctest\\.h|testng";
-    Regex::new(&format!(r"(?m-u)^\s*(?:import|from|#\s*include)\b.*\b(?:{frameworks})\b"))
-        .expect("the pattern is valid")
+    byte_pattern(&format!(r"(?m-u)^\s*(?:import|from|#\s*include)\b.*\b(?:{frameworks})\b"))
 });
-static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)open|fstream|File|Path|read_\w+\(|loadtxt").expect("the pattern is valid")
-});
+static OPENING: LazyLock<Regex> =
+    LazyLock::new(|| byte_pattern(r"(?-u)open|fstream|File|Path|read_\w+\(|loadtxt"));
 /// A line of Python that does something as soon as the file is imported.
-static TOP_LEVEL_ACTION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m-u)^(?:\w+\(|(?:for|while|if|try|with)\b)").expect("the pattern is valid")
-});
+static TOP_LEVEL_ACTION: LazyLock<Regex> =
+    LazyLock::new(|| byte_pattern(r"(?m-u)^(?:\w+\(|(?:for|while|if|try|with)\b)"));
 const GUARD: &[u8] = b"__main__";
 const FINAL_WORDS: [&str; 4] = ["final", "solution", "sol", "submit"];
 const DRAFT_WORDS: [&str; 7] = ["old", "backup", "bak", "copy", "draft", "gen", "brute"];
@@ -86,6 +83,7 @@ impl<'i> Staged<'i> {
             && has(b"print")
             && !has(GUARD)
             && TOP_LEVEL_ACTION.is_match(&text);
+        let language = assignment.languages().of_file(&place);
         Ok(Self {
             item,
             is_own,
@@ -96,10 +94,7 @@ impl<'i> Staged<'i> {
             runs_when_imported,
             opens_files: OPENING.is_match(&text),
             is_undecoded,
-            is_in_c: assignment
-                .languages()
-                .of_file(&place)
-                .is_ok_and(|language| language.is_of_c_family()),
+            is_in_c: language.is_ok_and(|language| language.is_of_c_family()),
             names_used: assignment.languages().names_used_in(&place, &text),
             place,
         })
@@ -159,10 +154,8 @@ pub(crate) fn choose(files: &[Staged], assignment: &Assignment) -> Result<Option
         let named = user.names_used.iter().filter_map(|name| modules.get(&**name)).flatten();
         // A class says its own name.
         let is_other = |file: &Staged| file.item.name() != user.item.name();
-        named
-            .copied()
-            .filter(|&index| is_other(&files[index]) && user.can_use(&files[index]))
-            .collect()
+        let is_usable = |&index: &usize| is_other(&files[index]) && user.can_use(&files[index]);
+        named.copied().filter(is_usable).collect()
     };
     chooser.uses = files.iter().map(used_by).collect();
     chooser.choose()
@@ -184,6 +177,7 @@ impl Chooser<'_> {
         else {
             return Ok(None);
         };
+
         let rank = |&index: &usize| {
             let file = &self.files[index];
             let signs = [
@@ -201,17 +195,14 @@ impl Chooser<'_> {
                 has_start = signs[4],
                 "a candidate for the program's start"
             );
-            (signs, self.merit(index), index)
+            ((signs, self.merit(index)), index)
         };
         let ranks = candidates.iter().map(rank);
-        let best = ranks.max_by(|left, right| {
-            let [left_path, right_path] =
-                [left.2, right.2].map(|place| &self.files[place].item.path);
-            (left.0, &left.1)
-                .cmp(&(right.0, &right.1))
-                .then_with(|| natord::compare(left_path, right_path))
+        let path = |index: usize| &self.files[index].item.path;
+        let best = ranks.max_by(|(left, left_index), (right, right_index)| {
+            left.cmp(right).then_with(|| natord::compare(path(*left_index), path(*right_index)))
         });
-        let Some(([reads_input, ..], _, entry)) = best else { return Ok(None) };
+        let Some((([reads_input, ..], _), entry)) = best else { return Ok(None) };
 
         tracing::debug!(file = ?self.files[entry].item.shown, "the program starts here");
 
@@ -224,9 +215,8 @@ impl Chooser<'_> {
         let parts =
             &(&(&needed | &headers) | &self.with_used(helpers)) - &self.copies_of(entry, &starts);
         tests.retain(|index| !parts.contains(index));
-        let others = Vec::from_iter(
-            (candidates - &parts).into_iter().map(|index| &self.files[index].item.path),
-        );
+
+        let others = Vec::from_iter((candidates - &parts).into_iter().map(path));
         let doubt = if self.assignment.names_entry() && named.is_empty() {
             Some("no file has the name of the entry".to_owned())
         } else if !others.is_empty() {
@@ -236,16 +226,18 @@ impl Chooser<'_> {
         } else {
             None
         };
+
         let unnamed = &(&(&parts - &needed) | &self.spare_namesakes(entry, &parts)) - &headers;
         let has_second_start = starts.iter().any(|index| *index != entry && parts.contains(index));
         let rivals = Vec::from_iter(&(&claimed - &parts) - &tests);
+        let tests = Vec::from_iter(tests);
         Ok(Some(Choice {
             entry,
             has_second_start,
             parts,
             unnamed,
             rivals,
-            tests: Vec::from_iter(tests),
+            tests,
             doubt,
             reads_input,
         }))
@@ -290,19 +282,17 @@ impl Chooser<'_> {
         let mut by_distance = Vec::from_iter(parts.iter().copied());
         by_distance.sort_by_cached_key(|&index| {
             let item = self.files[index].item;
-            let common = item
-                .folders()
-                .zip(start.folders())
-                .take_while(|(folder, other)| folder == other)
-                .count();
+            let pairs = item.folders().zip(start.folders());
+            let common = pairs.take_while(|(folder, other)| folder == other).count();
             (index != entry, Reverse(common), item.folders().count())
         });
 
         let mut seen = HashSet::new();
-        let is_spare = |file: &Staged<'_>, seen: &mut HashSet<String>| {
-            file.module() == file.item.stem() && !seen.insert(file.item.name().to_owned())
-        };
-        by_distance.into_iter().filter(|&index| is_spare(&self.files[index], &mut seen)).collect()
+        by_distance.retain(|&index| {
+            let file = &self.files[index];
+            file.module() == file.item.stem() && !seen.insert(file.item.name())
+        });
+        BTreeSet::from_iter(by_distance)
     }
 
     /// How much its name speaks for a file.

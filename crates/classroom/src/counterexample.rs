@@ -110,13 +110,12 @@ impl<'b, 'a> CounterexampleSearch<'b, 'a> {
         let inputs = self.inputs()?;
         let budget = Budget { cases: Some(CASES), time: Some(SEARCHING_TIME), ..Budget::default() };
         for seed in SEEDS {
-            match tester.stress(inputs, seed, budget, &|_| {})?.failure {
-                Some(failure) if is_hidden(&failure.input) => {}
-                found => {
-                    return Ok(found.filter(|failure| {
-                        failure.input.len() <= MAX_BYTES && !failure.is_intermittent
-                    }));
-                }
+            let Some(failure) = tester.stress(inputs, seed, budget, &|_| {})?.failure else {
+                break;
+            };
+            if !is_hidden(&failure.input) {
+                let is_usable = failure.input.len() <= MAX_BYTES && !failure.is_intermittent;
+                return Ok(is_usable.then_some(failure));
             }
         }
         Ok(None)

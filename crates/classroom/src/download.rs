@@ -8,11 +8,10 @@ use whorl_package::description::Expectation;
 use whorl_package::{Error, archive, files};
 use whorl_runner::is_header;
 
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, all_ignore, is_a_problem};
 use crate::choice::{Staged, choose};
 use crate::identity::{self, Origin, Pile};
 use crate::listing::{self, Content, Item, Names};
-use crate::program::path_of;
 use crate::roster::Person;
 use crate::{helpers, kinds, nested};
 
@@ -53,15 +52,12 @@ pub(crate) fn open(
         listing::of_folder(path, shown, names)?
     } else {
         let content = Content::OnDisk(path.to_owned());
-        let item = Item {
-            path: files::name_of(path),
-            member: name.clone(),
-            member_end: name.len(),
-            shown: name,
-            content,
-        };
+        let path = files::name_of(path);
+        let member = name.clone();
+        let item = Item { path, member, member_end: name.len(), shown: name, content };
         return Ok(Download::of_one(of_file(item, all)));
     };
+
     nested::close_environments(&mut items);
     let stem = files::name_of(&if is_zip { path.with_extension("") } else { path.to_owned() });
     if is_a_students_name(&stem, roster) || is_one_students(&items, all, is_zip)? {
@@ -78,14 +74,18 @@ pub(crate) fn open(
     let headers = items.iter().filter(|item| is_header(item.name().as_ref())).filter(is_for_all);
     let headers = headers.cloned().collect();
     let mut strays = Vec::new();
-    items.retain(|item| match why_nobodys(item, path, all) {
-        _ if item.path == item.member && matches!(item.content, Content::Clutter) => false,
-        Some(reason) => {
-            strays.extend((item.path == item.member).then(|| (item.clone(), reason.to_owned())));
-            false
+    items.retain(|item| {
+        let is_at_top = item.path == item.member;
+        if is_at_top && matches!(item.content, Content::Clutter) {
+            return false;
         }
-        None => true,
+        let Some(reason) = why_nobodys(item, path, all) else { return true };
+        if is_at_top {
+            strays.push((item.clone(), reason.to_owned()));
+        }
+        false
     });
+
     items.iter_mut().for_each(split_by_verdict);
     items.retain(|item| !(item.path == item.member && is_verdict_folder(&item.member)));
     let mut piles = identity::sort_into_piles(items, shown, all);
@@ -97,10 +97,9 @@ pub(crate) fn open(
 fn is_a_students_name(name: &str, roster: &[Person]) -> bool {
     let spelled = kinds::spelling(name);
     let login = name.to_lowercase();
-    identity::is_from_platform(name)
-        || roster
-            .iter()
-            .any(|person| person.spellings.contains(&spelled) || person.logins.contains(&login))
+    let fits =
+        |person: &Person| person.spellings.contains(&spelled) || person.logins.contains(&login);
+    identity::is_from_platform(name) || roster.iter().any(fits)
 }
 
 fn of_file(item: Item, all: &[Assignment]) -> Pile {
@@ -123,7 +122,7 @@ fn unwrapped(items: Vec<Item>, shown: &str, all: &[Assignment]) -> Vec<Item> {
     let Some(top) = kept.clone().next().map(|item| item.member.clone()) else { return items };
     let is_wrapper = kept.all(|item| item.member == top && !(item.is_file() && item.path == top))
         && !identity::is_from_platform(&top)
-        && !(all.len() > 1 && all.iter().any(|assignment| assignment.is_called(&top)));
+        && !(all.len() > 1 && is_a_problem(all, &top));
     if !is_wrapper {
         return items;
     }
@@ -147,8 +146,7 @@ fn is_one_students(items: &[Item], all: &[Assignment], is_zip: bool) -> Result<b
         item.path != item.member && !is_known
     };
     if all.len() > 1 {
-        let is_problem =
-            |name: &str| all.iter().any(|assignment| assignment.is_called(kinds::stem(name)));
+        let is_problem = |name: &str| is_a_problem(all, kinds::stem(name));
         // A class may have a starter file beside the students' own.
         let is_anothers = |item: &&Item| {
             let is_named = identity::without_problem(item.stem(), all).is_some();
@@ -157,9 +155,8 @@ fn is_one_students(items: &[Item], all: &[Assignment], is_zip: bool) -> Result<b
                 && is_for_problem
                 && (has_other_folder(item) || item.path == item.member)
         };
-        return Ok(
-            code.iter().any(|item| is_problem(&item.member)) && !code.iter().any(is_anothers)
-        );
+        let has_problems_name = code.iter().any(|item| is_problem(&item.member));
+        return Ok(has_problems_name && !code.iter().any(is_anothers));
     }
 
     let is_students_folder =
@@ -181,10 +178,10 @@ fn is_one_students(items: &[Item], all: &[Assignment], is_zip: bool) -> Result<b
         staged.push(Staged::read(item, place, true, assignment)?);
     }
 
-    let Some(choice) = choose(&staged, assignment)?.filter(|choice| choice.rivals.is_empty())
-    else {
+    let Some(choice) = choose(&staged, assignment)? else { return Ok(false) };
+    if !choice.rivals.is_empty() {
         return Ok(false);
-    };
+    }
 
     let start = &staged[choice.entry];
     // No student is called after the problem, or `main`.
@@ -212,7 +209,8 @@ fn why_nobodys(item: &Item, root: &Path, all: &[Assignment]) -> Option<&'static 
     let is_problem = |assignment: &Assignment| {
         files::is_same(&assignment.problem.root, &root.join(&item.member))
     };
-    if all.iter().all(|assignment| assignment.ignores(&item.member)) {
+    let owner = || identity::without_problem(kinds::stem(&item.member), all);
+    if all_ignore(all, &item.member) {
         Some("it is to be ignored")
     } else if item.member == ".." {
         Some("its path leads out of the zip file")
@@ -220,13 +218,10 @@ fn why_nobodys(item: &Item, root: &Path, all: &[Assignment]) -> Option<&'static 
         Some("an environment")
     } else if all.iter().any(is_problem) {
         Some("it is the problem")
+    } else if item.is_file() && item.path == item.member && owner().as_deref() == Some("") {
+        Some("it has a problem's name and no student's; name a download on the command line")
     } else {
-        let has_no_owner = item.is_file()
-            && identity::without_problem(kinds::stem(&item.member), all)
-                .is_some_and(|rest| rest.is_empty());
-        (has_no_owner && item.path == item.member).then_some(
-            "it has a problem's name and no student's; name a download on the command line",
-        )
+        None
     }
 }
 
@@ -269,7 +264,7 @@ pub(crate) fn is_program(item: &Item, assignment: &Assignment) -> bool {
         item.is_file() && ["", "sh", "bash"].contains(&&*kinds::extension(item.name()));
     let is_known = |path| assignment.languages().of_file(path).is_ok();
     assignment.is_source(item)
-        || path_of(item).map_or_else(|| may_be_script && item.starts_as_program(), is_known)
+        || item.on_disk().map_or_else(|| may_be_script && item.starts_as_program(), is_known)
 }
 
 /// For files that are named one by one. `None` if no two lie in one folder.

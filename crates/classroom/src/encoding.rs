@@ -11,10 +11,11 @@ use whorl_package::Error;
 use whorl_runner::Languages;
 use whorl_workflow::Workbench;
 
+use crate::kinds::byte_pattern;
+
 /// PEP 263. Python decodes such a file by itself.
-static CODING_LINE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?-u)\A(?:[^\n]*\n)?[ \t\f]*#[^\n]*?coding[:=]").expect("the pattern is valid")
-});
+static CODING_LINE: LazyLock<Regex> =
+    LazyLock::new(|| byte_pattern(r"(?-u)\A(?:[^\n]*\n)?[ \t\f]*#[^\n]*?coding[:=]"));
 
 pub(crate) fn called(label: &str) -> Result<&'static Encoding, Error> {
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {

@@ -160,14 +160,14 @@ fn joined(group: &[&Delivery]) -> Student {
     let mut student = group[0].row.clone();
     student.notes.clear();
     for (index, delivery) in group.iter().enumerate() {
-        for (kept, work) in student.work.iter_mut().zip(&delivery.row.work).filter(|_| index > 0) {
+        let later_work = if index == 0 { &[] } else { &delivery.row.work[..] };
+        for (kept, work) in student.work.iter_mut().zip(later_work) {
             match (kept.program(), work) {
                 (Some(earlier), Work::Program(later)) => student.notes.push(format!(
                     "{} counts, and not the earlier {}",
                     later.entry.path, earlier.entry.path
                 )),
-                (Some(_), _) => continue,
-                (None, Work::Absent) => continue,
+                (Some(_), _) | (None, Work::Absent) => continue,
                 (None, _) => {}
             }
             kept.clone_from(work);
@@ -210,14 +210,11 @@ impl Student {
     fn absent(person: &Person, problems: usize) -> Self {
         Self {
             submission: person.name.clone(),
-            path: String::new(),
             name: person.name.clone(),
             label: person.name.clone(),
             id: person.id.clone(),
-            is_late: None,
-            is_owner_unsettled: false,
-            notes: Vec::new(),
             work: vec![Work::Absent; problems],
+            ..Self::default()
         }
     }
 

@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
+use tempfile::TempDir;
 use whorl_package::archive::MAX_BYTES;
-use whorl_package::description::Format;
 use whorl_package::{Error, files};
 use whorl_runner::{Source, Trust};
 
-use crate::assignment::{Assignment, share_out};
+use crate::assignment::{Assignment, all_ignore, share_out};
 use crate::enrolment::{self, Delivery};
 use crate::helpers::Headers;
 use crate::identity::{Origin, Pile};
@@ -128,11 +128,10 @@ impl Finder<'_> {
         };
 
         for (work, assignment) in work.iter_mut().zip(self.all) {
-            let refusal = work
-                .program()
-                .filter(|_| self.class.has_folders)
-                .and_then(|handin| why_not_allowed(handin, assignment));
-            if let Some(reason) = refusal {
+            if self.class.has_folders
+                && let Some(handin) = work.program()
+                && let Some(reason) = why_not_allowed(handin, assignment)
+            {
                 *work = Work::Unusable(reason);
             }
             match work {
@@ -174,20 +173,19 @@ impl Finder<'_> {
 
     /// Where the next student's programs are put together.
     fn next_folder(&mut self) -> Result<PathBuf, Error> {
-        let made = || tempfile::Builder::new().prefix("whorl-class-").tempdir();
-        let stage = self
-            .class
-            .unpacked
-            .take()
-            .map_or_else(made, Ok)
-            .map_err(Error::at(&std::env::temp_dir()))?;
+        let stage = match self.class.unpacked.take() {
+            Some(stage) => stage,
+            None => {
+                TempDir::with_prefix("whorl-class-").map_err(Error::at(&std::env::temp_dir()))?
+            }
+        };
         self.folders_made += 1;
         Ok(self.class.unpacked.insert(stage).path().join(self.folders_made.to_string()))
     }
 
     fn notes_on(&self, items: &[Item]) -> Vec<String> {
         let note = |item: &Item| match &item.content {
-            _ if self.all.iter().all(|assignment| assignment.ignores(&item.path)) => None,
+            _ if all_ignore(self.all, &item.path) => None,
             Content::Unreadable(reason) => {
                 let name = whorl_checker::excerpt(&item.path, 1, 60).concat();
                 Some(format!("{name} was left out: {reason}"))
@@ -217,7 +215,7 @@ impl Finder<'_> {
         let has_program = work.iter().any(|made| made.program().is_some());
         for item in pile.items.iter().filter(|item| has_program && !used.contains(&item.shown)) {
             let reason = match item.content {
-                _ if self.all.iter().all(|assignment| assignment.ignores(&item.path)) => continue,
+                _ if all_ignore(self.all, &item.path) => continue,
                 Content::Environment => "an environment",
                 _ if !item.is_file() => continue,
                 _ if self.all.len() > 1 && self.all[0].is_source(item) => {
@@ -249,7 +247,7 @@ impl Finder<'_> {
 
 /// A language that the problem does not allow is no fault of the jury's.
 fn why_not_allowed(handin: &Handin, assignment: &Assignment) -> Option<String> {
-    let Format::Icpc(package) = &assignment.problem.format else { return None };
+    let package = assignment.problem.icpc()?;
     let (language, _) = assignment.runner.identify(&handin.entry.source).ok()?;
     let named = Source::new(&handin.file, Trust::Confined);
     package.require_allowed(&named, language.id()).err().map(|error| error.to_string())

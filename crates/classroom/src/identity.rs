@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, is_a_problem};
 use crate::kinds::{self, pattern};
 use crate::listing::{Content, Item};
 
@@ -127,8 +127,9 @@ fn pile_of(
     let is_file = matches!(&items[..], [only] if only.path == member && !matches!(only.content, Content::Folder));
     let stem = member.rsplit_once('.').map_or(&*member, |(stem, _)| stem);
     let moodle = MOODLE.captures(&member).map(|found| (Origin::Moodle, found));
-    let canvas =
-        CANVAS.captures(&member).filter(|_| is_canvas).map(|found| (Origin::Canvas, found));
+    let canvas = if is_canvas { CANVAS.captures(&member) } else { None };
+    let canvas = canvas.map(|found| (Origin::Canvas, found));
+
     let mut id = None;
     let mut is_late = None;
     let mut upload = None;
@@ -166,8 +167,7 @@ fn pile_of(
 
 /// With several problems, `ann` of `ann_sum` and of `sum-ann`. It is empty for `sum` alone.
 pub(crate) fn without_problem(stem: &str, all: &[Assignment]) -> Option<String> {
-    let is_problem =
-        |part: &str| all.len() > 1 && all.iter().any(|assignment| assignment.is_called(part));
+    let is_problem = |part: &str| all.len() > 1 && is_a_problem(all, part);
     if is_problem(stem) {
         return Some(String::new());
     }

@@ -20,6 +20,10 @@ pub(crate) fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 
+pub(crate) fn byte_pattern(text: &str) -> regex::bytes::Regex {
+    regex::bytes::Regex::new(text).expect("the pattern is valid")
+}
+
 pub(crate) fn stem(name: &str) -> &str {
     name.split_once('.').map_or(name, |(stem, _)| stem)
 }

@@ -3,8 +3,8 @@
 //! `listing` says what is there, `download` whether it is a class, `identity` what it is called,
 //! `assignment` which problem it is for and `choice` where a program starts. `program` and `build`
 //! put that together. `owner` finds each pile on the `roster`, and `enrolment` makes one row of a
-//! student's piles. Start at `finder`, which takes these steps. `counterexample` looks for a small
-//! input that a student's program fails on.
+//! student's piles. Start at `finder`, which takes these steps. `marking` judges the class and gives
+//! the marks, and `counterexample` looks for a small input that a student's program fails on.
 
 mod assignment;
 mod build;
@@ -19,17 +19,21 @@ mod identity;
 mod kinds;
 mod listing;
 mod lone;
+mod marking;
 mod nested;
 mod owner;
 mod program;
 mod roster;
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use assignment::Assignment;
 pub use counterexample::{CounterexampleSearch, SearchError};
+pub use marking::{Arrangement, Column, Gradebook, Marked, Marking, Request, Row, Score};
 use tempfile::TempDir;
 use whorl_package::Error;
+use whorl_runner::Runner;
 use whorl_workflow::{Entry, Workbench};
 
 /// The submissions under some paths. Unpacked files last as long as this value.
@@ -59,7 +63,7 @@ pub struct Intake {
 }
 
 /// One row of a gradebook. No text in it is safe to print.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Student {
     /// The name of their file or folder in the class, or their own if there is none.
     pub submission: String,
@@ -128,8 +132,34 @@ impl Class {
         finder::find(paths, &assignments?, intake)
     }
 
-    /// Whether some work may be one student's or another's.
-    pub fn is_unsettled(&self) -> bool {
-        self.students.iter().any(|student| student.is_owner_unsettled)
+    /// Those that some students have for a problem, each with its student's index.
+    pub fn programs(&self, problem: usize, students: Range<usize>) -> Vec<(usize, &Handin)> {
+        let program_of =
+            |index: usize| Some((index, self.students[index].work[problem].program()?));
+        students.filter_map(program_of).collect()
+    }
+
+    pub fn handins(&self) -> impl Iterator<Item = &Handin> {
+        self.students.iter().flat_map(|student| &student.work).filter_map(Work::program)
+    }
+
+    /// For marks, even a student who has no program needs a row.
+    pub fn is_worth_judging(&self, gives_marks: bool) -> bool {
+        self.handins().next().is_some() || (gives_marks && !self.students.is_empty())
+    }
+
+    /// Gives single files a language. A slip in a name comes out here, before a problem is prepared.
+    pub fn set_language(
+        &mut self,
+        language: Option<&String>,
+        runner: &Runner,
+    ) -> Result<(), whorl_runner::Error> {
+        for work in self.students.iter_mut().flat_map(|student| &mut student.work) {
+            if let Work::Program(handin) = work {
+                handin.entry.source.language = language.cloned();
+                runner.identify(&handin.entry.source)?;
+            }
+        }
+        Ok(())
     }
 }

@@ -68,9 +68,8 @@ impl Item {
         matches!(self.content, Content::OnDisk(_) | Content::Zipped(..))
     }
 
-    /// The whole path of [`Self::member`].
-    pub(crate) fn shown_member(&self) -> &str {
-        &self.shown[..self.member_end]
+    pub(crate) fn on_disk(&self) -> Option<&Path> {
+        if let Content::OnDisk(path) = &self.content { Some(path) } else { None }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -93,11 +92,9 @@ impl Item {
         let mut copy = |from: &mut dyn Read| io::copy(&mut from.take(*room + 1), out);
         let copied = match &self.content {
             Content::OnDisk(path) => File::open(path).and_then(|mut file| copy(&mut file)),
-            Content::Zipped(archive, index) => archive
-                .borrow_mut()
-                .by_index(*index)
-                .map_err(io::Error::from)
-                .and_then(|mut entry| copy(&mut entry)),
+            Content::Zipped(archive, index) => {
+                copy(&mut archive.borrow_mut().by_index(*index).map_err(io::Error::from)?)
+            }
             _ => Ok(0),
         };
         *room = room.checked_sub(copied?).ok_or(NotCopied::TooLarge)?;
@@ -157,9 +154,8 @@ impl Names {
 }
 
 /// Cuts a path off at what is not looked into.
-pub(crate) fn item_at(path: &str, shown_top: &str, content: Content) -> Option<Item> {
+pub(crate) fn item_at(path: &str, shown_top: &str, mut content: Content) -> Option<Item> {
     let mut parts = Vec::from_iter(path.split('/').filter(|part| !["", "."].contains(part)));
-    let mut content = content;
     let is_end = |part: &&str| files::is_clutter(part) || is_environment(part);
     if let Some(end) = parts.iter().position(is_end) {
         content = match parts[end] {
@@ -183,14 +179,6 @@ pub(crate) fn item_at(path: &str, shown_top: &str, content: Content) -> Option<I
     Some(Item { shown: format!("{shown_top}/{path}"), path, member, member_end, content })
 }
 
-/// The files of an environment all become the same item.
-fn push_new(items: &mut Vec<Item>, item: Option<Item>) {
-    let is_repeated = |item: &Item| items.last().is_some_and(|last| last.path == item.path);
-    if let Some(item) = item.filter(|item| !is_repeated(item)) {
-        items.push(item);
-    }
-}
-
 pub(crate) fn of_zip(file: File, shown: &str, names: &mut Names) -> io::Result<Vec<Item>> {
     let archive = Rc::new(RefCell::new(ZipArchive::new(BufReader::new(file))?));
     let mut zip = archive.borrow_mut();
@@ -201,7 +189,7 @@ pub(crate) fn of_zip(file: File, shown: &str, names: &mut Names) -> io::Result<V
     let are_all_utf8 = (0..zip.len()).all(|index| {
         zip.by_index_raw(index).is_ok_and(|entry| str::from_utf8(entry.name_raw()).is_ok())
     });
-    let mut items = Vec::new();
+    let mut items = Vec::<Item>::new();
     for index in 0..zip.len() {
         let entry = zip.by_index_raw(index)?;
         let by_format = entry.name().map_or_else(|_| printable(entry.name_raw()), String::from);
@@ -213,7 +201,12 @@ pub(crate) fn of_zip(file: File, shown: &str, names: &mut Names) -> io::Result<V
         } else {
             Content::Zipped(Rc::clone(&archive), index)
         };
-        push_new(&mut items, item_at(&name, shown, content));
+        // The files of an environment all become the same item.
+        if let Some(item) = item_at(&name, shown, content)
+            && items.last().is_none_or(|last| last.path != item.path)
+        {
+            items.push(item);
+        }
     }
     Ok(items)
 }
@@ -239,12 +232,10 @@ pub(crate) fn of_folder(root: &Path, shown: &str, names: &mut Names) -> Result<V
                 content = Content::Unreadable(format!("{MAX_ITEMS} files come before it"));
             }
 
-            let name = names
-                .of_file(path.strip_prefix(root).unwrap_or(path).as_os_str().as_encoded_bytes());
+            let within = path.strip_prefix(root).unwrap_or(path);
+            let name = names.of_file(within.as_os_str().as_encoded_bytes());
             let item = item_at(&name, shown, content);
-            if is_folder
-                && !item.as_ref().is_some_and(|listed| matches!(listed.content, Content::Folder))
-            {
+            if is_folder && !matches!(item, Some(Item { content: Content::Folder, .. })) {
                 walk.skip_current_dir();
             }
 

@@ -10,7 +10,7 @@ use whorl_runner::{Source, Trust};
 use crate::assignment::Assignment;
 use crate::helpers::Headers;
 use crate::listing::{Item, NotCopied};
-use crate::program::{entry_of, path_of};
+use crate::program::entry_of;
 use crate::{Handin, Work, encoding};
 
 /// A larger file is no source that a person has typed.
@@ -32,7 +32,7 @@ impl LoneFile<'_> {
         if let Some(doubt) = self.headers.as_ref().and_then(|headers| headers.doubt(self.item)) {
             return Ok(Work::Unsettled(doubt));
         }
-        if let Some(path) = path_of(self.item) {
+        if let Some(path) = self.item.on_disk() {
             let is_undecoded = self.is_in_unstated_encoding(path);
             let can_be_decoded = is_undecoded && self.assignment.recoder.encoding.is_some();
             if !can_be_decoded && !self.could_include_others(path) {
@@ -54,9 +54,8 @@ impl LoneFile<'_> {
         }
         for header in self.headers.iter().flat_map(|headers| &headers.allowed) {
             // The compiler names one that cannot be read.
-            if let Err(NotCopied::DiskFull(error)) =
-                header.copy_to(&folder.join(&header.path), &mut room)
-            {
+            let copied = header.copy_to(&folder.join(&header.path), &mut room);
+            if let Err(NotCopied::DiskFull(error)) = copied {
                 return Err(Error::at(&folder)(error));
             }
         }

@@ -11,7 +11,7 @@ use whorl_workflow::{Entry, listed};
 use crate::assignment::{Assignment, Share};
 use crate::choice::{Choice, Staged, choose};
 use crate::kinds::{self, is_document, side_folder};
-use crate::listing::{Content, Item, NotCopied};
+use crate::listing::{Item, NotCopied};
 use crate::{Handin, Work, build};
 
 /// As many as the runner takes.
@@ -40,12 +40,14 @@ impl Assembler<'_> {
         if takes_all {
             claimed.extend(&aside);
         }
+
         let others = share.others.iter().filter(|item| self.side_folder_of(item).is_none());
         let all = claimed.iter().map(|item| (*item, true)).chain(others.map(|item| (*item, false)));
         let code = Vec::from_iter(all.filter(|(item, _)| assignment.is_code(item)));
         if !has_source(&claimed) {
             return Ok(without_program(share, assignment));
         }
+
         let mut staged = match self.stage(&code)? {
             Ok(staged) => staged,
             Err(reason) => return Ok(Work::Unusable(reason)),
@@ -56,12 +58,14 @@ impl Assembler<'_> {
         let Some(mut choice) = choose(&staged, assignment)? else {
             return Ok(without_program(share, assignment));
         };
+
         let set_aside = if takes_all { &[][..] } else { &aside };
         self.clear(&staged, &choice, set_aside)?;
         let opens_files = choice.parts.iter().any(|&index| staged[index].opens_files);
         let start = opens_files.then_some(staged[choice.entry].item);
         // With several problems, a data file is seldom named after one.
-        let data = claimed.iter().chain(share.unclaimed.iter().filter(|_| opens_files)).copied();
+        let unclaimed = if opens_files { &share.unclaimed[..] } else { &[] };
+        let data = claimed.iter().chain(unclaimed).copied();
         let has_data = self.add_data(data, start, MAX_FILES - choice.parts.len())?;
 
         let mut source = build::source_of(&self.folder, &staged, &choice, assignment.runner)?;
@@ -74,32 +78,34 @@ impl Assembler<'_> {
         let chosen = &staged[choice.entry];
         let has_other_sources =
             has_source(set_aside) || has_source(&share.unclaimed) || !choice.tests.is_empty();
-        let doubts = [
-            choice.doubt.clone(),
-            (!spoilers.is_empty()).then(|| {
-                let names = Vec::from_iter(spoilers.iter().map(|&index| &staged[index].item.path));
-                format!("it compiles only without {}", listed(&names))
-            }),
-            share.is_guess.then(|| "the problem's name is only a part of its path".to_owned()),
-            (chosen.place.file_name() != Some(chosen.item.name().as_ref()))
-                .then(|| "it is saved as text".to_owned()),
-            (self.side_folder_of(chosen.item).filter(|_| !assignment.is_entry(chosen.item)))
-                .map(|(_, kind)| format!("its folder is named as one of {kind}")),
-            (!choice.reads_input && has_other_sources).then(|| {
-                "it seems to read no input, and other sources were passed over".to_owned()
-            }),
-        ];
-        let doubts = Vec::from_iter(doubts.into_iter().flatten());
+        let mut doubts = Vec::from_iter(choice.doubt.clone());
+        if !spoilers.is_empty() {
+            let names = Vec::from_iter(spoilers.iter().map(|&index| &staged[index].item.path));
+            doubts.push(format!("it compiles only without {}", listed(&names)));
+        }
+        if share.is_guess {
+            doubts.push("the problem's name is only a part of its path".to_owned());
+        }
+        if chosen.place.file_name() != Some(chosen.item.name().as_ref()) {
+            doubts.push("it is saved as text".to_owned());
+        }
+        if let Some((_, kind)) = self.side_folder_of(chosen.item)
+            && !assignment.is_entry(chosen.item)
+        {
+            doubts.push(format!("its folder is named as one of {kind}"));
+        }
+        if !choice.reads_input && has_other_sources {
+            doubts.push("it seems to read no input, and other sources were passed over".to_owned());
+        }
+
         let parts = choice.parts.iter().filter(|&&index| index != choice.entry);
         let parts = [chosen].into_iter().chain(parts.map(|&index| &staged[index]));
+        let undecoded = parts.clone().find(|file| file.is_undecoded);
         Ok(Work::Program(Box::new(Handin {
             entry: entry_of(chosen.item, source),
             file: chosen.item.path.clone(),
             guess: (!doubts.is_empty()).then(|| doubts.join("; ")),
-            in_unknown_encoding: parts
-                .clone()
-                .find(|file| file.is_undecoded)
-                .map(|file| file.item.path.clone()),
+            in_unknown_encoding: undecoded.map(|file| file.item.path.clone()),
             sources: parts.map(|file| (file.item.path.clone(), file.place.clone())).collect(),
         })))
     }
@@ -121,9 +127,8 @@ impl Assembler<'_> {
         code: &[(&'i Item, bool)],
     ) -> Result<Result<Vec<Staged<'i>>, String>, Error> {
         if code.len() > MAX_FILES {
-            return Ok(Err(format!(
-                "it has more than {MAX_FILES} sources; --ignore leaves some out"
-            )));
+            let reason = format!("it has more than {MAX_FILES} sources; --ignore leaves some out");
+            return Ok(Err(reason));
         }
 
         let mut staged = Vec::new();
@@ -131,12 +136,10 @@ impl Assembler<'_> {
         for &(item, is_own) in code {
             let mut place = self.folder.join(&item.path);
             if let Some(path) = kinds::without_txt(&item.path, self.assignment.languages()) {
-                let is_taken = code.iter().any(|(other, _)| other.path == path);
-                let ending = if is_taken {
-                    format!("txt.{}", kinds::extension(path))
-                } else {
-                    kinds::extension(path)
-                };
+                let mut ending = kinds::extension(path);
+                if code.iter().any(|(other, _)| other.path == path) {
+                    ending.insert_str(0, "txt.");
+                }
                 place = self.folder.join(path).with_extension(ending);
             }
 
@@ -148,10 +151,8 @@ impl Assembler<'_> {
                 Err(NotCopied::DiskFull(error)) => return Err(Error::at(&self.folder)(error)),
                 Err(_) if !is_own => continue,
                 Err(NotCopied::TooLarge) => {
-                    format!(
-                        "its sources take more than the {} MiB that are left for it",
-                        room >> 20
-                    )
+                    let left = room >> 20;
+                    format!("its sources take more than the {left} MiB that are left for it")
                 }
                 Err(NotCopied::Unreadable(error)) => {
                     format!("{} cannot be read: {error}", item.path)
@@ -174,14 +175,11 @@ impl Assembler<'_> {
             }
         }
 
-        let reasons = [
-            (&choice.rivals, "another file beside it is the main one"),
-            (&choice.tests, "a unit test or a build script"),
-        ];
-        for (indices, reason) in reasons {
-            for &index in indices {
-                self.pass_over(staged[index].item, 0, reason);
-            }
+        for &index in &choice.rivals {
+            self.pass_over(staged[index].item, 0, "another file beside it is the main one");
+        }
+        for &index in &choice.tests {
+            self.pass_over(staged[index].item, 0, "a unit test or a build script");
         }
 
         for item in aside {
@@ -256,7 +254,7 @@ impl Assembler<'_> {
 
 /// It is named after the file or folder of the class that the item came in.
 pub(crate) fn entry_of(item: &Item, source: Source) -> Entry {
-    Entry { name: item.member.clone(), path: item.shown_member().to_owned(), source }
+    Entry { name: item.member.clone(), path: item.shown[..item.member_end].to_owned(), source }
 }
 
 fn without_program(share: &Share, assignment: &Assignment) -> Work {
@@ -276,8 +274,4 @@ fn without_program(share: &Share, assignment: &Assignment) -> Work {
         return Work::Absent;
     };
     Work::Unusable(reason)
-}
-
-pub(crate) fn path_of(item: &Item) -> Option<&Path> {
-    if let Content::OnDisk(path) = &item.content { Some(path) } else { None }
 }

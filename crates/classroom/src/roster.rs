@@ -60,14 +60,13 @@ pub(crate) fn read(path: &Path, encoding: Option<&'static Encoding>) -> Result<V
         [NAMES, LAST_NAMES, IDS, LOGINS].iter().any(|kind| is_among(&heading, kind))
     };
     let worksheet_top = top_of_worksheet(&rows);
-    let people =
-        match worksheet_top.or_else(|| rows.iter().position(|row| row.iter().any(is_heading))) {
-            Some(top) => {
-                let table = Table::new(&rows[top], &rows[top + 1..], worksheet_top.is_some());
-                Vec::from_iter(rows[top + 1..].iter().filter_map(|row| table.person(row)))
-            }
-            None => Vec::from_iter(rows.iter().filter_map(|row| without_headings(row))),
-        };
+    let top = worksheet_top.or_else(|| rows.iter().position(|row| row.iter().any(is_heading)));
+    let people = if let Some(top) = top {
+        let table = Table::new(&rows[top], &rows[top + 1..], worksheet_top.is_some());
+        Vec::from_iter(rows[top + 1..].iter().filter_map(|row| table.person(row)))
+    } else {
+        Vec::from_iter(rows.iter().filter_map(|row| without_headings(row)))
+    };
 
     if people.is_empty() {
         return Err(Error::at(path)("it names nobody"));
@@ -140,11 +139,8 @@ impl Table {
         let has_addresses = rows.iter().flatten().any(|cell| is_address(cell));
         let second_cells = HashSet::<_>::from_iter(rows.iter().filter_map(|row| row.get(1)));
         let has_names = has_addresses || (rows.len() > 2 && 2 * second_cells.len() > rows.len());
-        let is_known = |heading: &str| {
-            [FIRST_NAMES, LAST_NAMES, IDS, LOGINS, TEAMS, LATENESS]
-                .iter()
-                .any(|kind| is_among(heading, kind))
-        };
+        let kinds = [FIRST_NAMES, LAST_NAMES, IDS, LOGINS, TEAMS, LATENESS];
+        let is_known = |heading: &str| kinds.iter().any(|kind| is_among(heading, kind));
         if has_names && headings.get(1).is_some_and(|heading| !is_known(heading)) {
             "fullname".clone_into(&mut headings[1]);
         }

@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+use whorl_checker::{excerpt, printable};
 
 /// The line goes away with this value.
 pub(crate) struct Progress {
@@ -20,15 +21,11 @@ impl Progress {
         let style = ProgressStyle::with_template("{spinner} {elapsed:>3} {text}")
             .unwrap_or_else(|_| ProgressStyle::default_spinner());
         let room = crate::terminal::width() - 10;
-        bar.set_style(style.with_key(
-            "text",
-            move |_: &indicatif::ProgressState, out: &mut dyn std::fmt::Write| {
-                let text = shown.lock().unwrap_or_else(PoisonError::into_inner);
-                let _ = out.write_str(
-                    &whorl_checker::excerpt(whorl_checker::printable(&*text), 1, room).concat(),
-                );
-            },
-        ));
+        let draw = move |_: &ProgressState, out: &mut dyn std::fmt::Write| {
+            let text = shown.lock().unwrap_or_else(PoisonError::into_inner);
+            let _ = out.write_str(&excerpt(printable(&*text), 1, room).concat());
+        };
+        bar.set_style(style.with_key("text", draw));
 
         if !bar.is_hidden() {
             bar.enable_steady_tick(Duration::from_millis(100));

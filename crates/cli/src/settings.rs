@@ -69,10 +69,11 @@ fn language_of(source: &Source, settings: &Settings) -> Option<String> {
 
 /// A compiler works in a folder of its own, and confined, so what it includes has to become a library.
 fn add_flags(settings: &mut Settings, id: &str, flags: &[String]) -> anyhow::Result<()> {
-    let takes_includes = settings.languages.named(id)?.is_of_c_family();
+    let including =
+        if settings.languages.named(id)?.is_of_c_family() { &INCLUDING[..] } else { &[] };
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
-        let mut options = INCLUDING.iter().filter(|_| takes_includes);
+        let mut options = including.iter();
         let Some((option, joined)) =
             options.find_map(|option| Some((*option, flag.strip_prefix(option)?)))
         else {

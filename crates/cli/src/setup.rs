@@ -6,7 +6,7 @@ use std::sync::{Once, OnceLock};
 
 use anyhow::{Context, bail};
 use whorl_package::{Overrides, Problem};
-use whorl_runner::{Cancel, FileBytes, Runner, Source, Trust};
+use whorl_runner::{Cancel, FileBytes, Guard, Runner, Source, Trust};
 use whorl_workflow::Workbench;
 
 use crate::arguments::Running;
@@ -102,13 +102,12 @@ pub(crate) fn working<T>(bench: &Workbench, text: &str, work: impl FnOnce(&Progr
 }
 
 fn missing_guards(running: &Running) -> Vec<String> {
-    let guards =
-        Runner::guards().into_iter().filter(|guard| !guard.available && !running.no_sandbox);
-    guards
-        .map(|guard| {
-            format!("{} is off, so nothing keeps a submission from {}", guard.name, guard.stops)
-        })
-        .collect()
+    let guards = Runner::guards().into_iter();
+    let missing = guards.filter(|guard| !guard.available && !running.no_sandbox);
+    let describe = |Guard { name, stops, .. }| {
+        format!("{name} is off, so nothing keeps a submission from {stops}")
+    };
+    missing.map(describe).collect()
 }
 
 /// Says once which guards are off, or refuses if they are required.

@@ -47,9 +47,8 @@ pub(crate) fn print_data(
 
 pub(crate) fn print_json(document: &impl serde::Serialize) -> anyhow::Result<()> {
     print_data(|out| {
-        serde_json::to_writer(&mut *out, document)
-            .map_err(io::Error::from)
-            .and_then(|()| writeln!(out))
+        serde_json::to_writer(&mut *out, document)?;
+        writeln!(out)
     })
 }
 

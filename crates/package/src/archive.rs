@@ -27,10 +27,7 @@ pub fn is_archive(path: &Path) -> bool {
 }
 
 pub(crate) fn unpack(path: &Path) -> Result<Unpacked, Error> {
-    let folder = tempfile::Builder::new()
-        .prefix("whorl-zip-")
-        .tempdir()
-        .map_err(Error::at(&std::env::temp_dir()))?;
+    let folder = TempDir::with_prefix("whorl-zip-").map_err(Error::at(&std::env::temp_dir()))?;
     let top = fs::canonicalize(&folder).map_err(Error::at(folder.path()))?;
     extract(path, &top).map_err(Error::at(path))?;
     let root = match &files::entries(&top)?[..] {

@@ -54,10 +54,8 @@ impl<'a> Matcher<'a> {
         let team = Some(spelling(&pile.name));
         let members = those(self.roster, |person| person.team == team);
         if !members.is_empty() {
-            return Owner::Known {
-                people: members,
-                note: Some(format!("the work of {}", pile.name)),
-            };
+            let note = Some(format!("the work of {}", pile.name));
+            return Owner::Known { people: members, note };
         }
 
         if by_number.is_empty() {
@@ -86,9 +84,8 @@ impl<'a> Matcher<'a> {
             return Owner::not_listed();
         }
         if self.shares_numbers && unnumbered.is_empty() {
-            return Owner::NotListed(format!(
-                "not on the roster, where {names} has another number"
-            ));
+            let reason = format!("not on the roster, where {names} has another number");
+            return Owner::NotListed(reason);
         }
 
         let candidates = if self.shares_numbers { unnumbered.clone() } else { by_name };

@@ -68,7 +68,7 @@ pub(crate) struct Check {
 }
 
 #[derive(Args)]
-pub(crate) struct Gen {
+pub(crate) struct Constraints {
     #[command(flatten)]
     pub problem: ProblemChoice,
     /// The input's constraints: a file, or the text itself [default: the problem's]
@@ -77,6 +77,12 @@ pub(crate) struct Gen {
     /// Keep to what this group of tests requires
     #[arg(long, value_name = "NAME")]
     pub group: Option<String>,
+}
+
+#[derive(Args)]
+pub(crate) struct Gen {
+    #[command(flatten)]
+    pub constraints: Constraints,
     /// The same seed gives the same input [default: a new one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -88,13 +94,7 @@ pub(crate) struct Gen {
 #[derive(Args)]
 pub(crate) struct Validate {
     #[command(flatten)]
-    pub problem: ProblemChoice,
-    /// The input's constraints: a file, or the text itself [default: the problem's]
-    #[arg(long, value_name = "FILE|TEXT")]
-    pub spec: Option<String>,
-    /// Keep to what this group of tests requires
-    #[arg(long, value_name = "NAME")]
-    pub group: Option<String>,
+    pub constraints: Constraints,
     /// Input files; - is the standard input
     #[arg(required = true, value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,

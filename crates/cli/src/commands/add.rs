@@ -10,7 +10,7 @@ use whorl_workflow::AddedTest;
 
 use super::inputs::{as_file, checked_input, reference_answer, with_line_end};
 use crate::arguments::Add;
-use crate::report::{print_remark, print_text};
+use crate::report::{print_note, print_remark, print_text};
 use crate::setup::{Purpose, Setup, read_input, solution_at, was_interrupted};
 use crate::{Status, terminal};
 
@@ -22,12 +22,13 @@ pub(crate) fn add(arguments: &Add) -> anyhow::Result<Status> {
     {
         bail!("{} does not exist", missing.display());
     }
-    if Languages::default()
-        .of_file(&arguments.input)
-        .is_ok_and(|language| language.id() != "executable")
-    {
+    let is_program = |path| {
+        Languages::default().of_file(path).is_ok_and(|language| language.id() != "executable")
+    };
+    if is_program(&arguments.input) {
         bail!("{} is a program; give it to --brute or --for", arguments.input.display());
     }
+
     let problem = Problem::open_for(place, arguments.solution.as_deref())?;
     whorl_workflow::require_place_for_test(&problem)?;
     let has_reference = arguments.brute.is_some() || problem.has_reference();
@@ -41,6 +42,7 @@ pub(crate) fn add(arguments: &Add) -> anyhow::Result<Status> {
     let Some(input) = checked_input(&bench, &input, as_file(&arguments.input))? else {
         return Ok(Status::Rejected);
     };
+
     if given.is_some() || !has_reference {
         return report(&bench.rulebook().add_test(&input, given.as_deref())?);
     }
@@ -65,11 +67,9 @@ fn read_texts(arguments: &Add, has_reference: bool) -> anyhow::Result<(Vec<u8>, 
         }
         read_input(path)
     };
-    let is_typed = is_terminal && arguments.input == Path::new("-");
-    if !is_terminal
-        && arguments.input == Path::new("-")
-        && arguments.answer.as_ref() == Some(&arguments.input)
-    {
+    let is_from_stdin = as_file(&arguments.input).is_none();
+    let is_typed = is_terminal && is_from_stdin;
+    if !is_terminal && is_from_stdin && arguments.answer.as_ref() == Some(&arguments.input) {
         bail!("a pipe can bring only one of the input and the answer");
     }
 
@@ -95,13 +95,11 @@ fn read_texts(arguments: &Add, has_reference: bool) -> anyhow::Result<(Vec<u8>, 
 }
 
 fn report(added: &AddedTest) -> anyhow::Result<Status> {
-    let paths = Vec::from_iter(
-        [&added.input].into_iter().chain(&added.answer).map(|path| terminal::path(path)),
-    );
+    let files = [&added.input].into_iter().chain(&added.answer);
+    let paths = Vec::from_iter(files.map(|path| terminal::path(path)));
     print_remark(if added.is_known { "already a test" } else { "added" }, &paths.join(" "))?;
     if added.answer.is_none() {
-        print_remark(
-            "note",
+        print_note(
             "it has no answer, so `whorl judge` checks only crashes and limits, and shows the output",
         )?;
     }

@@ -31,8 +31,7 @@ pub(crate) fn audit(arguments: &Audit) -> anyhow::Result<Status> {
     if arguments.json {
         print_json(&report::audit_json(&findings, added.as_deref()))?;
     } else {
-        let heading = report::heading(&setup.problem.name, bench.suite()?, bench.judge()?);
-        report::print_audit(&heading, &findings, added.as_deref())?;
+        report::print_audit(&report::heading(&bench)?, &findings, added.as_deref())?;
     }
 
     if let Some(first) = findings.jury_faults.first() {

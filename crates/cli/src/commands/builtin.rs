@@ -20,13 +20,8 @@ pub(crate) fn problems() -> anyhow::Result<Status> {
         };
         let time = format!("{} s", rules.limits.cpu.as_secs_f64());
         let memory = format!("{} MiB", rules.limits.memory_mib);
-        table.add(vec![
-            puzzle.name().into(),
-            time,
-            memory,
-            rules.comparison.mode().name().into(),
-            task.into(),
-        ]);
+        let mode = rules.comparison.mode().name();
+        table.add(vec![puzzle.name().into(), time, memory, mode.into(), task.into()]);
     }
     table.print().map(|()| Status::Fine)
 }

@@ -41,13 +41,11 @@ pub(crate) fn check(arguments: &Check) -> anyhow::Result<Status> {
                 Verdict::PresentationError => (2, "wrong output format"),
                 _ => (1, "wrong answer"),
             };
-            let message = format!(
-                "{start} {}",
-                diff.map_or("the outputs agree\n".to_owned(), |diff| diff.to_string())
-            );
-            report.iter().try_for_each(|path| {
-                std::fs::write(path, &message).with_context(|| path.display().to_string())
-            })?;
+            let finding = diff.map_or("the outputs agree\n".to_owned(), |diff| diff.to_string());
+            let message = format!("{start} {finding}");
+            if let [path] = report {
+                std::fs::write(path, &message).with_context(|| path.display().to_string())?;
+            }
             let _ = std::io::stderr().write_all(message.as_bytes());
             Ok(Status::Foreign(code))
         }
@@ -87,7 +85,9 @@ fn for_people(expected: &Path, actual: &Path, arguments: &Check) -> anyhow::Resu
         report::print_diff(&diff)?;
     } else {
         say!("{}", terminal::verdict(verdict));
-        note.iter().try_for_each(|note| report::print_remark("note", note))?;
+        if let Some(note) = &note {
+            report::print_note(note)?;
+        }
     }
     Ok(Status::fine_if(verdict.is_accepted()))
 }
@@ -95,14 +95,22 @@ fn for_people(expected: &Path, actual: &Path, arguments: &Check) -> anyhow::Resu
 fn decide(
     expected: &Path,
     actual: &Path,
-    usual: Comparison,
+    mut comparison: Comparison,
     flags: &Comparing,
 ) -> anyhow::Result<(Verdict, Option<Diff>, Option<String>)> {
-    let comparison = flags.mode.map_or(usual, |mode| usual.with_mode(mode));
-    let comparison =
-        flags.tolerance.map_or(Ok(comparison), |error| comparison.with_tolerance(error))?;
-    let comparison = if flags.ignore_case { comparison.ignoring_case(true)? } else { comparison };
-    comparison.caution().into_iter().for_each(terminal::warn);
+    if let Some(mode) = flags.mode {
+        comparison = comparison.with_mode(mode);
+    }
+    if let Some(error) = flags.tolerance {
+        comparison = comparison.with_tolerance(error)?;
+    }
+    if flags.ignore_case {
+        comparison = comparison.ignoring_case(true)?;
+    }
+    if let Some(caution) = comparison.caution() {
+        terminal::warn(caution);
+    }
+
     // Reading takes longer than comparing, so both files are read at once.
     let files = in_parallel(2, 2, |index| read_file([expected, actual][index]));
     let files = files.into_iter().collect::<anyhow::Result<Vec<_>>>()?;

@@ -40,17 +40,10 @@ pub(crate) fn doctor() -> anyhow::Result<Status> {
     guards.print()?;
     say!();
     let file = settings::configuration_file();
-    say!(
-        "configuration: {}{}",
-        terminal::path(&file),
-        if file.exists() { "" } else { " (not there)" }
-    );
-
-    say!(
-        "cache: {} (at most {} MiB)",
-        terminal::path(runner.cache().folder()),
-        runner.settings().cache_limit_mib
-    );
+    let absence = if file.exists() { "" } else { " (not there)" };
+    say!("configuration: {}{absence}", terminal::path(&file));
+    let limit = runner.settings().cache_limit_mib;
+    say!("cache: {} (at most {limit} MiB)", terminal::path(runner.cache().folder()));
     Ok(Status::Fine)
 }
 

@@ -4,7 +4,7 @@ use anyhow::bail;
 use serde_json::json;
 use whorl_checker::printable;
 use whorl_export::ExportFormat;
-use whorl_workflow::Verification;
+use whorl_workflow::{Checked, Verification};
 
 use crate::arguments::{Export, PackageFormat};
 use crate::setup::{Setup, check_sandbox, working};
@@ -52,26 +52,20 @@ pub(crate) fn export(arguments: &Export) -> anyhow::Result<Status> {
             "verified": export.verification.is_ok(),
         }))?;
     } else {
-        report::print_block(
-            "the package does not hold",
-            &Vec::from_iter(export.losses.iter().map(printable)),
-        )?;
-        say!(
-            "Wrote {} with {} and {}.",
-            terminal::path(out),
-            counted(export.tests, "test"),
-            counted(export.submissions, "submission")
-        );
+        let losses = Vec::from_iter(export.losses.iter().map(printable));
+        report::print_block("the package does not hold", &losses)?;
+        let tests = counted(export.tests, "test");
+        let submissions = counted(export.submissions, "submission");
+        say!("Wrote {} with {tests} and {submissions}.", terminal::path(out));
     }
-    Ok(if failures.is_empty() { Status::Fine } else { Status::Rejected })
+    Ok(Status::fine_if(failures.is_empty()))
 }
 
 fn failures(verification: &Verification) -> Vec<String> {
     let of_tests = verification.invalid_inputs.iter().chain(&verification.failed_validator_tests);
-    let of_submissions = verification
-        .submissions
-        .iter()
-        .filter_map(|checked| Some((&checked.entry.name, checked.breach.as_ref()?)));
-    let all = of_tests.map(|(name, reason)| (name, reason)).chain(of_submissions);
-    all.map(|(name, reason)| format!("{name}: {reason}")).collect()
+    let mut failures = Vec::from_iter(of_tests.map(|(name, reason)| format!("{name}: {reason}")));
+    for Checked { entry, breach, .. } in &verification.submissions {
+        failures.extend(breach.as_ref().map(|reason| format!("{}: {reason}", entry.name)));
+    }
+    failures
 }

@@ -1,6 +1,7 @@
 //! `golden` and `new`.
 
 use whorl_checker::printable;
+use whorl_package::Error;
 use whorl_workflow::{Change, ChangeKind, GOLDEN_PATIENCE, Regenerating, Regeneration, Scaffold};
 
 use crate::arguments::{Golden, New, Running};
@@ -63,13 +64,12 @@ pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
     if reused > 0 {
         let note =
             format!("{} unchanged, and not made again; --fresh makes all", counted(reused, "test"));
-        report::print_remark("note", &note)?;
+        report::print_note(&note)?;
     }
 
     say!("{}: {}, {result}", paint(BOLD, printable(&setup.problem.name)), counted(tests, "test"));
     if strays > 0 {
-        report::print_remark(
-            "note",
+        report::print_note(
             "stray files are never deleted: list them under [[tests]] in whorl.toml or in generators.yaml, or remove them",
         )?;
     }
@@ -88,22 +88,16 @@ pub(crate) fn new(arguments: &New) -> anyhow::Result<Status> {
     let scaffold = Scaffold::write(&arguments.folder)?;
     // The folder, even if it has a built-in problem's name.
     let place = arguments.folder.join(".");
-    match Setup::new(&place, &Running::default()).and_then(|setup| regenerate(&setup, true, false))
-    {
-        Ok(made) => say!(
-            "Made {} with {}. In that folder:",
-            terminal::path(&arguments.folder),
-            counted(made.tests, "test")
-        ),
-        Err(error)
-            if !error.downcast_ref().is_some_and(whorl_package::Error::is_missing_language) =>
-        {
-            return Err(error);
-        }
-        Err(error) => {
+    let made =
+        Setup::new(&place, &Running::default()).and_then(|setup| regenerate(&setup, true, false));
+    let folder = terminal::path(&arguments.folder);
+    match made {
+        Ok(made) => say!("Made {folder} with {}. In that folder:", counted(made.tests, "test")),
+        Err(error) if error.downcast_ref().is_some_and(Error::is_missing_language) => {
             terminal::warn(format!("its tests could not be made yet: {error:#}"));
-            say!("Made {}. In that folder:", terminal::path(&arguments.folder));
+            say!("Made {folder}. In that folder:");
         }
+        Err(error) => return Err(error),
     }
 
     scaffold.keep();

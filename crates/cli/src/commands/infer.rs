@@ -18,17 +18,19 @@ pub(crate) fn infer(arguments: &Infer) -> anyhow::Result<Status> {
     let (guess, has_validators) = if arguments.inputs.is_empty() {
         guess_of_problem(&arguments.problem.place)?
     } else {
-        let named = |path: &std::path::PathBuf| {
+        let mut inputs = Vec::new();
+        for path in &arguments.inputs {
             let data = if path == "-" {
                 Data::Bytes(read_input(path)?.into())
             } else {
                 Data::File(path.clone())
             };
-            anyhow::Ok((path.display().to_string(), data))
-        };
-        let (guess, warning) =
-            guess_from_inputs(arguments.inputs.iter().map(named).collect::<Result<_, _>>()?)?;
-        warning.into_iter().for_each(terminal::warn);
+            inputs.push((path.display().to_string(), data));
+        }
+        let (guess, warning) = guess_from_inputs(inputs)?;
+        if let Some(warning) = warning {
+            terminal::warn(warning);
+        }
         (guess, false)
     };
 

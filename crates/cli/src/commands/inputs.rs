@@ -10,7 +10,7 @@ use whorl_package::read::read_spec;
 use whorl_spec::Scale;
 use whorl_workflow::Workbench;
 
-use crate::arguments::{Gen, Running, Solve, Validate};
+use crate::arguments::{Constraints, Gen, Running, Solve, Validate};
 use crate::setup::{Purpose, Setup, check_sandbox, new_seed, read_input, working};
 use crate::terminal::{self, BAD, GOOD, paint, print_data, say};
 use crate::{Status, ignored_flags};
@@ -20,16 +20,15 @@ const SOLVE_PATIENCE: Duration = Duration::from_secs(60);
 const NO_SPEC: &str = "give the input's constraints with --spec, or choose a problem that has them with -p; \
 `whorl infer` guesses them from samples";
 
-fn set_up(place: &Path, spec: Option<&str>, group: Option<String>) -> anyhow::Result<Setup> {
+fn set_up(constraints: &Constraints) -> anyhow::Result<Setup> {
     let mut purpose = Purpose::default();
-    purpose.overrides.spec = spec.map(read_spec).transpose()?;
-    purpose.overrides.group = group;
-    Setup::for_purpose(place, &Running::default(), purpose)
+    purpose.overrides.spec = constraints.spec.as_deref().map(read_spec).transpose()?;
+    purpose.overrides.group.clone_from(&constraints.group);
+    Setup::for_purpose(&constraints.problem.place, &Running::default(), purpose)
 }
 
 pub(crate) fn generate(arguments: &Gen) -> anyhow::Result<Status> {
-    let setup =
-        set_up(&arguments.problem.place, arguments.spec.as_deref(), arguments.group.clone())?;
+    let setup = set_up(&arguments.constraints)?;
     let bench = setup.bench();
     let seed = arguments.seed.unwrap_or_else(new_seed);
     let scale = if arguments.max { Scale::Largest } else { Scale::Modest };
@@ -56,7 +55,7 @@ fn objection_of_programs(
     file: Option<&Path>,
 ) -> Result<Option<String>, whorl_package::Error> {
     let rulebook = bench.rulebook();
-    let validators = bench.rulebook().validators()?;
+    let validators = rulebook.validators()?;
     if validators.programs.is_empty() {
         return Ok(None);
     }
@@ -71,8 +70,7 @@ pub(super) fn as_file(path: &Path) -> Option<&Path> {
 pub(crate) fn validate(arguments: &Validate) -> anyhow::Result<Status> {
     // Read before Ctrl-C is caught, since someone may be typing it.
     let mut typed = arguments.inputs.iter().find(|path| *path == "-").map(|path| read_input(path));
-    let setup =
-        set_up(&arguments.problem.place, arguments.spec.as_deref(), arguments.group.clone())?;
+    let setup = set_up(&arguments.constraints)?;
     let bench = setup.bench();
     let validators = working(&bench, "building the validators", |_| bench.rulebook().validators())?;
     if validators.is_empty() {
@@ -81,7 +79,8 @@ pub(crate) fn validate(arguments: &Validate) -> anyhow::Result<Status> {
 
     let mut status = Status::Fine;
     for path in &arguments.inputs {
-        let input = match typed.take_if(|_| path == "-").unwrap_or_else(|| read_input(path)) {
+        let read_before = if path == "-" { typed.take() } else { None };
+        let input = match read_before.unwrap_or_else(|| read_input(path)) {
             Ok(input) => input,
             Err(error) => {
                 terminal::error(&error);
@@ -92,15 +91,13 @@ pub(crate) fn validate(arguments: &Validate) -> anyhow::Result<Status> {
         let objection = working(&bench, "validating", |_| {
             validators.objection(&input, &bench.rulebook().model(as_file(path))?.options)
         })?;
-        match &objection {
-            None => say!("{}: {}", terminal::path(path), paint(GOOD, "valid")),
-            Some(reason) => say!(
-                "{}: {}: {}",
-                terminal::path(path),
-                paint(BAD, "invalid"),
-                excerpt(reason, 10, 400).join("\n")
-            ),
-        }
+        let verdict = match &objection {
+            None => paint(GOOD, "valid"),
+            Some(reason) => {
+                format!("{}: {}", paint(BAD, "invalid"), excerpt(reason, 10, 400).join("\n"))
+            }
+        };
+        say!("{}: {verdict}", terminal::path(path));
         status = status.max(Status::fine_if(objection.is_none()));
     }
     Ok(status)

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use anyhow::bail;
-use whorl_classroom::{Class, Intake, Work};
+use whorl_classroom::{Arrangement, Class, Handin, Intake, Marking, Request};
+use whorl_package::files;
 use whorl_runner::{Cancel, Source};
 use whorl_workflow::Workbench;
 
-use super::marking::Marking;
+use super::marking::{Reporter, prepare};
 use crate::arguments::Judge;
 use crate::report::{PAGE_WIDTH, require_own_files, require_writable};
 use crate::setup::{Purpose, Setup, check_sandbox, require_sandbox_for_class, solution_at};
@@ -19,64 +20,60 @@ const VERBOSE_BYTES: usize = 16 << 20;
 const BRIEF_BYTES: usize = 64 << 10;
 
 pub(crate) fn judge(arguments: &Judge, cancel: &Cancel) -> anyhow::Result<Status> {
+    let grading = &arguments.grading;
     check_sandbox(&arguments.running)?;
-    require_writable(&arguments.grading, &arguments.sources)?;
+    require_writable(grading, &arguments.sources)?;
     let solution = sole_solution(arguments);
     let setups =
         arguments.problems.iter().map(|place| set_up(arguments, place, solution.as_ref(), cancel));
     let setups = setups.collect::<anyhow::Result<Vec<_>>>()?;
-    require_own_files(
-        &arguments.grading,
-        &arguments.sources,
-        &arguments.problems,
-        &setups[0].runner,
-    )?;
+    require_own_files(grading, &arguments.sources, &arguments.problems, &setups[0].runner)?;
     require_distinct(&setups)?;
+
     let benches = Vec::from_iter(setups.iter().map(|setup| bench_of(setup, arguments)));
     let class = find_class(arguments, &setups[0], &benches)?;
-    let programs =
-        class.students.iter().flat_map(|student| &student.work).filter_map(Work::program);
-    ignored_flags::of_building(
-        &arguments.running,
-        &setups[0],
-        programs.map(|handin| &handin.entry.source),
-    );
+    let sources = class.handins().map(|handin| &handin.entry.source);
+    ignored_flags::of_building(&arguments.running, &setups[0], sources);
 
-    let all_have_programs =
-        class.students.iter().all(|student| student.work[0].program().is_some());
-    let are_files = !class.has_folders && setups.len() == 1 && all_have_programs;
-    let are_apart = are_files
-        && class.students.len() > 1
-        && setups[0].problem.has_tests_for_each(&arguments.sources)?;
-    let is_single = are_files && class.students.len() == 1;
-    let in_detail = is_single || (are_apart && !arguments.grading.gives_marks());
-    if !in_detail || arguments.grading.gives_marks() {
+    let request = Request {
+        gives_marks: grading.gives_marks(),
+        gives_feedback: grading.feedback.is_some(),
+        runs_every_test: arguments.all,
+        shard: arguments.shard.unwrap_or_default(),
+        may_reuse: !grading.fresh && !arguments.verbose,
+    };
+    let marking = Marking::new(&class, &arguments.sources, &benches, &request)?;
+    if marking.gives_marks {
         require_sandbox_for_class(&arguments.running)?;
     }
-    let mut marking = Marking::new(arguments, &class, in_detail)?;
-    if is_single {
-        marking.judge_problem(&benches[0], 0)?;
-    } else if in_detail {
-        judge_apart(&mut marking, &class, arguments, cancel)?;
-    } else {
-        if are_apart {
-            terminal::warn("for marks, all get the same tests, whatever their names");
-        }
-        if arguments.verbose && !arguments.json {
-            terminal::warn("--verbose has no effect on a table of submissions, only with --json");
-        }
-        // A fault in the last problem should not wait until the others are judged.
-        benches.iter().try_for_each(|bench| Marking::prepare(bench).map(drop))?;
-        for (index, bench) in benches.iter().enumerate() {
-            marking.judge_problem(bench, index)?;
+
+    let arrangement = marking.arrangement;
+    let mut reporter = Reporter::new(arguments, marking)?;
+    match arrangement {
+        Arrangement::Single => reporter.judge(&benches[0], 0, 0..1)?,
+        Arrangement::Apart => judge_apart(&mut reporter, &class, arguments, cancel)?,
+        Arrangement::Levelled | Arrangement::Class => {
+            if arrangement == Arrangement::Levelled {
+                terminal::warn("for marks, all get the same tests, whatever their names");
+            }
+            if arguments.verbose && !arguments.json {
+                terminal::warn(
+                    "--verbose has no effect on a table of submissions, only with --json",
+                );
+            }
+            // A fault in the last problem should not wait until the others are judged.
+            benches.iter().try_for_each(|bench| prepare(bench).map(drop))?;
+            for (problem, bench) in benches.iter().enumerate() {
+                reporter.judge(bench, problem, 0..class.students.len())?;
+            }
         }
     }
-    marking.finish()
+    reporter.finish()
 }
 
 pub(super) fn sole_solution(arguments: &Judge) -> Option<Source> {
     let ([path], [_]) = (&arguments.sources[..], &arguments.problems[..]) else { return None };
-    let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+    let is_zip = files::has_extension_among(path, &["zip"]);
     (!path.is_dir() && !is_zip).then(|| solution_at(path, arguments.language.as_ref()))
 }
 
@@ -106,26 +103,22 @@ fn bench_of<'s>(setup: &'s Setup, arguments: &Judge) -> Workbench<'s> {
 
 /// For solutions to different problems of one folder.
 fn judge_apart(
-    marking: &mut Marking,
+    reporter: &mut Reporter,
     class: &Class,
     arguments: &Judge,
     cancel: &Cancel,
 ) -> anyhow::Result<()> {
-    let programs = class.students.iter().enumerate();
-    let programs =
-        programs.filter_map(|(index, student)| Some((index, &student.work[0].program()?.entry)));
-    for (index, entry) in programs {
+    for (index, Handin { entry, .. }) in class.programs(0, 0..class.students.len()) {
         if index > 0 && !arguments.json {
             say!();
         }
         let setup = set_up(arguments, &arguments.problems[0], Some(&entry.source), cancel)?;
-        let Err(error) = marking.judge_student(&bench_of(&setup, arguments), index) else {
-            continue;
-        };
+        let bench = bench_of(&setup, arguments);
+        let Err(error) = reporter.judge(&bench, 0, index..index + 1) else { continue };
         if cancel.is_set() {
             return Err(error);
         }
-        marking.note_fault(index, entry, &error.to_string());
+        reporter.note_fault(index, entry, &error.to_string());
         terminal::error(&error.context(entry.name.clone()));
     }
     Ok(())
@@ -134,13 +127,12 @@ fn judge_apart(
 /// Files are matched to problems by these names, and columns are headed by them.
 fn require_distinct(setups: &[Setup]) -> anyhow::Result<()> {
     let names = Vec::from_iter(setups.iter().map(|setup| setup.problem.name.to_lowercase()));
-    match (0..names.len()).find(|&index| names[..index].contains(&names[index])) {
-        Some(index) => bail!(
-            "two problems are called {}; give each its own `name` in whorl.toml",
-            names[index]
-        ),
-        None => Ok(()),
+    for (index, name) in names.iter().enumerate() {
+        if names[..index].contains(name) {
+            bail!("two problems are called {name}; give each its own `name` in whorl.toml");
+        }
     }
+    Ok(())
 }
 
 fn find_class(arguments: &Judge, first: &Setup, benches: &[Workbench]) -> anyhow::Result<Class> {
@@ -154,33 +146,24 @@ fn find_class(arguments: &Judge, first: &Setup, benches: &[Workbench]) -> anyhow
     };
     let mut class = Class::find(&arguments.sources, benches, &intake)?;
     class.warnings.iter().for_each(terminal::warn);
-    let mut all_work = class.students.iter().flat_map(|student| &student.work);
-    let has_program = all_work.any(|work| work.program().is_some());
-    if class.students.is_empty() || !(has_program || grading.gives_marks()) {
+    if !class.is_worth_judging(intake.gives_marks) {
         for student in &class.students {
             if let Some(reason) = student.work[0].lack() {
                 terminal::warn(format!("{}: {reason}", student.path));
             }
         }
-        class
-            .passed_over
-            .iter()
-            .for_each(|(path, reason)| terminal::warn(format!("{path}: {reason}")));
+        for (path, reason) in &class.passed_over {
+            terminal::warn(format!("{path}: {reason}"));
+        }
         bail!("no submission was found; `whorl doctor` lists the known extensions");
     }
 
-    if class.has_folders && arguments.language.is_some() {
+    if !class.has_folders {
+        class.set_language(arguments.language.as_ref(), &first.runner)?;
+    } else if arguments.language.is_some() {
         bail!(
             "--language is for single files; for a folder, give that language the extension in the configuration"
         );
-    }
-
-    for work in class.students.iter_mut().flat_map(|student| &mut student.work) {
-        if let (Work::Program(handin), false) = (work, class.has_folders) {
-            handin.entry.source.language.clone_from(&arguments.language);
-            // A slip in a name should not wait until the problem is prepared.
-            first.runner.identify(&handin.entry.source)?;
-        }
     }
     Ok(class)
 }

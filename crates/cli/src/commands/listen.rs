@@ -47,11 +47,9 @@ pub(crate) fn listen(arguments: &Listen) -> anyhow::Result<Status> {
     say!(
         "Listening on {address}; click Competitive Companion's button on a problem or a contest. Ctrl-C stops."
     );
-    if !PORTS.contains(&address.port()) {
-        terminal::note(&format!(
-            "add {} to the custom ports in the extension's options",
-            address.port()
-        ));
+    let port = address.port();
+    if !PORTS.contains(&port) {
+        terminal::note(&format!("add {port} to the custom ports in the extension's options"));
     }
 
     // One problem is saved at a time, so that two of one name get two folders.
@@ -124,10 +122,8 @@ fn report(arrival: &Arrival) -> anyhow::Result<()> {
     let mut facts = vec![counted(arrival.samples, "sample")];
     facts.extend(arrival.source.iter().map(|source| terminal::path(source)));
     let label = if arrival.is_known { "received again" } else { "received" };
-    print_remark(
-        label,
-        &format!("{}/ with {}", terminal::path(&arrival.folder), facts.join(" and ")),
-    )?;
+    let folder = terminal::path(&arrival.folder);
+    print_remark(label, &format!("{folder}/ with {}", facts.join(" and ")))?;
     arrival.warnings.iter().for_each(terminal::warn);
     Ok(())
 }

@@ -6,14 +6,14 @@ use std::os::fd::AsFd;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use whorl_judge::{Case, Judgement, Verdict};
+use whorl_judge::{Case, Judgement};
 use whorl_package::Problem;
 use whorl_runner::{Console, Executable, Stream};
 use whorl_workflow::Workbench;
 
 use super::inputs::as_file;
 use crate::arguments::Run;
-use crate::report::{compiler_lines, tell_warnings};
+use crate::report::{not_compiled, tell_compiler_messages};
 use crate::setup::{Purpose, Setup, check_sandbox, read_input, solution_at, test_named, working};
 use crate::terminal::{self, GOOD, mebibytes, milliseconds, paint, tell};
 use crate::{Status, ignored_flags};
@@ -29,11 +29,8 @@ pub(crate) fn run(arguments: &Run) -> anyhow::Result<Status> {
     // Read before Ctrl-C is caught, since someone may be typing it.
     let is_live = as_file(&arguments.input).is_none() && can_be_live(arguments)?;
     let whole = (!is_live).then(|| read_whole(arguments));
-    let setup = Setup::for_purpose(
-        place,
-        running,
-        Purpose { solution: Some(&source), ..Purpose::default() },
-    )?;
+    let purpose = Purpose { solution: Some(&source), ..Purpose::default() };
+    let setup = Setup::for_purpose(place, running, purpose)?;
     ignored_flags::of_judging(running, &setup.problem);
     ignored_flags::of_building(running, &setup, [&source].into_iter());
 
@@ -43,31 +40,23 @@ pub(crate) fn run(arguments: &Run) -> anyhow::Result<Status> {
         Some(Ok(input)) => (input, as_file(&arguments.input).map(PathBuf::from)),
         Some(Err(error)) => test_named(&bench, &arguments.input).ok_or(error)??,
     };
-    let name = terminal::path(&arguments.source);
     let program = match working(&bench, "compiling", |_| bench.build("solution", &source)) {
         Ok(program) => program,
         Err(error) => {
             let Some(messages) = error.compiler_messages() else { return Err(error.into()) };
-            compiler_lines(messages).iter().for_each(|line| tell(line));
-            tell(&format!(
-                "{} {name}: it does not compile",
-                terminal::verdict(Verdict::CompileError)
-            ));
+            tell_compiler_messages(Some(messages));
+            tell(&not_compiled(&arguments.source));
             return Ok(Status::Rejected);
         }
     };
 
-    tell_warnings(program.executable().and_then(Executable::warnings).as_deref());
+    tell_compiler_messages(program.executable().and_then(Executable::warnings).as_deref());
     let model =
         working(&bench, "preparing the problem", |_| bench.rulebook().model(file.as_deref()))?;
     let case = Case::new(&input, None).with_options(&model.options);
-    let judgement = attend(
-        &bench,
-        program.executable().context("the solution was not built")?,
-        &case,
-        is_live,
-    )?;
-    print_summary(&name, &judgement);
+    let executable = program.executable().context("the solution was not built")?;
+    let judgement = attend(&bench, executable, &case, is_live)?;
+    print_summary(&terminal::path(&arguments.source), &judgement);
     Ok(Status::fine_if(judgement.verdict.is_accepted()))
 }
 

@@ -1,12 +1,12 @@
 //! `stress` and `shrink`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, anyhow, bail};
 use whorl_fuzzer::{Budget, Failure, Progress as Stage, Summary, Tester};
 use whorl_infer::Guess;
-use whorl_judge::{Program, Verdict, in_parallel};
+use whorl_judge::{Program, Verdict};
 use whorl_package::read::read_spec;
 use whorl_package::{Error, Overrides};
 use whorl_runner::{Source, Trust};
@@ -38,6 +38,7 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     if arguments.slowest && testing.brute.is_some() {
         terminal::warn("--slowest checks no output, also with --brute");
     }
+
     // Shards share their work only if they share a seed.
     let seed = arguments.seed.or(arguments.shard.map(|_| 1)).unwrap_or_else(new_seed);
     let solution = match compile(&bench, testing, true)? {
@@ -47,15 +48,21 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     if !arguments.slowest {
         working(&bench, "trying the brute force", |_| rulebook.check_brute_force())?;
     }
+
     let has_validators = !rulebook.validators()?.programs.is_empty();
     let guess =
         if guesses { Some(guess_for_searching(&bench)?) } else { guess_for_shrinking(&bench) };
     let inputs = rulebook.inputs(guess.as_ref())?.context(OTHER_SOURCES)?;
-    let guessed =
-        guess.as_ref().filter(|_| guesses).map(|guess| Guessed::of(guess, has_validators));
-    if let (Some(guessed), false) = (&guessed, testing.json) {
+    let guessed = match &guess {
+        Some(guess) if guesses => Some(Guessed::of(guess, has_validators)),
+        _ => None,
+    };
+    if let Some(guessed) = &guessed
+        && !testing.json
+    {
         guessed.print()?;
     }
+
     let mut budget = Budget::default();
     if arguments.time.is_some() || arguments.cases.is_some() {
         budget.time = arguments.time;
@@ -76,6 +83,7 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     let summary = outcome.map_err(|error| {
         blame_jury(&error, &bench, testing).context(format!("stress test with seed {seed}"))
     })?;
+
     let is_timeout = |failure: &Failure| failure.judgement.verdict == Verdict::TimeLimitExceeded;
     if summary.failure.as_ref().is_some_and(is_timeout) && bench.problem().derivation.is_some() {
         terminal::warn(
@@ -88,9 +96,7 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
         checking,
         guessed,
         command: summary.failed_case.map(|case| command_line::reproducing(seed, case)),
-        saved: None,
-        question_input: None,
-        slow_input: None,
+        ..Finding::default()
     };
     conclude(&summary, finding, &model, &bench, testing)
 }
@@ -121,16 +127,7 @@ pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
     let summary = working(&bench, "running", |progress| {
         tester.shrink(&input, arguments.time, &|stage| show(progress, stage, started))
     })?;
-    let finding = Finding {
-        seed: None,
-        elapsed: started.elapsed(),
-        checking,
-        guessed: None,
-        command: None,
-        saved: None,
-        question_input: None,
-        slow_input: None,
-    };
+    let finding = Finding { elapsed: started.elapsed(), checking, ..Finding::default() };
     conclude(&summary, finding, &model, &bench, testing)
 }
 
@@ -197,9 +194,7 @@ fn compile(
         &|| rulebook.validators().map(|_| None),
         &|| rulebook.untimed_judge().map(|_| None),
     ];
-    let built = working(bench, "compiling", |_| {
-        in_parallel(bench.builder().jobs, builds.len(), |index| builds[index]())
-    });
+    let built = working(bench, "compiling", |_| bench.builder().in_parallel(&builds, |one| one()));
     if let Some(messages) = built[0].as_ref().err().and_then(Error::compiler_messages) {
         return Ok(Err(messages.to_owned()));
     }
@@ -223,11 +218,8 @@ fn tester<'a>(
         has_checker: !judge.rules().checkers.is_empty(),
     };
     if !checking.has_answers {
-        ignored_flags::of_comparing(
-            running,
-            bench.problem(),
-            "there is no --brute to compare with",
-        );
+        let reason = "there is no --brute to compare with";
+        ignored_flags::of_comparing(running, bench.problem(), reason);
     }
     Ok((rulebook.tester(judge, solution, &model.options, guess)?, checking))
 }
@@ -274,36 +266,39 @@ fn conclude(
     bench: &Workbench,
     testing: &Testing,
 ) -> anyhow::Result<Status> {
-    let folder = &folder(bench, testing);
     summary.warnings.iter().for_each(terminal::warn);
-    let saving = match (&summary.failure, &summary.slowest) {
-        (Some(failure), _) => bench
-            .rulebook()
-            .save_failure(failure, model, folder)
-            .map(|saved| finding.saved = Some(saved)),
-        (None, Some(slowest)) => save_input(folder, "slowest-", &slowest.input)
-            .map(|path| finding.slow_input = Some(path)),
-        (None, None) => Ok(()),
-    };
-
-    let saving = saving.and_then(|()| {
-        let question = summary.beyond_guess.as_ref();
-        let saved =
-            question.map(|question| save_input(folder, "question-", &question.failure.input));
-        saved.transpose().map(|path| finding.question_input = path)
-    });
-    let trouble = saving.err().map(|error| {
-        anyhow!("the case could not be saved; choose another folder with --out: {error}")
-    });
-    if let (Some(saved), true) = (&finding.saved, summary.depends_on_timing) {
+    let saving = save(summary, &mut finding, model, bench, &folder(bench, testing));
+    if let Some(saved) = &finding.saved
+        && summary.depends_on_timing
+    {
         finding.command = Some(command_line::repeating(&saved.input.to_string_lossy()));
     }
 
     if testing.json { finding.print_json(summary) } else { finding.print(summary) }?;
-    let status = if summary.failure.is_none() && summary.interrupted {
-        Status::Interrupted
-    } else {
-        Status::fine_if(summary.failure.is_none())
-    };
-    trouble.map_or(Ok(status), Err)
+    if let Err(error) = saving {
+        bail!("the case could not be saved; choose another folder with --out: {error}");
+    }
+    Ok(match summary.failure {
+        Some(_) => Status::Rejected,
+        None if summary.interrupted => Status::Interrupted,
+        None => Status::Fine,
+    })
+}
+
+fn save(
+    summary: &Summary,
+    finding: &mut Finding,
+    model: &Model,
+    bench: &Workbench,
+    folder: &Path,
+) -> Result<(), Error> {
+    if let Some(failure) = &summary.failure {
+        finding.saved = Some(bench.rulebook().save_failure(failure, model, folder)?);
+    } else if let Some(slowest) = &summary.slowest {
+        finding.slow_input = Some(save_input(folder, "slowest-", &slowest.input)?);
+    }
+    if let Some(question) = &summary.beyond_guess {
+        finding.question_input = Some(save_input(folder, "question-", &question.failure.input)?);
+    }
+    Ok(())
 }

@@ -25,9 +25,8 @@ pub(crate) fn verify(arguments: &Verify) -> anyhow::Result<Status> {
         if index > 0 && !arguments.json {
             say!();
         }
-        let mut document = match verify_one(place, arguments)
-            .with_context(|| format!("cannot verify {}", place.display()))
-        {
+        let context = || format!("cannot verify {}", place.display());
+        let mut document = match verify_one(place, arguments).with_context(context) {
             Err(error) if was_interrupted() => return Err(error),
             Err(error) => {
                 terminal::error(&error);
@@ -51,14 +50,9 @@ pub(crate) fn verify(arguments: &Verify) -> anyhow::Result<Status> {
 
 fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> {
     // A built-in problem has no submissions, so a folder of its name is what must be meant.
-    let setup = Setup::new(
-        &if place.is_dir() && place.components().count() == 1 {
-            Path::new(".").join(place)
-        } else {
-            place.to_owned()
-        },
-        &arguments.running,
-    )?;
+    let is_bare_folder = place.is_dir() && place.components().count() == 1;
+    let place = if is_bare_folder { &Path::new(".").join(place) } else { place };
+    let setup = Setup::new(place, &arguments.running)?;
     let mut bench = setup.bench();
     bench.times_anew = arguments.fresh;
     let suite = working(&bench, "preparing the problem", |_| bench.suite())?;
@@ -66,15 +60,11 @@ fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> 
     let verification = working(&bench, "verifying", |progress| {
         bench.verify(verifying, &|what| progress.set(|| format!("checking {what}")))
     })?;
-    let judge = bench.judge()?;
+
     let sources = verification.submissions.iter().map(|checked| &checked.entry.source);
     ignored_flags::of_building(&arguments.running, &setup, sources);
     if !arguments.json {
-        report::print_verification(
-            &report::heading(&setup.problem.name, suite, judge),
-            &verification,
-            suite,
-        )?;
+        report::print_verification(&report::heading(&bench)?, &verification, suite)?;
     }
 
     if verification.has_no_failure() && !verification.has_run_a_solution() {

@@ -129,7 +129,8 @@ impl Lookout {
                 watching.with_context(|| format!("cannot watch {}", folder.display()))?;
             }
         }
-        (self.watched, self.dependencies) = (folders, dependencies);
+        self.watched = folders;
+        self.dependencies = dependencies;
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use whorl_audit::{Dispute, Findings, Hole, MissedLimit, Overscored, Suspect};
 use whorl_checker::{excerpt, printable};
 use whorl_workflow::Extension;
 
-use super::evidence::{print_block, print_remark};
+use super::evidence::{print_block, print_note, print_remark, print_start};
 use super::guess::print_spec;
 use crate::terminal::{self, BAD, BOLD, CAUTION, DIM, GOOD, counted, paint, say};
 
@@ -29,8 +29,9 @@ pub(crate) fn print_audit(
         print_spec("There is no spec, so inputs follow this guess", spec)?;
     }
 
-    (0..findings.witnesses.len().min(MAX_INPUTS_SHOWN))
-        .try_for_each(|index| print_holes_at(index, findings))?;
+    for index in 0..findings.witnesses.len().min(MAX_INPUTS_SHOWN) {
+        print_holes_at(index, findings)?;
+    }
     let unshown = findings.holes.iter().filter(|hole| hole.witness >= MAX_INPUTS_SHOWN).count();
     if unshown > 0 {
         say!("\n… and {}; --json lists all", counted(unshown, "more hole"));
@@ -40,11 +41,8 @@ pub(crate) fn print_audit(
     print_survivors(&findings.not_told_apart)?;
     for Overscored { name, score, most, groups, .. } in &findings.overscored {
         let passes = format!("{name} scores {score}, not {most}, by passing {}", groups.join(", "));
-        say!(
-            "{} {}; audit the weak one with --group",
-            paint(BAD, "too many points:"),
-            printable(passes)
-        );
+        let label = paint(BAD, "too many points:");
+        say!("{label} {}; audit the weak one with --group", printable(passes));
     }
 
     print_limits(&findings.missed_limits)?;
@@ -57,17 +55,11 @@ pub(crate) fn print_audit(
     }
 
     for test in added.unwrap_or_default() {
-        let groups = if test.groups.is_empty() {
-            String::new()
-        } else {
-            format!(" (in {})", test.groups.join(", "))
-        };
-        say!(
-            "{} {}: {}",
-            paint(CAUTION, "added"),
-            terminal::path(&test.path),
-            printable(format!("it {}{groups}", test.purpose))
-        );
+        let mut purpose = format!("it {}", test.purpose);
+        if !test.groups.is_empty() {
+            purpose += &format!(" (in {})", test.groups.join(", "));
+        }
+        say!("{} {}: {}", paint(CAUTION, "added"), terminal::path(&test.path), printable(purpose));
     }
 
     findings.disputes.iter().try_for_each(print_dispute)?;
@@ -102,7 +94,7 @@ fn print_holes_at(index: usize, findings: &Findings) -> anyhow::Result<()> {
     let witness = &findings.witnesses[index];
     let label =
         if witness.rests_on_guess { "input, which only the guess calls valid" } else { "input" };
-    print_block(label, &excerpt(&witness.input, INPUT_LINES, terminal::width() - 4))
+    print_start(label, &witness.input, INPUT_LINES)
 }
 
 fn print_dispute(dispute: &Dispute) -> anyhow::Result<()> {
@@ -115,7 +107,7 @@ fn print_dispute(dispute: &Dispute) -> anyhow::Result<()> {
         printable(dispute.place())
     );
     say!("  {}", cut(reason, 2));
-    print_block("input", &excerpt(input, INPUT_LINES, terminal::width() - 4))
+    print_start("input", input, INPUT_LINES)
 }
 
 fn cut(line: &str, indent: usize) -> String {
@@ -147,10 +139,9 @@ fn print_survivors(survivors: &[Suspect]) -> anyhow::Result<()> {
 
     let mut lines =
         Vec::from_iter(mutants.iter().take(MAX_SURVIVORS_SHOWN).map(|mutant| describe(mutant)));
-    lines.extend(
-        (mutants.len() > MAX_SURVIVORS_SHOWN)
-            .then(|| format!("… and {} more", mutants.len() - MAX_SURVIVORS_SHOWN)),
-    );
+    if mutants.len() > MAX_SURVIVORS_SHOWN {
+        lines.push(format!("… and {} more", mutants.len() - MAX_SURVIVORS_SHOWN));
+    }
     print_block("no input told these mutants apart, so they may be right", &lines)
 }
 
@@ -169,10 +160,7 @@ fn print_limits(missed: &[MissedLimit]) -> anyhow::Result<()> {
 
 fn print_count_of_mutants(findings: &Findings) -> anyhow::Result<()> {
     let Some(subject) = &findings.subject else {
-        return print_remark(
-            "note",
-            "no mutants were made, since no right solution is in C, C++ or Python",
-        );
+        return print_note("no mutants were made, since no right solution is in C, C++ or Python");
     };
 
     let is_mutant = |suspect: &&Suspect| suspect.is_mutant();
@@ -182,50 +170,38 @@ fn print_count_of_mutants(findings: &Findings) -> anyhow::Result<()> {
         (findings.not_compiled, "not compiled"),
         (findings.not_tried, "not tried; --time allows more"),
     ];
-    let others = counts
-        .iter()
-        .filter(|(count, _)| *count > 0)
-        .map(|(count, what)| format!(", {count} {what}"));
-    let label = format!("mutants of {}", printable(subject));
-    print_remark(
-        &label,
-        &format!(
-            "{} caught by the tests, {holes} not{}",
-            findings.caught,
-            String::from_iter(others)
-        ),
-    )
+    let mut text = format!("{} caught by the tests, {holes} not", findings.caught);
+    for (count, what) in counts.into_iter().filter(|(count, _)| *count > 0) {
+        text += &format!(", {count} {what}");
+    }
+    print_remark(&format!("mutants of {}", printable(subject)), &text)
 }
 
 fn print_conclusion(findings: &Findings, added: Option<&[Extension]>) -> anyhow::Result<()> {
-    let holes = match findings.holes.len() {
-        0 => paint(GOOD, "no holes found"),
-        count => paint(BAD, counted(count, "hole")),
-    };
-    let remedy = match (added, findings.proposals.len()) {
-        (_, 0) => String::new(),
-        (Some(added), _) => format!("; {} added", counted(added.len(), "test")),
-        (None, count) => format!("; --fix would add about {}", counted(count, "test")),
-    };
     if findings.rests_on_guess() {
-        print_remark(
-            "note",
+        print_note(
             "a guessed input never becomes a test; give the problem a `spec` or a validator",
         )?;
     }
 
-    let untried = match findings.not_tried {
-        0 => String::new(),
-        count => format!(", with {} not tried", counted(count, "mutant")),
+    let mut line = match findings.holes.len() {
+        0 => paint(GOOD, "no holes found"),
+        count => paint(BAD, counted(count, "hole")),
     };
-    let disputed = match findings.disputes.len() {
-        0 => String::new(),
-        count => {
-            format!("; {}", paint(BAD, format!("{} in doubt", counted(count, "right solution"))))
-        }
-    };
-    say!("{holes} in {}{untried}{remedy}{disputed}", counted(findings.tests, "test"));
-    Ok(())
+    line += &format!(" in {}", counted(findings.tests, "test"));
+    if findings.not_tried > 0 {
+        line += &format!(", with {} not tried", counted(findings.not_tried, "mutant"));
+    }
+    match (added, findings.proposals.len()) {
+        (_, 0) => {}
+        (Some(added), _) => line += &format!("; {} added", counted(added.len(), "test")),
+        (None, count) => line += &format!("; --fix would add about {}", counted(count, "test")),
+    }
+    if !findings.disputes.is_empty() {
+        let doubted = counted(findings.disputes.len(), "right solution");
+        line += &format!("; {}", paint(BAD, format!("{doubted} in doubt")));
+    }
+    terminal::print_line(&line)
 }
 
 pub(crate) fn audit_json(findings: &Findings, added: Option<&[Extension]>) -> Value {

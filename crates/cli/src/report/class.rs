@@ -1,11 +1,11 @@
 //! Many submissions in one table.
 
 use whorl_checker::printable;
-use whorl_classroom::Student;
+use whorl_classroom::{Gradebook, Row, Student};
 
 use super::evidence::print_block;
-use super::score::VOID;
-use super::{Gradebook, Row, Table, print_remark};
+use super::score::{VOID, score_text};
+use super::{Table, print_note};
 use crate::terminal::{self, BOLD, CAUTION, counted, mebibytes, milliseconds, paint, say};
 
 const LISTED_FILES: usize = 20;
@@ -67,7 +67,7 @@ fn of_one_problem(book: &Gradebook) -> Table {
             Some(name_of(student)),
             Some(verdict_of(row)),
             Some(format!("{}/{}", row.passed, row.tests)),
-            row.score_text(),
+            row.score.map(score_text),
             row.peak.map(|peak| milliseconds(peak.cpu)),
             row.peak.map(|peak| mebibytes(peak.memory_kib)),
             row.failed_test.clone(),
@@ -85,16 +85,16 @@ fn of_problems(book: &Gradebook) -> Table {
     let headings = ["student"].into_iter().chain(names.iter().map(String::as_str));
     let mut table = Table::new(&Vec::from_iter(headings.chain([">total", "files"])));
     for (student, rows) in book.lines() {
-        let cell = |row: &Row| {
-            row.score_text().map_or(verdict_of(row), |score| format!("{} {score}", verdict_of(row)))
+        let cell = |row: &Row| match row.score {
+            Some(score) => format!("{} {}", verdict_of(row), score_text(score)),
+            None => verdict_of(row),
         };
         let mut cells = vec![name_of(student)];
         cells.extend(rows.iter().map(cell));
-        cells.push(book.total(rows).map_or(paint(CAUTION, "none"), |total| total.to_string()));
+        cells.push(book.total(rows).map_or(paint(CAUTION, "none"), score_text));
         let files = Vec::from_iter(rows.iter().filter_map(|row| file_of(student, row)));
-        cells.push(
-            Vec::from_iter(files.iter().filter_map(|file| file.rsplit('/').next())).join(" "),
-        );
+        let names = Vec::from_iter(files.iter().filter_map(|file| file.rsplit('/').next()));
+        cells.push(names.join(" "));
         table.add(cells);
     }
     table
@@ -132,26 +132,23 @@ pub(super) fn print_passed_over(files: &[(String, String)]) -> anyhow::Result<()
 
 fn print_notes(book: &Gradebook) -> anyhow::Result<()> {
     if book.rows().any(|row| row.guess.is_some()) {
-        print_remark("note", "--entry and --ignore say which file is the program")?;
+        print_note("--entry and --ignore say which file is the program")?;
     }
 
     if book.rows().any(|row| row.failed_test.is_some() && row.run < row.tests) {
-        print_remark("note", "tests after a failure were not run; --all runs and counts them")?;
+        print_note("tests after a failure were not run; --all runs and counts them")?;
     }
 
     if book.rows().any(|row| row.score_is_void) {
-        print_remark("note", VOID)?;
+        print_note(VOID)?;
     }
 
     let reused = book.rows().filter(|row| row.reused).count();
     if reused > 0 {
         let judged = book.rows().filter(|row| row.file.is_some()).count() - reused;
-        print_remark(
-            "note",
-            &format!(
-                "{reused} unchanged and taken from an earlier run, {judged} judged now; --fresh judges all again"
-            ),
-        )?;
+        print_note(&format!(
+            "{reused} unchanged and taken from an earlier run, {judged} judged now; --fresh judges all again"
+        ))?;
     }
     Ok(())
 }

@@ -5,10 +5,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use whorl_checker::printable;
-use whorl_classroom::Student;
+use whorl_classroom::{Gradebook, Row, Score, Student};
 
-use super::score::Score;
-use super::{Gradebook, Row};
 use crate::terminal::points;
 
 /// `passed` and `tests` are two columns, since Excel reads 3/10 as a date.
@@ -49,9 +47,8 @@ fn write_rows(file: &mut File, book: &Gradebook) -> io::Result<()> {
     let mut headings = Vec::from_iter(COLUMNS.map(str::to_owned));
     if book.has_several_problems() {
         for column in &book.columns {
-            headings.extend(
-                ["verdict", "score"].map(|part| as_text(&format!("{} {part}", column.name))),
-            );
+            headings.push(as_text(&format!("{} verdict", column.name)));
+            headings.push(as_text(&format!("{} score", column.name)));
         }
         headings.push("total".to_owned());
     }
@@ -76,10 +73,8 @@ fn common_cells(book: &Gradebook, student: &Student, rows: &[Row]) -> [String; 1
     let of_failed = |text: &Option<String>| {
         text.as_ref().map(|text| book.about(failed, text)).unwrap_or_default()
     };
-    let files = rows
-        .iter()
-        .enumerate()
-        .filter_map(|(problem, row)| Some(book.about(problem, row.file.as_ref()?)));
+    let file_of = |problem: usize| Some(book.about(problem, rows[problem].file.as_ref()?));
+    let files = (0..rows.len()).filter_map(file_of);
     let total = book.total(rows);
     [
         as_text(if let [only] = rows { &only.name } else { &student.submission }),

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
-use whorl_package::ReportKind;
+use whorl_package::{ReportKind, files};
 use whorl_runner::Runner;
 
 use crate::arguments::Grading;
@@ -21,12 +21,7 @@ pub(crate) fn require_writable(grading: &Grading, sources: &[PathBuf]) -> anyhow
     }
 
     let Some(folder) = &grading.feedback else { return Ok(()) };
-    let existing =
-        Path::new(".").join(folder).ancestors().find_map(|part| part.canonicalize().ok());
-    let existing = existing.unwrap_or_default();
-    if let Some(class) = sources.iter().find(|source| {
-        source.canonicalize().is_ok_and(|real_source| existing.starts_with(real_source))
-    }) {
+    if let Some(class) = sources.iter().find(|source| files::lies_within(folder, source)) {
         bail!(
             "{} would lie in {}, and be taken for a student; name a folder beside it",
             folder.display(),
@@ -34,9 +29,8 @@ pub(crate) fn require_writable(grading: &Grading, sources: &[PathBuf]) -> anyhow
         );
     }
 
-    tempfile::tempfile_in(existing)
-        .map(drop)
-        .with_context(|| format!("cannot write into {}", folder.display()))
+    let probe = tempfile::tempfile_in(files::nearest_existing(folder));
+    probe.map(drop).with_context(|| format!("cannot write into {}", folder.display()))
 }
 
 /// `--csv *.c`, with the report's name forgotten, must not cost a source file.
@@ -59,13 +53,10 @@ pub(crate) fn require_own_files(
             || sources.iter().chain(problems).any(|folder| is_part_of(folder, path))
             || (path.is_file() && runner.settings().languages.of_file(path).is_ok())
     };
-    match grading.report_files().find(is_input) {
-        Some(path) => bail!(
-            "a report would replace {}; give it a name such as marks.csv or report.html",
-            path.display()
-        ),
-        None => Ok(()),
+    if let Some(path) = grading.report_files().find(is_input).map(|path| path.display()) {
+        bail!("a report would replace {path}; give it a name such as marks.csv or report.html");
     }
+    Ok(())
 }
 
 /// Whether a file belongs to a problem or a class. The current folder is often the problem's too,
@@ -75,10 +66,8 @@ fn is_part_of(folder: &Path, file: &Path) -> bool {
     let is_empty = file.metadata().is_ok_and(|file| file.len() == 0);
     let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let has_reports_name = [".csv", ".html", ".htm"].iter().any(|ending| name.ends_with(ending));
-    if !file.starts_with(&folder)
-        || (is_empty && has_reports_name)
-        || ReportKind::of(&file).is_some()
-    {
+    let is_report = || (is_empty && has_reports_name) || ReportKind::of(&file).is_some();
+    if !file.starts_with(&folder) || is_report() {
         return false;
     }
 

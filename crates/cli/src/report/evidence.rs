@@ -1,8 +1,10 @@
 //! Showing why one run was rejected.
 
+use std::path::Path;
+
 use anstyle::{AnsiColor, Style};
 use whorl_checker::{Diff, Role, excerpt, printable};
-use whorl_judge::Evidence;
+use whorl_judge::{Evidence, Verdict};
 use whorl_runner::{Speaker, Transcript};
 
 use crate::terminal::{self, BAD, BOLD, DIM, counted, paint, say};
@@ -30,6 +32,10 @@ pub(crate) fn print_remark(label: &str, text: &str) -> anyhow::Result<()> {
     Ok(())
 }
 
+pub(crate) fn print_note(text: &str) -> anyhow::Result<()> {
+    print_remark("note", text)
+}
+
 pub(crate) fn print_block(label: &str, lines: &[String]) -> anyhow::Result<()> {
     if !lines.is_empty() {
         say!("{}", paint(BOLD, format!("{label}:")));
@@ -42,40 +48,51 @@ pub(crate) fn print_text(label: &str, text: &[u8]) -> anyhow::Result<()> {
     if text.is_empty() {
         return print_remark(label, &paint(DIM, "(empty)"));
     }
-    print_block(label, &excerpt(text, TEXT_LINES, terminal::width() - 4))
+    print_start(label, text, TEXT_LINES)
+}
+
+pub(super) fn print_start(label: &str, text: &[u8], lines: usize) -> anyhow::Result<()> {
+    print_block(label, &excerpt(text, lines, terminal::width() - 4))
 }
 
 /// All but the input, which the caller places.
 pub(super) fn print_evidence(evidence: &Evidence) -> anyhow::Result<()> {
-    evidence.diff.iter().try_for_each(print_diff)?;
+    if let Some(diff) = &evidence.diff {
+        print_diff(diff)?;
+    }
     evidence.hints.iter().try_for_each(|hint| print_remark("hint", &hint.to_string()))?;
     print_block("output", &evidence.output)?;
-    print_block(
-        "conversation",
-        &evidence.transcript.iter().flat_map(conversation).collect::<Vec<_>>(),
-    )?;
+    if let Some(transcript) = &evidence.transcript {
+        print_block("conversation", &conversation(transcript))?;
+    }
     print_block("stderr", &evidence.errors)
 }
 
 pub(super) fn conversation(transcript: &Transcript) -> Vec<String> {
-    let earlier = (transcript.earlier > 0)
-        .then(|| format!("… {} before", counted(transcript.earlier, "line")));
-    let silence = transcript.lines.is_empty().then(|| "(neither side said anything)".to_owned());
-    let lines = transcript.lines.iter().map(|(speaker, line)| {
-        format!(
-            "{} {}",
-            if *speaker == Speaker::Solution { "solution >" } else { "    jury <" },
-            printable(line)
-        )
-    });
-    earlier.into_iter().chain(silence).chain(lines).collect()
+    let mut lines = Vec::new();
+    if transcript.earlier > 0 {
+        lines.push(format!("… {} before", counted(transcript.earlier, "line")));
+    }
+    if transcript.lines.is_empty() {
+        lines.push("(neither side said anything)".to_owned());
+    }
+    for (speaker, line) in &transcript.lines {
+        let label = if *speaker == Speaker::Solution { "solution >" } else { "    jury <" };
+        lines.push(format!("{label} {}", printable(line)));
+    }
+    lines
 }
 
-pub(crate) fn compiler_lines(messages: &str) -> Vec<String> {
+pub(crate) fn not_compiled(source: &Path) -> String {
+    let verdict = terminal::verdict(Verdict::CompileError);
+    format!("{verdict} {}: it does not compile", terminal::path(source))
+}
+
+fn compiler_lines(messages: &str) -> Vec<String> {
     excerpt(messages.trim_end(), COMPILER_LINES, 300)
 }
 
-pub(crate) fn tell_warnings(messages: Option<&str>) {
+pub(crate) fn tell_compiler_messages(messages: Option<&str>) {
     compiler_lines(messages.unwrap_or_default()).iter().for_each(|line| terminal::tell(line));
 }
 

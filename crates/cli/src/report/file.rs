@@ -17,10 +17,8 @@ pub(super) fn replace(
     }
 
     let permissions = old.map_or(system::permissions(0o666), |old| old.permissions());
-    let mut new = match tempfile::Builder::new()
-        .permissions(permissions)
-        .tempfile_in(path.with_file_name("."))
-    {
+    let folder = path.with_file_name(".");
+    let mut new = match tempfile::Builder::new().permissions(permissions).tempfile_in(folder) {
         // The file may be the user's to write, though its folder is not.
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
             return write(&mut File::create(path)?);

@@ -9,7 +9,9 @@ use whorl_fuzzer::{Doubt, Failure, Slowest, Summary};
 use whorl_judge::Verdict;
 use whorl_workflow::SavedCase;
 
-use super::evidence::{print_block, print_compiler_messages, print_evidence};
+use super::evidence::{
+    not_compiled, print_compiler_messages, print_evidence, print_note, print_start,
+};
 use super::guess::print_spec;
 use super::slowest::{against_limit, print_growth, slowest_json};
 use super::tried::{print_tried, tried_json};
@@ -22,7 +24,7 @@ use crate::terminal::{self, GOOD, counted, paint, print_json, say};
 const LARGE_BYTES: usize = 3000;
 
 /// What could have found a wrong answer.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Checking {
     /// From a reference, or in an interactor's own knowledge.
     pub has_answers: bool,
@@ -30,12 +32,7 @@ pub(crate) struct Checking {
     pub has_brute_force: bool,
 }
 
-impl Checking {
-    pub(crate) fn rejected_without_answer(self, failure: &Failure) -> bool {
-        self.has_checker && failure.answer.is_none() && failure.judgement.verdict.is_about_output()
-    }
-}
-
+#[derive(Default)]
 pub(crate) struct Finding {
     /// `None` for `shrink`.
     pub seed: Option<u64>,
@@ -69,36 +66,28 @@ impl Finding {
                 terminal::verdict(Verdict::Accepted)
             ),
             (None, Some(seed)) => {
-                let largest = if summary.largest > 0 {
-                    format!(", {} of them of the largest size", summary.largest)
-                } else {
-                    String::new()
-                };
-                let start = if summary.interrupted {
+                let mut line = if summary.interrupted {
                     "Interrupted: no failure".to_owned()
                 } else {
                     paint(GOOD, "No failure")
                 };
-                say!(
-                    "{start} in {}{largest} ({:.1} s, seed {seed})",
-                    counted(summary.cases, "case"),
-                    self.elapsed.as_secs_f64()
-                );
+                line += &format!(" in {}", counted(summary.cases, "case"));
+                if summary.largest > 0 {
+                    line += &format!(", {} of them of the largest size", summary.largest);
+                }
+                say!("{line} ({:.1} s, seed {seed})", self.elapsed.as_secs_f64());
             }
         }
 
-        if let (Some(tried), 1..) = (&summary.tried, summary.cases) {
+        if let Some(tried) = &summary.tried
+            && summary.cases > 0
+        {
             print_tried(tried, summary)?;
         }
 
         if summary.skipped > 0 {
-            print_remark(
-                "note",
-                &format!(
-                    "{} left out, as too slow to run or too hard to generate",
-                    counted(summary.skipped, "case")
-                ),
-            )?;
+            let cases = counted(summary.skipped, "case");
+            print_note(&format!("{cases} left out, as too slow to run or too hard to generate"))?;
         }
 
         self.print_question(summary)?;
@@ -118,7 +107,7 @@ impl Finding {
                 counted(summary.uncompared, "case")
             ),
         };
-        print_remark("note", gap)
+        print_note(gap)
     }
 
     fn print_question(&self, summary: &Summary) -> anyhow::Result<()> {
@@ -126,19 +115,13 @@ impl Finding {
         say!();
         say!("{}", printable(question.to_string()));
         print_case(&question.failure)?;
-        self.question_input.iter().try_for_each(|path| {
-            let path = terminal::path(path);
-            print_remark(
-                "note",
-                &format!("it is no test; if it is allowed, `whorl add {path}` makes it one"),
-            )
-        })
+        let Some(path) = self.question_input.as_deref().map(terminal::path) else { return Ok(()) };
+        print_note(&format!("it is no test; if it is allowed, `whorl add {path}` makes it one"))
     }
 
     fn print_limits_unknown(&self) -> anyhow::Result<()> {
         if self.guessed.as_ref().is_some_and(|guessed| !guessed.has_validators) {
-            print_remark(
-                "note",
+            print_note(
                 "a guess does not know the statement's limits; to search within those, edit what `whorl infer` prints and give it to --spec",
             )?;
         }
@@ -155,58 +138,47 @@ impl Finding {
             self.seed.unwrap_or_default()
         );
 
-        print_block("input", &excerpt(&slowest.input, 6, terminal::width() - 4))?;
+        print_start("input", &slowest.input, 6)?;
         print_growth(slowest, summary.interrupted)?;
         print_passed_over(summary)?;
         self.print_limits_unknown()?;
-        print_remark(
-            "note",
+        print_note(
             "outputs were not checked; a slower input may exist, and a longer --time tries more",
         )?;
-        self.slow_input.iter().try_for_each(|path| print_remark("saved", &terminal::path(path)))
+        let Some(path) = &self.slow_input else { return Ok(()) };
+        print_remark("saved", &terminal::path(path))
     }
 
     fn print_failure(&self, failure: &Failure, summary: &Summary) -> anyhow::Result<()> {
         let judgement = &failure.judgement;
-        let origin = match (summary.failed_case, self.seed) {
+        let mut origin = match (summary.failed_case, self.seed) {
             (Some(case), Some(seed)) => format!("on case {case} of seed {seed}"),
             (None, Some(seed)) => format!("with seed {seed}"),
             (_, None) => "on the given input".to_owned(),
         };
-        let shrunk = match (failure.original_bytes, failure.input.len()) {
-            (before, after) if after < before => {
-                format!(", reduced from {before} to {}", counted(after, "byte"))
-            }
-            _ => String::new(),
-        };
+        if failure.input.len() < failure.original_bytes {
+            let after = counted(failure.input.len(), "byte");
+            origin += &format!(", reduced from {} to {after}", failure.original_bytes);
+        }
 
-        say!(
-            "{} {origin}{shrunk} ({:.1} s)",
-            terminal::verdict(judgement.verdict),
-            self.elapsed.as_secs_f64()
-        );
+        let verdict = terminal::verdict(judgement.verdict);
+        say!("{verdict} {origin} ({:.1} s)", self.elapsed.as_secs_f64());
         print_case(failure)?;
         if let Some(slowest) = &summary.slowest {
             print_growth(slowest, summary.interrupted)?;
         } else if summary.interrupted {
-            print_remark("note", "interrupted; this is the smallest input so far")?;
+            print_note("interrupted; this is the smallest input so far")?;
         }
 
         if failure.shrinking_ran_out {
-            print_remark(
-                "note",
+            print_note(
                 "shrinking was cut short; `whorl shrink` with --time goes on from the saved input",
             )?;
         }
 
-        if self.checking.has_brute_force
-            && judgement.verdict.is_about_output()
-            && failure.input.len() > LARGE_BYTES
-        {
-            print_remark(
-                "note",
-                "the input is large; check that the brute force is right at this size",
-            )?;
+        let is_about_output = judgement.verdict.is_about_output();
+        if self.checking.has_brute_force && is_about_output && failure.input.len() > LARGE_BYTES {
+            print_note("the input is large; check that the brute force is right at this size")?;
         }
 
         if failure.rests_on_guess {
@@ -214,40 +186,33 @@ impl Finding {
         }
 
         if failure.is_intermittent {
-            print_remark(
-                "note",
+            print_note(
                 "the solution does not fail on every run; it may depend on addresses, the clock or chance",
             )?;
         }
 
-        if self.checking.rejected_without_answer(failure) {
-            print_remark(
-                "note",
+        if self.checking.has_checker && failure.answer.is_none() && is_about_output {
+            print_note(
                 "with no answer to compare with, the checker got the output in its place; if it needs a real one, add --brute",
             )?;
         }
 
         if failure.answer_is_in_doubt {
-            print_remark(
-                "note",
+            print_note(
                 "the checker does not accept the brute force's own output; unless that is meant, the brute force is wrong",
             )?;
         }
 
         print_passed_over(summary)?;
         if let Some(saved) = &self.saved {
-            let paths: Vec<_> = [&saved.input]
-                .into_iter()
-                .chain(&saved.answer)
-                .chain([&saved.actual])
-                .map(|path| terminal::path(path))
-                .collect();
+            let files = [&saved.input].into_iter().chain(&saved.answer).chain([&saved.actual]);
+            let paths = Vec::from_iter(files.map(|path| terminal::path(path)));
             print_remark(if saved.is_known { "already saved" } else { "saved" }, &paths.join(" "))?;
         }
 
-        self.command.iter().try_for_each(|command| {
-            print_remark("reproduce", &excerpt(command, usize::MAX, usize::MAX).join("\n"))
-        })?;
+        if let Some(command) = &self.command {
+            print_remark("reproduce", &excerpt(command, usize::MAX, usize::MAX).join("\n"))?;
+        }
         self.print_question(summary)
     }
 
@@ -262,10 +227,9 @@ impl Finding {
                 format!("deleting lines and tokens blindly, since {}", printable(cause.to_string()))
             }
         };
-        print_remark(
-            "note",
-            &format!("this failure rests on {guess}; check that the statement allows the input"),
-        )
+        print_note(&format!(
+            "this failure rests on {guess}; check that the statement allows the input"
+        ))
     }
 
     pub(crate) fn print_json(&self, summary: &Summary) -> anyhow::Result<()> {
@@ -317,29 +281,27 @@ impl Finding {
 
 fn print_case(failure: &Failure) -> anyhow::Result<()> {
     let judgement = &failure.judgement;
-    print_block("input", &excerpt(&failure.input, 20, terminal::width() - 4))?;
+    print_start("input", &failure.input, 20)?;
     say!("{}", judgement.reason.as_deref().unwrap_or_default());
-    judgement.evidence.iter().try_for_each(|evidence| print_evidence(evidence))?;
+    if let Some(evidence) = &judgement.evidence {
+        print_evidence(evidence)?;
+    }
     say!();
     Ok(())
 }
 
 fn print_passed_over(summary: &Summary) -> anyhow::Result<()> {
-    let groups = [
-        (counted(summary.invalid, "invalid input"), &summary.first_objection, "; of the first,"),
-        (
-            counted(summary.doubted, "guessed input"),
-            &summary.first_doubt,
-            " as a bad guess; on the first,",
-        ),
-    ];
-    for (inputs, first, lead) in groups {
-        if let Some(first) = first {
-            print_remark(
-                "note",
-                &format!("{inputs} passed over{lead} {}", excerpt(first, 3, 300).join("\n")),
-            )?;
-        }
+    let brief = |reason: &str| excerpt(reason, 3, 300).join("\n");
+    if let Some(first) = &summary.first_objection {
+        let inputs = counted(summary.invalid, "invalid input");
+        print_note(&format!("{inputs} passed over; of the first, {}", brief(first)))?;
+    }
+    if let Some(first) = &summary.first_doubt {
+        let inputs = counted(summary.doubted, "guessed input");
+        print_note(&format!(
+            "{inputs} passed over as a bad guess; on the first, {}",
+            brief(first)
+        ))?;
     }
     Ok(())
 }
@@ -355,11 +317,7 @@ pub(crate) fn print_not_compiled(
         )?;
     } else {
         print_compiler_messages(messages)?;
-        say!(
-            "{} {}: it does not compile",
-            terminal::verdict(Verdict::CompileError),
-            terminal::path(&testing.source)
-        );
+        say!("{}", not_compiled(&testing.source));
     }
     Ok(Status::Rejected)
 }

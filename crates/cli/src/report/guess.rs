@@ -4,7 +4,7 @@ use serde::Serialize;
 use whorl_checker::printable;
 use whorl_infer::Guess;
 
-use super::evidence::{print_block, print_remark};
+use super::evidence::{print_block, print_note};
 use crate::terminal::{counted, say};
 
 #[derive(Serialize)]
@@ -41,10 +41,10 @@ impl Guessed {
             print_spec("The inputs fit this as well, which is not tried", rival)?;
         }
         if let Some(cause) = &self.not_understood {
-            print_remark(
-                "note",
-                &format!("the tests are changed by lines and tokens, since {}", printable(cause)),
-            )?;
+            print_note(&format!(
+                "the tests are changed by lines and tokens, since {}",
+                printable(cause)
+            ))?;
         }
         say!();
         Ok(())

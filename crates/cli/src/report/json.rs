@@ -4,12 +4,13 @@ use serde::ser::{Error as _, SerializeSeq};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
-use whorl_classroom::Student;
+use whorl_classroom::{Column, Gradebook, Marked, Row, Student};
 use whorl_judge::{Grade, Judgement, Outcome, Rules, Test};
 use whorl_workflow::{Spool, Ticket};
 
+use super::is_checked;
 use super::streams::{MAX_JSON_TEXT_BYTES, streams_json};
-use super::{Column, Gradebook, Marked, Row, is_checked};
+use crate::terminal::print_json;
 
 pub(crate) struct JsonReport {
     spool: Spool,
@@ -51,14 +52,10 @@ impl JsonReport {
         self.not_judged.push(json!({"path": row.path, "reason": row.reason, "student": student.name, "problem": problem}));
     }
 
-    pub(crate) fn add(
-        &mut self,
-        marked: &Marked,
-        student: &Student,
-        problem: &str,
-    ) -> anyhow::Result<()> {
+    pub(crate) fn add(&mut self, marked: &Marked, student: &Student) -> anyhow::Result<()> {
         let Marked { row, suite, .. } = marked;
-        let Some(outcome) = marked.outcome else {
+        let problem = &marked.description.name;
+        let Some(outcome) = &marked.outcome else {
             self.add_not_judged(row, student, Some(problem));
             return Ok(());
         };
@@ -105,13 +102,11 @@ impl JsonReport {
             "slips": Vec::from_iter(judgement.slips.iter().map(ToString::to_string)),
         });
 
-        if let (Some(fields), true) = (fields.as_object_mut(), self.is_verbose || !is_checked) {
-            fields.extend(streams_json(
-                test,
-                judgement,
-                self.is_verbose,
-                &mut self.room_for_texts,
-            )?);
+        if (self.is_verbose || !is_checked)
+            && let Some(fields) = fields.as_object_mut()
+        {
+            let room = &mut self.room_for_texts;
+            fields.extend(streams_json(test, judgement, self.is_verbose, room)?);
         }
         Ok(fields)
     }
@@ -121,11 +116,7 @@ impl JsonReport {
         self.not_judged
             .extend(passed_over.map(|(path, reason)| json!({"path": path, "reason": reason})));
         let students = book.lines().map(|(student, rows)| summary(book, student, rows)).collect();
-        crate::terminal::print_json(&Document {
-            submissions: &self,
-            not_judged: &self.not_judged,
-            students,
-        })
+        print_json(&Document { submissions: &self, not_judged: &self.not_judged, students })
     }
 }
 

@@ -8,11 +8,9 @@ mod evidence;
 mod feedback;
 mod file;
 mod finding;
-mod gradebook;
 mod guess;
 mod html;
 mod json;
-mod row;
 mod score;
 mod slowest;
 mod streams;
@@ -26,22 +24,26 @@ pub(crate) use class::print_class;
 pub(crate) use csv::write_csv;
 pub(crate) use destination::{require_own_files, require_writable};
 pub(crate) use evidence::{
-    compiler_lines, print_block, print_diff, print_remark, print_text, tell_warnings,
+    not_compiled, print_block, print_diff, print_note, print_remark, print_text,
+    tell_compiler_messages,
 };
 pub(crate) use feedback::FeedbackPages;
 pub(crate) use finding::{Checking, Finding, print_not_compiled};
-pub(crate) use gradebook::{Column, Gradebook, Marked};
 pub(crate) use guess::Guessed;
 pub(crate) use html::{HtmlReport, PAGE_WIDTH};
 pub(crate) use json::JsonReport;
-pub(crate) use row::Row;
 pub(crate) use submission::Submission;
 pub(crate) use table::Table;
 pub(crate) use verification::print_verification;
-use whorl_judge::{Judge, Rules, Suite, Test};
+use whorl_checker::printable;
+use whorl_judge::{Rules, Test};
+use whorl_workflow::Workbench;
 
 /// The problem and what it is judged by, in one printable line.
-pub(crate) fn heading(name: &str, suite: &Suite, judge: &Judge) -> String {
+pub(crate) fn heading(bench: &Workbench) -> anyhow::Result<String> {
+    let name = &bench.problem().name;
+    let suite = bench.suite()?;
+    let judge = bench.judge()?;
     let rules = judge.rules();
     let languages = &judge.runner().settings().languages;
     let decider = match rules.interactor.iter().chain(&rules.checkers).next() {
@@ -50,20 +52,19 @@ pub(crate) fn heading(name: &str, suite: &Suite, judge: &Judge) -> String {
     };
     let tests = crate::terminal::counted(suite.tests.len(), "test");
     let limits = rules.limits;
-    let factors: String = (languages.iter())
-        .filter_map(|language| {
-            Some(format!(" (×{} for {})", language.time_factor()?, language.name()))
-        })
-        .collect();
+    let mut factors = String::new();
+    for language in languages.iter() {
+        if let Some(factor) = language.time_factor() {
+            factors += &format!(" (×{factor} for {})", language.name());
+        }
+    }
 
     let differ =
         |test: &Test| test.options.time_limit.is_some() || test.options.memory_mib.is_some();
     let lower = if suite.tests.iter().any(differ) { " (less on some tests)" } else { "" };
-    whorl_checker::printable(format!(
-        "{name}: {tests}, {} s{factors}, {} MiB{lower}, {decider}",
-        limits.cpu.as_secs_f64(),
-        limits.memory_mib
-    ))
+    let seconds = limits.cpu.as_secs_f64();
+    let mib = limits.memory_mib;
+    Ok(printable(format!("{name}: {tests}, {seconds} s{factors}, {mib} MiB{lower}, {decider}")))
 }
 
 /// Whether anything looks at the output on a test.

@@ -1,53 +1,20 @@
 //! A score beside the best one.
 
-use std::fmt;
-
 use serde_json::{Value, json};
 use whorl_checker::printable;
-use whorl_judge::{Grade, Outcome, Suite};
+use whorl_classroom::Score;
+use whorl_judge::{Grade, Outcome};
 
 use crate::terminal::points;
 
 pub(super) const VOID: &str = "in the legacy ICPC format a rejected submission earns no points, unless `grader_flags` has `accept_if_any_accepted`";
 
-#[derive(Clone, Copy)]
-pub(crate) struct Score {
-    /// `None` for a submission without a score where 0 would be a good one.
-    pub earned: Option<f64>,
-    /// `None` where scores have no bound.
-    pub best: Option<f64>,
-    pub lower_is_better: bool,
-}
-
-impl Score {
-    pub(crate) fn of(grade: &Grade) -> Self {
-        let has_none = grade.is_void && grade.lower_is_better;
-        Self {
-            earned: (!has_none).then_some(grade.score),
-            best: grade.maximum.is_finite().then_some(grade.maximum),
-            lower_is_better: grade.lower_is_better,
-        }
-    }
-
-    /// That of a submission which does not compile, if the problem has scores.
-    pub(crate) fn nothing(suite: &Suite) -> Option<Self> {
-        let lower_is_better = suite.scoring.as_ref()?.policy.lower_is_better;
-        Some(Self {
-            earned: (!lower_is_better).then_some(0.0),
-            best: suite.best_score().filter(|best| best.is_finite()),
-            lower_is_better,
-        })
-    }
-}
-
-impl fmt::Display for Score {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(earned) = self.earned.map(points) else { return out.write_str("none") };
-        match self.best.map(points) {
-            _ if self.lower_is_better => write!(out, "{earned} (lower is better)"),
-            Some(best) => write!(out, "{earned}/{best}"),
-            None => out.write_str(&earned),
-        }
+pub(super) fn score_text(score: Score) -> String {
+    let Some(earned) = score.earned.map(points) else { return "none".to_owned() };
+    match score.best.map(points) {
+        _ if score.lower_is_better => format!("{earned} (lower is better)"),
+        Some(best) => format!("{earned}/{best}"),
+        None => earned,
     }
 }
 
@@ -72,7 +39,7 @@ pub(super) fn groups_json(outcome: Option<&Outcome>) -> Vec<Value> {
         json!({
             "name": printable(&grade.name),
             "verdict": grade.verdict.code(),
-            "score": Score::of(grade).to_string(),
+            "score": score_text(Score::of(grade)),
             "note": blocked_by.map(|other| printable(format!("earns nothing, since it requires {other}"))),
         })
     };

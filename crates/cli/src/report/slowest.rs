@@ -13,14 +13,9 @@ use crate::terminal::{counted, milliseconds, say};
 /// Such as `412 ms, 21% of the 2 s limit`.
 pub(super) fn against_limit(slowest: &Slowest) -> String {
     let limit = slowest.limit.as_secs_f64();
-    match slowest.cpu {
-        Some(cpu) => format!(
-            "{}, {:.0}% of the {limit} s limit",
-            milliseconds(cpu),
-            100.0 * cpu.as_secs_f64() / limit
-        ),
-        None => format!("over the {limit} s limit"),
-    }
+    let Some(cpu) = slowest.cpu else { return format!("over the {limit} s limit") };
+    let percent = 100.0 * cpu.as_secs_f64() / limit;
+    format!("{}, {percent:.0}% of the {limit} s limit", milliseconds(cpu))
 }
 
 pub(super) fn print_growth(slowest: &Slowest, is_interrupted: bool) -> anyhow::Result<()> {
@@ -28,11 +23,8 @@ pub(super) fn print_growth(slowest: &Slowest, is_interrupted: bool) -> anyhow::R
         print_remark("shape", &printable(slowest.features.join(", ")))?;
     }
 
-    let name = slowest
-        .growth
-        .last()
-        .and_then(|timing| timing.size.as_ref())
-        .map(|(name, _)| printable(name));
+    let size = slowest.growth.last().and_then(|timing| timing.size.as_ref());
+    let name = size.map(|(name, _)| printable(name));
     let growth = match (slowest.exponent, name) {
         (Some(exponent), Some(name)) if !slowest.growing_along.is_empty() => {
             let others = printable(slowest.growing_along.join(", "));

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 use whorl_checker::{excerpt, printable};
 use whorl_judge::{Data, Judgement, Kept, Test};
 
-use super::evidence::{print_block, print_remark, print_text};
+use super::evidence::{print_block, print_note, print_text};
 use crate::terminal::{self, BOLD, paint, say};
 
 /// As much as of the outputs.
@@ -23,10 +23,7 @@ pub(super) fn print_streams(
     print_output("output", &streams.output)?;
     print_block("stderr", &excerpt(&streams.errors.bytes, usize::MAX, usize::MAX))?;
     if streams.errors.is_cut {
-        print_remark(
-            "note",
-            "the rest of stderr is too much to keep; `whorl run` passes it through",
-        )?;
+        print_note("the rest of stderr is too much to keep; `whorl run` passes it through")?;
     }
     terminal::print_line("")
 }
@@ -36,7 +33,7 @@ pub(super) fn print_output(label: &str, output: &Kept) -> anyhow::Result<()> {
         print_text(label, &output.bytes)?;
     }
     if output.is_cut {
-        print_remark("note", "the output goes on; `whorl run` prints all of it")?;
+        print_note("the output goes on; `whorl run` prints all of it")?;
     }
     Ok(())
 }
@@ -61,11 +58,12 @@ pub(super) fn streams_json(
     let mut cut = Vec::new();
     for (name, mut kept) in texts {
         if let Some(kept) = &mut kept {
-            kept.is_cut |= kept.bytes.len() > *room;
+            if kept.is_cut || kept.bytes.len() > *room {
+                cut.push(name);
+            }
             kept.bytes.truncate(*room);
             *room -= kept.bytes.len();
         }
-        cut.extend(kept.as_ref().is_some_and(|kept| kept.is_cut).then_some(name));
         let text = kept.map(|kept| String::from_utf8_lossy(&kept.bytes).into_owned());
         fields.insert(name.to_owned(), text.into());
     }

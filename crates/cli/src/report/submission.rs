@@ -1,13 +1,14 @@
 //! One submission in detail.
 
 use whorl_checker::printable;
+use whorl_classroom::{Row, Score};
 use whorl_judge::{Grade, Judge, Judgement, Outcome, Presentation, Results, Suite, Test};
 
 use super::class::print_passed_over;
 use super::evidence::{print_block, print_compiler_messages, print_evidence};
-use super::score::{Score, VOID, innermost_groups};
+use super::score::{VOID, innermost_groups, score_text};
 use super::streams::{print_output, print_streams};
-use super::{Row, Table, is_checked, print_remark};
+use super::{Table, is_checked, print_note, print_remark};
 use crate::terminal::{self, BOLD, counted, mebibytes, milliseconds, paint, say};
 
 const SHOWN_OUTPUTS: usize = 10;
@@ -31,11 +32,9 @@ impl Submission<'_> {
         }
 
         print_passed_over(self.passed_over)?;
-        let remarks = self.row.remarks();
-        self.notes
-            .iter()
-            .chain(&remarks)
-            .try_for_each(|note| print_remark("note", &printable(note)))?;
+        for note in self.notes.iter().chain(&self.row.remarks()) {
+            print_note(&printable(note))?;
+        }
 
         let verdict = terminal::verdict(self.outcome.verdict());
         let name = printable(&self.row.name);
@@ -53,7 +52,9 @@ impl Submission<'_> {
         let runs =
             Vec::from_iter(results.judged().map(|(index, run)| (&self.suite.tests[index], run)));
         self.print_runs(&runs)?;
-        results.grade.iter().try_for_each(print_groups)?;
+        if let Some(grade) = &results.grade {
+            print_groups(grade)?;
+        }
 
         let unchecked =
             Vec::from_iter(runs.iter().filter(|(test, run)| self.is_unchecked(test, run)));
@@ -83,12 +84,8 @@ impl Submission<'_> {
             if self.is_verbose {
                 print_streams(test, run, &verdict)?;
             }
-            table.add(vec![
-                printable(&test.name),
-                verdict,
-                milliseconds(run.usage.cpu),
-                mebibytes(run.usage.memory_kib),
-            ]);
+            let time = milliseconds(run.usage.cpu);
+            table.add(vec![printable(&test.name), verdict, time, mebibytes(run.usage.memory_kib)]);
         }
 
         table.print()?;
@@ -101,19 +98,15 @@ impl Submission<'_> {
             print_remark("shrink it", &printable(command))?;
         }
 
-        let mut notes = results
-            .judged()
-            .filter(|(_, judgement)| judgement.verdict.is_accepted())
-            .filter_map(|(index, judgement)| Some((index, judgement.reason.as_ref()?)));
-        if let Some((index, note)) = notes.next() {
-            print_remark(
-                "note",
-                &format!("on {}, {note}", printable(&self.suite.tests[index].name)),
-            )?;
+        let mut passed = results.judged().filter(|(_, run)| run.verdict.is_accepted());
+        if let Some((index, note)) =
+            passed.find_map(|(index, run)| Some((index, run.reason.as_ref()?)))
+        {
+            print_note(&format!("on {}, {note}", printable(&self.suite.tests[index].name)))?;
         }
 
         if self.row.score_is_void {
-            print_remark("note", VOID)?;
+            print_note(VOID)?;
         }
 
         let has_unseen_errors = |(index, run): (usize, &Judgement)| {
@@ -124,7 +117,7 @@ impl Submission<'_> {
             written > shown.map_or(0, |evidence| evidence.errors.len())
         };
         if !self.is_verbose && results.judged().any(has_unseen_errors) {
-            print_remark("note", "-v shows all that it wrote to stderr")?;
+            print_note("-v shows all that it wrote to stderr")?;
         }
         Ok(())
     }
@@ -132,11 +125,13 @@ impl Submission<'_> {
     fn facts(&self, unchecked: usize) -> Vec<String> {
         let row = self.row;
         let mut facts = vec![format!("{} of {} tests passed", row.passed, row.tests)];
-        facts.extend(
-            (unchecked > 0).then(|| format!("{unchecked} of them with no answer to check")),
-        );
-        facts.extend((row.run < row.tests).then(|| format!("{} not run", row.tests - row.run)));
-        facts.extend(row.score_text().map(|score| format!("score {score}")));
+        if unchecked > 0 {
+            facts.push(format!("{unchecked} of them with no answer to check"));
+        }
+        if row.run < row.tests {
+            facts.push(format!("{} not run", row.tests - row.run));
+        }
+        facts.extend(row.score.map(|score| format!("score {}", score_text(score))));
         facts.extend(row.peak.map(|peak| {
             format!("at most {} and {}", milliseconds(peak.cpu), mebibytes(peak.memory_kib))
         }));
@@ -151,14 +146,13 @@ fn line_count(text: &[u8]) -> usize {
 fn print_unchecked(runs: &[&(&Test, &Judgement)]) -> anyhow::Result<()> {
     for (test, run) in runs.iter().take(SHOWN_OUTPUTS) {
         let label = format!("output on {}", printable(&test.name));
-        run.streams.iter().try_for_each(|streams| print_output(&label, &streams.output))?;
+        if let Some(streams) = &run.streams {
+            print_output(&label, &streams.output)?;
+        }
         say!();
     }
     if runs.len() > SHOWN_OUTPUTS {
-        print_remark(
-            "note",
-            &format!("-v shows {} more", counted(runs.len() - SHOWN_OUTPUTS, "output")),
-        )?;
+        print_note(&format!("-v shows {} more", counted(runs.len() - SHOWN_OUTPUTS, "output")))?;
     }
     Ok(())
 }
@@ -168,15 +162,10 @@ fn print_first_rejection(
     suite: &Suite,
     mut presentation: Presentation,
 ) -> anyhow::Result<()> {
-    let Some((index, judgement)) = results.first_rejection() else {
-        return Ok(());
-    };
+    let Some((index, judgement)) = results.first_rejection() else { return Ok(()) };
     let reason = judgement.reason.as_deref().unwrap_or_default();
-    say!(
-        "{} on {}: {reason}",
-        terminal::verdict(judgement.verdict),
-        printable(&suite.tests[index].name)
-    );
+    let name = printable(&suite.tests[index].name);
+    say!("{} on {name}: {reason}", terminal::verdict(judgement.verdict));
 
     if let Some(evidence) = &judgement.evidence {
         presentation.width = terminal::width();
@@ -192,20 +181,17 @@ fn print_groups(whole: &Grade) -> anyhow::Result<()> {
     let mut table = Table::new(&["group", "verdict", ">score"]);
     let mut blocked = Vec::new();
     for (grade, blocked_by) in innermost_groups(whole) {
-        let note = |required| {
-            printable(format!("{} earns nothing, since it requires {required}", grade.name))
-        };
-        blocked.extend(blocked_by.map(note));
-        table.add(vec![
-            printable(&grade.name),
-            terminal::verdict(grade.verdict),
-            Score::of(grade).to_string(),
-        ]);
+        let name = printable(&grade.name);
+        if let Some(required) = blocked_by {
+            blocked
+                .push(format!("{name} earns nothing, since it requires {}", printable(required)));
+        }
+        table.add(vec![name, terminal::verdict(grade.verdict), score_text(Score::of(grade))]);
     }
 
     if !whole.groups.is_empty() {
         table.print()?;
-        blocked.iter().try_for_each(|note| print_remark("note", note))?;
+        blocked.iter().try_for_each(|note| print_note(note))?;
         say!();
     }
     Ok(())

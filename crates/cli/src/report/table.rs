@@ -13,15 +13,9 @@ pub(crate) struct Table {
 impl Table {
     /// A heading that starts with `>` has its column aligned to the right.
     pub(crate) fn new(headings: &[&str]) -> Self {
-        Self {
-            to_right: headings.iter().map(|heading| heading.starts_with('>')).collect(),
-            rows: vec![
-                headings
-                    .iter()
-                    .map(|heading| paint(DIM, heading.trim_start_matches('>')))
-                    .collect(),
-            ],
-        }
+        let to_right = headings.iter().map(|heading| heading.starts_with('>')).collect();
+        let top = headings.iter().map(|heading| paint(DIM, heading.trim_start_matches('>')));
+        Self { to_right, rows: vec![top.collect()] }
     }
 
     /// The cells are printable, and may have colours. A row may end early.
@@ -36,10 +30,9 @@ impl Table {
 
     fn widths(&self) -> Vec<usize> {
         // The last cell of a row pushes nothing aside, unless it is aligned to the right.
-        let width = |row: &Vec<String>, column: usize| {
-            row.get(column)
-                .filter(|_| column + 1 < row.len() || self.to_right[column])
-                .map_or(0, |cell| columns(cell))
+        let width = |row: &Vec<String>, column: usize| match row.get(column) {
+            Some(cell) if column + 1 < row.len() || self.to_right[column] => columns(cell),
+            _ => 0,
         };
         (0..self.to_right.len())
             .map(|column| self.rows.iter().map(|row| width(row, column)).max().unwrap_or(0))

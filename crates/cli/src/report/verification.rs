@@ -4,7 +4,7 @@ use whorl_checker::{excerpt, printable};
 use whorl_judge::{Judgement, Outcome, Suite, Verdict};
 use whorl_workflow::{Checked, LimitAdvice, Peak, Verification};
 
-use super::evidence::{print_block, print_compiler_messages};
+use super::evidence::{print_block, print_compiler_messages, print_note};
 use super::{Table, print_remark};
 use crate::terminal::{self, BAD, BOLD, DIM, GOOD, counted, paint, points, say, verdict_style};
 
@@ -19,33 +19,30 @@ pub(crate) fn print_verification(
 ) -> anyhow::Result<()> {
     say!("{}", paint(BOLD, heading));
     let invalid = &verification.invalid_inputs;
-    for (test, reason) in invalid.iter().take(MAX_INVALID_SHOWN) {
-        say!(
-            "{} {}: {}",
-            paint(BAD, "invalid input"),
-            printable(test),
-            excerpt(reason, 6, 300).join("\n")
-        );
-    }
     let misjudged = &verification.failed_validator_tests;
-    for (test, reason) in misjudged.iter().take(MAX_INVALID_SHOWN) {
-        let reason = excerpt(reason, 6, 300).join("\n");
-        say!("{} {}: {reason}", paint(BAD, "validator test"), printable(test));
+    for (label, tests) in [("invalid input", invalid), ("validator test", misjudged)] {
+        for (test, reason) in tests.iter().take(MAX_INVALID_SHOWN) {
+            let reason = excerpt(reason, 6, 300).join("\n");
+            say!("{} {}: {reason}", paint(BAD, label), printable(test));
+        }
     }
-    let run: Vec<_> = verification
-        .submissions
-        .iter()
-        .filter_map(|checked| Some((checked, checked.outcome.as_ref().ok()?)))
-        .collect();
+
+    let mut run = Vec::new();
+    let mut not_run = Vec::new();
+    for checked in &verification.submissions {
+        match &checked.outcome {
+            Ok(outcome) => run.push((checked, outcome)),
+            Err(reason) => not_run.push(printable(format!("{}: {reason}", checked.entry.name))),
+        }
+    }
     if !run.is_empty() {
         print_matrix(&run, suite)?;
     }
-    let not_run = verification.submissions.iter().filter_map(|checked| {
-        Some(printable(format!("{}: {}", checked.entry.name, checked.outcome.as_ref().err()?)))
-    });
-    print_block("not run", &not_run.collect::<Vec<_>>())?;
+    print_block("not run", &not_run)?;
     run.iter().try_for_each(|(checked, outcome)| print_breach(checked, outcome))?;
-    verification.time_limit.iter().try_for_each(print_advice)?;
+    if let Some(advice) = &verification.time_limit {
+        print_advice(advice)?;
+    }
     print_reuse(&run)?;
 
     let inputs = match (verification.validated, invalid.len()) {
@@ -101,19 +98,12 @@ fn print_matrix(run: &[(&Checked, &Outcome)], suite: &Suite) -> anyhow::Result<(
     let tests_per_mark = suite.tests.len().div_ceil(room);
     table_with(tests_per_mark).print()?;
 
-    let each = if tests_per_mark == 1 {
-        "each test".to_owned()
-    } else {
-        format!("each {tests_per_mark} tests")
+    let each = match tests_per_mark {
+        1 => "test".to_owned(),
+        count => format!("{count} tests"),
     };
-    say!(
-        "{}",
-        paint(
-            DIM,
-            format!("one mark for {each}: . accepted, - not run, else the verdict's first letter")
-        )
-    );
-    Ok(())
+    let key = ". accepted, - not run, else the verdict's first letter";
+    terminal::print_line(&paint(DIM, format!("one mark for each {each}: {key}")))
 }
 
 fn print_advice(advice: &LimitAdvice) -> anyhow::Result<()> {
@@ -145,23 +135,16 @@ fn print_reuse(run: &[(&Checked, &Outcome)]) -> anyhow::Result<()> {
         count => format!("{count} ran now"),
     };
     if reused > 0 {
-        print_remark(
-            "note",
-            &format!(
-                "{now}; {reused} unchanged and taken from an earlier run; --fresh runs all again"
-            ),
-        )?;
+        print_note(&format!(
+            "{now}; {reused} unchanged and taken from an earlier run; --fresh runs all again"
+        ))?;
     }
     Ok(())
 }
 
 fn mark_of(judgements: &[Option<Judgement>]) -> String {
-    match judgements
-        .iter()
-        .flatten()
-        .map(|judgement| judgement.verdict)
-        .min_by_key(|verdict| verdict.is_accepted())
-    {
+    let verdicts = judgements.iter().flatten().map(|judgement| judgement.verdict);
+    match verdicts.min_by_key(|verdict| verdict.is_accepted()) {
         None => paint(DIM, "-"),
         Some(Verdict::Accepted) => paint(GOOD, "."),
         Some(verdict) => paint(verdict_style(verdict), &verdict.code()[..1]),
@@ -171,9 +154,6 @@ fn mark_of(judgements: &[Option<Judgement>]) -> String {
 fn print_breach(checked: &Checked, outcome: &Outcome) -> anyhow::Result<()> {
     let Some(breach) = &checked.breach else { return Ok(()) };
     print_remark("unexpected", &printable(format!("{}: {breach}", checked.entry.name)))?;
-    if let Outcome::NotCompiled(messages) = outcome {
-        print_compiler_messages(messages)
-    } else {
-        Ok(())
-    }
+    let Outcome::NotCompiled(messages) = outcome else { return Ok(()) };
+    print_compiler_messages(messages)
 }

@@ -10,14 +10,14 @@ use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
 use whorl_checker::printable;
+use whorl_classroom::{Column, Gradebook, Marked, Row};
 use whorl_fuzzer::Failure;
 use whorl_judge::{Data, Outcome, Verdict};
 use whorl_workflow::{Spool, Ticket};
 
 use self::folder::PageFolder;
 use super::html::{BASE_STYLE, Reader, compiler_messages, rejection, whole_text};
-use super::score::groups_json;
-use super::{Column, Gradebook, Marked, Row};
+use super::score::{groups_json, score_text};
 use crate::terminal::counted;
 
 const MAX_TEXT_BYTES: usize = 16 << 10;
@@ -38,7 +38,8 @@ impl FeedbackPages {
 
     pub(crate) fn add(&mut self, marked: &Marked, found: Option<&Failure>) -> anyhow::Result<()> {
         let presentation = marked.judge.presentation();
-        let results = marked.outcome.and_then(Outcome::results);
+        let outcome = marked.outcome.as_ref();
+        let results = outcome.and_then(Outcome::results);
         let mut visible = Vec::new();
         let mut hidden = Vec::new();
         for (index, judgement) in results.iter().flat_map(|results| results.judged()) {
@@ -84,8 +85,8 @@ impl FeedbackPages {
             "visible": visible,
             "hidden": hidden,
             "example": example,
-            "groups": groups_json(marked.outcome),
-            "messages": compiler_messages(marked.outcome),
+            "groups": groups_json(outcome),
+            "messages": compiler_messages(outcome),
         });
         self.parts.insert((marked.problem, marked.student), self.spool.put(part.to_string())?);
         Ok(())
@@ -108,9 +109,11 @@ impl FeedbackPages {
                 let part = serde_json::from_str(part.transpose()?.as_deref().unwrap_or("{}"))?;
                 problems.push(with_summary(part, row, column));
             }
+
+            let total = if rows.len() > 1 { book.total(rows) } else { None };
             let page = templates.get_template("page.html")?.render(Serde(json!({
                 "name": printable(&student.name),
-                "total": book.total(rows).filter(|_| rows.len() > 1).map(|total| total.to_string()),
+                "total": total.map(score_text),
                 "problems": problems,
                 "style": BASE_STYLE,
             })))?;
@@ -136,7 +139,7 @@ fn with_summary(mut part: Value, row: &Row, column: &Column) -> Value {
     part["name"] = json!(printable(&column.name));
     part["file"] = json!(row.file.as_ref().map(printable));
     part["guess"] = json!(row.guess.as_ref().map(printable));
-    part["score"] = json!(row.score_text());
+    part["score"] = json!(row.score.map(score_text));
     part["passed"] = json!(row.passed);
     part["tests"] = json!(row.tests);
     part["is_judged"] = json!(row.verdict.is_some());

@@ -11,12 +11,11 @@ use minijinja::Environment;
 use minijinja::value::Serde;
 use serde_json::{Value, json};
 use whorl_checker::printable;
-use whorl_classroom::Student;
-use whorl_judge::{Data, Judgement, Outcome, Suite};
+use whorl_classroom::{Column, Gradebook, Handin, Marked, Row, Student};
+use whorl_judge::{Data, Judgement, Outcome, Suite, Verdict};
 use whorl_workflow::{Spool, Ticket};
 
-use super::score::{VOID, groups_json};
-use super::{Column, Gradebook, Marked, Row};
+use super::score::{VOID, groups_json, score_text};
 
 pub(crate) use parts::PAGE_WIDTH;
 pub(super) use parts::{Reader, compiler_messages, rejection, whole_text};
@@ -61,9 +60,10 @@ impl HtmlReport {
         }));
     }
 
-    pub(crate) fn add(&mut self, marked: &Marked) -> anyhow::Result<()> {
+    pub(crate) fn add(&mut self, marked: &Marked, handin: &Handin) -> anyhow::Result<()> {
         let presentation = marked.judge.presentation();
-        let results = marked.outcome.and_then(Outcome::results);
+        let outcome = marked.outcome.as_ref();
+        let results = outcome.and_then(Outcome::results);
         let judgements = results.map_or(&[][..], |results| &results.judgements);
         for (index, judgement) in results.iter().flat_map(|results| results.judged()) {
             if !judgement.verdict.is_accepted() && self.shown_tests.insert((marked.problem, index))
@@ -77,27 +77,21 @@ impl HtmlReport {
             }
         }
 
-        let run = |judgement: &Judgement| {
-            json!([
-                judgement.verdict.code(),
-                judgement.usage.cpu.as_millis() as u64,
-                judgement.usage.memory_kib
-            ])
+        let run = |Judgement { verdict, usage, .. }: &Judgement| {
+            json!([verdict.code(), usage.cpu.as_millis() as u64, usage.memory_kib])
         };
         let runs = Vec::from_iter(judgements.iter().map(|judgement| judgement.as_ref().map(run)));
         let evidence = judgements.iter().map(|tested| {
-            tested
-                .as_ref()
-                .filter(|judgement| judgement.reason.is_some())
-                .map(|judgement| rejection(judgement, presentation, Reader::Teacher))
+            let explained = tested.as_ref().filter(|judgement| judgement.reason.is_some())?;
+            Some(rejection(explained, presentation, Reader::Teacher))
         });
 
         let details = json!({
             "evidence": Vec::from_iter(evidence),
-            "messages": compiler_messages(marked.outcome),
-            "groups": groups_json(marked.outcome),
+            "messages": compiler_messages(outcome),
+            "groups": groups_json(outcome),
             "limit": results.map(|results| results.time_limit.as_millis() as u64),
-            "sources": sources_of(marked),
+            "sources": sources_of(handin),
         });
         let place = format!("{}-{}", marked.problem, marked.student);
         self.put(format!("runs-{place}"), &json!(runs))?;
@@ -151,7 +145,7 @@ impl HtmlReport {
     }
 }
 
-fn sources_of(marked: &Marked) -> Vec<[String; 2]> {
+fn sources_of(handin: &Handin) -> Vec<[String; 2]> {
     let mut room = MAX_SOURCE_BYTES;
     let mut source = |(name, path): &(String, std::path::PathBuf)| {
         let bytes = Data::File(path.clone()).load().unwrap_or_default();
@@ -160,17 +154,17 @@ fn sources_of(marked: &Marked) -> Vec<[String; 2]> {
         room = room.saturating_sub(text.len());
         [printable(name), text]
     };
-    marked.handin.sources.iter().map(&mut source).collect()
+    handin.sources.iter().map(&mut source).collect()
 }
 
 fn summary(book: &Gradebook, student: &Student, rows: &[Row]) -> Value {
     let of_row = |row: &Row| {
         let remarks = row.remarks().into_iter().chain(row.score_is_void.then(|| VOID.to_owned()));
         json!({
-            "verdict": row.verdict_code(),
+            "verdict": row.verdict.map_or("none", Verdict::code),
             "passed": row.passed,
             "run": row.run,
-            "score": row.score_text(),
+            "score": row.score.map(score_text),
             "points": row.score.and_then(|score| score.earned),
             "milliseconds": row.peak.map(|peak| peak.cpu.as_millis() as u64),
             "kib": row.peak.map(|peak| peak.memory_kib),
@@ -187,7 +181,7 @@ fn summary(book: &Gradebook, student: &Student, rows: &[Row]) -> Value {
         "id": student.id.as_ref().map(printable),
         "isLate": student.is_late == Some(true),
         "notes": Vec::from_iter(student.notes.iter().map(printable)),
-        "total": total.map(|total| total.to_string()),
+        "total": total.map(score_text),
         "points": total.and_then(|total| total.earned),
         "results": Vec::from_iter(rows.iter().map(of_row)),
     })

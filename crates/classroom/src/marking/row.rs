@@ -3,21 +3,18 @@
 use std::collections::BTreeSet;
 
 use whorl_checker::{excerpt, printable};
-use whorl_classroom::{Handin, Student};
-use whorl_judge::{Cause, Outcome, Slip, Suite, Verdict};
+use whorl_judge::{Cause, Outcome, Results, Slip, Suite, Verdict};
 use whorl_package::Error;
 use whorl_runner::Usage;
 use whorl_workflow::Entry;
 
-use super::Column;
-use super::score::Score;
-use crate::terminal::counted;
+use super::column::{Column, Score};
+use crate::{Handin, Student, Work};
 
-#[derive(Default)]
-pub(crate) struct Row {
-    /// As it is, so not printable.
+/// Of its texts, only `failed_test` and `reason` are printable.
+#[derive(Clone, Default)]
+pub struct Row {
     pub name: String,
-    /// As it is, so not printable.
     pub path: String,
     /// `None` if it could not be judged.
     pub verdict: Option<Verdict>,
@@ -32,26 +29,26 @@ pub(crate) struct Row {
     pub failed_test: Option<String>,
     pub reason: Option<String>,
     /// That of the first failure.
-    pub cause: Option<Cause>,
+    cause: Option<Cause>,
     pub reused: bool,
     /// Whether it has no verdict through a fault of the jury or the machine.
     pub is_fault: bool,
     /// Whether it has no verdict since work that may be the student's is not settled.
     pub is_unsettled: bool,
-    /// A source that is not in UTF-8. As it is, so not printable.
-    pub in_unknown_encoding: Option<String>,
-    /// The one that was run. As it is, so not printable.
+    /// A source that is not in UTF-8.
+    in_unknown_encoding: Option<String>,
+    /// The one that was run.
     pub file: Option<String>,
-    /// Why that may be the wrong one. As it is, so not printable.
+    /// Why that may be the wrong one.
     pub guess: Option<String>,
     /// Those on any test.
-    pub slips: BTreeSet<Slip>,
+    slips: BTreeSet<Slip>,
     /// The tests that fail only for those.
-    pub lost_to_slips: usize,
+    lost_to_slips: usize,
 }
 
 impl Row {
-    pub(crate) fn new(
+    pub(super) fn new(
         handin: &Handin,
         outcome: &Result<Outcome, Error>,
         reused: bool,
@@ -76,67 +73,64 @@ impl Row {
                 score: column.least,
                 ..row
             },
-            Ok(Outcome::Judged(results)) => Self {
-                passed: results.passed(),
-                run: results.judged().count(),
-                score: (results.grade.as_ref().map(Score::of))
-                    .or_else(|| column.score_by_tests(&results.judgements)),
-                slips: results
-                    .judged()
-                    .flat_map(|(_, judgement)| judgement.slips.iter().copied())
-                    .collect(),
-                lost_to_slips: results
-                    .judged()
-                    .filter(|(_, judgement)| {
-                        !judgement.slips.is_empty() && !judgement.verdict.is_accepted()
-                    })
-                    .count(),
-                score_is_void: results.grade.as_ref().is_some_and(|grade| grade.is_void),
-                peak: results.judged().next().map(|_| results.peak()),
-                failed_test: results
-                    .first_rejected
-                    .map(|index| printable(&suite.tests[index].name)),
-                reason: results
-                    .first_rejection()
-                    .and_then(|(_, judgement)| judgement.reason.clone()),
-                cause: results.first_rejection().and_then(|(_, judgement)| judgement.cause.clone()),
-                ..row
-            },
+            Ok(Outcome::Judged(results)) => row.with_results(results, suite, column),
         }
     }
 
-    pub(crate) fn of_fault(entry: &Entry, reason: &str) -> Self {
+    fn with_results(mut self, results: &Results, suite: &Suite, column: &Column) -> Self {
+        self.passed = results.passed();
+        for (_, judgement) in results.judged() {
+            self.run += 1;
+            self.slips.extend(&judgement.slips);
+            if !judgement.slips.is_empty() && !judgement.verdict.is_accepted() {
+                self.lost_to_slips += 1;
+            }
+        }
+        self.peak = (self.run > 0).then(|| results.peak());
+
+        let grade = results.grade.as_ref();
+        self.score = grade.map(Score::of).or_else(|| column.score_by_tests(&results.judgements));
+        self.score_is_void = grade.is_some_and(|grade| grade.is_void);
+
+        if let Some((index, judgement)) = results.first_rejection() {
+            self.failed_test = Some(printable(&suite.tests[index].name));
+            self.reason.clone_from(&judgement.reason);
+            self.cause.clone_from(&judgement.cause);
+        }
+        self
+    }
+
+    pub fn of_fault(entry: &Entry, reason: &str) -> Self {
         let name = entry.name.clone();
         let path = entry.path.clone();
         Self { name, path, reason: Some(briefly(reason)), is_fault: true, ..Self::default() }
     }
 
-    pub(crate) fn of_nothing(student: &Student, reason: &str, suite: &Suite) -> Self {
-        let name = student.submission.clone();
-        let path = student.path.clone();
-        Self {
-            name,
-            path,
+    /// `None` if the student has a program for the problem.
+    pub(super) fn of_nothing(student: &Student, problem: usize, suite: &Suite) -> Option<Self> {
+        let work = &student.work[problem];
+        Some(Self {
+            reason: Some(briefly(work.lack()?)),
+            name: student.submission.clone(),
+            path: student.path.clone(),
             tests: suite.tests.len(),
-            reason: Some(briefly(reason)),
+            is_unsettled: matches!(work, Work::Unsettled(_)),
             ..Self::default()
-        }
+        })
     }
 
-    pub(crate) fn is_accepted(&self) -> bool {
+    pub fn is_accepted(&self) -> bool {
         self.verdict.is_some_and(Verdict::is_accepted)
     }
 
-    pub(super) fn verdict_code(&self) -> &'static str {
-        self.verdict.map_or("none", Verdict::code)
-    }
-
     /// What the teacher may want to overrule. It is not printable.
-    pub(super) fn remarks(&self) -> Vec<String> {
+    pub fn remarks(&self) -> Vec<String> {
         let guess = self.guess.iter().zip(&self.file);
         let mut remarks =
             Vec::from_iter(guess.map(|(doubt, file)| format!("{file} is a guess: {doubt}")));
-        if let Some(file) = self.in_unknown_encoding.as_ref().filter(|_| !self.is_accepted()) {
+        if let Some(file) = &self.in_unknown_encoding
+            && !self.is_accepted()
+        {
             remarks.push(format!(
                 "{file} is not in UTF-8, which may be why it fails; name its encoding, as in --encoding windows-1252 or --encoding gbk"
             ));
@@ -144,18 +138,15 @@ impl Row {
 
         if self.lost_to_slips > 0 {
             let slips = Vec::from_iter(self.slips.iter().map(Slip::to_string)).join(",");
-            let tests = counted(self.lost_to_slips, "more test");
-            remarks.push(format!("--accept {slips} would pass {tests}"));
+            let tests = if self.lost_to_slips == 1 { "test" } else { "tests" };
+            remarks
+                .push(format!("--accept {slips} would pass {} more {tests}", self.lost_to_slips));
         }
 
         if let Some(Cause::MissingModule(module)) = &self.cause {
             remarks.push(format!("it imports {module}, which is neither handed in nor installed"));
         }
         remarks
-    }
-
-    pub(super) fn score_text(&self) -> Option<String> {
-        self.score.map(|score| score.to_string())
     }
 }
 
