@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use whorl_judge::{Judge, Suite, in_parallel};
+use whorl_package::description::TLE;
 use whorl_runner::Source;
 use whorl_workflow::Workbench;
 
@@ -28,7 +29,6 @@ const SEARCH_OF_SUBMISSION: (Duration, Duration) =
     (Duration::from_secs(1), Duration::from_secs(10));
 const SEARCH_OF_MUTANT: (Duration, Duration) = (Duration::from_millis(700), Duration::from_secs(3));
 
-#[derive(Debug, Clone)]
 pub struct Auditing {
     /// After about this long, no more is started. Building the problem's programs does not count.
     pub time: Duration,
@@ -44,7 +44,7 @@ impl Default for Auditing {
     }
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub enum Progress {
     Preparing,
     GatheringInputs,
@@ -170,7 +170,8 @@ impl Run<'_, '_, '_, '_> {
         (self.progress)(Progress::TryingWrongSubmissions);
         let harness = self.hunt.harness;
         let mut survivors = Vec::new();
-        let wrong = harness.bench.wrong_submissions();
+        let all = harness.bench.problem().submissions.iter();
+        let wrong = Vec::from_iter(all.filter(|filed| filed.required_rejection().is_some()));
         let built = harness
             .bench
             .builder()
@@ -187,14 +188,15 @@ impl Run<'_, '_, '_, '_> {
             if let Err(fault) = passes {
                 findings.jury_faults.push(format!("{}: {fault}", submission.name));
             } else if passes == Ok(true) {
-                let search =
-                    if submission.is_slow { Search::ForSlowInput } else { Search::WithFeedback };
-                let suspect = Suspect::Submission(submission.name);
+                let is_slow = submission.required_rejection() == Some(TLE);
+                let search = if is_slow { Search::ForSlowInput } else { Search::WithFeedback };
+                let suspect = Suspect::Submission(submission.name.clone());
                 survivors.push((Survivor { suspect, program, _folder: None }, search));
-            } else if let Some(most) = submission.most_points
+            } else if let Some((_, most)) = submission.score()
                 && let Some((score, groups)) = harness.excess_of(judge, &program, most)?
             {
-                findings.overscored.push(Overscored { name: submission.name, score, most, groups });
+                let name = submission.name.clone();
+                findings.overscored.push(Overscored { name, score, most, groups });
             }
         }
 

@@ -6,19 +6,16 @@ use whorl_workflow::NewTest;
 
 use crate::Mutation;
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Findings {
     pub tests: usize,
     /// The name of the solution that was mutated, if there is one that can be.
     pub subject: Option<String>,
-    /// How many mutants the tests reject.
     pub caught: usize,
     pub not_compiled: usize,
-    /// How many there was no time for.
     pub not_tried: usize,
     /// The programs on whose outputs the jury's own fail, each with how.
     pub jury_faults: Vec<String>,
-    /// What passes every test, and is wrong all the same.
     pub holes: Vec<Hole>,
     /// What passes every test, and every input that the search made. A mutant may well be right.
     pub not_told_apart: Vec<Suspect>,
@@ -38,7 +35,6 @@ pub struct Findings {
     pub disputes: Vec<Dispute>,
     pub warnings: Vec<String>,
     pub interrupted: bool,
-    /// One for each proposal.
     pub(crate) proposed_answers: Vec<Vec<u8>>,
 }
 
@@ -57,7 +53,7 @@ impl Findings {
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Mutant {
     pub mutation: Mutation,
     /// The line that the change starts on, as it was.
@@ -66,7 +62,7 @@ pub struct Mutant {
 }
 
 /// A program that passes every test.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub enum Suspect {
     Mutant(Mutant),
     /// The submission of this name, which is filed as wrong.
@@ -80,7 +76,7 @@ impl Suspect {
 }
 
 /// A wrong program that passes every test.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Hole {
     pub suspect: Suspect,
     /// The index in [`Findings::witnesses`] of an input that it fails on.
@@ -91,17 +87,14 @@ pub struct Hole {
 }
 
 /// A submission that passes a group which it should not.
-#[derive(Debug, Clone)]
 pub struct Overscored {
     pub name: String,
     pub score: f64,
-    /// The most that it may.
     pub most: f64,
     pub groups: Vec<String>,
 }
 
 /// A solution that is filed as right, and fails on a valid input. It or the answer is wrong.
-#[derive(Debug, Clone)]
 pub struct Dispute {
     pub name: String,
     /// The test's name, unless it is a proposal.
@@ -120,7 +113,7 @@ impl Dispute {
 }
 
 /// An input that the reference passes.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Witness {
     pub input: Vec<u8>,
     /// Whether nothing but a guess says that it is valid. It is then never proposed as a test.
@@ -136,10 +129,7 @@ impl Witness {
     }
 }
 
-/// A bound that no test reaches.
-#[derive(Debug, Clone)]
 pub struct MissedLimit {
     pub limit: Limit,
-    /// Whether a valid input was found that does.
     pub is_reachable: bool,
 }

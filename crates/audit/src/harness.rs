@@ -186,7 +186,6 @@ impl<'w, 'a> Harness<'w, 'a> {
         Ok(results.judged().map(|(_, judgement)| judgement.usage.cpu).max().unwrap_or_default())
     }
 
-    /// `None` if the program passes.
     pub(crate) fn rejection(
         &self,
         judge: &Judge,

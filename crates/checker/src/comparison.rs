@@ -22,7 +22,6 @@ pub enum Mode {
 }
 
 impl Mode {
-    /// The name used in flags and files.
     pub fn name(self) -> &'static str {
         match self {
             Self::Lines => "lines",

@@ -21,7 +21,6 @@ pub(crate) struct TokenPair {
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Findings {
-    /// The first tokens that disagree.
     pub tokens: Option<TokenPair>,
     /// The first whitespace before them that the layout rule rejects.
     pub layout: Option<Offsets>,

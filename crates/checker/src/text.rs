@@ -47,7 +47,6 @@ pub fn is_plain(text: &[u8]) -> bool {
     !has_bom(text) && !text.contains_str("\r\n")
 }
 
-/// Whether a byte separates tokens.
 pub(crate) fn is_space(byte: u8) -> bool {
     byte == b' ' || (b'\t'..=b'\r').contains(&byte)
 }
@@ -69,7 +68,6 @@ pub(crate) fn count_characters(text: &[u8]) -> usize {
     if text.is_ascii() { text.len() } else { text.chars().count() }
 }
 
-/// The start of the character that holds `offset`.
 pub(crate) fn character_start(text: &[u8], offset: usize) -> usize {
     (offset.saturating_sub(3)..offset)
         .find(|&start| {

@@ -22,7 +22,7 @@ pub(crate) struct Assignment<'a> {
 }
 
 /// How surely a file is for a problem, the weakest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Claim {
     InFolderName,
     InFileName,

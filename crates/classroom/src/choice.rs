@@ -59,7 +59,6 @@ pub(crate) struct Choice {
     pub unnamed: BTreeSet<usize>,
     /// Whether another of the parts could be a program too.
     pub has_second_start: bool,
-    /// Other programs.
     pub rivals: Vec<usize>,
     pub tests: Vec<usize>,
     pub doubt: Option<String>,

@@ -18,7 +18,6 @@ use crate::{helpers, kinds, nested};
 /// A folder with more sources at its top, or larger ones, is taken for a class.
 const MAX_OWN_SOURCES: usize = 50;
 const MAX_OWN_BYTES: u64 = 16 << 20;
-/// Those in which a project keeps its parts.
 const PROJECT_FOLDERS: [&str; 4] = ["src", "include", "inc", "lib"];
 
 pub(crate) struct Download {
@@ -258,7 +257,6 @@ fn set_strays_aside(piles: &mut Vec<Pile>, strays: &mut Vec<(Item, String)>, fir
     });
 }
 
-/// A source, a script or an executable.
 pub(crate) fn is_program(item: &Item, assignment: &Assignment) -> bool {
     let may_be_script =
         item.is_file() && ["", "sh", "bash"].contains(&&*kinds::extension(item.name()));

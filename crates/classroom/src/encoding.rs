@@ -32,7 +32,6 @@ pub(crate) fn is_unstated(path: &Path, text: &[u8]) -> bool {
         && !(is_python && CODING_LINE.is_match(text))
 }
 
-/// Turns one problem's sources into UTF-8.
 pub(crate) struct Recoder<'a> {
     pub encoding: Option<&'static Encoding>,
     look_at_answers: Box<dyn Fn() -> bool + 'a>,

@@ -25,7 +25,7 @@ static REPEAT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?:-\d{1,2}|-[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12})+(\.\w+)$")
 });
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Origin {
     Moodle,
     Canvas,

@@ -111,7 +111,6 @@ fn without_zeros(word: &str) -> &str {
     Some(word.trim_start_matches('0')).filter(|rest| !rest.is_empty()).unwrap_or("0")
 }
 
-/// Its [`words`] without gaps.
 pub(crate) fn spelling(text: &str) -> String {
     words(text).concat()
 }

@@ -37,7 +37,7 @@ use whorl_runner::Runner;
 use whorl_workflow::{Entry, Workbench};
 
 /// The submissions under some paths. Unpacked files last as long as this value.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Class {
     /// Files that are no submission and no mere clutter, each with the reason.
     pub passed_over: Vec<(String, String)>,
@@ -49,7 +49,7 @@ pub struct Class {
     unpacked: Option<TempDir>,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Default)]
 pub struct Intake {
     pub roster: Option<PathBuf>,
     /// A label such as `gbk`, for names, sources and a roster that are not in UTF-8.
@@ -63,7 +63,7 @@ pub struct Intake {
 }
 
 /// One row of a gradebook. No text in it is safe to print.
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub struct Student {
     /// The name of their file or folder in the class, or their own if there is none.
     pub submission: String,
@@ -85,8 +85,7 @@ pub struct Student {
     pub work: Vec<Work>,
 }
 
-/// What a student has for one problem.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub enum Work {
     Program(Box<Handin>),
     Absent,
@@ -96,7 +95,7 @@ pub enum Work {
     Unsettled(String),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Handin {
     pub entry: Entry,
     /// The file at which it starts, by its path among the student's.

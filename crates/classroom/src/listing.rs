@@ -42,14 +42,12 @@ pub(crate) enum Content {
     OnDisk(PathBuf),
     Zipped(Rc<RefCell<ZipArchive<BufReader<File>>>>, usize),
     Folder,
-    /// What systems and editors leave behind.
     Clutter,
     Environment,
     /// With the reason.
     Unreadable(String),
 }
 
-/// Turns the bytes of names into text.
 pub(crate) struct Names {
     pub encoding: Option<&'static Encoding>,
     /// The first that was in no known encoding.

@@ -33,7 +33,6 @@ pub(crate) fn of_answering(running: &Running, problem: &Problem) {
     }
 }
 
-/// For `run`.
 pub(crate) fn of_judging(running: &Running, problem: &Problem) {
     of_comparing(running, problem, "this command compares no outputs");
     if running.checker.is_some() || running.interactor.is_some() {

@@ -21,7 +21,7 @@ use whorl_judge::{Case, Data, Suite, Test};
 use whorl_package::{Error, Problem, files};
 use whorl_workflow::{Verification, Verifying, Workbench};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ExportFormat {
     /// The ICPC's legacy format, which DOMjudge and Kattis take.
     IcpcLegacy,
@@ -29,7 +29,6 @@ pub enum ExportFormat {
     Hydro,
 }
 
-#[derive(Debug)]
 pub struct Export {
     /// How many tests, each counted once.
     pub tests: usize,
@@ -40,7 +39,6 @@ pub struct Export {
     pub verification: Verification,
 }
 
-/// A package while it is put together.
 struct Exporter<'w, 'a> {
     bench: &'w Workbench<'a>,
     problem: &'a Problem,
@@ -141,7 +139,6 @@ impl Exporter<'_, '_> {
         }
     }
 
-    /// The files that contestants may download.
     fn attachments(&self) -> Result<Vec<(String, Vec<u8>)>, Error> {
         if self.problem.is_builtin() {
             return Ok(Vec::new());

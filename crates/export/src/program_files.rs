@@ -68,7 +68,6 @@ impl ProgramFiles {
         self.language.starts_with("py")
     }
 
-    /// Whether its one file must keep its name.
     pub(crate) fn has_fixed_name(&self) -> bool {
         self.language == "java"
     }

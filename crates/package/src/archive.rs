@@ -15,7 +15,6 @@ const MAX_ENTRIES: usize = 100_000;
 pub const MAX_DEPTH: usize = 32;
 
 /// An unpacked zip file, which is deleted with this value.
-#[derive(Debug)]
 pub struct Unpacked {
     /// Inside the one folder that a zip is often wrapped in.
     pub root: PathBuf,

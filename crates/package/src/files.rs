@@ -53,7 +53,6 @@ pub fn has_extension_among(path: &Path, known: &[impl AsRef<str>]) -> bool {
     known.iter().any(|known| extension.eq_ignore_ascii_case(known.as_ref()))
 }
 
-/// A path below `root`, for people.
 pub fn relative(root: &Path, path: &Path) -> String {
     path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned()
 }
@@ -81,7 +80,6 @@ pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
     Some(entries.find(|entry| entry.file_name().eq_ignore_ascii_case(name))?.path())
 }
 
-/// Whether two paths lead to one existing file or folder.
 pub fn is_same(left: &Path, right: &Path) -> bool {
     let identity = |path: &Path| path.metadata().ok().map(|file| system::FileId::of(&file));
     identity(left).is_some_and(|left| Some(left) == identity(right))

@@ -7,8 +7,7 @@ use std::path::Path;
 const EXAMINED_BYTES: u64 = 1024;
 const POLICY: &str = "content=\"default-src 'none'; style-src 'unsafe-inline'";
 
-/// A file that `whorl judge` has written.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ReportKind {
     /// From `--csv`.
     Table,
@@ -19,7 +18,6 @@ pub enum ReportKind {
 }
 
 impl ReportKind {
-    /// `None` for any other file.
     pub fn of(path: &Path) -> Option<Self> {
         if !path.is_file() {
             return None;

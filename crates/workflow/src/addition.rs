@@ -9,7 +9,6 @@ use whorl_package::{Error, Problem, files};
 use crate::choice::listed;
 use crate::rulebook::Rulebook;
 
-#[derive(Debug, Clone)]
 pub struct AddedTest {
     pub input: PathBuf,
     pub answer: Option<PathBuf>,

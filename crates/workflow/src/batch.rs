@@ -12,7 +12,7 @@ const COMPILED_AHEAD_PER_JOB: usize = 4;
 /// So many entries show whether a precompiled header will pay.
 const SAMPLED_PER_JOB: usize = 32;
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Entry {
     /// What reports call it.
     pub name: String,
@@ -21,17 +21,16 @@ pub struct Entry {
     pub source: Source,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Batch {
     pub coverage: Coverage,
     pub shard: Shard,
-    /// Whether results are stored for a later run.
     pub remember: bool,
     /// Whether stored results are used where submission, tests and rules are unchanged.
     pub reuse: bool,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub enum Step {
     /// Compiling from this entry on.
     Compiling(usize),
@@ -39,11 +38,9 @@ pub enum Step {
     Tested(usize),
 }
 
-#[derive(Debug)]
 pub struct Judged {
     /// An error is never the submission's fault, and does not stop the batch.
     pub outcome: Result<Outcome, Error>,
-    /// Whether it comes from an earlier run.
     pub reused: bool,
     /// What the compiler said of a program that it built, if its flags ask for warnings.
     pub compiler_warnings: Option<String>,

@@ -171,6 +171,10 @@ impl<'a> Builder<'a> {
         self.judge_by(self.problem.rules.clone())
     }
 
+    pub(crate) fn untimed_judge(&self) -> Result<Judge<'a>, Error> {
+        Ok(self.judge_by(self.rules()?.clone()))
+    }
+
     /// The one that the problem names, or else an accepted submission that can be run here.
     pub fn reference(&self) -> Result<Option<Program>, Error> {
         match &self.problem.jury.reference {

@@ -7,13 +7,11 @@ use whorl_judge::{Outcome, Results};
 use crate::batch::Entry;
 
 /// One submission against what the package expects of it.
-#[derive(Debug)]
 pub struct Checked {
     pub entry: Entry,
     /// Its outcome, or why it was not run.
     pub outcome: Result<Outcome, String>,
     pub breach: Option<String>,
-    /// Whether the outcome comes from an earlier run.
     pub reused: bool,
     /// Its slowest run, which may be one that was given more time to see how much it needs.
     pub peak: Option<Peak>,
@@ -26,7 +24,7 @@ impl Checked {
 }
 
 /// A submission's slowest run on some tests.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Peak {
     pub cpu: Duration,
     /// That as a share of its time limit.

@@ -9,7 +9,7 @@ use whorl_package::{Problem, files};
 use whorl_runner::{Runner, Source, is_header};
 
 /// What to watch. All paths are absolute, and no folder in them is a link.
-#[derive(Debug, Clone, Default)]
+#[derive(Default)]
 pub struct Dependencies {
     files: BTreeSet<PathBuf>,
     /// Those in which a test or a file of settings counts.
@@ -91,7 +91,6 @@ impl Dependencies {
     }
 }
 
-/// Nothing for a file.
 fn folders_under(top: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
     let entries =
         walkdir::WalkDir::new(top).follow_links(true).max_depth(MAX_DEPTH - 1).into_iter();

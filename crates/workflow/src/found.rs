@@ -22,11 +22,9 @@ const UNSHRUNK: &str = "unshrunk";
 
 const SIBLINGS: [&str; 8] = ["ans", "out", ACTUAL, FOR, LIKE, CHECK, GUESS, UNSHRUNK];
 
-#[derive(Debug, Clone)]
 pub struct SavedCase {
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
-    /// What the solution printed.
     pub actual: PathBuf,
     pub is_known: bool,
 }
@@ -76,7 +74,6 @@ pub(crate) fn owners(input: &Path) -> Result<Vec<String>, Error> {
     Ok(text.lines().map(str::trim).filter(|name| !name.is_empty()).map(str::to_owned).collect())
 }
 
-/// The file that marks a case as resting on a guess.
 pub(crate) fn guess_mark(test: &Test) -> Option<PathBuf> {
     Some(test.input.path()?.with_extension(GUESS)).filter(|mark| mark.exists())
 }

@@ -68,7 +68,6 @@ pub use producer::GOLDEN_PATIENCE;
 pub use reception::{Arrival, Received};
 pub use rulebook::{Generator, Rulebook};
 pub use scaffold::Scaffold;
-pub use solutions::WrongSubmission;
 pub use spool::{Spool, Ticket};
 pub use validators::{Validators, asks_for_group};
 pub use verify::{Verification, Verifying};

@@ -15,8 +15,6 @@ const ACCEPTED_CEILING: f64 = 4.0;
 const STEPS: [Duration; 3] =
     [Duration::from_secs(1), Duration::from_millis(500), Duration::from_millis(100)];
 
-/// The time limit against a problem's submissions.
-#[derive(Debug, Clone)]
 pub struct LimitAdvice {
     pub limit: Duration,
     /// The slowest of the submissions that must keep it, by name.

@@ -11,7 +11,7 @@ use whorl_package::{Error, Problem, files};
 use crate::found;
 
 /// The settings that an input gets.
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub struct Model {
     pub options: TestOptions,
     /// The test that they come from, where another would give others.

@@ -14,17 +14,14 @@ const MAX_SAMPLES: usize = 1000;
 const MAX_TEMPLATE_BYTES: u64 = 8 << 20;
 
 /// A problem in the format of the Competitive Companion browser extension.
-#[derive(Debug)]
 pub struct Received(Task);
 
-#[derive(Debug, Clone)]
 pub struct Arrival {
     pub folder: PathBuf,
     pub is_known: bool,
     pub samples: usize,
     /// The file that the template was copied to, if that name was free.
     pub source: Option<PathBuf>,
-    /// What could not be used or written.
     pub warnings: Vec<String>,
 }
 
@@ -39,7 +36,6 @@ struct Config<'a> {
 }
 
 impl Received {
-    /// Reads the JSON that the extension sends.
     pub fn parse(json: &[u8]) -> Result<Self, Error> {
         let refusal = |reason: String| Error::at("the problem".as_ref())(reason);
         let task: Task =

@@ -187,6 +187,6 @@ impl<'a> Rulebook<'a> {
 
     /// For work that does not need the real time limit.
     pub fn untimed_judge(&self) -> Result<&Judge<'a>, Error> {
-        once(&self.judge, || Ok(self.builder.judge_by(self.builder.rules()?.clone())))
+        once(&self.judge, || self.builder.untimed_judge())
     }
 }

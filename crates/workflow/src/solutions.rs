@@ -1,24 +1,11 @@
 //! A problem's own solutions, for work that starts from them.
 
-use whorl_judge::{Test, Verdict};
-use whorl_package::description::{JurySubmission, TLE};
+use whorl_judge::Test;
 use whorl_package::{Error, files};
 use whorl_runner::{Bundle, Source};
 
 use crate::models::groups_in_package;
 use crate::workbench::Workbench;
-
-/// A submission that the tests must reject.
-#[derive(Debug, Clone)]
-pub struct WrongSubmission {
-    /// Such as `wrong_answer/greedy.cpp`.
-    pub name: String,
-    pub source: Source,
-    /// Whether it is meant to be too slow.
-    pub is_slow: bool,
-    /// The highest score that it may get, if it states one.
-    pub most_points: Option<f64>,
-}
 
 impl Workbench<'_> {
     /// The solutions that must pass, by name: the reference that the problem names, then the accepted ones.
@@ -35,25 +22,6 @@ impl Workbench<'_> {
             all.insert(0, first);
         }
         all
-    }
-
-    pub fn wrong_submissions(&self) -> Vec<WrongSubmission> {
-        let wrong = |filed: &JurySubmission| {
-            let mut required = filed
-                .of_all_tests()
-                .filter(|expectation| expectation.partial || !expectation.required.is_empty())
-                .map(|expectation| &expectation.required);
-            let required = required.find(|verdicts| {
-                !verdicts.contains(&Verdict::Accepted) && !verdicts.contains(&Verdict::CompileError)
-            })?;
-            Some(WrongSubmission {
-                name: filed.name.clone(),
-                source: filed.source.clone(),
-                is_slow: required == TLE,
-                most_points: filed.score().map(|(_, most)| most),
-            })
-        };
-        self.problem().submissions.iter().filter_map(wrong).collect()
     }
 
     /// A program's files as its compiler gets them here.

@@ -15,8 +15,9 @@ pub(crate) fn check(rulebook: &Rulebook) -> Result<(usize, Vec<(String, String)>
         tests.retain(|test| test.expected == Expected::InvalidInput);
     }
     if tests.len() < count {
-        let reason = "since one output is not all that is judged";
-        builder.warn([format!("valid and invalid outputs are not checked, {reason}")]);
+        let warning =
+            "valid and invalid outputs are not checked, since one output is not all that is judged";
+        builder.warn([warning.to_owned()]);
     }
 
     let complaints = builder.in_parallel(&tests, |test| {

@@ -8,7 +8,6 @@ use whorl_spec::Spec;
 
 use crate::builder::Builder;
 
-/// A problem's spec and input validators, ready to run.
 pub struct Validators<'a> {
     pub(crate) judge: Judge<'a>,
     spec: Option<&'a Spec>,

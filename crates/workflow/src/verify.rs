@@ -19,7 +19,6 @@ pub struct Verifying {
     pub reuse: bool,
 }
 
-#[derive(Debug)]
 pub struct Verification {
     /// Whether there was a spec or a validator to check the inputs with.
     pub validated: bool,

@@ -79,7 +79,7 @@ impl<'a> Workbench<'a> {
         once(&self.judge, || {
             self.problem().require_known_rules()?;
             let Some(derivation) = self.problem().derivation else {
-                return Ok(self.builder().judge_by(self.builder().rules()?.clone()));
+                return self.builder().untimed_judge();
             };
             let tests = &self.loaded_suite()?.own_tests;
             time_limit::derived_judge(self.builder(), tests, derivation, self.times_anew)

@@ -212,7 +212,9 @@ impl<'s> Editor<'s> {
             }
             _ => Vec::new(),
         };
-        others.into_iter().for_each(|other| self.replace(Kind::Constant, node, other + suffix));
+        for other in others {
+            self.replace(Kind::Constant, node, other + suffix);
+        }
         if suffix.eq_ignore_ascii_case("ll") {
             self.replace(Kind::NarrowerType, node, digits);
         }

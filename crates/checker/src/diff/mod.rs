@@ -21,7 +21,6 @@ use self::place::Place;
 use self::table::Table;
 use crate::{Hint, Report};
 
-/// The most rows of output that a diff shows.
 const MAX_ROWS: usize = 14;
 
 #[derive(Debug, Clone)]
@@ -58,7 +57,6 @@ pub struct Diff {
     pub summary: String,
     /// The picture, for a fixed-width font.
     pub rows: Vec<Vec<Span>>,
-    /// Causes that are certain.
     pub hints: Vec<Hint>,
 }
 

@@ -29,7 +29,6 @@ pub(super) struct Pairing<'a> {
     pub steps: Vec<Step<'a>>,
     /// Whether lines of different numbers are paired.
     pub is_shifted: bool,
-    /// Whether lines follow the last step.
     pub is_cut: bool,
     /// How many lines the output has more than the answer.
     pub surplus: isize,

@@ -33,7 +33,6 @@ impl<'a> Side<'a> {
         self.line += 1;
     }
 
-    /// Where the line starts in the text.
     pub(super) fn start(self) -> usize {
         self.text.len() - self.rest().len()
     }

@@ -16,7 +16,6 @@ use whorl_workflow::{Batch, Step, Workbench};
 
 use crate::{Class, Handin};
 
-/// What the user asks for.
 pub struct Request {
     pub gives_marks: bool,
     pub gives_feedback: bool,

@@ -35,13 +35,11 @@ pub struct Row {
     pub is_fault: bool,
     /// Whether it has no verdict since work that may be the student's is not settled.
     pub is_unsettled: bool,
-    /// A source that is not in UTF-8.
     in_unknown_encoding: Option<String>,
     /// The one that was run.
     pub file: Option<String>,
     /// Why that may be the wrong one.
     pub guess: Option<String>,
-    /// Those on any test.
     slips: BTreeSet<Slip>,
     /// The tests that fail only for those.
     lost_to_slips: usize,

@@ -15,7 +15,6 @@ const MAX_INPUTS_SHOWN: usize = 12;
 const MAX_HOLES_OF_AN_INPUT: usize = 2;
 const MAX_SURVIVORS_SHOWN: usize = 8;
 const INPUT_LINES: usize = 6;
-/// JSON has no more of an input than this.
 const MAX_JSON_INPUT_BYTES: usize = 64 << 10;
 
 /// `added` is absent without `--fix`.

@@ -43,7 +43,6 @@ pub(crate) fn print_block(label: &str, lines: &[String]) -> anyhow::Result<()> {
     lines.iter().try_for_each(|line| terminal::print_line(&format!("  {line}")))
 }
 
-/// The start of an input or an output.
 pub(crate) fn print_text(label: &str, text: &[u8]) -> anyhow::Result<()> {
     if text.is_empty() {
         return print_remark(label, &paint(DIM, "(empty)"));

@@ -42,7 +42,6 @@ pub(crate) struct Finding {
     pub guessed: Option<Guessed>,
     pub command: Option<String>,
     pub saved: Option<SavedCase>,
-    /// Where the input of an open question is kept.
     pub question_input: Option<PathBuf>,
     /// Where the slowest input is kept, if it is no failure.
     pub slow_input: Option<PathBuf>,

@@ -15,7 +15,6 @@ const SCRIPT_START: &str = "#!/bin/sh\nhere=$(dirname \"$0\")\n";
 const TESTLIB_ADAPTER: &str = include_str!("testlib_adapter.sh");
 const SPEC_VALIDATOR: &str = "spec";
 
-/// How the package's programs are called.
 #[derive(Default)]
 pub(super) struct Jury {
     /// Otherwise the default validator decides.

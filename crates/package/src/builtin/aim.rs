@@ -18,7 +18,6 @@ enum Target {
     Borders,
 }
 
-/// An input for a stress test.
 pub fn aimed_gstar(seed: u64, scale: Scale) -> Vec<u8> {
     let mut dice = Dice::new(seed, 0);
     let (count, top_level) = match scale {

@@ -21,8 +21,6 @@ pub(crate) const REJECTED: &[Verdict] = &[
     OutputLimitExceeded,
 ];
 
-/// A submission that comes with a package.
-#[derive(Debug, Clone)]
 pub struct JurySubmission {
     /// Such as `accepted/sol.cpp`.
     pub name: String,
@@ -31,7 +29,7 @@ pub struct JurySubmission {
     pub expectations: Vec<Expectation>,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub struct Expectation {
     /// The tests that it speaks of, where not all.
     pub scope: Option<GlobMatcher>,
@@ -48,7 +46,6 @@ pub struct Expectation {
     pub first_verdict_suffices: bool,
 }
 
-/// How an outcome differs from what is expected.
 pub enum Breach {
     Plain(String),
     /// The format forbids it, but problemtools does not look that far.
@@ -161,8 +158,18 @@ impl JurySubmission {
         self.of_all_tests().any(|expectation| expectation.permitted == AC)
     }
 
-    pub fn of_all_tests(&self) -> impl Iterator<Item = &Expectation> {
+    fn of_all_tests(&self) -> impl Iterator<Item = &Expectation> {
         self.expectations.iter().filter(|expectation| expectation.scope.is_none())
+    }
+
+    /// If it is filed as wrong, the verdicts of which some test must give it one.
+    pub fn required_rejection(&self) -> Option<&[Verdict]> {
+        let asks_for_rejection = |Expectation { partial, required, .. }: &&Expectation| {
+            (*partial || !required.is_empty())
+                && !required.contains(&Accepted)
+                && !required.contains(&CompileError)
+        };
+        Some(&self.of_all_tests().find(asks_for_rejection)?.required)
     }
 
     /// The least and the most, if it states them.

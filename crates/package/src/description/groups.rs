@@ -9,7 +9,7 @@ use whorl_spec::Spec;
 
 use super::{NamePatterns, Problem};
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GroupConfig {
     pub name: String,
@@ -24,7 +24,6 @@ pub struct GroupConfig {
     /// Conditions on the spec's names, which its inputs meet.
     #[serde(default, deserialize_with = "conditions")]
     pub require: Option<String>,
-    /// The problem's spec with those.
     #[serde(skip)]
     pub spec: Option<Spec>,
     #[serde(skip)]

@@ -7,14 +7,13 @@ use whorl_runner::Source;
 
 use crate::Error;
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct IcpcPackage {
     /// Each as `name` and as `name.variant`.
     pub constants: Vec<(String, String)>,
     /// Of the 2025-09 format or one of its drafts, and not of the legacy one.
     pub is_modern: bool,
     pub is_scored: bool,
-    /// Whether its output validator may write scores.
     pub validator_scores: bool,
     pub lower_is_better: bool,
     /// Legacy flags for every test.

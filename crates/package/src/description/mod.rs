@@ -31,7 +31,7 @@ use crate::{Error, files};
 pub const CONFIG_FILE: &str = "whorl.toml";
 
 /// A problem: its limits, its tools and where its tests are. Opening one runs nothing.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Problem {
     pub name: String,
     /// What its statement calls it, where a file says so.
@@ -75,8 +75,7 @@ pub struct Problem {
     pub unpacked: Option<Unpacked>,
 }
 
-/// The sources of the jury's programs.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Jury {
     pub checkers: Vec<Source>,
     pub interactor: Option<Source>,
@@ -89,7 +88,7 @@ pub struct Jury {
 }
 
 /// What the user has said, in a `whorl.toml` or by a flag.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Stated {
     /// The user's word on comparing, which also holds for tests that have rules of their own.
     pub mode: Option<Mode>,
@@ -103,8 +102,7 @@ pub struct Stated {
     pub has_stated_rules: bool,
 }
 
-/// What the readers have seen and not used.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct PassedOver {
     /// Other judges' settings that are not read. No verdict is given until the user states the rules.
     pub unread_settings: Vec<String>,
@@ -118,7 +116,7 @@ pub struct PassedOver {
     pub possible_validators: Vec<PathBuf>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub enum Format {
     #[default]
     Plain,
@@ -129,14 +127,14 @@ pub enum Format {
 }
 
 /// The time limit is the slowest run times the multiplier, rounded up to the resolution.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Derivation {
     pub multiplier: f64,
     pub resolution: Duration,
 }
 
 /// How far the time limit should be from the runs on either side of it, as factors.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Margins {
     pub above_accepted: f64,
     pub below_too_slow: f64,
@@ -150,7 +148,6 @@ impl Default for Margins {
 }
 
 /// A file of the jury's that is compiled with the solutions of some languages.
-#[derive(Debug, Clone)]
 pub struct Grader {
     pub path: PathBuf,
     /// Their ids. Empty stands for all.
@@ -158,7 +155,7 @@ pub struct Grader {
 }
 
 /// A reference or a generator.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Tool {
     Builtin(Puzzle),
     Source(Box<Source>),
@@ -208,7 +205,6 @@ impl Problem {
         source
     }
 
-    /// A tool, or a solution.
     pub(crate) fn source(&self, path: PathBuf, trust: Trust) -> Source {
         if trust == Trust::Trusted { self.tool(path) } else { Source::new(path, trust) }
     }

@@ -11,8 +11,7 @@ use whorl_spec::Spec;
 use super::{Format, GroupConfig, Problem, Tool};
 use crate::{Error, files};
 
-/// Settings that take the place of a problem's own.
-#[derive(Debug, Clone, Default)]
+#[derive(Default)]
 pub struct Overrides {
     pub time_limit: Option<Duration>,
     /// In MiB.
@@ -34,7 +33,6 @@ pub struct Overrides {
     pub convention: Option<Convention>,
     /// The input's spec. New inputs come from it, unless `generator` is given too.
     pub spec: Option<Spec>,
-    /// The source of a generator that takes a seed.
     pub generator: Option<PathBuf>,
     /// The source of a solution that gives the answers, however slowly.
     pub brute_force: Option<PathBuf>,
@@ -42,7 +40,6 @@ pub struct Overrides {
     pub conditions: Vec<String>,
     /// The group whose constraints and settings new inputs have.
     pub group: Option<String>,
-    /// The width of diffs.
     pub width: Option<usize>,
     /// As [`whorl_judge::Presentation::stream_bytes`].
     pub stream_bytes: usize,

@@ -7,7 +7,7 @@ const CONTAINERS: [&str; 8] =
     ["test", "tests", "testdata", "testcases", "test_cases", "cases", "data", "secret"];
 
 /// A pattern with a `/` is for paths, and may leave out their first folders. Any other is for names.
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub struct NamePatterns {
     set: GlobSet,
     is_for_paths: Vec<bool>,

@@ -9,7 +9,7 @@ use whorl_spec::Scale;
 use super::{Problem, Tool};
 use crate::files;
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Recipe {
     pub name: String,
     pub input: PathBuf,
@@ -17,12 +17,11 @@ pub struct Recipe {
     pub origin: Origin,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub enum Origin {
     /// The input file is someone's own work, and is never written.
     Written,
     Text(String),
-    /// Another file's bytes.
     Copy(PathBuf),
     Seed(u64, Scale),
     /// `file` is where a generator that writes several tests puts this one.
@@ -36,7 +35,7 @@ pub enum Origin {
 
 /// A test of `generators.yaml`. Each step may make any of its files, and replaces those of the
 /// steps before it.
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub struct Script {
     /// With its arguments for each attempt.
     pub generator: Option<(Tool, Vec<Vec<String>>)>,
@@ -55,7 +54,7 @@ pub struct Script {
 }
 
 /// What a problem's list of tests says besides the recipes.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Listing {
     /// The name of its file, unless that is `whorl.toml`. Another tool may then have made the tests.
     pub foreign_file: Option<&'static str>,
@@ -116,7 +115,6 @@ impl Problem {
         self.root.join(if self.icpc().is_some() { "data" } else { "tests" })
     }
 
-    /// The folder from which the names of its tests start.
     pub fn top_of_test_names(&self) -> PathBuf {
         if self.icpc().is_some() { self.tests_folder() } else { self.root.clone() }
     }

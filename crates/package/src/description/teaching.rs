@@ -4,7 +4,7 @@ use whorl_judge::Test;
 
 use super::{NamePatterns, Problem};
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Teaching {
     /// Patterns for the file at which a student's program starts.
     pub entry: Vec<String>,

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::values::{mebibytes, seconds};
 use crate::{Error, Overrides, files};
 
-#[derive(Debug, Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Task {
     pub name: String,
@@ -26,7 +26,7 @@ pub struct Task {
     pub custom_checker_path: Option<String>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Deserialize)]
 pub struct Sample {
     #[serde(default)]
     pub input: String,
@@ -34,7 +34,7 @@ pub struct Sample {
     output: String,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Channel {
     #[serde(rename = "type")]

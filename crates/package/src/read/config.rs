@@ -188,9 +188,8 @@ fn spec_from(folder: &Path, argument: &str, origin: &Path) -> Result<Spec, Error
     files::read_text(&path)?.parse().map_err(Error::at(&path))
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Preferences {
-    /// The built-in languages with the user's changes.
     pub languages: Languages,
     /// The source that a received problem starts from.
     pub template: Option<PathBuf>,

@@ -122,7 +122,6 @@ fn open_files(place: &Path, solution: Option<&Path>) -> Result<Problem, Error> {
     Ok(problem)
 }
 
-/// Whether an input without an answer counts as a test.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Unanswered {
     Kept,

@@ -11,7 +11,7 @@ use super::values::{MAX_TESTS, named_tool};
 use crate::description::{Format, Origin, Recipe};
 use crate::{Error, Problem, files};
 
-#[derive(Debug, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct TestConfig {
     name: String,

@@ -11,7 +11,7 @@ use serde_saphyr::options::NonFiniteFloatPolicy;
 use super::values::unknown_key;
 use crate::{Error, files};
 
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 enum Value {
     #[default]
     Null,
@@ -22,8 +22,7 @@ enum Value {
     Map(Rc<[(String, Value)]>),
 }
 
-/// A value, with where it came from.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Yaml {
     value: Value,
     file: Rc<Path>,

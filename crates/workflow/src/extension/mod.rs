@@ -20,7 +20,6 @@ use crate::workbench::Workbench;
 /// A longer input is a file of its own, and no text in `whorl.toml`.
 const MAX_TEXT_BYTES: usize = 400;
 
-#[derive(Debug, Clone)]
 pub struct NewTest {
     pub input: Vec<u8>,
     /// What it is for, in one line. `whorl.toml` gets it as a comment.
@@ -31,16 +30,12 @@ pub struct NewTest {
     pub saved_case: Option<Test>,
 }
 
-#[derive(Debug, Clone)]
 pub struct Extension {
-    /// Its input's file.
     pub path: PathBuf,
     pub purpose: String,
-    /// The `[[groups]]` that it was put into.
     pub groups: Vec<String>,
 }
 
-/// A new test whose files are yet to be written.
 struct Planned<'t> {
     test: &'t NewTest,
     /// Without the extension.

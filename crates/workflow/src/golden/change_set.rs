@@ -17,8 +17,6 @@ use crate::pending::Pending;
 use crate::producer::Files;
 use crate::workbench::Workbench;
 
-/// One file that is not as it should be.
-#[derive(Debug)]
 pub struct Change {
     /// From the problem's folder.
     pub path: String,
@@ -27,7 +25,6 @@ pub struct Change {
     pub backup: Option<PathBuf>,
 }
 
-#[derive(Debug)]
 pub enum ChangeKind {
     New,
     /// The diff has the stored file as expected, and the generated one as actual.

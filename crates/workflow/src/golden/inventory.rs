@@ -11,7 +11,6 @@ use whorl_package::{Error, Problem, files};
 use crate::manifest::Manifest;
 use crate::models::test_name;
 
-/// Files that may lie beside a test.
 const COMPANION_EXTENSIONS: [&str; 9] =
     ["yaml", "desc", "hint", "png", "jpg", "jpeg", "svg", "interaction", "out"];
 

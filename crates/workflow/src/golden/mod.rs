@@ -28,7 +28,6 @@ pub struct Regenerating {
     pub reuse: bool,
 }
 
-#[derive(Debug)]
 pub struct Regeneration {
     pub tests: usize,
     /// How the stored files differed from the generated ones, by path.

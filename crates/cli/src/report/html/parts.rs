@@ -10,7 +10,6 @@ use crate::report::evidence::conversation;
 pub(crate) const PAGE_WIDTH: usize = 120;
 const OUTPUT_LINES: usize = 1000;
 
-/// A text with its lines, up to a size.
 pub(crate) fn whole_text(text: &[u8], max_bytes: usize) -> String {
     let mut lines = excerpt(&text[..text.len().min(max_bytes)], usize::MAX, usize::MAX);
     if text.len() > max_bytes {

@@ -16,7 +16,6 @@ use crate::{Error, Problem, files};
 
 const KEYS: &str = "type time memory filename checker_type checker interactor validator multi_pass
     cases subtasks user_extra_files judge_extra_files detail score target subType";
-/// Keys of the format that Whorl does without.
 const UNREAD_KEYS: [&str; 4] = ["langs", "time_limit_rate", "memory_limit_rate", "redirect"];
 const USUAL_TIME: Duration = Duration::from_secs(1);
 const LEAST_LIKELY_TIME: Duration = Duration::from_millis(20);

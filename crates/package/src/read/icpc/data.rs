@@ -27,7 +27,7 @@ pub(super) const VALIDATOR_FOLDERS: [(&str, Expected); 7] = [
 const NOT_TESTS: [&str; 3] = ["testing_tool_test", "invalid_answer", "invalid_answers"];
 pub const GROUP_FILES: [&str; 2] = ["testdata.yaml", "test_group.yaml"];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Expected {
     InvalidInput,
     InvalidOutput,

@@ -40,7 +40,6 @@ impl Settings {
         self.0.len()
     }
 
-    /// Those of a folder within the group that these belong to.
     pub(super) fn of_folder(&self, folder: &Path, context: &mut Context) -> Result<Self, Error> {
         let legacy = folder.join("testdata.yaml");
         let modern = folder.join("test_group.yaml");
@@ -110,7 +109,6 @@ impl Settings {
     }
 }
 
-/// The default validator with these flags.
 pub(super) fn comparison(
     package: &IcpcPackage,
     flags: &[String],
