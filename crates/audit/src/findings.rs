@@ -6,30 +6,22 @@ use whorl_workflow::NewTest;
 
 use crate::Mutation;
 
-/// The result of [`crate::audit`].
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Findings {
-    /// How many tests were audited.
     pub tests: usize,
     /// The name of the solution that was mutated, if there is one that can be.
     pub subject: Option<String>,
-    /// How many mutants the tests reject.
     pub caught: usize,
-    /// How many do not compile.
     pub not_compiled: usize,
-    /// How many there was no time for.
     pub not_tried: usize,
     /// The programs on whose outputs the jury's own fail, each with how.
     pub jury_faults: Vec<String>,
-    /// What passes every test, and is wrong all the same.
     pub holes: Vec<Hole>,
     /// What passes every test, and every input that the search made. A mutant may well be right.
     pub not_told_apart: Vec<Suspect>,
     /// The submissions that fail some test, and still score more than they state.
     pub overscored: Vec<Overscored>,
-    /// The inputs that show the holes.
     pub witnesses: Vec<Witness>,
-    /// The spec's bounds that no test reaches.
     pub missed_limits: Vec<MissedLimit>,
     /// The size of a valid input, if that is far more than any test has.
     pub largest_valid_bytes: Option<usize>,
@@ -41,67 +33,73 @@ pub struct Findings {
     pub proposals: Vec<NewTest>,
     /// The right solutions that fail on a test or a proposal.
     pub disputes: Vec<Dispute>,
-    /// What the user should know besides.
     pub warnings: Vec<String>,
-    /// Whether the work was cancelled before its end.
     pub interrupted: bool,
-    /// The proposals with their answers.
-    pub(crate) proposed: Vec<Witness>,
+    pub(crate) proposed_answers: Vec<Vec<u8>>,
 }
 
-/// One mutant of the subject.
-#[derive(Debug, Clone)]
+impl Findings {
+    /// Whether nothing is left to mend, once `added` of the proposals have become tests.
+    pub fn is_fine(&self, added: Option<usize>) -> bool {
+        let is_mended = added == Some(self.proposals.len()) && !self.rests_on_guess();
+        (self.holes.is_empty() || is_mended)
+            && self.disputes.is_empty()
+            && self.overscored.is_empty()
+            && self.not_told_apart.iter().all(Suspect::is_mutant)
+    }
+
+    pub fn rests_on_guess(&self) -> bool {
+        self.witnesses.iter().any(|witness| witness.rests_on_guess)
+    }
+}
+
+#[derive(Clone)]
 pub struct Mutant {
-    /// What was changed.
     pub mutation: Mutation,
     /// The line that the change starts on, as it was.
     pub line_before: String,
-    /// The same as it became.
     pub line_after: String,
 }
 
 /// A program that passes every test.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub enum Suspect {
     Mutant(Mutant),
     /// The submission of this name, which is filed as wrong.
     Submission(String),
 }
 
+impl Suspect {
+    pub fn is_mutant(&self) -> bool {
+        matches!(self, Self::Mutant(_))
+    }
+}
+
 /// A wrong program that passes every test.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Hole {
-    /// The program.
     pub suspect: Suspect,
     /// The index in [`Findings::witnesses`] of an input that it fails on.
     pub witness: usize,
-    /// What it gets there.
     pub verdict: Verdict,
     /// Why, safe to print.
     pub reason: String,
 }
 
 /// A submission that passes a group which it should not.
-#[derive(Debug, Clone)]
 pub struct Overscored {
     pub name: String,
-    /// What it scores.
     pub score: f64,
-    /// The most that it may.
     pub most: f64,
-    /// The groups that it passes.
     pub groups: Vec<String>,
 }
 
 /// A solution that is filed as right, and fails on a valid input. It or the answer is wrong.
-#[derive(Debug, Clone)]
 pub struct Dispute {
     pub name: String,
     /// The test's name, unless it is a proposal.
     pub test: Option<String>,
-    /// The input that it fails on.
     pub input: Vec<u8>,
-    /// What it gets there.
     pub verdict: Verdict,
     /// Why, safe to print.
     pub reason: String,
@@ -115,27 +113,23 @@ impl Dispute {
 }
 
 /// An input that the reference passes.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Witness {
     pub input: Vec<u8>,
     /// Whether nothing but a guess says that it is valid. It is then never proposed as a test.
     pub rests_on_guess: bool,
-    pub(crate) answer: Option<Vec<u8>>,
+    pub(crate) answer: Vec<u8>,
     /// Then a timeout on it shows nothing of a mutant.
     pub(crate) is_too_much_for_subject: bool,
 }
 
 impl Witness {
-    pub(crate) fn new(input: Vec<u8>, answer: Option<Vec<u8>>, rests_on_guess: bool) -> Self {
+    pub(crate) fn new(input: Vec<u8>, answer: Vec<u8>, rests_on_guess: bool) -> Self {
         Self { input, rests_on_guess, answer, is_too_much_for_subject: false }
     }
 }
 
-/// A bound that no test reaches.
-#[derive(Debug, Clone)]
 pub struct MissedLimit {
-    /// The bound.
     pub limit: Limit,
-    /// Whether a valid input was found that does.
     pub is_reachable: bool,
 }

@@ -24,13 +24,13 @@ mod pool;
 mod proposals;
 mod selection;
 mod subject;
+mod turns;
 
 pub use audit::{Auditing, Progress, audit};
 pub(crate) use findings::Witness;
 pub use findings::{Dispute, Findings, Hole, MissedLimit, Mutant, Overscored, Suspect};
 pub use mutation::{Kind, Mutation, Syntax, mutations};
 
-/// Why an audit could not be made.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]

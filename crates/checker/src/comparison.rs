@@ -22,7 +22,6 @@ pub enum Mode {
 }
 
 impl Mode {
-    /// The name used in flags and files.
     pub fn name(self) -> &'static str {
         match self {
             Self::Lines => "lines",
@@ -44,7 +43,6 @@ impl FromStr for Mode {
     }
 }
 
-/// A comparison setting that makes no sense.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum SettingError {
     #[error("unknown mode `{0}`; the modes are lines, grid, tokens and exact")]
@@ -74,7 +72,6 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// A mode without a tolerance.
     pub fn new(mode: Mode) -> Self {
         Self { mode, ..Self::default() }
     }
@@ -172,12 +169,10 @@ impl Comparison {
 impl fmt::Display for Comparison {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.icpc {
-            out.write_str("ICPC default validator")
+            out.write_str("ICPC default validator")?;
         } else {
-            write!(out, "mode {}", self.mode.name())
-        }?;
-        if self.ignore_case && !self.icpc {
-            out.write_str(", any letter case")?;
+            let case = if self.ignore_case { ", any letter case" } else { "" };
+            write!(out, "mode {}{case}", self.mode.name())?;
         }
         let Tolerance { absolute, relative } = self.tolerance;
         absolute.or(relative).map_or(Ok(()), |error| write!(out, ", tolerance {error:e}"))

@@ -6,7 +6,6 @@ use crate::comparison::{Comparison, Mode};
 use crate::number;
 use crate::text::{character_start, is_space, trim_end};
 
-/// An offset in each output.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Offsets {
     pub expected: usize,
@@ -22,7 +21,6 @@ pub(crate) struct TokenPair {
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Findings {
-    /// The first tokens that disagree.
     pub tokens: Option<TokenPair>,
     /// The first whitespace before them that the layout rule rejects.
     pub layout: Option<Offsets>,

@@ -56,7 +56,7 @@ fn launcher_for(start: &Staged, top: &Path) -> Result<Option<PathBuf>, Error> {
     let module = start.item.stem();
     let is_name =
         |name: &str| name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
-    let is_python = start.place.extension().is_some_and(|extension| extension == "py");
+    let is_python = files::has_extension(&start.place, "py");
     if !is_python || folder == top || !is_name(&package) || !is_name(module) {
         return Ok(None);
     }
@@ -94,12 +94,8 @@ pub(crate) fn remove_spoilers(
 
     let aside =
         tempfile::tempdir_in(source.path.with_file_name("")).map_err(Error::at(&source.path))?;
-    let places = Vec::from_iter(
-        choice
-            .unnamed
-            .iter()
-            .map(|&index| (&staged[index].place, aside.path().join(index.to_string()))),
-    );
+    let move_of = |&index: &usize| (&staged[index].place, aside.path().join(index.to_string()));
+    let places = Vec::from_iter(choice.unnamed.iter().map(move_of));
     for (place, kept) in &places {
         fs::rename(place, kept).map_err(Error::at(place))?;
     }

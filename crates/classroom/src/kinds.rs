@@ -20,6 +20,10 @@ pub(crate) fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 
+pub(crate) fn byte_pattern(text: &str) -> regex::bytes::Regex {
+    regex::bytes::Regex::new(text).expect("the pattern is valid")
+}
+
 pub(crate) fn stem(name: &str) -> &str {
     name.split_once('.').map_or(name, |(stem, _)| stem)
 }
@@ -107,7 +111,6 @@ fn without_zeros(word: &str) -> &str {
     Some(word.trim_start_matches('0')).filter(|rest| !rest.is_empty()).unwrap_or("0")
 }
 
-/// Its [`words`] without gaps.
 pub(crate) fn spelling(text: &str) -> String {
     words(text).concat()
 }

@@ -42,21 +42,18 @@ pub(crate) enum Content {
     OnDisk(PathBuf),
     Zipped(Rc<RefCell<ZipArchive<BufReader<File>>>>, usize),
     Folder,
-    /// What systems and editors leave behind.
     Clutter,
     Environment,
     /// With the reason.
     Unreadable(String),
 }
 
-/// Turns the bytes of names into text.
 pub(crate) struct Names {
     pub encoding: Option<&'static Encoding>,
     /// The first that was in no known encoding.
     pub garbled: Option<String>,
 }
 
-/// Why a file was not copied.
 pub(crate) enum NotCopied {
     TooLarge,
     Unreadable(io::Error),
@@ -69,9 +66,8 @@ impl Item {
         matches!(self.content, Content::OnDisk(_) | Content::Zipped(..))
     }
 
-    /// The whole path of [`Self::member`].
-    pub(crate) fn shown_member(&self) -> &str {
-        &self.shown[..self.member_end]
+    pub(crate) fn on_disk(&self) -> Option<&Path> {
+        if let Content::OnDisk(path) = &self.content { Some(path) } else { None }
     }
 
     pub(crate) fn name(&self) -> &str {
@@ -94,18 +90,15 @@ impl Item {
         let mut copy = |from: &mut dyn Read| io::copy(&mut from.take(*room + 1), out);
         let copied = match &self.content {
             Content::OnDisk(path) => File::open(path).and_then(|mut file| copy(&mut file)),
-            Content::Zipped(archive, index) => archive
-                .borrow_mut()
-                .by_index(*index)
-                .map_err(io::Error::from)
-                .and_then(|mut entry| copy(&mut entry)),
+            Content::Zipped(archive, index) => {
+                copy(&mut archive.borrow_mut().by_index(*index).map_err(io::Error::from)?)
+            }
             _ => Ok(0),
         };
         *room = room.checked_sub(copied?).ok_or(NotCopied::TooLarge)?;
         Ok(())
     }
 
-    /// Whether it starts as a script or an executable does.
     pub(crate) fn starts_as_program(&self) -> bool {
         let mut start = Vec::new();
         let _ = self.copy_into(&mut start, &mut 4);
@@ -159,9 +152,8 @@ impl Names {
 }
 
 /// Cuts a path off at what is not looked into.
-pub(crate) fn item_at(path: &str, shown_top: &str, content: Content) -> Option<Item> {
+pub(crate) fn item_at(path: &str, shown_top: &str, mut content: Content) -> Option<Item> {
     let mut parts = Vec::from_iter(path.split('/').filter(|part| !["", "."].contains(part)));
-    let mut content = content;
     let is_end = |part: &&str| files::is_clutter(part) || is_environment(part);
     if let Some(end) = parts.iter().position(is_end) {
         content = match parts[end] {
@@ -185,14 +177,6 @@ pub(crate) fn item_at(path: &str, shown_top: &str, content: Content) -> Option<I
     Some(Item { shown: format!("{shown_top}/{path}"), path, member, member_end, content })
 }
 
-/// The files of an environment all become the same item.
-fn push_new(items: &mut Vec<Item>, item: Option<Item>) {
-    let is_repeated = |item: &Item| items.last().is_some_and(|last| last.path == item.path);
-    if let Some(item) = item.filter(|item| !is_repeated(item)) {
-        items.push(item);
-    }
-}
-
 pub(crate) fn of_zip(file: File, shown: &str, names: &mut Names) -> io::Result<Vec<Item>> {
     let archive = Rc::new(RefCell::new(ZipArchive::new(BufReader::new(file))?));
     let mut zip = archive.borrow_mut();
@@ -203,7 +187,7 @@ pub(crate) fn of_zip(file: File, shown: &str, names: &mut Names) -> io::Result<V
     let are_all_utf8 = (0..zip.len()).all(|index| {
         zip.by_index_raw(index).is_ok_and(|entry| str::from_utf8(entry.name_raw()).is_ok())
     });
-    let mut items = Vec::new();
+    let mut items = Vec::<Item>::new();
     for index in 0..zip.len() {
         let entry = zip.by_index_raw(index)?;
         let by_format = entry.name().map_or_else(|_| printable(entry.name_raw()), String::from);
@@ -215,7 +199,12 @@ pub(crate) fn of_zip(file: File, shown: &str, names: &mut Names) -> io::Result<V
         } else {
             Content::Zipped(Rc::clone(&archive), index)
         };
-        push_new(&mut items, item_at(&name, shown, content));
+        // The files of an environment all become the same item.
+        if let Some(item) = item_at(&name, shown, content)
+            && items.last().is_none_or(|last| last.path != item.path)
+        {
+            items.push(item);
+        }
     }
     Ok(items)
 }
@@ -241,12 +230,10 @@ pub(crate) fn of_folder(root: &Path, shown: &str, names: &mut Names) -> Result<V
                 content = Content::Unreadable(format!("{MAX_ITEMS} files come before it"));
             }
 
-            let name = names
-                .of_file(path.strip_prefix(root).unwrap_or(path).as_os_str().as_encoded_bytes());
+            let within = path.strip_prefix(root).unwrap_or(path);
+            let name = names.of_file(within.as_os_str().as_encoded_bytes());
             let item = item_at(&name, shown, content);
-            if is_folder
-                && !item.as_ref().is_some_and(|listed| matches!(listed.content, Content::Folder))
-            {
+            if is_folder && !matches!(item, Some(Item { content: Content::Folder, .. })) {
                 walk.skip_current_dir();
             }
 

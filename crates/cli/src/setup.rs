@@ -6,7 +6,7 @@ use std::sync::{Once, OnceLock};
 
 use anyhow::{Context, bail};
 use whorl_package::{Overrides, Problem};
-use whorl_runner::{Cancel, FileBytes, Runner, Source, Trust};
+use whorl_runner::{Cancel, FileBytes, Guard, Runner, Source, Trust};
 use whorl_workflow::Workbench;
 
 use crate::arguments::Running;
@@ -88,29 +88,26 @@ impl Setup {
     }
 
     pub(crate) fn bench(&self) -> Workbench<'_> {
-        let bench = Workbench::new(&self.problem, &self.runner, self.jobs);
-        match dirs::data_local_dir() {
-            Some(data) => bench.backing_up_to(data.join("whorl/replaced")),
-            None => bench,
-        }
+        let mut bench = Workbench::new(&self.problem, &self.runner, self.jobs);
+        bench.backup_folder = dirs::data_local_dir().map(|data| data.join("whorl/replaced"));
+        bench
     }
 }
 
 /// Does slow work under a progress line, and then shows the warnings that it gave rise to.
 pub(crate) fn working<T>(bench: &Workbench, text: &str, work: impl FnOnce(&Progress) -> T) -> T {
     let outcome = work(&Progress::new(text));
-    bench.take_warnings().into_iter().for_each(terminal::warn);
+    bench.builder().take_warnings().into_iter().for_each(terminal::warn);
     outcome
 }
 
 fn missing_guards(running: &Running) -> Vec<String> {
-    let guards =
-        Runner::guards().into_iter().filter(|guard| !guard.available && !running.no_sandbox);
-    guards
-        .map(|guard| {
-            format!("{} is off, so nothing keeps a submission from {}", guard.name, guard.stops)
-        })
-        .collect()
+    let guards = Runner::guards().into_iter();
+    let missing = guards.filter(|guard| !guard.available && !running.no_sandbox);
+    let describe = |Guard { name, stops, .. }| {
+        format!("{name} is off, so nothing keeps a submission from {stops}")
+    };
+    missing.map(describe).collect()
 }
 
 /// Says once which guards are off, or refuses if they are required.

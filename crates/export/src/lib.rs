@@ -18,27 +18,20 @@ use std::path::Path;
 use contents::Contents;
 use whorl_checker::Comparison;
 use whorl_judge::{Case, Data, Suite, Test};
-use whorl_package::description::Format;
 use whorl_package::{Error, Problem, files};
 use whorl_workflow::{Verification, Verifying, Workbench};
 
-/// The kinds of package.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ExportFormat {
     /// The ICPC's legacy format, which DOMjudge and Kattis take.
     IcpcLegacy,
-    /// The ICPC's 2025-09 format.
     Icpc2025,
-    /// What Hydro imports.
     Hydro,
 }
 
-/// What [`export`] has written.
-#[derive(Debug)]
 pub struct Export {
     /// How many tests, each counted once.
     pub tests: usize,
-    /// How many submissions.
     pub submissions: usize,
     /// What the format cannot hold, and what else its judge will do differently.
     pub losses: Vec<String>,
@@ -46,7 +39,6 @@ pub struct Export {
     pub verification: Verification,
 }
 
-/// A package while it is put together.
 struct Exporter<'w, 'a> {
     bench: &'w Workbench<'a>,
     problem: &'a Problem,
@@ -64,25 +56,27 @@ pub fn export(
     out: &Path,
     progress: &(dyn Fn(&str) + Sync),
 ) -> Result<Export, Error> {
-    contents::require_free(out)?;
-    if !matches!(bench.problem().format, Format::Builtin) {
-        contents::require_apart(out, &bench.problem().root)?;
-    }
     let problem = bench.problem();
+    contents::require_free(out)?;
+    if !problem.is_builtin() {
+        contents::require_apart(out, &problem.root)?;
+    }
+
     let suite = bench.suite()?;
     let is_unanswered = |test: &&Test| test.answer.is_none() && !problem.needs_no_answers();
     if let Some(test) = suite.tests.iter().find(is_unanswered) {
-        return Err(Error::NotExportable(format!("{} has no answer", test.name)));
+        return refuse(format!("{} has no answer", test.name));
     }
+
     let first = &suite.tests[0];
     let input = first.input.load()?;
     let answer = first.answer.as_ref().map(Data::load).transpose()?;
     let case = Case::new(&input, answer.as_deref()).with_options(&first.options);
     let goes_by_message = format == ExportFormat::Hydro && first.options.is_judged_by_message;
     if !goes_by_message && let Some(checker) = bench.judge()?.checker_that_prints_verdicts(&case)? {
-        return Err(Error::NotExportable(format!(
+        return refuse(format!(
             "{checker} prints its verdict and exits with 0, so another judge would accept everything; have it exit with 1 to reject"
-        )));
+        ));
     }
 
     let mut exporter = Exporter {
@@ -99,6 +93,7 @@ pub fn export(
         _ => exporter.icpc(subtasks.as_deref())?,
     }
     exporter.name_own_settings();
+
     let verification = bench.verify(Verifying { all: false, reuse: true }, progress)?;
     if !verification.has_run_a_solution() {
         exporter.lose("checked answers, since no solution was run on them");
@@ -107,6 +102,7 @@ pub fn export(
         exporter.name_lack_of_java_heap(&verification);
     }
     let submissions = exporter.add_submissions(&verification, subtasks.as_deref())?;
+
     progress("the package");
     // Hydro takes a `problem.yaml` at the top of a zip for an ICPC package's.
     let top = if format == ExportFormat::Hydro {
@@ -143,9 +139,8 @@ impl Exporter<'_, '_> {
         }
     }
 
-    /// The files that contestants may download.
     fn attachments(&self) -> Result<Vec<(String, Vec<u8>)>, Error> {
-        if matches!(self.problem.format, Format::Builtin) {
+        if self.problem.is_builtin() {
             return Ok(Vec::new());
         }
         files_within(&self.problem.root.join("attachments"))
@@ -158,23 +153,19 @@ impl Exporter<'_, '_> {
     /// For a checker that is written for one.
     fn only_comparison(&self) -> Result<Comparison, Error> {
         let first = self.comparison_on(&self.suite.tests[0]);
-        match self.suite.tests.iter().find(|test| self.comparison_on(test) != first) {
-            Some(test) => Err(Error::NotExportable(format!(
-                "outputs on {} are compared in a way of their own",
-                test.name
-            ))),
-            None => Ok(first),
+        if let Some(test) = self.suite.tests.iter().find(|test| self.comparison_on(test) != first) {
+            return refuse(format!("outputs on {} are compared in a way of their own", test.name));
         }
+        Ok(first)
     }
 
     /// The spec as a program, with the groups that require something.
     fn spec_as_validator(&self, exit_codes: [u8; 2]) -> Result<Option<String>, Error> {
-        let names =
-            Vec::from_iter(self.problem.groups.iter().map(|group| as_one_word(&group.name)));
-        let groups = names.iter().zip(&self.problem.groups);
-        let groups = Vec::from_iter(
-            groups.filter_map(|(name, group)| Some((name.as_str(), group.spec.as_ref()?))),
-        );
+        let all = &self.problem.groups;
+        let names = Vec::from_iter(all.iter().map(|group| as_one_word(&group.name)));
+        let named = names.iter().map(String::as_str).zip(all);
+        let groups =
+            Vec::from_iter(named.filter_map(|(name, group)| Some((name, group.spec.as_ref()?))));
         let source = self.problem.spec().map(|spec| spec.to_validator(&groups, exit_codes));
         source.transpose().map_err(|error| Error::NotExportable(error.to_string()))
     }
@@ -184,8 +175,20 @@ impl Exporter<'_, '_> {
         let name = &self.suite.tests[index].name;
         let name = name.strip_prefix("secret/").or(name.strip_prefix("tests/")).unwrap_or(name);
         let width = self.suite.tests.len().to_string().len();
-        format!("{:0width$}-{}", index + 1, plain_name(&name.replace('.', "_")))
+        format!("{:0width$}-{}", index + 1, plain_stem(name))
     }
+}
+
+fn refuse<T>(reason: impl Into<String>) -> Result<T, Error> {
+    Err(Error::NotExportable(reason.into()))
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    Ok(Data::File(path.to_owned()).load_raw()?)
+}
+
+fn has_arguments_or_files(test: &Test) -> bool {
+    !test.options.arguments.is_empty() || !test.options.files.is_empty()
 }
 
 /// The conversation that is shown for a sample of an interactive problem.
@@ -202,6 +205,11 @@ fn plain_name(name: &str) -> String {
         "" => "unnamed".to_owned(),
         plain => plain.chars().take(100).collect(),
     }
+}
+
+/// Also without points, which would start an extension.
+fn plain_stem(name: &str) -> String {
+    plain_name(&name.replace('.', "_"))
 }
 
 /// The legacy format splits arguments at blanks.
@@ -228,12 +236,11 @@ fn files_within(folder: &Path) -> Result<Vec<(String, Vec<u8>)>, Error> {
         return Ok(found);
     }
 
-    for entry in
-        walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_wanted)
-    {
+    let walk = walkdir::WalkDir::new(folder).follow_links(true);
+    for entry in walk.into_iter().filter_entry(is_wanted) {
         let path = entry.map_err(Error::at(folder))?.into_path();
         if path.is_file() {
-            found.push((files::relative(folder, &path), Data::File(path).load_raw()?));
+            found.push((files::relative(folder, &path), read_bytes(&path)?));
         }
     }
     found.sort();

@@ -9,12 +9,12 @@ use whorl_runner::system;
 
 use crate::{Error, files};
 
+pub const EXTENSIONS: [&str; 2] = ["zip", "kpp"];
 pub const MAX_BYTES: u64 = 2 << 30;
 const MAX_ENTRIES: usize = 100_000;
 pub const MAX_DEPTH: usize = 32;
 
 /// An unpacked zip file, which is deleted with this value.
-#[derive(Debug)]
 pub struct Unpacked {
     /// Inside the one folder that a zip is often wrapped in.
     pub root: PathBuf,
@@ -22,17 +22,11 @@ pub struct Unpacked {
 }
 
 pub fn is_archive(path: &Path) -> bool {
-    path.is_file()
-        && path.extension().is_some_and(|extension| {
-            extension.eq_ignore_ascii_case("zip") || extension.eq_ignore_ascii_case("kpp")
-        })
+    path.is_file() && files::has_extension_among(path, &EXTENSIONS)
 }
 
 pub(crate) fn unpack(path: &Path) -> Result<Unpacked, Error> {
-    let folder = tempfile::Builder::new()
-        .prefix("whorl-zip-")
-        .tempdir()
-        .map_err(Error::at(&std::env::temp_dir()))?;
+    let folder = TempDir::with_prefix("whorl-zip-").map_err(Error::at(&std::env::temp_dir()))?;
     let top = fs::canonicalize(&folder).map_err(Error::at(folder.path()))?;
     extract(path, &top).map_err(Error::at(path))?;
     let root = match &files::entries(&top)?[..] {
@@ -47,11 +41,6 @@ fn extract(path: &Path, top: &Path) -> io::Result<()> {
         io::Error::other(format!(
             "it unpacks to more than the limit of {} GiB or {MAX_ENTRIES} files",
             MAX_BYTES >> 30
-        ))
-    };
-    let leaves = |name: &str| {
-        io::Error::other(format!(
-            "`{name}` leads outside the folder, or more than {MAX_DEPTH} levels into it"
         ))
     };
 
@@ -69,10 +58,14 @@ fn extract(path: &Path, top: &Path) -> io::Result<()> {
         // Many tools write UTF-8 names without saying so, and some write Windows paths.
         let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
         let name = if name.contains('\u{fffd}') { entry.name()?.replace('\\', "/") } else { name };
-        let place = files::inside(top, &name)
-            .ok()
-            .filter(|_| name.split('/').count() <= MAX_DEPTH)
-            .ok_or_else(|| leaves(&name))?;
+        let place = match files::inside(top, &name) {
+            Ok(place) if name.split('/').count() <= MAX_DEPTH => place,
+            _ => {
+                return Err(io::Error::other(format!(
+                    "`{name}` leads outside the folder, or more than {MAX_DEPTH} levels into it"
+                )));
+            }
+        };
         if name.ends_with('/') {
             fs::create_dir_all(place)?;
             continue;
@@ -94,10 +87,11 @@ fn extract(path: &Path, top: &Path) -> io::Result<()> {
 
     // Links come last, when every folder is a real one, so nothing is ever written through them.
     links.iter().try_for_each(|(_, place, target)| system::symlink(target.as_ref(), place))?;
-    let escapes = links
-        .iter()
-        .find(|(_, place, _)| !fs::canonicalize(place).is_ok_and(|real| real.starts_with(top)));
-    escapes.map_or(Ok(()), |(name, ..)| {
-        Err(io::Error::other(format!("the link `{name}` leads to nothing within the folder")))
-    })
+    for (name, place, _) in &links {
+        if !fs::canonicalize(place).is_ok_and(|real| real.starts_with(top)) {
+            let reason = format!("the link `{name}` leads to nothing within the folder");
+            return Err(io::Error::other(reason));
+        }
+    }
+    Ok(())
 }

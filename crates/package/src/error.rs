@@ -3,7 +3,6 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-/// A problem that cannot be opened or used.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("`{0}` is neither a built-in problem (coil, snake, gstar) nor a folder or zip file")]
@@ -29,7 +28,6 @@ pub enum Error {
 }
 
 impl Error {
-    /// Whether the work was cancelled and did not fail.
     pub fn is_cancelled(&self) -> bool {
         matches!(self, Self::Judge(error) if error.is_cancelled())
     }
@@ -45,7 +43,6 @@ impl Error {
         }
     }
 
-    /// The same error, saying which test it happened on.
     pub fn on_test(self, test: &str) -> Self {
         match self {
             Self::Judge(error) => error.on_test(test).into(),
@@ -55,6 +52,15 @@ impl Error {
 
     pub fn at<E: Display>(path: &Path) -> impl FnOnce(E) -> Self {
         move |reason| Self::File { path: path.to_owned(), reason: reason.to_string() }
+    }
+
+    pub fn unsupported(path: &Path, feature: &'static str) -> Self {
+        Self::Unsupported { path: path.to_owned(), feature }
+    }
+
+    /// Whether a program does not compile, or lacks its language.
+    pub fn is_unbuildable(&self) -> bool {
+        self.is_missing_language() || self.compiler_messages().is_some()
     }
 
     /// Whether a program cannot be run only because this machine lacks its language.

@@ -14,20 +14,14 @@ const MAX_SAMPLES: usize = 1000;
 const MAX_TEMPLATE_BYTES: u64 = 8 << 20;
 
 /// A problem in the format of the Competitive Companion browser extension.
-#[derive(Debug)]
 pub struct Received(Task);
 
-/// What became of a [`Received`] problem.
-#[derive(Debug, Clone)]
 pub struct Arrival {
     pub folder: PathBuf,
-    /// Whether it had that folder already.
     pub is_known: bool,
-    /// How many samples it came with.
     pub samples: usize,
     /// The file that the template was copied to, if that name was free.
     pub source: Option<PathBuf>,
-    /// What could not be used or written.
     pub warnings: Vec<String>,
 }
 
@@ -42,7 +36,6 @@ struct Config<'a> {
 }
 
 impl Received {
-    /// Reads the JSON that the extension sends.
     pub fn parse(json: &[u8]) -> Result<Self, Error> {
         let refusal = |reason: String| Error::at("the problem".as_ref())(reason);
         let task: Task =
@@ -58,10 +51,8 @@ impl Received {
     pub fn save(&self, out: &Path, template: Option<&Path>) -> Result<Arrival, Error> {
         let folder = self.folder_in(out)?;
         let mut warnings = Vec::new();
-        let is_new = files::write_new(
-            &folder.join(CONFIG_FILE),
-            self.config(&folder, &mut warnings)?.as_bytes(),
-        )?;
+        let config = self.config(&folder, &mut warnings)?;
+        let is_new = files::write_new(&folder.join(CONFIG_FILE), config.as_bytes())?;
         for (name, text) in self.sample_files() {
             let path = folder.join(name);
             let text = normalise(text.into_bytes());
@@ -133,9 +124,9 @@ impl Received {
                 named.push((dialogue_file(number), text));
             } else {
                 named.push((format!("sample-{number}.in"), input.clone()));
-                named.extend(
-                    answer.map(|answer| (format!("sample-{number}.ans"), answer.to_owned())),
-                );
+                if let Some(answer) = answer {
+                    named.push((format!("sample-{number}.ans"), answer.to_owned()));
+                }
             }
         }
         named
@@ -144,11 +135,8 @@ impl Received {
 
 /// Only letters, digits and single dashes, so that it is one harmless part of a path or a command.
 fn folder_name(title: &str) -> String {
-    let start: String = title
-        .trim_start_matches(|character: char| !character.is_alphanumeric())
-        .chars()
-        .take(MAX_NAME_CHARACTERS)
-        .collect();
+    let title = title.trim_start_matches(|character: char| !character.is_alphanumeric());
+    let start: String = title.chars().take(MAX_NAME_CHARACTERS).collect();
     let words = start.split(|character: char| !character.is_alphanumeric());
     let name = Vec::from_iter(words.filter(|word| !word.is_empty())).join("-");
     if name.is_empty() { "problem".to_owned() } else { name }

@@ -13,27 +13,21 @@ use tree_sitter::{Node, Parser};
 const LARGE_CONSTANT: f64 = 1000.0;
 const LOOPS: [&str; 4] = ["while_statement", "for_statement", "for_range_loop", "do_statement"];
 
-/// The languages that can be mutated.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
     /// C++, and C.
     Cpp,
-    /// Python.
     Python,
 }
 
-/// The kinds of slip.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     /// Such as `<` for `<=`.
     Comparison,
     /// A loop's or a comparison's bound is off by one.
     Bound,
-    /// A number is another.
     Constant,
-    /// A type holds less.
     NarrowerType,
-    /// A statement is left out.
     DroppedStatement,
     /// Such as `-` for `+`, `or` for `and`, or `min` for `max`.
     Operator,
@@ -41,7 +35,6 @@ pub enum Kind {
     SinglePass,
 }
 
-/// One change to a source.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Mutation {
     pub kind: Kind,
@@ -52,7 +45,6 @@ pub struct Mutation {
 }
 
 impl Kind {
-    /// Such as `bound`.
     pub fn name(self) -> &'static str {
         match self {
             Self::Comparison => "comparison",
@@ -138,12 +130,8 @@ impl<'s> Editor<'s> {
     fn append(&mut self, kind: Kind, node: Node, suffix: &str) {
         let end = node.end_byte();
         let line = node.end_position().row + 1;
-        self.mutations.push(Mutation {
-            kind,
-            line,
-            span: end..end,
-            replacement: suffix.to_owned(),
-        });
+        let replacement = suffix.to_owned();
+        self.mutations.push(Mutation { kind, line, span: end..end, replacement });
     }
 
     fn operator(&mut self, operator: Node, right: Option<Node>) {
@@ -190,12 +178,13 @@ impl<'s> Editor<'s> {
             jumps |= ["break_statement", "continue_statement"].contains(&node.kind());
             !jumps && (node == statement || !LOOPS.contains(&node.kind()))
         });
-        if let (false, Some(keyword)) = (jumps, statement.child(0)) {
+        if !jumps && let Some(keyword) = statement.child(0) {
             self.replace(Kind::SinglePass, keyword, "if");
         }
     }
 
-    fn call(&mut self, function: Node) {
+    fn call(&mut self, call: Node) {
+        let Some(function) = call.child_by_field_name("function") else { return };
         match self.text(function) {
             "min" => self.replace(Kind::Operator, function, "max"),
             "max" => self.replace(Kind::Operator, function, "min"),
@@ -223,7 +212,9 @@ impl<'s> Editor<'s> {
             }
             _ => Vec::new(),
         };
-        others.into_iter().for_each(|other| self.replace(Kind::Constant, node, other + suffix));
+        for other in others {
+            self.replace(Kind::Constant, node, other + suffix);
+        }
         if suffix.eq_ignore_ascii_case("ll") {
             self.replace(Kind::NarrowerType, node, digits);
         }

@@ -12,7 +12,7 @@ pub(crate) fn problems() -> anyhow::Result<Status> {
     let mut table = Table::new(&["name", ">time", ">memory", "mode", "task"]);
     for puzzle in Puzzle::ALL {
         let problem = Problem::open(puzzle.name().as_ref())?;
-        let rules = problem.rules();
+        let rules = &problem.rules;
         let task = match puzzle {
             Puzzle::Coil => "wind a path into an n × n board",
             Puzzle::Snake => "wind 1 to n² into a matrix",
@@ -20,13 +20,8 @@ pub(crate) fn problems() -> anyhow::Result<Status> {
         };
         let time = format!("{} s", rules.limits.cpu.as_secs_f64());
         let memory = format!("{} MiB", rules.limits.memory_mib);
-        table.add(vec![
-            puzzle.name().into(),
-            time,
-            memory,
-            rules.comparison.mode().name().into(),
-            task.into(),
-        ]);
+        let mode = rules.comparison.mode().name();
+        table.add(vec![puzzle.name().into(), time, memory, mode.into(), task.into()]);
     }
     table.print().map(|()| Status::Fine)
 }

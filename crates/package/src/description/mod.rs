@@ -31,7 +31,7 @@ use crate::{Error, files};
 pub const CONFIG_FILE: &str = "whorl.toml";
 
 /// A problem: its limits, its tools and where its tests are. Opening one runs nothing.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Problem {
     pub name: String,
     /// What its statement calls it, where a file says so.
@@ -64,6 +64,7 @@ pub struct Problem {
     pub groups: Vec<GroupConfig>,
     /// The one that new inputs are made for. `spec` then has its conditions.
     pub chosen_group: Option<String>,
+    /// The `[languages]` of its `whorl.toml`.
     pub languages: toml::Table,
     pub teaching: Teaching,
     /// What a reader passed over that could change a verdict.
@@ -74,8 +75,7 @@ pub struct Problem {
     pub unpacked: Option<Unpacked>,
 }
 
-/// The sources of the jury's programs.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Jury {
     pub checkers: Vec<Source>,
     pub interactor: Option<Source>,
@@ -88,7 +88,7 @@ pub struct Jury {
 }
 
 /// What the user has said, in a `whorl.toml` or by a flag.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Stated {
     /// The user's word on comparing, which also holds for tests that have rules of their own.
     pub mode: Option<Mode>,
@@ -102,8 +102,7 @@ pub struct Stated {
     pub has_stated_rules: bool,
 }
 
-/// What the readers have seen and not used.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct PassedOver {
     /// Other judges' settings that are not read. No verdict is given until the user states the rules.
     pub unread_settings: Vec<String>,
@@ -117,7 +116,7 @@ pub struct PassedOver {
     pub possible_validators: Vec<PathBuf>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub enum Format {
     #[default]
     Plain,
@@ -128,14 +127,14 @@ pub enum Format {
 }
 
 /// The time limit is the slowest run times the multiplier, rounded up to the resolution.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Derivation {
     pub multiplier: f64,
     pub resolution: Duration,
 }
 
 /// How far the time limit should be from the runs on either side of it, as factors.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Margins {
     pub above_accepted: f64,
     pub below_too_slow: f64,
@@ -149,7 +148,6 @@ impl Default for Margins {
 }
 
 /// A file of the jury's that is compiled with the solutions of some languages.
-#[derive(Debug, Clone)]
 pub struct Grader {
     pub path: PathBuf,
     /// Their ids. Empty stands for all.
@@ -157,18 +155,20 @@ pub struct Grader {
 }
 
 /// A reference or a generator.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Tool {
     Builtin(Puzzle),
     Source(Box<Source>),
 }
 
-impl Problem {
-    pub fn name(&self) -> &str {
-        &self.name
+impl Jury {
+    /// `None` also for a built-in one.
+    pub fn reference_source(&self) -> Option<&Source> {
+        if let Some(Tool::Source(source)) = &self.reference { Some(source) } else { None }
     }
+}
 
-    /// The spec of its input.
+impl Problem {
     pub fn spec(&self) -> Option<&Spec> {
         self.spec.as_ref()
     }
@@ -177,11 +177,6 @@ impl Problem {
     /// `Workbench::judge` then has the real one.
     pub fn rules(&self) -> &Rules {
         &self.rules
-    }
-
-    /// The `[languages]` of its `whorl.toml`.
-    pub fn languages(&self) -> &toml::Table {
-        &self.languages
     }
 
     /// Where failing cases are saved: in the problem's folder if possible, else in the current one.
@@ -196,14 +191,8 @@ impl Problem {
     pub fn found_folders(&self) -> [PathBuf; 2] {
         let plain_name = self.name.replace(|character: char| !character.is_alphanumeric(), "-");
         let elsewhere = PathBuf::from(format!("found-{plain_name}"));
-        [
-            if matches!(self.format, Format::Builtin) {
-                elsewhere.clone()
-            } else {
-                self.root.join("found")
-            },
-            elsewhere,
-        ]
+        let beside = if self.is_builtin() { elsewhere.clone() } else { self.root.join("found") };
+        [beside, elsewhere]
     }
 
     /// A program of the jury, which finds the package's headers and constants.
@@ -214,6 +203,18 @@ impl Problem {
             source.constants.clone_from(&package.constants);
         }
         source
+    }
+
+    pub(crate) fn source(&self, path: PathBuf, trust: Trust) -> Source {
+        if trust == Trust::Trusted { self.tool(path) } else { Source::new(path, trust) }
+    }
+
+    pub fn is_builtin(&self) -> bool {
+        matches!(self.format, Format::Builtin)
+    }
+
+    pub fn icpc(&self) -> Option<&IcpcPackage> {
+        if let Format::Icpc(package) = &self.format { Some(package) } else { None }
     }
 
     /// Whether it is only a folder of tests, which no file lists or scores.
@@ -250,11 +251,6 @@ impl Problem {
         !self.jury.checkers.is_empty() || self.jury.interactor.is_some()
     }
 
-    /// Whether its time limit is not stated, but comes from timing its submissions on its tests.
-    pub fn derives_time_limit(&self) -> bool {
-        self.derivation.is_some()
-    }
-
     /// Whether it has a solution or an interactor that can tell the right answer to a new input.
     pub fn gives_answers(&self) -> bool {
         self.has_reference() || self.needs_no_answers()
@@ -264,7 +260,6 @@ impl Problem {
         self.jury.interactor.is_some() || self.rules.passes != Passes::One
     }
 
-    /// Whether it names a reference, or has an accepted submission.
     pub fn has_reference(&self) -> bool {
         self.jury.reference.is_some() || self.submissions.iter().any(JurySubmission::must_pass)
     }

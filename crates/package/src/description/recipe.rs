@@ -1,14 +1,15 @@
 //! How one golden test is made.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use whorl_runner::Source;
 use whorl_spec::Scale;
 
-use super::{Format, Problem, Tool};
+use super::{Problem, Tool};
+use crate::files;
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Recipe {
     pub name: String,
     pub input: PathBuf,
@@ -16,12 +17,11 @@ pub struct Recipe {
     pub origin: Origin,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub enum Origin {
     /// The input file is someone's own work, and is never written.
     Written,
     Text(String),
-    /// Another file's bytes.
     Copy(PathBuf),
     Seed(u64, Scale),
     /// `file` is where a generator that writes several tests puts this one.
@@ -35,7 +35,7 @@ pub enum Origin {
 
 /// A test of `generators.yaml`. Each step may make any of its files, and replaces those of the
 /// steps before it.
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 pub struct Script {
     /// With its arguments for each attempt.
     pub generator: Option<(Tool, Vec<Vec<String>>)>,
@@ -54,7 +54,7 @@ pub struct Script {
 }
 
 /// What a problem's list of tests says besides the recipes.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Listing {
     /// The name of its file, unless that is `whorl.toml`. Another tool may then have made the tests.
     pub foreign_file: Option<&'static str>,
@@ -66,6 +66,14 @@ pub struct Listing {
     pub fault: Option<String>,
     /// The SHA-256 that is published for each file, by the file's name.
     pub hashes: Option<BTreeMap<String, String>>,
+}
+
+impl Recipe {
+    /// Its files are `stem` with `.in` and `.ans`.
+    pub(crate) fn at(stem: &Path, name: String, origin: Origin) -> Self {
+        let input = files::with_suffix(stem, "in");
+        Self { name, input, answer: files::with_suffix(stem, "ans"), origin }
+    }
 }
 
 impl Script {
@@ -104,6 +112,10 @@ impl Origin {
 impl Problem {
     /// The folder that holds the tests which `whorl.toml` lists.
     pub fn tests_folder(&self) -> PathBuf {
-        self.root.join(if matches!(self.format, Format::Icpc(_)) { "data" } else { "tests" })
+        self.root.join(if self.icpc().is_some() { "data" } else { "tests" })
+    }
+
+    pub fn top_of_test_names(&self) -> PathBuf {
+        if self.icpc().is_some() { self.tests_folder() } else { self.root.clone() }
     }
 }

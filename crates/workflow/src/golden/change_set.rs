@@ -12,26 +12,20 @@ use whorl_package::read::Yaml;
 use whorl_package::{Error, files};
 
 use super::{backup, inventory};
-use crate::manifest::{self, Manifest};
+use crate::manifest::Manifest;
 use crate::pending::Pending;
 use crate::producer::Files;
 use crate::workbench::Workbench;
 
-/// One file that is not as it should be.
-#[derive(Debug)]
 pub struct Change {
     /// From the problem's folder.
     pub path: String,
-    /// How it differs.
     pub kind: ChangeKind,
     /// A copy of the replaced file, if that was someone's own work.
     pub backup: Option<PathBuf>,
 }
 
-/// How a stored file differs.
-#[derive(Debug)]
 pub enum ChangeKind {
-    /// It is missing.
     New,
     /// The diff has the stored file as expected, and the generated one as actual.
     Changed(Diff),
@@ -51,7 +45,7 @@ pub(super) struct ChangeSet<'r, 'a> {
     entered: Mutex<Entered>,
 }
 
-/// What the tests have yielded so far.
+#[derive(Default)]
 struct Entered {
     differences: Vec<(PathBuf, ChangeKind)>,
     manifest: Manifest,
@@ -63,12 +57,7 @@ struct Entered {
 impl<'r, 'a> ChangeSet<'r, 'a> {
     pub(super) fn open(bench: &'r Workbench<'a>, write: bool) -> Result<Self, Error> {
         let pending = write.then(Pending::new).transpose()?;
-        let entered = Mutex::new(Entered {
-            differences: Vec::new(),
-            manifest: Manifest::default(),
-            matching_hashes: 0,
-            pending,
-        });
+        let entered = Mutex::new(Entered { pending, ..Entered::default() });
         let change_set =
             Self { bench, known: Manifest::read(&bench.problem().root)?, writes: write, entered };
         for (path, text) in &bench.problem().listing.group_files {
@@ -118,7 +107,9 @@ impl<'r, 'a> ChangeSet<'r, 'a> {
                         "this input was not generated, and a generated test would replace it; rename one of them",
                     ));
                 }
-                pending.iter_mut().try_for_each(|pending| pending.add(path, generated))?;
+                if let Some(pending) = pending {
+                    pending.add(path, generated)?;
+                }
                 entered.differences.push((path.to_owned(), difference));
             }
         }
@@ -232,12 +223,12 @@ impl<'r, 'a> ChangeSet<'r, 'a> {
 
         if let Some(mut pending) = pending {
             if manifest != known {
-                pending.add(&root.join(manifest::FILE), manifest.to_text(root).as_bytes())?;
+                manifest.stage(root, &mut pending)?;
             }
             pending.commit(root)?;
-            obsolete
-                .iter()
-                .try_for_each(|path| std::fs::remove_file(path).map_err(Error::at(path)))?;
+            for path in &obsolete {
+                std::fs::remove_file(path).map_err(Error::at(path))?;
+            }
         }
         changes.sort_by(|left, right| natord::compare(&left.path, &right.path));
         Ok(changes)
@@ -246,11 +237,9 @@ impl<'r, 'a> ChangeSet<'r, 'a> {
 
 /// BAPCtools lays a settings file out in its own way.
 fn are_same_settings(path: &Path, stored: &[u8], generated: &[u8]) -> bool {
-    let parse = |bytes| Yaml::parse(path, str::from_utf8(bytes).ok()?, &[]).ok();
-    path.extension().is_some_and(|extension| extension == "yaml")
-        && parse(stored)
-            .zip(parse(generated))
-            .is_some_and(|(left, right)| left.says_the_same_as(&right))
+    let parse = |bytes| Some(Yaml::parse(path, str::from_utf8(bytes).ok()?, &[]).ok()?.to_json());
+    files::has_extension(path, "yaml")
+        && parse(stored).is_some_and(|old| Some(old) == parse(generated))
 }
 
 fn stored(path: &Path) -> Result<Option<Vec<u8>>, Error> {

@@ -21,7 +21,6 @@ const OTHER_KEYS: &str = "grading args input_validator_flags output_validator_fl
 #[derive(Clone, Default)]
 pub(super) struct Settings(Vec<Yaml>);
 
-/// What reading a settings file needs.
 pub(super) struct Context<'a> {
     pub problem: &'a Problem,
     pub package: &'a IcpcPackage,
@@ -41,7 +40,6 @@ impl Settings {
         self.0.len()
     }
 
-    /// Those of a folder within the group that these belong to.
     pub(super) fn of_folder(&self, folder: &Path, context: &mut Context) -> Result<Self, Error> {
         let legacy = folder.join("testdata.yaml");
         let modern = folder.join("test_group.yaml");
@@ -57,10 +55,7 @@ impl Settings {
         if let Some(grading) = settings.of_this_folder().get("grading")
             && grading.text().is_some_and(|grading| grading == "custom")
         {
-            return Err(Error::Unsupported {
-                path: grading.file().to_owned(),
-                feature: "a custom grader",
-            });
+            return Err(Error::unsupported(grading.file(), "a custom grader"));
         }
         Ok(settings)
     }
@@ -105,23 +100,15 @@ impl Settings {
         }
 
         let extras = files::with_suffix(stem, "files");
-        for file in walkdir::WalkDir::new(&extras)
-            .follow_links(true)
-            .sort_by_file_name()
-            .into_iter()
-            .flatten()
-        {
-            if file.file_type().is_file() {
-                options
-                    .files
-                    .push((files::relative(&extras, file.path()), Data::File(file.into_path())));
-            }
+        let walk = walkdir::WalkDir::new(&extras).follow_links(true).sort_by_file_name();
+        for file in walk.into_iter().flatten().filter(|file| file.file_type().is_file()) {
+            let name = files::relative(&extras, file.path());
+            options.files.push((name, Data::File(file.into_path())));
         }
         Ok(options)
     }
 }
 
-/// The default validator with these flags.
 pub(super) fn comparison(
     package: &IcpcPackage,
     flags: &[String],
@@ -156,18 +143,15 @@ fn read_checker_options(
                     || setting.error(&format!("names `{name}`, which is no output validator"));
                 options.only_checker = Some(index_of(&name).ok_or_else(unknown)?);
             }
-        } else {
+        } else if !package.is_modern
+            && let Some(index) = setting.text().and_then(|name| index_of(&name))
+        {
             // The legacy text reads one string as a validator's name, and problemtools as flags.
-            let named = if package.is_modern {
-                None
-            } else {
-                setting.text().and_then(|name| index_of(&name))
-            };
-            match named {
-                Some(index) => options.only_checker = Some(index),
-                None => flags.extend(setting.words()?),
-            }
+            options.only_checker = Some(index);
+        } else {
+            flags.extend(setting.words()?);
         }
+
         if !problem.has_checker() {
             let comparison = comparison(package, &flags).map_err(Error::at(setting.file()))?;
             let comparison = problem.overridden(comparison)?;
