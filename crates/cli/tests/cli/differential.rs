@@ -45,7 +45,10 @@ fn assert_all_commands_agree(desk: &Desk, failing: &str) {
     for shortcuts in ["", "--no-shortcuts"] {
         let verified = desk.run(&format!("verify p --json {shortcuts}")).says(0, &[]).json();
         let verified = &verified["problems"][0]["submissions"];
-        for (name, folder, wanted, _) in SUBMISSIONS {
+        // Each timeout costs the whole limit, and no shortcut lets a program that hangs go through.
+        let is_worth_it =
+            |submission: &(&str, &str, &str, &str)| shortcuts.is_empty() || submission.2 != "TLE";
+        for (name, folder, wanted, _) in SUBMISSIONS.into_iter().filter(is_worth_it) {
             let source = format!("p/submissions/{folder}/{name}.c");
             let row =
                 column(verified, "path").iter().position(|path| path.ends_with(&source)).unwrap();

@@ -2,16 +2,15 @@
 
 use whorl_runner::{Ending, Execution, Usage};
 
-use super::{hydro, testlib};
-use crate::{Award, Judgement, TestOptions};
+use super::{hydro, icpc, testlib};
+use crate::{Award, Judgement, Passes, ScoreFiles, TestOptions};
 
 type Reader = fn(i32, &Execution, &TestOptions) -> Result<Judgement, String>;
 
 const TRACEBACK: &str = "Traceback (most recent call last):\n  File \"a.py\"\nValueError: x\n";
 
-/// Such as `WA 2.5`, `AC 100%` or `fault`, for a test that is worth 10 points.
-fn read(reader: Reader, code: i32, errors: &str, full_marks: Option<f64>) -> String {
-    let execution = Execution {
+fn execution(code: i32, errors: &str) -> Execution {
+    Execution {
         ending: Ending::Exited(code),
         usage: Usage::default(),
         exhausted: None,
@@ -22,14 +21,84 @@ fn read(reader: Reader, code: i32, errors: &str, full_marks: Option<f64>) -> Str
         collected: Vec::new(),
         folder: Vec::new(),
         new_files: Vec::new(),
-    };
-    let options = TestOptions { points: Some(10.0), full_marks, ..TestOptions::default() };
-    let Ok(judgement) = reader(code, &execution, &options) else { return "fault".to_owned() };
+    }
+}
+
+/// Such as `WA 2.5`, `AC 100%` or `fault`.
+fn shown(decision: Result<Judgement, String>) -> String {
+    let Ok(judgement) = decision else { return "fault".to_owned() };
     match judgement.award {
         None => judgement.verdict.to_string(),
         Some(Award::Points(points)) => format!("{} {points}", judgement.verdict),
         Some(Award::Share(share)) => format!("{} {}%", judgement.verdict, share * 100.0),
     }
+}
+
+/// For a test that is worth 10 points.
+fn read(reader: Reader, code: i32, errors: &str, full_marks: Option<f64>) -> String {
+    let options = TestOptions { points: Some(10.0), full_marks, ..TestOptions::default() };
+    shown(reader(code, &execution(code, errors), &options))
+}
+
+#[test]
+fn icpc_goes_by_the_exit_code_and_the_score_files() {
+    use ScoreFiles::*;
+    for (score_files, full_marks, code, points, share, wanted) in [
+        (UpToPoints, None, 42, "", "", "AC"),
+        (UpToPoints, None, 43, "", "", "WA"),
+        (UpToPoints, None, 0, "", "", "fault"),
+        (UpToPoints, None, 43, "4", "", "WA"),
+        (UpToPointsIfAccepted, None, 43, "4", "", "fault"),
+        (UpToPointsIfAccepted, None, 43, "", "", "WA"),
+        (UpToPoints, None, 42, "4", "", "AC 4"),
+        (UpToPoints, None, 42, "0", "", "AC 0"),
+        (UpToPoints, None, 42, "10.000001", "", "AC 10"),
+        (UpToPoints, None, 42, "11", "", "fault"),
+        (UpToPoints, None, 42, "-1", "", "fault"),
+        (UpToPoints, None, 42, "many", "", "fault"),
+        (UpToPoints, Some(200.0), 42, "50", "", "AC 25%"),
+        (UpToPoints, Some(0.0), 42, "0", "", "AC 0"),
+        (UpToPoints, None, 42, "", "0.5", "AC 50%"),
+        (UpToPoints, None, 42, "", "0", "AC 0%"),
+        (UpToPoints, None, 42, "", "1.5", "fault"),
+        (UpToPoints, None, 42, "", "-0.5", "fault"),
+        (UpToPoints, None, 42, "4", "0.5", "fault"),
+        (Unbounded, None, 42, "400", "", "AC 400"),
+        (Unbounded, None, 42, "", "", "fault"),
+        (AnyNumber, None, 42, "-4", "", "AC -4"),
+        (Forbidden, None, 42, "4", "", "fault"),
+        (Ignored, None, 42, "many", "", "AC"),
+    ] {
+        let file = |text: &str| (!text.is_empty()).then(|| text.into());
+        let run = Execution {
+            collected: vec![None, None, file(points), file(share)],
+            ..execution(code, "")
+        };
+        let options =
+            TestOptions { points: Some(10.0), full_marks, score_files, ..TestOptions::default() };
+        assert_eq!(
+            shown(icpc::decision(code, &run, &options, Passes::One)),
+            wanted,
+            "{score_files:?} {code} {points} {share}"
+        );
+    }
+}
+
+#[test]
+fn only_an_acceptance_in_a_multi_pass_problem_asks_for_another_pass() {
+    let folder =
+        ["feedback/nextpass.in", "feedback/state"].map(|name| (name.to_owned(), b"7".to_vec()));
+    let run = Execution {
+        collected: vec![None, None, None, None, Some(b"7".to_vec())],
+        folder: folder.into(),
+        ..execution(42, "")
+    };
+    let decide = |code, passes| icpc::decision(code, &run, &TestOptions::default(), passes);
+    assert!(decide(42, Passes::One).is_err() && decide(43, Passes::OnRequest(2)).is_err());
+
+    let handover = decide(42, Passes::OnRequest(2)).unwrap().handover.unwrap();
+    assert_eq!(handover.input, b"7");
+    assert_eq!(handover.feedback, [("feedback/state".to_owned(), b"7".to_vec())]);
 }
 
 #[test]
