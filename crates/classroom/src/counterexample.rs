@@ -85,7 +85,7 @@ impl<'b, 'a> CounterexampleSearch<'b, 'a> {
         let guess = match rulebook.spec() {
             Some(_) => None,
             None if rulebook.makes_inputs() => Some(Guess::new(std::mem::take(&mut samples))),
-            None => Some(rulebook.guess_from(&visible)?),
+            None => Some(rulebook.guess_from(&visible)?.supported(&[])),
         };
         let search = Self { bench, model, guess, samples, hidden };
         search.inputs()?;
@@ -94,6 +94,10 @@ impl<'b, 'a> CounterexampleSearch<'b, 'a> {
 
     fn inputs(&self) -> Result<Inputs<'_>, SearchError> {
         self.bench.rulebook().inputs(self.guess.as_ref())?.ok_or(SearchError::NoInputs)
+    }
+
+    fn may_be_forbidden(&self, failure: &Failure) -> bool {
+        self.guess.as_ref().is_some_and(|guess| failure.doubt(guess, &[], false).is_some())
     }
 
     /// `None` if no failure turns up soon, or only a large one.
@@ -114,7 +118,9 @@ impl<'b, 'a> CounterexampleSearch<'b, 'a> {
                 break;
             };
             if !is_hidden(&failure.input) {
-                let is_usable = failure.input.len() <= MAX_BYTES && !failure.is_intermittent;
+                let is_usable = failure.input.len() <= MAX_BYTES
+                    && !failure.is_intermittent
+                    && !self.may_be_forbidden(&failure);
                 return Ok(is_usable.then_some(failure));
             }
         }

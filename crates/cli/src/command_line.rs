@@ -40,6 +40,12 @@ pub(crate) fn repeating(input: &str) -> String {
     joined(&words)
 }
 
+/// The flags that give some conditions.
+pub(crate) fn requiring(conditions: &[String]) -> String {
+    let words = conditions.iter().flat_map(|condition| ["--require", condition]);
+    format!("add {}", shlex::try_join(words).unwrap_or_default())
+}
+
 fn make_shrink_of(words: &mut Vec<String>, input: &str) {
     words[0] = "shrink".to_owned();
     words.push(if input.starts_with('-') { format!("./{input}") } else { input.to_owned() });

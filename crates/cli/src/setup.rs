@@ -12,6 +12,9 @@ use whorl_workflow::Workbench;
 use crate::arguments::Running;
 use crate::progress::Progress;
 use crate::{settings, terminal};
+use std::io::IsTerminal;
+use whorl_package::description::StatementText;
+use whorl_package::files;
 
 const MAX_FILE_BYTES: u64 = 2 << 30;
 static CANCEL: OnceLock<Cancel> = OnceLock::new();
@@ -144,6 +147,18 @@ pub(crate) fn read_file(path: &Path) -> anyhow::Result<FileBytes> {
 /// An input file as if it had been saved with plain UTF-8 and LF.
 pub(crate) fn read_input(path: &Path) -> anyhow::Result<Vec<u8>> {
     Ok(whorl_checker::normalise(read_file(path)?.into_vec()))
+}
+
+/// Read before Ctrl-C is caught, since someone may be pasting it.
+pub(crate) fn statement_at(path: &Path) -> anyhow::Result<StatementText> {
+    if files::has_extension(path, "pdf") {
+        bail!("{}: a PDF file cannot be read; copy its text into statement.txt", path.display());
+    }
+    if path == "-" && std::io::stdin().is_terminal() {
+        terminal::note("paste the statement, and end it with Ctrl-D on a line of its own");
+    }
+    let text = String::from_utf8_lossy(&read_input(path)?).into_owned();
+    Ok(StatementText { origin: path.to_owned(), text })
 }
 
 /// The input of a test and its file. Those of a zip have no path that the user could give.

@@ -1,6 +1,7 @@
 //! The standard streams, colours and number formats.
 
 use std::fmt::Display;
+use std::io::IsTerminal;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::time::Duration;
@@ -129,4 +130,21 @@ pub(crate) fn points(points: f64) -> String {
 pub(crate) fn counted(count: impl Display, noun: &str) -> String {
     let count = count.to_string();
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// One key, y or n. `None` for any other, and where nobody sits at a terminal.
+pub(crate) fn ask(question: &str) -> Option<bool> {
+    if !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        return None;
+    }
+    print_line(&format!(
+        "{} Press y or n, or any other key to leave it open.",
+        paint(BOLD, question)
+    ))
+    .ok()?;
+    match console::Term::stdout().read_char().ok()?.to_ascii_lowercase() {
+        'y' => Some(true),
+        'n' => Some(false),
+        _ => None,
+    }
 }

@@ -1,13 +1,18 @@
-//! Looking past a guess. Samples are small and tidy, so a guess from them hides overflows and ties;
-//! but what is found out there may not be a valid input, and so is no verdict.
+//! A search by a guess: first within what the evidence supports, and then beyond it. What fails out
+//! there may not be a valid input, and so is only a question.
 
-use whorl_infer::Guess;
+use std::time::Duration;
 
-use crate::search::Searched;
-use crate::{Budget, Doubt, Error, Inputs, Progress, Question, Summary, Tester};
+use whorl_infer::{Assumption, Guess, Stage};
 
-/// The looser guess gets one part in this many of the time, or as a share of the cases on top.
-const PARTS: u32 = 4;
+use crate::{Budget, Doubt, Error, Failure, Inputs, Progress, Question, Summary, Tester};
+
+/// Of ten parts of the time, those for the search beyond. With `--cases`, they come on top.
+const TENTHS_BEYOND: u32 = 4;
+/// For each search that drops only one of several assumptions.
+const NARROWING: Budget = Budget::brief(150, Duration::from_millis(300));
+
+type Show<'a> = &'a (dyn Fn(Progress) + Sync);
 
 impl Tester<'_> {
     pub(crate) fn search_within_and_beyond(
@@ -15,40 +20,109 @@ impl Tester<'_> {
         guess: &Guess,
         seed: u64,
         budget: Budget,
-        progress: &(dyn Fn(Progress) + Sync),
+        progress: Show,
     ) -> Result<Summary, Error> {
-        let (Ok(spec), Some(loose)) = (guess.spec(), guess.loosened()) else {
-            return self
-                .search(Inputs::Guess(guess), seed, budget, progress)
-                .map(Searched::with_survey);
-        };
+        let assumptions = guess.assumptions();
+        let mut stages = Vec::from(Stage::ALL);
+        stages.retain(|&stage| assumptions.iter().any(|assumption| assumption.stage == stage));
+        let tenths = if stages.is_empty() { 0 } else { TENTHS_BEYOND };
 
-        let within = Budget { time: budget.time.map(|time| time - time / PARTS), ..budget };
-        let mut summary = self.search(Inputs::Guess(guess), seed, within, progress)?.with_survey();
-        if summary.failure.is_some() || summary.interrupted {
-            return Ok(summary);
-        }
+        let within = Budget { time: budget.time.map(|time| time * (10 - tenths) / 10), ..budget };
+        let mut summary = self
+            .search(Inputs::Guess(&guess.supported(&[])), seed, within, progress)?
+            .with_survey();
+        summary.question_unless_sure(guess, &[]);
 
+        let parts = 10 * stages.len().max(1) as u32;
         let beyond = Budget {
-            time: budget.time.map(|time| time / PARTS),
-            cases: budget.cases.map(|cases| cases.div_ceil(PARTS.into())),
+            time: budget.time.map(|time| time * tenths / parts),
+            cases: budget.cases.map(|cases| (cases * u64::from(tenths)).div_ceil(parts.into())),
             ..budget
         };
-        let wider = self.search(Inputs::Guess(&loose), seed, beyond, progress)?.summary;
-        summary.interrupted = wider.interrupted;
-        if let Some(failure) = wider.failure {
-            match spec.tidy(&failure.input) {
-                Err(broken) => {
-                    summary.beyond_guess =
-                        Some(Question { failure, doubt: Doubt::BeyondGuess(broken) })
-                }
-                Ok(_) => {
-                    (summary.failure, summary.shrunk_by) = (Some(failure), wider.shrunk_by);
-                    // No number of cases of the first search leads to it.
-                    summary.depends_on_timing = true;
+        for stage in stages {
+            if summary.failure.is_some() || summary.beyond_guess.is_some() || summary.interrupted {
+                break;
+            }
+            // A failure of a later stage may need an earlier one's inputs too.
+            let dropped = Vec::from_iter(
+                assumptions
+                    .iter()
+                    .filter(|assumption| {
+                        assumption.stage == stage || assumption.stage == Stage::Usual
+                    })
+                    .cloned(),
+            );
+            if let Some(found) = self.first_failure(guess, &dropped, seed, beyond, progress)? {
+                self.narrow_down(guess, dropped, found, &mut summary, seed, progress)?;
+            }
+            summary.interrupted = self.judge.runner().settings().cancel.is_set();
+        }
+        Ok(summary)
+    }
+
+    /// Not shrunk. Out here, the jury's programs may fail on every input.
+    fn first_failure(
+        &self,
+        guess: &Guess,
+        dropped: &[Assumption],
+        seed: u64,
+        budget: Budget,
+        progress: Show,
+    ) -> Result<Option<Failure>, Error> {
+        match self.find(Inputs::Guess(&guess.supported(dropped)), seed, budget, progress) {
+            Ok(searched) => Ok(searched.summary.failure),
+            Err(Error::Jury { .. } | Error::NothingDrawn) => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Looks for a failure that breaks just one assumption, and shrinks it without breaking another.
+    fn narrow_down(
+        &self,
+        guess: &Guess,
+        dropped: Vec<Assumption>,
+        mut found: Failure,
+        summary: &mut Summary,
+        seed: u64,
+        progress: Show,
+    ) -> Result<(), Error> {
+        let mut broken = guess.broken_by(&found.input, dropped);
+        if broken.len() > 1 {
+            for single in broken.clone().chunks(1) {
+                if let Some(simpler) =
+                    self.first_failure(guess, single, seed, NARROWING, progress)?
+                {
+                    found = simpler;
+                    broken = single.to_vec();
+                    break;
                 }
             }
         }
-        Ok(summary)
+
+        let shrunk =
+            self.shrink_found(Inputs::Guess(&guess.supported(&broken)), seed, found, 0, progress)?;
+        let broken = guess.broken_by(&shrunk.failure.input, broken);
+        summary.failure = Some(shrunk.failure);
+        summary.shrunk_by = shrunk.by;
+        // No number of cases of the first search leads to it.
+        summary.depends_on_timing = true;
+        summary.question_unless_sure(guess, &broken);
+        Ok(())
+    }
+}
+
+impl Summary {
+    /// Turns the failure into a question if its input may be forbidden.
+    pub(crate) fn question_unless_sure(&mut self, guess: &Guess, broken: &[Assumption]) {
+        let doubt = self
+            .failure
+            .as_ref()
+            .and_then(|failure| failure.doubt(guess, broken, self.doubted > 0));
+        if let Some(doubt) = doubt
+            && let Some(failure) = self.failure.take()
+        {
+            self.beyond_guess = Some(Question { failure, doubt: Doubt::Guess(doubt) });
+            self.failed_case = None;
+        }
     }
 }

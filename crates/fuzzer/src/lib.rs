@@ -49,7 +49,7 @@ mod traced;
 
 pub use inputs::Inputs;
 pub use question::Doubt;
-pub(crate) use question::Question;
+pub use question::Question;
 pub use summary::{Budget, Slowest, Summary, Timing};
 pub use survey::{Ranges, Tried, Unreached};
 pub use tester::{Error, Failure, Observer, Progress, Reference, Tester};

@@ -65,6 +65,9 @@ impl Repairer<'_> {
                     let lengths = bounds.evaluate(&self.scope)?;
                     self.editor.text(*var, alphabet, lengths, text);
                     text.truncate(lengths.1.try_into().unwrap_or(usize::MAX));
+                    if self.spec.variables[*var].is_balanced {
+                        whorl_spec::balance(text);
+                    }
                     self.meet_counts_in_text(*var, text, alphabet)?;
                     self.spec.set_text(&mut self.scope, *var, text);
                 }

@@ -203,10 +203,12 @@ impl<'a> Source<'a> {
         Some(Made { input, scale: plan.scale, is_guessed: self.doubts_changes(), is_given: false })
     }
 
-    /// Only a validator can tell that the problem has inputs as large as a guess's largest.
+    /// Only a validator or the statement can tell that the problem has inputs as large as a guess's largest.
     fn within_known_limits(&self, made: Made) -> Made {
-        let is_made_up_limit =
-            made.is_guessed && made.scale == Scale::Largest && !self.tester.has_validators();
+        let is_made_up_limit = made.is_guessed
+            && made.scale == Scale::Largest
+            && !self.tester.has_validators()
+            && !matches!(self.inputs, Inputs::Guess(guess) if guess.has_statement());
         if is_made_up_limit { Made { scale: Scale::Modest, ..made } } else { made }
     }
 }

@@ -18,6 +18,12 @@ pub struct Budget {
     pub shard: Shard,
 }
 
+impl Budget {
+    pub(crate) const fn brief(cases: u64, time: Duration) -> Self {
+        Self { cases: Some(cases), time: Some(time), shard: Shard::WHOLE }
+    }
+}
+
 impl Default for Budget {
     fn default() -> Self {
         Self { cases: None, time: Some(Duration::from_secs(10)), shard: Shard::default() }

@@ -9,6 +9,7 @@ use whorl_judge::{
 use whorl_spec::{GenerateError, InputError, Spec};
 
 use crate::explore::Hints;
+use whorl_infer::{Assumption, Doubt, Failing};
 
 /// What a reference may take on an input that matters, if the time limit is not longer.
 const FULL_PATIENCE: Duration = Duration::from_secs(10);
@@ -65,6 +66,18 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// Why its input may be forbidden, if only a guess allows it. It breaks the assumptions `broken`.
+    pub fn doubt(
+        &self,
+        guess: &Guess,
+        broken: &[Assumption],
+        has_reference_failed: bool,
+    ) -> Option<Doubt> {
+        let failing =
+            Failing { input: &self.input, answer: self.answer.as_deref(), has_reference_failed };
+        if self.rests_on_guess { guess.doubt(failing, broken) } else { None }
+    }
+
     /// `None` for an acceptance.
     pub(crate) fn of(case: &Case, judgement: Judgement) -> Option<Self> {
         (!judgement.verdict.is_accepted()).then(|| Self {

@@ -2,28 +2,33 @@
 
 use std::fmt;
 
-use crate::extent::{Extent, Spot};
+use crate::extent::{Extent, Side, Spot};
 
 /// An index into [`Draft::extents`].
 pub(crate) type ExtentId = usize;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Draft {
-    pub statements: Vec<Statement>,
+    pub nodes: Vec<Node>,
     pub extents: Vec<Extent>,
     /// A token of each string field, in each example that has one.
     pub strings: Vec<Vec<Spot>>,
     /// No bound on a sum may be less, or an example could break it.
     pub longest_example: i64,
+    /// Strings have only the characters that were seen.
+    pub keeps_to_seen: bool,
 }
 
+/// `clauses` follow a count after commas, as a `sum` does. `sources` are the words of a statement or of the user that have shaped a node.
 #[derive(Debug, Clone)]
-pub(crate) enum Statement {
+pub(crate) enum Node {
     Line(Vec<Field>),
     Repeat {
         count: Length,
         distinct: bool,
-        body: Vec<Statement>,
+        clauses: Vec<String>,
+        body: Vec<Node>,
+        sources: Vec<String>,
     },
     Kinds {
         count: Length,
@@ -35,20 +40,26 @@ pub(crate) enum Statement {
         properties: Vec<&'static str>,
         ends: String,
         rest: Vec<Field>,
+        sources: Vec<String>,
     },
     Grid {
         height: Length,
-        width: Length,
-        cells: String,
+        row: Box<Field>,
+        once: Vec<u8>,
     },
-    Require(String),
-    /// A condition that the examples may meet by chance.
-    Parity(String),
+    Require {
+        condition: String,
+        source: String,
+    },
+    /// A condition that the examples may meet by chance. It is empty once it is dropped.
+    Chance(String),
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct Field {
     pub name: String,
+    /// What the statement's facts call it. It is empty if they cannot mean it.
+    pub base: String,
     pub length: Option<Length>,
     /// The name after `as`.
     pub index: Option<String>,
@@ -56,6 +67,8 @@ pub(crate) struct Field {
     pub traits: Traits,
     /// Whether it has several values, which `distinct` could keep apart.
     pub is_series: bool,
+    pub is_length_stated: bool,
+    pub sources: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -69,12 +82,18 @@ pub(crate) enum Length {
 pub(crate) enum Domain {
     Literal(String),
     Numbers(ExtentId),
+    Listed(Vec<i64>),
+    /// `seen` has the characters of the examples, unless something better says what the alphabet is.
     Text {
         alphabet: String,
+        seen: Option<String>,
         length: Length,
     },
     /// Words, a pattern, `perm` or `parents`.
-    Other(String),
+    Form {
+        text: String,
+        is_stated: bool,
+    },
 }
 
 /// What follows a field's domain. `Display` writes it, with a blank before each word.
@@ -83,8 +102,12 @@ pub(crate) struct Traits {
     pub has_negative_zero: bool,
     pub order: Option<Order>,
     pub is_distinct: bool,
+    pub is_prime: bool,
+    pub is_balanced: bool,
     /// Such as ` except i`, or empty.
     pub exception: String,
+    /// They do not hold only by chance.
+    pub is_stated: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -93,71 +116,204 @@ pub(crate) enum Order {
     Descending,
 }
 
+/// A field, and where it stands.
+pub(crate) struct Place {
+    pub field: Field,
+    /// The index of each node down to the field's own.
+    pub path: Vec<usize>,
+    /// It stands in a line of its own, and not in a grid, a graph or one of several kinds.
+    is_in_line: bool,
+    kind: usize,
+    /// It has one value in each of some rows.
+    pub is_column: bool,
+}
+
 impl fmt::Display for Traits {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let negative_zero = if self.has_negative_zero { " or -0" } else { "" };
-        let order = match self.order {
-            Some(Order::Sorted) => " sorted",
-            Some(Order::Descending) => " descending",
-            None => "",
-        };
-        let distinct = if self.is_distinct { " distinct" } else { "" };
-        write!(out, "{negative_zero}{order}{distinct}{}", self.exception)
+        let words = [
+            (self.has_negative_zero, " or -0"),
+            (self.is_prime, " prime"),
+            (self.is_balanced, " balanced"),
+            (self.order == Some(Order::Sorted), " sorted"),
+            (self.order == Some(Order::Descending), " descending"),
+            (self.is_distinct, " distinct"),
+            (true, &self.exception),
+        ];
+        words.iter().filter(|(holds, _)| *holds).try_for_each(|(_, word)| out.write_str(word))
     }
 }
 
 impl Field {
-    pub(crate) fn literal(token: &[u8]) -> Self {
-        let text = String::from_utf8_lossy(token);
-        let is_plain = text.parse::<i64>().is_ok();
-        let domain =
-            Domain::Literal(if is_plain { text.into_owned() } else { format!("\"{text}\"") });
+    pub(crate) fn new(name: String, domain: Domain) -> Self {
         Self {
-            name: String::new(),
+            name,
+            base: String::new(),
             length: None,
             index: None,
             domain,
             traits: Traits::default(),
             is_series: false,
+            is_length_stated: false,
+            sources: Vec::new(),
         }
     }
 
-    fn loosen(&mut self) {
-        self.index = None;
-        self.traits =
-            Traits { has_negative_zero: self.traits.has_negative_zero, ..Traits::default() };
+    pub(crate) fn literal(token: &[u8]) -> Self {
+        let text = String::from_utf8_lossy(token);
+        let is_plain = text.parse::<i64>().is_ok();
+        Self::new(
+            String::new(),
+            Domain::Literal(if is_plain { text.into_owned() } else { format!("\"{text}\"") }),
+        )
+    }
+
+    pub(crate) fn remember(&mut self, source: &str) {
+        if !self.sources.iter().any(|known| known == source) {
+            self.sources.push(source.to_owned());
+        }
+    }
+
+    /// Whether it is a string whose length only the examples tell.
+    pub(crate) fn has_free_length(&self) -> bool {
+        match &self.domain {
+            Domain::Text { length: Length::Stated(length, _), .. } => {
+                !self.is_length_stated && length.parse::<usize>().is_ok()
+            }
+            domain => matches!(domain, Domain::Text { .. }),
+        }
+    }
+
+    pub(crate) fn extent(&self) -> Option<ExtentId> {
+        match self.domain {
+            Domain::Numbers(extent) | Domain::Text { length: Length::Unstated(extent), .. } => {
+                Some(extent)
+            }
+            _ => None,
+        }
     }
 }
 
-impl Statement {
-    fn loosen(&mut self) {
-        match self {
-            Self::Line(fields) => fields.iter_mut().for_each(Field::loosen),
-            Self::Repeat { distinct, body, .. } => {
-                *distinct = false;
-                loosen(body);
-            }
-            Self::Kinds { kinds, .. } => kinds.iter_mut().flatten().for_each(Field::loosen),
-            Self::Graph { properties, rest, .. } => {
-                properties.retain(|property| ["simple", "loopless"].contains(property));
-                rest.iter_mut().for_each(Field::loosen);
-            }
-            Self::Grid { .. } | Self::Require(_) | Self::Parity(_) => {}
+impl Place {
+    pub(crate) fn is_list(&self) -> bool {
+        self.field.length.is_some()
+    }
+
+    pub(crate) fn is_text(&self) -> bool {
+        matches!(self.field.domain, Domain::Text { .. })
+    }
+
+    /// Whether its name is still known at a later field.
+    pub(crate) fn is_seen_from(&self, later: &Self) -> bool {
+        let is_beside = self.path == later.path && self.kind == later.kind;
+        is_beside || (self.is_in_line && later.path.starts_with(&self.path[..self.path.len() - 1]))
+    }
+
+    /// What a condition on one end of its range is about.
+    pub(crate) fn term(&self, side: Side) -> String {
+        let name = &self.field.name;
+        match side {
+            _ if self.is_text() => format!("len({name})"),
+            Side::Low if self.is_list() => format!("min({name})"),
+            Side::High if self.is_list() => format!("max({name})"),
+            _ => name.clone(),
         }
     }
 }
 
 impl Draft {
-    /// With wide ranges, and without the properties that a few examples easily have by chance.
-    pub(crate) fn loosened(&self) -> Self {
-        let mut draft =
-            Self { extents: self.extents.iter().map(Extent::loosened).collect(), ..self.clone() };
-        loosen(&mut draft.statements);
-        draft
+    /// Its fields in their order. An index into these is a field's *place*.
+    pub(crate) fn places(&self) -> Vec<Place> {
+        let mut places = Vec::new();
+        collect(&self.nodes, &mut Vec::new(), &mut places);
+        places
+    }
+
+    pub(crate) fn field_mut(&mut self, place: usize) -> &mut Field {
+        fields_mut(&mut self.nodes).swap_remove(place)
+    }
+
+    pub(crate) fn extent_of(&self, place: usize) -> Option<ExtentId> {
+        self.places()[place].field.extent()
+    }
+
+    /// Gives a string a range of lengths, if all examples merely happen to have the same length.
+    pub(crate) fn extent_to_bound(&mut self, place: usize) -> Option<ExtentId> {
+        let next = self.extents.len();
+        let field = self.field_mut(place);
+        if field.has_free_length()
+            && let Domain::Text { length, .. } = &mut field.domain
+            && let Length::Stated(seen, _) = length
+        {
+            let mut extent = Extent::of(&[seen.parse().ok()?], 0);
+            extent.mark_as_size();
+            *length = Length::Unstated(next);
+            self.extents.push(extent);
+        }
+        self.extent_of(place)
+    }
+
+    /// The body of the `repeat` at a path, or with an empty path the whole.
+    pub(crate) fn block_mut(&mut self, path: &[usize]) -> Option<&mut Vec<Node>> {
+        path.iter().try_fold(&mut self.nodes, |block, &index| match block.get_mut(index)? {
+            Node::Repeat { body, .. } => Some(body),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn node_mut(&mut self, path: &[usize]) -> Option<&mut Node> {
+        let (&last, outer) = path.split_last()?;
+        self.block_mut(outer)?.get_mut(last)
+    }
+
+    /// The `repeat` that a field's line stands in.
+    pub(crate) fn enclosing_mut(&mut self, place: &Place) -> Option<&mut Node> {
+        self.node_mut(&place.path[..place.path.len() - 1])
     }
 }
 
-fn loosen(statements: &mut Vec<Statement>) {
-    statements.retain(|statement| !matches!(statement, Statement::Parity(_)));
-    statements.iter_mut().for_each(Statement::loosen);
+fn collect(nodes: &[Node], path: &mut Vec<usize>, places: &mut Vec<Place>) {
+    let lines = nodes.iter().filter(|node| !matches!(node, Node::Require { .. } | Node::Chance(_)));
+    let are_rows = !path.is_empty() && lines.count() == 1;
+    for (index, node) in nodes.iter().enumerate() {
+        path.push(index);
+        let groups = match node {
+            Node::Line(fields) | Node::Graph { rest: fields, .. } => vec![&fields[..]],
+            Node::Kinds { kinds, .. } => kinds.iter().map(Vec::as_slice).collect(),
+            Node::Grid { row, .. } => vec![std::slice::from_ref(&**row)],
+            Node::Repeat { body, .. } => {
+                collect(body, path, places);
+                Vec::new()
+            }
+            Node::Require { .. } | Node::Chance(_) => Vec::new(),
+        };
+
+        let is_in_line = matches!(node, Node::Line(_));
+        for (kind, fields) in groups.into_iter().enumerate() {
+            for field in fields {
+                let is_column = are_rows && is_in_line && field.length.is_none();
+                places.push(Place {
+                    field: field.clone(),
+                    path: path.clone(),
+                    is_in_line,
+                    kind,
+                    is_column,
+                });
+            }
+        }
+        path.pop();
+    }
+}
+
+fn fields_mut(nodes: &mut [Node]) -> Vec<&mut Field> {
+    let mut all = Vec::new();
+    for node in nodes {
+        match node {
+            Node::Line(fields) | Node::Graph { rest: fields, .. } => all.extend(fields),
+            Node::Kinds { kinds, .. } => all.extend(kinds.iter_mut().flatten()),
+            Node::Grid { row, .. } => all.push(row),
+            Node::Repeat { body, .. } => all.extend(fields_mut(body)),
+            Node::Require { .. } | Node::Chance(_) => {}
+        }
+    }
+    all
 }

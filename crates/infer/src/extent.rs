@@ -12,6 +12,12 @@ pub(crate) struct Spot {
     pub token: usize,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Low,
+    High,
+}
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Extent {
     /// In units of the last decimal.
@@ -21,6 +27,10 @@ pub(crate) struct Extent {
     /// Expressions that take the place of the two.
     pub floor: Option<String>,
     pub ceiling: Option<String>,
+    /// By side, whether the statement or the user has given that expression.
+    pub stated: [bool; 2],
+    /// The ceiling as a power, where a browser's copy may have flattened one.
+    pub unflattened: Option<String>,
     /// Which of the numbers in scope the ceiling comes from.
     pub bounded_by: Option<usize>,
     /// It is the ceiling of later numbers.
@@ -29,6 +39,14 @@ pub(crate) struct Extent {
     pub is_size: bool,
     /// How low it is taken to go, if the examples have nothing lower.
     pub usual_least: i64,
+    /// The least value that a program has a branch for.
+    pub least_case: Option<i64>,
+    /// The largest example of the number that the ceiling comes from is reached, or nearly so.
+    pub reaches_ceiling: bool,
+    /// No example reaches the ceiling.
+    pub stays_below: bool,
+    /// `most` holds beside a ceiling that only the examples suggest.
+    pub is_capped: bool,
     /// So few values come up so often that there are hardly others.
     pub is_complete: bool,
     /// Its first and last token in each example, where changing one leaves the layout alone.
@@ -55,6 +73,37 @@ impl Extent {
             is_complete,
             ..Self::default()
         }
+    }
+
+    pub(crate) fn is_stated(&self, side: Side) -> bool {
+        self.stated[side as usize]
+    }
+
+    /// Two bounds on one side both hold, but of two constants the later one, the user's, counts.
+    pub(crate) fn state(&mut self, side: Side, end: String, is_users: bool) {
+        let was_stated = std::mem::replace(&mut self.stated[side as usize], true);
+        let (bound, function) = match side {
+            Side::Low => (&mut self.floor, "max"),
+            Side::High => {
+                self.unflattened = None;
+                (&mut self.ceiling, "min")
+            }
+        };
+
+        let earlier = bound.take().filter(|earlier| was_stated && *earlier != end);
+        let values = earlier
+            .as_ref()
+            .and_then(|earlier| earlier.parse::<f64>().ok())
+            .zip(end.parse::<f64>().ok());
+        *bound = Some(match (earlier, values) {
+            (Some(earlier), None) => format!("{function}({earlier}, {end})"),
+            (Some(earlier), Some((old, new)))
+                if !is_users && (old < new) == (side == Side::High) =>
+            {
+                earlier
+            }
+            _ => end,
+        });
     }
 
     pub(crate) fn mark_as_size(&mut self) {
@@ -90,24 +139,47 @@ impl Extent {
         Self { least, most, ..self.clone() }
     }
 
-    /// As wide as statements often have it.
-    pub(crate) fn loosened(&self) -> Self {
-        let is_count = self.is_size || self.is_range_of_indices;
-        let floor = self.floor.as_ref().map(|floor| floor.replace("+1", ""));
-        let most = match (self.is_complete || self.ceiling.is_some(), is_count) {
-            (true, _) => return Self { floor, ..self.clone() },
-            (false, true) => 1000,
-            (false, false) => 10i64.pow(9.max(self.decimals + 3)),
-        };
-        let least = if self.least < 0 { self.least.min(-most) } else { self.least };
-        Self { least, most: self.most.max(most), floor, ..self.clone() }
+    /// As far up as statements often go.
+    pub(crate) fn large(&self) -> i64 {
+        if self.is_size || self.is_range_of_indices {
+            1000
+        } else {
+            10i64.pow(9.max(self.decimals + 3))
+        }
+    }
+
+    /// Whether the examples stay so low that the ceiling may hold only by chance.
+    pub(crate) fn caps_ceiling(&self) -> bool {
+        self.ceiling.is_some()
+            && !self.is_stated(Side::High)
+            && !self.is_size
+            && !self.reaches_ceiling
     }
 
     pub(crate) fn text(&self) -> String {
         let side = |relation: &Option<String>, value| {
             relation.clone().unwrap_or_else(|| self.number(value))
         };
-        format!("{}..{}", side(&self.floor, self.least), side(&self.ceiling, self.most))
+        let mut high = side(&self.ceiling, self.most);
+        if self.stays_below
+            && self.is_capped
+            && !self.is_stated(Side::High)
+            && self.ceiling.is_some()
+        {
+            high += "-1";
+        }
+        if self.is_capped && self.caps_ceiling() {
+            high = format!("min({high}, {})", self.number(self.most));
+        }
+        let range = format!("{}..{high}", side(&self.floor, self.least));
+        let places =
+            |end: &String| end.rsplit_once('.').map_or(0, |(_, fraction)| fraction.len() as u32);
+        match self.floor.iter().chain(&self.ceiling).map(places).max() {
+            Some(stated) if self.decimals > 0 && self.stated == [true; 2] => {
+                format!("{range} decimals {}", self.decimals.max(stated))
+            }
+            _ => range,
+        }
     }
 
     fn number(&self, value: i64) -> String {

@@ -6,7 +6,8 @@ use whorl_spec::Spec;
 
 use crate::layout::Layout;
 use crate::reading::Reading;
-use crate::{Example, NotUnderstood, search};
+use crate::stated::is_upper_bound;
+use crate::{BadAnswer, Evidence, Example, NotUnderstood, Unread, search};
 
 /// Only inputs up to this size are mutated.
 pub(crate) const MAX_SEED_BYTES: usize = 4 << 10;
@@ -36,11 +37,20 @@ pub struct Guess {
     pub(crate) seeds: Vec<Arc<[u8]>>,
     /// Present once validators have been asked.
     pub(crate) learned: Option<Learned>,
+    pub(crate) evidence: Arc<Evidence>,
+    /// The likeliest first, and without the user's answers.
+    pub(crate) readings: Vec<Reading>,
+    /// The reference reads none of the readings' inputs as it reads an example.
+    pub(crate) is_layout_in_doubt: bool,
 }
 
 impl Guess {
     /// Empty examples are passed over.
-    pub fn new(mut examples: Vec<Example>) -> Self {
+    pub fn new(examples: Vec<Example>) -> Self {
+        Self::informed(examples, Arc::default())
+    }
+
+    pub fn informed(mut examples: Vec<Example>, evidence: Arc<Evidence>) -> Self {
         examples.retain(|example| !example.input.trim_ascii().is_empty());
         examples.sort_by_key(|example| example.input.len());
         let has_lone_return = |example: &&Example| {
@@ -53,17 +63,17 @@ impl Guess {
             }
             Some(_) => match examples.iter().find(has_lone_return) {
                 Some(example) => Err(NotUnderstood::LoneReturn { example: example.name.clone() }),
-                None => search::layouts(&examples),
+                None => search::layouts(&examples, evidence.statement.is_some()),
             },
         };
 
         let inputs: Vec<_> = examples.iter().map(Example::input).collect();
-        let reading = layouts.as_ref().map_err(Clone::clone).and_then(|layouts| {
-            layouts
-                .iter()
-                .find_map(|layout| Reading::of(layout, &inputs, false))
-                .ok_or(NotUnderstood::TooIntricate)
-        });
+        let readings = evidence.readings(layouts.as_deref().unwrap_or_default(), &examples);
+        let reading = layouts
+            .as_ref()
+            .map_err(Clone::clone)
+            .and_then(|_| readings.first().cloned().ok_or(NotUnderstood::TooIntricate));
+
         let tidied = |input: &[u8]| -> Arc<[u8]> {
             reading
                 .as_ref()
@@ -73,12 +83,76 @@ impl Guess {
         };
         let small = inputs.iter().filter(|input| input.len() <= MAX_SEED_BYTES);
         let seeds = small.take(MAX_SEEDS).map(|input| tidied(input)).collect();
-        Self { layouts: layouts.unwrap_or_default(), examples, reading, seeds, learned: None }
+        Self {
+            layouts: layouts.unwrap_or_default(),
+            examples,
+            reading,
+            seeds,
+            learned: None,
+            evidence,
+            readings,
+            is_layout_in_doubt: false,
+        }
     }
 
     /// A new guess from these examples too. What validators taught is not kept.
     pub fn with_examples(&self, more: impl IntoIterator<Item = Example>) -> Self {
-        Self::new(self.examples.iter().cloned().chain(more).collect())
+        let wider = Self::informed(
+            self.examples.iter().cloned().chain(more).collect(),
+            self.evidence.clone(),
+        );
+        wider.answered().unwrap_or(wider)
+    }
+
+    /// The guess with one more of the user's conditions in it.
+    pub fn with_answer(&self, answer: &str) -> Result<Self, BadAnswer> {
+        let mut evidence = (*self.evidence).clone();
+        evidence.answers.push(answer.to_owned());
+        Self { evidence: evidence.into(), ..self.clone() }.answered()
+    }
+
+    fn answered(&self) -> Result<Self, BadAnswer> {
+        let Some(reading) = self.readings.first() else { return Ok(self.clone()) };
+        if self.learned.is_some() {
+            return Ok(self.clone());
+        }
+        Ok(Self { reading: Ok(self.evidence.answered(reading, &self.examples)?), ..self.clone() })
+    }
+
+    pub fn has_statement(&self) -> bool {
+        self.evidence.statement.is_some() && self.learned.is_none()
+    }
+
+    /// The statement's sentences that may bound the input, and that the spec does not hold to.
+    pub fn unread(&self) -> &[Unread] {
+        self.reading.as_ref().map_or(&[], |reading| &reading.report.unread)
+    }
+
+    /// Where the statement has two readings, which one was taken.
+    pub fn notes(&self) -> &[String] {
+        self.reading.as_ref().map_or(&[], |reading| &reading.report.notes)
+    }
+
+    /// Whether a condition is no fact about the problem: an example contradicts it, or it only lowers
+    /// a bound of the statement.
+    pub fn only_narrows(&self, answer: &str) -> bool {
+        let Some(unanswered) = self.readings.first() else { return true };
+        let alone = Evidence { answers: vec![answer.to_owned()], ..(*self.evidence).clone() };
+        let Ok(answered) = alone.answered(unanswered, &self.examples) else { return true };
+
+        let open_points =
+            |reading: &Reading| reading.report.unread.len() + reading.supported.assumptions().len();
+        let is_below_stated = self.has_statement()
+            && is_upper_bound(answer)
+            && open_points(&answered) == open_points(unanswered);
+        is_below_stated || !answered.narrowing.is_empty()
+    }
+
+    /// The spec's text, with where each line comes from if that is more than the examples.
+    pub fn annotated(&self) -> Result<String, NotUnderstood> {
+        let reading = self.reading.as_ref().map_err(Clone::clone)?;
+        let has_words = self.has_statement() || !self.evidence.answers.is_empty();
+        Ok(if has_words { reading.draft.annotated() } else { reading.text.clone() })
     }
 
     /// Whether there is a spec, and it takes this input in any spacing.
@@ -102,7 +176,7 @@ impl Guess {
     /// The text of another spec that the examples fit just as well, as where n is 3 in every one
     /// and rows have 3 numbers.
     pub fn rival(&self) -> Option<String> {
-        if self.learned.is_some() {
+        if self.learned.is_some() || self.has_statement() || self.readings.len() > 1 {
             return None;
         }
         let best = self.reading.as_ref().ok()?;
@@ -114,14 +188,6 @@ impl Guess {
             .filter_map(|layout| Reading::of(layout, &inputs, false))
             .map(|rival| rival.text)
             .find(|text| *text != best.text)
-    }
-
-    /// The same layout with wider ranges, and without properties such as `sorted` and `connected`,
-    /// which a few examples easily have by chance. `None` if that changes nothing.
-    pub fn loosened(&self) -> Option<Self> {
-        let reading = self.reading.as_ref().ok()?;
-        let loose = Reading::from_draft(reading.layout.clone(), reading.draft.loosened())?;
-        (loose.text != reading.text).then(|| Self { reading: Ok(loose), ..self.clone() })
     }
 }
 

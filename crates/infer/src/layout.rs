@@ -69,6 +69,11 @@ impl Shape {
     pub(crate) fn fixed(head: usize) -> Self {
         Self { head, list: None, tail: 0 }
     }
+
+    /// A list counts as one.
+    pub(crate) fn columns(self) -> usize {
+        self.head + usize::from(self.list.is_some()) + self.tail
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -83,6 +88,22 @@ pub(crate) enum Part {
 }
 
 impl Part {
+    /// Rows of several kinds count as one.
+    pub(crate) fn columns(&self) -> usize {
+        match self {
+            Self::Line(shape) | Self::Rows(_, shape) => shape.columns(),
+            Self::String(_) | Self::Kinds(_) => 1,
+            Self::Cases(_, body) => body.iter().map(Self::columns).sum(),
+        }
+    }
+
+    pub(crate) fn has_kinds(&self) -> bool {
+        match self {
+            Self::Cases(_, body) => body.iter().any(Self::has_kinds),
+            part => matches!(part, Self::Kinds(_)),
+        }
+    }
+
     pub(crate) fn counts_by(&self, slot: Slot) -> bool {
         let uses = |count: &Count| count.slots().contains(&slot);
         match self {
@@ -124,6 +145,13 @@ pub(crate) struct Tracker {
     widths: HashMap<Count, HashMap<Vec<u8>, usize>>,
     /// How many lines were looked at.
     pub steps: usize,
+}
+
+impl Tracker {
+    /// Kinds of one width are rows, whose first column may still turn out to be a kind.
+    pub(crate) fn has_even_kinds(&self) -> bool {
+        self.widths.values().any(|kinds| kinds.values().min() == kinds.values().max())
+    }
 }
 
 /// A place in a document, with the values of the slots so far.

@@ -13,6 +13,8 @@ const STRING: u32 = 5;
 const KINDS: u32 = 35;
 const CASES: u32 = 30;
 const FIXED_COUNT: u32 = 40;
+/// The number of cases hardly ever counts something within one.
+const CASE_COUNT_AGAIN: u32 = 60;
 /// For each token that shares its line with a list and is not the list's length.
 const BYSTANDER: u32 = 8;
 const UNSTATED: u32 = 80;
@@ -35,6 +37,8 @@ pub(crate) struct Position<'a, 's> {
     /// By slot: whether it is a count already.
     pub is_used: &'a [bool],
     pub is_outermost: bool,
+    /// The numbers of the cases that are open.
+    pub case_counts: Vec<Slot>,
     pub has_sentinel: bool,
 }
 
@@ -94,8 +98,9 @@ impl Position<'_, '_> {
             .into_iter()
             // 2n rows are n cases of two lines, which can then differ.
             .filter(|count| !matches!(count, Count::Stated { times: 2.., .. }))
-            .map(|count| (cost_of_form(count) + if self.reuses(count) { 10 } else { 0 }, count))
+            .map(|count| (cost_of_form(count) + self.cost_of_reuse(count), count))
             .collect();
+        counts.extend(self.side_of_board().map(|side| (FIXED_COUNT, Count::Fixed(side))));
         if self.is_outermost {
             counts.push((
                 if self.has_sentinel { UNSTATED_BEFORE_SENTINEL } else { UNSTATED },
@@ -108,6 +113,31 @@ impl Position<'_, '_> {
         }
         counts.retain(|&(_, count)| self.walks.iter().all(|walk| rows(count, walk).is_some()));
         counts
+    }
+
+    fn cost_of_reuse(&self, count: Count) -> u32 {
+        if count.slots().iter().any(|slot| self.case_counts.contains(slot)) {
+            CASE_COUNT_AGAIN
+        } else if self.reuses(count) {
+            10
+        } else {
+            0
+        }
+    }
+
+    /// The 8 of a chess board: as many lines follow as each has characters.
+    fn side_of_board(&self) -> Option<usize> {
+        let walk = self
+            .walks
+            .first()
+            .filter(|walk| walk.ahead().len() == 1 && !starts_with_digit(walk))?;
+        let width = |line: usize| {
+            Some(walk.document.line(line))
+                .filter(|tokens| tokens.len() == 1)
+                .map(|tokens| walk.document.token(tokens.start).len())
+        };
+        let side = width(walk.line).filter(|side| (3..=walk.lines_left()).contains(side))?;
+        (walk.line..walk.line + side).all(|line| width(line) == Some(side)).then_some(side)
     }
 
     fn reuses(&self, count: Count) -> bool {
@@ -264,4 +294,8 @@ fn shapes(walk: &Walk) -> Vec<Shape> {
     shapes.extend([head, 0].map(|head| Shape { head, list: Some(Count::Unstated), tail: 0 }));
     shapes.dedup();
     shapes
+}
+
+fn starts_with_digit(walk: &Walk) -> bool {
+    walk.ahead().next().is_some_and(|token| walk.document.token(token)[0].is_ascii_digit())
 }

@@ -17,10 +17,13 @@ const MAX_PARTS: usize = 10;
 const MAX_DEPTH: usize = 2;
 const MAX_COST: u32 = 520;
 const MAX_STATES: usize = 1500;
+const MAX_STATES_FOR_FIRST: usize = 10_000;
 const MAX_STEPS: usize = 30_000_000;
 /// How many layouts are kept, and how much dearer than the best they may be.
 const MAX_LAYOUTS: usize = 12;
 const MARGIN: u32 = 45;
+/// Both, where a statement can tell the right one.
+const WITH_STATEMENT: (usize, u32) = (48, 110);
 /// A layout that costs more than this for each part rests on coincidences, and so does where it stops.
 const LIKELY_PART: u32 = 45;
 /// Most cases start with a size of their own.
@@ -31,9 +34,13 @@ const IDLE_FIRST_NUMBER: u32 = 70;
 const EMPTY_LINES_MARGIN: u32 = 60;
 
 /// At least one layout, the likeliest first. The examples come smallest first.
-pub(crate) fn layouts(examples: &[Example]) -> Result<Vec<Layout>, NotUnderstood> {
+pub(crate) fn layouts(
+    examples: &[Example],
+    has_statement: bool,
+) -> Result<Vec<Layout>, NotUnderstood> {
     let mut found = Vec::new();
     let mut complaint = None;
+    let (most, margin) = if has_statement { WITH_STATEMENT } else { (MAX_LAYOUTS, MARGIN) };
     for keeps_empty_lines in [true, false] {
         let documents: Vec<_> = examples
             .iter()
@@ -43,7 +50,7 @@ pub(crate) fn layouts(examples: &[Example]) -> Result<Vec<Layout>, NotUnderstood
             let cost = if keeps_empty_lines { 0 } else { EMPTY_LINES_MARGIN };
             let frame = Layout { parts: Vec::new(), sentinel, keeps_empty_lines, cost };
             let mut search = Search::new(&documents, frame);
-            found.extend(search.run());
+            found.extend(search.run(margin));
             complaint = complaint.or_else(|| search.complaint(examples));
         }
         let has_empty_line =
@@ -54,12 +61,12 @@ pub(crate) fn layouts(examples: &[Example]) -> Result<Vec<Layout>, NotUnderstood
     }
 
     found.sort_by_key(|layout| layout.cost);
-    found.truncate(MAX_LAYOUTS);
+    found.truncate(most);
     let Some(best) = found.first().map(|layout| layout.cost) else {
         return Err(complaint.unwrap_or(NotUnderstood::TooIntricate));
     };
 
-    found.retain(|layout| layout.cost <= best + MARGIN);
+    found.retain(|layout| layout.cost <= best + margin);
     for layout in &found {
         tracing::debug!(layout.cost, ?layout.parts, "a layout fits; the cheapest wins");
     }
@@ -133,14 +140,14 @@ impl<'s> Search<'s> {
         }
     }
 
-    fn run(&mut self) -> Vec<Layout> {
+    fn run(&mut self, margin: u32) -> Vec<Layout> {
         let mut found = Vec::new();
         let mut limit = MAX_COST;
         self.expand(self.furthest.clone(), 0);
         while let Some(Reverse((cost, index))) = self.queue.pop()
             && cost <= limit
             && found.len() < 4 * MAX_LAYOUTS
-            && self.states < MAX_STATES
+            && self.states < if found.is_empty() { MAX_STATES_FOR_FIRST } else { MAX_STATES }
             && self.steps < MAX_STEPS
         {
             let Some(state) =
@@ -151,7 +158,7 @@ impl<'s> Search<'s> {
             if state.depth > 0 || state.walks.iter().any(|walk| walk.lines_left() > 0) {
                 self.expand(Rc::new(state), cost);
             } else if let Some(layout) = self.finish(state, cost) {
-                limit = limit.min(layout.cost - self.frame.cost + MARGIN);
+                limit = limit.min(layout.cost - self.frame.cost + margin);
                 found.push(layout);
             }
         }
@@ -179,8 +186,17 @@ impl<'s> Search<'s> {
             let has_sentinel = self.frame.sentinel.is_some();
             let walks = &state.walks;
             let is_used = &state.is_used;
-            moves =
-                Position { walks, is_used, is_outermost: state.depth == 0, has_sentinel }.moves();
+            let open =
+                std::iter::successors(state.outer.as_ref(), |(outer, _)| outer.outer.as_ref());
+            let case_counts = open.flat_map(|(_, count)| count.slots()).collect();
+            moves = Position {
+                walks,
+                is_used,
+                is_outermost: state.depth == 0,
+                case_counts,
+                has_sentinel,
+            }
+            .moves();
         }
 
         moves.retain(|(_, next)| state.depth < MAX_DEPTH || !matches!(next, Move::StartCases(_)));
@@ -279,7 +295,7 @@ impl<'s> Search<'s> {
             self.documents.iter().position(|document| !layout.reads(document, &mut tracker));
         self.steps += tracker.steps;
         self.dissenter = self.dissenter.or(refusing);
-        refusing.is_none().then_some(layout)
+        (refusing.is_none() && !tracker.has_even_kinds()).then_some(layout)
     }
 
     /// Where the layout that got furthest stops.

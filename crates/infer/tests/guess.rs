@@ -95,7 +95,11 @@ fn samples_as_people_save_them_give_the_same_guess() {
 #[test]
 fn what_is_drawn_keeps_to_the_guess_and_varies() {
     for (examples, _) in GUESSES {
-        for guess in [guess(examples).loosened(), Some(guess(examples))].into_iter().flatten() {
+        for guess in [
+            guess(examples),
+            guess(examples).supported(&[]),
+            guess(examples).supported(&guess(examples).assumptions()),
+        ] {
             let mut different = std::collections::HashSet::new();
             for seed in 0..60 {
                 let input = guess

@@ -34,6 +34,8 @@ pub struct Shard {
 }
 
 impl Shard {
+    pub const WHOLE: Self = Self { offset: 0, count: 1 };
+
     /// The index in the whole job of this part's piece number `own`, both from 0.
     pub fn index(self, turn: u64) -> u64 {
         turn.saturating_mul(self.count).saturating_add(self.offset)
@@ -51,7 +53,7 @@ impl Shard {
 
 impl Default for Shard {
     fn default() -> Self {
-        Self { offset: 0, count: 1 }
+        Self::WHOLE
     }
 }
 

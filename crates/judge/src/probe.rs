@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use whorl_runner::{Instrumented, Key, Trace, Tracer};
+use whorl_runner::{Appetite, Argument, Instrumented, Key, Run, Trace, Tracer};
 
 use crate::{Case, Error, Judge, Program, REFERENCE_MEMORY_MIB};
 
@@ -26,6 +26,19 @@ impl Judge<'_> {
     pub fn can_trace(&self, program: &Program, case: &Case) -> bool {
         self.uses_only_streams(case)
             && program.executable().is_some_and(|built| built.can_be_traced())
+    }
+
+    /// How much a program reads of an input whose last token is held back at first. `None` where it needs
+    /// more than its standard streams.
+    pub fn appetite(&self, program: &Program, case: &Case) -> Result<Option<Appetite>, Error> {
+        let (Some(built), true) = (program.executable(), self.uses_only_streams(case)) else {
+            return Ok(None);
+        };
+        let mut run = Run::new(case.input, self.limits_for(built, case));
+        run.limits.memory_mib = run.limits.memory_mib.max(REFERENCE_MEMORY_MIB);
+        run.arguments = case.options().arguments.iter().cloned().map(Argument::Text).collect();
+        let last_token = case.input.trim_ascii_end().iter().rposition(u8::is_ascii_whitespace);
+        Ok(Some(self.runner().appetite(built, &run, last_token.map_or(0, |blank| blank + 1))?))
     }
 
     /// For C and C++ this takes as long as a compilation.

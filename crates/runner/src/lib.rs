@@ -27,6 +27,7 @@
 
 #![allow(unsafe_code, reason = "the one crate that talks to the kernel")]
 
+mod appetite;
 mod attended;
 mod build;
 mod cache;
@@ -50,6 +51,7 @@ mod toolchain;
 mod trace;
 mod warm;
 
+pub use appetite::Appetite;
 pub use attended::Stream;
 pub use build::{fill_constants, is_header};
 pub(crate) use cache::Cache;

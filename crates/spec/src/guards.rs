@@ -67,6 +67,26 @@ fn demands(kind: &mut Kind, variables: &mut [Variable]) -> Vec<Expr> {
             conditions.push(at_most(&bounds.low, &bounds.high));
             variables[*var].is_size = true;
             sizes.push(&bounds.low);
+            if variables[*var].is_balanced {
+                let length = if bounds.low == bounds.high {
+                    bounds.low.clone()
+                } else {
+                    Expr::value_of(*var)
+                };
+                let is_even = at_most(
+                    &length.apply(Operator::Remainder, Expr::Constant(2)),
+                    &Expr::Constant(0),
+                );
+                if bounds.low == bounds.high {
+                    conditions.push(is_even);
+                } else {
+                    variables[*var].guards.push(Guard {
+                        condition: is_even,
+                        has_edge: false,
+                        serves_quota: false,
+                    });
+                }
+            }
         }
         Kind::Array(array) => {
             sizes.push(&array.length);
@@ -177,7 +197,10 @@ fn edge_bounds(graph: &Graph, edges: &Expr) -> Vec<Expr> {
     let enough_nodes = at_most(&Expr::Constant(if graph.loopless { 2 } else { 1 }), &graph.nodes);
     let any_edge = enough_nodes.apply(Operator::Or, at_most(edges, &Expr::Constant(0)));
     let connected = graph.connected.then(|| at_most(&spanning, edges));
-    [most.map(|most| at_most(edges, &most)), connected, Some(any_edge)]
+    let routed = graph
+        .routed
+        .then(|| at_most(&spanning.clone().apply(Operator::Min, Expr::Constant(1)), edges));
+    [most.map(|most| at_most(edges, &most)), connected, routed, Some(any_edge)]
         .into_iter()
         .flatten()
         .collect()

@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod brackets;
 pub mod case;
 mod dice;
 mod error;
@@ -31,6 +32,7 @@ pub mod sieve;
 mod standalone;
 pub mod writer;
 
+pub use brackets::{balance, is_balanced};
 pub use dice::Dice;
 pub(crate) use error::SpecError;
 pub use error::{GenerateError, InputError};

@@ -3,6 +3,7 @@
 use crate::expression::{Expr, Scope, Var};
 use crate::pattern::{Alphabet, Pattern};
 use crate::sieve::Sieve;
+use std::collections::{HashMap, HashSet};
 
 /// The constraints of a problem's input. Make one with [`str::parse`].
 #[derive(Debug, Clone)]
@@ -39,6 +40,8 @@ pub struct Variable {
     /// It is an array whose elements say how many of something there are.
     pub holds_sizes: bool,
     pub allows_negative_zero: bool,
+    /// It is a string of brackets that are all closed.
+    pub is_balanced: bool,
     pub sieve: Sieve,
     /// What holds of its values across the records of the repeat that it stands in.
     pub series: Option<Series>,
@@ -159,6 +162,7 @@ pub struct Repeat {
     pub index: Option<Var>,
     /// No two records are equal.
     pub distinct: bool,
+    pub keys: Vec<Key>,
     /// The records are the words of one line.
     pub is_inline: bool,
     /// For each body, what must hold before a record can follow it.
@@ -174,6 +178,7 @@ impl Repeat {
             graph: None,
             index: None,
             distinct: false,
+            keys: Vec::new(),
             is_inline: false,
             preconditions: Vec::new(),
         }
@@ -182,6 +187,31 @@ impl Repeat {
     /// The variables of its own fields, without those of inner repeats.
     pub fn fields(&self) -> impl Iterator<Item = Var> {
         self.bodies.iter().flatten().filter_map(|item| item.kind.declared())
+    }
+}
+
+/// Numbers of a record that no other record may have.
+#[derive(Debug, Clone)]
+pub struct Key {
+    pub parts: Vec<Expr>,
+    /// Each number must be new on its own, and not only all of them together.
+    pub is_pooled: bool,
+    pub rule: String,
+}
+
+impl Key {
+    /// What the current record adds, unless that is among those `seen`, or has something twice.
+    pub(crate) fn new_values(
+        &self,
+        scope: &Scope,
+        seen: &HashSet<Vec<i128>>,
+    ) -> Option<HashSet<Vec<i128>>> {
+        let numbers: Vec<_> =
+            self.parts.iter().map(|part| part.evaluate(scope)).collect::<Option<_>>()?;
+        let groups = numbers.chunks(if self.is_pooled { 1 } else { numbers.len() });
+        let count = groups.len();
+        let values = HashSet::from_iter(groups.map(<[i128]>::to_vec));
+        (values.len() == count && values.is_disjoint(seen)).then_some(values)
     }
 }
 
@@ -208,6 +238,8 @@ pub struct Graph {
     pub acyclic: bool,
     /// Each edge names its smaller end first.
     pub ordered: bool,
+    /// A path leads from the first node to the last.
+    pub routed: bool,
 }
 
 impl Graph {
@@ -223,6 +255,7 @@ impl Graph {
             directed: false,
             acyclic: false,
             ordered: false,
+            routed: false,
         }
     }
 
@@ -233,6 +266,31 @@ impl Graph {
     /// Whether `u v` and `v u` can both be there without repeating an edge.
     pub(crate) fn has_two_ways(&self) -> bool {
         self.directed && !self.acyclic && !self.ordered
+    }
+
+    /// The nodes that a path from `start` leads to, nearest first.
+    pub(crate) fn reached_from(
+        &self,
+        start: usize,
+        edges: impl Iterator<Item = (usize, usize)>,
+    ) -> Vec<usize> {
+        let mut successors = HashMap::<usize, Vec<usize>>::new();
+        for (from, to) in edges {
+            successors.entry(from).or_default().push(to);
+            if !self.directed {
+                successors.entry(to).or_default().push(from);
+            }
+        }
+
+        let mut reached = vec![start];
+        let mut seen = HashSet::from([start]);
+        let mut next = 0;
+        while let Some(node) = reached.get(next) {
+            let onward = successors.remove(node).unwrap_or_default();
+            reached.extend(onward.into_iter().filter(|&node| seen.insert(node)));
+            next += 1;
+        }
+        reached
     }
 
     /// The same for two edges if one repeats the other.

@@ -11,6 +11,9 @@ use whorl_runner::Key;
 
 use crate::rulebook::Rulebook;
 use crate::{found, suite};
+use std::sync::Arc;
+use whorl_infer::{Evidence, Statement};
+use whorl_judge::Program;
 
 /// The smallest inputs are read up to this size in all.
 const FIRST_BYTES: u64 = 1 << 20;
@@ -22,11 +25,33 @@ const CHECKED_SAMPLES: usize = 5;
 const LEARNING_TIME: Duration = Duration::from_secs(60);
 
 impl Rulebook<'_> {
-    /// What the smaller tests show of the input. It is quick, and enough to start shrinking.
-    pub fn first_guess(&self) -> Result<Guess, Error> {
+    /// Whether any test has an input that a guess could start from.
+    pub fn has_examples(&self) -> Result<bool, Error> {
+        Ok(self.small_examples()?.iter().any(|example| !example.input().trim_ascii().is_empty()))
+    }
+
+    /// What the smaller tests and the statement show of the input. It is quick, and enough to start shrinking.
+    pub fn first_guess(&self, solution: Option<&Program>) -> Result<Guess, Error> {
+        // The failing input alone is enough.
+        let examples = self.small_examples().unwrap_or_else(|error| {
+            self.builder.warn([format!("shrinking learns nothing from the tests: {error}")]);
+            Vec::new()
+        });
+        self.answered(Guess::informed(examples, self.evidence(&self.readers(solution)?)?))
+    }
+
+    fn small_examples(&self) -> Result<Vec<Example>, Error> {
         let mut inputs = self.inputs_by_size()?;
         inputs.retain(|(_, data)| data.size() <= Example::MAX_BYTES as u64);
-        Ok(Guess::new(take_small(&mut inputs)?))
+        take_small(&mut inputs)
+    }
+
+    /// The programs that parse the input, the one to be trusted first.
+    fn readers<'p>(&'p self, solution: Option<&'p Program>) -> Result<Vec<&'p Program>, Error> {
+        let reference = self
+            .reference()
+            .or_else(|error| if error.is_unbuildable() { Ok(None) } else { Err(error) })?;
+        Ok(reference.into_iter().chain(solution).collect())
     }
 
     /// The smallest tests' inputs, as a statement's samples are. A package that would have to
@@ -38,23 +63,37 @@ impl Rulebook<'_> {
         take_small(&mut inputs)
     }
 
-    /// What all the tests show of the input, and then what the validators accept.
-    pub fn guess(&self) -> Result<Guess, Error> {
-        self.guess_among(self.inputs_by_size()?)
+    /// What all the witnesses show of the input.
+    pub fn guess(&self, solution: Option<&Program>) -> Result<Guess, Error> {
+        self.guess_among(self.inputs_by_size()?, solution)
     }
 
     /// As [`Self::guess`], as if the problem had no other tests than these.
     pub fn guess_from(&self, tests: &[&Test]) -> Result<Guess, Error> {
-        self.guess_among(named_inputs(tests.iter().copied()))
+        self.guess_among(named_inputs(tests.iter().copied()), None)
     }
 
-    fn guess_among(&self, mut inputs: Vec<(String, Data)>) -> Result<Guess, Error> {
+    fn guess_among(
+        &self,
+        mut inputs: Vec<(String, Data)>,
+        solution: Option<&Program>,
+    ) -> Result<Guess, Error> {
+        let problem = self.builder.problem;
         let mut examples = take_small(&mut inputs)?;
         let validators = self.validators()?;
-        if validators.programs.is_empty() {
-            let (guess, warning) = guess_from(examples, inputs)?;
+        if validators.programs.is_empty() || problem.statement.is_some() {
+            let readers = self.readers(solution)?;
+            let (mut guess, warning) = guess_from(examples, inputs, self.evidence(&readers)?)?;
             self.builder.warn(warning);
-            return Ok(guess);
+            if let Some(program) = readers.first() {
+                self.ask_program(&mut guess, program)?;
+            }
+            return self.answered(guess);
+        }
+
+        if !problem.conditions_on_guess.is_empty() {
+            let advice = "beside validators it needs a spec, whose names it uses; `whorl infer` prints a first one";
+            return Err(Error::at("--require".as_ref())(advice));
         }
         let options = self.model(None)?.options;
         let mut session = validators.judge.warm_session();
@@ -249,16 +288,20 @@ fn ask(
 
 /// What some input files show, each with the name that messages use. The warning names those that
 /// were too much to read, and that the guess does not take.
-pub fn guess_from_inputs(inputs: Vec<(String, Data)>) -> Result<(Guess, Option<String>), Error> {
+pub fn guess_from_inputs(
+    inputs: Vec<(String, Data)>,
+    statement: Option<Statement>,
+) -> Result<(Guess, Option<String>), Error> {
     let mut inputs = by_size(inputs);
-    guess_from(take_small(&mut inputs)?, inputs)
+    guess_from(take_small(&mut inputs)?, inputs, Evidence::new(statement).into())
 }
 
 fn guess_from(
     examples: Vec<Example>,
     larger: Vec<(String, Data)>,
+    evidence: Arc<Evidence>,
 ) -> Result<(Guess, Option<String>), Error> {
-    let mut guess = Guess::new(examples);
+    let mut guess = Guess::informed(examples, evidence);
     let mut additions = 0;
     let mut unread = Vec::new();
     // The largest are the likeliest to reach the bounds.

@@ -51,6 +51,7 @@ mod time_limit;
 mod validator_tests;
 mod validators;
 mod verify;
+mod witnesses;
 mod workbench;
 
 pub use addition::{AddedTest, require_place_for_test};
@@ -71,4 +72,5 @@ pub use scaffold::Scaffold;
 pub use spool::{Spool, Ticket};
 pub use validators::{Validators, asks_for_group};
 pub use verify::{Verification, Verifying};
+pub use witnesses::{has_only_samples, read_statement, take_constraints};
 pub use workbench::Workbench;

@@ -47,6 +47,9 @@ pub(crate) struct Infer {
     /// Input files; - is the standard input [default: the problem's tests, and what its validators accept]
     #[arg(value_name = "INPUT", conflicts_with = "place")]
     pub inputs: Vec<PathBuf>,
+    /// The statement or its constraints; - is the standard input [default: statement.* in the problem]
+    #[arg(long, value_name = "FILE")]
+    pub statement: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,

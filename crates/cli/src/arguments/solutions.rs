@@ -122,13 +122,16 @@ pub(crate) struct Testing {
     pub problem: ProblemChoice,
     /// The solution under test
     pub source: PathBuf,
-    /// A solution that is right, however slow [default: the problem's reference]
+    /// A solution that is right, however slow [default: the problem's reference, or a brute.*, naive.* or slow.* beside the solution]
     #[arg(long, value_name = "SOURCE")]
     pub brute: Option<PathBuf>,
     /// The input's constraints: a file, or the text itself [default: the problem's, or a guess]
     #[arg(long, value_name = "FILE|TEXT")]
     pub spec: Option<String>,
-    /// Keep to the inputs of the spec that meet this condition, such as 'n <= 8'; can be repeated
+    /// The statement or its constraints, to learn which inputs are allowed; - is the standard input [default: statement.* in the problem]
+    #[arg(long, value_name = "FILE", conflicts_with = "spec")]
+    pub statement: Option<PathBuf>,
+    /// Keep to the inputs that meet this condition, such as 'n >= 2'; can be repeated
     #[arg(long, value_name = "COND")]
     pub require: Vec<String>,
     /// Keep to what this group of tests requires

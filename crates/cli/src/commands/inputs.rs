@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use anyhow::{anyhow, bail};
 use whorl_checker::excerpt;
-use whorl_package::read::read_spec;
 use whorl_spec::Scale;
 use whorl_workflow::Workbench;
 
@@ -14,6 +13,7 @@ use crate::arguments::{Constraints, Gen, Running, Solve, Validate};
 use crate::setup::{Purpose, Setup, check_sandbox, new_seed, read_input, working};
 use crate::terminal::{self, BAD, GOOD, paint, print_data, say};
 use crate::{Status, ignored_flags};
+use whorl_workflow::take_constraints;
 
 const SOLVE_PATIENCE: Duration = Duration::from_secs(60);
 
@@ -22,7 +22,9 @@ const NO_SPEC: &str = "give the input's constraints with --spec, or choose a pro
 
 fn set_up(constraints: &Constraints) -> anyhow::Result<Setup> {
     let mut purpose = Purpose::default();
-    purpose.overrides.spec = constraints.spec.as_deref().map(read_spec).transpose()?;
+    if let Some(argument) = &constraints.spec {
+        take_constraints(argument, || false, &mut purpose.overrides)?;
+    }
     purpose.overrides.group.clone_from(&constraints.group);
     Setup::for_purpose(&constraints.problem.place, &Running::default(), purpose)
 }

@@ -12,6 +12,7 @@ pub(crate) mod inputs;
 pub(crate) mod judge;
 pub(crate) mod listen;
 mod marking;
+mod questions;
 pub(crate) mod run;
 pub(crate) mod stress;
 pub(crate) mod verify;

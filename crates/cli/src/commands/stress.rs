@@ -7,30 +7,32 @@ use anyhow::{Context, anyhow, bail};
 use whorl_fuzzer::{Budget, Failure, Progress as Stage, Summary, Tester};
 use whorl_infer::Guess;
 use whorl_judge::{Program, Verdict};
-use whorl_package::read::read_spec;
 use whorl_package::{Error, Overrides};
-use whorl_runner::{Source, Trust};
+use whorl_runner::Source;
 use whorl_workflow::{Model, Workbench, save_input};
 
+use super::questions::{remember, settle};
 use crate::arguments::{Running, Shrink, Stress, Testing};
 use crate::progress::Progress;
 use crate::report::{self, Checking, Finding, Guessed};
+use crate::setup::statement_at;
 use crate::setup::{
     Purpose, Setup, check_sandbox, new_seed, read_input, solution_at, test_named, working,
 };
 use crate::{Status, command_line, ignored_flags, terminal};
+use whorl_workflow::{has_only_samples, take_constraints};
 
 const OTHER_SOURCES: &str = "describe the input with --spec, or name your generator with --gen";
 
 pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     let testing = &arguments.testing;
-    let setup = set_up(testing, &arguments.running, arguments.generator.clone())?;
+    let setup =
+        set_up(testing, &arguments.running, arguments.generator.clone(), !arguments.slowest)?;
     let bench = setup.bench();
     let rulebook = bench.rulebook();
     rulebook.require_spec_fits_tests()?;
-    let guesses = !rulebook.makes_inputs();
     // Before anything is compiled, since a folder without samples is the common slip.
-    if guesses && rulebook.first_guess()?.examples().is_empty() {
+    if !rulebook.makes_inputs() && !rulebook.has_examples()? {
         bail!(
             "there is nothing to make inputs from: save a sample as 1.in, choose a problem with -p, {OTHER_SOURCES}"
         );
@@ -49,12 +51,39 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
         working(&bench, "trying the brute force", |_| rulebook.check_brute_force())?;
     }
 
-    let has_validators = !rulebook.validators()?.programs.is_empty();
-    let guess =
-        if guesses { Some(guess_for_searching(&bench)?) } else { guess_for_shrinking(&bench) };
+    loop {
+        if let Some(status) = search(arguments, &bench, &solution, seed)? {
+            return Ok(status);
+        }
+    }
+}
+
+/// `None` if the user has ruled out what it found, so that there is to be another search.
+fn search(
+    arguments: &Stress,
+    bench: &Workbench,
+    solution: &Program,
+    seed: u64,
+) -> anyhow::Result<Option<Status>> {
+    let testing = &arguments.testing;
+    let rulebook = bench.rulebook();
+    let guesses = !rulebook.makes_inputs();
+    let guess = if guesses {
+        Some(guess_for_searching(bench, solution)?)
+    } else {
+        guess_for_shrinking(bench, solution)?
+    };
+    if let Some(guess) = &guess {
+        remember(bench, guess, &testing.require);
+    }
     let inputs = rulebook.inputs(guess.as_ref())?.context(OTHER_SOURCES)?;
+
+    let has_validators = !rulebook.validators()?.programs.is_empty();
     let guessed = match &guess {
-        Some(guess) if guesses => Some(Guessed::of(guess, has_validators)),
+        Some(guess) if guesses && (has_validators || arguments.slowest) => {
+            Some(Guessed::of(guess, has_validators))
+        }
+        Some(guess) if guesses => Some(Guessed::of(&guess.supported(&[]), false)),
         _ => None,
     };
     if let Some(guessed) = &guessed
@@ -71,17 +100,17 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
     budget.shard = arguments.shard.unwrap_or_default();
 
     let model = rulebook.model(None)?;
-    let (tester, checking) = tester(&bench, &solution, &model, guess.as_ref(), &arguments.running)?;
+    let (tester, checking) = tester(bench, solution, &model, guess.as_ref(), &arguments.running)?;
     // Samples only add to the search, so it goes on if they cannot be read.
     let samples = if guess.is_none() { rulebook.samples().unwrap_or_default() } else { Vec::new() };
     let tester = tester.with_samples(&samples);
     let started = Instant::now();
-    let outcome = working(&bench, "searching", |progress| {
+    let outcome = working(bench, "searching", |progress| {
         let search = if arguments.slowest { Tester::slowest } else { Tester::stress };
         search(&tester, inputs, seed, budget, &|stage| show(progress, stage, started))
     });
     let summary = outcome.map_err(|error| {
-        blame_jury(&error, &bench, testing).context(format!("stress test with seed {seed}"))
+        blame_jury(&error, bench, testing).context(format!("stress test with seed {seed}"))
     })?;
 
     let is_timeout = |failure: &Failure| failure.judgement.verdict == Verdict::TimeLimitExceeded;
@@ -98,14 +127,20 @@ pub(crate) fn stress(arguments: &Stress) -> anyhow::Result<Status> {
         command: summary.failed_case.map(|case| command_line::reproducing(seed, case)),
         ..Finding::default()
     };
-    conclude(&summary, finding, &model, &bench, testing)
+    let status = conclude(&summary, finding, &model, bench, testing)?;
+    match (&summary.beyond_guess, &guess) {
+        (Some(question), Some(guess)) if status == Status::Fine && !testing.json => {
+            settle(question, guess, &model, bench, &folder(bench, testing))
+        }
+        _ => Ok(Some(status)),
+    }
 }
 
 pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
     let testing = &arguments.testing;
     // Read before Ctrl-C is caught, since someone may be typing it.
     let from_file = read_input(&arguments.input);
-    let setup = set_up(testing, &arguments.running, None)?;
+    let setup = set_up(testing, &arguments.running, None, true)?;
     let bench = setup.bench();
     let (input, file) = match from_file {
         Ok(input) => (input, Some(arguments.input.clone())),
@@ -116,11 +151,15 @@ pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
             .with_context(|| format!("{} does not fit the spec", arguments.input.display()))?;
     }
 
-    let guess = guess_for_shrinking(&bench);
     let solution = match compile(&bench, testing, false)? {
         Ok(solution) => solution,
         Err(messages) => return report::print_not_compiled(testing, None, &messages),
     };
+    let guess = guess_for_shrinking(&bench, &solution)?;
+    if let Some(guess) = &guess {
+        remember(&bench, guess, &testing.require);
+    }
+
     let model = bench.rulebook().model(file.as_deref())?;
     let (tester, checking) = tester(&bench, &solution, &model, guess.as_ref(), &arguments.running)?;
     let started = Instant::now();
@@ -131,9 +170,11 @@ pub(crate) fn shrink(arguments: &Shrink) -> anyhow::Result<Status> {
     conclude(&summary, finding, &model, &bench, testing)
 }
 
-fn guess_for_searching(bench: &Workbench) -> anyhow::Result<Guess> {
+fn guess_for_searching(bench: &Workbench, solution: &Program) -> anyhow::Result<Guess> {
     let rulebook = bench.rulebook();
-    let guess = working(bench, "learning the input's layout and bounds", |_| rulebook.guess())?;
+    let guess = working(bench, "learning the input's layout and bounds", |_| {
+        rulebook.guess(Some(solution))
+    })?;
     match guess.spec() {
         Err(cause) if !guess.can_draw() => {
             bail!("no spec could be guessed: {cause}; {OTHER_SOURCES}")
@@ -142,15 +183,12 @@ fn guess_for_searching(bench: &Workbench) -> anyhow::Result<Guess> {
     }
 }
 
-/// `None` where there is a spec. The failing input alone is enough, so the tests may be unreadable.
-fn guess_for_shrinking(bench: &Workbench) -> Option<Guess> {
+fn guess_for_shrinking(bench: &Workbench, solution: &Program) -> anyhow::Result<Option<Guess>> {
     let rulebook = bench.rulebook();
-    rulebook.spec().is_none().then(|| {
-        rulebook.first_guess().unwrap_or_else(|error| {
-            terminal::warn(format!("shrinking learns nothing from the tests: {error}"));
-            Guess::new(Vec::new())
-        })
-    })
+    if rulebook.spec().is_some() {
+        return Ok(None);
+    }
+    Ok(Some(working(bench, "reading the tests", |_| rulebook.first_guess(Some(solution)))?))
 }
 
 fn solution_source(testing: &Testing) -> Source {
@@ -161,21 +199,45 @@ fn set_up(
     testing: &Testing,
     running: &Running,
     generator: Option<PathBuf>,
+    compares: bool,
 ) -> anyhow::Result<Setup> {
     check_sandbox(running)?;
-    let overrides = Overrides {
-        spec: testing.spec.as_deref().map(read_spec).transpose()?,
+    let mut overrides = Overrides {
+        statement: testing.statement.as_deref().map(statement_at).transpose()?,
         generator,
         conditions: testing.require.clone(),
         group: testing.group.clone(),
         brute_force: testing.brute.clone(),
         ..Overrides::default()
     };
+    if let Some(argument) = &testing.spec {
+        let samples_decide = || has_only_samples(&testing.problem.place, &testing.source);
+        take_constraints(argument, samples_decide, &mut overrides)?;
+    }
+
     let solution = solution_source(testing);
     let purpose = Purpose { overrides, solution: Some(&solution), cancel: None };
-    let setup = Setup::for_purpose(&testing.problem.place, running, purpose)?;
-    let brute = testing.brute.as_ref().map(|path| Source::new(path, Trust::Confined));
-    ignored_flags::of_building(running, &setup, brute.iter().chain([&solution]));
+    let mut setup = Setup::for_purpose(&testing.problem.place, running, purpose)?;
+    let languages = &setup.runner.settings().languages;
+    if compares
+        && testing.source.is_file()
+        && let Some(path) = setup.problem.adopt_brute_force(
+            &testing.source.with_file_name("."),
+            Some(&testing.source),
+            languages,
+        )?
+    {
+        terminal::note(&format!("the answers come from {}", path.display()));
+    }
+
+    if setup.problem.spec.is_some() && testing.statement.is_some() {
+        terminal::warn("--statement has no effect, since the problem has a spec");
+    }
+    ignored_flags::of_building(
+        running,
+        &setup,
+        setup.problem.jury.brute_force.iter().chain([&solution]),
+    );
     Ok(setup)
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 use whorl_checker::{excerpt, printable};
-use whorl_fuzzer::{Doubt, Failure, Slowest, Summary};
+use whorl_fuzzer::{Failure, Slowest, Summary};
 use whorl_judge::Verdict;
 use whorl_workflow::SavedCase;
 
@@ -18,6 +18,8 @@ use super::tried::{print_tried, tried_json};
 use super::{Guessed, print_remark};
 use crate::Status;
 use crate::arguments::Testing;
+use crate::command_line;
+use crate::terminal::CAUTION;
 use crate::terminal::{self, GOOD, counted, paint, print_json, say};
 
 /// A brute force is seldom written for more than this.
@@ -67,6 +69,8 @@ impl Finding {
             (None, Some(seed)) => {
                 let mut line = if summary.interrupted {
                     "Interrupted: no failure".to_owned()
+                } else if summary.beyond_guess.is_some() {
+                    "No sure failure".to_owned()
                 } else {
                     paint(GOOD, "No failure")
                 };
@@ -89,9 +93,13 @@ impl Finding {
             print_note(&format!("{cases} left out, as too slow to run or too hard to generate"))?;
         }
 
-        self.print_question(summary)?;
         print_passed_over(summary)?;
         self.print_limits_unknown()?;
+        self.print_what_is_unchecked(summary)?;
+        self.print_question(summary)
+    }
+
+    fn print_what_is_unchecked(&self, summary: &Summary) -> anyhow::Result<()> {
         let Checking { has_answers, has_checker, .. } = self.checking;
         let gap = match (has_answers, has_checker) {
             (false, false) => {
@@ -112,16 +120,32 @@ impl Finding {
     fn print_question(&self, summary: &Summary) -> anyhow::Result<()> {
         let Some(question) = &summary.beyond_guess else { return Ok(()) };
         say!();
-        say!("{}", printable(question.to_string()));
+        say!("{} {}", paint(CAUTION, "Question:"), printable(question.to_string()));
         print_case(&question.failure)?;
-        let Some(path) = self.question_input.as_deref().map(terminal::path) else { return Ok(()) };
-        print_note(&format!("it is no test; if it is allowed, `whorl add {path}` makes it one"))
+
+        let path = self.question_input.as_deref().map(terminal::path);
+        if let Some((allowing, forbidding)) = question.answers() {
+            print_remark("if it does", &printable(command_line::requiring(&allowing)))?;
+            print_remark("if not", &printable(command_line::requiring(&[forbidding])))?;
+        } else if let Some(path) = &path {
+            print_remark("if it does", &format!("`whorl add {path}` makes it a test"))?;
+            print_remark(
+                "if not",
+                "say what must hold with --require, or give a spec with --spec",
+            )?;
+        }
+        let Some(path) = path else { return Ok(()) };
+        print_remark("saved", &format!("{path}, which is no test"))
     }
 
     fn print_limits_unknown(&self) -> anyhow::Result<()> {
-        if self.guessed.as_ref().is_some_and(|guessed| !guessed.has_validators) {
+        if self
+            .guessed
+            .as_ref()
+            .is_some_and(|guessed| !guessed.has_validators && !guessed.has_statement)
+        {
             print_note(
-                "a guess does not know the statement's limits; to search within those, edit what `whorl infer` prints and give it to --spec",
+                "the samples do not show the problem's limits; save its statement as statement.txt to search within those",
             )?;
         }
         Ok(())
@@ -144,8 +168,10 @@ impl Finding {
         print_note(
             "outputs were not checked; a slower input may exist, and a longer --time tries more",
         )?;
-        let Some(path) = &self.slow_input else { return Ok(()) };
-        print_remark("saved", &terminal::path(path))
+        if let Some(path) = &self.slow_input {
+            print_remark("saved", &terminal::path(path))?;
+        }
+        self.print_question(summary)
     }
 
     fn print_failure(&self, failure: &Failure, summary: &Summary) -> anyhow::Result<()> {
@@ -204,9 +230,7 @@ impl Finding {
 
         print_passed_over(summary)?;
         if let Some(saved) = &self.saved {
-            let files = [&saved.input].into_iter().chain(&saved.answer).chain([&saved.actual]);
-            let paths = Vec::from_iter(files.map(|path| terminal::path(path)));
-            print_remark(if saved.is_known { "already saved" } else { "saved" }, &paths.join(" "))?;
+            print_saved(saved)?;
         }
 
         if let Some(command) = &self.command {
@@ -226,6 +250,9 @@ impl Finding {
                 format!("deleting lines and tokens blindly, since {}", printable(cause.to_string()))
             }
         };
+        if self.guessed.as_ref().is_some_and(|guessed| guessed.has_statement) {
+            return Ok(());
+        }
         print_note(&format!(
             "this failure rests on {guess}; check that the statement allows the input"
         ))
@@ -262,11 +289,10 @@ impl Finding {
                 "verdict": question.failure.judgement.verdict.code(),
                 "reason": question.failure.judgement.reason,
                 "input": String::from_utf8_lossy(&question.failure.input),
-                "breaks": match &question.doubt {
-                    Doubt::BeyondGuess(broken) => broken.to_string(),
-                    Doubt::ShrunkByGuess => "the generator did not make it".to_owned(),
-                },
-                "question": question.to_string(),
+                "breaks": question.breach(),
+                "allowed_by": question.answers().map(|(allowing, _)| allowing),
+                "forbidden_by": question.answers().map(|(_, forbidding)| forbidding),
+        "question": question.to_string(),
                 "input_path": self.question_input.as_ref().map(|path| path.to_string_lossy()),
             })),
             "tried": summary.tried.as_ref().map(tried_json),
@@ -276,6 +302,12 @@ impl Finding {
             "failure": failure,
         }))
     }
+}
+
+pub(crate) fn print_saved(saved: &SavedCase) -> anyhow::Result<()> {
+    let files = [&saved.input].into_iter().chain(&saved.answer).chain([&saved.actual]);
+    let paths = Vec::from_iter(files.map(|path| terminal::path(path)));
+    print_remark(if saved.is_known { "already saved" } else { "saved" }, &paths.join(" "))
 }
 
 fn print_case(failure: &Failure) -> anyhow::Result<()> {

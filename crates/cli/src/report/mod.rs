@@ -28,7 +28,7 @@ pub(crate) use evidence::{
     tell_compiler_messages,
 };
 pub(crate) use feedback::FeedbackPages;
-pub(crate) use finding::{Checking, Finding, print_not_compiled};
+pub(crate) use finding::{Checking, Finding, print_not_compiled, print_saved};
 pub(crate) use guess::Guessed;
 pub(crate) use html::{HtmlReport, PAGE_WIDTH};
 pub(crate) use json::JsonReport;

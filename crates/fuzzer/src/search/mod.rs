@@ -66,11 +66,7 @@ impl Tester<'_> {
         progress: &(dyn Fn(Progress) + Sync),
     ) -> Result<Summary, Error> {
         match inputs {
-            Inputs::Guess(guess)
-                if !self.has_validators()
-                    && self.reference().is_some()
-                    && self.shrinking_time.is_none() =>
-            {
+            Inputs::Guess(guess) if !self.has_validators() && self.shrinking_time.is_none() => {
                 self.search_within_and_beyond(guess, seed, budget, progress)
             }
             _ => self.search(inputs, seed, budget, progress).map(Searched::with_survey),
@@ -78,6 +74,26 @@ impl Tester<'_> {
     }
 
     pub(crate) fn search<'s>(
+        &'s self,
+        inputs: Inputs<'s>,
+        seed: u64,
+        budget: Budget,
+        progress: &'s (dyn Fn(Progress) + Sync),
+    ) -> Result<Searched<'s>, Error> {
+        let mut searched = self.find(inputs, seed, budget, progress)?;
+        let summary = &mut searched.summary;
+        if let (Some(failure), Some(case)) = (summary.failure.take(), summary.failed_case) {
+            let shrunk = self.shrink_found(inputs, seed, failure, case - 1, progress)?;
+            summary.shrunk_by = shrunk.by;
+            summary.failure = Some(shrunk.failure);
+            summary.beyond_guess = shrunk.question;
+            summary.interrupted = self.judge.runner().settings().cancel.is_set();
+        }
+        Ok(searched)
+    }
+
+    /// The failure stays as it was found.
+    pub(crate) fn find<'s>(
         &'s self,
         inputs: Inputs<'s>,
         seed: u64,
@@ -145,10 +161,7 @@ impl Tester<'_> {
             Some(Ok(failure)) => {
                 summary.cases += 1;
                 summary.failed_case = Some(first_bad + 1);
-                let shrunk = self.shrink_found(inputs, seed, failure, first_bad, progress)?;
-                summary.shrunk_by = shrunk.by;
-                summary.failure = Some(shrunk.failure);
-                summary.beyond_guess = shrunk.question;
+                summary.failure = Some(failure);
             }
         }
         summary.interrupted = self.judge.runner().settings().cancel.is_set();

@@ -42,13 +42,35 @@ impl Tester<'_> {
             }
         }
         let guess = if let Inputs::Guess(guess) = inputs { Some(guess) } else { self.guess };
-        let mut shrunk =
-            self.shrink_by_what_there_is(guess, examples, found.clone(), None, progress)?;
+        if found.rests_on_guess {
+            return self.shrink_by_what_there_is(guess, examples, found, None, progress);
+        }
+        let mut shrunk = self.shrink_own(guess, examples, found.clone(), None, progress)?;
 
-        // A generator's input is valid, and stays the failure.
-        if shrunk.failure.rests_on_guess && !found.rests_on_guess {
+        // A generator may keep promises that only a statement would tell. Its own input stays the failure.
+        let is_told =
+            guess.is_some_and(Guess::has_statement) || !matches!(inputs, Inputs::Generator(_));
+        if shrunk.failure.rests_on_guess && !is_told {
             let failure = std::mem::replace(&mut shrunk.failure, found);
             shrunk.question = Some(Question { failure, doubt: Doubt::ShrunkByGuess });
+        }
+        Ok(shrunk)
+    }
+
+    /// For an input that is known to be valid. It stays the failure if the smaller one may be forbidden.
+    pub(crate) fn shrink_own(
+        &self,
+        guess: Option<&Guess>,
+        examples: Vec<Example>,
+        found: Failure,
+        time: Option<Duration>,
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Shrunk, Error> {
+        let mut shrunk =
+            self.shrink_by_what_there_is(guess, examples, found.clone(), time, progress)?;
+        if let Some(doubt) = guess.and_then(|guess| shrunk.failure.doubt(guess, &[], false)) {
+            let failure = std::mem::replace(&mut shrunk.failure, found);
+            shrunk.question = Some(Question { failure, doubt: Doubt::Guess(doubt) });
         }
         Ok(shrunk)
     }
@@ -57,7 +79,7 @@ impl Tester<'_> {
     pub(crate) fn shrink_by_what_there_is(
         &self,
         guess: Option<&Guess>,
-        examples: Vec<Example>,
+        mut examples: Vec<Example>,
         found: Failure,
         time: Option<Duration>,
         progress: &(dyn Fn(Progress) + Sync),
@@ -68,7 +90,14 @@ impl Tester<'_> {
                 let (failure, trials) = self.minimise(Guide::Spec(spec), found, time, progress)?;
                 return Ok(Shrunk { failure, question: None, trials, by: None });
             }
-            (None, Some(guess)) => fitted(guess, examples, &found.input),
+            (None, Some(guess)) if found.rests_on_guess || self.has_validators() => {
+                fitted(guess, examples, &found.input)
+            }
+            // Without a validator, a valid input is shrunk only as far as the evidence goes.
+            (None, Some(guess)) => {
+                examples.push(Example::new("the failing input", &found.input));
+                Cow::Owned(fitted(guess, examples, &found.input).supported(&[]))
+            }
             (None, None) => {
                 return Ok(Shrunk { failure: found, question: None, trials: 0, by: None });
             }

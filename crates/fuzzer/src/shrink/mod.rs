@@ -66,8 +66,8 @@ impl Tester<'_> {
 
         let mut summary = Summary { cases: 1, ..Summary::default() };
         if let Some(failure) = failure {
-            let shrunk =
-                self.shrink_by_what_there_is(self.guess, Vec::new(), failure, time, progress)?;
+            let shrunk = self.shrink_own(self.guess, Vec::new(), failure, time, progress)?;
+            summary.beyond_guess = shrunk.question;
             summary.cases += shrunk.trials;
             summary.shrunk_by = shrunk.by;
             summary.failure = Some(shrunk.failure);

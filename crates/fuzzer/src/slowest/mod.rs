@@ -252,6 +252,10 @@ impl SlowSearch<'_> {
                 }));
             }
         }
+        if let (Inputs::Guess(guess), Some(failure)) = (self.source.inputs, &summary.failure) {
+            let broken = guess.broken_by(&failure.input, guess.assumptions());
+            summary.question_unless_sure(guess, &broken);
+        }
         summary.interrupted = cancel.is_set();
         Ok(summary)
     }

@@ -5,7 +5,7 @@ use whorl_spec::model::Graph;
 use whorl_spec::read::GraphCheck;
 
 use super::{Describer, Known, Role, Row, cells};
-use crate::draft::{Length, Statement};
+use crate::draft::{Length, Node};
 use crate::layout::{Count, Shape};
 
 /// The edges of one instance.
@@ -22,8 +22,10 @@ impl Describer<'_> {
         length: &Length,
         width: usize,
         rows: &[Row],
-    ) -> Option<Statement> {
-        let Length::Stated(edge_count, _) = length else { return None };
+    ) -> Option<Node> {
+        let (Length::Stated(edge_count, _), false) = (length, self.is_stated()) else {
+            return None;
+        };
         let column = |place: usize| {
             let numbers =
                 self.numbers_in(&cells(rows, |row| row.start + place..row.start + place + 1), true);
@@ -65,18 +67,24 @@ impl Describer<'_> {
         extent.mark_as_size();
         extent.usual_least = extent.usual_least.max(2);
 
-        let ends = format!("{} {}", self.name("uab"), self.name("vbc"));
+        let ends = ["uab", "vbc"].map(|letters| {
+            let name = self.name(letters);
+            self.upcoming.pop_front();
+            name
+        });
+        let ends = ends.join(" ");
         let rest: Vec<_> = rows
             .iter()
             .map(|row| Row { tokens: row.tokens.start + 2..row.tokens.end, ..row.clone() })
             .collect();
         // A weight is no node.
         self.avoided.push(nodes);
-        Some(Statement::Graph {
+        Some(Node::Graph {
             heading,
             properties,
             ends,
             rest: self.line(Shape::fixed(width - 2), &rest, Role::Column, &[]),
+            sources: Vec::new(),
         })
     }
 

@@ -11,22 +11,47 @@ use std::ops::Range;
 
 use tokens::{Cell, Role, Row, are_distinct, cells, series, series_traits, tally};
 
-use crate::draft::{Domain, Draft, ExtentId, Field, Length, Statement};
+use crate::draft::{Domain, Draft, ExtentId, Field, Length, Node};
 use crate::extent::Extent;
 use crate::freeform::Document;
+use crate::item::{Item, Template};
 use crate::layout::{Count, Layout, Part, Shape, Tracker, Walk};
+use crate::sources::Reads;
+use std::collections::VecDeque;
 
-pub(crate) use words::CLASSES;
+pub(crate) use words::{CLASSES, escaped};
 
 /// How many earlier values a field is compared with.
 const MAX_KNOWN: usize = 16;
+/// A field of such a name would be taken for something else.
+#[rustfmt::skip]
+const SPEC_WORDS: [&str; 21] = [
+    "repeat", "grid", "tree", "graph", "require", "let", "blank", "until", "as", "and", "or", "abs", "min", "max",
+    "sum", "len", "count", "perm", "parents", "except", "distinct",
+];
+
+/// What a statement and the programs tell of a layout's columns.
+#[derive(Default)]
+pub(crate) struct Told<'a> {
+    pub items: &'a [Option<Item>],
+    pub templates: &'a [Template],
+    pub programs: &'a [Reads],
+}
 
 /// With `is_exact`, the examples are known to reach the bounds. `None` if the layout fails on one.
-pub(crate) fn describe(layout: &Layout, documents: &[Document], is_exact: bool) -> Option<Draft> {
+pub(crate) fn describe(
+    layout: &Layout,
+    documents: &[Document],
+    is_exact: bool,
+    told: &Told,
+) -> Option<Draft> {
     let longest_example = documents.iter().map(|document| document.text.len() as i64).max()?;
     let mut describer = Describer {
         documents,
         is_exact,
+        told,
+        next_column: 0,
+        upcoming: VecDeque::new(),
         draft: Draft { longest_example, ..Draft::default() },
         known: Vec::new(),
         slots: Vec::new(),
@@ -38,17 +63,17 @@ pub(crate) fn describe(layout: &Layout, documents: &[Document], is_exact: bool) 
         first_on_line: 0,
         avoided: Vec::new(),
         tracker: Tracker::default(),
+        chances: Vec::new(),
     };
 
     let start = |(index, document)| (index, Walk::new(document, layout.sentinel.is_some()));
-    let mut statements =
+    let mut nodes =
         describer.block(&layout.parts, documents.iter().enumerate().map(start).collect())?;
     if let Some(sentinel) = &layout.sentinel {
-        describer.keep_apart(statements.last_mut()?, sentinel);
-        statements
-            .push(Statement::Line(sentinel.iter().map(|token| Field::literal(token)).collect()));
+        describer.keep_apart(nodes.last_mut()?, sentinel);
+        nodes.push(Node::Line(sentinel.iter().map(|token| Field::literal(token)).collect()));
     }
-    Some(Draft { statements, ..describer.draft })
+    Some(Draft { nodes, ..describer.draft })
 }
 
 /// One pass through a block: an example, or a case in one. With the index of its document.
@@ -78,6 +103,10 @@ impl Known {
 struct Describer<'s> {
     documents: &'s [Document<'s>],
     is_exact: bool,
+    told: &'s Told<'s>,
+    next_column: usize,
+    /// The items of the current line's fields that are still to come.
+    upcoming: VecDeque<Option<Item>>,
     draft: Draft,
     known: Vec<Known>,
     /// The name and the extent of each slot.
@@ -95,6 +124,8 @@ struct Describer<'s> {
     /// The terms that are the last choice as a bound or a length of the current rows' fields.
     avoided: Vec<String>,
     tracker: Tracker,
+    /// Conditions that are to follow the current line.
+    chances: Vec<Node>,
 }
 
 /// How long the lists in [`Describer`] were before a pair of braces.
@@ -105,14 +136,22 @@ struct Outside {
 }
 
 impl<'s> Describer<'s> {
-    fn block(
-        &mut self,
-        parts: &[Part],
-        mut instances: Vec<Instance<'s>>,
-    ) -> Option<Vec<Statement>> {
-        let mut statements = Vec::new();
+    fn block(&mut self, parts: &[Part], mut instances: Vec<Instance<'s>>) -> Option<Vec<Node>> {
+        let mut nodes = Vec::new();
         for (place, part) in parts.iter().enumerate() {
-            statements.push(match part {
+            if !matches!(part, Part::Cases(..)) {
+                self.upcoming = self
+                    .told
+                    .items
+                    .iter()
+                    .skip(self.next_column)
+                    .take(part.columns())
+                    .cloned()
+                    .collect();
+                self.next_column += part.columns();
+            }
+            let is_stated = self.is_stated();
+            nodes.push(match part {
                 Part::Line(shape) => self.header(*shape, &mut instances, &parts[place..])?,
                 Part::String(_) => self.header(Shape::fixed(1), &mut instances, &parts[place..])?,
                 Part::Rows(count, shape) => {
@@ -133,18 +172,26 @@ impl<'s> Describer<'s> {
             let is_data = |field: &Field| {
                 field.length.is_some() || matches!(field.domain, Domain::Text { .. })
             };
-            self.has_data |= match statements.last() {
-                Some(Statement::Line(fields)) => fields.iter().any(is_data),
+            self.has_data |= match nodes.last() {
+                Some(Node::Line(fields)) => fields.iter().any(is_data),
                 _ => true,
             };
-            if let Part::Line(Shape {
-                list: Some(Count::Stated { slot, times: 1, plus: 0 }), ..
-            }) = part
-            {
-                statements.extend(self.parity(*slot));
-            }
+            let counter = match nodes.last() {
+                Some(Node::Line(fields)) if !is_stated => {
+                    fields.iter().find_map(|field| match (&field.length, &field.domain) {
+                        (Some(Length::Stated(count, _)), _)
+                        | (None, Domain::Text { length: Length::Stated(count, _), .. }) => {
+                            Some(count.clone())
+                        }
+                        _ => None,
+                    })
+                }
+                _ => None,
+            };
+            nodes.extend(counter.and_then(|counter| self.parity(&counter)));
+            nodes.append(&mut self.chances);
         }
-        Some(statements)
+        Some(nodes)
     }
 
     fn header(
@@ -152,9 +199,9 @@ impl<'s> Describer<'s> {
         shape: Shape,
         instances: &mut [Instance<'s>],
         users: &[Part],
-    ) -> Option<Statement> {
+    ) -> Option<Node> {
         let rows = self.take_rows(instances, None, |walk, tracker| walk.take(shape, tracker))?;
-        Some(Statement::Line(self.line(shape, &rows, Role::Header, users)))
+        Some(Node::Line(self.line(shape, &rows, Role::Header, users)))
     }
 
     /// Without a count, one line of each instance, whose slots stay.
@@ -183,7 +230,7 @@ impl<'s> Describer<'s> {
         count: Count,
         body: &[Part],
         instances: &mut [Instance<'s>],
-    ) -> Option<Statement> {
+    ) -> Option<Node> {
         let mut cases = Vec::new();
         let mut owners = Vec::new();
         for (instance, (document, walk)) in instances.iter_mut().enumerate() {
@@ -209,7 +256,13 @@ impl<'s> Describer<'s> {
         let body = self.block(body, cases)?;
         self.known = outer;
         self.leave(outside);
-        Some(Statement::Repeat { count, distinct: false, body })
+        Some(Node::Repeat {
+            count,
+            distinct: false,
+            clauses: Vec::new(),
+            body,
+            sources: Vec::new(),
+        })
     }
 
     fn outside(&self) -> Outside {
@@ -273,7 +326,7 @@ impl<'s> Describer<'s> {
         };
         let extent = if let Domain::Numbers(extent) = field.domain { Some(extent) } else { None };
         self.slots.push((field.name.clone(), extent));
-        field
+        self.finish(field)
     }
 
     fn list(&mut self, count: Count, cells: &[Cell], rows: usize) -> Field {
@@ -282,7 +335,7 @@ impl<'s> Describer<'s> {
             Some(numbers) => self.array(cells, numbers, count),
             None => self.word(cells, Role::List),
         };
-        Field { length: Some(length), ..field }
+        self.finish(Field { length: Some(length), ..field })
     }
 
     /// `observed` gives the lengths that the examples have.
@@ -329,11 +382,43 @@ impl<'s> Describer<'s> {
         }
     }
 
-    /// The first of `letters` that is free, or else one with a number.
+    /// That of the current field.
+    fn item(&self) -> Option<&Item> {
+        self.upcoming.front()?.as_ref()
+    }
+
+    /// Whether the statement describes the current field. What it does not promise then holds by chance.
+    fn is_stated(&self) -> bool {
+        self.item().is_some_and(|item| item.sentence.is_some())
+    }
+
+    fn finish(&mut self, mut field: Field) -> Field {
+        if self.is_stated() {
+            field.base = self.item().map(|item| item.base.clone()).unwrap_or_default();
+        }
+        self.upcoming.pop_front();
+        field
+    }
+
+    /// The current field's own name, or else one that is made up.
     fn name(&mut self, letters: &str) -> String {
+        let told = self.item().map(|item| item.name.clone()).filter(|name| {
+            !name.is_empty() && !self.names.contains(name) && !SPEC_WORDS.contains(&name.as_str())
+        });
+        let Some(name) = told else { return self.free_name(letters) };
+        self.names.push(name.clone());
+        name
+    }
+
+    /// The first of `letters` that is free, or else one with a number.
+    fn free_name(&mut self, letters: &str) -> String {
+        let is_told =
+            |name: &String| self.told.items.iter().flatten().any(|item| item.name == *name);
         let numbered = (2..).map(|number| format!("{}{number}", &letters[..1]));
         let mut candidates = letters.chars().map(String::from).chain(numbered);
-        let name = candidates.find(|name| !self.names.contains(name)).unwrap_or_default();
+        let name = candidates
+            .find(|name| !self.names.contains(name) && !is_told(name))
+            .unwrap_or_default();
         self.names.push(name.clone());
         name
     }
@@ -343,9 +428,9 @@ impl<'s> Describer<'s> {
     }
 
     /// Keeps the first line of the repeated records from being the one that ends them.
-    fn keep_apart(&self, records: &mut Statement, sentinel: &[Vec<u8>]) {
-        let Statement::Repeat { body, .. } = records else { return };
-        let Some(Statement::Line(fields)) = body.first() else { return };
+    fn keep_apart(&self, records: &mut Node, sentinel: &[Vec<u8>]) {
+        let Node::Repeat { body, .. } = records else { return };
+        let Some(Node::Line(fields)) = body.first() else { return };
         let differs = |(field, token): (&Field, &Vec<u8>)| {
             let (Domain::Numbers(extent), None) = (&field.domain, &field.length) else {
                 return None;
@@ -355,11 +440,17 @@ impl<'s> Describer<'s> {
         };
         let differences: Option<Vec<_>> = fields.iter().zip(sentinel).map(differs).collect();
         if let (Some(differences), true) = (differences, fields.len() == sentinel.len()) {
-            body.insert(1, Statement::Require(differences.join(" or ")));
+            body.insert(
+                1,
+                Node::Require {
+                    condition: differences.join(" or "),
+                    source: "the samples".to_owned(),
+                },
+            );
         }
     }
 }
 
-fn offset(term: &str, plus: i64) -> String {
+pub(crate) fn offset(term: &str, plus: i64) -> String {
     if plus == 0 { term.to_owned() } else { format!("{term}{plus:+}") }
 }

@@ -5,6 +5,7 @@ use whorl_spec::read::{NEGATIVE_ZERO, parse_number};
 use super::{Cell, Describer, Role, offset, series, series_traits};
 use crate::draft::{Domain, ExtentId, Field, Traits};
 use crate::extent::Extent;
+use crate::item::Sort;
 use crate::layout::Count;
 
 const MAX_DECIMALS: usize = 15;
@@ -18,6 +19,18 @@ pub(super) struct Numbers {
 impl Describer<'_> {
     /// `None` if the tokens are words, or strings of digits.
     pub(super) fn numbers_in(&self, cells: &[Cell], is_count: bool) -> Option<Numbers> {
+        let item = if self.is_stated() { self.item() } else { None };
+        let is_number = item.is_some_and(|item| item.most > Some(9.0));
+        if !is_count
+            && !is_number
+            && item.is_some_and(|item| {
+                item.is_spelled
+                    && item.sort != Some(Sort::Number)
+                    && cells.iter().any(|&cell| self.token(cell).len() > 2)
+            })
+        {
+            return None;
+        }
         let tokens = || cells.iter().map(|&cell| self.token(cell));
         let places = |token: &[u8]| token.iter().rev().position(|&byte| byte == b'.').unwrap_or(0);
         let decimals = Some(tokens().map(places).max().unwrap_or(0))
@@ -37,6 +50,7 @@ impl Describer<'_> {
         let is_round = |token: &[u8]| token[1..].iter().all(|&digit| digit == b'0');
         let is_digits = decimals == 0
             && !is_count
+            && !is_number
             && values.iter().all(|&value| value >= 0)
             && !tokens().all(is_round);
         let is_binary = || longest >= 5 && tokens().flatten().all(|&digit| digit <= b'1');
@@ -59,29 +73,37 @@ impl Describer<'_> {
     ) -> Field {
         let extent = self.range(cells, &numbers, role, is_count);
         let mut traits = Traits::default();
-        if !is_count {
+        if !is_count && !self.is_stated() {
             traits = series_traits(&series(cells, &numbers.values, role));
             traits.exception = self.exception(cells, &numbers.values, extent);
+            if traits.exception.is_empty() {
+                traits.exception = zero_exception(&numbers.values);
+            }
         }
         traits.has_negative_zero = numbers.has_negative_zero;
 
+        if role == Role::Header && numbers.decimals == 0 {
+            self.draft.extents[extent].least_case = self.item().and_then(|item| item.least_case);
+        }
+
         let name = self.name(names);
+        if role == Role::Header && numbers.decimals == 0 && !self.is_stated() {
+            self.compare_with_neighbour(&name, cells, &numbers.values, extent);
+        }
         if numbers.decimals == 0 {
             self.remember(name.clone(), numbers.values, role, Some(extent), is_count);
         }
         Field {
-            name,
-            length: None,
-            index: None,
-            domain: Domain::Numbers(extent),
             traits,
             is_series: role == Role::Column,
+            ..Field::new(name, Domain::Numbers(extent))
         }
     }
 
     pub(super) fn array(&mut self, cells: &[Cell], numbers: Numbers, count: Count) -> Field {
         let lists = series(cells, &numbers.values, Role::List);
-        let is_telling = numbers.decimals == 0 && lists.iter().any(|list| list.len() >= 3);
+        let is_telling =
+            !self.is_stated() && numbers.decimals == 0 && lists.iter().any(|list| list.len() >= 3);
         let first = numbers.values.iter().copied().min().unwrap_or(1).clamp(0, 1);
         let all = |holds: &dyn Fn(&[i64], i64, i64) -> bool| {
             is_telling
@@ -90,13 +112,13 @@ impl Describer<'_> {
                 })
         };
         let from = if first == 0 { " from 0" } else { "" };
-        let order = series_traits(&lists);
+        let order = if self.is_stated() { Traits::default() } else { series_traits(&lists) };
         let is_stated = matches!(count, Count::Stated { .. });
         let is_index =
             is_stated && all(&|list, _, value| (first..first + list.len() as i64).contains(&value));
         // One list may avoid its own places by chance.
         let avoids_places = is_index && lists.len() >= 2 && all(&|_, place, value| place != value);
-        let index = if avoids_places { self.name("ij") } else { String::new() };
+        let index = if avoids_places { self.free_name("ij") } else { String::new() };
         let exception = if avoids_places {
             format!(" except {}", offset(&index, first - 1))
         } else {
@@ -109,15 +131,29 @@ impl Describer<'_> {
             && all(&|_, place, value| (first..=place).contains(&value));
         let index = (avoids_places && !is_parents).then_some(index);
         let (names, domain, traits) = if is_parents {
-            ("pqr", Domain::Other(format!("parents{from}")), Traits::default())
+            (
+                "pqr",
+                Domain::Form { text: format!("parents{from}"), is_stated: false },
+                Traits::default(),
+            )
         } else if is_permutation {
-            ("pqr", Domain::Other(format!("perm{from}")), Traits { exception, ..Traits::default() })
+            (
+                "pqr",
+                Domain::Form { text: format!("perm{from}"), is_stated: false },
+                Traits { exception, ..Traits::default() },
+            )
         } else {
             let extent = self.range(cells, &numbers, Role::List, false);
             let has_negative_zero = numbers.has_negative_zero;
+            let exception = if exception.is_empty() && !self.is_stated() {
+                zero_exception(&numbers.values)
+            } else {
+                exception
+            };
+
             ("abcdef", Domain::Numbers(extent), Traits { has_negative_zero, exception, ..order })
         };
-        Field { name: self.name(names), length: None, index, domain, traits, is_series: true }
+        Field { index, traits, is_series: true, ..Field::new(self.name(names), domain) }
     }
 
     fn range(&mut self, cells: &[Cell], numbers: &Numbers, role: Role, is_count: bool) -> ExtentId {
@@ -143,4 +179,11 @@ impl Describer<'_> {
         self.draft.extents.push(extent);
         self.draft.extents.len() - 1
     }
+}
+
+/// Values of both signs may be meant to have no 0, as where all are 1 or −1.
+fn zero_exception(values: &[i64]) -> String {
+    let has_both_signs =
+        values.iter().any(|&value| value < 0) && values.iter().any(|&value| value > 0);
+    if has_both_signs && !values.contains(&0) { " except 0".to_owned() } else { String::new() }
 }

@@ -2,14 +2,16 @@
 //! some inputs, but one that is missed makes invalid ones.
 
 use super::{Cell, Describer, Known, Role, offset};
-use crate::draft::{ExtentId, Statement};
+use crate::draft::{ExtentId, Node};
 use crate::extent::{Extent, short};
-use crate::layout::Slot;
+use std::cmp::Ordering::{Equal, Greater, Less};
 
 /// How many of the fields before it on its line a number may have to reach.
 const MAX_FLOORS: usize = 2;
 /// A number up to this may be the range of indices that stay far below it.
 const MAX_IDLE_RANGE: i64 = 100;
+/// Values up to this may name kinds, however large the number that they stay below.
+const MAX_KIND: i64 = 3;
 
 /// The least amount by which the values fall short of an earlier number.
 fn headroom(known: &Known, cells: &[Cell], values: &[i64]) -> Option<i64> {
@@ -76,6 +78,10 @@ impl Describer<'_> {
             ceiling = format!("min({ceiling}, {})", short(extent.most));
         }
 
+        extent.stays_below = gap > 0 && !stays_below && !is_mirror && role == Role::Header;
+        let largest_bound = pairs(known).map(|(_, bound)| bound).max().unwrap_or(0);
+        extent.reaches_ceiling =
+            extent.most.saturating_add(1) >= largest_bound && extent.most > MAX_KIND;
         extent.ceiling = Some(ceiling);
         extent.bounded_by = Some(index);
         extent.floor = is_mirror.then(|| format!("-{}", known.term));
@@ -125,8 +131,7 @@ impl Describer<'_> {
             let is_implied = floors.iter().any(|(_, nearer)| {
                 nearer.floor.as_ref().is_some_and(|floor| floor.starts_with(&known.term))
             });
-            // Ranges that count from 0 mostly leave out their end.
-            let is_strict = gap > 0 && (cells.len() > 2 || other.usual_least == 0);
+            let is_strict = gap > 0;
             floors.extend((!is_implied).then(|| (offset(&known.term, is_strict.into()), other)));
         }
 
@@ -153,29 +158,57 @@ impl Describer<'_> {
         })
     }
 
-    /// That a list's length is always even, as where its elements are paired, or always odd.
-    pub(super) fn parity(&mut self, slot: Slot) -> Option<Statement> {
-        let name = &self.slots[slot].0;
-        let known = self.known.iter_mut().find(|known| known.term == *name && !known.has_parity)?;
+    /// That one of two sizes or bounds on a line is never below the other, where no range says so.
+    pub(super) fn compare_with_neighbour(
+        &mut self,
+        name: &str,
+        cells: &[Cell],
+        values: &[i64],
+        extent: ExtentId,
+    ) {
+        let extent = &self.draft.extents[extent];
+        let Some(before) = self.known.iter().skip(self.first_on_line).next_back() else { return };
+        if cells.len() < 2
+            || extent.floor.is_some()
+            || extent.ceiling.is_some()
+            || extent.is_complete
+        {
+            return;
+        }
+
+        let orders = Vec::from_iter(
+            cells.iter().zip(values).map(|(&cell, value)| value.cmp(&before.at(cell))),
+        );
+        let sign = match (orders.iter().min(), orders.iter().max()) {
+            (Some(Greater), _) => ">",
+            (_, Some(Less)) => "<",
+            (Some(Equal), Some(Greater)) => ">=",
+            (Some(Less), Some(Equal)) => "<=",
+            _ => return,
+        };
+        self.chances.push(Node::Chance(format!("{name} {sign} {}", before.term)));
+    }
+
+    /// That a length is always even, as where its elements are paired, or always odd.
+    pub(super) fn parity(&mut self, name: &str) -> Option<Node> {
+        let known = self.known.iter_mut().find(|known| known.term == name && !known.has_parity)?;
         let remainder = known.values.first()? % 2;
         let is_telling = known.values.len() as i64 >= 3 + remainder
             && known.values.iter().any(|&value| value != known.values[0]);
         known.has_parity = is_telling && known.values.iter().all(|value| value % 2 == remainder);
-        known.has_parity.then(|| Statement::Parity(format!("{name} % 2 == {remainder}")))
+        known.has_parity.then(|| Node::Chance(format!("{name} % 2 == {remainder}")))
     }
 
     /// ` except u`, for an index that always differs from the one before it.
     pub(super) fn exception(&self, cells: &[Cell], values: &[i64], extent: ExtentId) -> String {
         let extent = &self.draft.extents[extent];
         let is_index = extent.ceiling.is_some() && extent.floor.is_none() && cells.len() > 1;
-        match self.neighbours(extent).next() {
-            Some((known, _))
-                if is_index
-                    && cells.iter().zip(values).all(|(&cell, &value)| value != known.at(cell)) =>
-            {
-                format!(" except {}", known.term)
-            }
-            _ => String::new(),
-        }
+        let differs =
+            |known: &Known| cells.iter().zip(values).all(|(&cell, &value)| value != known.at(cell));
+        let avoided = self
+            .neighbours(extent)
+            .take(MAX_FLOORS)
+            .filter(|(known, _)| is_index && differs(known));
+        avoided.map(|(known, _)| format!(" except {}", known.term)).collect()
     }
 }

@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::words::escaped;
 use super::{Cell, Describer, Role, Row, are_distinct, cells, tally};
-use crate::draft::{Field, Length, Statement};
+use crate::draft::{Field, Length, Node};
+use crate::item::Template;
 use crate::layout::{Count, Part, Shape, can_be_quoted, can_name_kind};
 
 /// The most kinds that rows of one width are split into.
@@ -21,7 +21,7 @@ impl<'s> Describer<'s> {
         shape: Shape,
         rows: &[Row],
         instances: usize,
-    ) -> Statement {
+    ) -> Node {
         let tokens = || {
             rows.iter().flat_map(|row| {
                 row.tokens.clone().map(|token| self.documents[row.document].token(token))
@@ -29,11 +29,13 @@ impl<'s> Describer<'s> {
         };
         let are_flags =
             tokens().all(|token| token == b"0" || token == b"1") && tokens().nth(5).is_some();
-        if shape.list.is_none()
-            && shape.head > 1
-            && !are_flags
-            && self.start_with_kinds(count, shape.head, rows)
-        {
+        // Where the first column has a name, only a program that chooses by it makes it a kind.
+        let may_be_kinds = self.item().is_none_or(|item| item.is_switch || item.name.is_empty());
+        let are_kinds = || {
+            self.follow_templates(shape.head, rows)
+                || (may_be_kinds && !are_flags && self.start_with_kinds(count, shape.head, rows))
+        };
+        if shape.list.is_none() && shape.head > 1 && are_kinds() {
             return self.kinds(count, rows, instances);
         }
 
@@ -45,20 +47,28 @@ impl<'s> Describer<'s> {
             Shape { head: 2.., list: None, .. } => self.graph(count, &length, shape.head, rows),
             _ => None,
         };
-        let statement = special.unwrap_or_else(|| {
+        let node = special.unwrap_or_else(|| {
+            let is_stated = self.is_stated();
             let fields = self.line(shape, rows, Role::Column, &[Part::Line(shape)]);
             let of_one_instance = || rows.chunk_by(|left, right| left.instance == right.instance);
-            let distinct = shape.list.is_none()
+            let distinct = !is_stated
+                && shape.list.is_none()
                 && shape.head > 1
                 && !fields.iter().any(|field| field.traits.is_distinct)
                 && of_one_instance().any(|rows| rows.len() > 2)
                 && of_one_instance()
                     .all(|rows| are_distinct(rows.iter().map(|row| self.tokens(row))));
-            Statement::Repeat { count: length, distinct, body: vec![Statement::Line(fields)] }
+            Node::Repeat {
+                count: length,
+                distinct,
+                clauses: Vec::new(),
+                body: vec![Node::Line(fields)],
+                sources: Vec::new(),
+            }
         });
         self.are_flags = false;
         self.leave(outside);
-        statement
+        node
     }
 
     fn length_of_rows(&mut self, count: Count, rows: &[Row], instances: usize) -> Length {
@@ -72,6 +82,17 @@ impl<'s> Describer<'s> {
 
     fn first_token(&self, row: &Row) -> &'s [u8] {
         self.documents[row.document].token(row.tokens.start)
+    }
+
+    /// The statement's names for what follows a kind.
+    fn template(&self, kind: &[u8], arguments: usize) -> Option<&'s Template> {
+        let mut templates = self.told.templates.iter();
+        templates
+            .find(|template| template.kind.as_bytes() == kind && template.items.len() == arguments)
+    }
+
+    fn follow_templates(&self, width: usize, rows: &[Row]) -> bool {
+        rows.iter().all(|row| self.template(self.first_token(row), width - 1).is_some())
     }
 
     /// Whether rows of one width start with a few words or small numbers that come up repeatedly.
@@ -99,9 +120,11 @@ impl<'s> Describer<'s> {
             rows.iter()
                 .map(|row| self.documents[row.document].integer(row.tokens.start).cmp(&second(row)))
         };
-        let are_pairs = width == 2
-            && kinds.len() > 2
-            && (orders().all(Ordering::is_le) || orders().all(Ordering::is_ne));
+        let are_pairs = kinds.len() > 2
+            && (orders().all(Ordering::is_le) || (width == 2 && orders().all(Ordering::is_ne)));
+        if are_words && !self.may_be_keywords(&kinds) {
+            return false;
+        }
         let is_enough =
             rows.len() > kinds.len() + if kinds.len() == 2 || are_words { 0 } else { 2 };
         let are_queries = self.has_data && is_enough && (are_words || !are_pairs);
@@ -109,7 +132,7 @@ impl<'s> Describer<'s> {
         kinds.len() > 1 && is_plain && (are_words || are_numbered) && (are_queries || stand_out)
     }
 
-    pub(super) fn kinds(&mut self, count: Count, rows: &[Row], instances: usize) -> Statement {
+    pub(super) fn kinds(&mut self, count: Count, rows: &[Row], instances: usize) -> Node {
         let length = self.length_of_rows(count, rows, instances);
         let mut by_kind: BTreeMap<_, Vec<Row>> = BTreeMap::new();
         for row in rows {
@@ -124,16 +147,20 @@ impl<'s> Describer<'s> {
         for ((_, kind), rows) in by_kind {
             let outside = self.outside();
             self.avoided.clone_from(&avoided);
+            let items = self
+                .template(kind, rows[0].tokens.len())
+                .map_or(&[][..], |template| &template.items);
+            self.upcoming = items.iter().cloned().map(Some).collect();
             let arguments =
                 self.line(Shape::fixed(rows[0].tokens.len()), &rows, Role::Argument, &[]);
             kinds.push([vec![Field::literal(kind)], arguments].concat());
             self.leave(outside);
         }
         self.counts_from_zero = false;
-        Statement::Kinds { count: length, kinds }
+        Node::Kinds { count: length, kinds }
     }
 
-    fn grid(&mut self, height: &Length, rows: &[Row], instances: usize) -> Option<Statement> {
+    fn grid(&mut self, height: &Length, rows: &[Row], instances: usize) -> Option<Node> {
         let cells = cells(rows, Range::clone);
         let tokens: Vec<_> = cells.iter().map(|&cell| self.token(cell)).collect();
         let is_even = tokens.len() > 2
@@ -149,16 +176,9 @@ impl<'s> Describer<'s> {
 
         let once = self.singletons(&cells, instances);
         self.watch_string(&cells);
-        let mut alphabet = self.alphabet(&tokens, &once);
-        if !once.is_empty() {
-            alphabet += &format!(" once [{}]", escaped(&once));
-        }
-
-        Some(Statement::Grid {
-            height: height.clone(),
-            width: self.string_length(&cells),
-            cells: alphabet,
-        })
+        let width = self.string_length(&cells);
+        let row = Field::new(self.name("stuv"), self.text(&tokens, &once, width));
+        Some(Node::Grid { height: height.clone(), row: self.finish(row).into(), once })
     }
 
     /// The characters that every grid has exactly once, such as a start and a goal.

@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::{Cell, Describer, Role, series, series_traits};
+use crate::draft::Node;
 use crate::draft::{Domain, Field, Length, Traits};
 use crate::layout::can_be_quoted;
 
 const MAX_KEYWORDS: usize = 6;
 const MAX_KEYWORD_BYTES: usize = 20;
+const MAX_LOOKED_UP: usize = 20;
 const MAX_RUNS: usize = 8;
 const MAX_RUN_BYTES: usize = 100;
 pub(crate) const CLASSES: [RangeInclusive<u8>; 3] = [b'a'..=b'z', b'A'..=b'Z', b'0'..=b'9'];
@@ -17,24 +19,53 @@ impl Describer<'_> {
     pub(super) fn word(&mut self, cells: &[Cell], role: Role) -> Field {
         let tokens: Vec<_> = cells.iter().map(|&cell| self.token(cell)).collect();
         let name = self.name(if role == Role::List { "wv" } else { "stuv" });
-        let mut traits = series_traits(&series(cells, &tokens, role));
-        let domain = if !tokens.iter().copied().flatten().all(u8::is_ascii_graphic) {
-            Domain::Other(r"/\S+/".to_owned())
-        } else if let Some(keywords) = keywords(&tokens) {
-            traits = Traits::default();
-            Domain::Other(keywords)
-        } else if let Some(pattern) = pattern(&tokens) {
-            Domain::Other(pattern)
+        let mut traits = if self.is_stated() {
+            Traits::default()
         } else {
+            series_traits(&series(cells, &tokens, role))
+        };
+        let is_spelled = self.item().is_some_and(|item| item.is_spelled);
+        let form = |text| Domain::Form { text, is_stated: false };
+
+        let domain = if !tokens.iter().copied().flatten().all(u8::is_ascii_graphic) {
+            form(r"/\S+/".to_owned())
+        } else if !self.is_stated()
+            && self.may_be_keywords(&tokens)
+            && let Some(keywords) = keywords(&tokens)
+        {
+            traits = Traits::default();
+            form(keywords)
+        } else if !is_spelled && let Some(pattern) = pattern(&tokens) {
+            form(pattern)
+        } else {
+            traits.is_balanced = !self.is_stated()
+                && tokens.iter().all(|token| whorl_spec::is_balanced(token))
+                && tokens.iter().any(|token| token.len() > 2);
             let length = self.string_length(cells);
+            if role == Role::Header && !self.is_stated() && !traits.is_balanced {
+                self.chances.extend(even_split(&name, &tokens));
+            }
             if role != Role::List && matches!(length, Length::Unstated(_)) {
                 let lengths = tokens.iter().map(|token| token.len() as i64).collect();
                 self.remember(format!("len({name})"), lengths, role, None, false);
             }
             self.watch_string(cells);
-            Domain::Text { alphabet: self.alphabet(&tokens, &[]), length }
+            self.text(&tokens, &[], length)
         };
-        Field { name, length: None, index: None, domain, traits, is_series: false }
+        Field { traits, ..Field::new(name, domain) }
+    }
+
+    /// A program would have to spell out one of them.
+    pub(super) fn may_be_keywords(&self, tokens: &[&[u8]]) -> bool {
+        let is_quoted = |token: &&[u8]| {
+            self.told.programs.iter().any(|program| program.quotes(&String::from_utf8_lossy(token)))
+        };
+        self.told.programs.is_empty() || tokens.iter().take(MAX_LOOKED_UP).any(is_quoted)
+    }
+
+    pub(super) fn text(&self, tokens: &[&[u8]], without: &[u8], length: Length) -> Domain {
+        let seen = Some(self.alphabet(tokens, without, false));
+        Domain::Text { alphabet: self.alphabet(tokens, without, true), seen, length }
     }
 
     pub(super) fn watch_string(&mut self, cells: &[Cell]) {
@@ -76,7 +107,7 @@ impl Describer<'_> {
     }
 
     /// A set such as `[a-z.#]`. A few letters that come up often are taken to be all there are.
-    pub(super) fn alphabet(&self, tokens: &[&[u8]], without: &[u8]) -> String {
+    fn alphabet(&self, tokens: &[&[u8]], without: &[u8], is_generous: bool) -> String {
         let mut counts = [0usize; 256];
         tokens.iter().copied().flatten().for_each(|&character| counts[usize::from(character)] += 1);
         without.iter().for_each(|&character| counts[usize::from(character)] = 0);
@@ -89,6 +120,8 @@ impl Describer<'_> {
             let total: usize = seen.iter().map(|&character| counts[usize::from(character)]).sum();
             let is_whole = if self.is_exact {
                 is_seen(class.start()) && is_seen(class.end())
+            } else if !is_generous {
+                seen.len() >= 7
             } else {
                 let is_thin = total < 2 * seen.len() && !has_signs;
                 seen.len() >= 5 || seen.starts_with(b"abc") || is_thin
@@ -105,7 +138,7 @@ impl Describer<'_> {
     }
 }
 
-pub(super) fn escaped(characters: &[u8]) -> String {
+pub(crate) fn escaped(characters: &[u8]) -> String {
     let escape = |&character: &u8| {
         let backslash = if b"\\]-".contains(&character) { "\\" } else { "" };
         format!("{backslash}{}", char::from(character))
@@ -172,4 +205,16 @@ fn pattern(tokens: &[&[u8]]) -> Option<String> {
         }
     };
     Some(format!("/{}/", common.into_iter().map(part).collect::<String>()))
+}
+
+/// That each string has as many of one character as of another, and no third.
+fn even_split(name: &str, tokens: &[&[u8]]) -> Option<Node> {
+    let characters = BTreeSet::from_iter(tokens.iter().copied().flatten().copied());
+    let first =
+        *characters.first().filter(|first| characters.len() == 2 && can_be_quoted(&[**first]))?;
+    let is_half = |token: &&[u8]| {
+        2 * token.iter().filter(|&&character| character == first).count() == token.len()
+    };
+    let condition = format!("count({name}, \"{}\") == len({name})/2", char::from(first));
+    (tokens.len() > 1 && tokens.iter().all(is_half)).then_some(Node::Chance(condition))
 }

@@ -58,6 +58,10 @@ pub struct Problem {
     pub whole_spec: Option<Spec>,
     /// Whether new inputs come from the spec even though there is a generator.
     pub prefers_spec: bool,
+    /// The user's conditions, where there is no spec to take them.
+    pub conditions_on_guess: Vec<String>,
+    /// The one that the user has named.
+    pub statement: Option<StatementText>,
     pub submissions: Vec<JurySubmission>,
     pub recipes: Vec<Recipe>,
     pub listing: Listing,
@@ -272,4 +276,12 @@ impl Problem {
         };
         Error::Lacks { problem, wanted, advice: advice.into() }
     }
+}
+
+/// A statement, or a paste of its constraints.
+#[derive(Debug, Clone)]
+pub struct StatementText {
+    /// What messages call it.
+    pub origin: PathBuf,
+    pub text: String,
 }

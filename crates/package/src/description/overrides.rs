@@ -8,7 +8,7 @@ use whorl_judge::{Convention, Slip};
 use whorl_runner::{Source, Trust};
 use whorl_spec::Spec;
 
-use super::{Format, GroupConfig, Problem, Tool};
+use super::{Format, GroupConfig, Problem, StatementText, Tool};
 use crate::{Error, files};
 
 #[derive(Default)]
@@ -34,9 +34,12 @@ pub struct Overrides {
     /// The input's spec. New inputs come from it, unless `generator` is given too.
     pub spec: Option<Spec>,
     pub generator: Option<PathBuf>,
+    /// In place of the one in the problem's folder.
+    pub statement: Option<StatementText>,
+
     /// The source of a solution that gives the answers, however slowly.
     pub brute_force: Option<PathBuf>,
-    /// Conditions on the spec's names that new inputs must meet too.
+    /// Conditions on the names of the spec, or of a guess, that new inputs must meet too.
     pub conditions: Vec<String>,
     /// The group whose constraints and settings new inputs have.
     pub group: Option<String>,
@@ -51,6 +54,14 @@ impl Problem {
         let conditions = std::mem::take(&mut overrides.conditions);
         let is_narrowed =
             |config: &GroupConfig| Some(&config.name) == group.as_ref() && config.spec.is_some();
+        self.statement = overrides.statement.take();
+        let has_other_generator =
+            self.jury.generator.is_some() && self.spec.is_none() && overrides.spec.is_none();
+        if has_other_generator && !conditions.is_empty() {
+            return Err(Error::at("--require".as_ref())(
+                "it narrows a spec, and cannot steer the problem's generator; add --spec",
+            ));
+        }
         if let Some(path) = overrides.generator.take() {
             if !conditions.is_empty() {
                 return Err(Error::at("--require".as_ref())(
@@ -67,7 +78,7 @@ impl Problem {
         }
 
         if let Some(path) = overrides.brute_force.take() {
-            self.jury.brute_force = Some(Source::new(path, Trust::Confined));
+            self.set_brute_force(path);
         }
 
         self.presentation.width = overrides.width.unwrap_or(self.presentation.width);
@@ -84,11 +95,17 @@ impl Problem {
         }
 
         for condition in conditions {
-            let advice = "it needs a spec, whose names it uses; `whorl infer` prints a first one";
-            let spec = self.spec.as_ref().ok_or(advice).map_err(Error::at("--require".as_ref()))?;
+            let Some(spec) = &self.spec else {
+                self.conditions_on_guess.push(condition);
+                continue;
+            };
             self.spec = Some(spec.requiring(&condition).map_err(Error::at("--require".as_ref()))?);
         }
         Ok(())
+    }
+
+    pub(crate) fn set_brute_force(&mut self, path: PathBuf) {
+        self.jury.brute_force = Some(Source::new(path, Trust::Confined));
     }
 
     /// The part of [`Self::apply`] that `whorl.toml` shares.

@@ -1,6 +1,7 @@
 //! Readers: from the files of each format to a description. They run nothing.
 
 mod companion;
+mod companions;
 mod config;
 mod editors;
 mod hydro;

@@ -36,7 +36,13 @@ impl Generator<'_> {
     ) -> Generated<Vec<u8>> {
         let length = self.choose_scalar(var, bounds, None, rule)?;
         let length = self.count(&Expr::Constant(length), 1, rule)?;
-        let text = self.text(alphabet, length);
+        let mut text = self.text(alphabet, length);
+        if self.spec.variables[var].is_balanced {
+            crate::balance(&mut text);
+            if length % 2 == 1 {
+                return Err(unmet(rule, "its length is odd"));
+            }
+        }
         if self.spec.variables[var].quotas.is_empty() {
             return Ok(text);
         }

@@ -67,7 +67,39 @@ pub(super) fn edges(
         let flip = if graph.ordered { from > to } else { flips && dice.chance(50) };
         if flip { (to, from) } else { (from, to) }
     };
-    Some(edges.into_iter().map(finish).collect())
+    let mut edges = Vec::from_iter(edges.into_iter().map(finish));
+    if graph.routed && nodes > 1 {
+        route(dice, graph, nodes - 1, &mut edges)?;
+    }
+    Some(edges)
+}
+
+/// Renames nodes so that a path leads from the first to the last.
+fn route(dice: &mut Dice, graph: &Graph, last: usize, edges: &mut [(usize, usize)]) -> Option<()> {
+    let reached = |edges: &[(usize, usize)]| graph.reached_from(0, edges.iter().copied());
+    if reached(edges).len() == 1 {
+        let start = edges.iter().find(|(from, to)| from != to)?.0;
+        trade_names(edges, 0, start);
+    }
+    let ends = reached(edges);
+    if !ends.contains(&last) {
+        trade_names(edges, last, dice.pick(&ends[1..]));
+    }
+
+    if graph.ordered {
+        edges.iter_mut().for_each(|edge| *edge = (edge.0.min(edge.1), edge.0.max(edge.1)));
+    }
+    reached(edges).contains(&last).then_some(())
+}
+
+fn trade_names(edges: &mut [(usize, usize)], one: usize, other: usize) {
+    for node in edges.iter_mut().flat_map(|(from, to)| [from, to]) {
+        if *node == one {
+            *node = other;
+        } else if *node == other {
+            *node = one;
+        }
+    }
 }
 
 fn add_edges(

@@ -1,8 +1,6 @@
 //! Generating the records of a `repeat`, a `tree` or a `graph`.
 
-use std::collections::HashSet;
-
-use super::series::Column;
+use super::series::{Column, Seen};
 use super::{Generated, Generator, MAX_BYTES, graph, unmet};
 use crate::model::{Block, Repeat, extreme_term};
 
@@ -89,7 +87,7 @@ impl Generator<'_> {
         let start = self.out.bytes.len();
         let in_series: Vec<_> =
             repeat.fields().filter(|&var| self.columns[var].is_some()).collect();
-        let mut seen = HashSet::new();
+        let mut seen = Seen::new(repeat);
         for index in 0..run.count {
             self.scope.set_index(repeat.index, index);
             let write = |generator: &mut Self| {
@@ -100,8 +98,11 @@ impl Generator<'_> {
                     generator.record(run, index, attempt)
                 })
             };
-            let written =
-                if repeat.distinct { self.new_record(&mut seen, rule, write) } else { write(self) };
+            let written = if repeat.distinct || !repeat.keys.is_empty() {
+                self.new_record(repeat, &mut seen, rule, write)
+            } else {
+                write(self)
+            };
             written.inspect_err(|_| self.note_capacity(&repeat.count, index))?;
             for &var in &in_series {
                 self.columns[var].iter_mut().for_each(Column::finish_record);

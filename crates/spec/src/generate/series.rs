@@ -8,8 +8,10 @@ use std::collections::HashSet;
 use super::values::near_zero;
 use super::{Generated, Generator, unmet};
 use crate::case::Value;
+use crate::expression::Scope;
 use crate::expression::Var;
 use crate::model::Order;
+use crate::model::Repeat;
 use crate::model::Series;
 use crate::series::Earlier;
 
@@ -58,6 +60,30 @@ impl Column {
     }
 }
 
+/// What the records so far have had: their bytes, and by key their numbers.
+pub(super) struct Seen {
+    records: HashSet<Vec<u8>>,
+    of_keys: Vec<HashSet<Vec<i128>>>,
+}
+
+impl Seen {
+    pub(super) fn new(repeat: &Repeat) -> Self {
+        Self { records: HashSet::new(), of_keys: vec![HashSet::new(); repeat.keys.len()] }
+    }
+
+    /// Returns whether the record is new in every way.
+    fn add(&mut self, repeat: &Repeat, record: &[u8], scope: &Scope) -> bool {
+        let of_keys =
+            repeat.keys.iter().zip(&self.of_keys).map(|(key, seen)| key.new_values(scope, seen));
+        let Some(values) = of_keys.collect::<Option<Vec<_>>>() else { return false };
+        if !self.records.insert(record.to_vec()) {
+            return false;
+        }
+        self.of_keys.iter_mut().zip(values).for_each(|(seen, new)| seen.extend(new));
+        true
+    }
+}
+
 impl Generator<'_> {
     /// Calls `draw` until it gives a value, which it does not while it collides with `taken` ones.
     fn until_new<T>(
@@ -84,16 +110,17 @@ impl Generator<'_> {
     /// Writes a record that is not among those `seen`.
     pub(super) fn new_record(
         &mut self,
-        seen: &mut HashSet<Vec<u8>>,
+        repeat: &Repeat,
+        seen: &mut Seen,
         rule: &str,
         write: impl Fn(&mut Self) -> Generated,
     ) -> Generated {
         let start = self.out.checkpoint();
         let offset = self.out.bytes.len();
         let state = self.scope.save(&self.spec.state);
-        self.until_new(seen.len(), rule, |generator| {
+        self.until_new(seen.records.len(), rule, |generator| {
             write(generator)?;
-            if seen.insert(generator.out.bytes[offset..].to_vec()) {
+            if seen.add(repeat, &generator.out.bytes[offset..], &generator.scope) {
                 return Ok(Some(()));
             }
             generator.wasted += generator.out.restore(start);

@@ -90,6 +90,9 @@ impl Parser<'_> {
         let signs = [
             ("<=", AtMost),
             (">=", AtMost),
+            ("≤", AtMost),
+            ("≥", AtMost),
+            ("≠", Unequal),
             ("==", Equal),
             ("!=", Unequal),
             ("<", Less),
@@ -104,8 +107,11 @@ impl Parser<'_> {
             let right = self.sum()?;
             // The middle of a chain is used twice.
             self.operands += self.operands - before;
-            let (smaller, larger) =
-                if sign.starts_with('>') { (right.clone(), left) } else { (left, right.clone()) };
+            let (smaller, larger) = if sign.starts_with(['>', '≥']) {
+                (right.clone(), left)
+            } else {
+                (left, right.clone())
+            };
             let link = smaller.aligned(operator, larger).expr;
             chain = Some(chain.into_iter().fold(link, |link, chain| chain.apply(And, link)));
             left = right;
@@ -123,8 +129,15 @@ impl Parser<'_> {
     }
 
     fn product(&mut self) -> Parsed<Scaled> {
-        let signs =
-            [("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)];
+        use Operator::{Divide, Multiply, Remainder};
+        let signs = [
+            ("*", Multiply),
+            ("×", Multiply),
+            ("·", Multiply),
+            ("⋅", Multiply),
+            ("/", Divide),
+            ("%", Remainder),
+        ];
         let mut left = self.signed()?;
         while let Some(&(_, operator)) = signs.iter().find(|(sign, _)| self.cursor.eat(sign)) {
             let mut start = self.cursor.mark();

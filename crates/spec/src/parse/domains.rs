@@ -28,6 +28,7 @@ pub(super) struct Traits {
     pub decimals: u32,
     pub sieve: Sieve,
     pub allows_negative_zero: bool,
+    pub is_balanced: bool,
 }
 
 impl Parser<'_> {
@@ -39,6 +40,7 @@ impl Parser<'_> {
             decimals: 0,
             sieve: Sieve::default(),
             allows_negative_zero: false,
+            is_balanced: false,
         };
         if self.cursor.rest().starts_with('/') {
             let source = self.cursor.slashed()?;
@@ -66,6 +68,13 @@ impl Parser<'_> {
             return Ok((self.numbers(&mut traits)?, traits));
         };
 
+        traits.is_balanced = self.cursor.keyword("balanced");
+        if traits.is_balanced
+            && !matches!(&domain, Domain::Text(alphabet, _) if crate::brackets::is_of_pairs(alphabet))
+        {
+            return start
+                .error("a balanced string has only pairs of brackets, as in `[()]{n} balanced`");
+        }
         while self.series_word(&mut traits.series) {}
         match domain {
             Domain::Text(alphabet, _) if alphabet.contains(&b' ') && !self.cursor.at_line_end() => start

@@ -314,7 +314,9 @@ impl<'a> Parser<'a> {
 
     fn declare_field(&mut self, name: &Name<'a>, shape: Shape, traits: &Traits) -> Parsed<Var> {
         let var = self.declare(name.text, shape, traits.decimals, name.place)?;
-        self.is_extended |= !traits.sieve.is_empty() || traits.allows_negative_zero;
+        self.is_extended |=
+            !traits.sieve.is_empty() || traits.allows_negative_zero || traits.is_balanced;
+        self.variables[var].is_balanced = traits.is_balanced;
         self.variables[var].sieve = traits.sieve.clone();
         self.variables[var].allows_negative_zero = traits.allows_negative_zero;
         Ok(var)

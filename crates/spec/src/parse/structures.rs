@@ -1,9 +1,9 @@
 //! Parsing the statements that describe several lines: `repeat`, `grid`, `tree` and `graph`.
 
-use super::cursor::Parsed;
+use super::cursor::{Cursor, Parsed};
 use super::{Braces, Parser, Shape, end_of_line};
 use crate::expression::{Aspect, Expr};
-use crate::model::{Block, Bounds, Graph, Grid, Item, Kind, Repeat, Sum};
+use crate::model::{Block, Bounds, Graph, Grid, Item, Key, Kind, Repeat, Sum};
 
 /// What holds again after a `}`.
 struct Outside {
@@ -63,8 +63,13 @@ impl Parser<'_> {
         let bodies = if is_choice { self.alternatives()? } else { vec![self.block()?] };
         let after_body = self.cursor;
         let mut sums = Vec::new();
+        let mut keys = Vec::new();
         for (mut start, allowance) in pending {
             self.cursor = start;
+            if self.cursor.keyword("distinct") {
+                keys.push(self.key(start)?);
+                continue;
+            }
             if !self.cursor.keyword("sum") {
                 return start.error("expected a bound on a sum, as in `repeat t, sum n <= 2e5 {`");
             }
@@ -100,7 +105,22 @@ impl Parser<'_> {
 
         self.cursor = after_body;
         self.close(outer)?;
-        Ok(Kind::Repeat(Repeat { sums, index, distinct, ..Repeat::new(count, bodies) }))
+        Ok(Kind::Repeat(Repeat { sums, index, distinct, keys, ..Repeat::new(count, bodies) }))
+    }
+
+    /// What follows `, distinct`.
+    fn key(&mut self, mut start: Cursor) -> Parsed<Key> {
+        self.is_extended = true;
+        let is_pooled = !self.cursor.eat("(");
+        let mut parts = vec![self.value()?.expr];
+        while if is_pooled { self.cursor.keyword("and") } else { self.cursor.eat(",") } {
+            parts.push(self.value()?.expr);
+        }
+        if !(is_pooled || self.cursor.eat(")")) || !self.cursor.rest().starts_with([',', '{', '\n'])
+        {
+            return start.error("write `distinct (x, y)` for pairs that differ, or `distinct x and y` for values that do");
+        }
+        Ok(Key { parts, is_pooled, rule: self.cursor.since(start) })
     }
 
     fn alternatives(&mut self) -> Parsed<Vec<Block>> {
@@ -216,10 +236,14 @@ impl Parser<'_> {
                 "loopless" => graph.loopless = true,
                 "connected" => graph.connected = true,
                 "directed" => graph.directed = true,
+                "routed" => {
+                    graph.routed = true;
+                    self.is_extended = true;
+                }
                 "acyclic" => (graph.acyclic, graph.loopless) = (true, true),
                 _ => {
                     return place.error(
-                        "a graph may be `simple`, `loopless`, `connected`, `directed`, `acyclic`, `ordered` or `from 0`; \
+                        "a graph may be `simple`, `loopless`, `connected`, `directed`, `acyclic`, `routed`, `ordered` or `from 0`; \
                          weights go in the braces, as in `{ u v, w: 1..9 }`",
                     );
                 }

@@ -29,7 +29,7 @@ impl<'a> GraphCheck<'a> {
 
         let from = self.index(from);
         let to = self.index(to);
-        let needs_edges = graph.no_repeats || graph.acyclic;
+        let needs_edges = graph.no_repeats || graph.acyclic || graph.routed;
         let is_repeat = needs_edges && !self.seen.insert(graph.identity(from, to));
         if is_repeat && graph.no_repeats {
             return Err("repeats an earlier one");
@@ -53,7 +53,19 @@ impl<'a> GraphCheck<'a> {
         if self.graph.acyclic && self.graph.directed && self.has_directed_cycle() {
             return Err("has a cycle");
         }
+        if self.graph.routed && nodes > 1 && !self.reaches(self.graph.first + nodes - 1) {
+            return Err("has no path from its first node to its last");
+        }
         Ok(())
+    }
+
+    fn reaches(&self, last: i128) -> bool {
+        let (Some(&first), Some(last)) =
+            (self.indices.get(&self.graph.first), self.indices.get(&last))
+        else {
+            return false;
+        };
+        self.graph.reached_from(first, self.seen.iter().copied()).contains(last)
     }
 
     fn has_directed_cycle(&self) -> bool {

@@ -152,6 +152,9 @@ impl<'a> Reader<'a> {
                 let name = &self.spec.variables[*var].name;
                 let range = self.range(bounds, rule)?;
                 let text = self.text(alphabet, range, || name.clone(), rule)?;
+                if self.spec.variables[*var].is_balanced && !crate::is_balanced(&text) {
+                    return Err(self.tokens.error(format!("{name} is not balanced ({rule})")));
+                }
                 self.note_ends(*var, text.len() as i128, range);
                 self.spec.set_text(&mut self.scope, *var, &text);
                 Value::Text(text)

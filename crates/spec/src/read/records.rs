@@ -25,6 +25,7 @@ impl Reader<'_> {
         let mut excesses: Vec<Option<Misfit>> = repeat.sums.iter().map(|_| None).collect();
         let mut records = Vec::new();
         let mut seen = HashSet::new();
+        let mut seen_of_keys = vec![HashSet::new(); repeat.keys.len()];
         for var in repeat.fields() {
             self.earlier[var] = self.spec.variables[var].series.map(Earlier::new);
         }
@@ -45,6 +46,11 @@ impl Reader<'_> {
             }
             if repeat.distinct && !seen.insert(record.clone()) {
                 return Err(misfit(format!("this record repeats an earlier one ({rule})")));
+            }
+            for (key, seen) in repeat.keys.iter().zip(&mut seen_of_keys) {
+                let repeats =
+                    || misfit(format!("this record repeats an earlier value ({})", key.rule));
+                seen.extend(key.new_values(&reader.scope, seen).ok_or_else(repeats)?);
             }
             for ((sum, total), excess) in repeat.sums.iter().zip(&mut totals).zip(&mut excesses) {
                 *total = total.saturating_add(reader.evaluate(&sum.term, &sum.rule)?);

@@ -161,6 +161,9 @@ impl Writer<'_> {
     /// Closes the braces that it stands in.
     fn text(&mut self, var: Var, reading: &str, rule: &str) {
         self.line(format!("const string value = {reading};"));
+        if self.spec.variables[var].is_balanced {
+            self.line(format!("require(is_balanced(value), {rule});"));
+        }
         self.line(format!("field[{var}].set(value, {});", self.spec.variables[var].keeps_elements));
         self.continue_series(var, "{0, value}", rule);
         self.line("}");
@@ -233,10 +236,19 @@ impl Writer<'_> {
             }
         }
 
-        if let Some(Graph { loopless, no_repeats, connected, directed, acyclic, ordered, .. }) =
-            &repeat.graph
+        if let Some(Graph {
+            loopless,
+            no_repeats,
+            connected,
+            directed,
+            acyclic,
+            ordered,
+            routed,
+            first,
+            ..
+        }) = &repeat.graph
         {
-            self.line(format!("Graph graph{{{loopless}, {no_repeats}, {connected}, {directed}, {acyclic}, {ordered}}};"));
+            self.line(format!("Graph graph{{{loopless}, {no_repeats}, {connected}, {directed}, {acyclic}, {ordered}, {routed}, {first}}};"));
             self.line("const size_t first_edge = place.offset;");
         }
 
@@ -244,6 +256,9 @@ impl Writer<'_> {
             self.line("DistinctRecords records;");
         }
 
+        for index in 0..repeat.keys.len() {
+            self.line(format!("std::set<std::vector<Int>> key_{index};"));
+        }
         for index in 0..repeat.sums.len() {
             self.line(format!("Int total_{index} = 0;"));
             self.line(format!("size_t excess_{index} = SIZE_MAX;"));
@@ -311,6 +326,13 @@ impl Writer<'_> {
             self.line(format!("require_of_record(records.is_new(), start, {rule});"));
         }
 
+        for (index, key) in repeat.keys.iter().enumerate() {
+            let rule = quoted(key.rule.as_bytes());
+            for parts in key.parts.chunks(if key.is_pooled { 1 } else { key.parts.len() }) {
+                let parts = Vec::from_iter(parts.iter().map(expression)).join(", ");
+                self.line(format!("require_of_record(key_{index}.insert(std::vector<Int>{{{parts}}}).second, start, {rule});"));
+            }
+        }
         for (index, sum) in repeat.sums.iter().enumerate() {
             let term = expression(&sum.term);
             let limit = expression(&sum.limit);

@@ -314,8 +314,20 @@ inline void require_of_record(bool holds, size_t start, const char *rule) {
     if (!holds) throw Misfit{start, string("what starts here breaks `") + rule + "`"};
 }
 
+inline bool is_balanced(const string &text) {
+    const string opening = "([{<", closing = ")]}>";
+    string awaited;
+    for (char bracket : text) {
+        if (opening.find(bracket) != string::npos) awaited.push_back(closing[opening.find(bracket)]);
+        else if (awaited.empty() || awaited.back() != bracket) return false;
+        else awaited.pop_back();
+    }
+    return awaited.empty();
+}
+
 struct Graph {
-    bool loopless, no_repeats, connected, directed, acyclic, ordered;
+    bool loopless, no_repeats, connected, directed, acyclic, ordered, routed;
+    Int first;
     // Only the nodes that occur, since there may be far more than edges.
     std::map<Int, size_t> indices = {};
     std::vector<size_t> leaders = {};
@@ -326,7 +338,7 @@ struct Graph {
         if ((loopless && from_label == to_label) || (ordered && from_label > to_label)) return false;
         size_t from = index(from_label), to = index(to_label);
         if (!directed && from > to) std::swap(from, to);
-        if ((no_repeats || acyclic) && !edges.emplace(from, to).second && no_repeats) return false;
+        if ((no_repeats || acyclic || routed) && !edges.emplace(from, to).second && no_repeats) return false;
         from = leader(from);
         to = leader(to);
         joins += from != to;
@@ -336,6 +348,7 @@ struct Graph {
 
     bool is_complete(Int nodes) const {
         if (connected && joins + 1 < nodes) return false;
+        if (routed && nodes > 1 && !reaches(first + nodes - 1)) return false;
         if (!directed || !acyclic) return true;
         std::vector<size_t> incoming(leaders.size()), free;
         for (const auto &edge : edges) incoming[edge.second]++;
@@ -347,6 +360,21 @@ struct Graph {
                 if (!--incoming[edge->second]) free.push_back(edge->second);
         }
         return free.size() == leaders.size();
+    }
+
+    bool reaches(Int last) const {
+        if (!indices.count(first) || !indices.count(last)) return false;
+        std::vector<std::vector<size_t>> successors(leaders.size());
+        for (const auto &edge : edges) {
+            successors[edge.first].push_back(edge.second);
+            if (!directed) successors[edge.second].push_back(edge.first);
+        }
+        std::vector<size_t> open = {indices.at(first)};
+        std::set<size_t> seen = {open[0]};
+        for (size_t done = 0; done < open.size(); done++)
+            for (size_t next : successors[open[done]])
+                if (seen.insert(next).second) open.push_back(next);
+        return seen.count(indices.at(last));
     }
 
     size_t index(Int label) {

@@ -1,0 +1,302 @@
+//! Putting the facts of a statement, and the user's answers, into a draft. Each is one edit, which
+//! stays only if the spec still takes the examples.
+
+mod answers;
+mod bounds;
+mod graphs;
+mod terms;
+mod texts;
+mod traits;
+
+use std::ops::Range;
+
+use whorl_spec::Spec;
+
+pub use answers::BadAnswer;
+pub(crate) use answers::{apply_answers, is_upper_bound};
+
+use crate::Example;
+use crate::draft::{Domain, Draft, Field, Node, Place};
+use crate::item::Item;
+use crate::statement::says_more_than_choices;
+use crate::statement::{Claim, Fact, Statement};
+
+/// The smallest examples check each edit, up to this size in all. The finished spec must take all.
+const MAX_CHECKED_BYTES: usize = 16 << 10;
+const MAX_QUOTED_BYTES: usize = 70;
+
+/// A sentence that may bound the input, and that the spec does not hold to.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Unread {
+    pub sentence: String,
+    /// Where an example breaks what was read, if that is why.
+    pub contradiction: Option<String>,
+    /// Only a large input or answer can break it.
+    pub(crate) is_about_large: bool,
+}
+
+impl Unread {
+    /// A plain bound answers only a sentence that has a formula.
+    /// Any other condition is taken to say what the sentences do.
+    pub(crate) fn is_answered_by(&self, condition: &str) -> bool {
+        !answers::is_plain_bound(condition) || self.sentence.contains(['≤', '<', '≥', '>'])
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Report {
+    pub unread: Vec<Unread>,
+    /// Where the statement has two readings, which one was taken.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+enum Refusal {
+    /// It is about nothing in the input.
+    Irrelevant,
+    Inexpressible,
+    Contradicted(String),
+}
+
+type Applied = Result<(), Refusal>;
+
+struct Editor<'a> {
+    draft: Draft,
+    examples: &'a [Example],
+    items: &'a [Item],
+    /// The words of the fact in hand, which the fields that it changes remember.
+    source: String,
+    /// The whole sentence that it stands in.
+    sentence: String,
+
+    /// Whether a bound such as `105` may be 10⁵.
+    is_flat: bool,
+    is_users: bool,
+    notes: Vec<String>,
+}
+
+pub(crate) fn apply(draft: Draft, statement: &Statement, examples: &[Example]) -> (Draft, Report) {
+    let mut editor = Editor::new(draft, examples, &statement.items);
+    editor.is_flat = statement.is_flat;
+
+    let mut facts = Vec::from_iter(&statement.facts);
+    facts.sort_by_key(|fact| turn(fact));
+    let mut outcomes = Vec::new();
+    for &fact in &facts {
+        let text = &statement.sentences[fact.sentence].text;
+        editor.source = quoted(text, fact);
+        editor.sentence.clone_from(text);
+        let outcome = editor.apply(fact, statement);
+        tracing::debug!(fact = editor.source, ?outcome, "a fact of the statement");
+        outcomes.push((fact, outcome));
+    }
+
+    let graph_facts = outcomes.iter_mut().filter(
+        |(fact, _)| matches!(fact.claim, Claim::Property(property) if property.is_of_graph()),
+    );
+    editor.make_graph(&mut Vec::from_iter(graph_facts), statement);
+
+    editor.forbid_leading_zeros(statement);
+
+    let mut unread = Vec::from_iter(
+        (0..statement.sentences.len())
+            .filter_map(|sentence| unread(statement, sentence, &outcomes)),
+    );
+    for sentence in editor.vague_sentences(statement) {
+        let sentence = statement.sentences[sentence].text.clone();
+        if unread.iter().all(|known| known.sentence != sentence) {
+            unread.push(Unread { sentence, contradiction: None, is_about_large: false });
+        }
+    }
+    (editor.draft, Report { unread, notes: editor.notes })
+}
+
+/// Formulas come first, and words only fill the gaps that they leave.
+fn turn(fact: &Fact) -> u8 {
+    match &fact.claim {
+        Claim::Chain(_) if fact.is_binding => 0,
+        Claim::Bound { .. } | Claim::Length(_) if fact.is_binding => 1,
+        Claim::Chain(_) => 2,
+        Claim::Choices { .. } => 3,
+        Claim::Bound { .. } | Claim::Length(_) => 4,
+        Claim::Least { .. } => 5,
+        _ => 6,
+    }
+}
+
+fn quoted(sentence: &str, fact: &Fact) -> String {
+    let text = &sentence[fact.span.clone()];
+    let cut = &text[..text.floor_char_boundary(MAX_QUOTED_BYTES)];
+    let ending = if cut.len() < text.len() { "…" } else { "" };
+    cut.replace(['{', '}'], "") + ending
+}
+
+fn unread(statement: &Statement, index: usize, outcomes: &[(&Fact, Applied)]) -> Option<Unread> {
+    let sentence = &statement.sentences[index];
+    let of_sentence = || outcomes.iter().filter(|(fact, _)| fact.sentence == index);
+    let is_formula = |fact: &Fact| matches!(fact.claim, Claim::Chain(_));
+    let is_covered = |doubt: &Range<usize>| {
+        let overlaps = |fact: &Fact| fact.span.start < doubt.end && doubt.start < fact.span.end;
+        let settles = |fact: &Fact, outcome: &Applied| match fact.claim {
+            Claim::Chain(_) => matches!(outcome, Ok(()) | Err(Refusal::Irrelevant)),
+            Claim::Least { .. } => outcome.is_ok() && doubt.len() < 60,
+            Claim::Choices { .. } => {
+                outcome.is_ok() && !says_more_than_choices(&sentence.text[doubt.clone()])
+            }
+            _ => outcome.is_ok(),
+        };
+        of_sentence().any(|(fact, outcome)| overlaps(fact) && settles(fact, outcome))
+    };
+
+    let failed_formulas = || {
+        of_sentence()
+            .filter(|(fact, _)| fact.is_binding && is_formula(fact))
+            .filter_map(|(_, outcome)| outcome.as_ref().err())
+    };
+    if sentence.doubts.iter().all(is_covered)
+        && failed_formulas().all(|refusal| *refusal == Refusal::Irrelevant)
+    {
+        return None;
+    }
+    let contradiction = failed_formulas().find_map(|refusal| {
+        if let Refusal::Contradicted(place) = refusal { Some(place.clone()) } else { None }
+    });
+    // A formula may hold in only some cases.
+    let is_conditional = [" or ", "If ", " if "].iter().any(|word| sentence.text.contains(word));
+    let contradiction = if is_conditional { None } else { contradiction };
+    Some(Unread {
+        sentence: sentence.text.clone(),
+        contradiction,
+        is_about_large: sentence.is_about_large,
+    })
+}
+
+impl<'a> Editor<'a> {
+    fn new(draft: Draft, examples: &'a [Example], items: &'a [Item]) -> Self {
+        let mut bytes = 0;
+        let small = examples.iter().take_while(|example| {
+            bytes += example.input().len();
+            bytes <= MAX_CHECKED_BYTES
+        });
+        let examples = &examples[..small.count().max(1).min(examples.len())];
+        Self {
+            draft,
+            examples,
+            items,
+            source: String::new(),
+            sentence: String::new(),
+            is_flat: false,
+            is_users: false,
+            notes: Vec::new(),
+        }
+    }
+
+    fn apply(&mut self, fact: &Fact, statement: &Statement) -> Applied {
+        let subjects = self.subjects(fact);
+        match &fact.claim {
+            Claim::Chain(chain) => self.chain(chain, fact.is_binding),
+            // The story speaks of much besides the input.
+            _ if !fact.is_binding && (fact.subjects.is_empty() || subjects.is_empty()) => {
+                Err(Refusal::Irrelevant)
+            }
+            Claim::Bound { .. } | Claim::Least { .. } => self.bound_in_words(fact, &subjects),
+            Claim::Length(length) => {
+                self.for_some(&subjects, |editor, place| editor.set_length(place, length))
+            }
+            Claim::Choices { .. } => {
+                self.for_some(&subjects, |editor, place| editor.choose(place, statement))
+            }
+            Claim::Occurs { character, is_once } => {
+                self.for_some(&subjects, |editor, place| editor.occurs(place, character, *is_once))
+            }
+            Claim::Property(property) => self.property(*property, &subjects, fact.is_binding),
+            _ if !fact.is_binding => Err(Refusal::Irrelevant),
+            Claim::Multiple(by) => {
+                self.for_some(&subjects, |editor, place| editor.multiple(place, by, 0))
+            }
+            Claim::Total { terms, limit, is_length, is_exact } => {
+                self.total(terms, limit, *is_length, *is_exact, &subjects)
+            }
+        }
+    }
+
+    fn subjects(&self, fact: &Fact) -> Vec<usize> {
+        let places = self.draft.places();
+        let named = Vec::from_iter(
+            (0..places.len()).filter(|&place| fact.subjects.contains(&places[place].field.base)),
+        );
+        if named.is_empty() && fact.is_binding { (0..places.len()).collect() } else { named }
+    }
+
+    /// It is enough that the edit holds for one of the places.
+    fn for_some(
+        &mut self,
+        places: &[usize],
+        edit: impl Fn(&mut Self, usize) -> Applied,
+    ) -> Applied {
+        let outcomes = Vec::from_iter(places.iter().map(|&place| edit(self, place)));
+        if outcomes.iter().any(Result::is_ok) { Ok(()) } else { Err(Refusal::Inexpressible) }
+    }
+
+    fn place(&self, place: usize) -> Place {
+        self.draft.places().swap_remove(place)
+    }
+
+    fn attempt(&mut self, edit: impl FnOnce(&mut Draft) -> Option<()>) -> Applied {
+        let mut draft = self.draft.clone();
+        edit(&mut draft).ok_or(Refusal::Inexpressible)?;
+        let spec: Spec = draft.text().parse().map_err(|_| Refusal::Inexpressible)?;
+        for example in self.examples {
+            if let Err(error) = spec.tidy(example.input().trim_ascii_start()) {
+                return Err(Refusal::Contradicted(format!("{}, {error}", example.name())));
+            }
+        }
+        self.draft = draft;
+        Ok(())
+    }
+
+    /// An edit of one field, which then remembers the fact.
+    fn change(&mut self, place: usize, edit: impl FnOnce(&mut Field) -> Option<()>) -> Applied {
+        let source = self.source.clone();
+        self.attempt(|draft| {
+            let field = draft.field_mut(place);
+            field.remember(&source);
+            edit(field)
+        })
+    }
+
+    /// Adds a condition after the line of a field.
+    fn require(&mut self, place: usize, condition: String) -> Applied {
+        let place = self.place(place);
+        let source = self.source.clone();
+        self.attempt(|draft| {
+            let (&line, path) = place.path.split_last()?;
+            let block = draft.block_mut(path)?;
+            let is_known = block.iter().any(|node| matches!(node, Node::Require { condition: known, .. } if *known == condition));
+matches!(block[line], Node::Line(_)).then_some(())?;
+if !is_known { block.insert(line + 1, Node::Require { condition, source }); }
+Some(())
+        })
+    }
+
+    /// Those that bring in a token whose form, as that of a date, only the examples show.
+    fn vague_sentences(&self, statement: &Statement) -> Vec<usize> {
+        let is_vague = |field: &Field| match &field.domain {
+            Domain::Form { is_stated, text } => !is_stated && text.starts_with('/'),
+            Domain::Text { seen: Some(seen), .. } => {
+                seen.contains(|sign: char| "()+*/:=<>@,".contains(sign))
+            }
+            _ => false,
+        };
+        let vague = self.draft.places().into_iter().filter(|place| is_vague(&place.field));
+        let sentence_of = |Place { field, .. }: Place| {
+            let fact = statement
+                .facts
+                .iter()
+                .find(|fact| fact.is_binding && fact.subjects.contains(&field.base));
+            let item = self.items.iter().find(|item| item.base == field.base).or(self.items.last());
+            fact.map(|fact| fact.sentence).or(item?.sentence)
+        };
+        vague.filter_map(sentence_of).collect()
+    }
+}

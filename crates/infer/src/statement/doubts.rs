@@ -1,0 +1,125 @@
+//! The parts of a sentence that may bound the input. One that no fact covers is quoted as unread.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::Parsed;
+use super::items::is_format_line;
+use super::phrases::is_permission;
+use super::sections::Section;
+use crate::rewrite::pattern;
+
+static PROMISE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)(?:is|are|'s|we|also|be) guaranteed?(?:,? that)?|guarantee[ds]?,? that|(?:you|it) (?:may|can) (?:safely |be )?assumed?(?: that)?|is (?:ensured|promised) that",
+    )
+});
+static CUE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)[≤≥≠<>∈]|distinct|\bunique|are (?:all )?different|\bno (?:two|three|pair)|at least|at most|exactly (?:once|one|two)|\balways\b|\bnever\b|exceed|(?:no|not) (?:more|less|greater)|\bsorted|increasing|decreasing|ascending|chronological|coincide|divisible|a picture\]|\b(?:is|are) (?:correct|valid)|permutation",
+    )
+});
+/// These say nothing that a spec does not hold to anyway.
+static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)\b(?:are|is)(?: all| an)? integers?\.?$|exactly one (?:single )?space|leading zero|single spaces?|separated|line break|trailing|^(?:for )?(?:each|every|all|any)\b.{0,25}$|^(?:is|are) (?:a )?(?:string|sequence)s?$|inclusive\)?\.?$|no (?:extra|other) (?:characters|spaces)|real numbers?\.?$|decimal (?:digits|places)|after the decimal|^the (?:size|number|length|amount) of [a-z ]+\.?$",
+    )
+});
+/// Only a large input or answer can break these.
+static ABOUT_LARGE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)(?:answer|result|total|sum|size|output)\b.*(?:fits?\b|(?:exceeds?|at most|than|≤) (?:\d\*)?(?:10\^|2\^|\d{5}))",
+    )
+});
+static CLAUSE_END: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r";|,? and (?:that |also )?|, (?:also|but|where|moreover|besides) | — ")
+});
+static VARIABLE_LAST: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?:\b[A-Za-z]|_\w|[}"]|(?:upp|low)ercase)$"#));
+static VARIABLE_FIRST: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"^(?:[b-zA-Z]\b|[A-Za-z]_|"|(?:upp|low)ercase)"#));
+/// What follows only says the same again.
+static RESTATEMENT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"[,(] ?(?:i\. ?e\.|that is,|in other words)"));
+/// A list of characters or words does not say these.
+static BEYOND_CHOICES: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)(?:end|begin|start)s? with|first (?:char|digit|letter|symbol)|last (?:char|digit|letter|symbol)|exactly one|at least one|at most one|substring|palindrom|number of|adjacent|consecutive",
+    )
+});
+/// The promise that a fraction has a value modulo a prime fails on no input that chance finds.
+static NOT_OF_INPUT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^Pretests|whether it is guaranteed|irreducible fraction"));
+static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[^\s]+"));
+
+impl Parsed {
+    fn clauses(&self) -> Vec<Range<usize>> {
+        let text = &self.sentence.text;
+        let mut start = 0;
+        let mut clauses = Vec::new();
+        for end in CLAUSE_END.find_iter(text) {
+            // "x and y are distinct" is one clause.
+            let joins_variables = end.as_str().ends_with("and ")
+                && VARIABLE_LAST.is_match(&text[..end.start()])
+                && VARIABLE_FIRST.is_match(&text[end.end()..]);
+            if !joins_variables
+                && WORD.find_iter(&text[start..end.start()]).count() > 2
+                && WORD.find_iter(&text[end.end()..]).count() > 1
+            {
+                clauses.push(start..end.start());
+                start = end.end();
+            }
+        }
+        clauses.push(start..text.len());
+        clauses
+    }
+
+    pub(super) fn clause_at(&self, byte: usize) -> Range<usize> {
+        self.clauses().into_iter().find(|clause| clause.end >= byte).unwrap_or_default()
+    }
+
+    pub(super) fn is_promise(&self) -> bool {
+        self.sentence.section == Section::Constraints || PROMISE.is_match(&self.sentence.text)
+    }
+
+    pub(super) fn doubts(&self) -> Vec<Range<usize>> {
+        let text = &self.sentence.text;
+        if NOT_OF_INPUT.is_match(text) {
+            return Vec::new();
+        }
+        let promised_from = match PROMISE.find(text) {
+            Some(promise) => promise.end(),
+            None if self.sentence.section == Section::Constraints => 0,
+            None if self.sentence.section == Section::Story || is_format_line(&self.tokens) => {
+                return Vec::new();
+            }
+            None => text.len(),
+        };
+
+        let is_doubt = |clause: &Range<usize>| {
+            let whole = &text[clause.clone()];
+            let promised = &text[clause.start.max(promised_from).min(clause.end)..clause.end];
+            let is_cue = self.sentence.section != Section::Story && CUE.is_match(whole);
+            let is_promised = PROMISE.split(promised).any(|part| WORD.find_iter(part).count() > 2);
+            let is_harmless = HARMLESS.is_match(whole) && !whole.contains(['≤', '<']);
+            (is_cue || is_promised) && !is_harmless && !is_permission(whole)
+        };
+        let mut doubts = Vec::from_iter(self.clauses().into_iter().filter(is_doubt));
+        if let Some(again) = RESTATEMENT.find(text)
+            && doubts.first().is_some_and(|first| first.start < again.start())
+        {
+            doubts.retain(|doubt| doubt.start < again.start());
+        }
+        doubts
+    }
+}
+
+pub(super) fn is_about_large(sentence: &str) -> bool {
+    ABOUT_LARGE.is_match(sentence)
+}
+
+pub(crate) fn says_more_than_choices(clause: &str) -> bool {
+    BEYOND_CHOICES.is_match(clause)
+}

@@ -1,0 +1,101 @@
+//! The files that lie beside a solution by custom: its statement, and a brute force.
+
+use std::path::{Path, PathBuf};
+
+use whorl_runner::Languages;
+
+use super::Share;
+use super::naming::{SEPARATORS, stem_of};
+use crate::description::{Format, StatementText};
+use crate::{Error, Problem, files};
+
+/// The best first.
+const STATEMENT_EXTENSIONS: [&str; 5] = ["md", "tex", "html", "htm", "txt"];
+const BRUTE_FORCE_NAMES: [&str; 3] = ["brute", "naive", "slow"];
+
+impl Problem {
+    /// The one that the user named, or else `statement.*`. In a folder of several problems, that of
+    /// `a.cpp` is `a.statement.*`.
+    pub fn statement_text(&self, share: &Share) -> Result<Option<StatementText>, Error> {
+        if self.statement.is_some() || self.is_builtin() {
+            return Ok(self.statement.clone());
+        }
+
+        let source = share.source().map(|source| self.root.join(source));
+        let folder = source.as_deref().and_then(Path::parent).unwrap_or(&self.root);
+        let mut stems =
+            Vec::from_iter(source.iter().map(|source| format!("{}.statement", stem_of(source))));
+        if source.is_none() || folder != self.root {
+            stems.extend(["statement", "statement.en"].map(str::to_owned));
+        }
+
+        let names = stems
+            .iter()
+            .flat_map(|stem| STATEMENT_EXTENSIONS.map(|extension| format!("{stem}.{extension}")));
+        let Some(path) =
+            names.filter_map(|name| files::find(folder, &name)).find(|path| path.is_file())
+        else {
+            return Ok(None);
+        };
+        Ok(Some(StatementText {
+            text: files::read_text(&path)?,
+            origin: files::without_dot(&path),
+        }))
+    }
+
+    /// Takes the `brute.*`, `naive.*` or `slow.*` in a folder for the brute force, unless something
+    /// else gives the answers. One with the solution's name in front, as `a_brute.py`, comes first.
+    pub fn adopt_brute_force(
+        &mut self,
+        folder: &Path,
+        solution: Option<&Path>,
+        languages: &Languages,
+    ) -> Result<Option<PathBuf>, Error> {
+        let has_reference =
+            self.jury.reference.is_some() || self.submissions.iter().any(|filed| filed.must_pass());
+        if has_reference || self.jury.brute_force.is_some() || self.jury.interactor.is_some() {
+            return Ok(None);
+        }
+
+        let mut sources = sources_in(folder, languages)?;
+        sources.retain(|source| solution.is_none_or(|solution| !files::is_same(source, solution)));
+        let prefixes = solution.into_iter().flat_map(|solution| {
+            SEPARATORS.map(|separator| format!("{}{separator}", stem_of(solution)))
+        });
+        for prefix in prefixes.chain([String::new()]) {
+            for name in BRUTE_FORCE_NAMES.map(|name| format!("{prefix}{name}")) {
+                match Vec::from_iter(sources.iter().filter(|source| stem_of(source) == name))[..] {
+                    [] => {}
+                    [only] => {
+                        self.set_brute_force(only.clone());
+                        return Ok(Some(only.clone()));
+                    }
+                    [first, second, ..] => {
+                        return Err(Error::at(first)(format!(
+                            "it or {} may be the brute force; choose one with --brute",
+                            second.display()
+                        )));
+                    }
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// The solution of a plain folder that has one source besides its brute force.
+    pub fn lone_solution(&self, languages: &Languages) -> Result<Option<PathBuf>, Error> {
+        if !matches!(self.format, Format::Plain) {
+            return Ok(None);
+        }
+        let mut sources = sources_in(&self.root, languages)?;
+        sources.retain(|source| !BRUTE_FORCE_NAMES.contains(&&*stem_of(source)));
+        Ok(if sources.len() == 1 { sources.pop() } else { None })
+    }
+}
+
+fn sources_in(folder: &Path, languages: &Languages) -> Result<Vec<PathBuf>, Error> {
+    let paths = files::entries(folder)?
+        .into_iter()
+        .filter(|path| path.is_file() && languages.of_file(path).is_ok());
+    Ok(paths.map(|path| files::without_dot(&path)).collect())
+}
