@@ -151,3 +151,31 @@ fn an_answer_with_several_byte_order_marks_accepts_its_plain_form() {
         }
     }
 }
+
+#[test]
+fn settings_keep_what_they_do_not_change_and_say_what_they_are() {
+    let rules = Comparison::default().with_tolerance(1e-6).unwrap().ignoring_case(true).unwrap();
+    assert_eq!(rules.to_string(), "mode lines, any letter case, tolerance 1e-6");
+    assert_eq!(outcome("Yes 0.5", "yes 0.5000001", rules), Same);
+    assert_eq!(rules.with_mode(Mode::Tokens).to_string(), "mode tokens, tolerance 1e-6");
+
+    let exact = rules.with_mode("EXACT".parse().unwrap());
+    assert_eq!((exact.mode(), &*exact.to_string()), (Mode::Exact, "mode exact"));
+    assert!(exact.ignoring_case(true).is_err() && exact.ignoring_case(false).is_ok());
+    assert!(rules.with_tolerance(-1.0).is_err() && rules.with_tolerance(f64::INFINITY).is_err());
+
+    let twice = ["float_tolerance", "1", "float_tolerance", "0.5"];
+    assert!(Comparison::icpc(&twice).is_err());
+    assert_eq!(
+        Comparison::icpc_legacy(&twice).unwrap().to_string(),
+        "ICPC default validator, tolerance 5e-1"
+    );
+}
+
+#[test]
+fn a_tolerance_that_accepts_nearly_anything_gets_a_caution() {
+    let caution = |error| Comparison::default().with_tolerance(error).unwrap().caution();
+    assert_eq!(caution(0.5), None);
+    assert!(caution(6.0).unwrap().ends_with("did you mean 1e-6?"));
+    assert!(caution(1e9).unwrap().ends_with("did you mean 1e-9?"));
+}

@@ -12,6 +12,9 @@ const TENTHS_BEYOND: u32 = 4;
 /// For each search that drops only one of several assumptions.
 const NARROWING: Budget = Budget::brief(150, Duration::from_millis(300));
 
+/// A question is worth less waiting than a failure.
+const SHRINKING_TIME: Duration = Duration::from_secs(5);
+
 type Show<'a> = &'a (dyn Fn(Progress) + Sync);
 
 impl Tester<'_> {
@@ -99,8 +102,13 @@ impl Tester<'_> {
             }
         }
 
-        let shrunk =
-            self.shrink_found(Inputs::Guess(&guess.supported(&broken)), seed, found, 0, progress)?;
+        let shrunk = self.briefly(SHRINKING_TIME).shrink_found(
+            Inputs::Guess(&guess.supported(&broken)),
+            seed,
+            found,
+            0,
+            progress,
+        )?;
         let broken = guess.broken_by(&shrunk.failure.input, broken);
         summary.failure = Some(shrunk.failure);
         summary.shrunk_by = shrunk.by;

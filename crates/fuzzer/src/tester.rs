@@ -30,6 +30,7 @@ pub enum Reference<'a> {
 /// Gets an input that has passed, its answer, and whether it came from feedback.
 pub type Observer<'a> = &'a (dyn Fn(&[u8], &[u8], bool) + Sync);
 
+#[derive(Clone, Copy)]
 pub struct Tester<'a> {
     pub(crate) judge: &'a Judge<'a>,
     pub(crate) solution: &'a Program,

@@ -4,10 +4,15 @@
 //! supported: their ranges, and every property that all of them have.
 
 use crate::draft::{Domain, Draft, ExtentId, Field, Node, Order, Place};
+use crate::extent::round_numbers;
 use crate::extent::{Extent, Side};
 
 /// Nearly every problem allows lists of this length, however long those of its samples are.
 const SAFE_SIZES: (i64, i64) = (3, 8);
+/// The same for a positive number that stands alone. One in a list or a row may be a kind or a digit.
+const SAFE_VALUE: i64 = 10;
+/// A range that loses its ceiling must not become narrower by that.
+const USUAL_SIZE: i64 = 100;
 
 /// How far an assumption is from the examples. Inputs of an earlier stage are more often allowed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -70,7 +75,19 @@ impl Draft {
     /// As far as the evidence goes.
     pub(crate) fn supported(&self) -> Self {
         let mut draft = self.clone();
-        draft.extents = self.extents.iter().map(Extent::supported).collect();
+        let places = self.places();
+        for (id, extent) in draft.extents.iter_mut().enumerate() {
+            let is_single = places.iter().any(|place| {
+                place.field.extent() == Some(id) && !place.field.is_series && place.path.len() == 1
+            });
+            *extent = extent.supported(is_single);
+        }
+        for place in 0..places.len() {
+            let traits = &mut draft.field_mut(place).traits;
+            if traits.lacks_zero {
+                traits.exception += " except 0";
+            }
+        }
         draft.keeps_to_seen = true;
         draft
     }
@@ -133,11 +150,10 @@ impl Draft {
             && !extent.is_stated(Side::Low)
         {
             let stage = if floor.ends_with("+1") { Stage::Usual } else { Stage::Large };
-            relations.push(property(
-                stage,
-                format!("{name} >= {floor}"),
-                Change::Relation(id, Side::Low),
-            ));
+            let condition = floor
+                .strip_suffix("+1")
+                .map_or(format!("{name} >= {floor}"), |below| format!("{name} > {below}"));
+            relations.push(property(stage, condition, Change::Relation(id, Side::Low)));
         }
         if let Some(ceiling) = &extent.ceiling
             && !extent.is_stated(Side::High)
@@ -181,7 +197,11 @@ impl Draft {
         match *change {
             Change::Order(place) => self.field_mut(place).traits.order = None,
             Change::Distinct(place) => self.field_mut(place).traits.is_distinct = false,
-            Change::Exception(place) => self.field_mut(place).traits.exception.clear(),
+            Change::Exception(place) => {
+                let field = self.field_mut(place);
+                field.traits.exception.clear();
+                field.index = None;
+            }
             Change::Balanced(place) => self.field_mut(place).traits.is_balanced = false,
             Change::Alphabet(place) => {
                 if let Domain::Text { seen, .. } = &mut self.field_mut(place).domain {
@@ -189,13 +209,17 @@ impl Draft {
                 }
             }
             Change::Reach(extent) => self.extents[extent].stays_below = false,
-            Change::Relation(extent, Side::High) => self.extents[extent].ceiling = None,
+            Change::Relation(extent, Side::High) => {
+                let extent = &mut self.extents[extent];
+                extent.ceiling = None;
+                extent.most = extent.most.max(USUAL_SIZE);
+            }
             Change::Relation(extent, Side::Low) => {
                 let floor = &mut self.extents[extent].floor;
                 *floor = floor.take().and_then(|floor| floor.strip_suffix("+1").map(str::to_owned));
             }
             Change::Node(ref path, word) => match self.node_mut(path) {
-                Some(Node::Chance(condition)) => condition.clear(),
+                Some(Node::Chance { condition, .. }) => condition.clear(),
                 Some(Node::Repeat { distinct, .. }) => *distinct = false,
                 Some(Node::Graph { properties, .. }) => {
                     properties.retain(|property| *property != word)
@@ -207,7 +231,7 @@ impl Draft {
 }
 
 impl Extent {
-    fn supported(&self) -> Self {
+    fn supported(&self, is_single: bool) -> Self {
         let mut extent = Self { is_capped: true, ..self.clone() };
         if self.is_complete {
             return extent;
@@ -217,6 +241,10 @@ impl Extent {
             extent.most = self.most.max(SAFE_SIZES.1);
         } else if self.ceiling.is_some() && !self.is_stated(Side::High) {
             extent.least = self.least.min(self.usual_least);
+        } else if is_single && self.decimals == 0 && self.least > 0 {
+            // A statement's bound is a round number.
+            let round = round_numbers().find(|&round| round >= self.most.max(SAFE_VALUE));
+            extent.most = round.unwrap_or(self.most);
         }
         extent.least = extent.least.min(self.least_case.unwrap_or(i64::MAX));
         extent
@@ -263,7 +291,7 @@ fn of_nodes(nodes: &[Node], path: &mut Vec<usize>, found: &mut Vec<Assumption>) 
         path.push(index);
         let change = |word| Change::Node(path.clone(), word);
         match node {
-            Node::Chance(condition) if !condition.is_empty() => {
+            Node::Chance { condition, .. } if !condition.is_empty() => {
                 let stage =
                     if condition.contains(['%', '(']) { Stage::Least } else { Stage::Usual };
                 found.push(property(stage, condition.clone(), change("")));

@@ -51,8 +51,12 @@ pub(crate) enum Node {
         condition: String,
         source: String,
     },
-    /// A condition that the examples may meet by chance. It is empty once it is dropped.
-    Chance(String),
+    /// A condition that the examples may meet by chance. It is empty once it is dropped. A slight one
+    /// is too likely a chance to be guessed, and only narrows what is claimed.
+    Chance {
+        condition: String,
+        is_slight: bool,
+    },
 }
 
 #[derive(Debug, Clone)]
@@ -104,6 +108,8 @@ pub(crate) struct Traits {
     pub is_distinct: bool,
     pub is_prime: bool,
     pub is_balanced: bool,
+    /// The examples have both signs, and no 0.
+    pub lacks_zero: bool,
     /// Such as ` except i`, or empty.
     pub exception: String,
     /// They do not hold only by chance.
@@ -272,7 +278,8 @@ impl Draft {
 }
 
 fn collect(nodes: &[Node], path: &mut Vec<usize>, places: &mut Vec<Place>) {
-    let lines = nodes.iter().filter(|node| !matches!(node, Node::Require { .. } | Node::Chance(_)));
+    let lines =
+        nodes.iter().filter(|node| !matches!(node, Node::Require { .. } | Node::Chance { .. }));
     let are_rows = !path.is_empty() && lines.count() == 1;
     for (index, node) in nodes.iter().enumerate() {
         path.push(index);
@@ -284,7 +291,7 @@ fn collect(nodes: &[Node], path: &mut Vec<usize>, places: &mut Vec<Place>) {
                 collect(body, path, places);
                 Vec::new()
             }
-            Node::Require { .. } | Node::Chance(_) => Vec::new(),
+            Node::Require { .. } | Node::Chance { .. } => Vec::new(),
         };
 
         let is_in_line = matches!(node, Node::Line(_));
@@ -312,7 +319,7 @@ fn fields_mut(nodes: &mut [Node]) -> Vec<&mut Field> {
             Node::Kinds { kinds, .. } => all.extend(kinds.iter_mut().flatten()),
             Node::Grid { row, .. } => all.push(row),
             Node::Repeat { body, .. } => all.extend(fields_mut(body)),
-            Node::Require { .. } | Node::Chance(_) => {}
+            Node::Require { .. } | Node::Chance { .. } => {}
         }
     }
     all

@@ -106,6 +106,15 @@ impl Extent {
         });
     }
 
+    /// Moves an end that only the examples give out of the way of a stated one.
+    pub(crate) fn make_room_for(&mut self, side: Side, value: f64) {
+        let value = (value * 10f64.powi(self.decimals as i32)) as i64;
+        match side {
+            Side::Low => self.most = self.most.max(value),
+            Side::High => self.least = self.least.min(value),
+        }
+    }
+
     pub(crate) fn mark_as_size(&mut self) {
         self.is_size = true;
         self.is_complete = false;
@@ -139,10 +148,10 @@ impl Extent {
         Self { least, most, ..self.clone() }
     }
 
-    /// As far up as statements often go.
+    /// As far up as statements often go. How large a size may be, no sample hints at.
     pub(crate) fn large(&self) -> i64 {
-        if self.is_size || self.is_range_of_indices {
-            1000
+        if self.is_size || self.is_range_of_indices || self.ceiling.is_some() {
+            self.most
         } else {
             10i64.pow(9.max(self.decimals + 3))
         }

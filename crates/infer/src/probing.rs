@@ -28,8 +28,9 @@ impl Guess {
             let count = |wanted| uptakes.iter().filter(|&&uptake| uptake == wanted).count();
             tracing::debug!(spec = ?reading.text, ?uptakes, "a program was asked");
 
-            // One doubt is no reason to prefer a less likely layout.
-            let misfit = (count(Uptake::Unsated), count(Uptake::Doubtful).saturating_sub(1));
+            // One doubt is no reason to prefer a less likely layout, and against a statement it takes all.
+            let forgiven = if self.has_statement() { PROBES - 1 } else { 1 };
+            let misfit = (count(Uptake::Unsated), count(Uptake::Doubtful).saturating_sub(forgiven));
             if best.is_none_or(|(_, least)| misfit < least) {
                 best = Some((place, misfit));
             }

@@ -288,13 +288,20 @@ impl<'s> Search<'s> {
             return None;
         }
 
+        // So late, a layout that fits anything is worse than none.
+        if self.states > MAX_STATES && !is_counted(&state.parts) {
+            return None;
+        }
+
         let cost = self.frame.cost + cost + if is_idle { IDLE_FIRST_NUMBER } else { 0 };
         let layout = Layout { parts: state.parts, cost, ..self.frame.clone() };
         let mut tracker = Tracker::default();
         let refusing =
             self.documents.iter().position(|document| !layout.reads(document, &mut tracker));
         self.steps += tracker.steps;
-        self.dissenter = self.dissenter.or(refusing);
+        if self.states <= MAX_STATES {
+            self.dissenter = self.dissenter.or(refusing);
+        }
         (refusing.is_none() && !tracker.has_even_kinds()).then_some(layout)
     }
 

@@ -106,7 +106,7 @@ impl Reads {
         let targets = Vec::from_iter(
             targets
                 .split([',', '>'])
-                .filter_map(|target| TARGET.captures(target.trim().rsplit(' ').next()?)),
+                .filter_map(|target| TARGET.captures(without_type(target, read))),
         );
         let formats = Vec::from_iter(
             read.name("format").iter().flat_map(|format| format.as_str().split('%').skip(1)),
@@ -158,5 +158,14 @@ impl Reads {
 
             ..Item::default()
         }
+    }
+}
+
+/// The `n` of Java's `int n`.
+fn without_type<'t>(target: &'t str, read: &regex::Captures) -> &'t str {
+    if read.name("targets").is_some() {
+        target.split_whitespace().next_back().unwrap_or(target)
+    } else {
+        target
     }
 }

@@ -72,8 +72,12 @@ impl Writer<'_> {
             Node::Require { condition, source } => {
                 vec![line(format!("require {condition}"), std::slice::from_ref(source))]
             }
-            Node::Chance(condition) if condition.is_empty() => Vec::new(),
-            Node::Chance(condition) => vec![by_examples(format!("require {condition}"))],
+            Node::Chance { condition, is_slight }
+                if condition.is_empty() || (*is_slight && !self.draft.keeps_to_seen) =>
+            {
+                Vec::new()
+            }
+            Node::Chance { condition, .. } => vec![by_examples(format!("require {condition}"))],
             Node::Repeat { count, distinct, clauses, body, sources } => {
                 let distinct = if *distinct { " distinct" } else { "" };
                 let clauses = if clauses.is_empty() {

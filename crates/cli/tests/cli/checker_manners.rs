@@ -66,7 +66,7 @@ fn a_failed_assertion_is_a_failure_of_a_stress_test() {
     let desk = with_checker("assert ok, 'another sum'");
     desk.run("stress wrong.py --brute right.py --seed 1 --out a").says(1, &["another sum"]);
     desk.run("stress wrong.py --seed 1 --out b").says(1, &["likely", "another sum"]);
-    let desk = with_checker("assert n > 3");
+    let desk = with_checker("assert n < 10");
     desk.run("stress right.py --seed 1 --cases 30").says(0, &["passed over as a bad guess"]);
 }
 

@@ -34,8 +34,8 @@ fn samples_are_enough_and_the_failure_is_shown_as_resting_on_a_guess() {
     let desk = samples("3\r\n5 -2 5\r\n", "2\n-7 4");
     desk.c("sol.c", &largest("if (best < 0) best = 0;"));
     let parts = [
-        "Guessed from 2 inputs:\n  n: 1..100\n  a[n]: -10..10\n",
-        "input:\n  1\n  -1\n",
+        "Guessed from 2 inputs:\n  n: 2..8\n  a[n]: -7..5 except 0\n",
+        "input:\n  2\n  -1 -1\n",
         "rests on the guess above",
     ];
     let ran = desk.run("stress sol.c --brute brute.c --seed 1");
@@ -43,7 +43,7 @@ fn samples_are_enough_and_the_failure_is_shown_as_resting_on_a_guess() {
     let command = ran.out.lines().last().unwrap().strip_prefix("reproduce: whorl ").unwrap();
     let again = desk.run(&format!("{command} --json -j 1")).json();
     assert_eq!(again["failure"]["rests_on_guess"], true);
-    assert_eq!(again["guess"]["spec"], "n: 1..100\na[n]: -10..10\n");
+    assert_eq!(again["guess"]["spec"], "n: 2..8\na[n]: -7..5 except 0\n");
     assert_eq!(again["failure"]["input_path"], "found/001.in");
 
     desk.run("judge sol.c").says(1, &["found/001 comes from a guessed spec"]);
@@ -56,11 +56,7 @@ fn a_property_of_every_sample_is_kept_and_what_lies_beyond_is_no_verdict() {
     needs!("gcc");
     let desk = samples("3\n2 5 9\n", "4\n1 4 4 7\n");
     desk.c("sol.c", &largest("best = a[n - 1];"));
-    let parts = [
-        "sorted",
-        "No failure in 400 cases",
-        "Beyond the guess, where a[2] is less than the value before it",
-    ];
+    let parts = ["sorted", "No sure failure in 400 cases", "WA where `sorted(a)` does not hold"];
     desk.run("stress sol.c --brute brute.c --seed 1 --cases 400").says(0, &parts);
     assert_eq!(desk.snapshot("found").len(), 1);
     desk.run("validate found/question-001.txt --spec 'n: 1..9; a[n]: -99..99 sorted'").says(1, &[]);
@@ -69,14 +65,14 @@ fn a_property_of_every_sample_is_kept_and_what_lies_beyond_is_no_verdict() {
     desk.c("narrow.c", &largest("best = (short)best;"));
     let report =
         desk.run("stress narrow.c --brute brute.c --seed 1 --cases 400 --json").says(0, &[]).json();
-    assert_eq!(report["beyond_guess"]["input"], "1\n32768\n");
+    assert_eq!(report["beyond_guess"]["input"], "3\n1 1 32768\n");
 }
 
 #[test]
 fn an_input_that_the_reference_fails_on_is_passed_over_unless_it_is_a_sample() {
     needs!("gcc");
     let desk = samples("3\n5 2 5\n", "2\n7 4\n");
-    desk.c("brute.c", &largest("assert(n > 1);")).c("sol.c", &largest("if (n == 1) abort();"));
+    desk.c("brute.c", &largest("assert(n < 7);")).c("sol.c", &largest("if (n > 6) abort();"));
     let report =
         desk.run("stress sol.c --brute brute.c --seed 1 --cases 100 --json").says(0, &[]).json();
     assert!(report["doubted"].as_u64() > Some(0), "{report}");
@@ -151,13 +147,14 @@ fn judge_prints_the_command_that_shrinks_a_large_test() {
     plain
         .run("judge sol.c")
         .says(1, &["shrink it: whorl shrink sol.c 1.in --brute RIGHT_SOLUTION"]);
+    std::fs::rename(plain.path("brute.c"), plain.path("other.c")).unwrap();
     plain
         .run("shrink sol.c 1.in")
         .says(0, &["its output was not checked", "add --brute"])
         .lacks("AC");
     plain
-        .run("shrink sol.c 1.in --brute brute.c")
-        .says(1, &["input:\n  1\n  2\n", "shrunk by this guess:", "rests on that guess"]);
+        .run("shrink sol.c 1.in --brute other.c")
+        .says(1, &["input:\n  2\n  1 2\n", "shrunk by this guess:", "rests on that guess"]);
     plain.write("1.in", "2\n1 5\n").run("judge sol.c").says(1, &[]).lacks("shrink it");
 }
 
@@ -171,13 +168,13 @@ fn a_generators_own_input_is_the_failure_and_a_smaller_one_is_a_question() {
     let report = ran.says(1, &[]).json();
     assert!(desk.read(&text(&report["failure"]["input_path"])).starts_with("50\n"));
     assert_eq!(report["failure"]["rests_on_guess"], false);
-    assert_eq!(desk.read(&text(&report["beyond_guess"]["input_path"])), "3\n1 2 3\n");
+    assert_eq!(desk.read(&text(&report["beyond_guess"]["input_path"])), "3\n2 3 4\n");
     assert!(text(&report["beyond_guess"]["question"]).ends_with("allow this input?"));
 
     // Tests that cannot be paired never stopped a generator.
     desk.write("1.in", "1\n1\n").write("1.in.txt", "1\n2\n");
     desk.run("stress sol.c --brute brute.c --gen gen.c --seed 1")
-        .says(1, &["learns nothing from the tests", "1 2 3"]);
+        .says(1, &["learns nothing from the tests", "2 3 4"]);
 }
 
 #[test]

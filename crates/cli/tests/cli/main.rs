@@ -47,6 +47,7 @@ mod run;
 mod shortcuts;
 mod slips;
 mod slowest;
+mod statement;
 mod stress;
 mod student_pages;
 mod students;

@@ -175,6 +175,7 @@ fn a_brute_force_may_print_only_what_the_checker_needs() {
     desk.run(&format!("stress wrong.c {flags}"))
         .says(1, &["does not accept the brute force's own output"]);
     assert_eq!([desk.read("found/001.in"), desk.read("found/001.ans")], ["3\n", "6\n"]);
+    std::fs::remove_file(desk.path("brute.c")).unwrap();
     desk.c("crashes.c", &format!("{ECHO} assert(n < 7);"));
     desk.run("stress crashes.c --spec 'n: 1..1000' --seed 1")
         .says(1, &["found/002.in found/002.actual"]);

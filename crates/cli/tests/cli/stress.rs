@@ -252,7 +252,7 @@ fn a_spec_that_rejects_a_test_is_an_error_and_a_condition_narrows_the_search() {
     stress("--spec 'a b: 1..99'").says(2, &["test 1: the spec rejects it", "--require"]);
     stress("--spec 'a b: 1..1,000' --require 'a <= 99' --require 'b <= 99'").says(0, &["a 1..99"]);
     stress("--spec 'a b: 1..1,000'").says(1, &["501"]);
-    stress("--require 'a <= 99'").says(2, &["needs a spec"]);
+    stress("--require 'c <= 99'").says(2, &["whose names are a, b"]);
 }
 
 #[test]

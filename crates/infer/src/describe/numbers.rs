@@ -76,9 +76,7 @@ impl Describer<'_> {
         if !is_count && !self.is_stated() {
             traits = series_traits(&series(cells, &numbers.values, role));
             traits.exception = self.exception(cells, &numbers.values, extent);
-            if traits.exception.is_empty() {
-                traits.exception = zero_exception(&numbers.values);
-            }
+            traits.lacks_zero = lacks_zero(&numbers.values);
         }
         traits.has_negative_zero = numbers.has_negative_zero;
 
@@ -145,13 +143,13 @@ impl Describer<'_> {
         } else {
             let extent = self.range(cells, &numbers, Role::List, false);
             let has_negative_zero = numbers.has_negative_zero;
-            let exception = if exception.is_empty() && !self.is_stated() {
-                zero_exception(&numbers.values)
-            } else {
-                exception
-            };
+            let lacks_zero = !self.is_stated() && lacks_zero(&numbers.values);
 
-            ("abcdef", Domain::Numbers(extent), Traits { has_negative_zero, exception, ..order })
+            (
+                "abcdef",
+                Domain::Numbers(extent),
+                Traits { has_negative_zero, lacks_zero, exception, ..order },
+            )
         };
         Field { index, traits, is_series: true, ..Field::new(self.name(names), domain) }
     }
@@ -182,8 +180,8 @@ impl Describer<'_> {
 }
 
 /// Values of both signs may be meant to have no 0, as where all are 1 or −1.
-fn zero_exception(values: &[i64]) -> String {
+fn lacks_zero(values: &[i64]) -> bool {
     let has_both_signs =
         values.iter().any(|&value| value < 0) && values.iter().any(|&value| value > 0);
-    if has_both_signs && !values.contains(&0) { " except 0".to_owned() } else { String::new() }
+    has_both_signs && !values.contains(&0)
 }

@@ -186,7 +186,10 @@ impl Describer<'_> {
             (Some(Less), Some(Equal)) => "<=",
             _ => return,
         };
-        self.chances.push(Node::Chance(format!("{name} {sign} {}", before.term)));
+        self.chances.push(Node::Chance {
+            condition: format!("{name} {sign} {}", before.term),
+            is_slight: true,
+        });
     }
 
     /// That a length is always even, as where its elements are paired, or always odd.
@@ -196,7 +199,10 @@ impl Describer<'_> {
         let is_telling = known.values.len() as i64 >= 3 + remainder
             && known.values.iter().any(|&value| value != known.values[0]);
         known.has_parity = is_telling && known.values.iter().all(|value| value % 2 == remainder);
-        known.has_parity.then(|| Node::Chance(format!("{name} % 2 == {remainder}")))
+        known.has_parity.then(|| Node::Chance {
+            condition: format!("{name} % 2 == {remainder}"),
+            is_slight: false,
+        })
     }
 
     /// ` except u`, for an index that always differs from the one before it.

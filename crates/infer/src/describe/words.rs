@@ -216,5 +216,6 @@ fn even_split(name: &str, tokens: &[&[u8]]) -> Option<Node> {
         2 * token.iter().filter(|&&character| character == first).count() == token.len()
     };
     let condition = format!("count({name}, \"{}\") == len({name})/2", char::from(first));
-    (tokens.len() > 1 && tokens.iter().all(is_half)).then_some(Node::Chance(condition))
+    (tokens.len() > 1 && tokens.iter().all(is_half))
+        .then_some(Node::Chance { condition, is_slight: true })
 }

@@ -320,13 +320,13 @@ impl Editor<'_> {
             return self.set_end_as(place, side, edge);
         };
 
-        // After a multiplication sign, or against the samples, only the power is left.
+        // Against the samples, only the power is left.
         let as_power = Edge { text: power.clone(), ..*edge };
-        if self.source.contains("*10") || self.set_end_as(place, side, edge).is_err() {
+        if self.set_end_as(place, side, edge).is_err() {
             return self.set_end_as(place, side, &as_power);
         }
         let note = format!(
-            "`{}` is taken as it stands, though a browser's copy flattens {} to it",
+            "`{}` is taken as it stands, though it may be what a browser's copy leaves of {}.",
             edge.text,
             power.replace("1e", "10^")
         );
@@ -366,6 +366,9 @@ impl Editor<'_> {
                 Ok(value) if value.abs() < 1e4 => short(value as i64 + gap),
                 _ => offset(&edge.text, gap),
             };
+            if let Ok(value) = end.parse::<f64>() {
+                extent.make_room_for(side, value);
+            }
             extent.state(side, end, is_users);
             Some(())
         })
@@ -535,16 +538,13 @@ fn is_another_record(left: &[Term], right: &[Term]) -> bool {
     left.iter().zip(right).all(is_twin)
 }
 
-/// `1e5` for `105`, and `2e5` for the product that `2*105` has become.
+/// `1e5` for `105`.
 fn as_power(end: &str) -> Option<String> {
     let value: i64 = end.parse().ok()?;
-    (1..=9).find_map(|factor| {
-        let flattened = (value % factor == 0).then(|| value.abs() / factor)?;
-        let exponent = match flattened {
-            102..=109 => flattened - 100,
-            1010..=1018 => flattened - 1000,
-            _ => return None,
-        };
-        Some(format!("{}e{exponent}", factor * value.signum()))
-    })
+    let exponent = match value.unsigned_abs() {
+        flattened @ 102..=109 => flattened - 100,
+        flattened @ 1010..=1018 => flattened - 1000,
+        _ => return None,
+    };
+    Some(format!("{}e{exponent}", value.signum()))
 }

@@ -108,6 +108,9 @@ pub(crate) fn apply(draft: Draft, statement: &Statement, examples: &[Example]) -
             unread.push(Unread { sentence, contradiction: None, is_about_large: false });
         }
     }
+    if editor.draft.places().iter().all(|place| place.field.sources.is_empty()) {
+        editor.notes.push("No bound on the input was found in the statement.".to_owned());
+    }
     (editor.draft, Report { unread, notes: editor.notes })
 }
 

@@ -46,7 +46,7 @@ static RESTATEMENT: LazyLock<Regex> =
 /// A list of characters or words does not say these.
 static BEYOND_CHOICES: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)(?:end|begin|start)s? with|first (?:char|digit|letter|symbol)|last (?:char|digit|letter|symbol)|exactly one|at least one|at most one|substring|palindrom|number of|adjacent|consecutive",
+        r"(?i)(?:end|begin|start)s? with|first (?:char|digit|letter|symbol)|last (?:char|digit|letter|symbol)|exactly one|at least one|at most one|substring|palindrom|number of|adjacent|consecutive|\bno\b",
     )
 });
 /// The promise that a fraction has a value modulo a prime fails on no input that chance finds.
@@ -86,9 +86,6 @@ impl Parsed {
 
     pub(super) fn doubts(&self) -> Vec<Range<usize>> {
         let text = &self.sentence.text;
-        if NOT_OF_INPUT.is_match(text) {
-            return Vec::new();
-        }
         let promised_from = match PROMISE.find(text) {
             Some(promise) => promise.end(),
             None if self.sentence.section == Section::Constraints => 0,
@@ -122,4 +119,8 @@ pub(super) fn is_about_large(sentence: &str) -> bool {
 
 pub(crate) fn says_more_than_choices(clause: &str) -> bool {
     BEYOND_CHOICES.is_match(clause)
+}
+
+pub(super) fn is_beside_the_point(sentence: &str) -> bool {
+    NOT_OF_INPUT.is_match(sentence) || !sentence.contains(char::is_alphanumeric)
 }

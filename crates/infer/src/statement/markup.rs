@@ -111,7 +111,7 @@ pub(super) fn plain(text: &str) -> String {
 
     let text = TEX.apply(&text);
     let text = COMMAND.replace_all(&text, |command: &Captures| meaning(&command[1]).to_owned());
-    paste::with_subscripts(&SIGNS.apply(&text))
+    paste::with_powers(paste::with_subscripts(&SIGNS.apply(&text)))
 }
 
 fn without_html(text: &str) -> String {

@@ -189,6 +189,7 @@ impl Statement {
 
 /// Some pages have a section twice, and the story comes last, since it only fills gaps.
 fn keep_telling(sentences: &mut Vec<Sentence>) {
+    sentences.retain(|sentence| !doubts::is_beside_the_point(&sentence.text));
     sentences.sort_by_key(|sentence| sentence.section == Section::Story);
     let mut seen = std::collections::HashSet::new();
     sentences.retain(|sentence| {

@@ -28,6 +28,10 @@ static FLAT_SUBSCRIPTS: LazyLock<Rewrites> = LazyLock::new(|| {
     ])
 });
 
+/// Nobody writes `2*105` for 210.
+static FLAT_PRODUCT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d ?\* ?10[2-9]\b"));
+static FLAT_POWER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b10([2-9]|1[0-8])\b"));
+
 static UNBROKEN: LazyLock<Regex> = LazyLock::new(|| pattern(r"[^\s]+"));
 /// English words that look like a formula twice.
 const DOUBLED_WORDS: [&str; 6] = ["hh", "mm", "ss", "dd", "yy", "xx"];
@@ -128,4 +132,12 @@ fn flattened(formula: &str) -> String {
 
 pub(super) fn with_subscripts(text: &str) -> String {
     if text.contains('_') { text.to_owned() } else { FLAT_SUBSCRIPTS.apply(text) }
+}
+
+/// One power that is surely flattened shows that the others are too.
+pub(super) fn with_powers(text: String) -> String {
+    if text.contains('^') || !FLAT_PRODUCT.is_match(&text) {
+        return text;
+    }
+    FLAT_POWER.replace_all(&text, "10^{$1}").into_owned()
 }

@@ -144,3 +144,62 @@ fn a_checkers_free_score_has_only_the_range_as_its_bound() {
     let fault = "the submission scores 150, but the problem allows only 0 to 100";
     assert_eq!(grade(range, false, "AC=75 AC=75"), Err(fault.to_owned()));
 }
+
+#[test]
+fn scaled_shares_add_up_to_the_whole_and_nothing_is_divided_by_zero() {
+    let worth = |worth| Policy { worth: Some(worth), ..by(Aggregate::Sum) };
+    let mut test = Test::new("", Data::Bytes([].into()), None);
+    test.options.points = Some(10.0);
+    let tenths = of_groups(
+        [of_tests("a", 0..1, worth(0.1)), of_tests("b", 1..2, worth(0.2))],
+        by(Aggregate::Sum),
+    );
+    let grade = Grader {
+        root: &tenths,
+        tests: &[test.clone(), test],
+        judgements: &[Some(Judgement::accepted()), Some(Judgement::accepted())],
+    }
+    .grade()
+    .unwrap();
+    assert_eq!((grade.score, grade.maximum), (0.3, 0.3));
+
+    let empty = of_groups(
+        [of_tests("a", 0..1, by(Aggregate::Sum)), of_tests("b", 0..0, worth(5.0))],
+        by(Aggregate::Sum),
+    );
+    assert_eq!(graded(&empty, "AC"), "AC 10/10");
+    assert_eq!(Aggregate::Average.of(&[]), 0.0);
+}
+
+#[test]
+fn a_checkers_share_is_a_share_of_the_tests_points() {
+    let mut test = Test::new("", Data::Bytes([].into()), None);
+    test.options.points = Some(10.0);
+    let judgement = Judgement { award: Some(Award::Share(0.25)), ..Judgement::accepted() };
+    let root = of_tests("", 0..1, by(Aggregate::Sum));
+    assert_eq!(
+        Grader { root: &root, tests: &[test], judgements: &[Some(judgement)] }
+            .grade()
+            .unwrap()
+            .score,
+        2.5
+    );
+}
+
+#[test]
+fn only_an_accepted_group_must_score_within_its_range() {
+    let root = of_tests("", 0..2, Policy { range: Some((15.0, 20.0)), ..by(Aggregate::Sum) });
+    let outcome =
+        |results| graded_with(&root, results, ScoreFiles::default()).map(|grade| grade.score).ok();
+    assert_eq!(outcome("AC WA"), Some(10.0));
+    assert_eq!(outcome("- -"), Some(0.0));
+    assert_eq!(outcome("AC AC=5"), Some(15.0));
+    assert_eq!(outcome("AC AC=4"), None);
+}
+
+#[test]
+fn a_score_is_void_only_where_a_rejection_takes_points_away() {
+    let root = of_tests("", 0..2, Policy { rejection_voids_score: true, ..by(Aggregate::Sum) });
+    let is_void = |results| graded_with(&root, results, ScoreFiles::default()).unwrap().is_void;
+    assert_eq!(["AC WA", "WA WA", "AC AC"].map(is_void), [true, false, false]);
+}

@@ -150,3 +150,22 @@ fn hydro_goes_by_the_message() {
         assert_eq!(read(hydro::decision, code, errors, None), wanted, "{code} {errors}");
     }
 }
+
+#[test]
+fn a_fault_says_which_convention_the_checker_seems_to_follow() {
+    let fault = |reader: Reader, code| {
+        reader(code, &execution(code, "yes"), &TestOptions::default()).err().unwrap()
+    };
+    assert!(fault(testlib::decision, 3).contains("fault of the jury"));
+    assert!(fault(testlib::decision, 42).contains("ICPC convention"));
+    assert!(fault(hydro::decision, 0).contains("starts with `ok `"));
+    assert!(testlib::has_message(b"wrong answer 1st numbers differ"));
+    assert!(!testlib::has_message(b"debug"));
+}
+
+#[test]
+fn testlibs_points_are_read_past_debug_output_and_at_their_edges() {
+    assert_eq!(read(testlib::decision, 7, "points of interest\npoints 4", None), "WA 4");
+    assert_eq!(read(testlib::decision, 7, "points 0", Some(0.0)), "WA 0");
+    assert_eq!(read(testlib::decision, 7, "points 5", Some(0.0)), "AC 0");
+}

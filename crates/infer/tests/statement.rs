@@ -1,0 +1,297 @@
+//! Statements in the styles of the large judges, and what is claimed and asked with them.
+
+use whorl_infer::{Doubt, Evidence, Example, Failing, Guess, Statement, TooLong, Uptake};
+use whorl_spec::Scale;
+
+fn examples(samples: &[&str]) -> Vec<Example> {
+    samples.iter().map(|sample| Example::new("1.in", sample.as_bytes())).collect()
+}
+
+fn read(statement: &str, samples: &[&str]) -> Guess {
+    let evidence = Evidence::new(Some(Statement::read(statement).unwrap()));
+    Guess::informed(examples(samples), evidence.into())
+}
+
+fn with_program(source: &str, samples: &[&str]) -> Guess {
+    let mut evidence = Evidence::default();
+    evidence.add_program(source.as_bytes());
+    Guess::informed(examples(samples), evidence.into())
+}
+
+#[track_caller]
+fn reads_as(statement: &str, samples: &[&str], spec: &str) {
+    let guess = read(statement, samples);
+    assert_eq!(guess.text().unwrap(), spec, "{statement}");
+    assert_eq!(guess.unread(), [], "{statement}");
+}
+
+fn doubt(guess: &Guess, input: &str) -> Option<Doubt> {
+    let failing =
+        Failing { input: input.as_bytes(), answer: Some(b"1\n"), has_reference_failed: false };
+    guess.doubt(failing, &guess.broken_by(input.as_bytes(), guess.assumptions()))
+}
+
+#[test]
+fn every_spelling_of_a_bound_is_the_same_bound() {
+    for bound in [
+        r"$2 \le n \le 2 \cdot 10^5$",
+        r"$2\leq n\leq 2\times10^{5}$",
+        r"$2 \le n \le 200\,000$",
+        "2 ≤ n ≤ 2×10⁵",
+        "2 <= n <= 2e5",
+        "2 ≤ n ≤ 200,000",
+        "<p>2 &le; <i>n</i> &le; 2·10<sup>5</sup></p>",
+        "2≤n≤2⋅105",
+        "2≤n≤2⋅1052≤n≤2⋅105",
+        "2≤n≤2×10 \n5\n ",
+        "n is between 2 and 200000, inclusive.",
+    ] {
+        reads_as(bound, &["7\n"], "n: 2..2e5\n");
+    }
+}
+
+#[test]
+fn each_judges_style_gives_names_layout_and_bounds() {
+    let samples = ["3 2\n1 5 9\n"];
+    let spec = "n: 2..2e5, k: 1..n\na[n]: 1..1e9 distinct\n";
+    let styles = [
+        "## Input\n\nThe first line contains two integers $n$ and $k$ ($2 \\le n \\le 2 \\cdot 10^5$, $1 \\le k \\le n$).\n\n\
+         The second line contains $n$ distinct integers $a_1, a_2, \\ldots, a_n$ ($1 \\le a_i \\le 10^9$).\n\n## Output\n",
+        "## Constraints\n\n- $2 \\leq n \\leq 2 \\times 10^5$\n- $1 \\leq k \\leq n$\n- $1 \\leq a_i \\leq 10^9$\n- $a_i \\neq a_j$\n\n\
+         ## Input\n\n> $n$ $k$\n> \n> $a_1$ $\\ldots$ $a_n$\n\n## Output\n",
+        "\\section*{Input}\n\\begin{itemize}\n\\item One line with two integers $n$ and $k$ ($2 \\leq n \\leq 200\\,000$, $1 \\le k \\le n$).\n\
+         \\item One line with $n$ distinct integers, each between $1$ and $10^9$.\n\\end{itemize}\n\\section*{Output}\n",
+        "Input\r\nThe first input line has two integers n and k.\r\nThe next line has n distinct integers a_1,a_2,\\ldots,a_n.\r\n\
+         Output\r\nPrint a number.\r\nConstraints\r\n\r\n2 \\le n \\le 2 \\cdot 10^5\r\n1 \\le k \\le n\r\n1 \\le a_i \\le 10^9\r\n",
+        "1 ≤ k ≤ n\n2 ≤ n ≤ 2×10^5\n1 ≤ a_i ≤ 10^9\nAll a_i are distinct.\n",
+    ];
+    styles.iter().for_each(|statement| reads_as(statement, &samples, spec));
+}
+
+#[test]
+fn the_common_guarantees_become_part_of_the_spec() {
+    let cases = "Input\nThe first line contains t (1 ≤ t ≤ 100).\nThe first line of each test case contains n (1 ≤ n ≤ 1000).\n\
+        The second line contains a permutation p_1, …, p_n.\nIt is guaranteed that the sum of n over all test cases does not exceed 5000.";
+    reads_as(
+        cases,
+        &["2\n1\n1\n3\n1 2 3\n"],
+        "t: 1..100\nrepeat t, sum n <= 5000 {\n  n: 1..1000\n  p[n]: perm\n}\n",
+    );
+
+    let edges = |promise: &str| {
+        format!(
+            "Constraints\n2 ≤ N ≤ 50\n1 ≤ M ≤ 99\n1 ≤ u_i, v_i ≤ N\n{promise}\nInput\nN M\nu_1 v_1\n…\nu_M v_M\n"
+        )
+    };
+    let graph =
+        |properties: &str| format!("N: 2..50, M: 1..99\ngraph N M {properties} {{ u v }}\n");
+    let sample = ["4 5\n1 2\n3 2\n3 4\n1 3\n2 4\n"];
+    reads_as(
+        &edges("The given graph is simple and connected."),
+        &sample,
+        &graph("simple connected"),
+    );
+    reads_as(&edges("Vertex N can be reached from vertex 1."), &sample, &graph("routed"));
+
+    let string = |promise: &str| format!("2 ≤ |s| ≤ 20\n{promise}");
+    reads_as(&string("s consists of lowercase English letters."), &["ab\n"], "s: [a-z]{2..20}\n");
+    reads_as(&string("s is a correct bracket sequence."), &["(())\n"], "s: [()]{2..20} balanced\n");
+
+    let rows = |promise: &str| {
+        format!(
+            "Constraints\n1 ≤ n ≤ 9\n1 ≤ x_i, y_i ≤ 99\n{promise}\nInput\nn\nx_1 y_1\n…\nx_n y_n\n"
+        )
+    };
+    let sample = ["2\n10 7\n3 40\n"];
+    reads_as(
+        &rows("All points are distinct."),
+        &sample,
+        "n: 1..9\nrepeat n distinct { x y: 1..99 }\n",
+    );
+    reads_as(
+        &rows("All values are distinct."),
+        &sample,
+        "n: 1..9\nrepeat n, distinct x and y { x y: 1..99 }\n",
+    );
+}
+
+#[test]
+fn what_a_statement_does_not_promise_held_by_chance() {
+    let statement = "1 ≤ n ≤ 9\n1 ≤ a_i ≤ 50\nThe values may be equal.";
+    let guess = read(statement, &["3\n2 5 9\n", "4\n1 4 6 7\n"]);
+    assert_eq!(guess.supported(&[]).text().unwrap(), "n: 1..9\na[n]: 1..50\n");
+    assert!(guess.assumptions().is_empty());
+    assert_eq!(doubt(&guess, "1\n50\n"), None);
+}
+
+#[test]
+fn a_guarantee_that_is_not_understood_is_quoted_and_makes_every_failure_a_question() {
+    for promise in [
+        "It is guaranteed that an answer exists.",
+        "s ends with \"er\" or \"ist\".",
+        "You may assume that no letter follows itself.",
+    ] {
+        let guess = read(
+            &format!("Constraints\n2 ≤ |s| ≤ 20\ns consists of lowercase letters.\n{promise}"),
+            &["water\n"],
+        );
+        assert_eq!(doubt(&guess, "ab\n"), Some(Doubt::Unread(promise.to_owned())));
+        assert_eq!(doubt(&guess, "water\n"), None);
+        assert_eq!(guess.with_answer("s[1] != s[2]").unwrap().unread(), []);
+    }
+}
+
+#[test]
+fn a_sample_that_contradicts_a_bound_is_named() {
+    let guess = read("2 ≤ n ≤ 100\n3 ≤ k ≤ n", &["5 2\n"]);
+    let [unread] = guess.unread() else { panic!("{:?}", guess.unread()) };
+    assert_eq!(unread.sentence, "3 ≤ k ≤ n");
+    assert!(unread.contradiction.as_ref().unwrap().starts_with("1.in, line 1, column 3: k = `2`"));
+}
+
+#[test]
+fn a_power_that_may_be_flattened_is_read_as_what_allows_less() {
+    let guess = read("1≤n≤105", &["7\n"]);
+    assert_eq!(guess.text().unwrap(), "n: 1..105\n");
+    assert!(guess.notes()[0].contains("10^5"));
+    let Some(Doubt::Assumed(steps)) = doubt(&guess, "500\n") else { panic!() };
+    assert_eq!(steps[0].allowing, "n <= 1e5");
+    assert_eq!(read("1≤n≤105", &["700\n"]).text().unwrap(), "n: 1..1e5\n");
+}
+
+#[test]
+fn constraints_without_a_sample_are_a_spec_only_where_the_layout_is_plain() {
+    let alone = |text| Statement::read(text).unwrap().spec_alone();
+    let plain = alone("1000 <= n <= 2e5, 0 <= a_i <= 9");
+    assert!(plain.is_sure);
+    assert_eq!(plain.text, "n: 1000..2e5  # 1000 ≤ n ≤ 2e5\na[n]: 0..9    # 0 ≤ a_i ≤ 9\n");
+    assert!(!alone("1 <= n <= 9, 1 <= x_i, y_i <= 9").is_sure);
+}
+
+#[test]
+fn a_statement_has_a_limit_and_odd_quotes_do_no_harm() {
+    assert_eq!(Statement::read(&"n ".repeat(Statement::MAX_BYTES)).err(), Some(TooLong));
+    let guess = read("Input\nThe line has \" \" and \"\" and n (1 ≤ n ≤ 9).", &["3\n"]);
+    assert_eq!(guess.text().unwrap(), "n: 1..9\n");
+}
+
+#[test]
+fn from_samples_alone_only_what_they_show_is_claimed() {
+    let fact = |samples: &[&str], input| match doubt(&Guess::new(examples(samples)), input) {
+        Some(Doubt::Assumed(steps)) => {
+            Vec::from_iter(steps.into_iter().map(|step| step.fact)).join(", ")
+        }
+        other => format!("{other:?}"),
+    };
+    let lists = ["3\n20 50 20\n", "4\n70 30 40 40\n"];
+    assert_eq!(fact(&lists, "5\n20 70 20 33 69\n"), "None");
+    assert_eq!(fact(&lists, "1\n20\n"), "n = 1");
+    assert_eq!(fact(&lists, "3\n20 1 20\n"), "min(a) = 1");
+    assert_eq!(
+        fact(&["3\n12 15 19\n", "4\n11 14 14 17\n"], "3\n15 12 19\n"),
+        "`sorted(a)` does not hold"
+    );
+    assert_eq!(fact(&["5 2\n", "9 7\n"], "5 5\n"), "`m < n` does not hold");
+    assert_eq!(fact(&["4\n1 -1 -1 1\n"], "3\n1 0 1\n"), "`a != 0` does not hold");
+    assert_eq!(
+        fact(&["2\n)(\n", "4\n())(\n"], "2\n((\n"),
+        "`count(s, \"(\") == len(s)/2` does not hold"
+    );
+}
+
+#[test]
+fn either_answer_to_a_question_settles_it() {
+    let guess = Guess::new(examples(&["3\n12 15 19\n", "4\n11 14 14 17\n"]));
+    for input in ["1\n12\n", "3\n15 12 19\n", "3\n12 15 99\n"] {
+        let Some(Doubt::Assumed(steps)) = doubt(&guess, input) else { panic!("{input}") };
+        let allowed = guess.with_answer(&steps[0].allowing).unwrap();
+        assert!(allowed.supported(&[]).takes(input.as_bytes()), "{input}");
+
+        let forbidden = guess.with_answer(&steps[0].forbidding).unwrap();
+        assert!(!forbidden.supported(&forbidden.assumptions()).takes(input.as_bytes()), "{input}");
+        assert!(!guess.only_narrows(&steps[0].forbidding));
+    }
+    assert!(guess.only_narrows("n <= 3"));
+    assert!(read("1 ≤ n ≤ 99", &["3\n"]).only_narrows("n <= 8"));
+    assert!(guess.with_answer("z >= 1").unwrap_err().to_string().contains("whose names are n, a"));
+}
+
+#[test]
+fn a_programs_source_gives_names_and_tells_keywords_from_data() {
+    let sample = ["3 20\n50 20 50\n"];
+    for source in [
+        "int size, cap; scanf(\"%d %d\", &size, &cap), memset(w, 0, sizeof w); for (int i = 0; i < size; i++) scanf(\"%d\", &w[i]);",
+        "cin >> size >> cap; for (int i = 0; i < size; i++) cin >> w[i];",
+        "size, cap = map(int, input().split())\nw = list(map(int, input().split()))",
+        "input! { size: usize, cap: u64, w: [u64; size] }",
+    ] {
+        assert_eq!(
+            with_program(source, &sample).text().unwrap(),
+            "size cap: 1..100\nw[size]: 1..100\n",
+            "{source}"
+        );
+    }
+
+    let rows = ["6\nann 10\nbob 30\nann 20\nbob 20\nann 50\nbob 10\n"];
+    assert!(with_program("if word == 'ann': pass", &rows).text().unwrap().contains("\"ann\""));
+    assert!(!with_program("print(1)", &rows).text().unwrap().contains("\"ann\""));
+    assert!(with_program("tree = int(input())", &["5\n"]).spec().is_ok());
+}
+
+#[test]
+fn a_branch_for_a_size_shows_that_it_is_allowed() {
+    let reads = "n = int(input())\na = list(map(int, input().split()))\n";
+    let takes_one =
+        |source: &str| with_program(source, &["3\n20 50 20\n"]).supported(&[]).takes(b"1\n20\n");
+    assert!(takes_one(&format!("{reads}if n == 1: print(0)")));
+    assert!(!takes_one(&format!("{reads}if n == 10: print(0)")));
+}
+
+#[test]
+fn a_program_chooses_between_layouts_that_fit_the_sample_alike() {
+    let sample = ["3\n50 10 20\n70 70 30\n40 60 20\n"];
+    for is_square in [true, false] {
+        let mut guess = with_program("", &sample);
+        guess.ask_program(|input| {
+            let tokens = Vec::from_iter(str::from_utf8(input).unwrap().split_whitespace());
+            let rows: usize = tokens[0].parse().unwrap();
+            let wanted = 1 + rows * if is_square { rows } else { 3 };
+            [Uptake::Unsated, Uptake::Alike, Uptake::Doubtful]
+                [(tokens.len().cmp(&wanted) as i8 + 1) as usize]
+        });
+        assert_eq!(
+            guess.supported(&[]).takes(b"4\n10 20 30 40\n20 20 30 40\n30 20 10 40\n10 20 30 50\n"),
+            is_square
+        );
+    }
+}
+
+#[test]
+fn layouts_that_samples_once_hid() {
+    let board = ".B......\n".repeat(7) + "RRRRRRRR\n";
+    let boards = format!("4\n{}", format!("\n{board}").repeat(4));
+    assert!(Guess::new(examples(&[&boards])).text().unwrap().contains("grid 8 8"));
+
+    let trees = "2\n5\n1 2\n3 4\n5 3\n3 2\n4\n3 4\n5 1\n4 4\n1 3\n3\n1 2\n1 3\n3\n1 1\n2 3\n3 1\n";
+    assert!(Guess::new(examples(&[trees])).text().unwrap().contains("tree n"));
+
+    let ranges = "5 6\n20 20 10 30 20\n2 3 30\n2 3 40\n1 5 50\n1 4 90\n3 4 30\n3 5 20\n";
+    assert!(!Guess::new(examples(&[ranges])).text().unwrap().contains('|'));
+}
+
+#[test]
+fn what_is_drawn_within_the_evidence_needs_no_question() {
+    for samples in
+        [["3 2\n50 20 50\n1 2\n2 3\n", "5 1\n7 7 9 8 7\n2 5\n"], ["2\nab\n", "4\nbaab\n"]]
+    {
+        let guess = Guess::new(examples(&samples));
+        let supported = guess.supported(&[]);
+        let drawn = Vec::from_iter((0..50).filter_map(|seed| {
+            supported.draw(seed, Scale::Within { size: 1 + seed % 9, magnitude: 100 })
+        }));
+        assert!(drawn.len() > 25);
+        for drawn in drawn {
+            assert_eq!(doubt(&guess, str::from_utf8(&drawn.input).unwrap()), None);
+        }
+    }
+}
