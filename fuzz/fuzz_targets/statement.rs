@@ -12,7 +12,9 @@ fuzz_target!(|data: &[u8]| {
     let Ok(statement) = Statement::read(&String::from_utf8_lossy(next())) else { return };
     statement.spec_alone();
 
-    let sample = Example::new("sample", next());
+    // The target `guess` has the layouts of longer ones.
+    let sample = next();
+    let sample = Example::new("sample", &sample[..sample.len().min(24)]);
     let mut evidence = Evidence::new(Some(statement));
     evidence.add_program(next());
     let guess = Guess::informed(vec![sample], evidence.into());

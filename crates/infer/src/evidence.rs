@@ -187,9 +187,14 @@ impl Evidence {
                 .iter()
                 .filter(|condition| !narrowing.iter().any(|other| other == *condition)),
         );
-        report
-            .unread
-            .retain(|unread| !facts.iter().any(|condition| unread.is_answered_by(condition)));
+        // A question quotes the first of the sentences.
+        for condition in facts {
+            if let Some(first) =
+                report.unread.iter().position(|unread| unread.is_answered_by(condition))
+            {
+                report.unread.remove(first);
+            }
+        }
         let answered =
             Reading::from_draft(reading.layout.clone(), likely).unwrap_or_else(|| reading.clone());
         Ok(Reading { supported, report, narrowing, ..answered })

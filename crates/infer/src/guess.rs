@@ -8,12 +8,14 @@ use crate::layout::Layout;
 use crate::reading::Reading;
 use crate::stated::is_upper_bound;
 use crate::{BadAnswer, Evidence, Example, NotUnderstood, Unread, search};
+use whorl_spec::Scale;
 
 /// Only inputs up to this size are mutated.
 pub(crate) const MAX_SEED_BYTES: usize = 4 << 10;
 pub(crate) const MAX_SEEDS: usize = 200;
 /// A layout that costs less than this more than the best is as likely.
 const DOUBT_MARGIN: u32 = 4;
+const SATISFYING_DRAWS: u64 = 64;
 
 /// What can be told of a problem's inputs without a spec: enough to make new ones and to shrink one.
 ///
@@ -107,7 +109,7 @@ impl Guess {
     /// The guess with one more of the user's conditions in it.
     pub fn with_answer(&self, answer: &str) -> Result<Self, BadAnswer> {
         let mut evidence = (*self.evidence).clone();
-        evidence.answers.push(answer.to_owned());
+        evidence.answers.push(as_typed(answer));
         Self { evidence: evidence.into(), ..self.clone() }.answered()
     }
 
@@ -137,13 +139,13 @@ impl Guess {
     /// a bound of the statement.
     pub fn only_narrows(&self, answer: &str) -> bool {
         let Some(unanswered) = self.readings.first() else { return true };
-        let alone = Evidence { answers: vec![answer.to_owned()], ..(*self.evidence).clone() };
+        let alone = Evidence { answers: vec![as_typed(answer)], ..(*self.evidence).clone() };
         let Ok(answered) = alone.answered(unanswered, &self.examples) else { return true };
 
         let open_points =
             |reading: &Reading| reading.report.unread.len() + reading.supported.assumptions().len();
         let is_below_stated = self.has_statement()
-            && is_upper_bound(answer)
+            && is_upper_bound(&as_typed(answer))
             && open_points(&answered) == open_points(unanswered);
         is_below_stated || !answered.narrowing.is_empty()
     }
@@ -158,6 +160,14 @@ impl Guess {
     /// Whether there is a spec, and it takes this input in any spacing.
     pub fn takes(&self, input: &[u8]) -> bool {
         self.spec().is_ok_and(|spec| spec.takes(input.trim_ascii_start()))
+    }
+
+    /// Whether any new input can be made within the evidence, which some conditions rule out.
+    pub fn is_satisfiable(&self) -> bool {
+        let supported = self.supported(&[]);
+        let Ok(spec) = supported.spec() else { return true };
+        let scale = |seed: u64| Scale::Within { size: 1u64 << (seed % 8), magnitude: u64::MAX };
+        (0..SATISFYING_DRAWS).any(|seed| spec.draw_briefly(seed, scale(seed)).is_some())
     }
 
     /// The inputs that it rests on, smallest first.
@@ -197,4 +207,13 @@ pub(crate) struct Learned {
     pub mutated_percent: usize,
     /// The spec with its values kept apart, if large inputs are valid only so.
     pub spread: Option<Spec>,
+}
+
+fn as_typed(condition: &str) -> String {
+    condition
+        .trim()
+        .replace('≤', "<=")
+        .replace('≥', ">=")
+        .replace('≠', "!=")
+        .replace(['×', '·', '⋅'], "*")
 }

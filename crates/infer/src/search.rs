@@ -17,7 +17,7 @@ const MAX_PARTS: usize = 10;
 const MAX_DEPTH: usize = 2;
 const MAX_COST: u32 = 520;
 const MAX_STATES: usize = 1500;
-const MAX_STATES_FOR_FIRST: usize = 10_000;
+const MAX_STATES_FOR_FIRST: usize = 4000;
 const MAX_STEPS: usize = 30_000_000;
 /// How many layouts are kept, and how much dearer than the best they may be.
 const MAX_LAYOUTS: usize = 12;

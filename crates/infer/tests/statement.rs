@@ -295,3 +295,47 @@ fn what_is_drawn_within_the_evidence_needs_no_question() {
         }
     }
 }
+
+#[test]
+fn a_plain_sentence_about_the_input_is_held_to_or_quoted() {
+    for (sentence, forbidden) in [
+        ("All a_i are non-zero.", "1 1\n0\n"),
+        ("a_1 = 1.", "1 1\n0\n"),
+        ("At least one element is positive.", "1 1\n0\n"),
+        ("It is guaranteed that at least one element is positive.", "1 1\n0\n"),
+        ("The sum of all a_i is even.", "1 1\n1\n"),
+        ("It is guaranteed that n + k is even.", "3 2\n0 0 0\n"),
+        ("k is a power of two.", "3 3\n0 0 0\n"),
+        ("All a_i are odd and distinct.", "2 1\n1 1\n"),
+        ("The array does not contain zeros.", "1 1\n0\n"),
+        ("If k = 1, then n = 1.", "2 1\n0 0\n"),
+        ("Гарантируется, что n больше единицы.", "1 1\n0\n"),
+    ] {
+        let start = "Input\nThe first line contains two integers n and k (1 ≤ k ≤ n ≤ 100).\nThe second line contains n integers a_1, ..., a_n (-100 ≤ a_i ≤ 100).";
+        let guess = read(&format!("{start}\n{sentence}\nOutput"), &["4 2\n1 3 5 7\n"]);
+        assert!(!guess.takes(forbidden.as_bytes()) || !guess.unread().is_empty(), "{sentence}");
+    }
+    assert_eq!(read("1 <= n <= 10, n is at least two", &["3\n"]).unread().len(), 1);
+}
+
+#[test]
+fn each_condition_answers_one_sentence_in_any_notation() {
+    let guess =
+        read("1 ≤ n ≤ 9\n-9 ≤ a_i ≤ 9\nThe sum is even.\nThere is no zero in it.", &["2\n3 -5\n"]);
+    let once = guess.with_answer("sum(a) % 2 == 0").unwrap();
+    assert_eq!(doubt(&once, "1\n0\n"), Some(Doubt::Unread("There is no zero in it.".to_owned())));
+    let twice = once.with_answer("a_i ≠ 0").unwrap();
+    assert!(twice.unread().is_empty() && twice.takes(b"1\n2\n") && !twice.takes(b"1\n0\n"));
+
+    let alone = Guess::new(examples(&["3\n5 2 9\n"]));
+    assert!(alone.with_answer("n ≥ 1").unwrap().supported(&[]).takes(b"1\n5\n"));
+    assert!(alone.is_satisfiable() && !alone.with_answer("n >= 50").unwrap().is_satisfiable());
+}
+
+#[test]
+fn a_symmetric_pair_is_the_same_both_ways_round() {
+    let statement = "Friendship is symmetric.\nInput\nThe first line contains m (1 ≤ m ≤ 9).\n\
+Each of the next m lines contains a_i and b_i (1 ≤ a_i, b_i ≤ 5). Each pair is described exactly once.";
+    let guess = read(statement, &["2\n1 2\n5 3\n"]);
+    assert!(guess.takes(b"2\n1 2\n1 3\n") && !guess.takes(b"2\n1 2\n2 1\n"));
+}

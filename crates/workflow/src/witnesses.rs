@@ -143,6 +143,14 @@ impl Rulebook<'_> {
         for condition in &self.builder.problem.conditions_on_guess {
             guess = guess.with_answer(condition).map_err(Error::at("--require".as_ref()))?;
         }
+        if !self.builder.problem.conditions_on_guess.is_empty() && !guess.is_satisfiable() {
+            let spec =
+                guess.supported(&[]).text().unwrap_or_default().trim_end().replace('\n', "; ");
+            return Err(Error::at("--require".as_ref())(format!(
+                "no input could be made that fits `{spec}`; widen another range too, or give a spec"
+            )));
+        }
+
         Ok(guess)
     }
 

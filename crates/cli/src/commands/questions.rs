@@ -25,7 +25,11 @@ pub(super) fn settle(
             Ok(Some(Status::Rejected))
         }
         Some(false) if remember(bench, guess, forbidding.as_slice()) => Ok(None),
-        _ => Ok(Some(Status::Fine)),
+        Some(false) => {
+            terminal::note("to search on without such inputs, say what must hold with --require");
+            Ok(Some(Status::Fine))
+        }
+        None => Ok(Some(Status::Fine)),
     }
 }
 

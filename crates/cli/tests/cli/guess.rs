@@ -83,7 +83,7 @@ fn an_input_that_the_reference_fails_on_is_passed_over_unless_it_is_a_sample() {
     // Shrinking does not slip into what the reference refuses either.
     desk.c("crash.c", &largest("if (n == 1 || n > 4) abort();"));
     desk.run("stress crash.c --brute brute.c --seed 1").says(1, &["input:\n  5\n"]);
-    desk.write("3.in", "1\n3\n");
+    desk.write("3.in", "7\n3 3 3 3 3 3 3\n");
     desk.run("stress sol.c --brute brute.c --cases 100").says(2, &["the brute force"]);
 }
 

@@ -23,7 +23,7 @@ static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"[A-Za-z_]\w*"));
 /// A condition that the guess cannot take.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "`{condition}` is no condition on the guessed input, whose names are {names}; write one as in `n >= 2` or `max(a) <= 100`"
+    "`{condition}` is no condition on the guessed input, whose names are {names}; write one as in `n >= 2`, `a_i != 0` or `sum(a) <= 100`"
 )]
 pub struct BadAnswer {
     condition: String,
@@ -82,6 +82,13 @@ impl Editor<'_> {
                 "descending" => self.ordered(place, Order::Descending, false),
                 _ => self.property(Property::Balanced, &[place], true),
             };
+        }
+
+        // The statement's `a_i` stands for each value.
+        if answer.contains("_i")
+            && let [chain] = &chains_in(answer)[..]
+        {
+            return self.chain(chain, true);
         }
 
         let names = || NAME.find_iter(answer).map(|name| name.as_str());

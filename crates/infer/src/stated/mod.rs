@@ -18,6 +18,7 @@ pub(crate) use answers::{apply_answers, is_upper_bound};
 use crate::Example;
 use crate::draft::{Domain, Draft, Field, Node, Place};
 use crate::item::Item;
+use crate::statement::cues;
 use crate::statement::says_more_than_choices;
 use crate::statement::{Claim, Fact, Statement};
 
@@ -37,7 +38,7 @@ pub struct Unread {
 
 impl Unread {
     /// A plain bound answers only a sentence that has a formula.
-    /// Any other condition is taken to say what the sentences do.
+    /// Any other condition is taken to say what the sentence does.
     pub(crate) fn is_answered_by(&self, condition: &str) -> bool {
         !answers::is_plain_bound(condition) || self.sentence.contains(['≤', '<', '≥', '>'])
     }
@@ -72,12 +73,17 @@ struct Editor<'a> {
     /// Whether a bound such as `105` may be 10⁵.
     is_flat: bool,
     is_users: bool,
+    /// Whether a pair is the same the other way round.
+    is_symmetric: bool,
+
     notes: Vec<String>,
 }
 
 pub(crate) fn apply(draft: Draft, statement: &Statement, examples: &[Example]) -> (Draft, Report) {
     let mut editor = Editor::new(draft, examples, &statement.items);
     editor.is_flat = statement.is_flat;
+    editor.is_symmetric =
+        statement.mentions(&["symmetric", "mutual", "bidirectional", "undirected", "two-way"]);
 
     let mut facts = Vec::from_iter(&statement.facts);
     facts.sort_by_key(|fact| turn(fact));
@@ -148,7 +154,14 @@ fn unread(statement: &Statement, index: usize, outcomes: &[(&Fact, Applied)]) ->
             }
             _ => outcome.is_ok(),
         };
-        of_sentence().any(|(fact, outcome)| overlaps(fact) && settles(fact, outcome))
+        let settling =
+            || of_sentence().filter(|(fact, outcome)| overlaps(fact) && settles(fact, outcome));
+        // A formula says nothing of the words beside it.
+        let is_all_formulas = settling().all(|(fact, _)| is_formula(fact));
+        settling().next().is_some()
+            && !(is_all_formulas
+                && cues(&sentence.text, doubt.clone())
+                    .any(|cue| !is_explained(&sentence.text, cue)))
     };
 
     let failed_formulas = || {
@@ -190,6 +203,7 @@ impl<'a> Editor<'a> {
             sentence: String::new(),
             is_flat: false,
             is_users: false,
+            is_symmetric: false,
             notes: Vec::new(),
         }
     }
@@ -300,6 +314,23 @@ Some(())
             let item = self.items.iter().find(|item| item.base == field.base).or(self.items.last());
             fact.map(|fact| fact.sentence).or(item?.sentence)
         };
-        vague.filter_map(sentence_of).collect()
+
+        // A spec's trees have no root, and no bound on their degrees.
+        let has_tree = self.draft.text().contains("tree ");
+        let is_about_shape = |&index: &usize| {
+            has_tree
+                && ["binary tree", "is the parent of", "is a parent of"]
+                    .iter()
+                    .any(|words| statement.sentences[index].text.contains(words))
+        };
+        vague
+            .filter_map(sentence_of)
+            .chain((0..statement.sentences.len()).find(is_about_shape))
+            .collect()
     }
+}
+
+/// As the `distinct` of "k (1 ≤ k ≤ 26), the number of distinct letters", or the `exceed` of a bound that a formula repeats.
+fn is_explained(sentence: &str, cue: Range<usize>) -> bool {
+    sentence[..cue.start].contains(['—', '('])
 }

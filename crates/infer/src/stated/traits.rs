@@ -152,12 +152,17 @@ impl Editor<'_> {
             places.iter().filter(|place| place.path == first.path).count() == columns.len();
         let names = Vec::from_iter(columns.iter().map(|&column| &*places[column].field.name));
         let source = self.source.clone();
+        let is_unordered = self.is_symmetric && self.sentence.contains("pair");
         self.attempt(|draft| {
             let Node::Repeat { distinct, clauses, sources, .. } = draft.enclosing_mut(first)?
             else {
                 return None;
             };
-            if is_whole {
+            if let [one, other] = names[..]
+                && is_unordered
+            {
+                clauses.push(format!("distinct (min({one}, {other}), max({one}, {other}))"));
+            } else if is_whole {
                 *distinct = true;
             } else {
                 clauses.push(format!("distinct ({})", names.join(", ")));

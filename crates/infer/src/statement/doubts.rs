@@ -11,6 +11,9 @@ use super::phrases::is_permission;
 use super::sections::Section;
 use crate::rewrite::pattern;
 
+/// Fewer letters outside ASCII may be names or symbols.
+const MIN_FOREIGN_LETTERS: usize = 10;
+
 static PROMISE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?i)(?:is|are|'s|we|also|be) guaranteed?(?:,? that)?|guarantee[ds]?,? that|(?:you|it) (?:may|can) (?:safely |be )?assumed?(?: that)?|is (?:ensured|promised) that",
@@ -18,13 +21,13 @@ static PROMISE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static CUE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)[≤≥≠<>∈]|distinct|\bunique|are (?:all )?different|\bno (?:two|three|pair)|at least|at most|exactly (?:once|one|two)|\balways\b|\bnever\b|exceed|(?:no|not) (?:more|less|greater)|\bsorted|increasing|decreasing|ascending|chronological|coincide|divisible|a picture\]|\b(?:is|are) (?:correct|valid)|permutation",
+        r"(?i)[≤≥≠<>∈]|distinct|\bunique|are (?:all )?different|\bno (?:two|three|pair)|at least|at most|exactly (?:once|one|two)|\balways\b|\bnever\b|exceed|(?:no|not) (?:more|less|greater)|\bsorted|increasing|decreasing|ascending|chronological|coincide|divisible|a picture\]|\b(?:is|are) (?:correct|valid)|permutation|non-?zero|power of",
     )
 });
 /// These say nothing that a spec does not hold to anyway.
 static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)\b(?:are|is)(?: all| an)? integers?\.?$|exactly one (?:single )?space|leading zero|single spaces?|separated|line break|trailing|^(?:for )?(?:each|every|all|any)\b.{0,25}$|^(?:is|are) (?:a )?(?:string|sequence)s?$|inclusive\)?\.?$|no (?:extra|other) (?:characters|spaces)|real numbers?\.?$|decimal (?:digits|places)|after the decimal|^the (?:size|number|length|amount) of [a-z ]+\.?$",
+        r"(?i)\b(?:are|is)(?: all| an)? integers?\.?$|exactly one (?:single )?space|leading zero|single spaces?|separated|line break|trailing|^for (?:each|every|all|any)\b.{0,25}$|^(?:is|are) (?:a )?(?:string|sequence)s?$|inclusive\)?\.?$|no (?:extra|other) (?:characters|spaces)|real numbers?\.?$|decimal (?:digits|places)|after the decimal|^the (?:size|number|length|amount) of [a-z ]+\.?$",
     )
 });
 /// Only a large input or answer can break these.
@@ -52,6 +55,27 @@ static BEYOND_CHOICES: LazyLock<Regex> = LazyLock::new(|| {
 /// The promise that a fraction has a value modulo a prime fails on no input that chance finds.
 static NOT_OF_INPUT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^Pretests|whether it is guaranteed|irreducible fraction"));
+/// A sentence of the input's section with none of these says what holds, and not what is where.
+static DESCRIPTIVE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"(?i)["—:]|\b(?:lines?|rows?|follow|denot|describ|descript|mean|represent|correspond|indicat|numbered|indexed|input|test|separat|print|format|stand|note|consider|see|quer|charact|type|given|then there)"#,
+    )
+});
+static CLAIM: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(?:All|No|None|At least|Exactly|Either|The sum|If \w ?[=≠<≤])\b|^\w(?:_\S+)? (?:= |is an? |is not |is even|is odd)|(?:does|do) ?n[o']t (?:contain|have)",
+    )
+});
+/// A story promises in few ways besides a guarantee.
+static STORY_PROMISE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^No (?:two|three) \w+(?: \w+)? (?:are|have|share|lie|coincide)\b|^All (?:the )?\w+ (?:are|have) (?:pairwise )?(?:distinct|different)\b",
+    )
+});
+/// What is said of several things together does not hold of each.
+static COMPOUND: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)\b(?:sum|product|either|neither|at least one|some|exists?)\b|\w ?[+*] ?\w+ $")
+});
 static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[^\s]+"));
 
 impl Parsed {
@@ -81,14 +105,23 @@ impl Parsed {
     }
 
     pub(super) fn is_promise(&self) -> bool {
-        self.sentence.section == Section::Constraints || PROMISE.is_match(&self.sentence.text)
+        self.is_promise_throughout() || PROMISE.is_match(&self.sentence.text)
+    }
+
+    fn is_promise_throughout(&self) -> bool {
+        let text = &self.sentence.text;
+        match self.sentence.section {
+            Section::Constraints => true,
+            Section::Input => CLAIM.is_match(text) && !DESCRIPTIVE.is_match(text),
+            Section::Story => STORY_PROMISE.is_match(text),
+        }
     }
 
     pub(super) fn doubts(&self) -> Vec<Range<usize>> {
         let text = &self.sentence.text;
         let promised_from = match PROMISE.find(text) {
             Some(promise) => promise.end(),
-            None if self.sentence.section == Section::Constraints => 0,
+            None if self.is_promise_throughout() || is_foreign(text) => 0,
             None if self.sentence.section == Section::Story || is_format_line(&self.tokens) => {
                 return Vec::new();
             }
@@ -123,4 +156,19 @@ pub(crate) fn says_more_than_choices(clause: &str) -> bool {
 
 pub(super) fn is_beside_the_point(sentence: &str) -> bool {
     NOT_OF_INPUT.is_match(sentence) || !sentence.contains(char::is_alphanumeric)
+}
+
+pub(super) fn is_compound(clause: &str) -> bool {
+    COMPOUND.is_match(clause)
+}
+
+/// The words in a part of a sentence that hint at a bound. Formulas are read by themselves.
+pub(crate) fn cues(sentence: &str, part: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+    let words = CUE.find_iter(sentence).filter(|cue| cue.as_str().starts_with(char::is_alphabetic));
+    words.map(|cue| cue.range()).filter(move |cue| part.contains(&cue.start))
+}
+
+fn is_foreign(sentence: &str) -> bool {
+    sentence.chars().filter(|letter| letter.is_alphabetic() && !letter.is_ascii()).count()
+        >= MIN_FOREIGN_LETTERS
 }

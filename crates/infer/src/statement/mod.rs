@@ -14,7 +14,7 @@ mod tokens;
 
 use std::ops::Range;
 
-pub(crate) use doubts::says_more_than_choices;
+pub(crate) use doubts::{cues, says_more_than_choices};
 pub(crate) use formula::{Chain, Term};
 use items::Outline;
 use sections::{Section, Sentence};
@@ -117,6 +117,14 @@ pub(crate) enum Property {
     LastIsReached,
 }
 
+impl Claim {
+    /// Whether it is about each value by itself.
+    fn is_of_one(&self) -> bool {
+        use Property::{Even, Odd, Prime};
+        matches!(self, Self::Multiple(_) | Self::Least { .. } | Self::Property(Even | Odd | Prime))
+    }
+}
+
 impl Property {
     pub(crate) fn is_of_graph(self) -> bool {
         use Property::{Acyclic, Connected, Directed, LastIsReached, Loopless, Simple, Tree};
@@ -174,11 +182,11 @@ impl Statement {
     /// Whether lines of several kinds are to be expected.
     pub(crate) fn has_kinds(&self) -> bool {
         let words = ["quer", "type", "operation", "command", "event", "request", "instruction"];
-        !self.templates.is_empty()
-            || self
-                .sentences
-                .iter()
-                .any(|sentence| words.iter().any(|word| sentence.text.contains(word)))
+        !self.templates.is_empty() || self.mentions(&words)
+    }
+
+    pub(crate) fn mentions(&self, words: &[&str]) -> bool {
+        self.sentences.iter().any(|sentence| words.iter().any(|word| sentence.text.contains(word)))
     }
 
     /// Whether it bounds anything by a comparison.
@@ -199,7 +207,7 @@ fn keep_telling(sentences: &mut Vec<Sentence>) {
 
 /// The comparisons of a condition that the user gives.
 pub(crate) fn chains_in(condition: &str) -> Vec<Chain> {
-    let signs = [("<=", "≤"), (">=", "≥")];
+    let signs = [("<=", "≤"), (">=", "≥"), ("!=", "≠")];
     let text =
         signs.iter().fold(condition.to_owned(), |text, (typed, sign)| text.replace(typed, sign));
     formula::chains(&tokens::tokens(&text)).into_iter().map(|(chain, _)| chain).collect()
@@ -216,18 +224,22 @@ impl Parsed {
         let chains = self.chains.iter().filter(|(chain, span)| self.states(chain, span));
         let claims = chains.map(|(chain, span)| (Claim::Chain(chain.clone()), span.clone()));
         let fact = |(claim, span): (Claim, Range<usize>)| {
-            let is_of_one = matches!(
-                claim,
-                Claim::Multiple(_)
-                    | Claim::Property(Property::Even | Property::Odd | Property::Prime)
-            );
+            let is_of_one = claim.is_of_one() && !matches!(claim, Claim::Least { .. });
             let nearest =
                 if is_of_one { self.nearest_subject(&span, sentence, outline) } else { None };
             let subjects = nearest
                 .map_or_else(|| self.subjects(&span, sentence, outline), |nearest| vec![nearest]);
             Fact { claim, sentence, span, subjects, is_binding }
         };
-        claims.chain(phrases::phrases(self)).map(fact).collect()
+        let mut phrases = phrases::phrases(self);
+        phrases.retain(|(claim, span)| {
+            let clause = self.clause_at(span.start);
+            !(claim.is_of_one()
+                && doubts::is_compound(
+                    &self.sentence.text[clause.start.min(span.start)..span.start],
+                ))
+        });
+        claims.chain(phrases).map(fact).collect()
     }
 
     /// The `t = 1` of "if t = 1, then" states nothing.

@@ -17,7 +17,7 @@ const AT_LEAST: &str =
 static PROPERTIES: LazyLock<Vec<(Regex, Property)>> = LazyLock::new(|| {
     let phrases = [
         (
-            r"(?:are|be|all|pairwise|mutually) (?:all )?(?:pairwise )?(?:distinct|different|unique)|\b(?:distinct|different|unique) (?:\S+ ){0,2}(?:integers|numbers|strings|points|words|names)|(?:at|in|have|has) (?:pairwise )?(?:distinct|different) \w+s\b|at most one .{1,30} (?:at|in) (?:each|every|any)|no two .{1,60}(?:same|equal|coincide|identical|share|match)|(?:not|n't) (?:coincide|repeat)|no (?:duplicate|repeat)\w*|(?:occurs?|appears?|listed|given|mentioned|described)\b.{0,30}(?:at most|no more than|exactly|only) once|(?:not|n't|no)\b.{0,40}(?:twice|more than once)",
+            r"(?:are|be|all|pairwise|mutually) (?:all )?(?:pairwise )?(?:distinct|different|unique)| and (?:pairwise )?distinct\b|\b(?:distinct|different|unique) (?:\S+ ){0,2}(?:integers|numbers|strings|points|words|names)|(?:at|in|have|has) (?:pairwise )?(?:distinct|different) \w+s\b|at most one .{1,30} (?:at|in) (?:each|every|any)|no two .{1,60}(?:same|equal|coincide|identical|share|match)|(?:not|n't) (?:coincide|repeat)|no (?:duplicate|repeat)\w*|(?:occurs?|appears?|listed|given|mentioned|described)\b.{0,30}(?:at most|no more than|exactly|only) once|(?:not|n't|no)\b.{0,40}(?:twice|more than once)",
             Property::Distinct,
         ),
         (
