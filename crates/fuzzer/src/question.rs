@@ -33,6 +33,7 @@ impl Question {
                 "the reference fails on like inputs".to_owned()
             }
             Doubt::Guess(OfGuess::NoAnswer) => "the reference has no answer to it".to_owned(),
+            Doubt::Guess(OfGuess::Form(name)) => format!("{name} may have no allowed form"),
             Doubt::ShrunkByGuess => "the generator did not make it".to_owned(),
         }
     }
@@ -69,6 +70,10 @@ impl fmt::Display for Question {
             Doubt::Guess(OfGuess::NoAnswer) => write!(
                 out,
                 "The solution gets {verdict} on an input for which the reference prints no answer."
+            ),
+            Doubt::Guess(OfGuess::Form(name)) => write!(
+                out,
+                "The solution gets {verdict}, but the samples do not show which forms of {name} are allowed."
             ),
             Doubt::ShrunkByGuess => write!(
                 out,

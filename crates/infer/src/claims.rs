@@ -82,10 +82,13 @@ impl Draft {
             });
             *extent = extent.supported(is_single);
         }
-        for place in 0..places.len() {
-            let traits = &mut draft.field_mut(place).traits;
-            if traits.lacks_zero {
-                traits.exception += " except 0";
+        for (index, place) in places.iter().enumerate() {
+            let has_open_floor = place
+                .field
+                .extent()
+                .is_some_and(|extent| !self.extents[extent].is_stated(Side::Low));
+            if place.field.traits.lacks_zero && has_open_floor {
+                draft.field_mut(index).traits.exception += " except 0";
             }
         }
         draft.keeps_to_seen = true;
@@ -242,9 +245,11 @@ impl Extent {
         } else if self.ceiling.is_some() && !self.is_stated(Side::High) {
             extent.least = self.least.min(self.usual_least);
         } else if is_single && self.decimals == 0 && self.least > 0 {
-            // A statement's bound is a round number.
+            // A statement's bound is a round number, or one below it.
             let round = round_numbers().find(|&round| round >= self.most.max(SAFE_VALUE));
-            extent.most = round.unwrap_or(self.most);
+            extent.most = round
+                .filter(|&round| round == SAFE_VALUE || round - 1 != self.most)
+                .unwrap_or(self.most);
         }
         extent.least = extent.least.min(self.least_case.unwrap_or(i64::MAX));
         extent

@@ -19,7 +19,8 @@ pub(crate) struct Draft {
     pub keeps_to_seen: bool,
 }
 
-/// `clauses` follow a count after commas, as a `sum` does. `sources` are the words of a statement or of the user that have shaped a node.
+/// `clauses` follow a count after commas, as a `sum` does. `sources` are the words of a
+/// statement or of the user that have shaped a node.
 #[derive(Debug, Clone)]
 pub(crate) enum Node {
     Line(Vec<Field>),
@@ -186,6 +187,24 @@ impl Field {
                 !self.is_length_stated && length.parse::<usize>().is_ok()
             }
             domain => matches!(domain, Domain::Text { .. }),
+        }
+    }
+
+    /// Whether its tokens have parts, as a date or a playing card has, with rules that no example shows.
+    pub(crate) fn has_hidden_form(&self) -> bool {
+        match &self.domain {
+            Domain::Form { is_stated, text } => !is_stated && text.starts_with('/'),
+            Domain::Text { alphabet, seen, length } => {
+                let set = seen.as_ref().unwrap_or(alphabet);
+                let has_digits = set.contains(|sign: char| sign.is_ascii_digit());
+                let has_letters = set.contains(char::is_alphabetic);
+                let is_pair = matches!(length, Length::Stated(count, _) if count == "2");
+                let has_separators =
+                    set.contains(['+', '/', ':', '=', '<', '>', '@', ',']) || set.contains("\\-");
+                (is_pair && has_digits && has_letters)
+                    || (seen.is_some() && has_separators && (has_digits || has_letters))
+            }
+            _ => false,
         }
     }
 

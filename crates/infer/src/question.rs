@@ -27,6 +27,8 @@ pub enum Doubt {
     ReferenceFails,
     /// The reference prints nothing, or a number that is none.
     NoAnswer,
+    /// The tokens of this field have parts, as a date has, and nothing says which are allowed.
+    Form(String),
 }
 
 /// An input that a solution fails on.
@@ -115,6 +117,14 @@ impl Guess {
             return Some(Doubt::Unread(unread.sentence.clone()));
         }
         let reading = self.reading.as_ref().ok()?;
+        let is_told = self.has_statement() || !self.evidence.answers.is_empty();
+        if !is_told
+            && let Some(place) =
+                reading.draft.places().into_iter().find(|place| place.field.has_hidden_form())
+        {
+            return Some(Doubt::Form(place.field.name));
+        }
+
         let wider = self.supported(broken);
         let steps = Vec::from_iter(
             broken.iter().map(|assumption| assumption.step(&reading.supported, &wider, input)),
@@ -130,7 +140,6 @@ impl Guess {
         }) {
             Some(Doubt::NoAnswer)
         } else {
-            let is_told = self.has_statement() || !self.evidence.answers.is_empty();
             (has_reference_failed && !is_told).then_some(Doubt::ReferenceFails)
         }
     }

@@ -339,3 +339,34 @@ Each of the next m lines contains a_i and b_i (1 ≤ a_i, b_i ≤ 5). Each pair 
     let guess = read(statement, &["2\n1 2\n5 3\n"]);
     assert!(guess.takes(b"2\n1 2\n1 3\n") && !guess.takes(b"2\n1 2\n2 1\n"));
 }
+
+#[test]
+fn tokens_whose_rules_nothing_tells_make_a_question() {
+    let times = Guess::new(examples(&["12:21\n", "23:59\n"]));
+    assert_eq!(doubt(&times, "30:10\n"), Some(Doubt::Form("s".to_owned())));
+    let gestures = read(
+        "Input\nThe first line contains the name of a gesture.\nOutput\nPrint \"Yes\" or \"No\".",
+        &["rock\n"],
+    );
+    assert!(matches!(doubt(&gestures, "aaa\n"), Some(Doubt::Unread(_))));
+
+    let or_none = read("1 ≤ n ≤ 9\na_i is between 1 and n, or is -1.", &["3\n-1 1 3\n"]);
+    assert!(doubt(&or_none, "1\n0\n").is_some());
+}
+
+#[test]
+fn numbered_names_in_rows_and_ranges_of_indices_are_read() {
+    let start = "Constraints\n1 ≤ n ≤ 9\n";
+    reads_as(
+        &format!("{start}1 ≤ x_1 ≤ x_2 ≤ 50\nInput\nn\nx_1 x_2\n"),
+        &["2\n20 30\n10 10\n"],
+        "n: 1..9\nrepeat n { x1: 1..50, x2: x1..50 }\n",
+    );
+    reads_as(
+        &format!(
+            "{start}1 ≤ L_i ≤ 5\n0 ≤ a_{{i,j}} ≤ 7 (1 ≤ j ≤ L_i)\nInput\nn\nL_1 a_{{1,1}} … a_{{1,L_1}}\n…\nL_n a_{{n,1}} … a_{{n,L_n}}\n"
+        ),
+        &["2\n1 7\n4 0 1 1 5\n"],
+        "n: 1..9\nrepeat n { L: 1..5, a[L]: 0..7 }\n",
+    );
+}

@@ -76,8 +76,8 @@ impl Describer<'_> {
         if !is_count && !self.is_stated() {
             traits = series_traits(&series(cells, &numbers.values, role));
             traits.exception = self.exception(cells, &numbers.values, extent);
-            traits.lacks_zero = lacks_zero(&numbers.values);
         }
+        traits.lacks_zero = lacks_zero(&numbers.values);
         traits.has_negative_zero = numbers.has_negative_zero;
 
         if role == Role::Header && numbers.decimals == 0 {
@@ -143,7 +143,7 @@ impl Describer<'_> {
         } else {
             let extent = self.range(cells, &numbers, Role::List, false);
             let has_negative_zero = numbers.has_negative_zero;
-            let lacks_zero = !self.is_stated() && lacks_zero(&numbers.values);
+            let lacks_zero = lacks_zero(&numbers.values);
 
             (
                 "abcdef",

@@ -31,7 +31,10 @@ impl Editor<'_> {
             .names()
             .iter()
             .any(|name| !name.index.is_empty() && !meant_by(name, &places).is_empty());
-        if chain.levels.iter().flatten().any(is_index) && !has_subject {
+        let is_range_of_index = chain.levels.len() == 3
+            && chain.levels[0].iter().all(|term| term.value().is_some())
+            && chain.levels[1].iter().all(is_index);
+        if is_range_of_index || (chain.levels.iter().flatten().any(is_index) && !has_subject) {
             return Err(Refusal::Irrelevant);
         }
 
@@ -209,8 +212,8 @@ impl Editor<'_> {
         let is_whole = |&place: &usize| {
             let is_one =
                 name.index.parse::<u32>().is_ok() || ["n", "N", "m", "M"].contains(&&*name.index);
-            let is_many =
-                places[place].field.is_series || places[place].field.name != name.with_digits();
+            let is_many = places[place].field.name != name.with_digits()
+                || (places[place].field.is_series && name.with_digits() == name.base);
             !(is_one && is_many && self.source.matches(&format!("{}_", name.base)).count() == 1)
         };
         let measure = |place: usize| match (is_barred, places[place].is_text()) {
@@ -534,7 +537,10 @@ struct Edge {
 
 /// As `(x_i, y_i)` and `(x_j, y_j)` are.
 fn is_another_record(left: &[Term], right: &[Term]) -> bool {
-    let is_twin = |pair: (&Term, &Term)| matches!(pair, (Term::Name(left), Term::Name(right)) if left.base == right.base && left.index == "i" && right.index == "j");
+    let is_twin = |pair: (&Term, &Term)| {
+        let (Term::Name(left), Term::Name(right)) = pair else { return false };
+        left.base == right.base && left.index == "i" && right.index.eq_ignore_ascii_case("j")
+    };
     left.iter().zip(right).all(is_twin)
 }
 

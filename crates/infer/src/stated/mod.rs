@@ -296,14 +296,10 @@ Some(())
         })
     }
 
-    /// Those that bring in a token whose form, as that of a date, only the examples show.
+    /// Those that bring in a token whose characters or form, as that of a date, only the examples show.
     fn vague_sentences(&self, statement: &Statement) -> Vec<usize> {
-        let is_vague = |field: &Field| match &field.domain {
-            Domain::Form { is_stated, text } => !is_stated && text.starts_with('/'),
-            Domain::Text { seen: Some(seen), .. } => {
-                seen.contains(|sign: char| "()+*/:=<>@,".contains(sign))
-            }
-            _ => false,
+        let is_vague = |field: &Field| {
+            field.has_hidden_form() || matches!(field.domain, Domain::Text { seen: Some(_), .. })
         };
         let vague = self.draft.places().into_iter().filter(|place| is_vague(&place.field));
         let sentence_of = |Place { field, .. }: Place| {

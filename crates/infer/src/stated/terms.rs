@@ -109,7 +109,8 @@ impl<'p> Speller<'p> {
         if !matches!(field.domain, Domain::Numbers(_) | Domain::Listed(_))
             || name.index.contains(['+', '-'])
             || (place.is_column
-                && (name.index.parse::<u32>().is_ok() || self.counts_with(&name.index)))
+                && ((field.name != name.with_digits() && name.index.parse::<u32>().is_ok())
+                    || self.counts_with(&name.index)))
         {
             None
         } else if !place.is_list() {

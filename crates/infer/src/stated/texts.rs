@@ -28,7 +28,7 @@ impl Editor<'_> {
                 fact.is_binding || is_about_it(fact)
             }];
         let is_number = matches!(field.domain, Domain::Numbers(_));
-        for is_heard in &circles[..if is_number { 1 } else { 3 }] {
+        for (circle, is_heard) in circles.iter().enumerate().take(if is_number { 1 } else { 3 }) {
             let mut all_ranges = Vec::new();
             let mut all_words = Vec::new();
             for fact in statement.facts.iter().filter(|fact| is_heard(fact)) {
@@ -47,6 +47,9 @@ impl Editor<'_> {
 
             let outcome = if is_number {
                 self.set_numbers(place, &all_ranges, &all_words)
+            } else if circle == 2 {
+                // The story's words may be those of the output.
+                self.set_alphabet(place, &all_ranges, &all_words)
             } else {
                 self.set_words(place, &all_words)
                     .or_else(|_| self.set_alphabet(place, &all_ranges, &all_words))

@@ -45,7 +45,7 @@ static VARIABLE_FIRST: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"^(?:[b-zA-Z]\b|[A-Za-z]_|"|(?:upp|low)ercase)"#));
 /// What follows only says the same again.
 static RESTATEMENT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"[,(] ?(?:i\. ?e\.|that is,|in other words)"));
+    LazyLock::new(|| pattern(r"[,(] ?(?:i\. ?e\.|that is,|in other words|(?:it|which) means)"));
 /// A list of characters or words does not say these.
 static BEYOND_CHOICES: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -63,7 +63,7 @@ static DESCRIPTIVE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static CLAIM: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?:All|No|None|At least|Exactly|Either|The sum|If \w ?[=≠<≤])\b|^\w(?:_\S+)? (?:= |is an? |is not |is even|is odd)|(?:does|do) ?n[o']t (?:contain|have)",
+        r"^(?:All|No|None|At least|Exactly|Either|The sum)\b|^If \w ?[=≠<≤]|^\w(?:_\S+)? (?:= |is an? |is not |is even|is odd)|(?:does|do) ?n[o']t (?:contain|have)",
     )
 });
 /// A story promises in few ways besides a guarantee.

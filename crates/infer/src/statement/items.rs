@@ -402,6 +402,8 @@ fn counts_something(words: &[Token], place: usize) -> bool {
 impl Item {
     /// Whether a term is this item itself.
     pub(super) fn is(&self, term: &Term) -> bool {
-        matches!(term, Term::Name(name) if name.with_digits() == self.name || (name.base == self.base && (self.is_repeated || name.with_digits() == name.base)))
+        let Term::Name(name) = term else { return false };
+        let is_plain = self.is_repeated || name.with_digits() == name.base;
+        name.with_digits() == self.name || (name.base == self.base && is_plain)
     }
 }

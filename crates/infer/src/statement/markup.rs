@@ -37,6 +37,7 @@ static HTML: LazyLock<Rewrites> = LazyLock::new(|| {
 
 static TEX: LazyLock<Rewrites> = LazyLock::new(|| {
     Rewrites::new(&[
+        (r"(?m)^```input\d*$", "\n\nExample\n\n"),
         (r"(?m)^[ \t]*%.*$|^```.*$", ""),
         (r"\\(?:sub)?section\*?\{([^{}]*)\}|\\(Input|Output)File", "\n\n$1$2\n\n"),
         (r"\\item\b", "\n\n- "),

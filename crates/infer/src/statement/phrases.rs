@@ -69,7 +69,7 @@ static PROPERTIES: LazyLock<Vec<(Regex, Property)>> = LazyLock::new(|| {
 /// "There may be multiple edges" promises nothing.
 static PERMISSION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)may not be|not (?:necessar|guarantee|have to|need)|n't (?:necessar|have to)|(?:may|might|can|could) (?:also )?(?:be|contain|have|coincide|repeat|exist|occur|appear)\b|are allowed|arbitrary|any order|possibly",
+        r"(?i)may not be|not (?:necessar|guarantee|have to|need)|n't (?:necessar|have to)|(?:may|might|can|could) (?:also )?(?:be|contain|have|coincide|repeat|exist|occur|appear|exceed)\b|are allowed|arbitrary|any order|possibly",
     )
 });
 /// "The number of distinct values" promises nothing either.
