@@ -15,6 +15,9 @@ const NARROWING: Budget = Budget::brief(150, Duration::from_millis(300));
 /// A question is worth less waiting than a failure.
 const SHRINKING_TIME: Duration = Duration::from_secs(5);
 
+const MAX_SAMPLES: usize = 8;
+const SAMPLE_PATIENCE: Duration = Duration::from_millis(500);
+
 type Show<'a> = &'a (dyn Fn(Progress) + Sync);
 
 impl Tester<'_> {
@@ -60,7 +63,36 @@ impl Tester<'_> {
             }
             summary.interrupted = self.judge.runner().settings().cancel.is_set();
         }
+
+        if !summary.interrupted
+            && let Some(question) = &summary.beyond_guess
+            && let Some(failure) = self.failure_on_sample()?
+        {
+            if failure.input == question.failure.input {
+                summary.beyond_guess = None;
+            }
+            summary.failure = Some(failure);
+            summary.depends_on_timing = true;
+        }
         Ok(summary)
+    }
+
+    /// One on a test or on a case that the user has allowed, which needs no question.
+    fn failure_on_sample(&self) -> Result<Option<Failure>, Error> {
+        let mut session = self.judge.session();
+        for input in self.samples().take(MAX_SAMPLES) {
+            let answer = match self.answer(&mut session, &self.case(input, None), SAMPLE_PATIENCE) {
+                Ok((answer, _)) => answer,
+                Err(Error::Jury { .. }) => continue,
+                Err(error) => return Err(error),
+            };
+            if let Some(failure) =
+                self.evaluate(&mut session, &self.case(input, answer.as_deref()))?
+            {
+                return self.confirm(failure);
+            }
+        }
+        Ok(None)
     }
 
     /// Not shrunk. Out here, the jury's programs may fail on every input.

@@ -28,6 +28,9 @@ impl Question {
                 Vec::from_iter(steps.iter().map(|step| &*step.fact)).join(" and ")
             }
             Doubt::Guess(OfGuess::Unread(sentence)) => format!("it may not meet this: {sentence}"),
+            Doubt::Guess(OfGuess::OtherSamples) => {
+                "the statement may be another problem's".to_owned()
+            }
             Doubt::Guess(OfGuess::Layout) => "its layout may be wrong".to_owned(),
             Doubt::Guess(OfGuess::ReferenceFails) => {
                 "the reference fails on like inputs".to_owned()
@@ -59,6 +62,10 @@ impl fmt::Display for Question {
                 out,
                 "The solution gets {verdict} on an input that may break this sentence, which Whorl cannot read: \"{sentence}\""
             ),
+            Doubt::Guess(OfGuess::OtherSamples) => write!(
+                out,
+                "The solution gets {verdict}, but the statement may be another problem's: none of the tests is among its samples."
+            ),
             Doubt::Guess(OfGuess::Layout) => write!(
                 out,
                 "The solution gets {verdict}, but the reference waits for more on some inputs of the guessed layout."
@@ -73,7 +80,7 @@ impl fmt::Display for Question {
             ),
             Doubt::Guess(OfGuess::Form(name)) => write!(
                 out,
-                "The solution gets {verdict}, but the samples do not show which forms of {name} are allowed."
+                "The solution gets {verdict}, but Whorl cannot tell which forms of {name} are allowed."
             ),
             Doubt::ShrunkByGuess => write!(
                 out,

@@ -97,13 +97,24 @@ fn cheapest_matches(columns: &[Column], items: &[Item]) -> (u32, Vec<Option<usiz
         let extended = |(cost, matches): &(u32, Vec<Option<usize>>), more: u32, item| {
             (cost + more, [&matches[..], &[item]].concat())
         };
-        let nameless = if column.is_of_kinds { MISSING_ITEM } else { NAMELESS_COLUMN };
-        let mut next = vec![extended(&best[0], nameless, None)];
+        // A line that the statement does not describe is one gap, however many values it has.
+        let nameless = |(_, matches): &(u32, Vec<Option<usize>>)| match matches.last() {
+            _ if column.is_of_kinds => MISSING_ITEM,
+            Some(None)
+                if columns[place - 1].line == column.line
+                    && column.is_in_rows
+                    && !column.is_list =>
+            {
+                FURTHER_COLUMN
+            }
+            _ => NAMELESS_COLUMN,
+        };
+        let mut next = vec![extended(&best[0], nameless(&best[0]), None)];
         for (index, item) in items.iter().enumerate() {
             let skipped = if column.is_of_kinds { missing(item) / 3 } else { missing(item) };
             let mut ways = vec![
                 (next[index].0 + skipped, next[index].1.clone()),
-                extended(&best[index + 1], nameless, None),
+                extended(&best[index + 1], nameless(&best[index + 1]), None),
             ];
             if !column.is_of_kinds {
                 let before = best[index]
@@ -131,7 +142,12 @@ fn cheapest_matches(columns: &[Column], items: &[Item]) -> (u32, Vec<Option<usiz
                 && best[index + 1].1.last() == Some(&Some(index))
                 && !column.is_of_kinds
             {
-                let more = if column.is_list || column.is_in_rows { MISFIT / 2 } else { 0 };
+                let is_same_row = item.name.is_empty() && columns[place - 1].line == column.line;
+                let more = if column.is_list || (column.is_in_rows && !is_same_row) {
+                    MISFIT / 2
+                } else {
+                    0
+                };
                 ways.push(extended(
                     &best[index + 1],
                     out_of_bounds(column, item) + FURTHER_COLUMN + more,

@@ -3,6 +3,7 @@
 //! What a statement or the user has said counts in full. Of the rest, only what the examples show is
 //! supported: their ranges, and every property that all of them have.
 
+use crate::draft::Repeat;
 use crate::draft::{Domain, Draft, ExtentId, Field, Node, Order, Place};
 use crate::extent::round_numbers;
 use crate::extent::{Extent, Side};
@@ -223,7 +224,7 @@ impl Draft {
             }
             Change::Node(ref path, word) => match self.node_mut(path) {
                 Some(Node::Chance { condition, .. }) => condition.clear(),
-                Some(Node::Repeat { distinct, .. }) => *distinct = false,
+                Some(Node::Repeat(repeat)) => repeat.distinct = false,
                 Some(Node::Graph { properties, .. }) => {
                     properties.retain(|property| *property != word)
                 }
@@ -236,14 +237,15 @@ impl Draft {
 impl Extent {
     fn supported(&self, is_single: bool) -> Self {
         let mut extent = Self { is_capped: true, ..self.clone() };
-        if self.is_complete {
+        if self.is_complete || self.may_be_fixed {
             return extent;
         }
         if self.is_size || self.is_range_of_indices {
             extent.least = self.least.min(SAFE_SIZES.0.max(self.usual_least));
             extent.most = self.most.max(SAFE_SIZES.1);
         } else if self.ceiling.is_some() && !self.is_stated(Side::High) {
-            extent.least = self.least.min(self.usual_least);
+            // An index may be 1, but a number that stands alone often starts at 2.
+            extent.least = self.least.min(self.usual_least + i64::from(is_single));
         } else if is_single && self.decimals == 0 && self.least > 0 {
             // A statement's bound is a round number, or one below it.
             let round = round_numbers().find(|&round| round >= self.most.max(SAFE_VALUE));
@@ -296,9 +298,9 @@ fn of_nodes(nodes: &[Node], path: &mut Vec<usize>, found: &mut Vec<Assumption>) 
         path.push(index);
         let change = |word| Change::Node(path.clone(), word);
         match node {
-            Node::Chance { condition, .. } if !condition.is_empty() => {
-                let stage =
-                    if condition.contains(['%', '(']) { Stage::Least } else { Stage::Usual };
+            Node::Chance { condition, is_slight } if !condition.is_empty() => {
+                let is_likely_chance = *is_slight && !condition.contains('(');
+                let stage = if is_likely_chance { Stage::Usual } else { Stage::Least };
                 found.push(property(stage, condition.clone(), change("")));
             }
             Node::Graph { properties, sources, .. } if sources.is_empty() => {
@@ -310,7 +312,7 @@ fn of_nodes(nodes: &[Node], path: &mut Vec<usize>, found: &mut Vec<Assumption>) 
                         property(Stage::Least, format!("{word}(graph)"), change(word))
                     }));
             }
-            Node::Repeat { distinct, sources, body, .. } => {
+            Node::Repeat(Repeat { distinct, sources, body, .. }) => {
                 if *distinct && sources.is_empty() {
                     found.push(property(Stage::Usual, "distinct(rows)".to_owned(), change("")));
                 }

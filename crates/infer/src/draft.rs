@@ -19,18 +19,11 @@ pub(crate) struct Draft {
     pub keeps_to_seen: bool,
 }
 
-/// `clauses` follow a count after commas, as a `sum` does. `sources` are the words of a
-/// statement or of the user that have shaped a node.
+/// `sources` are the words of a statement or of the user that have shaped a node.
 #[derive(Debug, Clone)]
 pub(crate) enum Node {
     Line(Vec<Field>),
-    Repeat {
-        count: Length,
-        distinct: bool,
-        clauses: Vec<String>,
-        body: Vec<Node>,
-        sources: Vec<String>,
-    },
+    Repeat(Repeat),
     Kinds {
         count: Length,
         kinds: Vec<Vec<Field>>,
@@ -61,6 +54,31 @@ pub(crate) enum Node {
 }
 
 #[derive(Debug, Clone)]
+pub(crate) struct Repeat {
+    pub count: Length,
+    /// Whether its fields use the record's number, as `i`.
+    pub has_index: bool,
+    pub distinct: bool,
+    /// They follow the count after commas, as a `sum` does.
+    pub clauses: Vec<String>,
+    pub body: Vec<Node>,
+    pub sources: Vec<String>,
+}
+
+impl Repeat {
+    pub(crate) fn new(count: Length, body: Vec<Node>) -> Self {
+        Self {
+            count,
+            has_index: false,
+            distinct: false,
+            clauses: Vec::new(),
+            body,
+            sources: Vec::new(),
+        }
+    }
+}
+
+#[derive(Debug, Clone)]
 pub(crate) struct Field {
     pub name: String,
     /// What the statement's facts call it. It is empty if they cannot mean it.
@@ -73,6 +91,10 @@ pub(crate) struct Field {
     /// Whether it has several values, which `distinct` could keep apart.
     pub is_series: bool,
     pub is_length_stated: bool,
+    /// The different tokens of the examples, if it is no number and they are few.
+    pub tokens: Vec<String>,
+    /// The different characters of the examples, if it is no number.
+    pub characters: Vec<u8>,
     pub sources: Vec<String>,
 }
 
@@ -131,6 +153,8 @@ pub(crate) struct Place {
     /// It stands in a line of its own, and not in a grid, a graph or one of several kinds.
     is_in_line: bool,
     kind: usize,
+    /// Its line is all that a `repeat` has.
+    pub is_in_rows: bool,
     /// It has one value in each of some rows.
     pub is_column: bool,
 }
@@ -161,6 +185,8 @@ impl Field {
             traits: Traits::default(),
             is_series: false,
             is_length_stated: false,
+            tokens: Vec::new(),
+            characters: Vec::new(),
             sources: Vec::new(),
         }
     }
@@ -188,6 +214,15 @@ impl Field {
             }
             domain => matches!(domain, Domain::Text { .. }),
         }
+    }
+
+    /// Whether only the examples show which tokens it allows.
+    pub(crate) fn is_vague(&self) -> bool {
+        self.has_hidden_form() || matches!(self.domain, Domain::Text { seen: Some(_), .. })
+    }
+
+    pub(crate) fn has_digits(&self) -> bool {
+        self.characters.is_empty() || self.characters.iter().any(u8::is_ascii_digit)
     }
 
     /// Whether its tokens have parts, as a date or a playing card has, with rules that no example shows.
@@ -280,7 +315,7 @@ impl Draft {
     /// The body of the `repeat` at a path, or with an empty path the whole.
     pub(crate) fn block_mut(&mut self, path: &[usize]) -> Option<&mut Vec<Node>> {
         path.iter().try_fold(&mut self.nodes, |block, &index| match block.get_mut(index)? {
-            Node::Repeat { body, .. } => Some(body),
+            Node::Repeat(Repeat { body, .. }) => Some(body),
             _ => None,
         })
     }
@@ -290,9 +325,28 @@ impl Draft {
         self.block_mut(outer)?.get_mut(last)
     }
 
+    /// Whether a field's range ends at the number of its row.
+    pub(crate) fn counts_rows(&self, place: &Place) -> bool {
+        let ceiling = place.field.extent().and_then(|extent| self.extents[extent].ceiling.as_ref());
+        place.is_column
+            && ceiling.is_some_and(|ceiling| ceiling.split(['+', '-']).next() == Some("i"))
+    }
+
+    /// Gives a field the `i` that its range uses: the number of its row, or else its place in its list.
+    pub(crate) fn add_index(&mut self, place: usize) {
+        let of_field = self.places().swap_remove(place);
+        match self.enclosing_mut(&of_field) {
+            Some(rows) if of_field.is_in_rows => rows.has_index = true,
+            _ => self.field_mut(place).index = Some("i".to_owned()),
+        }
+    }
+
     /// The `repeat` that a field's line stands in.
-    pub(crate) fn enclosing_mut(&mut self, place: &Place) -> Option<&mut Node> {
-        self.node_mut(&place.path[..place.path.len() - 1])
+    pub(crate) fn enclosing_mut(&mut self, place: &Place) -> Option<&mut Repeat> {
+        match self.node_mut(&place.path[..place.path.len() - 1])? {
+            Node::Repeat(repeat) => Some(repeat),
+            _ => None,
+        }
     }
 }
 
@@ -306,7 +360,7 @@ fn collect(nodes: &[Node], path: &mut Vec<usize>, places: &mut Vec<Place>) {
             Node::Line(fields) | Node::Graph { rest: fields, .. } => vec![&fields[..]],
             Node::Kinds { kinds, .. } => kinds.iter().map(Vec::as_slice).collect(),
             Node::Grid { row, .. } => vec![std::slice::from_ref(&**row)],
-            Node::Repeat { body, .. } => {
+            Node::Repeat(Repeat { body, .. }) => {
                 collect(body, path, places);
                 Vec::new()
             }
@@ -316,13 +370,14 @@ fn collect(nodes: &[Node], path: &mut Vec<usize>, places: &mut Vec<Place>) {
         let is_in_line = matches!(node, Node::Line(_));
         for (kind, fields) in groups.into_iter().enumerate() {
             for field in fields {
-                let is_column = are_rows && is_in_line && field.length.is_none();
+                let is_in_rows = are_rows && is_in_line;
                 places.push(Place {
                     field: field.clone(),
                     path: path.clone(),
                     is_in_line,
                     kind,
-                    is_column,
+                    is_in_rows,
+                    is_column: is_in_rows && field.length.is_none(),
                 });
             }
         }
@@ -337,7 +392,7 @@ fn fields_mut(nodes: &mut [Node]) -> Vec<&mut Field> {
             Node::Line(fields) | Node::Graph { rest: fields, .. } => all.extend(fields),
             Node::Kinds { kinds, .. } => all.extend(kinds.iter_mut().flatten()),
             Node::Grid { row, .. } => all.push(row),
-            Node::Repeat { body, .. } => all.extend(fields_mut(body)),
+            Node::Repeat(Repeat { body, .. }) => all.extend(fields_mut(body)),
             Node::Require { .. } | Node::Chance { .. } => {}
         }
     }

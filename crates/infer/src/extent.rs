@@ -47,6 +47,8 @@ pub(crate) struct Extent {
     pub stays_below: bool,
     /// `most` holds beside a ceiling that only the examples suggest.
     pub is_capped: bool,
+    /// It is a length that all examples share.
+    pub may_be_fixed: bool,
     /// So few values come up so often that there are hardly others.
     pub is_complete: bool,
     /// Its first and last token in each example, where changing one leaves the layout alone.

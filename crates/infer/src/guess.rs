@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use whorl_spec::Spec;
 
+use crate::Statement;
 use crate::layout::Layout;
 use crate::reading::Reading;
 use crate::stated::is_upper_bound;
@@ -121,6 +122,10 @@ impl Guess {
         Ok(Self { reading: Ok(self.evidence.answered(reading, &self.examples)?), ..self.clone() })
     }
 
+    pub fn statement(&self) -> Option<&Statement> {
+        self.evidence.statement.as_ref()
+    }
+
     pub fn has_statement(&self) -> bool {
         self.evidence.statement.is_some() && self.learned.is_none()
     }
@@ -130,9 +135,25 @@ impl Guess {
         self.reading.as_ref().map_or(&[], |reading| &reading.report.unread)
     }
 
-    /// Where the statement has two readings, which one was taken.
-    pub fn notes(&self) -> &[String] {
-        self.reading.as_ref().map_or(&[], |reading| &reading.report.notes)
+    /// What else a reader of the spec should know of the statement, as which of two readings was taken.
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes =
+            self.reading.as_ref().map_or(Vec::new(), |reading| reading.report.notes.clone());
+        if self.has_foreign_statement() {
+            notes.push(
+                "None of the tests is among the statement's samples. Is it this problem's?"
+                    .to_owned(),
+            );
+        }
+        if self.has_statement() {
+            let vague = self.vague_names().into_iter();
+            notes.extend(
+                vague.map(|name| {
+                    format!("Not understood: which characters or words {name} may have.")
+                }),
+            );
+        }
+        notes
     }
 
     /// Whether a condition is no fact about the problem: an example contradicts it, or it only lowers

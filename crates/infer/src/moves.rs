@@ -102,10 +102,11 @@ impl Position<'_, '_> {
             .collect();
         counts.extend(self.side_of_board().map(|side| (FIXED_COUNT, Count::Fixed(side))));
         if self.is_outermost {
-            counts.push((
-                if self.has_sentinel { UNSTATED_BEFORE_SENTINEL } else { UNSTATED },
-                Count::Unstated,
-            ));
+            if self.has_sentinel {
+                counts.push((UNSTATED_BEFORE_SENTINEL, Count::Unstated));
+            } else if self.walks.iter().any(|walk| walk.lines_left() != 1) {
+                counts.push((UNSTATED, Count::Unstated));
+            }
             let left = self.walks[0].lines_left();
             if self.walks.len() > 1 && left > 2 {
                 counts.push((FIXED_COUNT + PART, Count::Fixed(left)));
@@ -255,7 +256,7 @@ fn stated_counts(slots: usize) -> Vec<Count> {
         |slot: &Slot| *slot < SLOTS_AT_EACH_END || slot + SLOTS_AT_EACH_END >= slots;
     let mut counts = Vec::new();
     for slot in (0..slots).filter(is_near_an_end) {
-        let lines = [(1, 0), (1, -1), (1, 1), (2, 0), (3, 0)];
+        let lines = [(1, 0), (1, -1), (1, 1), (2, 0), (2, -1), (3, 0)];
         counts.extend(lines.map(|(times, plus)| Count::Stated { slot, times, plus }));
         counts.extend([Count::PowerOfTwo(slot), Count::Product(slot, slot)]);
         if slot + 1 < slots {

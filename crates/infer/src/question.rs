@@ -5,10 +5,13 @@ use whorl_spec::read::Layout;
 use whorl_spec::writer::decimal;
 
 use crate::Guess;
+use crate::Unread;
 use crate::claims::{Assumption, Subject};
 use crate::draft::Draft;
+use crate::draft::Field;
 use crate::extent::{Side, short};
 use crate::reading::Reading;
+use crate::statement::Exposure;
 
 /// An input below this size, with an answer of small numbers, breaks no bound on a total.
 const SMALL_BYTES: usize = 2000;
@@ -21,13 +24,15 @@ pub enum Doubt {
     Assumed(Vec<Step>),
     /// The statement has a sentence that was not understood.
     Unread(String),
+    /// None of the examples is among the statement's samples.
+    OtherSamples,
     /// The reference does not read such inputs as the guess lays them out.
     Layout,
     /// The reference fails on other inputs of the guess, which shows that the statement promises more.
     ReferenceFails,
     /// The reference prints nothing, or a number that is none.
     NoAnswer,
-    /// The tokens of this field have parts, as a date has, and nothing says which are allowed.
+    /// Nothing says which tokens this field allows.
     Form(String),
 }
 
@@ -102,6 +107,9 @@ impl Guess {
         if self.examples.iter().any(is_example) {
             return None;
         }
+        if self.has_foreign_statement() {
+            return Some(Doubt::OtherSamples);
+        }
         if self.is_layout_in_doubt {
             return Some(Doubt::Layout);
         }
@@ -111,18 +119,18 @@ impl Guess {
                 .unwrap_or_default()
                 .split(|byte| !byte.is_ascii_digit())
                 .all(|digits| digits.len() <= SMALL_DIGITS);
-        if let Some(unread) =
-            self.unread().iter().find(|unread| !(unread.is_about_large && is_small))
-        {
+        let is_silent = answer.is_none_or(|answer| answer.trim_ascii().is_empty());
+        let may_break = |unread: &&Unread| match unread.exposure {
+            Exposure::Any => true,
+            Exposure::Large => !is_small,
+            Exposure::Silent => is_silent,
+        };
+        if let Some(unread) = self.unread().iter().find(may_break) {
             return Some(Doubt::Unread(unread.sentence.clone()));
         }
         let reading = self.reading.as_ref().ok()?;
-        let is_told = self.has_statement() || !self.evidence.answers.is_empty();
-        if !is_told
-            && let Some(place) =
-                reading.draft.places().into_iter().find(|place| place.field.has_hidden_form())
-        {
-            return Some(Doubt::Form(place.field.name));
+        if let Some(name) = self.vague_names().into_iter().next() {
+            return Some(Doubt::Form(name));
         }
 
         let wider = self.supported(broken);
@@ -140,8 +148,32 @@ impl Guess {
         }) {
             Some(Doubt::NoAnswer)
         } else {
+            let is_told = self.has_statement() || !self.evidence.answers.is_empty();
             (has_reference_failed && !is_told).then_some(Doubt::ReferenceFails)
         }
+    }
+
+    /// Whether the statement may be that of another problem.
+    pub(crate) fn has_foreign_statement(&self) -> bool {
+        let inputs = || self.examples.iter().map(crate::Example::input);
+        self.has_statement()
+            && self.evidence.statement.iter().any(|statement| statement.has_other_samples(inputs()))
+    }
+
+    /// The fields whose allowed tokens neither the statement nor the user has told.
+    pub(crate) fn vague_names(&self) -> Vec<String> {
+        let Ok(reading) = &self.reading else { return Vec::new() };
+        let is_vague = if self.has_statement() { Field::is_vague } else { Field::has_hidden_form };
+        let is_answered = |name: &String| {
+            let mut words = self
+                .evidence
+                .answers
+                .iter()
+                .flat_map(|answer| answer.split(|sign: char| !sign.is_alphanumeric()));
+            words.any(|word| word == name)
+        };
+        let fields = reading.draft.places().into_iter().map(|place| place.field);
+        fields.filter(is_vague).map(|field| field.name).filter(|name| !is_answered(name)).collect()
     }
 
     /// The least or the greatest value that a field has in an input, or a string's length.

@@ -9,6 +9,7 @@ use crate::rewrite::pattern;
 
 const MAX_BYTES: usize = 64 << 10;
 const MAX_ITEMS: usize = 40;
+const MAX_READS: usize = 100;
 /// A loop that starts this shortly before a read is taken to repeat it.
 const LOOP_REACH: usize = 90;
 
@@ -38,16 +39,18 @@ static LOOP: LazyLock<Regex> = LazyLock::new(|| {
 pub(crate) struct Reads {
     pub items: Vec<Item>,
     text: String,
+    /// The same without its blanks.
+    compact: String,
 }
 
 impl Reads {
     pub(crate) fn of(source: &[u8]) -> Self {
         let text = String::from_utf8_lossy(&source[..source.len().min(MAX_BYTES)]);
-        let mut reads =
-            Self { items: Vec::new(), text: COMMENT.replace_all(&text, "").into_owned() };
+        let text = COMMENT.replace_all(&text, "").into_owned();
+        let mut reads = Self { items: Vec::new(), compact: text.replace(' ', ""), text };
 
         let mut items = Vec::<Item>::new();
-        for read in READ.captures_iter(&reads.text) {
+        for read in READ.captures_iter(&reads.text).take(MAX_READS) {
             for item in reads.items_of(&read) {
                 if items.len() < MAX_ITEMS
                     && (item.name.is_empty() || items.iter().all(|known| known.name != item.name))
@@ -131,7 +134,7 @@ impl Reads {
 
     /// Whether it has a branch for one value of a variable.
     fn compares(&self, name: &str, value: i64) -> bool {
-        let compact = self.text.replace(' ', "");
+        let compact = &self.compact;
         let forms = ["if", "if(", "||", "or"].map(|start| format!("{start}{name}=={value}"));
         let ends_there = |(at, form): (usize, &str)| {
             !compact[at + form.len()..].starts_with(|next: char| next.is_ascii_digit())
@@ -140,7 +143,7 @@ impl Reads {
     }
 
     fn item(&self, name: &str, is_repeated: bool, count: Option<&str>) -> Item {
-        let compact = self.text.replace(' ', "");
+        let compact = &self.compact;
         let is_compared = |(at, _): (usize, &str)| {
             !compact[..at].ends_with(|letter: char| letter.is_alphanumeric())
         };

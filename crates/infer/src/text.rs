@@ -1,6 +1,7 @@
 //! Writing a draft as a spec.
 
 use crate::describe::escaped;
+use crate::draft::Repeat;
 use crate::draft::{Domain, Draft, ExtentId, Field, Length, Node};
 use crate::extent::{Extent, Side, round_numbers, short};
 use std::collections::HashSet;
@@ -78,15 +79,18 @@ impl Writer<'_> {
                 Vec::new()
             }
             Node::Chance { condition, .. } => vec![by_examples(format!("require {condition}"))],
-            Node::Repeat { count, distinct, clauses, body, sources } => {
+            Node::Repeat(Repeat { count, has_index, distinct, clauses, body, sources }) => {
+                let index = if *has_index { " as i" } else { "" };
                 let distinct = if *distinct { " distinct" } else { "" };
                 let clauses = if clauses.is_empty() {
                     self.sums(count, body)
                 } else {
                     format!(", {}", clauses.join(", "))
                 };
-                let heading =
-                    line(format!("repeat {}{distinct}{clauses}", self.length(count)), sources);
+                let heading = line(
+                    format!("repeat {}{index}{distinct}{clauses}", self.length(count)),
+                    sources,
+                );
 
                 let columns =
                     body.iter().flat_map(fields_of).filter_map(|field| match &field.domain {
@@ -203,7 +207,13 @@ impl Writer<'_> {
     fn length(&self, length: &Length) -> String {
         match length {
             Length::Stated(count, _) => count.clone(),
-            Length::Unstated(extent) => self.extents[*extent].text(),
+            Length::Unstated(extent) => {
+                let range = self.extents[*extent].text();
+                match range.split_once("..") {
+                    Some((least, most)) if least == most => least.to_owned(),
+                    _ => range,
+                }
+            }
         }
     }
 

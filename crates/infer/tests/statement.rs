@@ -348,7 +348,7 @@ fn tokens_whose_rules_nothing_tells_make_a_question() {
         "Input\nThe first line contains the name of a gesture.\nOutput\nPrint \"Yes\" or \"No\".",
         &["rock\n"],
     );
-    assert!(matches!(doubt(&gestures, "aaa\n"), Some(Doubt::Unread(_))));
+    assert_eq!(doubt(&gestures, "aaa\n"), Some(Doubt::Form("s".to_owned())));
 
     let or_none = read("1 ≤ n ≤ 9\na_i is between 1 and n, or is -1.", &["3\n-1 1 3\n"]);
     assert!(doubt(&or_none, "1\n0\n").is_some());
@@ -369,4 +369,117 @@ fn numbered_names_in_rows_and_ranges_of_indices_are_read() {
         &["2\n1 7\n4 0 1 1 5\n"],
         "n: 1..9\nrepeat n { L: 1..5, a[L]: 0..7 }\n",
     );
+}
+
+#[test]
+fn a_strings_characters_are_those_that_are_said_of_it() {
+    for (words, sample, alphabet) in [
+        ("s has only lowercase letters and has the length from 1 to 9.", "abc", "[a-z]"),
+        ("s consists of letters.", "abc", "[a-z]"),
+        ("s consists of lowercase letters and dots.", "a.c", "[a-z.]"),
+        ("s consists of the characters \"?\" and \"A-J\".", "A?", "[A-J?]"),
+        ("s consists of digits between \"1\" and \"9\".", "123", "[1-9]"),
+    ] {
+        reads_as(&format!("1 ≤ |s| ≤ 9\n{words}"), &[sample], &format!("s: {alphabet}{{1..9}}\n"));
+    }
+
+    let doors = "Input\nThe line has \"front\" or \"back\".\nOutput\nPrint \"Yes\" or \"No\".";
+    reads_as(doors, &["front\n"], "s: \"back\" | \"front\"\n");
+}
+
+#[test]
+fn a_promise_about_single_values_is_held_to() {
+    let list = "Constraints\n1 ≤ n ≤ 9\n";
+    let rows = "Input\nThe first line contains n (1 ≤ n ≤ 9).\nEach of the next n lines contains";
+    for (statement, sample, allowed, forbidden) in [
+        ("1 ≤ |s| ≤ 9\ns consists of digits.\nThe first digit of s is not 0.", "1200", "90", "09"),
+        ("1 ≤ |s| ≤ 9\ns consists of lowercase letters.\ns ends with \"x\".", "abx", "xx", "xa"),
+        (&format!("{list}1 = a_1 < a_2 < … < a_n ≤ 50"), "3\n1 5 9", "2\n1 50", "2\n2 50"),
+        (&format!("{list}1 ≤ a_i ≤ n or a_i = -1"), "3\n3 -1 1", "1\n-1", "1\n0"),
+        (&format!("{list}-9 ≤ a_i ≤ 9\nAll a_i are non-zero."), "3\n3 2 7", "1\n-1", "1\n0"),
+        (
+            &format!("{list}1 ≤ a_i ≤ 9\nThe sequence a_i is increasing."),
+            "3\n1 2 7",
+            "2\n1 2",
+            "2\n2 2",
+        ),
+        (&format!("{list}a_i=1,2,3(1 ≤ i ≤ n)"), "4\n1 3 3 1", "1\n2", "1\n4"),
+        (
+            &format!("{rows} two distinct integers x_i, y_i (1 ≤ x_i, y_i ≤ 9)."),
+            "2\n1 5\n7 3",
+            "2\n1 2\n1 2",
+            "1\n3 3",
+        ),
+        (&format!("{rows} p_i (0 ≤ p_i < i)."), "3\n0\n1\n1", "2\n0\n1", "2\n1\n0"),
+        (
+            &format!("{rows} two integers i and j (1 ≤ i ≤ j ≤ n)."),
+            "2\n1 2\n2 2",
+            "1\n1 1",
+            "1\n1 2",
+        ),
+    ] {
+        let guess = read(statement, &[sample]);
+        assert_eq!(guess.unread(), [], "{statement}");
+        assert!(
+            guess.takes(allowed.as_bytes()) && !guess.takes(forbidden.as_bytes()),
+            "{statement}"
+        );
+    }
+}
+
+#[test]
+fn a_promise_that_a_spec_would_hold_to_only_in_part_is_quoted() {
+    let letters = "1 ≤ |s| ≤ 9\n";
+    let names = "Input\nThe first line contains n (1 ≤ n ≤ 9).\nEach of the next n lines contains f_i and s_i (1 ≤ |f_i|, |s_i| ≤ 5) of lowercase letters.\n";
+    for (start, promise, sample) in [
+        (letters, "s is a permutation of \"R\", \"G\", \"B\".", "RGB"),
+        (letters, "s contains each of \"a\", \"b\" exactly once.", "ab"),
+        (names, "All of these strings are distinct.", "2\nab c\nd ef"),
+        (
+            "Constraints\n1 ≤ n ≤ 9\n1 ≤ a_i ≤ 50\nInput\nn\n",
+            "a_1 … a_{5n-3}",
+            "2\n9 8 7 9 8 7 20\n",
+        ),
+    ] {
+        let guess = read(&format!("{start}{promise}"), &[sample, sample]);
+        assert!(guess.unread().iter().any(|unread| unread.sentence == promise), "{promise}");
+    }
+}
+
+#[test]
+fn a_sentence_that_the_input_cannot_break_makes_no_question() {
+    let input = "Input\nThe first line contains n (1 ≤ n ≤ 9).";
+    for statement in [
+        format!("You may assume that walls are very thin.\n{input}"),
+        format!("{input} You can assume that the boxes are numbered from 1 to n."),
+        format!("{input} There is at least one query of the second type."),
+    ] {
+        assert_eq!(doubt(&read(&statement, &["3\n"]), "1\n"), None, "{statement}");
+    }
+
+    let queries = read(&format!("{input} There is at least one query of type 2."), &["3\n"]);
+    let silent = Failing { input: b"1\n", answer: Some(b""), has_reference_failed: false };
+    assert!(matches!(queries.doubt(silent, &[]), Some(Doubt::Unread(_))));
+}
+
+#[test]
+fn a_statement_with_other_samples_may_be_another_problems() {
+    let statement = "Input\nThe line has n (1 ≤ n ≤ 999).\nOutput\nPrint it.\nExample\nInput\n742\nOutput\n742\n";
+    assert_eq!(doubt(&read(statement, &["742\n", "85\n"]), "1\n"), None);
+    assert_eq!(doubt(&read(statement, &["85\n"]), "1\n"), Some(Doubt::OtherSamples));
+}
+
+#[test]
+fn what_holds_between_single_numbers_of_all_samples_is_assumed() {
+    for (samples, input) in [
+        (&["6 2\n", "9 3\n"][..], "9 2\n"),
+        (&["7\n", "3\n", "9\n"], "4\n"),
+        (&["5 3\n", "3 8\n"], "4 4\n"),
+        (&["qwerty\n", "asdfgh\n"], "qwe\n"),
+    ] {
+        assert!(
+            matches!(doubt(&Guess::new(examples(samples)), input), Some(Doubt::Assumed(_))),
+            "{input}"
+        );
+    }
 }

@@ -63,6 +63,28 @@ impl Rulebook<'_> {
         take_small(&mut inputs)
     }
 
+    /// The solution's saved cases that rest on no guess, the latest first.
+    pub fn allowed_cases(&self) -> Result<Vec<Example>, Error> {
+        let share = self.share()?;
+        let mut cases = Vec::new();
+        for folder in self.builder.problem.found_folders().iter().filter(|folder| folder.is_dir()) {
+            for test in read::tests_in(folder, Unanswered::Kept, &mut Vec::new())?.iter().rev() {
+                let Some(path) = test.input.path().filter(|_| test.input.size() <= SAMPLE_BYTES)
+                else {
+                    continue;
+                };
+                let owners = found::owners(path)?;
+                let is_own =
+                    share.source().is_none() || owners.iter().any(|owner| share.takes_from(owner));
+                if is_own && found::guess_mark(test).is_none() {
+                    cases.push(Example::new(test.name.clone(), &test.input.load()?));
+                }
+            }
+        }
+        cases.truncate(CHECKED_SAMPLES);
+        Ok(cases)
+    }
+
     /// What all the witnesses show of the input.
     pub fn guess(&self, solution: Option<&Program>) -> Result<Guess, Error> {
         self.guess_among(self.inputs_by_size()?, solution)

@@ -7,13 +7,11 @@ use std::time::{Duration, Instant};
 use whorl_infer::{Evidence, Guess, Statement, Uptake};
 use whorl_judge::{Case, Program};
 use whorl_package::description::StatementText;
-use whorl_package::read::read_spec;
-use whorl_package::{Error, Overrides, files};
+use whorl_package::read::{self, Unanswered, read_spec};
+use whorl_package::{Error, Overrides, Problem, files};
 use whorl_runner::Appetite;
 
 use crate::rulebook::Rulebook;
-use whorl_package::Problem;
-use whorl_package::read::{self, Unanswered};
 
 /// For one input of a few lines, and for all of them together.
 const PROBE_TIME: Duration = Duration::from_millis(500);
@@ -81,7 +79,7 @@ fn is_meant_as_spec(text: &str) -> bool {
 
 impl Rulebook<'_> {
     /// Validators outweigh a statement, so beside them only one that the user names is read.
-    pub fn statement(&self) -> Result<Option<Statement>, Error> {
+    fn statement(&self) -> Result<Option<Statement>, Error> {
         let problem = self.builder.problem;
         if problem.statement.is_none() && !problem.jury.validators.is_empty() {
             return Ok(None);
@@ -131,7 +129,10 @@ impl Rulebook<'_> {
 
     /// Puts in the answers that are remembered, and then the conditions of this run.
     pub(crate) fn answered(&self, mut guess: Guess) -> Result<Guess, Error> {
-        let path = self.answers_file()?;
+        let name = self.answers_file_name()?;
+        let mut paths =
+            self.builder.problem.found_folders().map(|folder| folder.join(&name)).into_iter();
+        let path = paths.find(|path| path.is_file()).unwrap_or_default();
         for answer in answers_in(&files::read_text_if_any(&path)?) {
             match guess.with_answer(answer) {
                 Ok(answered) => guess = answered,
@@ -157,7 +158,7 @@ impl Rulebook<'_> {
     /// Keeps those of some conditions for later runs that are facts about the problem. Returns the
     /// file if it has changed.
     pub fn remember(&self, guess: &Guess, conditions: &[String]) -> Result<Option<PathBuf>, Error> {
-        let path = self.answers_file()?;
+        let path = self.builder.problem.found_folder().join(self.answers_file_name()?);
         let known = files::read_text_if_any(&path)?;
         let is_new_fact = |condition: &&String| {
             !guess.only_narrows(condition)
@@ -184,13 +185,12 @@ impl Rulebook<'_> {
         Ok(Some(path))
     }
 
-    fn answers_file(&self) -> Result<PathBuf, Error> {
+    fn answers_file_name(&self) -> Result<String, Error> {
         let owner = self
             .share()?
             .source()
             .map(|source| Path::new(source).with_extension("").to_string_lossy().replace('/', "-"));
-        let name = owner.map_or("require.txt".to_owned(), |owner| format!("require-{owner}.txt"));
-        Ok(self.builder.problem.found_folder().join(name))
+        Ok(owner.map_or("require.txt".to_owned(), |owner| format!("require-{owner}.txt")))
     }
 }
 

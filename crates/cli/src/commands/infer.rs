@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{anyhow, bail};
 use whorl_checker::printable;
-use whorl_infer::{Guess, NotUnderstood, Statement};
+use whorl_infer::{Guess, NotUnderstood};
 use whorl_judge::Data;
 use whorl_package::description::StatementText;
 use whorl_workflow::{guess_from_inputs, read_statement};
@@ -58,9 +58,9 @@ fn of_files(paths: &[PathBuf], statement: Option<StatementText>) -> anyhow::Resu
     }
 
     let statement = statement.as_ref().map(read_statement).transpose()?;
-    let (guess, warning) = guess_from_inputs(inputs, statement.clone())?;
+    let (guess, warning) = guess_from_inputs(inputs, statement)?;
     warning.into_iter().for_each(terminal::warn);
-    reported(&guess, statement, false)
+    reported(&guess, false)
 }
 
 fn of_problem(place: &Path, statement: Option<StatementText>) -> anyhow::Result<Guessed> {
@@ -85,15 +85,11 @@ fn of_problem(place: &Path, statement: Option<StatementText>) -> anyhow::Result<
             solution.and_then(|path| bench.build("solution", &solution_at(&path, None)).ok());
         rulebook.guess(solution.as_ref())
     })?;
-    reported(&guess, rulebook.statement()?, !rulebook.validators()?.programs.is_empty())
+    reported(&guess, !rulebook.validators()?.programs.is_empty())
 }
 
-fn reported(
-    guess: &Guess,
-    statement: Option<Statement>,
-    has_validators: bool,
-) -> anyhow::Result<Guessed> {
-    match (guess.text(), statement) {
+fn reported(guess: &Guess, has_validators: bool) -> anyhow::Result<Guessed> {
+    match (guess.text(), guess.statement()) {
         (Ok(_), _) => Ok(Guessed::of(guess, has_validators)),
         (Err(NotUnderstood::NoExample), Some(statement)) if statement.has_bounds() => {
             Ok(Guessed::without_examples(statement.spec_alone()))

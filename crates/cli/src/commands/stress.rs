@@ -102,7 +102,12 @@ fn search(
     let model = rulebook.model(None)?;
     let (tester, checking) = tester(bench, solution, &model, guess.as_ref(), &arguments.running)?;
     // Samples only add to the search, so it goes on if they cannot be read.
-    let samples = if guess.is_none() { rulebook.samples().unwrap_or_default() } else { Vec::new() };
+    let samples = match &guess {
+        None => rulebook.samples(),
+        Some(_) if guesses && !has_validators => rulebook.allowed_cases(),
+        Some(_) => Ok(Vec::new()),
+    };
+    let samples = samples.unwrap_or_default();
     let tester = tester.with_samples(&samples);
     let started = Instant::now();
     let outcome = working(bench, "searching", |progress| {

@@ -39,7 +39,7 @@ impl Guessed {
             has_statement: guess.has_statement(),
             ..Self::with_unread(guess.unread())
         };
-        guessed.notes.extend_from_slice(guess.notes());
+        guessed.notes.extend(guess.notes());
         guessed
     }
 

@@ -141,3 +141,20 @@ fn the_reference_is_asked_which_layout_it_reads() {
         desk.run("infer").says(0, &[layout]);
     }
 }
+
+#[test]
+fn a_case_that_is_known_to_be_allowed_needs_no_question() {
+    needs!("gcc");
+    let desk = desk();
+    desk.write(
+        "statement.txt",
+        STATEMENT.replace("Output", "It is guaranteed that an answer exists.\nOutput"),
+    );
+    let stress = "stress narrow.c --seed 1 --cases 300";
+    desk.run(stress).says(0, &["Question", "an answer exists"]);
+
+    desk.write("found/001.in", "2\n40000 1\n").write("found/001.guess", "");
+    desk.run(stress).says(0, &["Question"]);
+    std::fs::remove_file(desk.path("found/001.guess")).unwrap();
+    desk.run(stress).says(1, &["40000 1", "expected `40001`"]);
+}

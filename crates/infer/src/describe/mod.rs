@@ -11,6 +11,7 @@ use std::ops::Range;
 
 use tokens::{Cell, Role, Row, are_distinct, cells, series, series_traits, tally};
 
+use crate::draft::Repeat;
 use crate::draft::{Domain, Draft, ExtentId, Field, Length, Node};
 use crate::extent::Extent;
 use crate::freeform::Document;
@@ -256,13 +257,7 @@ impl<'s> Describer<'s> {
         let body = self.block(body, cases)?;
         self.known = outer;
         self.leave(outside);
-        Some(Node::Repeat {
-            count,
-            distinct: false,
-            clauses: Vec::new(),
-            body,
-            sources: Vec::new(),
-        })
+        Some(Node::Repeat(Repeat::new(count, body)))
     }
 
     fn outside(&self) -> Outside {
@@ -429,7 +424,7 @@ impl<'s> Describer<'s> {
 
     /// Keeps the first line of the repeated records from being the one that ends them.
     fn keep_apart(&self, records: &mut Node, sentinel: &[Vec<u8>]) {
-        let Node::Repeat { body, .. } = records else { return };
+        let Node::Repeat(Repeat { body, .. }) = records else { return };
         let Some(Node::Line(fields)) = body.first() else { return };
         let differs = |(field, token): (&Field, &Vec<u8>)| {
             let (Domain::Numbers(extent), None) = (&field.domain, &field.length) else {

@@ -86,7 +86,7 @@ impl Describer<'_> {
 
         let name = self.name(names);
         if role == Role::Header && numbers.decimals == 0 && !self.is_stated() {
-            self.compare_with_neighbour(&name, cells, &numbers.values, extent);
+            self.note_chances(&name, cells, &numbers.values, extent);
         }
         if numbers.decimals == 0 {
             self.remember(name.clone(), numbers.values, role, Some(extent), is_count);

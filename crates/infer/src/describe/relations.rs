@@ -158,8 +158,8 @@ impl Describer<'_> {
         })
     }
 
-    /// That one of two sizes or bounds on a line is never below the other, where no range says so.
-    pub(super) fn compare_with_neighbour(
+    /// What holds of a number that stands alone, by itself and with the one before it on its line.
+    pub(super) fn note_chances(
         &mut self,
         name: &str,
         cells: &[Cell],
@@ -167,29 +167,37 @@ impl Describer<'_> {
         extent: ExtentId,
     ) {
         let extent = &self.draft.extents[extent];
-        let Some(before) = self.known.iter().skip(self.first_on_line).next_back() else { return };
-        if cells.len() < 2
-            || extent.floor.is_some()
-            || extent.ceiling.is_some()
-            || extent.is_complete
-        {
+        if cells.len() < 2 || extent.is_complete {
             return;
         }
 
-        let orders = Vec::from_iter(
-            cells.iter().zip(values).map(|(&cell, value)| value.cmp(&before.at(cell))),
+        let mut conditions = Vec::new();
+        let is_varied = values.iter().any(|&value| value != values[0]);
+        let remainder = values[0].rem_euclid(2);
+        // Round numbers are even, and favourites of samples.
+        let is_telling = is_varied && values.iter().filter(|&&value| value % 10 != 0).count() >= 3;
+        if is_telling && values.iter().all(|value| value.rem_euclid(2) == remainder) {
+            conditions.push(format!("{name} % 2 == {remainder}"));
+        }
+
+        if let Some(before) = self.known.iter().skip(self.first_on_line).next_back() {
+            let other = &before.term;
+            let pairs = Vec::from_iter(
+                cells.iter().zip(values).map(|(&cell, &value)| (value, before.at(cell))),
+            );
+            let is_free = extent.floor.is_none() && extent.ceiling.is_none();
+            conditions.extend(
+                relation(&pairs).filter(|_| is_free).map(|sign| format!("{name} {sign} {other}")),
+            );
+            if divides(pairs.iter().copied()) {
+                conditions.push(format!("{other} % {name} == 0"));
+            } else if divides(pairs.iter().map(|&(value, before)| (before, value))) {
+                conditions.push(format!("{name} % {other} == 0"));
+            }
+        }
+        self.chances.extend(
+            conditions.into_iter().map(|condition| Node::Chance { condition, is_slight: true }),
         );
-        let sign = match (orders.iter().min(), orders.iter().max()) {
-            (Some(Greater), _) => ">",
-            (_, Some(Less)) => "<",
-            (Some(Equal), Some(Greater)) => ">=",
-            (Some(Less), Some(Equal)) => "<=",
-            _ => return,
-        };
-        self.chances.push(Node::Chance {
-            condition: format!("{name} {sign} {}", before.term),
-            is_slight: true,
-        });
     }
 
     /// That a length is always even, as where its elements are paired, or always odd.
@@ -217,4 +225,24 @@ impl Describer<'_> {
             .filter(|(known, _)| is_index && differs(known));
         avoided.map(|(known, _)| format!(" except {}", known.term)).collect()
     }
+}
+
+/// The sign that holds between the two numbers of every pair.
+fn relation(pairs: &[(i64, i64)]) -> Option<&'static str> {
+    let has = |order| pairs.iter().any(|(left, right)| left.cmp(right) == order);
+    match (has(Less), has(Equal), has(Greater)) {
+        (false, false, true) => Some(">"),
+        (true, false, false) => Some("<"),
+        (false, true, true) => Some(">="),
+        (true, true, false) => Some("<="),
+        (true, false, true) => Some("!="),
+        _ => None,
+    }
+}
+
+/// Whether the first of each pair divides the second, and not just by being 1 or the same.
+fn divides(pairs: impl Iterator<Item = (i64, i64)> + Clone) -> bool {
+    let telling = pairs.clone().filter(|&(divisor, multiple)| 1 < divisor && divisor < multiple);
+    telling.count() >= 2
+        && pairs.into_iter().all(|(divisor, multiple)| divisor > 0 && multiple % divisor == 0)
 }

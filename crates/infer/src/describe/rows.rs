@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::words::field_of_words;
 use super::{Cell, Describer, Role, Row, are_distinct, cells, tally};
+use crate::draft::Repeat;
 use crate::draft::{Field, Length, Node};
 use crate::item::Template;
 use crate::layout::{Count, Part, Shape, can_be_quoted, can_name_kind};
@@ -58,13 +60,7 @@ impl<'s> Describer<'s> {
                 && of_one_instance().any(|rows| rows.len() > 2)
                 && of_one_instance()
                     .all(|rows| are_distinct(rows.iter().map(|row| self.tokens(row))));
-            Node::Repeat {
-                count: length,
-                distinct,
-                clauses: Vec::new(),
-                body: vec![Node::Line(fields)],
-                sources: Vec::new(),
-            }
+            Node::Repeat(Repeat { distinct, ..Repeat::new(length, vec![Node::Line(fields)]) })
         });
         self.are_flags = false;
         self.leave(outside);
@@ -177,7 +173,7 @@ impl<'s> Describer<'s> {
         let once = self.singletons(&cells, instances);
         self.watch_string(&cells);
         let width = self.string_length(&cells);
-        let row = Field::new(self.name("stuv"), self.text(&tokens, &once, width));
+        let row = field_of_words(self.name("stuv"), self.text(&tokens, &once, width), &tokens);
         Some(Node::Grid { height: height.clone(), row: self.finish(row).into(), once })
     }
 

@@ -52,7 +52,7 @@ impl Describer<'_> {
             self.watch_string(cells);
             self.text(&tokens, &[], length)
         };
-        Field { traits, ..Field::new(name, domain) }
+        Field { traits, ..field_of_words(name, domain, &tokens) }
     }
 
     /// A program would have to spell out one of them.
@@ -96,6 +96,8 @@ impl Describer<'_> {
         }
 
         let extent = self.add_size(&lengths);
+        let is_even = lengths.iter().all(|&length| length == lengths[0]);
+        self.draft.extents[extent].may_be_fixed = is_even && (lengths.len() > 1 || lengths[0] == 1);
         let is_longer = |known: &&super::Known| {
             let is_string =
                 known.extent.is_none() && cells.len() >= if known.is_of_row { 5 } else { 2 };
@@ -138,6 +140,17 @@ impl Describer<'_> {
     }
 }
 
+pub(super) fn field_of_words(name: String, domain: Domain, tokens: &[&[u8]]) -> Field {
+    let words = few_words(tokens).unwrap_or_default().into_iter();
+    let mut is_seen = [false; 256];
+    tokens.iter().copied().flatten().for_each(|&character| is_seen[usize::from(character)] = true);
+    Field {
+        tokens: words.map(|word| String::from_utf8_lossy(word).into_owned()).collect(),
+        characters: (0..=u8::MAX).filter(|&character| is_seen[usize::from(character)]).collect(),
+        ..Field::new(name, domain)
+    }
+}
+
 pub(crate) fn escaped(characters: &[u8]) -> String {
     let escape = |&character: &u8| {
         let backslash = if b"\\]-".contains(&character) { "\\" } else { "" };
@@ -146,8 +159,8 @@ pub(crate) fn escaped(characters: &[u8]) -> String {
     characters.iter().map(escape).collect()
 }
 
-/// `"add" | "del"`, if a few words come up again and again.
-fn keywords(tokens: &[&[u8]]) -> Option<String> {
+/// The different tokens, if they are as few and as short as keywords.
+fn few_words<'t>(tokens: &[&'t [u8]]) -> Option<BTreeSet<&'t [u8]>> {
     let mut words = BTreeSet::new();
     for &token in tokens {
         words.insert(token);
@@ -155,6 +168,12 @@ fn keywords(tokens: &[&[u8]]) -> Option<String> {
             return None;
         }
     }
+    Some(words)
+}
+
+/// `"add" | "del"`, if a few words come up again and again.
+fn keywords(tokens: &[&[u8]]) -> Option<String> {
+    let words = few_words(tokens)?;
     let are_words = words.iter().all(|word| word.iter().any(u8::is_ascii_alphabetic))
         && words.iter().any(|word| word.iter().collect::<BTreeSet<_>>().len() > 2);
     let quoted: Vec<_> =

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::{Applied, Editor, Refusal};
 use crate::Example;
-use crate::draft::{Draft, Node, Order};
+use crate::draft::{Draft, Order};
 use crate::rewrite::pattern;
 use crate::statement::{Property, chains_in};
 
@@ -94,16 +94,7 @@ impl Editor<'_> {
         let names = || NAME.find_iter(answer).map(|name| name.as_str());
         let last = names().filter_map(place_of).max().ok_or(Refusal::Irrelevant)?;
         if SUM.is_match(answer) {
-            let source = self.source.clone();
-            return self.attempt(|draft| {
-                let Node::Repeat { clauses, sources, .. } = draft.enclosing_mut(&places[last])?
-                else {
-                    return None;
-                };
-                clauses.push(answer.to_owned());
-                sources.push(source);
-                Some(())
-            });
+            return self.add_clause(&places[last], answer.to_owned());
         }
 
         let bound = OF_EVERY_VALUE.replace_all(answer, "$1$2$3$4");

@@ -39,7 +39,8 @@ impl Editor<'_> {
         }
 
         let mut outcomes = Vec::new();
-        let chain = self.without_series(chain, &places, &mut outcomes);
+        let chain = self.without_equations(chain, &mut outcomes);
+        let chain = self.without_series(&chain, &places, &mut outcomes);
         if let Some(outcome) = self.as_digits(&chain, &places) {
             return outcome;
         }
@@ -76,6 +77,21 @@ impl Editor<'_> {
             .or(outcomes.iter().find(|outcome| outcome.is_ok()))
             .cloned()
             .unwrap_or(Err(Refusal::Irrelevant))
+    }
+
+    /// The `1 = a_1` of `1 = a_1 < … < a_n` is about one value, and only bounds the others.
+    fn without_equations(&mut self, chain: &Chain, outcomes: &mut Vec<Applied>) -> Chain {
+        let mut rest = chain.clone();
+        if !chain.levels.iter().flatten().any(|term| *term == Term::Dots) {
+            return rest;
+        }
+        for (link, sign) in rest.signs.iter_mut().enumerate().filter(|(_, sign)| **sign == '=') {
+            if let ([left], [right]) = (&chain.levels[link][..], &chain.levels[link + 1][..]) {
+                outcomes.push(self.compare(left, '=', right));
+                *sign = '≤';
+            }
+        }
+        rest
     }
 
     /// Takes `a_1 < … < a_n` and `a_i ≠ a_j` as traits of `a`, and leaves one `a` in their place.
@@ -151,7 +167,7 @@ impl Editor<'_> {
             .filter_map(|term| if let Term::Name(name) = term { Some(name) } else { None });
         let subjects = Vec::from_iter(names.flat_map(|name| meant_by(name, places)));
         let value = most.value()?;
-        if subjects.is_empty() {
+        if subjects.is_empty() || !subjects.iter().all(|&place| places[place].field.has_digits()) {
             return None;
         }
 
@@ -219,6 +235,10 @@ impl Editor<'_> {
         let measure = |place: usize| match (is_barred, places[place].is_text()) {
             (true, true) => (place, Measure::Length),
             (true, false) => (place, Measure::Size),
+            // "A sequence of n letters" gives its length the name.
+            (false, true) if name.index.is_empty() && !places[place].field.has_digits() => {
+                (place, Measure::Length)
+            }
             (false, _) => (place, Measure::Value),
         };
         meant.into_iter().filter(is_whole).map(measure).collect()
@@ -350,10 +370,9 @@ impl Editor<'_> {
                 // An earlier number gives the length, and has bounds of its own.
                 return draft.places()[place].is_text().then_some(());
             };
-            let field = draft.field_mut(place);
-            field.remember(&source);
+            draft.field_mut(place).remember(&source);
             if edge.uses_index {
-                field.index = Some("i".to_owned());
+                draft.add_index(place);
             }
 
             let extent = &mut draft.extents[extent];
@@ -429,7 +448,7 @@ impl Editor<'_> {
                 && let Some(value) = speller.spell(other)
             {
                 if speller.uses_index {
-                    self.draft.field_mut(last).index = Some("i".to_owned());
+                    self.draft.add_index(last);
                 }
                 let all = if used_by(other, &places).is_empty() {
                     used_by(subject, &places)
@@ -457,7 +476,8 @@ impl Editor<'_> {
 
     /// `n*m ≤ 10^5` also bounds n and m, if nothing else does.
     fn bound_parts(&mut self, left: &Term, sign: char, right: &Term, places: &[Place]) {
-        let (Some(most), true) = (right.value(), sign != '≠' && !self.source.contains(['-', '/']))
+        let (Some(most), true) =
+            (right.value(), "<≤".contains(sign) && !self.source.contains(['-', '/']))
         else {
             return;
         };

@@ -1,6 +1,7 @@
 //! Rows that the statement calls the edges of a tree or of a graph.
 
 use super::{Applied, Editor, Refusal, quoted};
+use crate::draft::Repeat;
 use crate::draft::{Domain, Draft, Field, Length, Node};
 use crate::extent::Side;
 use crate::statement::{Claim, Fact, Property, Statement};
@@ -27,7 +28,7 @@ impl Editor<'_> {
                 .draft
                 .places()
                 .iter()
-                .any(|place| place.field.index.is_some() && place.is_list());
+                .any(|place| place.field.index.is_some() || self.draft.counts_rows(place));
             for (_, outcome) in facts.iter_mut().map(|fact| &mut **fact).filter(|_| has_parents) {
                 *outcome = Ok(());
             }
@@ -78,8 +79,13 @@ impl Editor<'_> {
             }
             let path = from.path[..from.path.len() - 1].to_vec();
             let mut draft = self.draft.clone();
-            let Node::Repeat { count: Length::Stated(count, _), distinct, clauses, .. } =
-                draft.node_mut(&path)?
+            let Node::Repeat(Repeat {
+                count: Length::Stated(count, _),
+                has_index: false,
+                distinct,
+                clauses,
+                ..
+            }) = draft.node_mut(&path)?
             else {
                 return None;
             };
@@ -120,7 +126,7 @@ impl Editor<'_> {
 impl Edges {
     fn replace_rows(&self, draft: &mut Draft, sources: &[String]) -> Option<()> {
         let node = draft.node_mut(&self.path)?;
-        let Node::Repeat { body, .. } = node else { return None };
+        let Node::Repeat(Repeat { body, .. }) = node else { return None };
         let [Node::Line(fields)] = &body[..] else { return None };
         let is_number = |field: &Field| matches!(field.domain, Domain::Numbers(_));
         let [from, to, rest @ ..] = &fields[..] else { return None };

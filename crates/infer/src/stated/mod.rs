@@ -16,8 +16,11 @@ pub use answers::BadAnswer;
 pub(crate) use answers::{apply_answers, is_upper_bound};
 
 use crate::Example;
-use crate::draft::{Domain, Draft, Field, Node, Place};
+use crate::draft::Length;
+use crate::draft::Repeat;
+use crate::draft::{Draft, Field, Node, Place};
 use crate::item::Item;
+use crate::statement::Exposure;
 use crate::statement::cues;
 use crate::statement::says_more_than_choices;
 use crate::statement::{Claim, Fact, Statement};
@@ -25,6 +28,15 @@ use crate::statement::{Claim, Fact, Statement};
 /// The smallest examples check each edit, up to this size in all. The finished spec must take all.
 const MAX_CHECKED_BYTES: usize = 16 << 10;
 const MAX_QUOTED_BYTES: usize = 70;
+const SHAPES: [&str; 7] = [
+    " the ring",
+    "binary tree",
+    "is the parent of",
+    "is a parent of",
+    " a ring",
+    " cactus",
+    " planar",
+];
 
 /// A sentence that may bound the input, and that the spec does not hold to.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -32,8 +44,7 @@ pub struct Unread {
     pub sentence: String,
     /// Where an example breaks what was read, if that is why.
     pub contradiction: Option<String>,
-    /// Only a large input or answer can break it.
-    pub(crate) is_about_large: bool,
+    pub(crate) exposure: Exposure,
 }
 
 impl Unread {
@@ -102,16 +113,19 @@ pub(crate) fn apply(draft: Draft, statement: &Statement, examples: &[Example]) -
     );
     editor.make_graph(&mut Vec::from_iter(graph_facts), statement);
 
+    editor.choose_for_the_rest(statement);
     editor.forbid_leading_zeros(statement);
 
     let mut unread = Vec::from_iter(
         (0..statement.sentences.len())
             .filter_map(|sentence| unread(statement, sentence, &outcomes)),
     );
-    for sentence in editor.vague_sentences(statement) {
-        let sentence = statement.sentences[sentence].text.clone();
+    for index in
+        editor.sentence_on_shape(statement).into_iter().chain(editor.sentence_on_lost_count())
+    {
+        let sentence = statement.sentences[index].text.clone();
         if unread.iter().all(|known| known.sentence != sentence) {
-            unread.push(Unread { sentence, contradiction: None, is_about_large: false });
+            unread.push(Unread { sentence, contradiction: None, exposure: Exposure::Any });
         }
     }
     if editor.draft.places().iter().all(|place| place.field.sources.is_empty()) {
@@ -126,7 +140,7 @@ fn turn(fact: &Fact) -> u8 {
         Claim::Chain(_) if fact.is_binding => 0,
         Claim::Bound { .. } | Claim::Length(_) if fact.is_binding => 1,
         Claim::Chain(_) => 2,
-        Claim::Choices { .. } => 3,
+        Claim::Choices(_) => 3,
         Claim::Bound { .. } | Claim::Length(_) => 4,
         Claim::Least { .. } => 5,
         _ => 6,
@@ -149,7 +163,7 @@ fn unread(statement: &Statement, index: usize, outcomes: &[(&Fact, Applied)]) ->
         let settles = |fact: &Fact, outcome: &Applied| match fact.claim {
             Claim::Chain(_) => matches!(outcome, Ok(()) | Err(Refusal::Irrelevant)),
             Claim::Least { .. } => outcome.is_ok() && doubt.len() < 60,
-            Claim::Choices { .. } => {
+            Claim::Choices(_) => {
                 outcome.is_ok() && !says_more_than_choices(&sentence.text[doubt.clone()])
             }
             _ => outcome.is_ok(),
@@ -166,7 +180,9 @@ fn unread(statement: &Statement, index: usize, outcomes: &[(&Fact, Applied)]) ->
 
     let failed_formulas = || {
         of_sentence()
-            .filter(|(fact, _)| fact.is_binding && is_formula(fact))
+            .filter(|(fact, _)| {
+                fact.is_binding && matches!(fact.claim, Claim::Chain(_) | Claim::Length(_))
+            })
             .filter_map(|(_, outcome)| outcome.as_ref().err())
     };
     if sentence.doubts.iter().all(is_covered)
@@ -180,11 +196,7 @@ fn unread(statement: &Statement, index: usize, outcomes: &[(&Fact, Applied)]) ->
     // A formula may hold in only some cases.
     let is_conditional = [" or ", "If ", " if "].iter().any(|word| sentence.text.contains(word));
     let contradiction = if is_conditional { None } else { contradiction };
-    Some(Unread {
-        sentence: sentence.text.clone(),
-        contradiction,
-        is_about_large: sentence.is_about_large,
-    })
+    Some(Unread { sentence: sentence.text.clone(), contradiction, exposure: sentence.exposure })
 }
 
 impl<'a> Editor<'a> {
@@ -218,15 +230,23 @@ impl<'a> Editor<'a> {
             }
             Claim::Bound { .. } | Claim::Least { .. } => self.bound_in_words(fact, &subjects),
             Claim::Length(length) => {
-                self.for_some(&subjects, |editor, place| editor.set_length(place, length))
+                let is_open = subjects.iter().any(|&place| self.is_open_text(place));
+                let outcome =
+                    self.for_some(&subjects, |editor, place| editor.set_length(place, length));
+                if is_open { outcome } else { outcome.map_err(|_| Refusal::Irrelevant) }
             }
-            Claim::Choices { .. } => {
+            Claim::Choices(_) => {
                 self.for_some(&subjects, |editor, place| editor.choose(place, statement))
             }
             Claim::Occurs { character, is_once } => {
                 self.for_some(&subjects, |editor, place| editor.occurs(place, character, *is_once))
             }
+            Claim::Edge { character, is_last, is_denied } if fact.is_binding => self
+                .for_some(&subjects, |editor, place| {
+                    editor.edge(place, character, *is_last, *is_denied)
+                }),
             Claim::Property(property) => self.property(*property, &subjects, fact.is_binding),
+            Claim::Edge { .. } => Err(Refusal::Irrelevant),
             _ if !fact.is_binding => Err(Refusal::Irrelevant),
             Claim::Multiple(by) => {
                 self.for_some(&subjects, |editor, place| editor.multiple(place, by, 0))
@@ -289,40 +309,60 @@ impl<'a> Editor<'a> {
         self.attempt(|draft| {
             let (&line, path) = place.path.split_last()?;
             let block = draft.block_mut(path)?;
-            let is_known = block.iter().any(|node| matches!(node, Node::Require { condition: known, .. } if *known == condition));
-matches!(block[line], Node::Line(_)).then_some(())?;
-if !is_known { block.insert(line + 1, Node::Require { condition, source }); }
+            let is_same = |node: &Node| matches!(node, Node::Require { condition: known, .. } if *known == condition);
+if !matches!(block[line], Node::Line(_)) { return None; }
+if !block.iter().any(is_same) { block.insert(line + 1, Node::Require { condition, source }); }
 Some(())
+})
+    }
+
+    /// An edit of the `repeat` that a field stands in, which then remembers the fact.
+    fn change_repeat(&mut self, place: &Place, edit: impl FnOnce(&mut Repeat)) -> Applied {
+        let source = self.source.clone();
+        self.attempt(|draft| {
+            let repeat = draft.enclosing_mut(place)?;
+            repeat.sources.push(source);
+            edit(repeat);
+            Some(())
         })
     }
 
-    /// Those that bring in a token whose characters or form, as that of a date, only the examples show.
-    fn vague_sentences(&self, statement: &Statement) -> Vec<usize> {
-        let is_vague = |field: &Field| {
-            field.has_hidden_form() || matches!(field.domain, Domain::Text { seen: Some(_), .. })
-        };
-        let vague = self.draft.places().into_iter().filter(|place| is_vague(&place.field));
-        let sentence_of = |Place { field, .. }: Place| {
-            let fact = statement
-                .facts
-                .iter()
-                .find(|fact| fact.is_binding && fact.subjects.contains(&field.base));
-            let item = self.items.iter().find(|item| item.base == field.base).or(self.items.last());
-            fact.map(|fact| fact.sentence).or(item?.sentence)
-        };
+    fn add_clause(&mut self, place: &Place, clause: String) -> Applied {
+        self.change_repeat(place, |repeat| {
+            if !repeat.clauses.contains(&clause) {
+                repeat.clauses.push(clause);
+            }
+        })
+    }
 
-        // A spec's trees have no root, and no bound on their degrees.
-        let has_tree = self.draft.text().contains("tree ");
-        let is_about_shape = |&index: &usize| {
-            has_tree
-                && ["binary tree", "is the parent of", "is a parent of"]
-                    .iter()
-                    .any(|words| statement.sentences[index].text.contains(words))
+    /// A spec's trees have no root, and its graphs no bound on their degrees.
+    fn sentence_on_shape(&self, statement: &Statement) -> Option<usize> {
+        let text = self.draft.text();
+        let has_graph = text.contains("tree ") || text.contains("graph ");
+        statement.sentences.iter().position(|sentence| {
+            has_graph && SHAPES.iter().any(|shape| sentence.text.contains(shape))
+        })
+    }
+
+    /// One that says how many values a list has, where the layout has some other number.
+    fn sentence_on_lost_count(&self) -> Option<usize> {
+        let places = self.draft.places();
+        let is_number = |name: &String| {
+            places.iter().any(|place| place.field.name == *name && !place.is_list())
         };
-        vague
-            .filter_map(sentence_of)
-            .chain((0..statement.sentences.len()).find(is_about_shape))
-            .collect()
+        places.iter().find_map(|place| {
+            let item = self.items.iter().find(|item| item.base == place.field.base)?;
+            let is_split =
+                item.is_repeated && place.field.name != item.name && !item.name.is_empty();
+            let is_uncounted = match &place.field.length {
+                Some(Length::Unstated(_)) => true,
+                Some(Length::Stated(count, _)) => {
+                    is_split || (count.parse::<usize>().is_ok() && !place.is_in_rows)
+                }
+                None => is_split && place.path.len() == 1,
+            };
+            item.sentence.filter(|_| is_uncounted && item.counts.iter().any(is_number))
+        })
     }
 }
 

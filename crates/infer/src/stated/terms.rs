@@ -93,12 +93,13 @@ impl<'p> Speller<'p> {
     }
 
     fn name(&mut self, name: &Name) -> Option<String> {
-        let is_in_list = self.places[self.at].is_list() && !self.is_after;
+        let at = &self.places[self.at];
+        let is_in_list = at.is_list() && !self.is_after;
         let Some(place) = self.known(&Term::Name(name.clone())) else {
             if !meant_by(name, self.places).is_empty() || !name.index.is_empty() {
                 return None;
             }
-            if name.base == "i" && is_in_list {
+            if name.base == "i" && (at.is_list() || at.is_in_rows) && !self.is_after {
                 self.uses_index = true;
                 return Some(crate::describe::offset("i", self.index_offset));
             }
@@ -115,7 +116,7 @@ impl<'p> Speller<'p> {
             None
         } else if !place.is_list() {
             Some(field.name.clone())
-        } else if name.index == "i" && is_in_list {
+        } else if name.index == "i" && is_in_list && !at.is_in_rows {
             self.uses_index = true;
             Some(format!("{}[i]", field.name))
         } else {

@@ -3,9 +3,11 @@
 use super::terms::Speller;
 use super::{Applied, Editor, Refusal};
 use crate::describe::escaped;
+use crate::draft::Field;
 use crate::draft::{Domain, Length, Node};
 use crate::extent::Side;
 use crate::layout::can_be_quoted;
+use crate::statement::Choices;
 use crate::statement::{Claim, Fact, Statement, Term};
 
 impl Editor<'_> {
@@ -29,36 +31,54 @@ impl Editor<'_> {
             }];
         let is_number = matches!(field.domain, Domain::Numbers(_));
         for (circle, is_heard) in circles.iter().enumerate().take(if is_number { 1 } else { 3 }) {
-            let mut all_ranges = Vec::new();
-            let mut all_words = Vec::new();
-            for fact in statement.facts.iter().filter(|fact| is_heard(fact)) {
-                if let Claim::Choices { ranges, words } = &fact.claim {
-                    all_ranges.extend(ranges);
-                    all_words.extend(
-                        words
-                            .iter()
-                            .filter(|word| can_be_quoted(word.as_bytes()))
-                            .map(String::as_str),
-                    );
-                }
-            }
-            all_words.sort_unstable();
-            all_words.dedup();
-
+            let heard =
+                Vec::from_iter(statement.facts.iter().filter(|fact| is_heard(fact)).filter_map(
+                    |fact| match &fact.claim {
+                        Claim::Choices(choices) => Some(choices),
+                        _ => None,
+                    },
+                ));
             let outcome = if is_number {
-                self.set_numbers(place, &all_ranges, &all_words)
-            } else if circle == 2 {
-                // The story's words may be those of the output.
-                self.set_alphabet(place, &all_ranges, &all_words)
+                let ranges =
+                    Vec::from_iter(heard.iter().flat_map(|choices| choices.ranges.clone()));
+                self.set_numbers(place, &ranges, &listed(&heard, &field))
             } else {
-                self.set_words(place, &all_words)
-                    .or_else(|_| self.set_alphabet(place, &all_ranges, &all_words))
+                // Words that stand with none of the examples' may be those of the output.
+                let is_seen = |choices: &&Choices| {
+                    choices.words.iter().any(|word| field.tokens.contains(word))
+                };
+                let beside_seen = Vec::from_iter(heard.iter().copied().filter(is_seen));
+                let needed = covering(&heard, &field);
+                let ranges = Vec::from_iter(
+                    needed.iter().flat_map(|choices| choices.classes(&field.characters)),
+                );
+                let signs = listed(if circle == 0 { &heard } else { &needed }, &field);
+                self.set_words(place, &listed(&beside_seen, &field))
+                    .or_else(|_| self.set_alphabet(place, &ranges, &signs))
             };
             if outcome.is_ok() {
                 return outcome;
             }
         }
         Err(Refusal::Inexpressible)
+    }
+
+    /// For the strings that no sentence was seen to be about. Where the statement quotes every word of
+    /// the examples, there may be no others.
+    pub(super) fn choose_for_the_rest(&mut self, statement: &Statement) {
+        for (index, place) in self.draft.places().iter().enumerate() {
+            let tokens = &place.field.tokens;
+            let is_quoted =
+                |word: &String| word.len() > 1 && statement.mentions(&[&format!("\"{word}\"")]);
+            if !place.field.is_vague() {
+                continue;
+            }
+            "the words of the statement".clone_into(&mut self.source);
+            if self.choose(index, statement).is_err() && tokens.iter().all(is_quoted) {
+                // It stays vague if this fails too.
+                let _ = self.set_words(index, &Vec::from_iter(tokens.iter().map(String::as_str)));
+            }
+        }
     }
 
     fn set_numbers(&mut self, place: usize, ranges: &[(u8, u8)], words: &[&str]) -> Applied {
@@ -146,9 +166,16 @@ impl Editor<'_> {
                 && !place.is_list()
             {
                 // An example with one shows that the words are about something else.
-                let _ = self.require(index, format!("{}[1] != \"0\"", place.field.name));
+                let _ = self.edge(index, "0", false, true);
             }
         }
+    }
+
+    /// Whether it is a string whose length nothing has bounded.
+    pub(super) fn is_open_text(&self, place: usize) -> bool {
+        let field = self.place(place).field;
+        let is_open = |extent: usize| !self.draft.extents[extent].is_stated(Side::High);
+        matches!(field.domain, Domain::Text { .. }) && field.extent().is_some_and(is_open)
     }
 
     pub(super) fn set_length(&mut self, place: usize, length: &Term) -> Applied {
@@ -169,6 +196,23 @@ impl Editor<'_> {
         })
     }
 
+    pub(super) fn edge(
+        &mut self,
+        place: usize,
+        character: &str,
+        is_last: bool,
+        is_denied: bool,
+    ) -> Applied {
+        let of_field = self.place(place);
+        if !of_field.is_text() {
+            return Err(Refusal::Inexpressible);
+        }
+        let name = &of_field.field.name;
+        let index = if is_last { format!("len({name})") } else { "1".to_owned() };
+        let sign = if is_denied { "!=" } else { "==" };
+        self.require(place, format!("{name}[{index}] {sign} \"{character}\""))
+    }
+
     pub(super) fn occurs(&mut self, place: usize, character: &str, is_once: bool) -> Applied {
         let of_field = self.place(place);
         let name = &of_field.field.name;
@@ -187,4 +231,40 @@ impl Editor<'_> {
             format!("count({name}, \"{character}\") {} 1", if is_once { "==" } else { ">=" }),
         )
     }
+}
+
+/// A number in a sentence is a character only of a string that has digits.
+fn listed<'c>(heard: &[&'c Choices], field: &Field) -> Vec<&'c str> {
+    let numbers = heard.iter().flat_map(|choices| &choices.numbers).filter(|_| field.has_digits());
+    let words = heard.iter().flat_map(|choices| &choices.words).chain(numbers);
+    let mut words =
+        Vec::from_iter(words.map(String::as_str).filter(|word| can_be_quoted(word.as_bytes())));
+    words.sort_unstable();
+    words.dedup();
+    words
+}
+
+/// The narrowest lists that have all the characters of a string's examples.
+fn covering<'c>(heard: &[&'c Choices], field: &Field) -> Vec<&'c Choices> {
+    let characters = |choices: &Choices| {
+        let signs = listed(&[choices], field)
+            .into_iter()
+            .filter(|word| word.len() == 1)
+            .map(|word| word.as_bytes()[0]);
+        let classes =
+            choices.classes(&field.characters).into_iter().flat_map(|(first, last)| first..=last);
+        Vec::from_iter(signs.chain(classes))
+    };
+    let mut by_size = Vec::from_iter(heard.iter().map(|&choices| (characters(choices), choices)));
+    by_size.sort_by_key(|(characters, _)| characters.len());
+
+    let mut missing = field.characters.clone();
+    let mut needed = Vec::new();
+    for (characters, choices) in by_size {
+        if missing.iter().any(|character| characters.contains(character)) {
+            missing.retain(|character| !characters.contains(character));
+            needed.push(choices);
+        }
+    }
+    needed
 }

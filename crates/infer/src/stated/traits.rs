@@ -2,7 +2,8 @@
 
 use super::terms::{Speller, used_by};
 use super::{Applied, Editor, Refusal};
-use crate::draft::{Domain, Length, Node, Order, Place};
+use crate::draft::Traits;
+use crate::draft::{Domain, Length, Order, Place};
 use crate::statement::{Name, Property, Term};
 
 /// Things that take a whole row to describe.
@@ -48,19 +49,17 @@ impl Editor<'_> {
                 let [first, second] = texts[..] else { return Err(Refusal::Inexpressible) };
                 self.set_length_text(second, format!("len({})", places[first].field.name))
             }
-            Property::Ordered if is_binding => {
-                let order = |editor: &mut Self, place| {
-                    editor
-                        .ordered(place, Order::Sorted, false)
-                        .or_else(|_| editor.ordered(place, Order::Descending, false))
-                };
-                if self.sentence.contains("equences") || self.sentence.contains("oth ") {
-                    return self.for_some(subjects, order);
-                }
-                subjects
-                    .iter()
-                    .find_map(|&place| order(self, place).ok())
-                    .ok_or(Refusal::Inexpressible)
+            // Rows may be sorted by just one column, but this reading allows less.
+            Property::Ordered if is_binding => self.for_some(subjects, |editor, place| {
+                editor
+                    .ordered(place, Order::Sorted, false)
+                    .or_else(|_| editor.ordered(place, Order::Descending, false))
+            }),
+            Property::NonZero if is_binding => {
+                self.for_some(subjects, |editor, place| editor.except(place, "0"))
+            }
+            Property::Unequal if is_binding && subjects.len() > 1 => {
+                self.distinct_numbers(subjects)
             }
             Property::Even if is_binding => {
                 self.for_some(subjects, |editor, place| editor.multiple(place, &two, 0))
@@ -90,22 +89,32 @@ impl Editor<'_> {
                 self.distinct_records(&columns)
             }
             // Of several readings, the one that allows least comes first.
-            ([first, _, ..], []) => self
-                .distinct_together(&columns)
-                .or_else(|_| self.distinct(*first))
-                .or_else(|_| self.distinct_records(&columns)),
+            ([_, _, ..], []) => match self.distinct_together(&columns) {
+                Ok(()) => Ok(()),
+                // A spec cannot pool strings.
+                Err(refusal) if columns.iter().all(|&column| places[column].is_text()) => {
+                    Err(refusal)
+                }
+                Err(_) => self
+                    .for_some(&columns, Self::distinct)
+                    .or_else(|_| self.distinct_records(&columns)),
+            },
             ([], []) if subjects.len() > 1 => self.distinct_numbers(subjects),
             _ => self.for_some(&[columns, lists].concat(), Self::distinct),
         }
     }
 
     pub(super) fn distinct(&mut self, place: usize) -> Applied {
+        self.change_series(place, |traits| traits.is_distinct = true)
+    }
+
+    fn change_series(&mut self, place: usize, edit: impl FnOnce(&mut Traits)) -> Applied {
         let Place { is_column, field, .. } = self.place(place);
         if !is_column && field.length.is_none() {
             return Err(Refusal::Inexpressible);
         }
         self.change(place, |field| {
-            field.traits.is_distinct = true;
+            edit(&mut field.traits);
             field.traits.is_stated = true;
             Some(())
         })
@@ -133,16 +142,7 @@ impl Editor<'_> {
     fn distinct_together(&mut self, columns: &[usize]) -> Applied {
         let places = self.draft.places();
         let names = Vec::from_iter(columns.iter().map(|&column| &*places[column].field.name));
-        let source = self.source.clone();
-        self.attempt(|draft| {
-            let Node::Repeat { clauses, sources, .. } = draft.enclosing_mut(&places[columns[0]])?
-            else {
-                return None;
-            };
-            clauses.push(format!("distinct {}", names.join(" and ")));
-            sources.push(source);
-            Some(())
-        })
+        self.add_clause(&places[columns[0]], format!("distinct {}", names.join(" and ")))
     }
 
     pub(super) fn distinct_records(&mut self, columns: &[usize]) -> Applied {
@@ -151,37 +151,19 @@ impl Editor<'_> {
         let is_whole =
             places.iter().filter(|place| place.path == first.path).count() == columns.len();
         let names = Vec::from_iter(columns.iter().map(|&column| &*places[column].field.name));
-        let source = self.source.clone();
-        let is_unordered = self.is_symmetric && self.sentence.contains("pair");
-        self.attempt(|draft| {
-            let Node::Repeat { distinct, clauses, sources, .. } = draft.enclosing_mut(first)?
-            else {
-                return None;
-            };
-            if let [one, other] = names[..]
-                && is_unordered
-            {
-                clauses.push(format!("distinct (min({one}, {other}), max({one}, {other}))"));
-            } else if is_whole {
-                *distinct = true;
-            } else {
-                clauses.push(format!("distinct ({})", names.join(", ")));
-            }
-            sources.push(source);
-            first.is_column.then_some(())
-        })
+        match names[..] {
+            _ if !first.is_column => Err(Refusal::Inexpressible),
+            [one, other] if self.is_symmetric && self.sentence.contains("pair") => self
+                .add_clause(first, format!("distinct (min({one}, {other}), max({one}, {other}))")),
+            _ if is_whole => self.change_repeat(first, |rows| rows.distinct = true),
+            _ => self.add_clause(first, format!("distinct ({})", names.join(", "))),
+        }
     }
 
     pub(super) fn ordered(&mut self, place: usize, order: Order, is_strict: bool) -> Applied {
-        let Place { is_column, field, .. } = self.place(place);
-        if !is_column && field.length.is_none() {
-            return Err(Refusal::Inexpressible);
-        }
-        self.change(place, |field| {
-            field.traits.order = Some(order);
-            field.traits.is_distinct |= is_strict;
-            field.traits.is_stated = true;
-            Some(())
+        self.change_series(place, |traits| {
+            traits.order = Some(order);
+            traits.is_distinct |= is_strict;
         })
     }
 
@@ -275,17 +257,9 @@ impl Editor<'_> {
             );
         }
 
-        let source = self.source.clone();
-        self.attempt(|draft| {
-            let Node::Repeat { clauses, sources, .. } = draft.enclosing_mut(place)? else {
-                return None;
-            };
-            let sum = format!("sum {summed} <= {limit_text}");
-            if !clauses.contains(&sum) {
-                clauses.push(sum);
-            }
-            sources.push(source);
-            (!is_exact).then_some(())
-        })
+        if is_exact {
+            return Err(Refusal::Inexpressible);
+        }
+        self.add_clause(place, format!("sum {summed} <= {limit_text}"))
     }
 }

@@ -21,19 +21,19 @@ static PROMISE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static CUE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)[≤≥≠<>∈]|distinct|\bunique|are (?:all )?different|\bno (?:two|three|pair)|at least|at most|exactly (?:once|one|two)|\balways\b|\bnever\b|exceed|(?:no|not) (?:more|less|greater)|\bsorted|increasing|decreasing|ascending|chronological|coincide|divisible|a picture\]|\b(?:is|are) (?:correct|valid)|permutation|non-?zero|power of",
+        r"(?i)[≤≥≠<>∈]|distinct|\bunique|are (?:all )?different|\bno (?:two|three|pair)|at least|at most|exactly (?:once|one|two)|\balways\b|\bnever\b|exceed|(?:no|not) (?:more|less|greater)|(?:is|are) (?:strictly )?(?:higher|lower|larger|smaller|greater|less) than|\bsorted|increasing|decreasing|ascending|chronological|coincide|divisible|a picture\]|\b(?:is|are) (?:correct|valid)|permutation|non-?zero|power of",
     )
 });
 /// These say nothing that a spec does not hold to anyway.
 static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)\b(?:are|is)(?: all| an)? integers?\.?$|exactly one (?:single )?space|leading zero|single spaces?|separated|line break|trailing|^for (?:each|every|all|any)\b.{0,25}$|^(?:is|are) (?:a )?(?:string|sequence)s?$|inclusive\)?\.?$|no (?:extra|other) (?:characters|spaces)|real numbers?\.?$|decimal (?:digits|places)|after the decimal|^the (?:size|number|length|amount) of [a-z ]+\.?$",
+        r"(?i)\b(?:are|is)(?: always)?(?: all| an)? integers?\.?$|separators|exactly one (?:single )?space|leading zero|single spaces?|separated|line break|trailing|^for (?:each|every|all|any)\b.{0,25}$|^(?:is|are) (?:a )?(?:string|sequence)s?$|inclusive\)?\.?$|no (?:extra|other) (?:characters|spaces)|real numbers?\.?$|decimal (?:digits|places)|after the decimal|^the (?:size|number|length|amount) of [a-z ]+\.?$|are (?:numbered|indexed) (?:from|with|by)|(?:not|n't) contain (?:any )?spaces|won't fit|may (?:overflow|not fit)",
     )
 });
 /// Only a large input or answer can break these.
 static ABOUT_LARGE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)(?:answer|result|total|sum|size|output)\b.*(?:fits?\b|(?:exceeds?|at most|than|≤) (?:\d\*)?(?:10\^|2\^|\d{5}))",
+        r"(?i)(?:answer|result|total|sum|size|output)\b.*(?:fits? (?:in|into|within)\b|(?:exceeds?|at most|than|≤) (?:\d\*)?(?:10\^|2\^|\d{5}))",
     )
 });
 static CLAUSE_END: LazyLock<Regex> = LazyLock::new(|| {
@@ -46,19 +46,38 @@ static VARIABLE_FIRST: LazyLock<Regex> =
 /// What follows only says the same again.
 static RESTATEMENT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"[,(] ?(?:i\. ?e\.|that is,|in other words|(?:it|which) means)"));
+/// Only an input with nothing to print can break these.
+static ABOUT_OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)^(?:\w+,? ){0,6}(?:at least one|exists an?) (?:such )?(?:type[- ]\S+ )?(?:query|event|command|operation|request)\b(?: (?:of|in|with) (?:the )?(?:\S+ ){0,2}\S+?)?(?: in the input)?\.?$|answer (?:consists of at least one|is not (?:an )?empty)",
+    )
+});
+/// A story's assumption with none of these is about its world, as that walls are thin.
+static ABOUT_INPUT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)guarantee|[0-9=_]|\b(?:[b-z]|no|not|all|any|each|every|one|input|answer|solution|possible|exists?|given|same|there)\b",
+    )
+});
+/// A cue in here says when something happens, or what is counted.
+static SUPPOSITION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"\b[Ii]f [^,(]*|[^,(]* means\b|(?:number|amount) of (?:distinct|different|unique)")
+});
 /// A list of characters or words does not say these.
 static BEYOND_CHOICES: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)(?:end|begin|start)s? with|first (?:char|digit|letter|symbol)|last (?:char|digit|letter|symbol)|exactly one|at least one|at most one|substring|palindrom|number of|adjacent|consecutive|\bno\b",
+        r"(?i)(?:end|begin|start)s? with|first (?:char|digit|letter|symbol)|last (?:char|digit|letter|symbol)|exactly one|at least one|at most one|substring|palindrom|number of|permutation|distinct|once|adjacent|consecutive|\bno\b",
     )
 });
 /// The promise that a fraction has a value modulo a prime fails on no input that chance finds.
-static NOT_OF_INPUT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"^Pretests|whether it is guaranteed|irreducible fraction"));
+static NOT_OF_INPUT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^Pretests|the pretests|^Print |^Your output|^You should |whether it is guaranteed|irreducible fraction",
+    )
+});
 /// A sentence of the input's section with none of these says what holds, and not what is where.
 static DESCRIPTIVE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"(?i)["—:]|\b(?:lines?|rows?|follow|denot|describ|descript|mean|represent|correspond|indicat|numbered|indexed|input|test|separat|print|format|stand|note|consider|see|quer|charact|type|given|then there)"#,
+        r#"(?i)["—:]|\b(?:lines?|rows?|follow|denot|describ|descript|mean|represent|correspond|indicat|numbered|indexed|input|test|separat|print|format|stand|note|consider|see|quer|charact|type|given|then there|otherwise)"#,
     )
 });
 static CLAIM: LazyLock<Regex> = LazyLock::new(|| {
@@ -131,9 +150,15 @@ impl Parsed {
         let is_doubt = |clause: &Range<usize>| {
             let whole = &text[clause.clone()];
             let promised = &text[clause.start.max(promised_from).min(clause.end)..clause.end];
-            let is_cue = self.sentence.section != Section::Story && CUE.is_match(whole);
+            let is_story = self.sentence.section == Section::Story;
+            let is_cue = !is_story && CUE.is_match(&SUPPOSITION.replace_all(whole, ""));
             let is_promised = PROMISE.split(promised).any(|part| WORD.find_iter(part).count() > 2);
-            let is_harmless = HARMLESS.is_match(whole) && !whole.contains(['≤', '<']);
+            let is_of_world = is_story
+                && !ABOUT_INPUT.is_match(text)
+                && !CUE.is_match(text)
+                && !self.is_promise_throughout();
+            let is_harmless =
+                is_of_world || (HARMLESS.is_match(whole) && !whole.contains(['≤', '<']));
             (is_cue || is_promised) && !is_harmless && !is_permission(whole)
         };
         let mut doubts = Vec::from_iter(self.clauses().into_iter().filter(is_doubt));
@@ -141,13 +166,32 @@ impl Parsed {
             && doubts.first().is_some_and(|first| first.start < again.start())
         {
             doubts.retain(|doubt| doubt.start < again.start());
+            doubts.iter_mut().for_each(|doubt| doubt.end = doubt.end.min(again.start()));
         }
         doubts
     }
 }
 
-pub(super) fn is_about_large(sentence: &str) -> bool {
-    ABOUT_LARGE.is_match(sentence)
+/// Which inputs can break a sentence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Exposure {
+    Any,
+    /// Those that are large, or have a large answer.
+    Large,
+    /// Those with nothing to print.
+    Silent,
+}
+
+impl Exposure {
+    pub(super) fn of(sentence: &str) -> Self {
+        if ABOUT_OUTPUT.is_match(sentence) {
+            Self::Silent
+        } else if ABOUT_LARGE.is_match(sentence) {
+            Self::Large
+        } else {
+            Self::Any
+        }
+    }
 }
 
 pub(crate) fn says_more_than_choices(clause: &str) -> bool {

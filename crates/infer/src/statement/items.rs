@@ -164,12 +164,25 @@ impl Reader {
             && self.outline.items.is_empty();
         for (place, token) in words.iter().enumerate() {
             if token.is_one_of(&LINES[..2]) {
-                self.close_line(has_noun && speaks_of_line, sentence);
+                let follows = |leads: &[&str]| {
+                    words[place.saturating_sub(6)..place]
+                        .iter()
+                        .any(|before| before.is_one_of(leads))
+                };
+                // "The i-th line" may name what the sentence before has only counted.
+                let is_named_late = follows(&["th"])
+                    && !has_noun
+                    && self
+                        .outline
+                        .items
+                        .last()
+                        .is_some_and(|last| last.name.is_empty() && !last.counts.is_empty());
+                if !is_named_late {
+                    self.close_line(has_noun && speaks_of_line, sentence);
+                }
                 has_noun = false;
                 speaks_of_line = true;
-                let is_one_of_many = words[place.saturating_sub(6)..place]
-                    .iter()
-                    .any(|before| before.is_one_of(&["each", "every", "th", "these", "such"]));
+                let is_one_of_many = follows(&["each", "every", "th", "these", "such"]);
                 if token.is_one_of(&["line"]) && !is_one_of_many {
                     self.counts.clear();
                 }
@@ -196,7 +209,7 @@ impl Reader {
             } else if let Some(name) = self.variable_at(words, place) {
                 if counts_something(words, place) && self.is_declared(name) {
                     self.count_by(name, words, place);
-                } else if !self.is_in_template(name, sentence) {
+                } else if !self.is_in_template(name, sentence) && !self.is_product(name) {
                     self.declare(name, sentence);
                 }
             }
@@ -257,13 +270,28 @@ impl Reader {
                         "that",
                     ])
             });
-        let is_index = ["i", "j"].contains(&&*name.base);
+        let is_index = ["i", "j"].contains(&&*name.base) && !self.is_listed(words, place);
         let is_variable =
             (name.base.len() <= 2 && !name.is_english()) || self.compared.contains(&name.base);
         let is_abbreviated = next.is_some_and(|next| next.is_sign('.'))
             && ["e", "g"].contains(&&*name.base)
             && !self.compared.contains(&name.base);
         (is_variable && !is_article && !is_ordinal && !is_index && !is_abbreviated).then_some(name)
+    }
+
+    /// As the i and the j of "two integers i and j" are.
+    fn is_listed(&self, words: &[Token], place: usize) -> bool {
+        match &words[..place] {
+            [.., noun] if noun.is_one_of(&["integers", "numbers"]) => true,
+            [.., before, link] if link.is_sign(',') || link.is_one_of(&["and"]) => {
+                let is_compared =
+                    words[..place - 1].iter().rev().take(2).any(|token| token.is_sign('≤'));
+                before.name().is_some_and(|name| name.index.is_empty())
+                    && !is_compared
+                    && self.variable_at(words, place - 2).is_some()
+            }
+            _ => false,
+        }
     }
 
     fn spec_name(&self, name: &Name) -> String {
@@ -276,6 +304,12 @@ impl Reader {
             item.name == spec_name || (item.base == name.base && spec_name == name.base)
         };
         self.outline.items.iter().any(is_meant)
+    }
+
+    /// As the `nm` of `nm ≤ 1000` is.
+    fn is_product(&self, name: &Name) -> bool {
+        let is_factor = |letter: char| self.is_declared(&Name::plain(&letter.to_string()));
+        name.index.is_empty() && name.base.len() > 1 && name.base.chars().all(is_factor)
     }
 
     fn is_in_template(&self, name: &Name, sentence: usize) -> bool {
@@ -383,7 +417,7 @@ impl Reader {
 }
 
 /// As the n of "n - 1 space-separated integers" does.
-fn counts_something(words: &[Token], place: usize) -> bool {
+pub(super) fn counts_something(words: &[Token], place: usize) -> bool {
     let is_noun = |token: &Token| {
         let is_plural = token.name().is_some_and(|name| name.base.ends_with('s'));
         is_plural

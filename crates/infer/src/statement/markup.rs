@@ -50,6 +50,7 @@ static TEX: LazyLock<Rewrites> = LazyLock::new(|| {
         ),
         (r"(\d)(?:\\[,; ]|\{,\}|~) ?(\d{3})", "$1$2"),
         (r"(\d)(?:\\[,; ]|\{,\}|~) ?(\d{3})", "$1$2"),
+        (r"(\d) ([nmNM])(\$| ?[-+\\])", "$1$2$3"),
         (r"\\[dt]?frac ?\{((?:[^{}]|\{[^{}]*\})*)\} ?\{([^{}]*)\}", "(($1)/($2))"),
         (r"\\(?:sum|Sigma)(?:\\limits)?(?:[_^](?:\{(?:[^{}]|\{[^{}]*\})*\}|\w) ?)*", "∑ "),
         (r"\\[()\[\],;:! \\]|\$|\*\*\B|\B\*\*", ""),
@@ -59,13 +60,18 @@ static TEX: LazyLock<Rewrites> = LazyLock::new(|| {
 
 static COMMAND: LazyLock<Regex> = LazyLock::new(|| pattern(r"\\([A-Za-z]+)"));
 
-static SIGNS: LazyLock<Rewrites> = LazyLock::new(|| {
+static COMPARISONS: LazyLock<Rewrites> = LazyLock::new(|| {
     Rewrites::new(&[
         (r"<=|≦|⩽", "≤"),
         (r">=|≧|⩾", "≥"),
-        (r"!=|/=|<>", "≠"),
+        (r"!=|/=|<>|not ?=", "≠"),
         (r"==", "="),
         (r"[×·⋅∙∗]", "*"),
+    ])
+});
+
+static FORMULAS: LazyLock<Rewrites> = LazyLock::new(|| {
+    Rewrites::new(&[
         (r"(\d) ?x ?10\^", "$1*10^"),
         (r"(\d)\*\*(\d)", "$1^$2"),
         (r"[−–]", "-"),
@@ -90,6 +96,11 @@ static SIGNS: LazyLock<Rewrites> = LazyLock::new(|| {
         (r"(\w_\{?i\}?) ?≠ ?(\w_\{?j\}?) or (\w_\{?i\}?) ?≠ ?(\w_\{?j\}?)", "($1, $3) ≠ ($2, $4)"),
         (r"([A-Za-z])\[(\w+)\]\[(\w+)\]", "${1}_{$2,$3}"),
         (r"([A-Za-z])\[([\w+\- ]+)\]", "${1}_{$2}"),
+        // A range and a value beside it are one range with a gap.
+        (r"\b1 ?≤ ?(\w_\{?i\}?) ?≤ ?([^\s,]+),? or \w_\{?i\}? ?= ?- ?1\b", "-1 ≤ $1 ≤ $2, $1 ≠ 0"),
+        (r"\w_\{?i\}? ?= ?- ?1,? or 1 ?≤ ?(\w_\{?i\}?) ?≤ ?([\w^{}*]+)", "-1 ≤ $1 ≤ $2, $1 ≠ 0"),
+        (r"\b1 ?≤ ?(\w_\{?i\}?) ?≤ ?([^\s,]+),? or \w_\{?i\}? ?= ?0\b", "0 ≤ $1 ≤ $2"),
+        (r"[Nn]either (the sum .{1,80}) nor (the sum .{1,80}) exceeds", "$1 and $2 do not exceed"),
     ])
 });
 
@@ -97,22 +108,30 @@ static QUOTE_MARKS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^(?:> ?)+")
 static RAISED: LazyLock<Regex> = LazyLock::new(|| pattern("[⁰¹²³⁴⁵⁶⁷⁸⁹]+"));
 static LOWERED: LazyLock<Regex> = LazyLock::new(|| pattern("[₀-₉ᵢⱼₙₘₖ₊₋]+"));
 
-pub(super) fn plain(text: &str) -> String {
+/// With no HTML and no marks of quoted lines.
+pub(super) fn unwrapped(text: &str) -> String {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     // AtCoder's page has the statement in Japanese first.
     let english = text.split_once("class=\"lang-en\">").map_or(&*text, |(_, rest)| rest);
     let text = if TAG.is_match(english) { without_html(english) } else { english.to_owned() };
-    let text = html_escape::decode_html_entities(&text);
+    // Markdown that was made from HTML may have `&amp;lt;`.
+    let text = html_escape::decode_html_entities(&text.replace("&amp;", "&")).into_owned();
     // Where no line is quoted, a `>` on a line of its own is a sign in a browser's copy.
-    let text = if text.contains("\n> ") { QUOTE_MARKS.replace_all(&text, "") } else { text };
+    if text.contains("\n> ") { QUOTE_MARKS.replace_all(&text, "").into_owned() } else { text }
+}
 
-    let text = RAISED.replace_all(&text, "^{$0}");
+pub(super) fn plain(unwrapped: &str) -> String {
+    let text = RAISED.replace_all(unwrapped, "^{$0}");
     let text = LOWERED.replace_all(&text, "_{$0}");
     let text = paste::rejoined(&String::from_iter(text.nfkc()));
 
     let text = TEX.apply(&text);
     let text = COMMAND.replace_all(&text, |command: &Captures| meaning(&command[1]).to_owned());
-    paste::with_powers(paste::with_subscripts(&SIGNS.apply(&text)))
+    paste::with_powers(paste::with_subscripts(&FORMULAS.apply(&with_signs(&text))))
+}
+
+pub(super) fn with_signs(text: &str) -> String {
+    COMPARISONS.apply(text)
 }
 
 fn without_html(text: &str) -> String {

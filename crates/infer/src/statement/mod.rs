@@ -3,6 +3,7 @@
 //! `markup` and `paste` make plain text, and `sections` sentences. `items` finds the input's order.
 //! `formula` and `phrases` find the facts, and `doubts` what else may bound the input.
 
+mod choices;
 mod doubts;
 mod formula;
 mod items;
@@ -14,7 +15,8 @@ mod tokens;
 
 use std::ops::Range;
 
-pub(crate) use doubts::{cues, says_more_than_choices};
+pub(crate) use choices::Choices;
+pub(crate) use doubts::{Exposure, cues, says_more_than_choices};
 pub(crate) use formula::{Chain, Term};
 use items::Outline;
 use sections::{Section, Sentence};
@@ -36,6 +38,8 @@ pub struct Statement {
     pub(crate) facts: Vec<Fact>,
     /// It has no raised digit, so `105` may be what a browser's copy leaves of 10⁵.
     pub(crate) is_flat: bool,
+    /// Its letters and digits, if it has samples.
+    with_samples: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -47,8 +51,7 @@ pub struct TooLong;
 pub(crate) struct Clauses {
     pub text: String,
     pub doubts: Vec<Range<usize>>,
-    /// Only a large input or answer can break it.
-    pub is_about_large: bool,
+    pub exposure: Exposure,
 }
 
 #[derive(Debug, Clone)]
@@ -86,9 +89,12 @@ pub(crate) enum Claim {
         is_length: bool,
         is_exact: bool,
     },
-    Choices {
-        ranges: Vec<(u8, u8)>,
-        words: Vec<String>,
+    Choices(Choices),
+    /// A string's first or last character.
+    Edge {
+        character: String,
+        is_last: bool,
+        is_denied: bool,
     },
     Occurs {
         character: String,
@@ -100,6 +106,9 @@ pub(crate) enum Claim {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Property {
     Distinct,
+    /// The numbers of one line differ.
+    Unequal,
+    NonZero,
     Permutation,
     Ordered,
     Even,
@@ -120,8 +129,11 @@ pub(crate) enum Property {
 impl Claim {
     /// Whether it is about each value by itself.
     fn is_of_one(&self) -> bool {
-        use Property::{Even, Odd, Prime};
-        matches!(self, Self::Multiple(_) | Self::Least { .. } | Self::Property(Even | Odd | Prime))
+        use Property::{Even, NonZero, Odd, Prime};
+        matches!(
+            self,
+            Self::Multiple(_) | Self::Least { .. } | Self::Property(Even | Odd | Prime | NonZero)
+        )
     }
 }
 
@@ -146,7 +158,8 @@ impl Statement {
         if text.len() > Self::MAX_BYTES {
             return Err(TooLong);
         }
-        let plain = tokens::with_tags_joined(&markup::plain(text));
+        let text = markup::unwrapped(text);
+        let plain = tokens::with_tags_joined(&markup::plain(&text));
         let mut sentences = sections::sentences(&plain);
         keep_telling(&mut sentences);
         let beyond = sentences.drain(MAX_SENTENCES.min(sentences.len())..).next();
@@ -162,12 +175,12 @@ impl Statement {
 
         let clauses = |parsed: &Parsed| {
             let text = parsed.sentence.text.clone();
-            Clauses { doubts: parsed.doubts(), is_about_large: doubts::is_about_large(&text), text }
+            Clauses { doubts: parsed.doubts(), exposure: Exposure::of(&text), text }
         };
         let unread = |sentence: Sentence| Clauses {
             doubts: std::iter::once(0..sentence.text.len()).collect(),
             text: sentence.text,
-            is_about_large: false,
+            exposure: Exposure::Any,
         };
         let sentences = parsed.iter().map(clauses).chain(beyond.map(unread)).collect();
         Ok(Self {
@@ -176,7 +189,15 @@ impl Statement {
             templates: outline.templates,
             facts,
             is_flat: !plain.contains('^'),
+            with_samples: sections::has_samples(&plain).then(|| squeezed(text.as_bytes())),
         })
+    }
+
+    /// Whether it has samples, and none of them is one of these inputs.
+    pub(crate) fn has_other_samples<'i>(&self, mut inputs: impl Iterator<Item = &'i [u8]>) -> bool {
+        self.with_samples
+            .as_ref()
+            .is_some_and(|text| !inputs.any(|input| text.contains(&squeezed(input))))
     }
 
     /// Whether lines of several kinds are to be expected.
@@ -195,6 +216,11 @@ impl Statement {
     }
 }
 
+/// What is left of a sample whatever its markup.
+fn squeezed(text: &[u8]) -> String {
+    text.iter().filter(|byte| byte.is_ascii_alphanumeric()).map(|&byte| char::from(byte)).collect()
+}
+
 /// Some pages have a section twice, and the story comes last, since it only fills gaps.
 fn keep_telling(sentences: &mut Vec<Sentence>) {
     sentences.retain(|sentence| !doubts::is_beside_the_point(&sentence.text));
@@ -207,9 +233,7 @@ fn keep_telling(sentences: &mut Vec<Sentence>) {
 
 /// The comparisons of a condition that the user gives.
 pub(crate) fn chains_in(condition: &str) -> Vec<Chain> {
-    let signs = [("<=", "≤"), (">=", "≥"), ("!=", "≠")];
-    let text =
-        signs.iter().fold(condition.to_owned(), |text, (typed, sign)| text.replace(typed, sign));
+    let text = markup::with_signs(condition);
     formula::chains(&tokens::tokens(&text)).into_iter().map(|(chain, _)| chain).collect()
 }
 
@@ -244,6 +268,9 @@ impl Parsed {
 
     /// The `t = 1` of "if t = 1, then" states nothing.
     fn states(&self, chain: &Chain, span: &Range<usize>) -> bool {
+        if self.is_range_of_index(chain, span) {
+            return false;
+        }
         if chain.signs.len() > 1 && chain.signs.iter().any(|&sign| sign != '=') {
             return true;
         }
@@ -251,8 +278,8 @@ impl Parsed {
         let is_in_brackets = text[..span.start].rfind('(') > text[..span.start].rfind(')');
         let is_conditional = self.tokens.iter().any(|token| token.is_one_of(&CONDITIONS));
         if chain.signs.contains(&'=') {
-            let goes_on = text[span.end..].strip_prefix(", ").is_some_and(|rest| {
-                rest.starts_with(|next: char| next.is_ascii_digit())
+            let goes_on = text[span.end..].strip_prefix(',').is_some_and(|rest| {
+                rest.trim_start().starts_with(|next: char| next.is_ascii_digit())
                     && !rest.split('(').next().unwrap_or(rest).contains(['≤', '<'])
             });
             return (self.is_promise() || is_in_brackets) && !is_conditional && !goes_on;
@@ -260,6 +287,21 @@ impl Parsed {
         self.is_promise()
             || is_in_brackets
             || (!is_conditional && self.sentence.section != Section::Story)
+    }
+
+    /// As the second chain of `1 ≤ a_i ≤ 9 (1 ≤ i ≤ n)` is, even where the input has an i too.
+    fn is_range_of_index(&self, chain: &Chain, span: &Range<usize>) -> bool {
+        let [_, middle, _] = &chain.levels[..] else { return false };
+        let [Term::Name(index)] = &middle[..] else { return false };
+        let is_indexed = |(earlier, at): &(Chain, Range<usize>)| {
+            at.end <= span.start
+                && self.sentence.text[at.end..span.start].trim() == "("
+                && earlier
+                    .names()
+                    .iter()
+                    .any(|name| name.index.split(',').any(|part| part == index.base))
+        };
+        self.chains.iter().any(is_indexed)
     }
 
     /// The n of "n is even", or of "an even integer n".
@@ -271,7 +313,7 @@ impl Parsed {
     ) -> Option<String> {
         let mut mentions = outline.mentions[sentence].iter().map(|&place| &self.tokens[place]);
         let nearest = match self.sentence.text[span.clone()].split(' ').next()? {
-            "are" => None,
+            "are" | "none" | "not" | "n't" => None,
             "is" | "be" => mentions.rfind(|token| token.span.end <= span.start),
             _ => mentions.find(|token| token.span.start >= span.end),
         };
@@ -333,10 +375,8 @@ impl Fact {
                         .or(item.most);
                 }
             }
-            Claim::Choices { ranges, words }
-                if self.is_binding && self.subjects.contains(&item.base) =>
-            {
-                item.is_spelled |= !ranges.is_empty() || !words.is_empty();
+            Claim::Choices(_) if self.is_binding && self.subjects.contains(&item.base) => {
+                item.is_spelled = true
             }
             _ => {}
         }

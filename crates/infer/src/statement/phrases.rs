@@ -5,10 +5,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::choices::choices;
 use super::formula::{Term, term_at};
-use super::tokens::{Kind, Name};
+use super::tokens::Name;
 use super::{Claim, Parsed, Property};
 use crate::rewrite::pattern;
+use regex::Captures;
 
 const AT_MOST: &str = r"(?:(?:does|do|will|would|can|should) ?n[o']t|won't|never|not) exceed(?:s|ing)?|(?:no|not) (?:be )?(?:more|greater|larger|longer|bigger) than|at most|up to|less than or equal to|(?:is |are )?bounded by|≤";
 const AT_LEAST: &str =
@@ -21,7 +23,15 @@ static PROPERTIES: LazyLock<Vec<(Regex, Property)>> = LazyLock::new(|| {
             Property::Distinct,
         ),
         (
-            r"permutation|each (?:integer|number) from 1 to \w+ (?:occurs|appears)",
+            r"(?:pair of|two|three) (?:distinct|different) (?:\S+ )?(?:integers|numbers)",
+            Property::Unequal,
+        ),
+        (
+            r"(?:is|are) (?:all )?non-?zero|non-?zero (?:integer|number)|none of (?:them|these\b.{0,12}) (?:is|equals|is equal to) (?:0|zero)\b|(?:not|n't) (?:have|contain) (?:any )?zeroe?s",
+            Property::NonZero,
+        ),
+        (
+            r"contains (?:the \w+ )?1, ?(?:2, ?)?…, ?\w+ exactly once|permutation|each (?:integer|number) from 1 to \w+ (?:occurs|appears)",
             Property::Permutation,
         ),
         (
@@ -29,7 +39,7 @@ static PROPERTIES: LazyLock<Vec<(Regex, Property)>> = LazyLock::new(|| {
             Property::Ordered,
         ),
         (
-            r"strictly (?:in|de)creasing|\b(?:in|an|the) (?:(?:in|de)creasing|ascending) order",
+            r"(?:strictly|\bis|\bare|\ban?) (?:in|de)creasing|\b(?:in|an|the) (?:(?:in|de)creasing|ascending) order",
             Property::Distinct,
         ),
         (
@@ -77,7 +87,7 @@ static COUNTED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:number of|many|(?:most|least|exactly) \S+) $"));
 static BOUND: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(
-        r"(?<range>between|from|range (?:of |from )?\[?)|(?<most>{AT_MOST})|(?<least>{AT_LEAST})|(?<below>(?:less|smaller) than)|(?<above>greater than)"
+        r"(?<range>between|from|of length|range (?:of |from )?\[?)|(?<most>{AT_MOST})|(?<least>{AT_LEAST})|(?<below>(?:less|smaller) than)|(?<above>greater than)"
     ))
 });
 static SIGN: LazyLock<Regex> = LazyLock::new(|| {
@@ -87,7 +97,7 @@ static SIGN: LazyLock<Regex> = LazyLock::new(|| {
 });
 static TOTAL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(
-        r"(?:[Ss]ums?|[Tt]otal)\b(?<what>.{{1,140}}?)(?:(?<bound>{AT_MOST})|(?:equals?|is equal|is exactly)(?: to)?)"
+        r"(?:[Ss]ums?|[Tt]otal)\b(?<what>.{{1,140}}?)(?:(?<bound>{AT_MOST}|(?<strict>less than))|(?:equals?|is equal|is exactly)(?: to)?)"
     ))
 });
 static LENGTH: LazyLock<Regex> = LazyLock::new(|| {
@@ -102,15 +112,13 @@ static OCCURRENCE: LazyLock<Regex> = LazyLock::new(|| {
         r#"(at least|exactly) (?:one|once)[^"]{0,40}"(.)"|"(.)"[^"]{0,40}(at least|exactly) once"#,
     )
 });
-static OF_LENGTH: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"[Ll]ength|size|long\b|characters|letters|symbols|digits"));
-static CLASS: LazyLock<Regex> = LazyLock::new(|| {
+static EDGE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"(?i)(?<lower>lower[- ]?case|small\b.{0,30}letter)|(?<upper>upper[- ]?case|capital|(?:large|big)\b.{0,30}letter)|(?<letters>letters?\b)|(?<binary>binary|zeroe?s (?:and|or) ones|ones (?:and|or) zeroe?s)|(?<digits>digits?\b)|"(?<first>\w)" ?(?:to|through|-|…|, …,) ?"(?<last>\w)""#,
+        r#"(?:(?:first|(?<last>last)) (?:character|digit|letter|symbol)(?: (?:of|in) (?:the )?(?:\w+ )?\S+)? (?:is guaranteed to be|is|equals|does)|(?:starts|begins|(?<ends>ends)) with)(?<not> ?n[o']t| different from)?(?: always)?(?: equals?)?(?: to)?(?: an?| the)?(?: character| letter| digit)? (?:"(?<quoted>[^"\\])"|(?<digit>\d)|zero)(?:\.?$|;|,? and )"#,
     )
 });
-static ALTERNATIVE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\bor\b|∈| = |\botherwise\b|\bif\b|\bonly\b"));
+static OF_LENGTH: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"[Ll]ength|size|long\b|characters|letters|symbols|digits"));
 
 type Found = Vec<(Claim, Range<usize>)>;
 
@@ -126,11 +134,24 @@ pub(super) fn phrases(parsed: &Parsed) -> Found {
         found.extend(spans.map(|span| (Claim::Property(*property), span)));
     }
 
+    // Two distinct numbers on each line may come again on another.
+    if let Some((_, within_line)) =
+        found.iter().find(|(claim, _)| matches!(claim, Claim::Property(Property::Unequal))).cloned()
+    {
+        found.retain(|(claim, span)| {
+            !matches!(claim, Claim::Property(Property::Distinct))
+                || !within_line.contains(&span.start)
+        });
+    }
+
     if !found.iter().any(|(claim, _)| matches!(claim, Claim::Total { .. })) {
         found.extend(bounds(parsed));
     }
     for phrase in LENGTH.find_iter(text) {
         let Some((length, end)) = term_at(&parsed.tokens, phrase.end()) else { continue };
+        if text[end..].starts_with(" to ") {
+            continue;
+        }
         if phrase.as_str().starts_with("length")
             || OF_LENGTH.is_match(&text[end..text.floor_char_boundary(end + 40)])
         {
@@ -143,7 +164,9 @@ pub(super) fn phrases(parsed: &Parsed) -> Found {
                 .map(|(by, end)| (Claim::Multiple(by), phrase.start()..end)),
         );
     }
-    for phrase in OCCURRENCE.captures_iter(text) {
+    // It would hold to just one of the characters.
+    let lists_characters = text.contains("each of") || text.contains("\", \"");
+    for phrase in OCCURRENCE.captures_iter(text).filter(|_| !lists_characters) {
         let (whole, parts) =
             (phrase.get_match(), phrase.iter().skip(1).flatten().map(|part| part.as_str()));
         let character = parts.min_by_key(|part| part.len()).unwrap_or_default().to_owned();
@@ -152,12 +175,26 @@ pub(super) fn phrases(parsed: &Parsed) -> Found {
             whole.range(),
         ));
     }
+    found.extend(EDGE.captures_iter(text).filter_map(|phrase| edge(&phrase)));
     found.extend(choices(parsed));
     found
 }
 
 pub(super) fn is_permission(clause: &str) -> bool {
     PERMISSION.is_match(clause) && !clause.contains("can be reached")
+}
+
+/// Such as "the first digit is not 0".
+fn edge(phrase: &Captures) -> Option<(Claim, Range<usize>)> {
+    let has = |group| phrase.name(group).is_some();
+    let character =
+        phrase.name("quoted").or(phrase.name("digit")).map_or("0", |found| found.as_str());
+    let claim = Claim::Edge {
+        character: character.to_owned(),
+        is_last: has("last") || has("ends"),
+        is_denied: has("not"),
+    };
+    character.is_ascii().then(|| (claim, phrase.get_match().range()))
 }
 
 fn bounds(parsed: &Parsed) -> Found {
@@ -223,6 +260,11 @@ fn totals(parsed: &Parsed) -> Found {
         else {
             continue;
         };
+        let limit = match (phrase.name("strict"), limit.value()) {
+            (None, _) => limit,
+            (Some(_), Some(value)) => Term::Number((value - 1.0).to_string()),
+            (Some(_), None) => continue,
+        };
         let is_length = what.as_str().contains("length");
 
         let mut terms = Vec::new();
@@ -251,60 +293,4 @@ fn totals(parsed: &Parsed) -> Found {
         ));
     }
     found
-}
-
-/// The characters or words that a sentence lists.
-fn choices(parsed: &Parsed) -> Option<(Claim, Range<usize>)> {
-    let text = &parsed.sentence.text;
-    let mut spans = Vec::new();
-    let mut words = Vec::new();
-    let lists_numbers = ALTERNATIVE.is_match(text);
-    for (place, token) in parsed.tokens.iter().enumerate() {
-        let is_in_bound = parsed
-            .chains
-            .iter()
-            .any(|(chain, span)| span.contains(&token.span.start) && chain.signs != ['=']);
-        match &token.kind {
-            Kind::Quoted(word) if !word.contains(' ') => words.push(word.clone()),
-            Kind::Number(digits) if lists_numbers && digits.len() <= 2 && !is_in_bound => {
-                let is_negative = place > 1
-                    && parsed.tokens[place - 1].is_sign('-')
-                    && !parsed.tokens[place - 2].name().is_some_and(Name::looks_like_variable);
-                words.push(if is_negative { format!("-{digits}") } else { digits.clone() });
-            }
-            _ => continue,
-        }
-        spans.push(token.span.clone());
-    }
-
-    let classes = Vec::from_iter(CLASS.captures_iter(text));
-    let has = |group| classes.iter().any(|class| class.name(group).is_some());
-    let mut ranges = Vec::from_iter(classes.iter().filter_map(|class| {
-        Some((
-            class.name("first")?.as_str().as_bytes()[0],
-            class.name("last")?.as_str().as_bytes()[0],
-        ))
-    }));
-    // "The letters "a" and "b"" are not all letters.
-    let lists = |is_of_class: fn(&u8) -> bool| {
-        !ranges.is_empty()
-            || words
-                .iter()
-                .filter(|word| word.len() == 1 && is_of_class(&word.as_bytes()[0]))
-                .count()
-                > 1
-    };
-    let is_any_letter = has("letters") && !has("lower") && !has("upper");
-    let whole = [
-        ((has("lower") || is_any_letter) && !lists(u8::is_ascii_alphabetic), (b'a', b'z')),
-        ((has("upper") || is_any_letter) && !lists(u8::is_ascii_alphabetic), (b'A', b'Z')),
-        (has("digits") && !has("binary") && !lists(u8::is_ascii_digit), (b'0', b'9')),
-        (has("binary"), (b'0', b'1')),
-    ];
-    ranges.extend(whole.into_iter().filter(|(is_named, _)| *is_named).map(|(_, range)| range));
-    spans.extend(classes.iter().map(|class| class.get_match().range()));
-
-    let span =
-        spans.iter().map(|span| span.start).min()?..spans.iter().map(|span| span.end).max()?;
-    Some((Claim::Choices { ranges, words }, span))
 }

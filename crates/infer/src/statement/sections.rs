@@ -103,3 +103,17 @@ fn split(paragraph: &Sentence) -> Vec<Sentence> {
     };
     cuts.windows(2).map(sentence).collect()
 }
+
+pub(super) fn has_samples(text: &str) -> bool {
+    let is_heading = |line: &&str| {
+        let title = line.to_lowercase();
+        heading(line.trim()) == Some(None)
+            && (title.contains("sample") || title.contains("example"))
+    };
+    text.lines()
+        .skip_while(|line| !is_heading(line))
+        .skip(1)
+        .filter(|line| !line.is_empty())
+        .nth(1)
+        .is_some()
+}

@@ -99,13 +99,19 @@ pub(super) fn with_tags_joined(text: &str) -> String {
     static TAGGED: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"\b([A-Za-z])_(?:\{([A-Za-z]{1,3})\}|([A-Za-z])\b)"));
     static NUMBERED: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b([A-Za-z])_\{?[01ij]"));
+    static RANGED: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"\( ?[01] ?≤ ?([a-z]) ?[≤<] ?[A-Za-z]"));
     let lists = HashSet::<&str>::from_iter(
         NUMBERED.captures_iter(text).filter_map(|found| Some(found.get(1)?.as_str())),
     );
+    let ranged = HashSet::<&str>::from_iter(
+        RANGED.captures_iter(text).filter_map(|found| Some(found.get(1)?.as_str())),
+    );
     let joined = |found: &regex::Captures| {
         let tag = found.get(2).or(found.get(3)).map_or("", |tag| tag.as_str());
-        let is_tag =
-            !tag.starts_with(['i', 'j']) && (!lists.contains(&found[1]) || "abcefst".contains(tag));
+        let is_index =
+            lists.contains(&found[1]) && (!"abcefst".contains(tag) || ranged.contains(tag));
+        let is_tag = !tag.starts_with(['i', 'j']) && !is_index;
         let name = Name::plain(&format!("{}{tag}", &found[1]));
         if is_tag && !name.is_english() { name.base } else { found[0].to_owned() }
     };
