@@ -45,18 +45,20 @@ pub(crate) fn align(layout: &Layout, documents: &[Document], items: &[Item]) -> 
     let mut count_cost = 0;
     for (column, item) in columns.iter().zip(&matches) {
         let Some(item) = item.map(|item| &items[item]) else { continue };
-        let is_said = |name: &String| item.counts.iter().any(|count| count == name);
         let known = item
             .counts
             .iter()
             .filter(|count| items.iter().any(|other| other.name == **count))
             .count();
-        let agreeing = column
-            .counts
-            .iter()
-            .filter_map(|&count| name_of(count))
-            .filter(|name| is_said(name))
-            .count();
+        // A square matrix needs its size said twice.
+        let mut said = Vec::from_iter(&item.counts);
+        let mut agreeing = 0;
+        for name in column.counts.iter().filter_map(|&count| name_of(count)) {
+            if let Some(place) = said.iter().position(|count| *count == name) {
+                said.swap_remove(place);
+                agreeing += 1;
+            }
+        }
         if known > 0
             && agreeing == 0
             && !column.has_text

@@ -7,6 +7,7 @@ use crate::draft::{Domain, Draft, Field, Length, Node};
 use crate::extent::Extent;
 use crate::freeform::Document;
 use crate::item::Item;
+use crate::layout::Count;
 use crate::layout::{Layout, Part};
 use crate::reading::{Reading, described};
 use crate::sources::Reads;
@@ -22,6 +23,7 @@ const MAX_PROGRAM_MISFIT: u32 = 26;
 const CONTRADICTION: u32 = 40;
 const UNREAD: u32 = 10;
 const UNEXPECTED_KINDS: u32 = 80;
+const SPLIT_CASES: u32 = 30;
 
 /// What is known of the input besides examples.
 #[derive(Debug, Clone, Default)]
@@ -87,11 +89,7 @@ impl Evidence {
         if let Some(statement) =
             self.statement.as_ref().filter(|statement| !statement.items.is_empty())
         {
-            let surprise = if layout.parts.iter().any(Part::has_kinds) && !statement.has_kinds() {
-                UNEXPECTED_KINDS
-            } else {
-                0
-            };
+            let surprise = surprise(layout, statement);
             let alignments = self
                 .orders(&statement.items)
                 .into_iter()
@@ -192,7 +190,10 @@ impl Evidence {
             if let Some(first) =
                 report.unread.iter().position(|unread| unread.is_answered_by(condition))
             {
-                report.unread.remove(first);
+                let sentence = report.unread.remove(first).sentence;
+                report
+                    .notes
+                    .push(format!("`{condition}` is taken to say what this does: \"{sentence}\""));
             }
         }
         let answered =
@@ -244,4 +245,18 @@ impl Statement {
             unread: report.unread,
         }
     }
+}
+
+/// What a layout has that the statement gives no sign of.
+fn surprise(layout: &Layout, statement: &Statement) -> u32 {
+    let has_kinds = layout.parts.iter().any(Part::has_kinds);
+    let by_first = |part: &&Part| matches!(part, Part::Rows(count, _) if *count == Count::of(0));
+    let has_split_cases = layout.parts.iter().filter(by_first).count() > 1;
+    let kinds = if has_kinds && !statement.has_kinds() { UNEXPECTED_KINDS } else { 0 };
+    let cases = if has_split_cases && statement.mentions(&["test case", "testcase"]) {
+        SPLIT_CASES
+    } else {
+        0
+    };
+    kinds + cases
 }

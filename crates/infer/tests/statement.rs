@@ -483,3 +483,46 @@ fn what_holds_between_single_numbers_of_all_samples_is_assumed() {
         );
     }
 }
+
+#[test]
+fn what_a_trial_saw_misread_is_held_to_or_quoted() {
+    let pair = "Input\nThe first line contains two integers n and k (1 ≤ n ≤ 99, ";
+    let list = "Input\nThe first line contains n (1 ≤ n ≤ 9).\nThe second line contains n integers x_i (1 ≤ x_i ≤ 99)";
+    let matrix = "Input\nThe first line contains n and m (1 ≤ n, m ≤ 9).\nEach of the next n lines contains m integers (1 ≤ a_{i,j} ≤ 99).\n";
+    let flights = "All flights are one-way.\nInput\nThe first line contains n and m (2 ≤ n, m ≤ 9).\n\
+        Each of the next m lines contains a and b (1 ≤ a, b ≤ n).\nYou can assume that it is possible to travel from city 1 to all other cities.";
+    for (statement, sample, forbidden) in [
+        (format!("{pair}1≤k≤⌊n/2⌋)."), "5 2", "3 2"),
+        (format!("{pair}1≤k≤⌈n/2⌉)."), "5 2", "4 3"),
+        (format!("{pair}0≤k≤n(n−1)2)."), "4 6", "2 2"),
+        (format!("{list}, the positions from left to right."), "3\n1 5 20", "2\n5 1"),
+        (format!("{list}. Each position is distinct."), "3\n7 5 20", "2\n5 5"),
+        (format!("{list}. A stop comes after the one before."), "3\n1 5 20", "2\n5 1"),
+        (format!("{list}, which do not contain the digit zero."), "3\n1 5 21", "1\n10"),
+        (
+            format!("{matrix}All elements of the matrix are distinct."),
+            "2 3\n1 2 3\n6 5 4",
+            "2 1\n1\n1",
+        ),
+        (flights.to_owned(), "3 4\n1 2\n1 3\n3 2\n2 3", "2 2\n2 1\n2 1"),
+    ] {
+        let guess = read(&statement, &[sample]);
+        assert!(!guess.takes(forbidden.as_bytes()) || !guess.unread().is_empty(), "{statement}");
+    }
+}
+
+#[test]
+fn two_lines_of_a_case_stay_together_and_a_goal_is_no_promise() {
+    let strings = "You are given two strings of equal length.\nInput\nThe first line contains q (1 ≤ q ≤ 9).\n\
+        The first line of each test case contains a string s (1 ≤ |s| ≤ 9) of lowercase letters.\n\
+        The second line contains a string t (1 ≤ |t| ≤ 9) of lowercase letters.";
+    reads_as(
+        strings,
+        &["3\nabc\nabd\nz\nz\nhello\nworld\n"],
+        "q: 1..9\nrepeat q {\n  s: [a-z]{1..9}\n  t: [a-z]{len(s)}\n}\n",
+    );
+
+    let roads = "Your task is to build roads so that there is a route between any two cities.\nInput\n\
+        The first line contains n and m (1 ≤ n, m ≤ 9).\nEach of the next m lines contains a and b (1 ≤ a, b ≤ n).";
+    assert!(read(roads, &["3 2\n1 2\n2 3\n"]).takes(b"4 1\n1 2\n"));
+}

@@ -379,6 +379,11 @@ impl Editor<'_> {
             let gap = if side == Side::Low { edge.gap } else { -edge.gap };
             let end = match edge.text.parse::<f64>() {
                 _ if gap == 0 => edge.text.clone(),
+                Ok(value) if extent.decimals > 0 => format!(
+                    "{:.*}",
+                    extent.decimals as usize,
+                    value + gap as f64 / 10f64.powi(extent.decimals as i32)
+                ),
                 _ if extent.decimals > 0 => format!(
                     "{}{:+.*}",
                     edge.text,

@@ -66,6 +66,15 @@ impl Editor<'_> {
                 sources.pop();
                 *outcome = Err(Refusal::Inexpressible);
             }
+            // A spec's directed graph is connected if it is so without its directions.
+            let sentence = &statement.sentences[fact.sentence].text;
+            if is_directed
+                && word == "connected"
+                && !sentence.contains("weakly")
+                && !sentence.contains("undirected")
+            {
+                *outcome = Err(Refusal::Inexpressible);
+            }
         }
     }
 

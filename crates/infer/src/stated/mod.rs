@@ -21,6 +21,7 @@ use crate::draft::Repeat;
 use crate::draft::{Draft, Field, Node, Place};
 use crate::item::Item;
 use crate::statement::Exposure;
+use crate::statement::Property;
 use crate::statement::cues;
 use crate::statement::says_more_than_choices;
 use crate::statement::{Claim, Fact, Statement};
@@ -185,7 +186,8 @@ fn unread(statement: &Statement, index: usize, outcomes: &[(&Fact, Applied)]) ->
             })
             .filter_map(|(_, outcome)| outcome.as_ref().err())
     };
-    if sentence.doubts.iter().all(is_covered)
+    if !sentence.is_broken
+        && sentence.doubts.iter().all(is_covered)
         && failed_formulas().all(|refusal| *refusal == Refusal::Irrelevant)
     {
         return None;
@@ -224,6 +226,7 @@ impl<'a> Editor<'a> {
         let subjects = self.subjects(fact);
         match &fact.claim {
             Claim::Chain(chain) => self.chain(chain, fact.is_binding),
+            Claim::Property(Property::SameLength) => self.same_length(),
             // The story speaks of much besides the input.
             _ if !fact.is_binding && (fact.subjects.is_empty() || subjects.is_empty()) => {
                 Err(Refusal::Irrelevant)
@@ -368,5 +371,7 @@ Some(())
 
 /// As the `distinct` of "k (1 ≤ k ≤ 26), the number of distinct letters", or the `exceed` of a bound that a formula repeats.
 fn is_explained(sentence: &str, cue: Range<usize>) -> bool {
-    sentence[..cue.start].contains(['—', '('])
+    let before = &sentence[..cue.start];
+    let is_about_formula = !sentence[cue].contains("contain") && before.contains('(');
+    before.contains('—') || is_about_formula
 }

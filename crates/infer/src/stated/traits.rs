@@ -1,9 +1,14 @@
 //! Guarantees about a field's values together: their order, their being distinct, and their sum.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::terms::{Speller, used_by};
 use super::{Applied, Editor, Refusal};
 use crate::draft::Traits;
 use crate::draft::{Domain, Length, Order, Place};
+use crate::rewrite::pattern;
 use crate::statement::{Name, Property, Term};
 
 /// Things that take a whole row to describe.
@@ -24,6 +29,17 @@ const RECORDS: [&str; 14] = [
     "(",
 ];
 
+/// Unlike "each line has k distinct integers".
+static ACROSS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(?:It is guaranteed that )?(?:[Aa]ll|[Tt]he|\w_)[^(]* are (?:all )?(?:pairwise )?(?:distinct|different|unique)\.?$",
+    )
+});
+static WITHIN_ONE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(?:each|every|one|single)\b|_\{i, ?1\}"));
+static SUM_OF_SIZES: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b[A-Za-z] ?\+ ?[A-Za-z] [a-z]+s\b"));
+
 impl Editor<'_> {
     pub(super) fn property(
         &mut self,
@@ -42,13 +58,6 @@ impl Editor<'_> {
             }
             Property::Permutation => self.for_some(subjects, Self::permutation),
             Property::Balanced => self.for_some(subjects, Self::balanced),
-            Property::SameLength if is_binding => {
-                let places = self.draft.places();
-                let texts =
-                    Vec::from_iter((0..places.len()).filter(|&place| places[place].is_text()));
-                let [first, second] = texts[..] else { return Err(Refusal::Inexpressible) };
-                self.set_length_text(second, format!("len({})", places[first].field.name))
-            }
             // Rows may be sorted by just one column, but this reading allows less.
             Property::Ordered if is_binding => self.for_some(subjects, |editor, place| {
                 editor
@@ -78,6 +87,16 @@ impl Editor<'_> {
         }
     }
 
+    pub(super) fn same_length(&mut self) -> Applied {
+        let places = self.draft.places();
+        let texts = Vec::from_iter((0..places.len()).filter(|&place| places[place].is_text()));
+        let [first, second] = texts[..] else { return Err(Refusal::Inexpressible) };
+        if places[second].field.extent().is_none() && !places[second].field.has_free_length() {
+            return Ok(());
+        }
+        self.set_length_text(second, format!("len({})", places[first].field.name))
+    }
+
     fn keep_apart(&mut self, subjects: &[usize]) -> Applied {
         let places = self.draft.places();
         let columns =
@@ -100,7 +119,21 @@ impl Editor<'_> {
                     .or_else(|_| self.distinct_records(&columns)),
             },
             ([], []) if subjects.len() > 1 => self.distinct_numbers(subjects),
-            _ => self.for_some(&[columns, lists].concat(), Self::distinct),
+            _ => {
+                self.for_some(&[&columns[..], &lists].concat(), Self::distinct)?;
+                // A spec keeps values apart within a list, and not across lists.
+                let has_several = lists.len() > 1
+                    || lists.iter().any(|&list| places[list].is_in_rows)
+                    || SUM_OF_SIZES.is_match(&self.sentence);
+                if has_several
+                    && ACROSS.is_match(&self.sentence)
+                    && !WITHIN_ONE.is_match(&self.sentence)
+                {
+                    Err(Refusal::Inexpressible)
+                } else {
+                    Ok(())
+                }
+            }
         }
     }
 

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::Chain;
 use super::Parsed;
 use super::items::is_format_line;
 use super::phrases::is_permission;
@@ -21,13 +22,13 @@ static PROMISE: LazyLock<Regex> = LazyLock::new(|| {
 });
 static CUE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)[≤≥≠<>∈]|distinct|\bunique|are (?:all )?different|\bno (?:two|three|pair)|at least|at most|exactly (?:once|one|two)|\balways\b|\bnever\b|exceed|(?:no|not) (?:more|less|greater)|(?:is|are) (?:strictly )?(?:higher|lower|larger|smaller|greater|less) than|\bsorted|increasing|decreasing|ascending|chronological|coincide|divisible|a picture\]|\b(?:is|are) (?:correct|valid)|permutation|non-?zero|power of",
+        r"(?i)[≤≥≠<>∈]|distinct|\bunique|are (?:all )?different|\bno (?:two|three|pair)|at least|at most|exactly (?:once|one|two)|\balways\b|\bnever\b|exceed|(?:no|not) (?:more|less|greater)|(?:is|are) (?:strictly )?(?:higher|lower|larger|smaller|greater|less) than|\bsorted|increasing|decreasing|ascending|chronological|coincide|divisible|a picture\]|\b(?:is|are) (?:correct|valid)|permutation|(?:do|does) not contain|non-?zero|power of",
     )
 });
 /// These say nothing that a spec does not hold to anyway.
 static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)\b(?:are|is)(?: always)?(?: all| an)? integers?\.?$|separators|exactly one (?:single )?space|leading zero|single spaces?|separated|line break|trailing|^for (?:each|every|all|any)\b.{0,25}$|^(?:is|are) (?:a )?(?:string|sequence)s?$|inclusive\)?\.?$|no (?:extra|other) (?:characters|spaces)|real numbers?\.?$|decimal (?:digits|places)|after the decimal|^the (?:size|number|length|amount) of [a-z ]+\.?$|are (?:numbered|indexed) (?:from|with|by)|(?:not|n't) contain (?:any )?spaces|won't fit|may (?:overflow|not fit)",
+        r"(?i)\b(?:are|is)(?: always)?(?: all| an)? integers?\.?$|separators|exactly one (?:single )?space|leading zero|single spaces?|separated|line break|trailing|^for (?:each|every|all|any)\b.{0,25}$|^(?:is|are) (?:a )?(?:string|sequence)s?$|inclusive\)?\.?$|no (?:extra|other) (?:characters|spaces)|real numbers?\.?$|decimal (?:digits|places?)|are (?:two-way|bidirect\w+|undirected)(?: \w+)?\.?$|after the decimal|^the (?:size|number|length|amount) of [a-z ]+\.?$|are (?:numbered|indexed) (?:from|with|by)|(?:not|n't) contain (?:any )?spaces|won't fit|may (?:overflow|not fit)",
     )
 });
 /// Only a large input or answer can break these.
@@ -65,7 +66,7 @@ static SUPPOSITION: LazyLock<Regex> = LazyLock::new(|| {
 /// A list of characters or words does not say these.
 static BEYOND_CHOICES: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?i)(?:end|begin|start)s? with|first (?:char|digit|letter|symbol)|last (?:char|digit|letter|symbol)|exactly one|at least one|at most one|substring|palindrom|number of|permutation|distinct|once|adjacent|consecutive|\bno\b",
+        r"(?i)(?:end|begin|start)s? with|first (?:char|digit|letter|symbol)|last (?:char|digit|letter|symbol)|exactly one|at least one|at most one|substring|palindrom|number of|permutation|distinct|unique|once|adjacent|consecutive|\bno\b",
     )
 });
 /// The promise that a fraction has a value modulo a prime fails on no input that chance finds.
@@ -83,6 +84,17 @@ static DESCRIPTIVE: LazyLock<Regex> = LazyLock::new(|| {
 static CLAIM: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"^(?:All|No|None|At least|Exactly|Either|The sum)\b|^If \w ?[=≠<≤]|^\w(?:_\S+)? (?:= |is an? |is not |is even|is odd)|(?:does|do) ?n[o']t (?:contain|have)",
+    )
+});
+static RELATION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"\b(?:equal|different|same|before|after|earlier|later|inside|outside|within|overlap|intersect|cannot|must|only|not|no)\b",
+    )
+});
+/// With these, a sentence allows, advises or explains.
+static HEDGE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?i)\b(?:can|may|might|possible|allowed|please|you|we|if|suppose|shows|consists?)\b|\?$",
     )
 });
 /// A story promises in few ways besides a guarantee.
@@ -131,9 +143,25 @@ impl Parsed {
         let text = &self.sentence.text;
         match self.sentence.section {
             Section::Constraints => true,
-            Section::Input => CLAIM.is_match(text) && !DESCRIPTIVE.is_match(text),
+            Section::Input => {
+                !DESCRIPTIVE.is_match(text)
+                    && (CLAIM.is_match(text)
+                        || (self.chains.is_empty()
+                            && RELATION.is_match(text)
+                            && !HEDGE.is_match(text)))
+            }
             Section::Story => STORY_PROMISE.is_match(text),
         }
+    }
+
+    /// Whether a formula has a part that was not parsed, and so may say more than was read.
+    pub(super) fn has_broken_formula(&self) -> bool {
+        let is_cut = |(_, span): &(Chain, Range<usize>)| {
+            let rest = &self.sentence.text[span.end..];
+            rest.trim_start().starts_with(['≤', '<', '^', '!'])
+                || rest.starts_with(|next: char| next.is_ascii_alphanumeric())
+        };
+        self.sentence.section != Section::Story && self.chains.iter().any(is_cut)
     }
 
     pub(super) fn doubts(&self) -> Vec<Range<usize>> {

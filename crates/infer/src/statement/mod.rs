@@ -51,6 +51,8 @@ pub struct TooLong;
 pub(crate) struct Clauses {
     pub text: String,
     pub doubts: Vec<Range<usize>>,
+    /// It is unread whatever its facts say.
+    pub is_broken: bool,
     pub exposure: Exposure,
 }
 
@@ -175,10 +177,16 @@ impl Statement {
 
         let clauses = |parsed: &Parsed| {
             let text = parsed.sentence.text.clone();
-            Clauses { doubts: parsed.doubts(), exposure: Exposure::of(&text), text }
+            Clauses {
+                doubts: parsed.doubts(),
+                is_broken: parsed.has_broken_formula(),
+                exposure: Exposure::of(&text),
+                text,
+            }
         };
         let unread = |sentence: Sentence| Clauses {
-            doubts: std::iter::once(0..sentence.text.len()).collect(),
+            doubts: Vec::new(),
+            is_broken: true,
             text: sentence.text,
             exposure: Exposure::Any,
         };

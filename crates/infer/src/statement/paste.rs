@@ -22,7 +22,7 @@ static BROKEN_LINES: LazyLock<Rewrites> = LazyLock::new(|| {
 
 static FLAT_SUBSCRIPTS: LazyLock<Rewrites> = LazyLock::new(|| {
     Rewrites::new(&[
-        (r"(…,? ?[A-Za-z])([nmkqNMKQ](?: ?- ?1)?)\b", "${1}_{$2}"),
+        (r"(…,? ?[A-Za-z])(2?[nmkqNMKQ](?: ?[-+] ?1)?)\b", "${1}_{$2}"),
         (r"\b([A-Za-z])i,? ?j\b", "${1}_{i,j}"),
         (r"\b([A-Za-z])([ij] ?[+-] ?1|[ij]|\d)\b", "${1}_{$2}"),
     ])

@@ -19,7 +19,7 @@ const AT_LEAST: &str =
 static PROPERTIES: LazyLock<Vec<(Regex, Property)>> = LazyLock::new(|| {
     let phrases = [
         (
-            r"(?:are|be|all|pairwise|mutually) (?:all )?(?:pairwise )?(?:distinct|different|unique)| and (?:pairwise )?distinct\b|\b(?:distinct|different|unique) (?:\S+ ){0,2}(?:integers|numbers|strings|points|words|names)|(?:at|in|have|has) (?:pairwise )?(?:distinct|different) \w+s\b|at most one .{1,30} (?:at|in) (?:each|every|any)|no two .{1,60}(?:same|equal|coincide|identical|share|match)|(?:not|n't) (?:coincide|repeat)|no (?:duplicate|repeat)\w*|(?:occurs?|appears?|listed|given|mentioned|described)\b.{0,30}(?:at most|no more than|exactly|only) once|(?:not|n't|no)\b.{0,40}(?:twice|more than once)",
+            r"(?:are|be|all|pairwise|mutually) (?:all )?(?:pairwise )?(?:distinct|different|unique)| and (?:pairwise )?distinct\b|each \w+ is (?:distinct|unique)|\bunique (?:name|id|identifier)\b|\b(?:distinct|different|unique) (?:\S+ ){0,2}(?:integers|numbers|strings|points|words|names)|(?:at|in|have|has) (?:pairwise )?(?:distinct|different) \w+s\b|at most one .{1,30} (?:at|in) (?:each|every|any)|no two .{1,60}(?:same|equal|coincide|identical|share|match)|(?:not|n't) (?:coincide|repeat)|no (?:duplicate|repeat)\w*|(?:occurs?|appears?|listed|given|mentioned|described)\b.{0,30}(?:at most|no more than|exactly|only) once|(?:not|n't|no)\b.{0,40}(?:twice|more than once)",
             Property::Distinct,
         ),
         (
@@ -35,7 +35,7 @@ static PROPERTIES: LazyLock<Vec<(Regex, Property)>> = LazyLock::new(|| {
             Property::Permutation,
         ),
         (
-            r"\bsorted|non-? ?(?:de|in)creasing|(?:in|de)creasing|(?:a|de)scending|chronological",
+            r"\bsorted|non-? ?(?:de|in)creasing|(?:in|de)creasing|(?:a|de)scending|chronological|from (?:the )?(?:smallest|lowest|largest|highest) to|(?:positions|coordinates)\b.{0,40}left to right",
             Property::Ordered,
         ),
         (
@@ -61,7 +61,7 @@ static PROPERTIES: LazyLock<Vec<(Regex, Property)>> = LazyLock::new(|| {
             Property::Connected,
         ),
         (
-            r"\bsimple\b.{0,30}graph|graph is simple|\(\w_\{?i\}?, ?\w_\{?i\}?\) ?≠|connects? the same (?:pair|two)|(?:multi|multiple|parallel|duplicate|repeated|double)[ -]?(?:edges|roads|arcs)|(?:at most|more than) one (?:\w+ )?(?:edge|road|arc|link|route|connection)|(?:pair|edge|road)\b.{0,50}(?:at most|more than) once",
+            r"\bsimple\b.{0,30}graph|graph is simple|\(\w_\{?i\}?, ?\w_\{?i\}?\) ?≠|connects? the same (?:pair|two)|connected by at most one|at most one \w+ between|(?:multi|multiple|parallel|duplicate|repeated|double)[ -]?(?:edges|roads|arcs)|(?:at most|more than) one (?:\w+ )?(?:edge|road|arc|link|route|connection)|(?:pair|edge|road)\b.{0,50}(?:at most|more than) once",
             Property::Simple,
         ),
         (r"(?:self-? ?)?loops|(?:to|with) itself", Property::Loopless),
@@ -85,6 +85,9 @@ static PERMISSION: LazyLock<Regex> = LazyLock::new(|| {
 /// "The number of distinct values" promises nothing either.
 static COUNTED: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:number of|many|(?:most|least|exactly) \S+) $"));
+/// A story may ask for what it does not promise.
+static GOAL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(?:task|whether|wants? to|[Dd]etermine|[Pp]rint)\b"));
 static BOUND: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(
         r"(?<range>between|from|of length|range (?:of |from )?\[?)|(?<most>{AT_MOST})|(?<least>{AT_LEAST})|(?<below>(?:less|smaller) than)|(?<above>greater than)"
@@ -127,7 +130,11 @@ pub(super) fn phrases(parsed: &Parsed) -> Found {
     let mut found = totals(parsed);
     for (phrase, property) in PROPERTIES.iter() {
         let is_promise = |span: &Range<usize>| {
-            !is_permission(&text[parsed.clause_at(span.start)])
+            let is_goal = *property == Property::Connected
+                && !parsed.is_promise()
+                && GOAL.is_match(&text[..span.start]);
+            !is_goal
+                && !is_permission(&text[parsed.clause_at(span.start)])
                 && !COUNTED.is_match(&text[..span.start])
         };
         let spans = phrase.find_iter(text).map(|found| found.range()).filter(is_promise);
