@@ -383,6 +383,9 @@ fn a_strings_characters_are_those_that_are_said_of_it() {
         reads_as(&format!("1 ≤ |s| ≤ 9\n{words}"), &[sample], &format!("s: {alphabet}{{1..9}}\n"));
     }
 
+    let magnets = "Input\nThe line has \"01\" if it lies \"plus-minus\", or else \"10\".";
+    reads_as(magnets, &["01\n"], "s: \"01\" | \"10\"\n");
+
     let doors = "Input\nThe line has \"front\" or \"back\".\nOutput\nPrint \"Yes\" or \"No\".";
     reads_as(doors, &["front\n"], "s: \"back\" | \"front\"\n");
 }

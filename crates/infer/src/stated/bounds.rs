@@ -207,7 +207,10 @@ impl Editor<'_> {
     fn measured(&self, term: &Term, places: &[Place]) -> Vec<(usize, Measure)> {
         let (name, is_barred) = match term {
             Term::Name(name) => (name, false),
-            Term::Bars(inner) if let Term::Name(name) = &**inner => (name, true),
+            Term::Bars(inner) => match &**inner {
+                Term::Name(name) => (name, true),
+                _ => return Vec::new(),
+            },
             _ => return Vec::new(),
         };
         let meant = meant_by(name, places);

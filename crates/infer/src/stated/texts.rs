@@ -53,7 +53,7 @@ impl Editor<'_> {
                     needed.iter().flat_map(|choices| choices.classes(&field.characters)),
                 );
                 let signs = listed(if circle == 0 { &heard } else { &needed }, &field);
-                self.set_words(place, &listed(&beside_seen, &field))
+                self.set_words(place, &alike(listed(&beside_seen, &field), &field))
                     .or_else(|_| self.set_alphabet(place, &ranges, &signs))
             };
             if outcome.is_ok() {
@@ -267,4 +267,11 @@ fn covering<'c>(heard: &[&'c Choices], field: &Field) -> Vec<&'c Choices> {
         }
     }
     needed
+}
+
+/// In `"01" means "plus-minus"`, a word with letters is no token of a field that has none.
+fn alike<'w>(mut words: Vec<&'w str>, field: &Field) -> Vec<&'w str> {
+    let has_letters = field.characters.iter().any(u8::is_ascii_alphabetic);
+    words.retain(|word| has_letters || !word.contains(char::is_alphabetic));
+    words
 }

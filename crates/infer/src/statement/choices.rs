@@ -44,8 +44,9 @@ pub(super) fn choices(parsed: &Parsed) -> Option<(Claim, Range<usize>)> {
             || counts_something(&parsed.tokens[..parsed.tokens.len().min(place + 2)], place);
         match &token.kind {
             Kind::Quoted(word) if !word.contains(' ') => words.push(word.clone()),
-            Kind::Word(name) if let Some(sign) = sign_called(&name.base) => {
-                words.push(sign.to_owned())
+            Kind::Word(name) => {
+                let Some(sign) = sign_called(&name.base) else { continue };
+                words.push(sign.to_owned());
             }
             Kind::Number(digits)
                 if lists_numbers && digits.len() <= 2 && !is_in_bound && !is_count() =>
