@@ -109,7 +109,7 @@ impl Item {
     pub(crate) fn copy_to(&self, place: &Path, room: &mut u64) -> Result<(), NotCopied> {
         fs::create_dir_all(place.with_file_name(""))?;
         let mut file = File::create_new(place)?;
-        file.set_permissions(system::permissions(0o700))?;
+        system::set_mode(place, 0o700)?;
         self.copy_into(&mut file, room).inspect_err(|_| _ = fs::remove_file(place))
     }
 }
@@ -213,7 +213,7 @@ pub(crate) fn of_zip(file: File, shown: &str, names: &mut Names) -> io::Result<V
 pub(crate) fn of_folder(root: &Path, shown: &str, names: &mut Names) -> Result<Vec<Item>, Error> {
     let mut items = Vec::new();
     for member in files::entries(root)? {
-        let home = member.canonicalize().unwrap_or_default();
+        let home = dunce::canonicalize(&member).unwrap_or_default();
         let mut walk = walkdir::WalkDir::new(&member).sort_by_file_name().into_iter();
         let first = items.len();
         while let Some(step) = walk.next() {
@@ -231,7 +231,8 @@ pub(crate) fn of_folder(root: &Path, shown: &str, names: &mut Names) -> Result<V
             }
 
             let within = path.strip_prefix(root).unwrap_or(path);
-            let name = names.of_file(within.as_os_str().as_encoded_bytes());
+            let parts = Vec::from_iter(within.iter().map(|part| part.as_encoded_bytes()));
+            let name = names.of_file(&parts.join(&b'/'));
             let item = item_at(&name, shown, content);
             if is_folder && !matches!(item, Some(Item { content: Content::Folder, .. })) {
                 walk.skip_current_dir();
@@ -249,7 +250,7 @@ pub(crate) fn of_folder(root: &Path, shown: &str, names: &mut Names) -> Result<V
 fn content_of(entry: &walkdir::DirEntry, home: &Path) -> Content {
     let path = entry.path();
     let is_link = entry.path_is_symlink() && entry.depth() > 0;
-    let stays_home = || path.canonicalize().is_ok_and(|real| real.starts_with(home));
+    let stays_home = || dunce::canonicalize(path).is_ok_and(|real| real.starts_with(home));
     if is_link && !(path.is_file() && stays_home()) {
         Content::Unreadable("it is a link to no file of the student's".to_owned())
     } else if path.is_dir() {

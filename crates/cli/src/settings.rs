@@ -14,7 +14,7 @@ const INCLUDING: [&str; 5] = ["-I", "-isystem", "-iquote", "-idirafter", "-inclu
 
 pub(crate) fn configuration_file() -> PathBuf {
     path_from("WHORL_CONFIG")
-        .or_else(|| Some(dirs::config_dir()?.join("whorl/config.toml")))
+        .or_else(|| Some(dirs::config_dir()?.join("whorl").join("config.toml")))
         .unwrap_or_default()
 }
 
@@ -84,7 +84,7 @@ fn add_flags(settings: &mut Settings, id: &str, flags: &[String]) -> anyhow::Res
             "" => flags.next().with_context(|| format!("{option} in --flags needs a path"))?,
             joined => joined,
         };
-        let path = Path::new(name).canonicalize();
+        let path = dunce::canonicalize(Path::new(name));
         if option != "-include" {
             settings.languages.add_library(id, &path.context(format!("{option} {name}"))?)?;
             continue;

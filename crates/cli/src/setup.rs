@@ -92,7 +92,8 @@ impl Setup {
 
     pub(crate) fn bench(&self) -> Workbench<'_> {
         let mut bench = Workbench::new(&self.problem, &self.runner, self.jobs);
-        bench.backup_folder = dirs::data_local_dir().map(|data| data.join("whorl/replaced"));
+        bench.backup_folder =
+            dirs::data_local_dir().map(|data| data.join("whorl").join("replaced"));
         bench
     }
 }
@@ -120,7 +121,10 @@ pub(crate) fn check_sandbox(running: &Running) -> anyhow::Result<()> {
     if running.require_sandbox && !missing.is_empty() {
         bail!("--require-sandbox cannot be met: {}", missing.join("; "));
     }
-    SAID.call_once(|| missing.iter().for_each(terminal::warn));
+    // Where the system never has them, there is nothing to mend.
+    if Runner::guards().iter().all(|guard| guard.is_usual) {
+        SAID.call_once(|| missing.iter().for_each(terminal::warn));
+    }
     Ok(())
 }
 
@@ -128,7 +132,7 @@ pub(crate) fn check_sandbox(running: &Running) -> anyhow::Result<()> {
 pub(crate) fn require_sandbox_for_class(running: &Running) -> anyhow::Result<()> {
     if !missing_guards(running).is_empty() {
         bail!(
-            "this system cannot confine a class's programs; use one that can, or give --no-sandbox to run them with your own rights"
+            "this system cannot confine a class's programs; use Linux, which on Windows is WSL 2, or give --no-sandbox to run them with your own rights"
         );
     }
     Ok(())

@@ -48,18 +48,14 @@ impl Contents {
             return file.persist(out).map(drop).map_err(|failed| Error::at(out)(failed.error));
         }
 
-        let as_any_new_folder = system::permissions(0o777);
-        let folder = tempfile::Builder::new()
-            .permissions(as_any_new_folder)
-            .tempdir_in(&beside)
-            .map_err(Error::at(out))?;
+        let folder = system::lasting(0o777).tempdir_in(&beside).map_err(Error::at(out))?;
         for (name, content) in &self.0 {
             let path = folder.path().join(name);
             let bytes = content.load()?;
             let write = || {
                 fs::create_dir_all(path.with_file_name(""))?;
                 fs::write(&path, bytes)?;
-                fs::set_permissions(&path, system::permissions(mode_of(name)))
+                system::set_mode(&path, mode_of(name))
             };
             write().map_err(Error::at(out))?;
         }

@@ -75,9 +75,12 @@ impl ProgramFiles {
     /// What a judge must be told to start it: a file, or in Java a class.
     pub(crate) fn entry_point(&self) -> Option<String> {
         if self.language == "java" {
-            return Some(self.entry.with_extension("").to_string_lossy().replace('/', "."));
+            return Some(
+                whorl_package::files::with_slashes(&self.entry.with_extension(""))
+                    .replace('/', "."),
+            );
         }
-        self.is_script().then(|| self.entry.to_string_lossy().into_owned())
+        self.is_script().then(|| whorl_package::files::with_slashes(&self.entry))
     }
 
     /// Kattis takes a file called `main`, or else the first.

@@ -131,7 +131,13 @@ impl Exporter<'_, '_> {
         let path = self.free_path(folder, &stem, "");
         let entry_point = program.entry_point();
         for (within, bytes) in program.files {
-            self.contents.add(format!("submissions/{path}/{}", within.display()), bytes);
+            self.contents.add(
+                format!(
+                    "submissions/{path}/{}",
+                    whorl_package::files::with_slashes(within.as_ref())
+                ),
+                bytes,
+            );
         }
         Ok(Some(Added { path, entry_point, score: None }))
     }

@@ -54,6 +54,7 @@ pub(crate) fn missing_module(errors: &[u8]) -> Option<String> {
 fn meaning(signal: Signal) -> Option<&'static str> {
     Some(match signal {
         Signal::BadAccess => "segmentation fault: an index out of bounds or a bad pointer",
+        Signal::StackOverflow => "stack overflow",
         Signal::Arithmetic => "division by zero, or of the least integer by -1",
         Signal::Abort => "it aborted",
         Signal::IllegalInstruction => {

@@ -27,7 +27,7 @@ pub fn is_archive(path: &Path) -> bool {
 
 pub(crate) fn unpack(path: &Path) -> Result<Unpacked, Error> {
     let folder = TempDir::with_prefix("whorl-zip-").map_err(Error::at(&std::env::temp_dir()))?;
-    let top = fs::canonicalize(&folder).map_err(Error::at(folder.path()))?;
+    let top = dunce::canonicalize(&folder).map_err(Error::at(folder.path()))?;
     extract(path, &top).map_err(Error::at(path))?;
     let root = match &files::entries(&top)?[..] {
         [only] if only.is_dir() => only.clone(),
@@ -86,9 +86,9 @@ fn extract(path: &Path, top: &Path) -> io::Result<()> {
     }
 
     // Links come last, when every folder is a real one, so nothing is ever written through them.
-    links.iter().try_for_each(|(_, place, target)| system::symlink(target.as_ref(), place))?;
+    links.iter().try_for_each(|(_, place, target)| system::symlink(target.as_ref(), place, top))?;
     for (name, place, _) in &links {
-        if !fs::canonicalize(place).is_ok_and(|real| real.starts_with(top)) {
+        if !dunce::canonicalize(place).is_ok_and(|real| real.starts_with(top)) {
             let reason = format!("the link `{name}` leads to nothing within the folder");
             return Err(io::Error::other(reason));
         }

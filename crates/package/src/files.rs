@@ -54,7 +54,12 @@ pub fn has_extension_among(path: &Path, known: &[impl AsRef<str>]) -> bool {
 }
 
 pub fn relative(root: &Path, path: &Path) -> String {
-    path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned()
+    with_slashes(path.strip_prefix(root).unwrap_or(path))
+}
+
+/// With `/` between its parts on every system.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// What a folder holds apart from clutter, by name. A folder that is not there holds nothing.
@@ -81,25 +86,25 @@ pub fn find(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 pub fn is_same(left: &Path, right: &Path) -> bool {
-    let identity = |path: &Path| path.metadata().ok().map(|file| system::FileId::of(&file));
-    identity(left).is_some_and(|left| Some(left) == identity(right))
+    // Opening a pipe to compare it could block.
+    let is_stored = |path: &Path| path.is_file() || path.is_dir();
+    is_stored(left) && is_stored(right) && same_file::is_same_file(left, right).unwrap_or(false)
 }
 
 /// The real path of a place, or of the nearest folder above it that exists.
 pub fn nearest_existing(place: &Path) -> PathBuf {
     let place = Path::new(".").join(place);
-    place.ancestors().find_map(|part| part.canonicalize().ok()).unwrap_or_default()
+    place.ancestors().find_map(|part| dunce::canonicalize(part).ok()).unwrap_or_default()
 }
 
 /// The place need not exist yet.
 pub fn lies_within(place: &Path, folder: &Path) -> bool {
-    folder.canonicalize().is_ok_and(|folder| nearest_existing(place).starts_with(folder))
+    dunce::canonicalize(folder).is_ok_and(|folder| nearest_existing(place).starts_with(folder))
 }
 
 /// A finished file in `folder` that is deleted unless it is given a name.
 pub fn staged(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
-    let as_any_new_file = system::permissions(0o666);
-    let mut file = tempfile::Builder::new().permissions(as_any_new_file).tempfile_in(folder)?;
+    let mut file = system::lasting(0o666).tempfile_in(folder)?;
     // Past the wrapper, whose errors name the temporary file.
     file.as_file_mut().write_all(bytes)?;
     file.as_file().sync_all()?;
@@ -108,9 +113,10 @@ pub fn staged(folder: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
 
 /// `root` joined with a path that a file names, unless that leads out of `root`.
 pub fn inside(root: &Path, path: &str) -> Result<PathBuf, Error> {
-    let stays = Path::new(path)
-        .components()
-        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    let stays = Path::new(path).components().all(|part| match part {
+        Component::Normal(name) => !system::is_reserved(name),
+        other => other == Component::CurDir,
+    });
     if stays && !path.is_empty() {
         Ok(root.join(path))
     } else {
@@ -164,7 +170,7 @@ pub fn without_dot(path: &Path) -> PathBuf {
 
 /// Writes a file whole, in the place of any other. A link is followed.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let real = path.canonicalize().unwrap_or(path.to_owned());
+    let real = dunce::canonicalize(path).unwrap_or(path.to_owned());
     let file = staged(&real.with_file_name("."), bytes).map_err(Error::at(path))?;
     file.persist(real).map(drop).map_err(|failed| Error::at(path)(failed.error))
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use crate::platform::{Activity, Direction, Launcher, handle, is_ready};
+use crate::platform::{Activity, Launcher, Outgoing, handle, is_ready};
 use crate::{Ending, Error, Executable, Run, Runner};
 
 const GLANCE: Duration = Duration::from_micros(500);
@@ -24,7 +24,7 @@ impl Runner {
     pub fn appetite(&self, program: &Executable, run: &Run, cut: usize) -> Result<Appetite, Error> {
         let mut launcher = self.take_launcher()?;
         let launch = run.prepare(program, &launcher)?;
-        let (far_input, mut input) = io::pipe()?;
+        let (mut input, far_input) = Outgoing::pipe()?;
         let output = self.stream_file()?;
         launcher.launch(launch, &[handle(&far_input), handle(&output)])?;
 
@@ -49,7 +49,7 @@ impl Runner {
 fn comes_to_wait(launcher: &Launcher, deadline: Instant) -> io::Result<bool> {
     let mut glances = 0;
     while glances < GLANCES_TO_BE_SURE {
-        if is_ready(handle(launcher), Direction::Read, GLANCE)? || Instant::now() > deadline {
+        if is_ready(launcher.readiness(), GLANCE)? || Instant::now() > deadline {
             return Ok(false);
         }
         glances = if launcher.activity() == Activity::WaitingForPeer { glances + 1 } else { 0 };

@@ -1,7 +1,6 @@
 //! A run that a person watches: what the program writes is handed on at once.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, ErrorKind, IsTerminal, Read};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::thread;
@@ -9,10 +8,7 @@ use std::time::Duration;
 
 use crate::error_log::ErrorLog;
 use crate::launch::{ATTENTION, Errors, Report};
-use crate::platform::{
-    Direction, Handle, Launcher, OwnedHandle, files, handle, is_one_place, is_ready,
-    pseudo_terminal,
-};
+use crate::platform::{Handle, Incoming, Launcher, OwnedHandle, files, handle, is_ready};
 use crate::{Ending, Error, Exceeded, Executable, Execution, Run, Runner};
 
 /// A program that waits for a person has all the time that it needs.
@@ -48,7 +44,7 @@ impl Runner {
         let stdout = io::stdout();
         let stderr = io::stderr();
         let mut conduits = vec![Conduit::to(handle(&stderr), Stream::Errors)?];
-        if !is_one_place(handle(&stdout), handle(&stderr)) {
+        if !is_one_place() {
             conduits.insert(0, Conduit::to(handle(&stdout), Stream::Output)?);
         }
         let output = &conduits[0].far_end;
@@ -102,13 +98,22 @@ impl Runner {
     }
 }
 
+/// Whether Whorl's standard output and error lead to the same file, pipe or terminal.
+fn is_one_place() -> bool {
+    match (same_file::Handle::stdout(), same_file::Handle::stderr()) {
+        (Ok(output), Ok(errors)) => output == errors,
+        // A Windows console has no identity.
+        _ => io::stdout().is_terminal() && io::stderr().is_terminal(),
+    }
+}
+
 /// Unlike [`Launcher::wait`], it keeps the figures of a program that it stops.
 fn wait(
     launcher: &Launcher,
     is_unwanted: &dyn Fn() -> bool,
     has_flooded: &AtomicBool,
 ) -> Result<Report, Error> {
-    while !is_ready(handle(launcher), Direction::Read, ATTENTION)? {
+    while !is_ready(launcher.readiness(), ATTENTION)? {
         if is_unwanted() || has_flooded.load(Ordering::Relaxed) {
             launcher.stop()?;
             break;
@@ -120,19 +125,16 @@ fn wait(
 /// What a program writes one of its streams into.
 struct Conduit {
     stream: Stream,
-    near_end: File,
+    near_end: Incoming,
     far_end: OwnedHandle,
 }
 
 impl Conduit {
     /// A terminal gets a terminal, since runtimes hold back what they write to a pipe.
     fn to(destination: Handle, stream: Stream) -> io::Result<Self> {
-        let (near_end, far_end) = if destination.is_terminal() {
-            pseudo_terminal()?
-        } else {
-            io::pipe().map(|(reader, writer)| (reader.into(), writer.into()))?
-        };
-        Ok(Self { stream, near_end: near_end.into(), far_end })
+        let (near_end, far_end) =
+            if destination.is_terminal() { Incoming::terminal()? } else { Incoming::pipe()? };
+        Ok(Self { stream, near_end, far_end })
     }
 
     /// Until the stream is closed. What comes past `limit` is dropped.
@@ -149,13 +151,17 @@ impl Conduit {
         loop {
             // Where orphans cannot be ended, one may hold the stream open.
             let was_over = has_ended.load(Ordering::Acquire);
-            match is_ready(handle(&near_end), Direction::Read, ATTENTION) {
+            match is_ready(near_end.readiness(), ATTENTION) {
                 Ok(true) => {}
                 Ok(false) if !was_over => continue,
                 _ => return,
             }
-            // A terminal whose other side is closed gives an error in place of an end.
-            let Ok(length @ 1..) = near_end.read(&mut piece) else { return };
+            let length = match near_end.read(&mut piece) {
+                Ok(length @ 1..) => length,
+                Err(error) if error.kind() == ErrorKind::WouldBlock => continue,
+                // A terminal whose other side is closed gives an error in place of an end.
+                _ => return,
+            };
             let kept = room.min(length as u64);
             room -= kept;
             if kept > 0 {

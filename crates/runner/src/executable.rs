@@ -1,8 +1,9 @@
 //! A built program: how it is started, and how its language tells of a crash.
 
+use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::sync::Arc;
 
 use bstr::ByteSlice;
@@ -10,7 +11,7 @@ use bstr::ByteSlice;
 use crate::Source;
 use crate::language::Family;
 use crate::launch::{Confinement, Errors, Launch, Report};
-use crate::platform::Signal;
+use crate::platform::{HABITS, Signal};
 use crate::server::Server;
 use crate::stamp::Unchanged;
 use crate::template::Placeholders;
@@ -18,7 +19,8 @@ use crate::toolchain::Toolchain;
 use crate::{CacheEntry, Ending, Error, Exhausted, Key, Language, Limits, Trust};
 
 /// What a compiler's output is called in the build folder.
-pub(crate) const PROGRAM: &str = "whorl-program";
+pub(crate) const PROGRAM: &str =
+    if EXE_SUFFIX.is_empty() { "whorl-program" } else { "whorl-program.exe" };
 pub(crate) const WARNINGS: &str = "whorl-warnings";
 /// The most that Java takes for a thread's stack.
 const MAX_RUNTIME_STACK_KIB: u64 = 1 << 20;
@@ -177,7 +179,7 @@ impl Executable {
     }
 
     pub(crate) fn exhausted(&self, report: &Report, limits: Limits) -> Option<Exhausted> {
-        if !matches!(report.ending, Ending::Exited(1..) | Ending::Signalled(_)) {
+        if matches!(report.ending, Ending::Exited(0) | Ending::Stopped(_) | Ending::Dismissed) {
             return None;
         }
 
@@ -192,7 +194,11 @@ impl Executable {
         let segmentation_fault = report.ending.signal() == Some(Signal::BadAccess);
         let deep = report.stack_kib > limits.memory_kib() / 2
             && report.usage.memory_kib >= limits.memory_kib();
-        if says(&self.language.stack_overflow, &STACK_MESSAGES) || (segmentation_fault && deep) {
+        let is_overflow = report.ending.signal() == Some(Signal::StackOverflow);
+        if is_overflow
+            || says(&self.language.stack_overflow, &STACK_MESSAGES)
+            || (segmentation_fault && deep)
+        {
             Some(Exhausted::Stack)
         } else if says(&self.language.out_of_memory, &MEMORY_MESSAGES)
             || (segmentation_fault
@@ -209,7 +215,8 @@ impl Executable {
         let cache = self.built.path().with_file_name("");
         let mut parts = errors.split_str(cache.as_os_str().as_encoded_bytes());
         let first = parts.next().unwrap_or_default();
-        let within_entry = |part| <[u8]>::split_once_str(part, "/").map_or(part, |(_, rest)| rest);
+        let within_entry =
+            |part| <[u8]>::split_once_str(part, MAIN_SEPARATOR_STR).map_or(part, |(_, rest)| rest);
         bstr::concat([first].into_iter().chain(parts.map(within_entry)))
     }
 
@@ -251,13 +258,19 @@ pub(crate) fn environment(
     let mut variables: Vec<(OsString, OsString)> = match trust {
         Trust::Trusted => std::env::vars_os().collect(),
         Trust::Confined => vec![
-            ("PATH".into(), toolchain.search_path.clone().into()),
+            ("PATH".into(), toolchain.search_path.clone()),
             ("HOME".into(), folder.into()),
-            ("TMPDIR".into(), folder.into()),
             ("LANG".into(), "C.UTF-8".into()),
         ],
     };
     if trust == Trust::Confined {
+        variables.extend(temporary_in(folder));
+        variables.extend(
+            HABITS
+                .kept_variables
+                .iter()
+                .filter_map(|&name| Some((name.into(), std::env::var_os(name)?))),
+        );
         variables
             .extend(toolchain.environment.iter().map(|(name, value)| (name.into(), value.into())));
     }
@@ -267,4 +280,9 @@ pub(crate) fn environment(
         variables.push((name.into(), placeholders.fill(value).into()));
     }
     variables
+}
+
+/// The variables that name the folder for temporary files, on one system or another.
+pub(crate) fn temporary_in(folder: &Path) -> [(OsString, OsString); 3] {
+    ["TMPDIR", "TMP", "TEMP"].map(|name| (name.into(), folder.into()))
 }

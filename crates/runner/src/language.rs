@@ -46,6 +46,8 @@ pub struct Language {
     pub(crate) flags: Vec<String>,
     /// The first is in `flags`, and the others are tried if a program does not compile.
     pub(crate) standards: Vec<String>,
+    /// For a compiler that does not know the first, the newest first.
+    pub(crate) old_standards: Vec<String>,
     pub(crate) compile: Vec<String>,
     pub(crate) compile_time: Option<u32>,
     pub(crate) run: Vec<String>,
@@ -122,8 +124,11 @@ pub struct Languages {
 impl Default for Languages {
     fn default() -> Self {
         let mut languages = Self { rows: Vec::new() };
-        let table = include_str!("languages.toml").parse().expect("the built-in table is TOML");
-        languages.extend(&table).expect("the built-in rows are valid");
+        for rows in [include_str!("languages.toml"), crate::platform::HABITS.languages] {
+            languages
+                .extend(&rows.parse().expect("the built-in table is TOML"))
+                .expect("the built-in rows are valid");
+        }
         languages
     }
 }
@@ -212,7 +217,10 @@ impl Languages {
             .map_err(Error::at(path))?;
 
         let is_script = magic.starts_with(b"#!") && ["", "sh", "bash"].contains(&&*extension);
-        if is_script || magic == b"\x7FELF" || magic == b"\xCF\xFA\xED\xFE" {
+        let is_windows_program = magic.starts_with(b"MZ")
+            && extension.eq_ignore_ascii_case(std::env::consts::EXE_EXTENSION)
+            && !extension.is_empty();
+        if is_script || is_windows_program || magic == b"\x7FELF" || magic == b"\xCF\xFA\xED\xFE" {
             return self.named(EXECUTABLE);
         }
 

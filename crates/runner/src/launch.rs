@@ -1,6 +1,7 @@
 //! What every system's launcher is asked to start, and what it reports.
 
 use std::ffi::OsString;
+use std::io;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -63,4 +64,32 @@ pub(crate) struct Report {
     pub errors: Vec<u8>,
     pub first_errors: Vec<u8>,
     pub error_bytes: u64,
+}
+
+/// Why a run says nothing about its program.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Trouble {
+    NotStarted(String),
+    DiskFull(OsString),
+    TooBusy,
+    #[cfg_attr(windows, allow(dead_code))]
+    OutOfMemory,
+}
+
+impl From<io::Error> for Trouble {
+    fn from(error: io::Error) -> Self {
+        Self::NotStarted(error.to_string())
+    }
+}
+
+pub(crate) type Reply = Result<Report, Trouble>;
+
+impl Launch {
+    pub(crate) fn is_confined_run(&self) -> bool {
+        self.confinement.as_ref().is_some_and(|confinement| !confinement.is_compiler)
+    }
+
+    pub(crate) fn is_confined_compiler(&self) -> bool {
+        self.confinement.as_ref().is_some_and(|confinement| confinement.is_compiler)
+    }
 }

@@ -2,10 +2,12 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
+
+use bstr::ByteSlice;
 
 use crate::launch::{Errors, Launch, Report};
-use crate::platform::{Launcher, Signal, files, handle};
+use crate::platform::{HABITS, Launcher, Signal, files, handle};
 use crate::{Error, Executable, Execution, Exhausted, Limits, Runner, platform};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -105,8 +107,8 @@ impl<'a> Run<'a> {
             usage: report.usage,
             exhausted,
             output,
-            errors: program.without_cache_paths(&report.errors),
-            first_errors: program.without_cache_paths(&report.first_errors),
+            errors: without_text_mode(program.without_cache_paths(&report.errors)),
+            first_errors: without_text_mode(program.without_cache_paths(&report.first_errors)),
             has_more_errors: report.error_bytes > report.first_errors.len() as u64,
             collected: self.collect.iter().map(collect).collect(),
             folder: self
@@ -153,7 +155,7 @@ impl Runner {
         files::write_all_at(&input_file, input, 0)?;
         launcher.launch(launch, &[handle(&input_file), handle(&output_file)])?;
         let report = launcher.wait(|| self.settings.cancel.is_set() || unwanted())?;
-        Ok((report, read_from_start(&output_file, limit)?))
+        Ok((report, without_text_mode(read_from_start(&output_file, limit)?)))
     }
 
     /// A nameless file for a standard stream. Unlike a pipe, it needs no one at the other end.
@@ -172,10 +174,15 @@ pub(crate) fn read_from_start(file: &File, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// What a program would have written on Linux, so that verdicts and test data are the same everywhere.
+pub(crate) fn without_text_mode(written: Vec<u8>) -> Vec<u8> {
+    if HABITS.has_text_mode { written.replace("\r\n", "\n") } else { written }
+}
+
 fn read_folder(scratch: &Path, folder: &str) -> Vec<(String, Vec<u8>)> {
     let entries = walkdir::WalkDir::new(scratch.join(folder)).follow_root_links(false);
     let read = |entry: walkdir::DirEntry| {
-        let name = entry.path().strip_prefix(scratch).ok()?.to_str()?.to_owned();
+        let name = entry.path().strip_prefix(scratch).ok()?.to_str()?.replace(MAIN_SEPARATOR, "/");
         Some((name, read_plain_file(entry.path())?))
     };
     entries.into_iter().flatten().filter_map(read).collect()
@@ -183,7 +190,10 @@ fn read_folder(scratch: &Path, folder: &str) -> Vec<(String, Vec<u8>)> {
 
 /// A link that the program left could lead to the answers.
 fn read_plain_file(path: &Path) -> Option<Vec<u8>> {
-    fs::symlink_metadata(path).ok()?.is_file().then(|| fs::read(path).ok())?
+    fs::symlink_metadata(path)
+        .ok()?
+        .is_file()
+        .then(|| fs::read(path).ok().map(without_text_mode))?
 }
 
 /// A crash is no verdict if the program may have had less stack than the memory limit promises.

@@ -1,11 +1,14 @@
 //! Finding a language's real tools, and the files that they need.
 
+use std::env;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
 use crate::language::Family;
+use crate::platform::HABITS;
 use crate::template::Placeholders;
 use crate::{Error, Language};
 
@@ -18,7 +21,8 @@ pub(crate) struct Toolchain {
     pub placeholders: Placeholders,
     pub readable: Vec<PathBuf>,
     /// The `PATH` of its programs.
-    pub search_path: String,
+    pub search_path: OsString,
+    tool_folders: Vec<PathBuf>,
     /// What confined programs need of the user's environment.
     pub environment: Vec<(String, String)>,
     /// Changes when a tool or a library does.
@@ -29,7 +33,7 @@ impl Toolchain {
     pub(crate) fn find(language: &Language) -> Result<Self, Error> {
         let mut toolchain = Self::default();
         if !language.tools.is_empty() {
-            let tool = toolchain.locate(language, on_path(language, &language.tools)?)?;
+            let tool = toolchain.first_that_works(language)?;
             let prefix = toolchain.add(language, &tool)?;
             toolchain.placeholders =
                 toolchain.placeholders.path("tool", &tool).path("prefix", &prefix);
@@ -37,7 +41,8 @@ impl Toolchain {
         }
 
         if let Some(name) = &language.runtime {
-            let runtime = fs::canonicalize(on_path(language, std::slice::from_ref(name))?)?;
+            let runtime =
+                dunce::canonicalize(on_path(name).ok_or_else(|| not_on_path(language, name))?)?;
             toolchain.add(language, &runtime)?;
             toolchain.placeholders = toolchain.placeholders.path("runtime", &runtime);
         }
@@ -54,14 +59,34 @@ impl Toolchain {
         }
 
         if language.family == Some(Family::Python) && !language.libraries.is_empty() {
-            toolchain.environment.push(("PYTHONPATH".to_owned(), language.libraries.join(":")));
+            toolchain.environment.push((
+                "PYTHONPATH".to_owned(),
+                joined(language.libraries()).to_string_lossy().into_owned(),
+            ));
         }
 
-        toolchain.search_path += "/usr/local/bin:/usr/bin:/bin";
+        let mut folders = toolchain.tool_folders.clone();
+        match HABITS.search_path {
+            [] => folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default())),
+            fixed => folders.extend(fixed.iter().map(PathBuf::from)),
+        }
+        toolchain.search_path = joined(folders.iter().map(PathBuf::as_path));
         toolchain.readable.retain(|path| path.exists());
         toolchain.readable.sort();
         toolchain.readable.dedup();
         Ok(toolchain)
+    }
+
+    /// Windows has a `python` and a `python3` that only point to its shop.
+    fn first_that_works(&mut self, language: &Language) -> Result<PathBuf, Error> {
+        let mut first_error = None;
+        for shim in language.tools.iter().filter_map(|name| on_path(name)) {
+            match self.locate(language, shim) {
+                Ok(tool) => return Ok(tool),
+                Err(error) => first_error = first_error.or(Some(error)),
+            }
+        }
+        Err(first_error.unwrap_or_else(|| not_on_path(language, &language.tools.join("` or `"))))
     }
 
     /// Asks a version manager's shim, which could not work confined, for the tool behind it.
@@ -89,7 +114,7 @@ impl Toolchain {
 
         for line in lines {
             match line.split_once('=') {
-                Some((name, value)) if !line.starts_with('/') => {
+                Some((name, value)) if !Path::new(line).is_absolute() => {
                     self.environment.push((name.to_owned(), value.to_owned()));
                 }
                 _ => {
@@ -114,9 +139,9 @@ impl Toolchain {
 
     /// Returns the folder above the tool's `bin`.
     fn add(&mut self, language: &Language, tool: &Path) -> Result<PathBuf, Error> {
-        let real = fs::canonicalize(tool).map_err(Error::at(tool))?;
+        let real = dunce::canonicalize(tool).map_err(Error::at(tool))?;
         self.add_stamp(&real);
-        self.search_path += &format!("{}:", tool.parent().unwrap_or(tool).display());
+        self.tool_folders.extend(tool.parent().map(Path::to_owned));
         let prefix_of = |tool: &Path| tool.ancestors().nth(2).unwrap_or(Path::new("/")).to_owned();
         for prefix in [prefix_of(tool), prefix_of(&real)] {
             self.readable.extend(INSTALLED_FOLDERS.map(|folder| prefix.join(folder)));
@@ -137,13 +162,21 @@ impl Toolchain {
     }
 }
 
-fn on_path(language: &Language, names: &[String]) -> Result<PathBuf, Error> {
-    let found = names.iter().find_map(|name| std::path::absolute(which::which(name).ok()?).ok());
-    found.ok_or_else(|| Error::MissingTool {
+fn on_path(name: &str) -> Option<PathBuf> {
+    std::path::absolute(which::which(name).ok()?).ok()
+}
+
+fn not_on_path(language: &Language, tool: &str) -> Error {
+    Error::MissingTool {
         language: language.name().to_owned(),
-        tool: names.join("` or `"),
+        tool: tool.to_owned(),
         problem: "is not on the PATH".to_owned(),
-    })
+    }
+}
+
+/// A folder whose name has the separator in it cannot be listed.
+fn joined<'p>(folders: impl Iterator<Item = &'p Path>) -> OsString {
+    env::join_paths(folders.filter(|folder| env::join_paths([folder]).is_ok())).unwrap_or_default()
 }
 
 /// The paths that a pattern names; a final `*` stands for the rest of a name.

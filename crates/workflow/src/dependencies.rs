@@ -23,10 +23,10 @@ pub struct Dependencies {
 impl Dependencies {
     /// Adds a file, which need not exist. An editor may replace either a link or what it leads to.
     pub fn add_file(&mut self, path: &Path) {
-        if let Ok(folder) = path.with_file_name(".").canonicalize() {
+        if let Ok(folder) = dunce::canonicalize(path.with_file_name(".")) {
             self.files.extend(path.file_name().map(|name| folder.join(name)));
         }
-        self.files.extend(path.canonicalize());
+        self.files.extend(dunce::canonicalize(path));
     }
 
     /// Adds the tests and settings under a folder, or a zip file.
@@ -41,7 +41,7 @@ impl Dependencies {
     /// Adds a program's files, as far as they can be read now, and its language's libraries.
     pub fn add_source(&mut self, source: &Source, runner: &Runner) {
         self.add_file(&source.path);
-        self.header_folders.extend(source.path.with_file_name(".").canonicalize());
+        self.header_folders.extend(dunce::canonicalize(source.path.with_file_name(".")));
         runner.files_of(source).unwrap_or_default().iter().for_each(|file| self.add_file(file));
         let libraries =
             runner.identify(source).into_iter().flat_map(|(language, _)| language.libraries());
@@ -98,5 +98,5 @@ fn folders_under(top: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
         entry.file_type().is_dir()
             && (entry.depth() == 0 || is_wanted(&entry.file_name().to_string_lossy()))
     });
-    folders.flatten().flat_map(|entry| entry.path().canonicalize()).collect()
+    folders.flatten().flat_map(|entry| dunce::canonicalize(entry.path())).collect()
 }

@@ -22,13 +22,13 @@ pub(crate) fn leave_out(
     if !matches!(problem.format, Format::Plain) {
         return None;
     }
-    let root = problem.root.canonicalize().ok()?;
+    let root = dunce::canonicalize(&problem.root).ok()?;
     // A download is often unpacked beside its zip file.
     let unpacked = |path: &PathBuf| {
         if archive::is_archive(path) { path.with_extension("") } else { path.clone() }
     };
-    let named = Vec::from_iter(named.iter().flat_map(|path| unpacked(path).canonicalize()));
-    let solution = problem.solution.as_ref().and_then(|path| path.canonicalize().ok());
+    let named = Vec::from_iter(named.iter().flat_map(|path| dunce::canonicalize(unpacked(path))));
+    let solution = problem.solution.as_ref().and_then(|path| dunce::canonicalize(path).ok());
     let mut survey =
         Survey { root: &root, named: &named, solution, languages, known: HashMap::new() };
 

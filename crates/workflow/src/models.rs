@@ -108,7 +108,7 @@ pub(crate) fn test_name(problem: &Problem, input: &Path) -> Option<String> {
 
     let top = problem.top_of_test_names();
     let place = real_place(input);
-    let real_top = top.canonicalize().unwrap_or(top.clone());
+    let real_top = dunce::canonicalize(&top).unwrap_or(top.clone());
     let within = place.strip_prefix(real_top).or(input.strip_prefix(&top)).ok()?;
 
     let mut folders = within.parent()?.iter();
@@ -116,7 +116,7 @@ pub(crate) fn test_name(problem: &Problem, input: &Path) -> Option<String> {
         return None;
     }
 
-    let path = within.to_string_lossy().into_owned();
+    let path = files::with_slashes(within);
     match problem.format {
         Format::Plain => Some(read::classify(&path).map_or(path, |(_, name)| name)),
         _ => Some(path.strip_suffix(".in").unwrap_or(&path).to_owned()),
@@ -177,5 +177,5 @@ fn is_alike(left: &TestOptions, right: &TestOptions) -> bool {
 /// Only the folder is resolved: packages link one input into several groups, each with its settings.
 fn real_place(path: &Path) -> PathBuf {
     let folder = path.with_file_name(".");
-    folder.canonicalize().unwrap_or(folder).join(files::name_of(path))
+    dunce::canonicalize(&folder).unwrap_or(folder).join(files::name_of(path))
 }

@@ -1,7 +1,7 @@
 //! New file contents, held back until all of them can be written.
 
-use std::fs::{self, File};
-use std::io::{self};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use whorl_package::Error;
@@ -32,8 +32,7 @@ impl Pending {
         if self.files.is_empty() {
             return Ok(());
         }
-        let lock = File::open(root).and_then(|folder| folder.lock().map(|()| folder));
-        let _lock = lock.map_err(Error::at(root))?;
+        let _lock = whorl_runner::system::lock_folder(root).map_err(Error::at(root))?;
         let staging = root.join(STAGING);
         let _ = fs::remove_dir_all(&staging);
         let outcome = fs::create_dir(&staging)

@@ -101,7 +101,7 @@ pub(super) fn scale(lab: &Lab) -> anyhow::Result<()> {
 /// It lies inside the Python package, which the interpreter beside `verifyproblem` can find.
 fn default_validator() -> Option<PathBuf> {
     let python =
-        std::fs::canonicalize(which::which("verifyproblem").ok()?).ok()?.with_file_name("python3");
+        dunce::canonicalize(which::which("verifyproblem").ok()?).ok()?.with_file_name("python3");
     let script = "import problemtools; print(problemtools.__path__[0], end='')";
     let package = String::from_utf8(
         std::process::Command::new(python).args(["-c", script]).output().ok()?.stdout,

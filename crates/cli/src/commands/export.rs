@@ -17,7 +17,9 @@ pub(crate) fn export(arguments: &Export) -> anyhow::Result<Status> {
     check_sandbox(&arguments.running)?;
     let place = &arguments.problem.place;
     let out = &arguments.out;
-    if out.canonicalize().is_ok_and(|out| place.canonicalize().is_ok_and(|place| place == out)) {
+    if dunce::canonicalize(out)
+        .is_ok_and(|out| dunce::canonicalize(place).is_ok_and(|place| place == out))
+    {
         bail!("{} is the problem itself; name another file with --out", out.display());
     }
 

@@ -1,9 +1,7 @@
 //! `judge --watch`: judging again on each save.
 
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::io::{self, IsTerminal};
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
@@ -13,7 +11,7 @@ use anyhow::Context;
 use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use whorl_package::{Error, Problem};
-use whorl_runner::{Cancel, system};
+use whorl_runner::Cancel;
 use whorl_workflow::Dependencies;
 
 use super::judge::{judge, set_up, sole_solution};
@@ -157,13 +155,11 @@ impl Lookout {
     }
 
     fn is_own_output(&self, path: &Path) -> bool {
-        let streams =
-            [io::stdout().as_fd().try_clone_to_owned(), io::stderr().as_fd().try_clone_to_owned()];
-        let streams = streams.into_iter().flatten().map(|stream| File::from(stream).metadata());
-        let mut outputs =
-            streams.chain(self.reports.iter().map(|report| report.metadata())).flatten();
-        path.metadata().is_ok_and(|file| {
-            outputs.any(|output| system::FileId::of(&output) == system::FileId::of(&file))
-        })
+        let streams = [same_file::Handle::stdout(), same_file::Handle::stderr()];
+        let is_stream =
+            |file: same_file::Handle| streams.iter().flatten().any(|stream| *stream == file);
+        let is_report =
+            self.reports.iter().any(|report| whorl_package::files::is_same(report, path));
+        is_report || (path.is_file() && same_file::Handle::from_path(path).is_ok_and(is_stream))
     }
 }

@@ -45,9 +45,9 @@ pub(crate) fn require_own_files(
     }
 
     let is_input = |path: &&PathBuf| {
-        let real = path.canonicalize().ok();
+        let real = dunce::canonicalize(path).ok();
         let is_same = |other: &PathBuf| {
-            other == *path || (real.is_some() && other.canonicalize().ok() == real)
+            other == *path || (real.is_some() && dunce::canonicalize(other).ok() == real)
         };
         sources.iter().chain(problems).chain(&grading.roster).any(is_same)
             || sources.iter().chain(problems).any(|folder| is_part_of(folder, path))
@@ -62,7 +62,9 @@ pub(crate) fn require_own_files(
 /// Whether a file belongs to a problem or a class. The current folder is often the problem's too,
 /// and there a table or a page is the user's to replace, unless it is the statement.
 fn is_part_of(folder: &Path, file: &Path) -> bool {
-    let (Ok(folder), Ok(file)) = (folder.canonicalize(), file.canonicalize()) else { return false };
+    let (Ok(folder), Ok(file)) = (dunce::canonicalize(folder), dunce::canonicalize(file)) else {
+        return false;
+    };
     let is_empty = file.metadata().is_ok_and(|file| file.len() == 0);
     let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let has_reports_name = [".csv", ".html", ".htm"].iter().any(|ending| name.ends_with(ending));
@@ -71,7 +73,7 @@ fn is_part_of(folder: &Path, file: &Path) -> bool {
         return false;
     }
 
-    let is_in_current_folder = Path::new(".").canonicalize().ok().as_deref() == file.parent();
+    let is_in_current_folder = dunce::canonicalize(Path::new(".")).ok().as_deref() == file.parent();
     let is_statement = name.starts_with("statement") || name.starts_with("problem");
     !(is_in_current_folder && has_reports_name) || is_statement
 }

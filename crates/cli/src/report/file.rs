@@ -16,15 +16,17 @@ pub(super) fn replace(
         return write(&mut File::create(path)?);
     }
 
-    let permissions = old.map_or(system::permissions(0o666), |old| old.permissions());
     let folder = path.with_file_name(".");
-    let mut new = match tempfile::Builder::new().permissions(permissions).tempfile_in(folder) {
+    let mut new = match system::lasting(0o666).tempfile_in(folder) {
         // The file may be the user's to write, though its folder is not.
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
             return write(&mut File::create(path)?);
         }
         new => new?,
     };
+    if let Some(old) = old {
+        new.as_file().set_permissions(old.permissions())?;
+    }
     write(new.as_file_mut())?;
     new.as_file().sync_all()?;
     Ok(new.persist(path).map(drop)?)

@@ -37,6 +37,7 @@ static SEARCH_PATH: LazyLock<OsString> = LazyLock::new(|| {
     let mut folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
     if let Ok(python) =
         Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output()
+        && python.status.success()
     {
         folders.insert(
             0,

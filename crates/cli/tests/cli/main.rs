@@ -1,4 +1,5 @@
-//! The `whorl` command, run as its users run it.
+//! The `whorl` command, run as its users run it. `../systems.rs` has the tests for every system.
+#![cfg(unix)]
 
 mod add;
 mod allowances;

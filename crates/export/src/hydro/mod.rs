@@ -210,7 +210,10 @@ impl Exporter<'_, '_> {
 
         for (name, bytes) in bundle.files {
             extra_files.push(name.display().to_string());
-            self.contents.add(format!("testdata/{}", name.display()), bytes);
+            self.contents.add(
+                format!("testdata/{}", whorl_package::files::with_slashes(name.as_ref())),
+                bytes,
+            );
         }
 
         let file = format!("{role}.{extension}");

@@ -197,7 +197,10 @@ impl Exporter<'_, '_> {
             || (is_flat(&bundle) && is_one_unit)
         {
             for (name, bytes) in bundle.files {
-                self.contents.add(format!("{folder}/{}", name.display()), bytes);
+                self.contents.add(
+                    format!("{folder}/{}", whorl_package::files::with_slashes(name.as_ref())),
+                    bytes,
+                );
             }
             return Ok(());
         }
@@ -302,7 +305,7 @@ fn quoted(word: &str) -> String {
 }
 
 fn beside_script(path: &Path) -> String {
-    format!("\"$here\"/{}", quoted(&path.to_string_lossy()))
+    format!("\"$here\"/{}", quoted(&whorl_package::files::with_slashes(path)))
 }
 
 /// The lines of a `build` script, and the command that runs the program whose files lie in `folder`.

@@ -237,7 +237,7 @@ fn with_absolute_libraries(mut languages: toml::Table, file: &Path) -> toml::Tab
 fn named_in(file: &Path, name: &str) -> PathBuf {
     let in_home = name.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
     let path = in_home.unwrap_or_else(|| file.with_file_name(name));
-    path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path)
+    dunce::canonicalize(&path).or_else(|_| std::path::absolute(&path)).unwrap_or(path)
 }
 
 pub(super) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Error> {

@@ -70,7 +70,7 @@ fn unreadable_files(root: &Path) -> Vec<(PathBuf, &'static str)> {
     }
 
     // Lemon keeps a contest's settings above `data/PROBLEM/`.
-    let real = root.canonicalize().unwrap_or_default();
+    let real = dunce::canonicalize(root).unwrap_or_default();
     let contest = real.parent().filter(|parent| parent.ends_with("data")).and_then(Path::parent);
     let beside = [root].into_iter().chain(contest).flat_map(files::entries).flatten();
     let is_lemons = |path: &PathBuf| {

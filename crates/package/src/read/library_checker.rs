@@ -126,7 +126,7 @@ struct Programs {
 impl Programs {
     fn new(problem: &mut Problem, info: &Info, path: &Path) -> Result<Self, Error> {
         let root = problem.root.clone();
-        let real_root = root.canonicalize().map_err(Error::at(&root))?;
+        let real_root = dunce::canonicalize(&root).map_err(Error::at(&root))?;
         let mut commons = real_root.ancestors().take(MAX_DEPTH).map(|above| above.join("common"));
         let common = commons.find(|common| common.join("testlib.h").is_file());
         if common.is_none() {

@@ -73,7 +73,7 @@ fn open_files(place: &Path, solution: Option<&Path>) -> Result<Problem, Error> {
         return Err(Error::UnknownProblem(place.display().to_string()));
     }
 
-    let real = std::fs::canonicalize(place).map_err(Error::at(place))?;
+    let real = dunce::canonicalize(place).map_err(Error::at(place))?;
     let name = files::name_of(&if unpacked.is_some() { real.with_extension("") } else { real });
     let blank = || Problem { name: name.clone(), root: root.clone(), ..Problem::default() };
     let config = files::find(&root, CONFIG_FILE);

@@ -23,8 +23,8 @@ const PROBLEM_LETTERS: &str = "abcdefghijklmn";
 
 /// A solution's path by way of `root`, if it is a file below that.
 pub(super) fn place_in(root: &Path, solution: &Path) -> Option<PathBuf> {
-    let folder = solution.with_file_name(".").canonicalize().ok()?;
-    let within = folder.strip_prefix(root.canonicalize().ok()?).ok()?;
+    let folder = dunce::canonicalize(solution.with_file_name(".")).ok()?;
+    let within = folder.strip_prefix(dunce::canonicalize(root).ok()?).ok()?;
     Some(root.join(within).join(solution.file_name()?)).filter(|path| path.is_file())
 }
 

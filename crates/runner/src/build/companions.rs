@@ -106,5 +106,5 @@ fn named_paths(
         }
     }
     paths.retain(|path| path.is_file() && !NOT_STORED.iter().any(|top| path.starts_with(top)));
-    paths.into_iter().filter_map(|path| path.canonicalize().ok()).collect()
+    paths.into_iter().filter_map(|path| dunce::canonicalize(&path).ok()).collect()
 }

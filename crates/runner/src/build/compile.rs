@@ -40,18 +40,28 @@ pub(super) fn compile(
 
     let mut message = failure.message;
     let stated = compiler.runner.stated_flags(plan.language, compiler.source);
-    for standard in standards::alternatives(plan.language, &stated) {
+    let alternatives = standards::alternatives(plan.language, &stated);
+    let is_too_old =
+        !alternatives.is_empty() && standards::is_unknown(&plan.language.standards[0], &message);
+    for standard in if is_too_old { &plan.language.old_standards } else { alternatives } {
         let flags = standards::replaced(&plan.flags, standard);
         let command = command_for(compiler, &flags, &[], &plan.sources.units, &plan.sources.entry);
         let Some(other) = compiler.run(command, folder, &[])? else {
             let mark = folder.join(standards::CHOSEN);
             return fs::write(&mark, standard).map(|()| None).map_err(Error::at(&mark));
         };
+        if is_too_old && !standards::is_unknown(standard, &other.message) {
+            return Ok(Some(other.message));
+        }
         // The standard that it was written for finds less to object to.
         let errors = |message: &str| message.matches("error").count();
         if errors(&other.message) < errors(&message) && !other.message.contains(standard) {
             message = other.message;
         }
+    }
+    if is_too_old {
+        let program = format!("the {} compiler", plan.language.name());
+        return Err(Error::Start { program, reason: message.trim().to_owned() });
     }
     Ok(Some(message))
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use regex::bytes::Regex;
 
-use crate::executable::{WARNINGS, command, environment};
+use crate::executable::{WARNINGS, command, environment, temporary_in};
 use crate::launch::{Confinement, Errors, Launch};
 use crate::platform::Signal;
 use crate::toolchain::Toolchain;
@@ -59,8 +59,8 @@ impl Compiler<'_> {
             environment(self.language, self.toolchain, &placeholders, home.path(), trust);
 
         // So that a full disk is that of `folder`, and is named in words that we know.
-        environment
-            .extend([("TMPDIR".into(), home.path().into()), ("LANGUAGE".into(), "C".into())]);
+        environment.extend(temporary_in(home.path()));
+        environment.push(("LANGUAGE".into(), "C".into()));
         let launch = Launch {
             command: command(self.language, words)?,
             environment,

@@ -13,7 +13,7 @@ use crate::language::Family;
 use crate::runner::lock;
 use crate::{CacheEntry, Error, Key, Runner, Source};
 
-const HEADER: &str = "bits/stdc++.h";
+pub(super) const HEADER: &str = "bits/stdc++.h";
 /// Anything before the include, even a `#define`, could change what the header means.
 static STARTS_WITH_HEADER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(

@@ -1,5 +1,6 @@
 //! From a source to an [`Executable`], through the cache.
 
+mod all_headers;
 mod companions;
 mod compile;
 mod compiler;
@@ -28,6 +29,7 @@ pub use sources::is_header;
 
 use crate::executable::{PROGRAM, Recipe};
 use crate::language::{EXECUTABLE, Family};
+use crate::platform::{HABITS, enlarge_stack};
 use crate::server::Server;
 use crate::stamp::Unchanged;
 use crate::toolchain::Toolchain;
@@ -155,7 +157,7 @@ impl Runner {
         let has_own_sanitizer = language.is_of_c_family() && names_sanitizer(&flags);
         if wants_sanitizers {
             flags.extend_from_slice(&language.sanitize);
-        } else if has_own_sanitizer {
+        } else if has_own_sanitizer && HABITS.has_elf {
             flags.push("-no-pie".to_owned());
         }
         let sanitized = wants_sanitizers || has_own_sanitizer;
@@ -201,8 +203,14 @@ impl Runner {
         let compiler = Compiler { runner: self, language, toolchain: &plan.toolchain, source };
         let built = self.cache.entry(plan.key, |folder| {
             sources.write_to(folder)?;
+            if language.is_of_c_family() && !HABITS.has_elf {
+                all_headers::supply(sources, folder).map_err(Error::at(folder))?;
+            }
             match compile::compile(&compiler, &plan, folder)? {
                 Some(message) => Err(source.rejected(explain(message, &plan))),
+                None if folder.join(PROGRAM).is_file() => {
+                    enlarge_stack(&folder.join(PROGRAM)).map_err(Error::at(folder))
+                }
                 None => Ok(()),
             }
         })?;
@@ -242,7 +250,11 @@ impl Runner {
             plain_flags = standards::replaced(&plain_flags, &standard);
         }
         let is_traceable = source.trust == Trust::Confined
-            && matches!(language.family, Some(Family::C | Family::Python))
+            && match language.family {
+                Some(Family::C) => HABITS.has_elf,
+                Some(Family::Python) => HABITS.can_fork,
+                _ => false,
+            }
             && !names_sanitizer(&plain_flags);
         let traced_server = if is_traceable { server.clone() } else { None };
         let recipe = traced_server.map(|server| Recipe {
@@ -337,7 +349,7 @@ fn fork_server(plan: &Plan) -> Option<Server> {
     }
 
     match language.family? {
-        Family::C | Family::Rust => Some(Server::LinkedIn),
+        Family::C | Family::Rust => HABITS.can_fork.then_some(Server::LinkedIn),
         Family::Python => {
             language.run.last().is_some_and(|last| last == "{entry}").then_some(Server::Python)
         }

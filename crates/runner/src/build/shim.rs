@@ -5,21 +5,25 @@ use std::path::Path;
 
 use super::compiler::Compiler;
 use super::shortcuts::Additions;
+use crate::platform::HABITS;
 use crate::runner::lock;
 use crate::{CacheEntry, Error, Key};
 
 /// What is linked into compiled programs. Each `.c` file becomes an object.
-pub(crate) const SHIM: [(&str, &str); 7] = [
+pub(crate) const SHIM: [(&str, &str); 8] = [
     ("calls.h", include_str!("../warm/native/calls.h")),
     ("faults.c", include_str!("../warm/native/faults.c")),
     ("machine.h", include_str!("../warm/native/machine.h")),
     ("pages.h", include_str!("../warm/native/pages.h")),
+    ("portable.c", include_str!("../warm/native/portable.c")),
     ("protocol.h", include_str!("../warm/native/protocol.h")),
     ("reuse.c", include_str!("../warm/native/reuse.c")),
     ("serve.c", include_str!("../warm/native/serve.c")),
 ];
 const FAULTS: &str = "faults.o";
 const SERVE: &str = "serve.o";
+/// Made only where the last cannot be.
+const PORTABLE: &str = "portable.o";
 /// Only for a static program, and absent where it does not work.
 const REUSE: &str = "reuse.o";
 const WRAPPED_FOR_REUSE: &str =
@@ -37,7 +41,7 @@ impl Compiler<'_> {
     /// For a C or C++ program.
     pub(crate) fn shim(&self, links_statically: bool) -> Result<Additions, Error> {
         let entry = self.shim_objects()?;
-        let mut arguments = vec![entry.path().join(FAULTS).display().to_string()];
+        let mut arguments = present(entry.path(), &[FAULTS]);
         let flags = fs::read_to_string(entry.path().join(LINK_FLAGS)).ok();
         let flags = if links_statically { flags } else { None };
         arguments.extend(server_arguments(entry.path(), flags.is_some()));
@@ -50,14 +54,21 @@ impl Compiler<'_> {
         let entry = self.shim_objects()?;
         let for_linker = server_arguments(entry.path(), true).into_iter();
         let mut arguments = Vec::from_iter(for_linker.map(|word| format!("-Clink-arg={word}")));
-        arguments.push("-Ctarget-feature=+crt-static".to_owned());
+        if entry.path().join(SERVE).exists() {
+            arguments.push("-Ctarget-feature=+crt-static".to_owned());
+        }
         Ok(with_shim(arguments, entry))
     }
 
     fn shim_objects(&self) -> Result<CacheEntry, Error> {
         let _one_at_a_time = lock(&self.runner.shared_build);
-        let key =
-            Key::new("shim").with(&(&self.toolchain.stamp, SHIM, STATIC_WAYS, WRAPPED_FOR_REUSE));
+        let key = Key::new("shim").with(&(
+            &self.toolchain.stamp,
+            SHIM,
+            STATIC_WAYS,
+            WRAPPED_FOR_REUSE,
+            HABITS.has_elf,
+        ));
         self.runner
             .cache
             .entry(key, |folder| self.for_all_programs(|shared| shared.build_shim(folder)))
@@ -70,7 +81,12 @@ impl Compiler<'_> {
         // The compiler goes on after a file that fails, so each object that can be made is.
         // `g++` takes only the first file after `-x c` for C.
         let files = ["faults.c", "serve.c", "reuse.c"].map(|file| ["-x", "c", file]);
-        self.succeeds(&[&["-O1", "-w", "-c"], files.as_flattened()].concat(), &[], folder)?;
+        if HABITS.has_elf {
+            self.succeeds(&[&["-O1", "-w", "-c"], files.as_flattened()].concat(), &[], folder)?;
+        }
+        if !folder.join(SERVE).exists() {
+            self.succeeds(&["-O1", "-w", "-c", "-x", "c", "portable.c"], &[], folder)?;
+        }
         while folder.join(SERVE).exists() {
             if let Some(flags) = self.static_way(folder)? {
                 return write(LINK_FLAGS, flags);
@@ -97,16 +113,22 @@ impl Compiler<'_> {
 }
 
 fn server_arguments(folder: &Path, is_static: bool) -> Vec<String> {
-    let mut arguments = vec![folder.join(SERVE).display().to_string()];
-    if is_static && folder.join(REUSE).exists() {
+    let mut arguments = present(folder, &[SERVE, PORTABLE]);
+    if is_static && [SERVE, REUSE].iter().all(|object| folder.join(object).exists()) {
         arguments.extend([folder.join(REUSE).display().to_string(), WRAPPED_FOR_REUSE.to_owned()]);
     }
     arguments
 }
 
 fn with_shim(arguments: Vec<String>, entry: CacheEntry) -> Additions {
-    if ![FAULTS, SERVE].iter().all(|object| entry.path().join(object).exists()) {
+    if present(entry.path(), &[SERVE, PORTABLE]).is_empty() {
         return Additions::default();
     }
     Additions { arguments, entries: vec![entry], has_shim: true }
+}
+
+/// The paths of those of the objects that could be made.
+fn present(folder: &Path, objects: &[&str]) -> Vec<String> {
+    let paths = objects.iter().map(|object| folder.join(object));
+    paths.filter(|path| path.exists()).map(|path| path.display().to_string()).collect()
 }

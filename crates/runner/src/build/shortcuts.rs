@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::Plan;
 use super::compiler::Compiler;
 use crate::language::Family;
+use crate::platform::HABITS;
 use crate::{CacheEntry, Error, Source};
 
 /// Extra compiler arguments, and the cache entries that they name.
@@ -27,6 +28,7 @@ impl Compiler<'_> {
     /// so decides verdicts: a build without shortcuts gets it too.
     pub(super) fn additions(&self, plan: &Plan) -> Result<Vec<Additions>, Error> {
         match plan.language.family {
+            _ if !HABITS.can_fork => Ok(Vec::new()),
             Some(Family::C) if !plan.sanitized => self.additions_for_c(plan),
             Some(Family::Rust) if plan.shortcuts => self.additions_for_rust(),
             _ => Ok(Vec::new()),

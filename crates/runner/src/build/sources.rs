@@ -11,7 +11,7 @@ use regex::bytes::Regex;
 use super::entry::{defines_main, is_called_main};
 use super::{fill_constants, java};
 use crate::language::{EXECUTABLE, Family};
-use crate::platform::files::permissions;
+use crate::platform::files::set_mode;
 use crate::{Error, FileBytes, Language, Languages};
 use crate::{Source, Trust};
 
@@ -90,7 +90,7 @@ impl Sources {
         languages: &Languages,
         is_unconfined: bool,
     ) -> Result<Self, Error> {
-        let real = |path: &Path| fs::canonicalize(path).map_err(Error::at(path));
+        let real = |path: &Path| dunce::canonicalize(path).map_err(Error::at(path));
         let is_folder = source.path.is_dir();
         let home =
             if is_folder { real(&source.path)? } else { real(&source.path)?.with_file_name("") };
@@ -105,8 +105,8 @@ impl Sources {
 
         let mut gatherer = Gatherer {
             home: &home,
-            libraries: language.libraries().flat_map(fs::canonicalize).collect(),
-            header_libraries: source.libraries.iter().flat_map(fs::canonicalize).collect(),
+            libraries: language.libraries().flat_map(dunce::canonicalize).collect(),
+            header_libraries: source.libraries.iter().flat_map(dunce::canonicalize).collect(),
             is_unconfined,
             files: BTreeMap::new(),
             originals: Vec::new(),
@@ -221,7 +221,7 @@ impl Sources {
             let path = folder.join(name);
             fs::create_dir_all(path.parent().unwrap_or(folder))
                 .and_then(|()| fs::write(&path, bytes))
-                .and_then(|()| fs::set_permissions(&path, permissions(0o755)))
+                .and_then(|()| set_mode(&path, 0o755))
                 .map_err(Error::at(&path))
         })
     }
@@ -310,7 +310,7 @@ impl Gatherer<'_> {
             (of_headers.any(|folder| real.starts_with(folder)) && is_header(&real))
                 || self.libraries.iter().any(|library| real.starts_with(library))
         };
-        self.is_unconfined || fs::canonicalize(path).is_ok_and(is_allowed)
+        self.is_unconfined || dunce::canonicalize(path).is_ok_and(is_allowed)
     }
 }
 

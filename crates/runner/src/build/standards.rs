@@ -32,3 +32,12 @@ pub(super) fn replaced(flags: &[String], standard: &str) -> Vec<String> {
     let is_standard = |flag: &str| option_of(flag) == option_of(standard);
     flags.iter().map(|flag| if is_standard(flag) { standard } else { flag }.to_owned()).collect()
 }
+
+/// Whether a compiler's first words, as those of GCC and Clang, say that it does not know a standard.
+pub(super) fn is_unknown(standard: &str, messages: &str) -> bool {
+    let first = messages.lines().next().unwrap_or_default();
+    let names_no_source = !first.starts_with("./") && !first.starts_with("In file");
+    names_no_source
+        && first.contains(standard)
+        && (first.contains("unrecognized") || first.contains("invalid value"))
+}

@@ -1,23 +1,23 @@
 //! A folder of results by content, bounded in size and shared between processes.
 //!
 //! An entry is filled under another name and then renamed, so it is whole or absent. One that
-//! has been damaged since counts as absent. Its users hold a shared lock on it, and eviction passes
-//! over whatever is locked.
+//! has been damaged since counts as absent. Its users hold its folder, and eviction passes
+//! over whatever is held.
 
 mod contents;
 mod key;
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 pub use key::Key;
 use tempfile::TempDir;
 
 use crate::Error;
-use crate::platform::files::{FileId, create_private_folder};
+use crate::platform::files::{HeldFolder, create_private_folder};
 
 const STAGING_PREFIX: &str = "staging-";
 /// A staging folder this old belongs to no running build.
@@ -39,7 +39,7 @@ pub struct CacheEntry {
     path: PathBuf,
     /// From its folder.
     pub(crate) files: Vec<PathBuf>,
-    _lock: File,
+    _held: HeldFolder,
 }
 
 impl CacheEntry {
@@ -53,13 +53,13 @@ impl Cache {
     pub(crate) fn open(folder: Option<&Path>, limit_mib: u64) -> io::Result<Self> {
         let usable = folder.and_then(|folder| {
             create_private_folder(folder).ok()?;
-            fs::canonicalize(folder).ok()
+            dunce::canonicalize(folder).ok()
         });
         let (folder, temporary) = match usable {
             Some(folder) => (folder, None),
             None => {
                 let temporary = tempfile::Builder::new().prefix("whorl-cache-").tempdir()?;
-                (fs::canonicalize(&temporary)?, Some(temporary))
+                (dunce::canonicalize(&temporary)?, Some(temporary))
             }
         };
 
@@ -88,19 +88,18 @@ impl Cache {
 
         let staging = tempfile::Builder::new().prefix(STAGING_PREFIX).tempdir_in(&self.folder);
         let staging = staging.map_err(Error::at(&self.folder))?;
-        let lock = File::open(&staging).and_then(|lock| lock.lock_shared().map(|()| lock));
-        let lock = lock.map_err(Error::at(staging.path()))?;
+        let mut held = HeldFolder::open(staging.path()).map_err(Error::at(staging.path()))?;
         fill(staging.path())?;
 
         let files = contents::record(staging.path()).map_err(Error::at(&self.folder))?;
         let path = self.folder.join(key.name());
-        if fs::rename(&staging, &path).is_err() {
+        if held.rename(staging.path(), &path).is_err() {
             // Another process has finished the same entry first, or a damaged one is in the way.
             if let Some(entry) = self.get(key) {
                 return Ok(entry);
             }
             self.remove(&path);
-            if let Err(cause) = fs::rename(&staging, &path) {
+            if let Err(cause) = held.rename(staging.path(), &path) {
                 return self.get(key).ok_or_else(|| Error::File { path, cause }.into());
             }
         }
@@ -112,7 +111,7 @@ impl Cache {
             self.added_bytes.store(0, Ordering::Relaxed);
             self.evict();
         }
-        Ok(CacheEntry { path, files, _lock: lock })
+        Ok(CacheEntry { path, files, _held: held })
     }
 
     /// The bytes last stored under `key`.
@@ -134,15 +133,10 @@ impl Cache {
 
     pub(crate) fn get(&self, key: Key) -> Option<CacheEntry> {
         let path = self.folder.join(key.name());
-        let lock = File::open(&path).ok()?;
-        lock.lock_shared().ok()?;
-        // It may have been evicted while this process waited for the lock.
-        if FileId::of(&fs::metadata(&path).ok()?) != FileId::of(&lock.metadata().ok()?) {
-            return None;
-        }
+        let held = HeldFolder::open(&path).ok()?;
         let files = contents::verify(&path)?;
-        let _ = lock.set_modified(SystemTime::now());
-        Some(CacheEntry { path, files, _lock: lock })
+        let _ = held.touch();
+        Some(CacheEntry { path, files, _held: held })
     }
 
     /// Deletes the entries that were used longest ago. Files of other names are not ours.
@@ -170,9 +164,7 @@ impl Cache {
     }
 
     fn remove_if_unused(&self, path: &Path) -> Option<()> {
-        let lock = File::open(path).ok()?;
-        lock.try_lock().ok()?;
-        self.remove(path)
+        HeldFolder::exclusively(path, || self.remove(path))
     }
 
     fn remove(&self, path: &Path) -> Option<()> {

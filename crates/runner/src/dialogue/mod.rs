@@ -13,7 +13,7 @@ use party::Party;
 pub use transcript::{Speaker, Transcript};
 
 use crate::launch::{ATTENTION, MAX_COUNTED_GAP, MAX_WALL_STRETCH};
-use crate::platform::{Activity, Direction, handle, ready_among};
+use crate::platform::{Activity, ready_among};
 use crate::{Ending, Error, Exceeded, Executable, Execution, Run, Runner};
 
 #[derive(Debug, Clone)]
@@ -131,17 +131,17 @@ fn charge_idleness(
 
 /// Waits until there is something to do, and says whose report has come.
 fn wait(parties: [&Party; 2], limit: usize) -> io::Result<[bool; 2]> {
-    let mut events = parties.map(|party| (handle(&party.launcher), Direction::Read)).to_vec();
+    let mut events = parties.map(|party| party.launcher.readiness()).to_vec();
     for (party, other) in [(parties[0], parties[1]), (parties[1], parties[0])] {
         if let Some(output) = &party.output
             && party.undelivered.len() <= limit
         {
-            events.push((handle(output), Direction::Read));
+            events.push(output.readiness());
         }
         if let Some(input) = &other.input
             && !party.undelivered.is_empty()
         {
-            events.push((handle(input), Direction::Write));
+            events.push(input.readiness());
         }
     }
     let ready = ready_among(&events, ATTENTION)?;

@@ -1,21 +1,21 @@
 //! One side of a conversation.
 
 use std::collections::VecDeque;
-use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::time::Duration;
 
 use super::{Speaker, Transcript};
 use crate::launch::Report;
-use crate::platform::{Activity, Launcher, handle, set_nonblocking};
+use crate::platform::{Activity, HABITS, Incoming, Launcher, Outgoing, handle};
 use crate::{Ending, Error, Exceeded, Executable, Run, Runner};
 
 pub(super) struct Party {
     pub speaker: Speaker,
     pub launcher: Launcher,
     /// Its standard output, until that ends.
-    pub output: Option<PipeReader>,
+    pub output: Option<Incoming>,
     /// Its standard input, until the other side has ended and all is delivered.
-    pub input: Option<PipeWriter>,
+    pub input: Option<Outgoing>,
     /// What it has said that the other side has not taken.
     pub undelivered: VecDeque<u8>,
     pub report: Option<Report>,
@@ -40,10 +40,8 @@ impl Party {
             launch.environment.push(("PYTHONUNBUFFERED".into(), "1".into()));
         }
 
-        let (far_input, input) = io::pipe()?;
-        let (output, far_output) = io::pipe()?;
-        set_nonblocking(&input)?;
-        set_nonblocking(&output)?;
+        let (input, far_input) = Outgoing::pipe()?;
+        let (output, far_output) = Incoming::pipe()?;
         launcher.launch(launch, &[handle(&far_input), handle(&far_output)])?;
         Ok(Self {
             speaker,
@@ -102,11 +100,14 @@ impl Party {
             match output.read(&mut chunk) {
                 Ok(0) => self.output = None,
                 Ok(length) => {
+                    let mut said = chunk[..length].to_vec();
+                    // A line's end may come in two pieces.
+                    said.retain(|&byte| byte != b'\r' || !HABITS.has_text_mode);
                     // What is flushed after the other side was stopped for waiting was never heard.
                     if other.stopped_for != Some(Ending::Stopped(Exceeded::Wall)) {
-                        transcript.record(self.speaker, &chunk[..length]);
+                        transcript.record(self.speaker, &said);
                     }
-                    self.undelivered.extend(&chunk[..length]);
+                    self.undelivered.extend(said);
                     has_moved = true;
                 }
                 Err(_) => {}

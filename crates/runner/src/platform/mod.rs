@@ -1,28 +1,56 @@
 //! The one interface to the system: a port provides the names that are exported here, and nothing
-//! outside this folder names a system. `unix` has the helper process that starts and watches programs,
-//! and `linux` adds the confinement and the figures from `/proc`.
+//! outside this folder names a system.
+//!
+//! `unix` has the helper process that starts and watches programs. `linux` adds the confinement and
+//! the figures from `/proc`, and `macos` only the figures. `windows` watches a job object from a thread.
 
+mod gauge;
+mod launcher;
 #[cfg(target_os = "linux")]
+#[cfg_attr(feature = "portable", allow(dead_code, unused_imports, unreachable_pub))]
 mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
+#[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
 
 use std::time::Duration;
 
-#[cfg(target_os = "linux")]
+pub(crate) use launcher::Launcher;
+#[cfg(all(target_os = "linux", not(feature = "portable")))]
 use linux as native;
 pub use native::keep_on_core;
-pub(crate) use native::{guards, memory_file, own_executable, prefer_huge_pages};
-pub use unix::files;
-pub(crate) use unix::launcher::Launcher;
-#[cfg(not(target_os = "linux"))]
-use unix::plain as native;
-pub use unix::signals::signal_name;
-pub(crate) use unix::signals::{ending_of, set_on_interrupt};
-pub(crate) use unix::spawn::stack_ceiling_mib;
-pub(crate) use unix::streams::{
-    Handle, OwnedHandle, handle, is_one_place, is_ready, pseudo_terminal, ready_among,
-    set_nonblocking,
+pub(crate) use native::{HABITS, guards, memory_file, own_executable, prefer_huge_pages};
+pub use system::files;
+pub use system::signals::signal_name;
+pub(crate) use system::signals::{ending_of, set_on_interrupt};
+pub(crate) use system::streams::{
+    Handle, Incoming, Outgoing, OwnedHandle, Readiness, handle, is_ready, ready_among,
 };
+pub(crate) use system::{enlarge_stack, stack_ceiling_mib};
+#[cfg(unix)]
+use unix as system;
+#[cfg(all(unix, any(not(target_os = "linux"), feature = "portable")))]
+use unix::portable as native;
+#[cfg(windows)]
+use {windows as native, windows as system};
+
+/// How programs are built and started on a system.
+pub(crate) struct Habits {
+    /// Changes to the rows of `languages.toml`.
+    pub languages: &'static str,
+    /// The variables of the user's that every program needs.
+    pub kept_variables: &'static [&'static str],
+    /// The end of a confined program's `PATH`. With none, it is the user's.
+    pub search_path: &'static [&'static str],
+    pub can_fork: bool,
+    /// Whether compilers make ELF files, whose assembly a traced build rewrites.
+    pub has_elf: bool,
+    /// Whether a program's `\n` comes out as `\r\n`.
+    pub has_text_mode: bool,
+}
 
 /// One part of the confinement, and whether this system has it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -31,22 +59,33 @@ pub struct Guard {
     /// What it keeps a submission from.
     pub stops: &'static str,
     pub available: bool,
+    /// Whether systems of this kind have it as a rule.
+    pub is_usual: bool,
 }
 
 impl Guard {
-    fn all(landlock: bool, seccomp: bool) -> Vec<Self> {
+    /// Each guard by its name on this system, and whether it is on.
+    fn all(of_files: (&'static str, bool), of_calls: (&'static str, bool)) -> Vec<Self> {
         vec![
             Self {
-                name: "Landlock",
+                name: of_files.0,
                 stops: "reading and writing files outside its runtime and scratch folder",
-                available: landlock,
+                available: of_files.1,
+                is_usual: true,
             },
             Self {
-                name: "seccomp",
+                name: of_calls.0,
                 stops: "sockets, new processes, and signalling or tracing other processes",
-                available: seccomp,
+                available: of_calls.1,
+                is_usual: true,
             },
         ]
+    }
+
+    #[cfg_attr(target_os = "linux", allow(dead_code))]
+    fn none() -> Vec<Self> {
+        let all = Self::all(("file guard", false), ("call guard", false)).into_iter();
+        all.map(|guard| Self { is_usual: false, ..guard }).collect()
     }
 }
 
@@ -62,8 +101,21 @@ pub(crate) struct Sample {
     pub tasks: u64,
 }
 
+impl std::iter::Sum for Sample {
+    fn sum<I: Iterator<Item = Self>>(processes: I) -> Self {
+        processes.fold(Self::default(), |total, process| Self {
+            cpu: total.cpu + process.cpu,
+            is_runnable: total.is_runnable || process.is_runnable,
+            resident_kib: total.resident_kib + process.resident_kib,
+            stack_kib: total.stack_kib.max(process.stack_kib),
+            tasks: total.tasks + process.tasks,
+        })
+    }
+}
+
 /// What one side of a conversation is doing at one moment. Of its threads, the first here decides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(any(not(target_os = "linux"), feature = "portable"), allow(dead_code))]
 pub(crate) enum Activity {
     Working,
     /// An event loop, which may be listening or only sleeping.
@@ -76,6 +128,8 @@ pub(crate) enum Activity {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Signal {
     BadAccess,
+    /// Where the system tells it from other bad accesses.
+    StackOverflow,
     Arithmetic,
     Abort,
     IllegalInstruction,
@@ -83,10 +137,4 @@ pub enum Signal {
     /// Someone has asked it to end.
     Termination,
     Other,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Direction {
-    Read,
-    Write,
 }

@@ -1,4 +1,5 @@
-//! The messages to and from a server, which reads descriptor 3 and writes 4. They are pipes, since a
+//! The messages to and from a server, which reads descriptor 3 and writes 4. On Windows, it finds the
+//! numbers of their handles in `WHORL_HANDLES`. They are pipes, since a
 //! socket wakes its reader for nothing. All numbers have 64 bits.
 //!
 //! A request is its [`Kind`], a length, and 16 bytes: the first argument, padded with zeros, or all
@@ -8,15 +9,13 @@
 //! The server replies when it is ready, and whenever a child has ended. A reused child has the pipes
 //! to itself. It ends with 0 on a request of another kind, and on a case that it cannot undo.
 
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::time::{Duration, Instant};
 
 use crate::Cancel;
 use crate::Ending;
 use crate::launch::ATTENTION;
-use crate::platform::{
-    Direction, Handle, OwnedHandle, ending_of, handle, is_ready, set_nonblocking,
-};
+use crate::platform::{Incoming, Outgoing, OwnedHandle, Readiness, ending_of, is_ready};
 
 pub(super) const ARGUMENT_BYTES: usize = 16;
 /// What a reused process takes and gives.
@@ -46,8 +45,8 @@ pub(super) struct Reply {
 }
 
 pub(super) struct Channel {
-    requests: PipeWriter,
-    replies: PipeReader,
+    requests: Outgoing,
+    replies: Incoming,
     cancel: Cancel,
     buffer: Vec<u8>,
 }
@@ -62,12 +61,10 @@ pub(super) fn argument(text: &str) -> Option<Argument> {
 impl Channel {
     /// With the server's ends.
     pub(super) fn new(cancel: Cancel) -> io::Result<(Self, [OwnedHandle; 2])> {
-        let (far_requests, requests) = io::pipe()?;
-        let (replies, far_replies) = io::pipe()?;
-        // A server that does not read must not be waited for.
-        set_nonblocking(&requests)?;
+        let (requests, far_requests) = Outgoing::pipe()?;
+        let (replies, far_replies) = Incoming::pipe()?;
         let channel = Self { requests, replies, cancel, buffer: vec![0; 64 << 10] };
-        Ok((channel, [far_requests.into(), far_replies.into()]))
+        Ok((channel, [far_requests, far_replies]))
     }
 
     pub(super) fn send(
@@ -81,11 +78,15 @@ impl Channel {
         let length = length.to_ne_bytes();
         let mut unsent = &[&kind[..], &length, &argument, input].concat()[..];
         loop {
-            unsent = &unsent[self.requests.write(unsent).ok()?..];
+            match self.requests.write(unsent) {
+                Ok(length) => unsent = &unsent[length..],
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
+                Err(_) => return None,
+            }
             if unsent.is_empty() {
                 return Some(());
             }
-            self.wait(handle(&self.requests), Direction::Write, Instant::now(), READING_TIME)?;
+            self.wait(self.requests.readiness(), Instant::now(), READING_TIME)?;
         }
     }
 
@@ -110,19 +111,18 @@ impl Channel {
     }
 
     fn read_some(&mut self, started: Instant, patience: Duration) -> Option<&[u8]> {
-        self.wait(handle(&self.replies), Direction::Read, started, patience)?;
-        let length = self.replies.read(&mut self.buffer).ok()?;
-        (length > 0).then(|| &self.buffer[..length])
+        loop {
+            self.wait(self.replies.readiness(), started, patience)?;
+            match self.replies.read(&mut self.buffer) {
+                Ok(length @ 1..) => return Some(&self.buffer[..length]),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
+                _ => return None,
+            }
+        }
     }
 
-    fn wait(
-        &self,
-        pipe: Handle,
-        way: Direction,
-        started: Instant,
-        patience: Duration,
-    ) -> Option<()> {
-        while !is_ready(pipe, way, ATTENTION).ok()? {
+    fn wait(&self, pipe: Readiness, started: Instant, patience: Duration) -> Option<()> {
+        while !is_ready(pipe, ATTENTION).ok()? {
             if started.elapsed() > patience || self.cancel.is_set() {
                 return None;
             }

@@ -14,7 +14,7 @@ use channel::{Argument, Channel, Kind, MAX_INPUT_BYTES, MAX_OUTPUT_BYTES, Reply}
 use crate::Ending;
 use crate::launch::Launch;
 use crate::platform::{Handle, Launcher, files, handle};
-use crate::run::read_from_start;
+use crate::run::{read_from_start, without_text_mode};
 use crate::server::Server;
 use crate::{CacheEntry, Error, Executable, Limits, Runner, Usage};
 
@@ -160,6 +160,7 @@ impl WarmProcess {
         let reply = self.alive.then(|| self.run_case(argument, input, patience))?;
         self.alive &= reply.is_some();
         let Reply { ending, cpu, memory_kib, output } = reply?;
+        let output = output.map(without_text_mode);
         Some(Served { ending, usage: Usage { cpu, wall: started.elapsed(), memory_kib }, output })
     }
 

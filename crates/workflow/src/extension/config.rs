@@ -84,7 +84,7 @@ impl ConfigFile {
         }
         let mark = if before.starts_with(BOM.as_bytes()) { BOM } else { "" };
         // A link is followed.
-        let path = self.path.canonicalize().map_err(Error::at(&self.path))?;
+        let path = dunce::canonicalize(&self.path).map_err(Error::at(&self.path))?;
         pending.add(&path, (mark.to_owned() + &text).as_bytes())
     }
 }

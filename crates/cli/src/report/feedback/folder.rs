@@ -66,9 +66,9 @@ impl<'a> PageFolder<'a> {
     /// Returns how many there were.
     pub(super) fn remove_earlier_pages(&self) -> io::Result<usize> {
         let current: HashSet<_> =
-            self.written.values().flat_map(|path| path.canonicalize()).collect();
+            self.written.values().flat_map(|path| dunce::canonicalize(path)).collect();
         let is_stale =
-            |path: &&PathBuf| path.canonicalize().is_ok_and(|real| !current.contains(&real));
+            |path: &&PathBuf| dunce::canonicalize(path).is_ok_and(|real| !current.contains(&real));
         let stale = Vec::from_iter(self.earlier_pages.iter().filter(is_stale));
         stale.iter().try_for_each(std::fs::remove_file)?;
         Ok(stale.len())

@@ -13,14 +13,25 @@ use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
 
 pub(crate) use probe::{activity, killed_for_memory, orphans, sample, unlinked_bytes};
+#[cfg(feature = "portable")]
+pub(crate) use probe::{children_of, usage_of};
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 pub(crate) use spawn::Confiner;
 
-use super::Guard;
+use super::{Guard, Habits};
+
+pub(crate) const HABITS: Habits = Habits {
+    languages: "",
+    kept_variables: &[],
+    search_path: &["/usr/local/bin", "/usr/bin", "/bin"],
+    can_fork: true,
+    has_elf: true,
+    has_text_mode: false,
+};
 
 pub(crate) fn guards() -> Vec<Guard> {
-    Guard::all(files::landlock_version() > 0, filter::is_available())
+    Guard::all(("Landlock", files::landlock_version() > 0), ("seccomp", filter::is_available()))
 }
 
 pub(crate) fn memory_file() -> io::Result<File> {

@@ -85,6 +85,17 @@ impl Process {
         Some(Self { pid, stat, threads })
     }
 
+    fn usage(&self) -> Sample {
+        let ticks: u64 = (14..=17).map(|number| self.stat.field(number)).sum();
+        Sample {
+            cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
+            is_runnable: self.is_runnable(),
+            resident_kib: self.stat.field(24) * page_size() as u64 / 1024,
+            stack_kib: 0,
+            tasks: self.threads.len() as u64,
+        }
+    }
+
     /// The process's own state is only that of its main thread.
     fn is_runnable(&self) -> bool {
         let is_runnable = |thread: &String| {
@@ -120,20 +131,15 @@ fn descendants(helper: Pid) -> Vec<Process> {
 
 /// The sum over all descendants of this process.
 pub(crate) fn sample() -> Sample {
-    let mut total = Sample::default();
-    for process in descendants(getpid()) {
-        let ticks: u64 = (14..=17).map(|number| process.stat.field(number)).sum();
-        let resident_kib = process.stat.field(24) * page_size() as u64 / 1024;
-        total.cpu += Duration::from_millis(ticks * 1000 / clock_ticks_per_second());
-        total.tasks += process.threads.len() as u64;
-        total.resident_kib += resident_kib;
-        if resident_kib > LARGE_KIB {
-            let stack = number_after(&read(process.pid, "status"), "\nVmStk:");
-            total.stack_kib = total.stack_kib.max(stack.min(resident_kib));
+    let with_stack = |process: &Process| {
+        let mut usage = process.usage();
+        if usage.resident_kib > LARGE_KIB {
+            usage.stack_kib =
+                number_after(&read(process.pid, "status"), "\nVmStk:").min(usage.resident_kib);
         }
-        total.is_runnable = total.is_runnable || process.is_runnable();
-    }
-    total
+        usage
+    };
+    descendants(getpid()).iter().map(with_stack).sum()
 }
 
 /// What the program of a helper is doing.
@@ -184,4 +190,15 @@ fn read(pid: Pid, name: &str) -> String {
 fn number_after(text: &str, label: &str) -> u64 {
     let number = || text.split_once(label)?.1.split_whitespace().next()?.parse().ok();
     number().unwrap_or(0)
+}
+
+/// The two questions that the portable code asks of a system.
+#[cfg(feature = "portable")]
+pub(crate) fn children_of(parent: Pid) -> Vec<Pid> {
+    Process::read(parent).map_or(Vec::new(), |process| children(parent, &process.threads))
+}
+
+#[cfg(feature = "portable")]
+pub(crate) fn usage_of(pid: Pid) -> Option<Sample> {
+    Process::read(pid).map(|process| process.usage())
 }

@@ -5,23 +5,56 @@ use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
-
-/// The same for all names of one file.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct FileId {
-    device: u64,
-    inode: u64,
-}
-
-impl FileId {
-    pub fn of(file: &Metadata) -> Self {
-        Self { device: file.dev(), inode: file.ino() }
-    }
-}
+use std::time::SystemTime;
 
 /// From a Unix mode such as `0o644`.
-pub fn permissions(mode: u32) -> Permissions {
-    Permissions::from_mode(mode)
+pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    std::fs::set_permissions(path, Permissions::from_mode(mode))
+}
+
+/// For temporary files and folders that are to stay. They get the rights of any new one with this mode.
+pub fn lasting(mode: u32) -> tempfile::Builder<'static, 'static> {
+    let mut builder = tempfile::Builder::new();
+    builder.permissions(Permissions::from_mode(mode));
+    builder
+}
+
+/// Waits until no other process has it locked. It is unlocked when the result is dropped.
+pub fn lock_folder(path: &Path) -> io::Result<File> {
+    let folder = File::open(path)?;
+    folder.lock().map(|()| folder)
+}
+
+/// Keeps a folder from [`Self::exclusively`], in this process and in others.
+#[derive(Debug)]
+pub(crate) struct HeldFolder(File);
+
+impl HeldFolder {
+    pub(crate) fn open(path: &Path) -> io::Result<Self> {
+        let folder = File::open(path)?;
+        folder.lock_shared()?;
+        // It may have been moved away while this process waited for the lock.
+        let identity = |folder: Metadata| (folder.dev(), folder.ino());
+        if identity(path.metadata()?) != identity(folder.metadata()?) {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        Ok(Self(folder))
+    }
+
+    pub(crate) fn rename(&mut self, from: &Path, to: &Path) -> io::Result<()> {
+        std::fs::rename(from, to)
+    }
+
+    pub(crate) fn touch(&self) -> io::Result<()> {
+        self.0.set_modified(SystemTime::now())
+    }
+
+    /// Moves a folder away, unless someone holds it.
+    pub(crate) fn exclusively(path: &Path, move_away: impl FnOnce() -> Option<()>) -> Option<()> {
+        let folder = File::open(path).ok()?;
+        folder.try_lock().ok()?;
+        move_away()
+    }
 }
 
 /// A new file that only its owner can use.
@@ -30,7 +63,13 @@ pub fn create_private(path: &Path, is_executable: bool) -> io::Result<File> {
     File::options().write(true).create_new(true).mode(mode).open(path)
 }
 
-pub fn symlink(target: &Path, link: &Path) -> io::Result<()> {
+/// Whether a file of this name would be anything but a plain file.
+pub fn is_reserved(_name: &std::ffi::OsStr) -> bool {
+    false
+}
+
+/// The caller checks afterwards that it leads to something within `_top`.
+pub fn symlink(target: &Path, link: &Path, _top: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, link)
 }
 

@@ -1,12 +1,12 @@
 //! What every Unix has.
 
 pub mod files;
-pub(super) mod launcher;
-#[cfg_attr(
-    target_os = "linux",
-    allow(dead_code, unreachable_pub, reason = "type-checked here too")
-)]
-pub(super) mod plain;
+mod launcher;
+#[cfg(any(not(target_os = "linux"), feature = "portable"))]
+pub(super) mod portable;
 pub(super) mod signals;
 pub(super) mod spawn;
 pub(super) mod streams;
+
+pub(super) use launcher::Starter;
+pub(crate) use spawn::{enlarge_stack, stack_ceiling_mib};

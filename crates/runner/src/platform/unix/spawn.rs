@@ -1,6 +1,5 @@
 //! Starting and reaping programs with what every Unix has.
 
-use crate::Ending;
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::process::CommandExt;
@@ -9,6 +8,7 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 
+use crate::Ending;
 use crate::launch::Launch;
 
 const MAX_OPEN_FILES: u64 = 256;
@@ -25,7 +25,7 @@ fn resource_limits(launch: &Launch) -> Vec<(Resource, Rlimit)> {
         // SIGXCPU comes first, and SIGKILL a second later.
         (Resource::Cpu, limits.cpu.as_secs().min(u32::MAX.into()) + 2, 1),
     ];
-    if launch.confinement.as_ref().is_some_and(|confinement| !confinement.is_compiler) {
+    if launch.is_confined_run() {
         wanted.push((Resource::Nofile, MAX_OPEN_FILES, 0));
     }
 
@@ -50,7 +50,14 @@ fn prepare_child(descriptors: &[RawFd], limits: &[(Resource, Rlimit)]) -> io::Re
             return Err(io::Error::last_os_error());
         }
     }
-    limits.iter().try_for_each(|&(resource, limit)| Ok(setrlimit(resource, limit)?))
+    for &(resource, limit) in limits {
+        match setrlimit(resource, limit) {
+            // macOS refuses a size that it cannot map. A compiled program brings its own stack there.
+            Err(_) if resource == Resource::Stack && cfg!(target_vendor = "apple") => {}
+            outcome => outcome?,
+        }
+    }
+    Ok(())
 }
 
 pub(crate) fn spawn(launch: &Launch, descriptors: &[BorrowedFd]) -> io::Result<Pid> {
@@ -102,5 +109,11 @@ pub(crate) fn reap(pid: Pid) -> io::Result<Reaped> {
 
 /// The most stack that a program can be given, if the system sets a bound.
 pub(crate) fn stack_ceiling_mib() -> Option<u64> {
-    getrlimit(Resource::Stack).maximum.map(|bytes| bytes >> 20)
+    let applies = !cfg!(target_vendor = "apple");
+    getrlimit(Resource::Stack).maximum.filter(|_| applies).map(|bytes| bytes >> 20)
+}
+
+/// The limits of a run see to that, or the linker's flags.
+pub(crate) fn enlarge_stack(_program: &std::path::Path) -> io::Result<()> {
+    Ok(())
 }

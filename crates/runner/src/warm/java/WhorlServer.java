@@ -27,6 +27,10 @@ public final class WhorlServer {
     /** How long the threads of a case may go on after `System.exit`. */
     private static final long UNWINDING_MILLISECONDS = 50;
 
+    /** On Windows, the handles of the two pipes. */
+    private static final String HANDLES = System.getenv("WHORL_HANDLES");
+    private static final File STATUS = new File("/proc/self/status");
+
     // Closing one of these would close the descriptor for all later cases.
     private static final InputStream STDIN = new FileInputStream(FileDescriptor.in) {
         @Override
@@ -75,7 +79,7 @@ public final class WhorlServer {
     private static void serve(WhorlClasses classes, String mainClass, String[] arguments) throws Exception {
         DataInputStream requests = new DataInputStream(new FileInputStream(numbered(new FileDescriptor(), REQUESTS)));
         OutputStream replies = new FileOutputStream(numbered(new FileDescriptor(), REPLIES));
-        RandomAccessFile status = new RandomAccessFile("/proc/self/status", "r");
+        RandomAccessFile status = STATUS.exists() ? new RandomAccessFile(STATUS, "r") : null;
         mainOf(classes.newLoader(), mainClass);
         replies.write(new byte[REPLY_BYTES]);
 
@@ -143,6 +147,8 @@ public final class WhorlServer {
     }
 
     private static long peakKib(RandomAccessFile status) throws IOException {
+        // Without Linux's figure, the heap stands in. A fresh JVM has the same limit on it.
+        if (status == null) return (Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory()) / 1024;
         byte[] bytes = new byte[4096];
         status.seek(0);
         String text = new String(bytes, 0, status.read(bytes), StandardCharsets.ISO_8859_1);
@@ -152,7 +158,7 @@ public final class WhorlServer {
 
     private static RandomAccessFile fileOf(int descriptor) {
         try {
-            RandomAccessFile file = new RandomAccessFile("/dev/null", "rw");
+            RandomAccessFile file = new RandomAccessFile(HANDLES == null ? "/dev/null" : "NUL", "rw");
             numbered(file.getFD(), descriptor);
             return file;
         } catch (IOException | ReflectiveOperationException cause) {
@@ -161,9 +167,11 @@ public final class WhorlServer {
     }
 
     private static FileDescriptor numbered(FileDescriptor descriptor, int number) throws ReflectiveOperationException {
-        Field field = FileDescriptor.class.getDeclaredField("fd");
+        Field field = FileDescriptor.class.getDeclaredField(HANDLES == null ? "fd" : "handle");
         field.setAccessible(true);
-        field.setInt(descriptor, number);
+        if (HANDLES == null) field.setInt(descriptor, number);
+        else if (number < REQUESTS) field.setLong(descriptor, field.getLong(number == 0 ? FileDescriptor.in : FileDescriptor.out));
+        else field.setLong(descriptor, Long.parseLong(HANDLES.split(" ")[number - REQUESTS]));
         return descriptor;
     }
 

@@ -1,11 +1,13 @@
-"""A fork server for one Python program; ../channel.rs has the protocol."""
+"""A fork server for one Python program; ../channel.rs has the protocol.
+
+Windows has no fork. There the server is itself the reused process, and ends when it cannot undo a case.
+"""
 
 import _ast
 import atexit
 import gc
 import io
 import os
-import resource
 import struct
 import sys
 import types
@@ -14,7 +16,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-REQUESTS, REPLIES = 3, 4
 FORK, START_REUSE, REUSE = 1, 2, 3
 REQUEST, REPLY = struct.Struct("2q16s"), struct.Struct("5q")
 STREAMS = ("stdin", "stdout", "stderr")
@@ -95,8 +96,51 @@ def set_argument(argument: bytes) -> None:
         sys.argv[1] = argument.rstrip(b"\0").decode()
 
 
-def microseconds_of(usage: resource.struct_rusage) -> int:
-    return int((usage.ru_utime + usage.ru_stime) * 1e6)
+if sys.platform == "win32":
+    import ctypes
+    import msvcrt
+    import time
+
+    REQUESTS, REPLIES = (msvcrt.open_osfhandle(int(number), os.O_BINARY) for number in os.environ.pop("WHORL_HANDLES").split())
+
+    def own_usage() -> "tuple[int, int]":
+        """CPU microseconds and peak KiB."""
+        # PROCESS_MEMORY_COUNTERS: two 32-bit numbers, and eight sizes that start with the peak working set.
+        layout = struct.Struct("2I8N")
+        counters = ctypes.create_string_buffer(layout.size)
+        ctypes.windll.kernel32.K32GetProcessMemoryInfo(ctypes.c_void_p(-1), counters, layout.size)
+        return time.process_time_ns() // 1000, layout.unpack(counters.raw)[2] // 1024
+
+    def in_child(work: "Callable[[], int]", kind: int) -> "tuple[int, int, int]":
+        try:
+            if kind == START_REUSE:
+                work()
+        finally:
+            os._exit(0)
+
+else:
+    import resource
+
+    REQUESTS, REPLIES = 3, 4
+
+    def figures_of(usage: resource.struct_rusage) -> "tuple[int, int]":
+        units_per_kib = 1024 if sys.platform == "darwin" else 1
+        return int((usage.ru_utime + usage.ru_stime) * 1e6), usage.ru_maxrss // units_per_kib
+
+    def own_usage() -> "tuple[int, int]":
+        """CPU microseconds and peak KiB."""
+        return figures_of(resource.getrusage(resource.RUSAGE_SELF))
+
+    def in_child(work: "Callable[[], int]", kind: int) -> "tuple[int, int, int]":
+        child = os.fork()
+        if child == 0:
+            status = 1 if kind == FORK else 0
+            try:
+                status = work()
+            finally:
+                os._exit(status)
+        _, status, usage = os.wait4(child, 0)
+        return (status, *figures_of(usage))
 
 
 class Interpreter:
@@ -113,7 +157,8 @@ class Interpreter:
     def before_case(self, argument: bytes, given: bytes) -> None:
         for descriptor, kept in enumerate(self.descriptors):
             os.dup2(kept, descriptor)
-        os.pwrite(0, given, 0)
+        os.lseek(0, 0, os.SEEK_SET)
+        os.write(0, given)
         for descriptor, length in enumerate([len(given), 0]):
             os.ftruncate(descriptor, length)
             os.lseek(descriptor, 0, os.SEEK_SET)
@@ -128,7 +173,8 @@ class Interpreter:
             sys.modules["decimal"].setcontext(sys.modules["decimal"].Context())
 
     def output(self) -> bytes:
-        return os.pread(self.descriptors[1], os.fstat(self.descriptors[1]).st_size, 0)
+        os.lseek(self.descriptors[1], 0, os.SEEK_SET)
+        return os.read(self.descriptors[1], os.fstat(self.descriptors[1]).st_size)
 
     def after_case(self) -> None:
         for name in STREAMS:
@@ -147,9 +193,8 @@ def reuse(run: "Callable[[], int]", source: bytes, footprints: types.ModuleType,
     gc.freeze()
     status, output, spent = 0, b"", 0
     while footprint.is_unchanged() and len(output) <= output_limit:
-        usage = resource.getrusage(resource.RUSAGE_SELF)
-        before, spent = spent, microseconds_of(usage)
-        replies.write(REPLY.pack(status << 8, spent - before, usage.ru_maxrss, 1, len(output)) + output)
+        before, (spent, peak_kib) = spent, own_usage()
+        replies.write(REPLY.pack(status << 8, spent - before, peak_kib, 1, len(output)) + output)
         replies.flush()
         kind, length, argument = REQUEST.unpack(requests.read(REQUEST.size))
         if kind != REUSE:
@@ -178,26 +223,22 @@ def serve() -> None:
     preload(source)
     # A collection in a child would otherwise copy every page that holds an object.
     gc.freeze()
+
+    def work() -> int:
+        if kind == START_REUSE:
+            reuse(run, source, footprints, length)
+            return 0
+        os.closerange(REQUESTS, REPLIES + 1)
+        set_argument(argument)
+        return run()
+
     reply = (0, 0, 0)
     while True:
         os.write(REPLIES, REPLY.pack(*reply, 0, 0))
         kind, length, argument = REQUEST.unpack(os.read(REQUESTS, REQUEST.size))
         if kind not in (FORK, START_REUSE):
             return
-        child = os.fork()
-        if child == 0:
-            status = 1 if kind == FORK else 0
-            try:
-                if kind == FORK:
-                    os.closerange(REQUESTS, REPLIES + 1)
-                    set_argument(argument)
-                    status = run()
-                else:
-                    reuse(run, source, footprints, length)
-            finally:
-                os._exit(status)
-        _, status, usage = os.wait4(child, 0)
-        reply = (status, microseconds_of(usage), usage.ru_maxrss)
+        reply = in_child(work, kind)
 
 
 serve()

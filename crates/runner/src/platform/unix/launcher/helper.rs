@@ -11,9 +11,9 @@ use rustix::fs::FileType;
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 
 use super::machine::Machine;
-use super::protocol::{self, Reply, Request};
+use super::protocol::{self, Request};
 use super::watch::Watch;
-use crate::launch::{Errors, Launch};
+use crate::launch::{Errors, Launch, Reply};
 use crate::platform::native::{self, Confiner};
 use crate::platform::unix::spawn;
 

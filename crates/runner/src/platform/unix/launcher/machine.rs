@@ -5,13 +5,11 @@ use std::path::Path;
 
 use bstr::ByteSlice;
 
-use super::protocol::Trouble;
-use crate::launch::{Launch, Report};
+use crate::launch::{Launch, Report, Trouble};
+use crate::platform::gauge::LEAST_ROOM_BYTES;
 use crate::platform::native;
 use crate::{Ending, Exceeded};
 
-/// With less room than this, any write may have failed.
-const LEAST_ROOM_BYTES: u64 = 64 << 10;
 const MAX_TRIED_BYTES: u64 = 64 << 20;
 
 /// What a helper remembers of the machine from one run to the next.

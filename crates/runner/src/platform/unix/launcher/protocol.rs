@@ -1,7 +1,6 @@
 //! The messages between the runner and a launcher: the scratch folder comes first, and then one
 //! `Reply` answers each `Start`.
 
-use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
@@ -15,7 +14,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::launch::{Launch, Report};
+use crate::launch::Launch;
 
 const DESCRIPTOR_SPACE: usize = rustix::cmsg_space!(ScmRights(5));
 
@@ -26,23 +25,6 @@ pub(crate) enum Request {
     /// Ignored if the program has ended meanwhile.
     Stop,
 }
-
-/// Why a run says nothing about its program.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) enum Trouble {
-    NotStarted(String),
-    DiskFull(OsString),
-    TooBusy,
-    OutOfMemory,
-}
-
-impl From<io::Error> for Trouble {
-    fn from(error: io::Error) -> Self {
-        Self::NotStarted(error.to_string())
-    }
-}
-
-pub(crate) type Reply = Result<Report, Trouble>;
 
 pub(crate) fn send(
     mut socket: &UnixStream,

@@ -1,0 +1,72 @@
+//! Windows. Each run is a job object, which a thread of the runner watches.
+//!
+//! A process does not inherit its parent's peak memory here, and a job ends with its last handle.
+//! So no helper process is needed.
+
+mod command_line;
+pub mod files;
+mod image;
+mod job;
+pub(super) mod signals;
+mod starter;
+pub(super) mod streams;
+mod watch;
+
+use std::fs::File;
+use std::io;
+use std::mem::MaybeUninit;
+use std::path::PathBuf;
+
+pub(crate) use image::enlarge_stack;
+pub(super) use starter::Starter;
+use windows_sys::core::BOOL;
+
+use super::{Guard, Habits};
+
+pub(crate) const HABITS: Habits = Habits {
+    languages: include_str!("languages.toml"),
+    // The runtimes need the first few, and Rust finds Microsoft's linker by the others.
+    kept_variables: &[
+        "SystemRoot",
+        "SystemDrive",
+        "ComSpec",
+        "PATHEXT",
+        "JAVA_HOME",
+        "ProgramFiles",
+        "ProgramFiles(x86)",
+        "ProgramData",
+        "LIB",
+        "INCLUDE",
+    ],
+    search_path: &[],
+    can_fork: false,
+    has_elf: false,
+    has_text_mode: true,
+};
+
+pub(crate) fn guards() -> Vec<Guard> {
+    Guard::none()
+}
+
+/// Windows keeps a temporary file in memory while there is room.
+pub(crate) fn memory_file() -> io::Result<File> {
+    tempfile::tempfile()
+}
+
+pub(crate) fn own_executable() -> io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
+pub(crate) fn prefer_huge_pages(_: &mut [MaybeUninit<u8>]) {}
+
+pub fn keep_on_core(_worker: usize, _workers: usize) {}
+
+/// A program brings its own stack.
+pub(crate) fn stack_ceiling_mib() -> Option<u64> {
+    None
+}
+
+/// For a call that returns 0 if it fails.
+fn checked(outcome: BOOL) -> io::Result<()> {
+    if outcome == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
