@@ -96,17 +96,16 @@ fn a_stress_test_finds_and_shrinks_in_each_kind_of_process() {
 }
 
 #[test]
-fn a_conversation_is_relayed_and_a_missing_flush_is_the_solutions_fault() {
+fn a_conversation_is_relayed_and_silence_is_the_solutions_fault() {
     needs!("gcc");
     let desk = Desk::with_sum();
     desk.c("jury.c", r#"for (int i = 0, back; i < 300; i++) { printf("%d\n", i); fflush(stdout); if (scanf("%d", &back) != 1 || back != i) return 1; }"#);
-    let echo = |flush: &str| {
-        format!(
-            r#"for (int i = 0, n; i < 300; i++) {{ scanf("%d", &n); printf("%d\n", n); {flush} }}"#
-        )
-    };
-    desk.c("a.c", &echo("fflush(stdout);")).expect("a.c --interactor jury.c", "AC", "");
-    desk.c("a.c", &echo("")).expect("a.c --interactor jury.c --time-limit 0.3", "TLE", "");
+    for (reply, verdict) in
+        [(r#"printf("%d\n", n);"#, "AC"), (r#"printf("%d\n", n % 200);"#, "WA"), ("", "TLE")]
+    {
+        desk.c("a.c", &format!(r#"for (int i = 0, n; i < 300 && scanf("%d", &n) == 1; i++) {{ {reply} fflush(stdout); }}"#));
+        desk.expect("a.c --interactor jury.c --time-limit 0.5", verdict, "");
+    }
 }
 
 #[test]
@@ -119,7 +118,7 @@ fn golden_data_is_the_same_byte_for_byte() {
     assert_eq!([desk.read("tests/made.in"), desk.read("tests/made.ans")], ["9 1\n", "10\n"]);
     assert!(!desk.read("whorl.lock").contains(['\r', '\\']));
 
-    desk.copy_in(&repository().join("testdata").join("coil"), "coil");
+    desk.copy_in(&std::path::absolute(repository().join("testdata/coil")).unwrap(), "coil");
     desk.run("golden --check -p ./coil").says(0, &["up to date"]);
 }
 

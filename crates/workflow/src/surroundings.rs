@@ -52,9 +52,8 @@ pub(crate) fn data_files(problem: &Problem, source: &Source, runner: &Runner) ->
 
     let mut found = Vec::new();
     let beside = entry.with_file_name(".");
-    let mut tops = Vec::from_iter(
-        [&beside, &problem.root].into_iter().flat_map(|top| dunce::canonicalize(top)),
-    );
+    let mut tops =
+        Vec::from_iter([&beside, &problem.root].into_iter().flat_map(dunce::canonicalize));
     tops.dedup();
     for top in &tops {
         let walk = walkdir::WalkDir::new(top).max_depth(MAX_DEPTH).sort_by_file_name().into_iter();

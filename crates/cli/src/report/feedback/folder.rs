@@ -65,8 +65,7 @@ impl<'a> PageFolder<'a> {
 
     /// Returns how many there were.
     pub(super) fn remove_earlier_pages(&self) -> io::Result<usize> {
-        let current: HashSet<_> =
-            self.written.values().flat_map(|path| dunce::canonicalize(path)).collect();
+        let current: HashSet<_> = self.written.values().flat_map(dunce::canonicalize).collect();
         let is_stale =
             |path: &&PathBuf| dunce::canonicalize(path).is_ok_and(|real| !current.contains(&real));
         let stale = Vec::from_iter(self.earlier_pages.iter().filter(is_stale));

@@ -29,7 +29,7 @@ pub(crate) const HABITS: Habits = Habits {
 };
 
 #[derive(Default)]
-pub(crate) struct Confiner;
+pub(crate) struct Confiner {}
 
 impl Confiner {
     pub(crate) fn spawn(

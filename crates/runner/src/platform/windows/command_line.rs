@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io;
 use std::iter::repeat_n;
-use std::os::windows::ffi::OsStrExt;
-use std::path::Path;
+use std::os::windows::ffi::{OsStrExt, OsStringExt};
+use std::path::{Path, PathBuf};
 
 const QUOTE: u16 = b'"' as u16;
 const BACKSLASH: u16 = b'\\' as u16;
@@ -15,13 +15,27 @@ pub(super) fn wide(text: impl AsRef<OsStr>) -> Vec<u16> {
     text.as_ref().encode_wide().chain([0]).collect()
 }
 
-/// Quoted as "Parsing C command-line arguments" in Microsoft's documentation says.
-pub(super) fn command_line(words: &[OsString]) -> io::Result<Vec<u16>> {
-    // `cmd.exe` runs such a program, and would take these signs for its own.
-    let extension = Path::new(&words[0]).extension().unwrap_or_default();
-    let is_batch = extension.eq_ignore_ascii_case("bat") || extension.eq_ignore_ascii_case("cmd");
-    let forbidden = if is_batch { "\0\r\n\"%!^&|<>" } else { "\0" };
+/// The file to start, and its command line.
+pub(super) fn invocation(words: &[OsString]) -> io::Result<(PathBuf, Vec<u16>)> {
+    let program = PathBuf::from(&words[0]);
+    let extension = program.extension().unwrap_or_default();
+    if extension.is_empty() {
+        return Ok((program.with_extension("exe"), wide(quoted(words, "\0")?)));
+    }
+    if !extension.eq_ignore_ascii_case("bat") && !extension.eq_ignore_ascii_case("cmd") {
+        return Ok((program, wide(quoted(words, "\0")?)));
+    }
 
+    // `cmd.exe` would take these signs for its own, and strips the outermost quotes.
+    let mut line = OsString::from("cmd.exe /d /s /c \"");
+    line.push(quoted(words, "\0\r\n\"%!^&|<>")?);
+    line.push("\"");
+    let windows = std::env::var_os("SystemRoot").unwrap_or_default();
+    Ok((Path::new(&windows).join(r"System32\cmd.exe"), wide(line)))
+}
+
+/// As "Parsing C command-line arguments" in Microsoft's documentation says.
+fn quoted(words: &[OsString], forbidden: &str) -> io::Result<OsString> {
     let mut line = Vec::new();
     for word in words {
         if word.to_string_lossy().contains(|sign| forbidden.contains(sign)) {
@@ -42,8 +56,7 @@ pub(super) fn command_line(words: &[OsString]) -> io::Result<Vec<u16>> {
         }
         line.extend(repeat_n(BACKSLASH, backslashes).chain([QUOTE]));
     }
-    line.push(0);
-    Ok(line)
+    Ok(OsString::from_wide(&line))
 }
 
 /// Names have no letter case and must be sorted. Of two alike, the later counts.

@@ -3,7 +3,6 @@
 use std::ffi::{OsString, c_void};
 use std::io;
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, RawHandle};
-use std::path::PathBuf;
 use std::ptr::{null, null_mut};
 use std::sync::Once;
 use std::time::{Duration, Instant};
@@ -17,7 +16,7 @@ use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS
 use windows_sys::Win32::System::Threading::*;
 
 use super::checked;
-use super::command_line::{command_line, environment_block, wide};
+use super::command_line::{environment_block, invocation, wide};
 use super::streams::{Handle, OwnedHandle, Readiness, is_ready};
 use crate::launch::Launch;
 
@@ -52,8 +51,8 @@ impl Job {
     /// `streams` are the three standard ones, and then those of a server.
     pub(super) fn start(launch: &Launch, streams: &[Handle]) -> io::Result<Self> {
         static QUIET: Once = Once::new();
-        // SAFETY: a plain number. Programs inherit it, and then fail without a window to click away.
         QUIET.call_once(|| {
+            // SAFETY: a plain number. Programs inherit it, and then fail without a window to click away.
             _ = unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) }
         });
 
@@ -224,11 +223,7 @@ fn start_suspended(launch: &Launch, streams: &[Handle]) -> io::Result<PROCESS_IN
         .is_server
         .then(|| (OsString::from("WHORL_HANDLES"), OsString::from(numbers.join(" "))));
     let environment = environment_block(launch.environment.iter().chain(&of_server));
-    let mut program = PathBuf::from(&launch.command[0]);
-    if program.extension().is_none() {
-        program.set_extension("exe");
-    }
-    let mut line = command_line(&launch.command)?;
+    let (program, mut line) = invocation(&launch.command)?;
 
     let mut inherited = HandleList::new(&handles)?;
     let mut startup =
