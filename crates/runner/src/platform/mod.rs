@@ -4,6 +4,8 @@
 //! `unix` has the helper process that starts and watches programs. `linux` adds the confinement and
 //! the figures from `/proc`, and `macos` only the figures. `windows` watches a job object from a thread.
 
+#[cfg(any(not(target_os = "linux"), feature = "portable"))]
+mod fallback;
 mod gauge;
 mod launcher;
 #[cfg(target_os = "linux")]
@@ -80,12 +82,6 @@ impl Guard {
                 is_usual: true,
             },
         ]
-    }
-
-    #[cfg_attr(target_os = "linux", allow(dead_code))]
-    fn none() -> Vec<Self> {
-        let all = Self::all(("file guard", false), ("call guard", false)).into_iter();
-        all.map(|guard| Self { is_usual: false, ..guard }).collect()
     }
 }
 

@@ -1,20 +1,21 @@
 //! What stands in for `linux` on macOS: no guards, and figures from two questions to the system.
 //! With the feature `portable`, Linux answers those, so that the tests can run this code.
 
-use std::fs::File;
 use std::io;
-use std::mem::MaybeUninit;
 use std::os::fd::BorrowedFd;
-use std::path::PathBuf;
 
 use rustix::process::{Pid, getpid};
 
 use crate::launch::{Confinement, Launch};
+pub use crate::platform::fallback::keep_on_core;
+pub(crate) use crate::platform::fallback::{
+    guards, memory_file, own_executable, prefer_huge_pages,
+};
 #[cfg(target_os = "linux")]
 use crate::platform::linux::{children_of, usage_of};
 #[cfg(target_os = "macos")]
 use crate::platform::macos::{children_of, usage_of};
-use crate::platform::{Activity, Guard, Habits, Sample};
+use crate::platform::{Activity, Habits, Sample};
 
 /// A sample stops at this many processes, far past any limit, so that it always ends.
 const MAX_SAMPLED: usize = 4096;
@@ -40,18 +41,6 @@ impl Confiner {
     ) -> io::Result<Pid> {
         super::spawn::spawn(launch, descriptors)
     }
-}
-
-pub(crate) fn guards() -> Vec<Guard> {
-    Guard::none()
-}
-
-pub(crate) fn memory_file() -> io::Result<File> {
-    tempfile::tempfile()
-}
-
-pub(crate) fn own_executable() -> io::Result<PathBuf> {
-    std::env::current_exe()
 }
 
 fn usage_below(helper: Pid) -> Vec<Sample> {
@@ -86,8 +75,6 @@ pub(crate) fn killed_for_memory() -> u64 {
     0
 }
 
-pub(crate) fn prefer_huge_pages(_: &mut [MaybeUninit<u8>]) {}
-
 /// They end with their process group.
 pub(crate) fn orphans() -> Vec<Pid> {
     Vec::new()
@@ -100,5 +87,3 @@ pub(crate) fn unlinked_bytes(_: Pid) -> u64 {
 pub(crate) fn adopt_orphans() {}
 
 pub(crate) fn enlarge_pipe(_: BorrowedFd) {}
-
-pub fn keep_on_core(_worker: usize, _workers: usize) {}

@@ -12,16 +12,15 @@ mod starter;
 pub(super) mod streams;
 mod watch;
 
-use std::fs::File;
 use std::io;
-use std::mem::MaybeUninit;
-use std::path::PathBuf;
 
 pub(crate) use image::enlarge_stack;
 pub(super) use starter::Starter;
 use windows_sys::core::BOOL;
 
-use super::{Guard, Habits};
+use super::Habits;
+pub use super::fallback::keep_on_core;
+pub(crate) use super::fallback::{guards, memory_file, own_executable, prefer_huge_pages};
 
 pub(crate) const HABITS: Habits = Habits {
     languages: include_str!("languages.toml"),
@@ -43,23 +42,6 @@ pub(crate) const HABITS: Habits = Habits {
     has_elf: false,
     has_text_mode: true,
 };
-
-pub(crate) fn guards() -> Vec<Guard> {
-    Guard::none()
-}
-
-/// Windows keeps a temporary file in memory while there is room.
-pub(crate) fn memory_file() -> io::Result<File> {
-    tempfile::tempfile()
-}
-
-pub(crate) fn own_executable() -> io::Result<PathBuf> {
-    std::env::current_exe()
-}
-
-pub(crate) fn prefer_huge_pages(_: &mut [MaybeUninit<u8>]) {}
-
-pub fn keep_on_core(_worker: usize, _workers: usize) {}
 
 /// A program brings its own stack.
 pub(crate) fn stack_ceiling_mib() -> Option<u64> {

@@ -1,0 +1,26 @@
+//! What macOS and Windows both use where Linux has something better.
+
+use std::fs::File;
+use std::io;
+use std::mem::MaybeUninit;
+use std::path::PathBuf;
+
+use super::Guard;
+
+pub(crate) fn guards() -> Vec<Guard> {
+    let all = Guard::all(("file guard", false), ("call guard", false)).into_iter();
+    all.map(|guard| Guard { is_usual: false, ..guard }).collect()
+}
+
+/// The system keeps a temporary file in memory while there is room.
+pub(crate) fn memory_file() -> io::Result<File> {
+    tempfile::tempfile()
+}
+
+pub(crate) fn own_executable() -> io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
+pub(crate) fn prefer_huge_pages(_: &mut [MaybeUninit<u8>]) {}
+
+pub fn keep_on_core(_worker: usize, _workers: usize) {}
