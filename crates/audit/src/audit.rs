@@ -16,6 +16,7 @@ use crate::subject::Subject;
 use crate::{Error, Findings, Hole, Overscored, Suspect, limits, selection};
 
 /// The shares of the time by which each step ends, unless it is done sooner.
+const CHECKER_END: f64 = 0.08;
 const SUBMISSIONS_END: f64 = 0.45;
 const MUTANTS_END: f64 = 0.68;
 const LIMITS_END: f64 = 0.78;
@@ -23,6 +24,7 @@ const SEARCHES_END: f64 = 0.95;
 /// The shares for gathering inputs, and for each way to make a large one.
 const GATHERING: f64 = 0.18;
 const ENLARGING: f64 = 0.08;
+const LEAST_FOR_CHEAP_PROGRAMS: Duration = Duration::from_secs(5);
 /// The least and the most time of one search.
 const SEARCH_OF_SUBMISSION: (Duration, Duration) =
     (Duration::from_secs(1), Duration::from_secs(10));
@@ -46,6 +48,7 @@ impl Default for Auditing {
 #[derive(Clone, Copy)]
 pub enum Progress {
     Preparing,
+    TryingChecker,
     GatheringInputs,
     ReachingBounds,
     TryingWrongSubmissions,
@@ -97,6 +100,9 @@ pub fn audit(
     let cancel = &judge.runner().settings().cancel;
     let clock = Clock { started: Instant::now(), time: auditing.time, cancel };
 
+    progress(Progress::TryingChecker);
+    findings.jury_flaws = bench.search_checker(auditing.seed, &|| clock.is_before(CHECKER_END))?;
+
     progress(Progress::GatheringInputs);
     let saved = findings.propose_saved_cases(&harness, judge)?;
     let pool = Pool::gather(&harness, judge, auditing.time.mul_f64(GATHERING))?;
@@ -138,6 +144,8 @@ pub fn audit(
     troubles.for_each(|trouble| findings.warn(trouble));
     findings.interrupted = clock.cancel.is_set();
     if !findings.interrupted {
+        let until = Instant::now() + enlarging.max(LEAST_FOR_CHEAP_PROGRAMS);
+        findings.try_cheap_programs(&harness, judge, &pool, &|| Instant::now() < until)?;
         findings.propose_for_holes(&harness, judge, &pool, &bag.suspicions)?;
         progress(Progress::TryingRightSolutions);
         findings.find_disputes(&harness)?;

@@ -1,10 +1,14 @@
 //! What an audit has found.
 
+use std::fmt;
+
 use whorl_judge::Verdict;
 use whorl_spec::Limit;
-use whorl_workflow::NewTest;
+use whorl_workflow::{JuryFlaw, NewTest};
 
 use crate::Mutation;
+
+const SHOWN_BYTES: usize = 20;
 
 #[derive(Default)]
 pub struct Findings {
@@ -16,6 +20,8 @@ pub struct Findings {
     pub not_tried: usize,
     /// The programs on whose outputs the jury's own fail, each with how.
     pub jury_faults: Vec<String>,
+    /// What spoilt outputs have shown of the checker or the interactor.
+    pub jury_flaws: Vec<JuryFlaw>,
     pub holes: Vec<Hole>,
     /// What passes every test, and every input that the search made. A mutant may well be right.
     pub not_told_apart: Vec<Suspect>,
@@ -44,6 +50,7 @@ impl Findings {
         let is_mended = added == Some(self.proposals.len()) && !self.rests_on_guess();
         (self.holes.is_empty() || is_mended)
             && self.disputes.is_empty()
+            && !self.jury_flaws.iter().any(|flaw| flaw.is_fault)
             && self.overscored.is_empty()
             && self.not_told_apart.iter().all(Suspect::is_mutant)
     }
@@ -61,12 +68,44 @@ pub struct Mutant {
     pub line_after: String,
 }
 
-/// A program that passes every test.
+/// A program that passes every test, or every test of a group.
 #[derive(Clone)]
 pub enum Suspect {
     Mutant(Mutant),
     /// The submission of this name, which is filed as wrong.
     Submission(String),
+    Cheap(Cheap),
+}
+
+/// A program that solves nothing.
+#[derive(Clone)]
+pub struct Cheap {
+    /// What it always prints. Otherwise it prints its input.
+    pub constant: Option<Vec<u8>>,
+    /// The one whose tests it passes, unless it passes all.
+    pub group: Option<String>,
+}
+
+impl Cheap {
+    /// Such as `every test of group small`.
+    pub fn prize(&self) -> String {
+        let group = self.group.as_ref().filter(|name| !name.is_empty());
+        group.map_or("every test".to_owned(), |name| format!("every test of group {name}"))
+    }
+}
+
+impl fmt::Display for Cheap {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(constant) = &self.constant else { return out.write_str("printing the input") };
+        let text = String::from_utf8_lossy(constant);
+        match text.trim() {
+            "" => out.write_str("printing nothing"),
+            line if line.len() <= SHOWN_BYTES && !line.contains('\n') => {
+                write!(out, "always printing `{line}`")
+            }
+            _ => out.write_str("always printing one answer"),
+        }
+    }
 }
 
 impl Suspect {

@@ -159,14 +159,7 @@ impl<'w, 'a> Harness<'w, 'a> {
             return Ok(None);
         }
 
-        let mut pending = Vec::from_iter(whole.groups.iter().rev());
-        let mut passed = Vec::new();
-        while let Some(grade) = pending.pop() {
-            if grade.groups.is_empty() && grade.is_best() && grade.score > 0.0 {
-                passed.push(grade.name.clone());
-            }
-            pending.extend(grade.groups.iter().rev());
-        }
+        let passed = whole.full_subtasks().into_iter().map(|grade| grade.name.clone()).collect();
         Ok(Some((whole.score, passed)))
     }
 
@@ -207,16 +200,9 @@ impl<'w, 'a> Harness<'w, 'a> {
         rests_on_guess: bool,
     ) -> Result<Result<Witness, Option<String>>, Error> {
         let rulebook = self.bench.rulebook();
-        let answered = match rulebook.validators()?.objection(&input, &self.options) {
-            Ok(None) => rulebook.answer(&input, &self.options, None, REFERENCE_PATIENCE),
-            Ok(Some(_)) => return Ok(Err(None)),
-            Err(error) => Err(error),
-        };
-        let answer = match answered {
-            Err(error @ whorl_package::Error::Judge(whorl_judge::Error::Jury(_))) => {
-                return Ok(Err(Some(error.to_string())));
-            }
-            answer => answer?,
+        let answer = match self.answer_if_valid(&input, &self.options)? {
+            Ok(answer) => answer,
+            Err(trouble) => return Ok(Err(trouble)),
         };
 
         let mut witness = Witness::new(input, answer, rests_on_guess);
@@ -234,6 +220,26 @@ impl<'w, 'a> Harness<'w, 'a> {
         }
         witness.is_too_much_for_subject = true;
         Ok(Ok(witness))
+    }
+
+    /// The inner error is that of [`Self::vet`].
+    pub(crate) fn answer_if_valid(
+        &self,
+        input: &[u8],
+        options: &TestOptions,
+    ) -> Result<Result<Vec<u8>, Option<String>>, Error> {
+        let rulebook = self.bench.rulebook();
+        let answered = match rulebook.validators()?.objection(input, options) {
+            Ok(None) => rulebook.answer(input, options, None, REFERENCE_PATIENCE),
+            Ok(Some(_)) => return Ok(Err(None)),
+            Err(error) => Err(error),
+        };
+        match answered {
+            Err(whorl_package::Error::Judge(error)) if error.is_jurys() => {
+                Ok(Err(Some(error.to_string())))
+            }
+            answer => Ok(Ok(answer?)),
+        }
     }
 
     pub(crate) fn search(

@@ -8,11 +8,12 @@
 //! use whorl_audit::{Syntax, mutations};
 //!
 //! let source = "print(max(a, 0))\n";
-//! let mutants: Vec<_> = mutations(source, Syntax::Python).iter().map(|one| one.apply(source)).collect();
+//! let mutants: Vec<_> = mutations(source, Syntax::Python, "").iter().map(|one| one.apply(source)).collect();
 //! assert!(mutants.contains(&"print(min(a, 0))\n".to_owned()));
 //! ```
 
 mod audit;
+mod cheap;
 mod disputes;
 mod enlargement;
 mod findings;
@@ -29,7 +30,7 @@ mod turns;
 
 pub use audit::{Auditing, Progress, audit};
 pub(crate) use findings::Witness;
-pub use findings::{Dispute, Findings, Hole, MissedLimit, Mutant, Overscored, Suspect};
+pub use findings::{Cheap, Dispute, Findings, Hole, MissedLimit, Mutant, Overscored, Suspect};
 pub use mutation::{Kind, Mutation, Syntax, mutations};
 
 #[derive(Debug, thiserror::Error)]

@@ -9,7 +9,7 @@ use whorl_workflow::NewTest;
 use crate::harness::{Harness, Search};
 use crate::limits::{self, Extreme};
 use crate::pool::Pool;
-use crate::{Error, Findings, Suspect, Witness, enlargement, selection};
+use crate::{Cheap, Error, Findings, Suspect, Witness, enlargement, selection};
 
 /// Tests count as too small if a valid input is this many times as long as their longest.
 const SIZE_GAP: u64 = 10;
@@ -31,7 +31,7 @@ impl Findings {
         }
         self.proposed_answers.push(witness.answer.clone());
         let input = witness.input.clone();
-        self.proposals.push(NewTest { input, purpose, seed: None, saved_case: None });
+        self.proposals.push(NewTest { input, purpose, seed: None, saved_case: None, group: None });
         self.proposals.last_mut()
     }
 
@@ -149,11 +149,19 @@ impl Findings {
         for hole in self.holes.clone() {
             let purpose = match &hole.suspect {
                 Suspect::Submission(name) => format!("rejects {name}"),
+                Suspect::Cheap(cheap) => format!("rejects {cheap}"),
                 Suspect::Mutant(mutant) => {
                     format!("catches a slip on line {} of {subject}", mutant.mutation.line)
                 }
             };
-            self.propose(&self.witnesses[hole.witness].clone(), purpose);
+            let witness = self.witnesses[hole.witness].clone();
+            self.propose(&witness, purpose);
+            if let Suspect::Cheap(Cheap { group: Some(group), .. }) = hole.suspect
+                && let Some(proposal) =
+                    self.proposals.iter_mut().find(|test| test.input == witness.input)
+            {
+                proposal.group.get_or_insert(group);
+            }
         }
 
         // Only a mutant that passes shows that the tests lack variety.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use tempfile::TempDir;
 use whorl_judge::Program;
-use whorl_runner::{Bundle, Source, Trust};
+use whorl_runner::{Bundle, Source, Trust, is_header};
 use whorl_spec::Dice;
 use whorl_workflow::Workbench;
 
@@ -44,6 +44,8 @@ pub(crate) struct Subject {
     file: PathBuf,
     text: String,
     syntax: Syntax,
+    /// The program's other files, and the tests that call its functions.
+    callers: String,
 }
 
 impl Subject {
@@ -71,26 +73,48 @@ impl Subject {
             _ => return Ok(None),
         };
         let namesake = bundle.units.iter().find(|unit| unit.file_stem() == source.path.file_stem());
-        let file = namesake.unwrap_or(&bundle.entry).clone();
+        // A grader may know it by another name.
+        let saved = fs::read(&source.path).unwrap_or_default();
+        let copy =
+            bundle.files.iter().find(|(_, bytes)| !saved.is_empty() && bytes.ends_with(&saved));
+        let file = copy.map(|(name, _)| name).or(namesake).unwrap_or(&bundle.entry).clone();
         let text = bundle.files.get(&file).and_then(|bytes| str::from_utf8(bytes).ok());
         let Some(text) = text.filter(|text| text.len() <= MAX_SOURCE_BYTES).map(str::to_owned)
         else {
             return Ok(None);
         };
 
+        let mut callers = String::new();
+        for (_, bytes) in bundle.files.iter().filter(|(name, _)| **name != file && !is_header(name))
+        {
+            callers += &String::from_utf8_lossy(bytes);
+        }
+        for test in bench.own_tests()?.iter().filter(|test| test.options.is_of_calls) {
+            callers += &String::from_utf8_lossy(&test.input.load()?);
+        }
+
         let equipped = bench.builder().equipped(source)?;
         // Where this fails, each build goes without the header.
         let _ = bench.builder().runner.precompile_header(&equipped);
         let program = bench.build("solution", source)?;
         let flags = equipped.flags;
-        Ok(Some(Self { name: name.to_owned(), program, flags, bundle, file, text, syntax }))
+        Ok(Some(Self {
+            name: name.to_owned(),
+            program,
+            flags,
+            bundle,
+            file,
+            text,
+            syntax,
+            callers,
+        }))
     }
 
     /// The kinds take turns, each in a random order, so that any first few are a fair sample.
     pub(crate) fn mutations(&self, seed: u64) -> Vec<Mutation> {
         let mut dice = Dice::new(seed, 0);
         let mut by_kind = BTreeMap::<_, Vec<_>>::new();
-        for mutation in mutations(&self.text, self.syntax) {
+        for mutation in mutations(&self.text, self.syntax, &self.callers) {
             by_kind.entry(mutation.kind).or_default().push((dice.word(), mutation));
         }
         for of_kind in by_kind.values_mut() {

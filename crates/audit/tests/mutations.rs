@@ -6,7 +6,10 @@ fn changed_lines(source: &str, syntax: Syntax) -> Vec<(Kind, String)> {
     let line_of = |mutation: &whorl_audit::Mutation| {
         mutation.apply(source).lines().nth(mutation.line - 1).unwrap().trim().to_owned()
     };
-    mutations(source, syntax).iter().map(|mutation| (mutation.kind, line_of(mutation))).collect()
+    mutations(source, syntax, "")
+        .iter()
+        .map(|mutation| (mutation.kind, line_of(mutation)))
+        .collect()
 }
 
 #[track_caller]
@@ -89,5 +92,5 @@ int main() { wide a; ROW b; }";
 #[test]
 fn deep_nesting_needs_no_stack() {
     let source = format!("x = {}1{}\n", "(".repeat(50_000), ")".repeat(50_000));
-    assert!(mutations(&source, Syntax::Python).iter().any(|one| one.kind == Kind::Constant));
+    assert!(mutations(&source, Syntax::Python, "").iter().any(|one| one.kind == Kind::Constant));
 }

@@ -76,6 +76,8 @@ pub struct Comparison {
     pub(crate) ignore_case: bool,
     /// Whitespace must be identical, though tokens need not be.
     pub(crate) same_spacing: bool,
+    /// CMS's rule: any blanks will do within a line.
+    pub(crate) free_spacing: bool,
     /// The ICPC format's rule: the tolerance covers expected integers too.
     pub(crate) icpc: bool,
 }
@@ -115,6 +117,11 @@ impl Comparison {
             self.tolerance
         };
         Self { tolerance, ..Self::new(mode) }
+    }
+
+    /// CMS's "white diff": each line must have the same tokens.
+    pub fn cms() -> Self {
+        Self { free_spacing: true, ..Self::new(Mode::Lines) }
     }
 
     /// The ICPC default output validator with these arguments, such as `float_tolerance 1e-6`.
@@ -186,6 +193,8 @@ impl fmt::Display for Comparison {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.icpc {
             out.write_str("ICPC default validator")?;
+        } else if self.free_spacing {
+            out.write_str("CMS white diff")?;
         } else {
             let case = if self.ignore_case { ", any letter case" } else { "" };
             write!(out, "mode {}{case}", self.mode.name())?;

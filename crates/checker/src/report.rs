@@ -80,12 +80,22 @@ fn compare_texts<'a>(
     Report { expected, actual, rules: *rules, findings, answer_was_normalised: false }
 }
 
+/// In tokens, up to the last line that has any.
+fn line_lengths(text: &[u8]) -> impl Iterator<Item = usize> {
+    let tokens =
+        |line: &[u8]| line.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).count();
+    text.trim_ascii_end().split(|&byte| byte == b'\n').map(tokens)
+}
+
 impl Report<'_> {
     pub fn outcome(&self) -> Outcome {
         if self.findings.tokens.is_some() {
             return Outcome::Different;
         }
         if self.findings.layout.is_none() || self.rules.ignores_layout() {
+            return Outcome::Same;
+        }
+        if self.rules.free_spacing && line_lengths(&self.expected).eq(line_lengths(&self.actual)) {
             return Outcome::Same;
         }
         if self.rules.mode == Mode::Lines { Outcome::OtherLayout } else { Outcome::Different }
@@ -114,7 +124,7 @@ impl Report<'_> {
             ));
         }
 
-        if self.rules.icpc {
+        if self.rules.icpc || self.rules.free_spacing {
             return None;
         }
 

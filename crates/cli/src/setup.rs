@@ -99,6 +99,7 @@ impl Setup {
         if running.require_sandbox {
             runner.require_guards();
         }
+        whorl_workflow::complete_list(&mut problem, &runner)?;
         Ok(Self { problem, runner, jobs })
     }
 

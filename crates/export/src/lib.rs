@@ -17,7 +17,8 @@ use std::path::Path;
 
 use contents::Contents;
 use whorl_checker::Comparison;
-use whorl_judge::{Case, Data, Suite, Test};
+use whorl_judge::{Case, Convention, Data, Suite, Test};
+use whorl_package::description::Grader;
 use whorl_package::{Error, Problem, files};
 use whorl_workflow::{Verification, Verifying, Workbench};
 
@@ -74,10 +75,22 @@ pub fn export(
             test.name
         ));
     }
+    let is_linked = |grader: &Grader| grader.languages.iter().all(|id| ["c", "cpp"].contains(id));
     if problem.rules.comparison.mode() == whorl_checker::Mode::Pattern
-        || problem.teaching.has_harness
+        || (problem.teaching.has_harness && !problem.jury.graders.iter().all(is_linked))
     {
-        return refuse("no other judge has mode pattern, or the `graders` of whorl.toml");
+        return refuse(
+            "no other judge has mode pattern, or `graders` in other languages than C and C++",
+        );
+    }
+
+    let conventions = problem.jury.validators.iter().map(|(_, convention)| convention);
+    let mut conventions =
+        conventions.chain(problem.has_checker().then_some(&problem.rules.convention));
+    if problem.is_for_cms || conventions.any(|convention| *convention == Convention::Cms) {
+        return refuse(
+            "its programs are written for CMS, and these judges call them in other ways",
+        );
     }
 
     let first = &suite.tests[0];
@@ -141,6 +154,11 @@ impl Exporter<'_, '_> {
     }
 
     fn name_own_settings(&mut self) {
+        if self.problem.teaching.has_harness {
+            self.lose(
+                "the pardon for a solution's own `main`, which a judge cannot link with the grader",
+            );
+        }
         if !self.problem.rules.forgiven.is_empty() {
             self.lose("`accept` of whorl.toml; a judge rejects prompts and exit codes");
         }

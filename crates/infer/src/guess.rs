@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use whorl_spec::Spec;
+use whorl_spec::{Limit, Spec};
 
 use crate::Statement;
+use crate::extent::Side;
 use crate::layout::Layout;
 use crate::reading::Reading;
 use crate::stated::is_upper_bound;
@@ -176,6 +177,20 @@ impl Guess {
         let reading = self.reading.as_ref().map_err(Clone::clone)?;
         let has_words = self.has_statement() || !self.evidence.answers.is_empty();
         Ok(if has_words { reading.draft.annotated() } else { reading.text.clone() })
+    }
+
+    /// The ends of the spec's ranges that the statement gives beyond doubt.
+    pub fn stated_limits(&self) -> Vec<Limit> {
+        let Ok(Reading { draft, spec, .. }) = &self.reading else { return Vec::new() };
+        let places = draft.places();
+        let is_stated = |limit: &Limit| {
+            let side = if limit.is_upper { Side::High } else { Side::Low };
+            let namesakes = places.iter().filter(|place| place.field.name == limit.name);
+            let extents = Vec::from_iter(namesakes.map(|place| place.field.extent()));
+            let [Some(extent)] = extents[..] else { return false };
+            draft.extents[extent].is_stated(side) && draft.extents[extent].unflattened.is_none()
+        };
+        spec.limits().into_iter().filter(is_stated).collect()
     }
 
     /// Whether there is a spec, and it takes this input in any spacing.

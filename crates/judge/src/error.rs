@@ -24,6 +24,14 @@ impl Error {
         matches!(self, Self::Runner(whorl_runner::Error::Cancelled))
     }
 
+    /// Whether a program of the jury has failed, on a test or elsewhere.
+    pub fn is_jurys(&self) -> bool {
+        match self {
+            Self::OnTest { cause, .. } => cause.is_jurys(),
+            other => matches!(other, Self::Jury(_)),
+        }
+    }
+
     /// The same error, saying which test it happened on.
     pub fn on_test(self, test: &str) -> Self {
         if self.is_cancelled() {

@@ -27,6 +27,7 @@ impl Session<'_> {
         };
         if let ([seed], None) = (arguments, file)
             && !seed.is_empty()
+            && generator.files.is_empty()
         {
             let call =
                 Call { seed: Some(seed), ..Call::new(program, &[], self.generator_limits()) };
@@ -52,6 +53,7 @@ impl Session<'_> {
     ) -> Result<Execution, Error> {
         let mut run = Run::new(b"", self.generator_limits());
         run.arguments = arguments.iter().cloned().map(Argument::Text).collect();
+        run.files = generator.files.iter().map(|(name, bytes)| (&**name, &**bytes)).collect();
         run.collect = files.to_vec();
         let _shared = self.judge.share_cores();
         let execution = self.judge.runner().run(built(generator)?, &run)?;

@@ -75,7 +75,7 @@ impl Group {
         self.members.iter().flat_map(of_member).collect()
     }
 
-    fn subgroups(&self) -> impl Iterator<Item = &Self> {
+    pub fn subgroups(&self) -> impl Iterator<Item = &Self> {
         self.members
             .iter()
             .filter_map(|member| if let Member::Group(group) = member { Some(group) } else { None })

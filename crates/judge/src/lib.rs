@@ -57,7 +57,7 @@ pub use evidence::{Evidence, Kept, Presentation};
 pub use grade::Grade;
 pub use group::{Aggregate, Group, Member, Policy, VerdictRule};
 pub use judge::Judge;
-pub(crate) use judgement::Award;
+pub use judgement::Award;
 pub use judgement::{Cause, Judgement};
 pub use jury::Validator;
 pub use parallel::{Shard, ShardError, in_parallel};

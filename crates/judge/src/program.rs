@@ -12,6 +12,8 @@ type Function = dyn Fn(&[String], &[u8]) -> Result<Vec<u8>, String> + Send + Syn
 pub struct Program {
     name: String,
     pub(crate) body: Body,
+    /// What a generator finds in its folder.
+    pub(crate) files: Vec<(String, Arc<[u8]>)>,
 }
 
 #[derive(Clone)]
@@ -23,7 +25,7 @@ pub(crate) enum Body {
 impl Program {
     /// A built program. Messages call it by `name`, such as `the brute force slow.py`.
     pub fn built(name: impl Into<String>, executable: Executable) -> Self {
-        Self { name: name.into(), body: Body::Built(Arc::new(executable)) }
+        Self { name: name.into(), body: Body::Built(Arc::new(executable)), files: Vec::new() }
     }
 
     /// A function of the arguments and the input. It runs in this process, without limits.
@@ -31,7 +33,13 @@ impl Program {
         name: impl Into<String>,
         function: impl Fn(&[String], &[u8]) -> Result<Vec<u8>, String> + Send + Sync + 'static,
     ) -> Self {
-        Self { name: name.into(), body: Body::Function(Arc::new(function)) }
+        Self { name: name.into(), body: Body::Function(Arc::new(function)), files: Vec::new() }
+    }
+
+    /// The same generator, which also finds these files in its folder.
+    pub fn with_files(mut self, files: Vec<(String, Arc<[u8]>)>) -> Self {
+        self.files.extend(files);
+        self
     }
 
     pub fn name(&self) -> &str {
@@ -40,7 +48,8 @@ impl Program {
 
     /// Changes when the program does. A function is known by its name.
     pub fn key(&self) -> Key {
-        self.executable().map_or_else(|| Key::new(&self.name), Executable::key)
+        let key = self.executable().map_or_else(|| Key::new(&self.name), Executable::key);
+        self.files.iter().fold(key, |key, (name, bytes)| key.with(name).with_bytes(bytes))
     }
 
     /// Whether a small case takes it about a millisecond or less in a warm session.

@@ -16,6 +16,9 @@ pub enum Convention {
     Testlib,
     /// `check INPUT ANSWER FEEDBACK/ < OUTPUT`; 42 accepts and 43 rejects.
     Icpc,
+    /// `check INPUT ANSWER OUTPUT` prints a share from 0 to 1. An interactor is a manager, which talks
+    /// through named pipes, and a validator gets the input's file.
+    Cms,
 }
 
 /// How a checker or an interactor gives a score that has no bound, in place of an answer.
@@ -59,6 +62,9 @@ pub struct Rules {
     pub checkers: Vec<Program>,
     /// Makes the problem interactive. Checkers then get the file that it writes.
     pub interactor: Option<Program>,
+    /// Whether the solution talks to it through named pipes that it gets as arguments, as old stubs
+    /// for CMS do.
+    pub solution_opens_pipes: bool,
     /// That of the checkers and the interactor.
     pub convention: Convention,
     pub scorer: Option<Scorer>,
@@ -91,6 +97,7 @@ impl Rules {
             comparison,
             checkers,
             interactor,
+            solution_opens_pipes,
             convention,
             scorer,
             passes,
@@ -107,6 +114,7 @@ impl Rules {
             .with(&(
                 checkers,
                 interactor,
+                solution_opens_pipes,
                 convention,
                 scorer,
                 passes,
@@ -123,6 +131,7 @@ impl Default for Rules {
             comparison: Comparison::default(),
             checkers: Vec::new(),
             interactor: None,
+            solution_opens_pipes: false,
             convention: Convention::default(),
             scorer: None,
             passes: Passes::One,
@@ -148,6 +157,8 @@ pub struct TestOptions {
     pub only_checker: Option<usize>,
     /// For the input validators, by name; the name `""` stands for all of them.
     pub validator_arguments: Vec<(String, Vec<String>)>,
+    /// Where a package lists them, all runs of the input validators: each a name with arguments.
+    pub validator_calls: Option<Vec<(String, Vec<String>)>>,
     /// The subtasks that it is in. A validator that [takes a group](crate::Validator::taking_group)
     /// is asked once for each.
     pub groups: Vec<String>,

@@ -10,7 +10,9 @@ use crate::ending::{blame, is_overload};
 use crate::evidence::Whole;
 use crate::program::Body;
 use crate::warm::{Call, Servers};
-use crate::{Case, Error, Fault, Judge, Judgement, Passes, Program, Validator, Verdict, hints};
+use crate::{
+    Case, Convention, Error, Fault, Judge, Judgement, Passes, Program, Validator, Verdict, hints,
+};
 
 /// The least memory that a reference gets, which may need more than a contestant does.
 pub const REFERENCE_MEMORY_MIB: u64 = 2048;
@@ -287,7 +289,7 @@ impl Session<'_> {
         else {
             return Ok(None);
         };
-        if !case.options().files.is_empty() {
+        if !case.options().files.is_empty() || validator.convention == Convention::Cms {
             return Ok(None);
         }
         let call = Call::new(program, arguments, self.judge.jury_limits());

@@ -14,17 +14,32 @@ pub enum Error {
     Unsupported { path: PathBuf, feature: &'static str },
     #[error("{problem} has no {wanted}; {advice}")]
     Lacks { problem: String, wanted: &'static str, advice: String },
+    #[error("the problem has no grader for {language}")]
+    NoGrader { language: String },
     /// No package of that format could judge as the problem does.
     #[error("it cannot be exported: {0}")]
     NotExportable(String),
     #[error("test {test}: {reason}")]
     Test { test: String, reason: String },
+    /// The names of the tests, each with the reason.
+    #[error("{}", describe_invalid(.0))]
+    InvalidInputs(Vec<(String, String)>),
     #[error(transparent)]
     Setting(#[from] whorl_checker::SettingError),
     #[error(transparent)]
     Judge(#[from] whorl_judge::Error),
     #[error(transparent)]
     Generate(#[from] whorl_spec::GenerateError),
+}
+
+fn describe_invalid(tests: &[(String, String)]) -> String {
+    if let [(test, reason)] = tests {
+        return format!("test {test}: the input is not valid: {reason}");
+    }
+    let names = Vec::from_iter(tests.iter().map(|(test, _)| test.as_str()));
+    let mut text = format!("{} inputs are not valid: {}", tests.len(), names.join(", "));
+    text.extend(tests.iter().map(|(test, reason)| format!("\ntest {test}: {reason}")));
+    text
 }
 
 impl Error {
@@ -63,17 +78,18 @@ impl Error {
         self.is_missing_language() || self.compiler_messages().is_some()
     }
 
-    /// Whether a program cannot be run only because this machine lacks its language.
+    /// Whether a program cannot be run only because this machine or the problem lacks its language.
     pub fn is_missing_language(&self) -> bool {
         use whorl_runner::Error::{MissingTool, NoProgram, UnknownExtension, UnknownLanguage};
         matches!(
             self,
-            Self::Judge(whorl_judge::Error::Runner(
-                MissingTool { .. }
-                    | UnknownExtension { .. }
-                    | UnknownLanguage { .. }
-                    | NoProgram { .. }
-            ))
+            Self::NoGrader { .. }
+                | Self::Judge(whorl_judge::Error::Runner(
+                    MissingTool { .. }
+                        | UnknownExtension { .. }
+                        | UnknownLanguage { .. }
+                        | NoProgram { .. }
+                ))
         )
     }
 }

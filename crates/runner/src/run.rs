@@ -34,6 +34,9 @@ pub struct Run<'a> {
     pub collect_folder: Option<&'a str>,
     /// The size up to which [`Execution::first_errors`] and the start of a conversation are kept.
     pub kept_bytes: usize,
+    /// In a conversation, the pipes in its folder from which it reads and to which it writes. Its
+    /// standard streams then hold [`Self::input`] and [`Execution::output`].
+    pub named_pipes: Option<[&'static str; 2]>,
     pub listener: Listener<'a>,
     /// Asked now and then whether to give up with [`Error::Cancelled`].
     pub unwanted: &'a (dyn Fn() -> bool + Sync),
@@ -50,6 +53,7 @@ impl<'a> Run<'a> {
             collect: Vec::new(),
             collect_folder: None,
             kept_bytes: 0,
+            named_pipes: None,
             listener: &|_, _| {},
             unwanted: &|| false,
         }

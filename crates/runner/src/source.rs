@@ -34,6 +34,8 @@ pub struct Source {
     /// Whether those are a teacher's, who forgives a `main` and prompts of the program's own, and knows it
     /// as `solution`.
     pub is_in_harness: bool,
+    /// The name under which those import it, as an olympiad's grader does.
+    pub module_name: Option<String>,
     /// Files that a trusted program may read where they lie, so that a change to one changes it.
     pub data_files: Vec<PathBuf>,
     /// Folders whose headers it may have even if it is confined. Missing ones are looked for there.

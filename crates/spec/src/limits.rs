@@ -7,6 +7,8 @@ use crate::model::{Block, Bounds, Content, Item, Kind};
 use crate::writer::decimal;
 use crate::{Scale, Spec};
 
+const SMALL_SIZE: u64 = 3;
+
 /// One end of one field's range.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Limit {
@@ -73,6 +75,18 @@ impl Spec {
 
     /// A valid input with a value at one of [`Self::limits`], if one is found soon. Its seed must not be stored.
     pub fn draw_reaching(&self, limit: &Limit, seed: u64, scale: Scale) -> Option<Vec<u8>> {
+        self.pinned(limit, 0)?.draw_often(seed, scale).filter(|input| self.validate(input).is_ok())
+    }
+
+    /// A small input that is valid but for a value one step past one of [`Self::limits`].
+    pub fn draw_past(&self, limit: &Limit, seed: u64) -> Option<Vec<u8>> {
+        let scale = Scale::Within { size: SMALL_SIZE, magnitude: u64::MAX };
+        let input = self.pinned(limit, 1)?.draw_briefly(seed, scale)?;
+        self.validate(&input).is_err().then_some(input)
+    }
+
+    /// With the limit's field held so many steps outside of it.
+    fn pinned(&self, limit: &Limit, steps: i128) -> Option<Self> {
         let mut pinned = self.without_guards().ok()?;
         for_each_range(&mut pinned.block, &mut |var, bounds, item| {
             // Distinct elements need as many values as there are.
@@ -84,16 +98,18 @@ impl Spec {
             };
             match (var == limit.var, limit.is_upper) {
                 (true, true) => {
+                    bounds.high = bounds.high.clone().plus(steps).folded();
                     bounds.low = bounds.high.clone().apply(Operator::Subtract, room).folded()
                 }
                 (true, false) => {
+                    bounds.low = bounds.low.clone().plus(-steps).folded();
                     bounds.high = bounds.low.clone().apply(Operator::Add, room).folded()
                 }
                 (false, _) => {}
             }
         });
         crate::guards::derive(&mut pinned.block, &mut pinned.variables);
-        pinned.draw_often(seed, scale).filter(|input| self.validate(input).is_ok())
+        Some(pinned)
     }
 }
 

@@ -240,6 +240,25 @@ pub struct Graph {
     pub ordered: bool,
     /// A path leads from the first node to the last.
     pub routed: bool,
+    pub shape: Option<TreeShape>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TreeShape {
+    /// No node has more than two edges.
+    Path,
+    /// One node is an end of every edge.
+    Star,
+}
+
+impl TreeShape {
+    /// In the tree of this shape whose root is 0.
+    pub fn parent_of(self, node: usize) -> usize {
+        match self {
+            Self::Path => node.saturating_sub(1),
+            Self::Star => 0,
+        }
+    }
 }
 
 impl Graph {
@@ -256,6 +275,7 @@ impl Graph {
             acyclic: false,
             ordered: false,
             routed: false,
+            shape: None,
         }
     }
 

@@ -4,11 +4,14 @@ use std::collections::HashSet;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use whorl_judge::{Judge, Program, Rules, in_parallel};
-use whorl_package::description::{Format, Grader, Tool};
+use whorl_package::description::{Format, Grader, GraderRole, Tool};
 use whorl_package::{Error, Problem, builtin, files};
-use whorl_runner::{Runner, Source, Trust, fill_constants};
+use whorl_runner::{Runner, Source, Trust, fill_constants, is_header};
 
-use crate::surroundings;
+use crate::{named_files, surroundings};
+
+/// Sources for CMS tell by these macros whether to open `input.txt`.
+const CMS_FLAGS: [&str; 2] = ["-DEVAL", "-UONLINE_JUDGE"];
 
 pub struct Builder<'a> {
     pub problem: &'a Problem,
@@ -76,6 +79,13 @@ impl<'a> Builder<'a> {
         Ok(Program::built(name, self.runner.build(&source)?))
     }
 
+    /// With the files that it names.
+    pub(crate) fn generator(&self, source: &Source) -> Result<Program, Error> {
+        let program = self.build("generator", source)?;
+        let files = named_files::in_code(self.problem, source, &self.runner.code_of(source)?)?;
+        Ok(program.with_files(files))
+    }
+
     /// A solution with all that the package says of it, whichever command names it.
     pub fn equipped(&self, source: &Source) -> Result<Source, Error> {
         let problem = self.problem;
@@ -95,21 +105,9 @@ impl<'a> Builder<'a> {
             equipped.path.clone_from(&source.path);
         }
 
-        if !problem.jury.graders.is_empty() {
-            let language = self.runner.identify(&equipped)?.0.id();
-            let is_meant = |grader: &&Grader| {
-                grader.languages.is_empty() || grader.languages.contains(&language)
-            };
-            for grader in problem.jury.graders.iter().filter(is_meant) {
-                if files::has_extension(&grader.path, "py")
-                    && !grader.languages.is_empty()
-                    && !problem.teaching.has_harness
-                {
-                    return Err(Error::unsupported(&grader.path, "a grader in Python"));
-                }
-                equipped.added_files.push(grader.path.clone());
-                equipped.is_in_harness = problem.teaching.has_harness;
-            }
+        self.add_graders(&mut equipped)?;
+        if problem.is_for_cms && self.runner.identify(&equipped)?.0.is_of_c_family() {
+            equipped.flags.extend(CMS_FLAGS.map(str::to_owned));
         }
 
         if let Format::Icpc(package) = &problem.format {
@@ -125,6 +123,48 @@ impl<'a> Builder<'a> {
             }
         }
         Ok(equipped)
+    }
+
+    fn add_graders(&self, source: &mut Source) -> Result<(), Error> {
+        let Problem { jury, teaching, .. } = self.problem;
+        if jury.graders.is_empty() {
+            return Ok(());
+        }
+
+        let language = self.runner.identify(source)?.0;
+        let is_meant = |grader: &&Grader| {
+            grader.languages.is_empty() || grader.languages.contains(&language.id())
+        };
+        let graders = Vec::from_iter(jury.graders.iter().filter(is_meant));
+        match &jury.grader_role {
+            GraderRole::Library => {
+                let is_python = |grader: &&&Grader| {
+                    files::has_extension(&grader.path, "py") && !grader.languages.is_empty()
+                };
+                if let Some(grader) = graders.iter().find(is_python)
+                    && !teaching.has_harness
+                {
+                    return Err(Error::unsupported(&grader.path, "a grader in Python"));
+                }
+            }
+            GraderRole::Caller { .. } if graders.iter().all(|grader| is_header(&grader.path)) => {
+                return Err(Error::NoGrader { language: language.name().to_owned() });
+            }
+            GraderRole::Caller { module } => source.module_name = Some(module.clone()),
+            GraderRole::Spare => {
+                let names = Vec::from_iter(graders.iter().map(|one| files::name_of(&one.path)));
+                let names = Vec::from_iter(names.iter().map(String::as_str));
+                if source.path.is_dir()
+                    || self.runner.settings().languages.defines_main(&source.path)
+                    || files::mentions_any(&source.path, &names)
+                {
+                    return Ok(());
+                }
+            }
+        }
+        source.added_files.extend(graders.iter().map(|grader| grader.path.clone()));
+        source.is_in_harness = teaching.has_harness && !graders.is_empty();
+        Ok(())
     }
 
     /// Whether a source is a file at the top of the package that uses its constants, as a setter's

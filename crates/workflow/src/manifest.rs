@@ -5,18 +5,17 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use whorl_package::description::LOCK_FILE;
 use whorl_package::{Error, files};
 
 use crate::pending::Pending;
-
-const FILE: &str = "whorl.lock";
 
 #[derive(Default, PartialEq, Eq)]
 pub(crate) struct Manifest(pub BTreeMap<PathBuf, blake3::Hash>);
 
 impl Manifest {
     pub(crate) fn read(root: &Path) -> Result<Self, Error> {
-        let path = root.join(FILE);
+        let path = root.join(LOCK_FILE);
         let text = if path.exists() { files::read_text(&path)? } else { String::new() };
         let entry = |line: &str| {
             let (hash, name) = line.split_once("  ")?;
@@ -45,6 +44,6 @@ impl Manifest {
     pub(crate) fn stage(&self, root: &Path, pending: &mut Pending) -> Result<(), Error> {
         let line =
             |(path, hash): (&PathBuf, _)| format!("{hash}  {}\n", files::relative(root, path));
-        pending.add(&root.join(FILE), String::from_iter(self.0.iter().map(line)).as_bytes())
+        pending.add(&root.join(LOCK_FILE), String::from_iter(self.0.iter().map(line)).as_bytes())
     }
 }

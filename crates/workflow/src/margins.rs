@@ -170,7 +170,7 @@ impl Stopwatch<'_, '_> {
             filed.expectations.iter().filter(|expectation| expectation.required == TLE);
         let covered = |expectation: &Expectation| {
             let mut tests = self.all_tests();
-            tests.retain(|&index| expectation.covers(&self.suite.tests[index].name));
+            tests.retain(|&index| expectation.covers(&self.suite.tests[index]));
             tests
         };
         must_time_out.map(covered).collect()

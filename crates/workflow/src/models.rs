@@ -66,6 +66,10 @@ impl Models {
         Ok(model)
     }
 
+    pub(crate) fn within(&self, group: &str, problem: &Problem) -> Result<Model, Error> {
+        model_in(group, problem, &self.tests, self.usual.clone())
+    }
+
     fn of_file_in_no_group(&self, problem: &Problem, input: &Path) -> Result<Option<Model>, Error> {
         let place = real_place(input);
         if let Some(&index) = self.by_input.get(&place) {
@@ -175,6 +179,7 @@ fn is_alike(left: &TestOptions, right: &TestOptions) -> bool {
         && left.checker_only_arguments == right.checker_only_arguments
         && left.only_checker == right.only_checker
         && left.validator_arguments == right.validator_arguments
+        && left.validator_calls == right.validator_calls
         && left.files.is_empty()
         && right.files.is_empty()
 }

@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use whorl_core::Puzzle;
 use whorl_judge::{Data, Program, TestOptions};
-use whorl_package::description::{Format, Origin, Recipe, Script, Tool};
+use whorl_package::description::{Format, Listing, Origin, Recipe, Script, Tool};
 use whorl_package::{Error, builtin, files, read};
 use whorl_runner::{Key, Source};
 use whorl_spec::{Largest, Scale};
 
 use crate::manifest::Manifest;
+use crate::named_files;
 use crate::rulebook::Rulebook;
 
 /// The least time that the reference has for a golden test. Its speed is for `verify` to judge.
@@ -34,7 +35,7 @@ impl<'r, 'a> Producer<'r, 'a> {
         let tools = distinct(recipes.iter().filter_map(|recipe| recipe.origin.generator()));
         let built = builder.in_parallel(&tools, |tool| match tool {
             Tool::Builtin(puzzle) => Ok((tool.clone(), builtin::generator(*puzzle))),
-            Tool::Source(source) => Ok((tool.clone(), builder.build("generator", source)?)),
+            Tool::Source(source) => Ok((tool.clone(), builder.generator(source)?)),
         });
         let generators = built.into_iter().collect::<Result<_, Error>>()?;
 
@@ -52,9 +53,13 @@ impl<'r, 'a> Producer<'r, 'a> {
         Ok(Self { rulebook, generators, solutions })
     }
 
-    fn generator(&self, tool: &Tool) -> &Program {
+    /// With the files that these arguments name.
+    fn generator(&self, tool: &Tool, arguments: &[String]) -> Result<Program, Error> {
         let known = self.generators.iter().find(|(known, _)| known == tool);
-        &known.expect("`new` built every recipe's generator").1
+        let program = known.expect("`new` built every recipe's generator").1.clone();
+        let Tool::Source(source) = tool else { return Ok(program) };
+        let problem = self.rulebook.builder.problem;
+        Ok(program.with_files(named_files::in_arguments(problem, source, arguments)?))
     }
 
     pub(crate) fn solution(&self, recipe: &Recipe) -> Result<&Program, Error> {
@@ -106,7 +111,8 @@ impl<'r, 'a> Producer<'r, 'a> {
             }
             Origin::Generator { tool, arguments, file } => {
                 let mut session = self.rulebook.untimed_judge()?.session();
-                let input = session.generate(self.generator(tool), arguments, file.as_deref());
+                let generator = self.generator(tool, arguments)?;
+                let input = session.generate(&generator, arguments, file.as_deref());
                 whorl_checker::normalise(input.map_err(|error| error.on_test(&recipe.name))?)
             }
             Origin::Script(script) => {
@@ -119,7 +125,11 @@ impl<'r, 'a> Producer<'r, 'a> {
                 return Ok(files);
             }
         };
-        Ok(Files::from([("in", input)]))
+        let Listing { header, footer, .. } = &problem.listing;
+        if matches!(recipe.origin, Origin::Written) || (header.is_empty() && footer.is_empty()) {
+            return Ok(Files::from([("in", input)]));
+        }
+        Ok(Files::from([("in", [header.as_bytes(), &input, footer.as_bytes()].concat())]))
     }
 
     /// A test that was stored while `max` left a sum unfilled keeps its bytes.
@@ -143,7 +153,7 @@ impl<'r, 'a> Producer<'r, 'a> {
     fn follow(&self, script: &Script) -> Result<Files, Error> {
         let mut files = Files::new();
         if let Some((tool, attempts)) = &script.generator {
-            files = self.generate_files(self.generator(tool), attempts)?;
+            files = self.generate_files(&self.generator(tool, &attempts.concat())?, attempts)?;
         }
 
         for (extension, path) in copied_files(script) {
@@ -216,10 +226,10 @@ impl<'r, 'a> Producer<'r, 'a> {
 
     /// A hash of all that [`Self::start`] depends on, if that runs a program.
     pub(crate) fn key_of_start(&self, recipe: &Recipe) -> Result<Option<Key>, Error> {
-        let Some(generator) = recipe.origin.generator().map(|tool| self.generator(tool)) else {
-            return Ok(None);
-        };
-        let mut key = Key::of_this_build("generated").with(generator);
+        let Some(tool) = recipe.origin.generator() else { return Ok(None) };
+        let generator = self.generator(tool, &recipe.origin.arguments())?;
+        let Listing { header, footer, .. } = &self.rulebook.builder.problem.listing;
+        let mut key = Key::of_this_build("generated").with(&(&generator, header, footer));
         if let Origin::Generator { arguments, file, .. } = &recipe.origin {
             key = key.with(&(arguments, file));
         }

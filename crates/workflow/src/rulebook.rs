@@ -65,7 +65,7 @@ impl<'a> Rulebook<'a> {
         let build = || match &self.builder.problem.jury.generator {
             Some(Tool::Builtin(Puzzle::Gstar)) => Ok(Some(Generator::Aimed(builtin::aimed_gstar))),
             Some(Tool::Source(source)) => {
-                Ok(Some(Generator::Program(self.builder.build("generator", source)?)))
+                Ok(Some(Generator::Program(self.builder.generator(source)?)))
             }
             _ => Ok(None),
         };
@@ -110,6 +110,25 @@ impl<'a> Rulebook<'a> {
             )]);
         }
         Ok(models.usual.clone())
+    }
+
+    /// The settings of a new input for a group, by its name in the scores. `None` if nothing says
+    /// which inputs it allows.
+    pub fn model_within(&self, group: Option<&str>) -> Result<Option<Model>, Error> {
+        let problem = self.builder.problem;
+        let models = self.models()?;
+        let is_chosen =
+            |group: &&str| group.is_empty() || problem.chosen_group.as_deref() == Some(group);
+        let Some(group) = group.filter(|group| !is_chosen(group)) else {
+            return Ok(Some(models.usual.clone()));
+        };
+        let is_known = match problem.groups.iter().position(|config| config.name == group) {
+            Some(index) => {
+                problem.groups[index].require.is_some() || index + 1 == problem.groups.len()
+            }
+            None => !problem.jury.validators.is_empty(),
+        };
+        Ok(is_known.then(|| models.within(group, problem).ok()).flatten())
     }
 
     /// As [`Self::model`] for a file that is or becomes a test, where nothing is a guess.

@@ -7,16 +7,48 @@ use whorl_package::{Error, files};
 
 const ATTRIBUTES_FILE: &str = ".gitattributes";
 
-const FILES: [(&str, &str); 5] = [
-    ("whorl.toml", include_str!("../template/whorl.toml")),
-    ("input.spec", include_str!("../template/input.spec")),
-    ("statement.md", include_str!("../template/statement.md")),
-    ("submissions/accepted/sum.py", include_str!("../template/submissions/accepted/sum.py")),
-    (
-        "submissions/wrong_answer/overflow.cpp",
-        include_str!("../template/submissions/wrong_answer/overflow.cpp"),
-    ),
-];
+/// The names and texts of a template's files, after those that every template has.
+macro_rules! template {
+    ($folder:literal: $($name:literal),*) => {
+        template!(@all $folder: "whorl.toml", "input.spec", "statement.md", $($name),*)
+    };
+    (@all $folder:literal: $($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../template/", $folder, "/", $name)))),*]
+    };
+}
+
+#[derive(Clone, Copy)]
+pub enum ProblemKind {
+    Plain,
+    Checker,
+    Interactive,
+    Grader,
+}
+
+impl ProblemKind {
+    fn files(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Plain => template!("plain":
+                "submissions/accepted/sum.py", "submissions/wrong_answer/overflow.cpp"),
+            Self::Checker => template!("checker":
+                "checker.py", "submissions/accepted/split.py", "submissions/wrong_answer/zero.py"),
+            Self::Interactive => template!("interactive":
+                "interactor.py", "submissions/accepted/halving.py", "submissions/wrong_answer/counting.py"),
+            Self::Grader => template!("grader":
+                "grader.cpp", "total.h", "submissions/accepted/total.cpp", "submissions/wrong_answer/overflow.cpp"),
+        }
+    }
+
+    /// The program of the jury's that such a problem has.
+    pub fn jury_file(self) -> Option<&'static str> {
+        match self {
+            Self::Plain => None,
+            Self::Checker => Some("checker.py"),
+            Self::Interactive => Some("interactor.py"),
+            Self::Grader => Some("grader.cpp"),
+        }
+    }
+}
 
 /// Without it, a clone with `core.autocrlf` gives the tests other line ends.
 const GIT_ATTRIBUTES: &str =
@@ -25,6 +57,7 @@ const GIT_ATTRIBUTES: &str =
 /// A new problem's folder. Unless it is [kept](Self::keep), dropping it leaves all as it was.
 pub struct Scaffold {
     folder: PathBuf,
+    kind: ProblemKind,
     was_there: bool,
     /// A folder with only hidden files counts as empty, so the user may have had this one.
     earlier_attributes: Option<Vec<u8>>,
@@ -34,19 +67,20 @@ pub struct Scaffold {
 impl Scaffold {
     /// Writes a small, complete problem into a folder that is new or empty. Its tests are then made by
     /// [`crate::Workbench::golden`].
-    pub fn write(folder: &Path) -> Result<Self, Error> {
+    pub fn write(folder: &Path, kind: ProblemKind) -> Result<Self, Error> {
         if !files::entries(folder)?.is_empty() {
             return Err(Error::at(folder)("the folder is not empty"));
         }
         let attributes = folder.join(ATTRIBUTES_FILE);
         let scaffold = Self {
             folder: folder.to_owned(),
+            kind,
             was_there: folder.exists(),
             earlier_attributes: fs::read(&attributes).ok(),
             is_kept: false,
         };
 
-        for (name, text) in FILES {
+        for (name, text) in kind.files() {
             files::write_new(&folder.join(name), text.as_bytes())?;
         }
         let mut text = scaffold.earlier_attributes.clone().unwrap_or_default();
@@ -70,7 +104,7 @@ impl Drop for Scaffold {
         }
 
         // The error that led here is the one to report.
-        let written = FILES.iter().flat_map(|(name, _)| name.split('/').next());
+        let written = self.kind.files().iter().flat_map(|(name, _)| name.split('/').next());
         for path in written.chain(["tests", "whorl.lock"]).map(|name| self.folder.join(name)) {
             let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
         }

@@ -12,7 +12,7 @@ use whorl_runner::{CacheEntry, Key};
 
 use crate::producer::Producer;
 use crate::rulebook::Rulebook;
-use crate::{choice, found, handed_in};
+use crate::{choice, found, golden, handed_in};
 
 const SAVED_CASE_PATIENCE: Duration = Duration::from_secs(10);
 
@@ -46,6 +46,7 @@ fn load_with(
     warnings: &mut Vec<String>,
 ) -> Result<LoadedSuite, Error> {
     let problem = rulebook.builder.problem;
+    golden::restore_missing(&rulebook.builder)?;
     // A test that checks no output must not change anyone's marks.
     let keeps_inputs = problem.is_for_practice() || problem.jury.interactor.is_some();
     let unanswered = if keeps_inputs { Unanswered::KeptNearby } else { Unanswered::Dropped };

@@ -99,7 +99,7 @@ fn timed_submissions(builder: &Builder, tests: &[Test]) -> Result<Vec<Timed>, Er
     let timed_tests = |filed: &JurySubmission| -> Vec<usize> {
         let is_timed = |test: &Test| {
             let mut rules = filed.expectations.iter();
-            rules.any(|expectation| expectation.sets_time_limit && expectation.covers(&test.name))
+            rules.any(|expectation| expectation.sets_time_limit && expectation.covers(test))
         };
         (0..tests.len()).filter(|&index| is_timed(&tests[index])).collect()
     };

@@ -1,11 +1,14 @@
 //! Checking a package against itself.
 
+use std::time::Instant;
+
 use whorl_judge::{Coverage, Suite};
-use whorl_package::description::{Breach, Expectation, JurySubmission};
+use whorl_package::description::{Breach, Expectation, JurySubmission, Scope};
 use whorl_package::{Error, Problem, files};
 
 use crate::batch::Entry;
 use crate::checked::Checked;
+use crate::jury_trial::JuryFlaw;
 use crate::margins::{LimitAdvice, Stopwatch};
 use crate::preparation::Preparation;
 use crate::workbench::Workbench;
@@ -29,6 +32,7 @@ pub struct Verification {
     pub validator_tests: usize,
     /// The names of those that the validators get wrong, each with the reason.
     pub failed_validator_tests: Vec<(String, String)>,
+    pub jury_flaws: Vec<JuryFlaw>,
     /// Absent where no submission that must keep the time limit was run.
     pub time_limit: Option<LimitAdvice>,
 }
@@ -46,12 +50,13 @@ impl Verification {
     pub fn has_no_failure(&self) -> bool {
         self.invalid_inputs.is_empty()
             && self.failed_validator_tests.is_empty()
+            && !self.jury_flaws.iter().any(|flaw| flaw.is_fault)
             && self.submissions.iter().all(|checked| checked.breach.is_none())
     }
 }
 
 impl Workbench<'_> {
-    /// Validates every input, and judges every submission against its folder or tag.
+    /// Validates every input, tries the jury's programs on spoilt texts, and judges every submission against its folder or tag.
     ///
     /// Unless [`Verifying::all`] is set, a submission stops at its first TLE, and under scoring each group stops
     /// at its first rejection.
@@ -84,6 +89,10 @@ impl Workbench<'_> {
 
         let validated = !self.rulebook().validators()?.is_empty();
         let (validator_tests, failed_validator_tests) = validator_tests::check(self.rulebook())?;
+        progress("the jury's programs");
+        let started = Instant::now();
+        let jury_flaws = self.try_jury(suite, reuse)?;
+        tracing::debug!(took = ?started.elapsed(), "tried the jury's programs");
         progress("the time limit");
         let limit = self.judge()?.rules().limits.cpu;
 
@@ -102,6 +111,7 @@ impl Workbench<'_> {
             submissions: submissions.into_iter().map(|(_, checked)| checked).collect(),
             validator_tests,
             failed_validator_tests,
+            jury_flaws,
             time_limit,
         })
     }
@@ -150,7 +160,8 @@ fn check(
         None => filed.source.path.display().to_string(),
     };
     let entry = Entry { name: filed.name.clone(), path, source: filed.source.clone() };
-    let has_scopes = filed.expectations.iter().any(|expectation| expectation.scope.is_some());
+    let has_scopes = (filed.expectations.iter())
+        .any(|expectation| matches!(expectation.scope, Some(Scope::Tests(_))));
     let coverage = if all || has_scopes {
         Coverage::All
     } else if suite.scoring.is_some() {
@@ -202,6 +213,7 @@ fn why_not_run(error: &Error) -> String {
         Error::Judge(whorl_judge::Error::Runner(MissingTool { tool, problem, .. })) => {
             format!("`{tool}` {problem}")
         }
+        Error::NoGrader { .. } => error.to_string(),
         _ => "its language is not known".to_owned(),
     }
 }

@@ -7,11 +7,11 @@ use tree_sitter::Node;
 
 use super::walk;
 
-/// The ids of their nodes.
-pub(super) fn unused_definitions(root: Node, source: &str) -> HashSet<usize> {
+/// The ids of their nodes. What `callers` mention is used.
+pub(super) fn unused_definitions(root: Node, source: &str, callers: &str) -> HashSet<usize> {
     let text = |node: Node| source.get(node.byte_range()).unwrap_or_default();
     let mut unused = HashMap::<&str, Vec<Node>>::new();
-    let mut mentioned = vec!["main"];
+    let mut mentioned = Vec::from_iter(words(callers).chain(["main"]));
     let mut pending = vec![root];
     let mut used = HashSet::new();
     while let Some(top) = pending.pop() {
@@ -23,8 +23,7 @@ pub(super) fn unused_definitions(root: Node, source: &str) -> HashSet<usize> {
                 return false;
             }
             if node.child_count() == 0 && node.kind() != "comment" {
-                mentioned
-                    .extend(text(node).split(|next: char| !next.is_alphanumeric() && next != '_'));
+                mentioned.extend(words(text(node)));
             }
             true
         });
@@ -34,6 +33,10 @@ pub(super) fn unused_definitions(root: Node, source: &str) -> HashSet<usize> {
         }
     }
     unused.into_values().flatten().map(|node| node.id()).collect()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|next: char| !next.is_alphanumeric() && next != '_')
 }
 
 /// `None` for an operator, which is called without its name.

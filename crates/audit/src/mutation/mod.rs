@@ -71,8 +71,9 @@ impl Mutation {
 }
 
 /// All the mutations of a source, in its order. Unused functions and type names, assertions
-/// and debugging output have none. Some may not compile.
-pub fn mutations(source: &str, syntax: Syntax) -> Vec<Mutation> {
+/// and debugging output have none. Some may not compile. `callers` is the text of what else may
+/// call its functions, such as a grader.
+pub fn mutations(source: &str, syntax: Syntax, callers: &str) -> Vec<Mutation> {
     let mut parser = Parser::new();
     let grammar = match syntax {
         Syntax::Cpp => tree_sitter_cpp::LANGUAGE,
@@ -81,7 +82,7 @@ pub fn mutations(source: &str, syntax: Syntax) -> Vec<Mutation> {
     let tree = parser.set_language(&grammar.into()).ok().and_then(|()| parser.parse(source, None));
     let Some(tree) = tree else { return Vec::new() };
 
-    let unused = liveness::unused_definitions(tree.root_node(), source);
+    let unused = liveness::unused_definitions(tree.root_node(), source, callers);
     let mut editor = Editor { source, mutations: Vec::new() };
     walk(tree.root_node(), |node| {
         !unused.contains(&node.id())

@@ -6,8 +6,8 @@ mod solutions;
 
 use clap::{Parser, Subcommand};
 pub(crate) use problems::{
-    Add, Audit, Check, Constraints, Draw, Export, Gen, Golden, Infer, Listen, New, PackageFormat,
-    Picture, Solve, Validate, Verify,
+    Add, Audit, Check, Constraints, Draw, Export, Gen, Golden, Infer, Kind, Listen, New,
+    PackageFormat, Picture, Solve, Validate, Verify,
 };
 pub(crate) use shared::{Comparing, ConventionName, Running};
 pub(crate) use solutions::{Bundle, Grading, Judge, Precompile, Run, Shrink, Stress, Testing};

@@ -116,7 +116,7 @@ pub(crate) struct Solve {
 
 #[derive(Args)]
 pub(crate) struct Verify {
-    /// Folders or zip files [default: .]
+    /// Folders, zip files, or folders of problems [default: .]
     #[arg(value_name = "PROBLEM")]
     pub problems: Vec<PathBuf>,
     /// The same as PROBLEM
@@ -139,6 +139,9 @@ pub(crate) struct Verify {
 pub(crate) struct Golden {
     #[command(flatten)]
     pub problem: ProblemChoice,
+    /// The same as -p. It may be a folder of problems
+    #[arg(value_name = "PROBLEM", conflicts_with = "place")]
+    pub folder: Option<PathBuf>,
     /// Write nothing, and exit with 1 if a file is changed, missing or stray
     #[arg(long)]
     pub check: bool,
@@ -178,10 +181,13 @@ pub(crate) struct Audit {
 pub(crate) struct Export {
     #[command(flatten)]
     pub problem: ProblemChoice,
+    /// The same as -p. It may be a folder of problems
+    #[arg(value_name = "PROBLEM", conflicts_with = "place")]
+    pub folder: Option<PathBuf>,
     /// The kind of package
     #[arg(long, value_enum, ignore_case = true)]
     pub format: PackageFormat,
-    /// A zip file, which is replaced, or a new folder
+    /// A zip file, which is replaced, or a new folder; for several problems, a folder for their zip files
     #[arg(long, value_name = "F")]
     pub out: PathBuf,
     /// Print the result as JSON
@@ -207,6 +213,21 @@ pub(crate) enum PackageFormat {
 pub(crate) struct New {
     /// A new or empty folder
     pub folder: PathBuf,
+    /// How its solutions are judged
+    #[arg(long, value_enum, ignore_case = true, default_value = "plain")]
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Kind {
+    /// The output is compared with the answer
+    Plain,
+    /// A program decides whether the output is right
+    Checker,
+    /// The solution talks to a program
+    Interactive,
+    /// The solution is a C++ function, which a program calls
+    Grader,
 }
 
 #[derive(Args)]

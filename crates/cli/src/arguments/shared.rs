@@ -100,6 +100,7 @@ pub(crate) struct Running {
 pub(crate) enum ConventionName {
     Testlib,
     Icpc,
+    Cms,
 }
 
 impl From<ConventionName> for Convention {
@@ -107,6 +108,7 @@ impl From<ConventionName> for Convention {
         match name {
             ConventionName::Testlib => Self::Testlib,
             ConventionName::Icpc => Self::Icpc,
+            ConventionName::Cms => Self::Cms,
         }
     }
 }

@@ -68,6 +68,7 @@ fn describe(stage: Stage) -> String {
     };
     match stage {
         Stage::Preparing => "preparing the problem".to_owned(),
+        Stage::TryingChecker => "trying the checker".to_owned(),
         Stage::GatheringInputs => "gathering inputs".to_owned(),
         Stage::ReachingBounds => "making inputs at the bounds".to_owned(),
         Stage::TryingWrongSubmissions => "trying the wrong submissions".to_owned(),

@@ -49,6 +49,14 @@ pub(crate) fn check(arguments: &Check) -> anyhow::Result<Status> {
             let _ = std::io::stderr().write_all(message.as_bytes());
             Ok(Status::Foreign(code))
         }
+        (Some(ConventionName::Cms), [_, answer, output]) => {
+            let (verdict, diff, _) =
+                decide(answer, output, Comparison::cms(), &arguments.comparing)?;
+            say!("{}", u8::from(verdict.is_accepted()));
+            terminal::tell(&diff.map_or("translate:success".to_owned(), |diff| diff.summary));
+            Ok(Status::Fine)
+        }
+        (Some(ConventionName::Cms), _) => bail!("a checker for CMS takes INPUT ANSWER OUTPUT"),
         (Some(ConventionName::Testlib), _) => {
             bail!("a testlib checker takes INPUT OUTPUT ANSWER [REPORT]")
         }

@@ -1,10 +1,16 @@
 //! `golden` and `new`.
 
+use std::path::Path;
+
 use whorl_checker::printable;
 use whorl_package::Error;
-use whorl_workflow::{Change, ChangeKind, GOLDEN_PATIENCE, Regenerating, Regeneration, Scaffold};
+use whorl_workflow::{
+    Change, ChangeKind, GOLDEN_PATIENCE, ProblemKind, Regenerating, Regeneration, Scaffold,
+};
 
-use crate::arguments::{Golden, New, Running};
+use super::contest::{Done, Round, problems_in};
+use crate::arguments::{Golden, Kind, New, Running};
+use crate::report::Standing;
 use crate::setup::{Setup, check_sandbox, working};
 use crate::terminal::{self, BOLD, CAUTION, GOOD, counted, paint, say};
 use crate::{Status, ignored_flags, report};
@@ -14,7 +20,15 @@ const MAX_DIFFS: usize = 3;
 
 pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
     check_sandbox(&arguments.running)?;
-    let setup = Setup::new(&arguments.problem.place, &arguments.running)?;
+    let place = arguments.folder.as_ref().unwrap_or(&arguments.problem.place);
+    let Some(places) = problems_in(place)? else { return Ok(golden_one(place, arguments)?.status) };
+    let round =
+        Round { verb: "make the tests of", places: &places, is_json: false, ends_with_table: true };
+    round.run(|place| golden_one(place, arguments))
+}
+
+fn golden_one(place: &Path, arguments: &Golden) -> anyhow::Result<Done> {
+    let setup = Setup::new(place, &arguments.running)?;
     ignored_flags::of_answering(&arguments.running, &setup.problem);
     if arguments.running.time_limit.is_some_and(|limit| limit < GOLDEN_PATIENCE) {
         terminal::warn(format!(
@@ -30,12 +44,15 @@ pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
         let word = match (kind, arguments.check) {
             (ChangeKind::New, true) => "missing",
             (ChangeKind::New, false) => "added",
-            (ChangeKind::Changed(_), _) => "changed",
+            (ChangeKind::Changed(_) | ChangeKind::Unlocked, _) => "changed",
             (ChangeKind::Obsolete, false) => "removed",
             (ChangeKind::Unpublished, _) => "differs from hash.json:",
             _ => "stray",
         };
         say!("{} {}", paint(CAUTION, format!("{word:7}")), printable(path));
+        if matches!(kind, ChangeKind::Unlocked) {
+            say!("  it was not there, and comes out otherwise than whorl.lock records");
+        }
         if let Some(backup) = backup {
             say!("  it may have been written by hand; a copy is in {}", terminal::path(backup));
         }
@@ -73,7 +90,16 @@ pub(crate) fn golden(arguments: &Golden) -> anyhow::Result<Status> {
             "stray files are never deleted: list them under [[tests]] in whorl.toml or in generators.yaml, or remove them",
         )?;
     }
-    Ok(Status::fine_if(unpublished == 0 && (!arguments.check || changes.is_empty())))
+
+    let is_fine = unpublished == 0 && (!arguments.check || changes.is_empty());
+    let result = match (is_fine, changes.len() == strays) {
+        (false, _) => "out of date",
+        (true, false) => "updated",
+        (true, true) => "up to date",
+    };
+    let missing = setup.bench().missing_parts()?;
+    let standing = Standing { result, tests: Some(tests), missing, ..Standing::default() };
+    Ok(Done { status: Status::fine_if(is_fine), standing, document: serde_json::Value::Null })
 }
 
 fn regenerate(setup: &Setup, write: bool, reuse: bool) -> anyhow::Result<Regeneration> {
@@ -85,7 +111,13 @@ fn regenerate(setup: &Setup, write: bool, reuse: bool) -> anyhow::Result<Regener
 }
 
 pub(crate) fn new(arguments: &New) -> anyhow::Result<Status> {
-    let scaffold = Scaffold::write(&arguments.folder)?;
+    let kind = match arguments.kind {
+        Kind::Plain => ProblemKind::Plain,
+        Kind::Checker => ProblemKind::Checker,
+        Kind::Interactive => ProblemKind::Interactive,
+        Kind::Grader => ProblemKind::Grader,
+    };
+    let scaffold = Scaffold::write(&arguments.folder, kind)?;
     // The folder, even if it has a built-in problem's name.
     let place = arguments.folder.join(".");
     let made =
@@ -101,7 +133,8 @@ pub(crate) fn new(arguments: &New) -> anyhow::Result<Status> {
     }
 
     scaffold.keep();
-    say!("  edit whorl.toml, input.spec and submissions/");
+    let jury = kind.jury_file().map_or(String::new(), |name| format!(", {name}"));
+    say!("  edit whorl.toml, input.spec{jury} and submissions/");
     say!("  whorl golden    makes the tests again");
     say!("  whorl verify    checks the tests and the submissions against each other");
     Ok(Status::Fine)

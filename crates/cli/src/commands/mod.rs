@@ -5,6 +5,7 @@ pub(crate) mod audit;
 pub(crate) mod builtin;
 pub(crate) mod bundle;
 pub(crate) mod check;
+mod contest;
 mod conversation;
 pub(crate) mod doctor;
 pub(crate) mod export;

@@ -3,52 +3,33 @@
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 use serde_json::{Value, json};
 use whorl_workflow::{Verification, Verifying};
 
+use super::contest::{Done, Round, problems_in};
 use crate::arguments::Verify;
-use crate::setup::{Setup, check_sandbox, was_interrupted, working};
-use crate::terminal::{self, print_json, say};
+use crate::report::Standing;
+use crate::setup::{Setup, check_sandbox, working};
 use crate::{Status, ignored_flags, report};
 
 pub(crate) fn verify(arguments: &Verify) -> anyhow::Result<Status> {
     check_sandbox(&arguments.running)?;
-    let mut status = Status::Fine;
-    let mut documents = Vec::new();
-    let mut places = [&arguments.flagged[..], &arguments.problems].concat();
-    if places.is_empty() {
-        places.push(".".into());
+    let mut named = [&arguments.flagged[..], &arguments.problems].concat();
+    if named.is_empty() {
+        named.push(".".into());
     }
 
-    for (index, place) in places.iter().enumerate() {
-        if index > 0 && !arguments.json {
-            say!();
-        }
-        let context = || format!("cannot verify {}", place.display());
-        let mut document = match verify_one(place, arguments).with_context(context) {
-            Err(error) if was_interrupted() => return Err(error),
-            Err(error) => {
-                terminal::error(&error);
-                status = Status::Fault;
-                json!({"ok": false, "error": format!("{error:#}"), "submissions": []})
-            }
-            Ok(verification) => {
-                status = status.max(Status::fine_if(verification.is_ok()));
-                to_json(&verification)
-            }
-        };
-        document["path"] = place.to_string_lossy().into();
-        documents.push(document);
+    let mut places = Vec::new();
+    for place in &named {
+        places.extend(problems_in(place)?.unwrap_or_else(|| vec![place.clone()]));
     }
-
-    if arguments.json {
-        print_json(&json!({"problems": documents}))?;
-    }
-    Ok(status)
+    let ends_with_table = places.len() > 1 || places != named;
+    let round = Round { verb: "verify", places: &places, is_json: arguments.json, ends_with_table };
+    round.run(|place| verify_one(place, arguments))
 }
 
-fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> {
+fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Done> {
     // A built-in problem has no submissions, so a folder of its name is what must be meant.
     let is_bare_folder = place.is_dir() && place.components().count() == 1;
     let place = if is_bare_folder { &Path::new(".").join(place) } else { place };
@@ -72,7 +53,12 @@ fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Verification> 
             "no solution was run, so the answers are unchecked; put one into submissions/accepted/"
         );
     }
-    Ok(verification)
+
+    let standing = Standing::of(&verification, suite.tests.len(), bench.missing_parts()?);
+    let mut document = to_json(&verification);
+    document["tests"] = suite.tests.len().into();
+    document["missing"] = standing.missing.clone().into();
+    Ok(Done { status: Status::fine_if(verification.is_ok()), standing, document })
 }
 
 fn to_json(verification: &Verification) -> Value {
@@ -111,6 +97,7 @@ fn to_json(verification: &Verification) -> Value {
         "not_run": not_run,
         "invalid_inputs": named(&verification.invalid_inputs),
         "failed_validator_tests": named(&verification.failed_validator_tests),
+        "jury_flaws": report::jury_flaws_json(&verification.jury_flaws),
         "time_limit": time_limit,
     })
 }

@@ -9,6 +9,7 @@ use whorl_workflow::Extension;
 
 use super::evidence::{print_block, print_note, print_remark, print_start};
 use super::guess::print_spec;
+use super::{jury_flaws_json, print_jury_flaws};
 use crate::terminal::{self, BAD, BOLD, CAUTION, DIM, GOOD, counted, paint, say};
 
 const MAX_INPUTS_SHOWN: usize = 12;
@@ -28,6 +29,7 @@ pub(crate) fn print_audit(
         print_spec("There is no spec, so inputs follow this guess", spec)?;
     }
 
+    print_jury_flaws(&findings.jury_flaws)?;
     for index in 0..findings.witnesses.len().min(MAX_INPUTS_SHOWN) {
         print_holes_at(index, findings)?;
     }
@@ -82,7 +84,16 @@ fn print_holes_at(index: usize, findings: &Findings) -> anyhow::Result<()> {
                 say!("  {} {}", paint(DIM, "was"), cut(&mutant.line_before, 6));
                 say!("  {} {}", paint(DIM, "now"), cut(&mutant.line_after, 6));
             }
-            _ => say!("{label} {} passes every test, and gets {verdict} below", describe(suspect)),
+            Suspect::Cheap(cheap) => {
+                say!(
+                    "{label} {} passes {}, and gets {verdict} below",
+                    describe(suspect),
+                    printable(cheap.prize())
+                );
+            }
+            Suspect::Submission(_) => {
+                say!("{label} {} passes every test, and gets {verdict} below", describe(suspect))
+            }
         }
     }
 
@@ -122,6 +133,7 @@ fn describe(suspect: &Suspect) -> String {
             cut(&format!("line {}: {}", mutant.mutation.line, mutant.line_after), 2)
         }
         Suspect::Submission(name) => printable(name),
+        Suspect::Cheap(cheap) => printable(cheap.to_string()),
     }
 }
 
@@ -129,6 +141,18 @@ fn print_survivors(survivors: &[Suspect]) -> anyhow::Result<()> {
     let (mutants, submissions): (Vec<_>, Vec<_>) =
         survivors.iter().partition(|suspect| suspect.is_mutant());
     for submission in submissions {
+        if let Suspect::Cheap(cheap) = submission {
+            say!(
+                "{} {} passes {}",
+                paint(BAD, "hole:"),
+                describe(submission),
+                printable(cheap.prize())
+            );
+            print_note(
+                "no input is known that may join those tests; a `spec`, and a `require` for the group, say which may",
+            )?;
+            continue;
+        }
         let label = paint(BAD, "not rejected:");
         say!(
             "{label} {} passes every test and every input that was tried; give more --time",
@@ -183,7 +207,9 @@ fn print_conclusion(findings: &Findings, added: Option<&[Extension]>) -> anyhow:
         )?;
     }
 
-    let mut line = match findings.holes.len() {
+    let is_cheap = |suspect: &&Suspect| matches!(suspect, Suspect::Cheap(_));
+    let without_input = findings.not_told_apart.iter().filter(is_cheap).count();
+    let mut line = match findings.holes.len() + without_input {
         0 => paint(GOOD, "no holes found"),
         count => paint(BAD, counted(count, "hole")),
     };
@@ -199,6 +225,9 @@ fn print_conclusion(findings: &Findings, added: Option<&[Extension]>) -> anyhow:
     if !findings.disputes.is_empty() {
         let doubted = counted(findings.disputes.len(), "right solution");
         line += &format!("; {}", paint(BAD, format!("{doubted} in doubt")));
+    }
+    if let count @ 1.. = findings.jury_flaws.iter().filter(|flaw| flaw.is_fault).count() {
+        line += &format!("; {}", paint(BAD, counted(count, "jury fault")));
     }
     terminal::print_line(&line)
 }
@@ -228,6 +257,7 @@ pub(crate) fn audit_json(findings: &Findings, added: Option<&[Extension]>) -> Va
         "not_told_apart": Vec::from_iter(findings.not_told_apart.iter().map(suspect_json)),
         "too_many_points": Vec::from_iter(findings.overscored.iter().map(overscored)),
         "disagreements": Vec::from_iter(findings.disputes.iter().map(dispute)),
+        "jury_flaws": jury_flaws_json(&findings.jury_flaws),
         "missed_bounds": Vec::from_iter(findings.missed_limits.iter().map(limit)),
         "largest_valid_bytes": findings.largest_valid_bytes,
         "equal_tests": findings.equal_tests,
@@ -250,5 +280,9 @@ fn suspect_json(suspect: &Suspect) -> Value {
             "now": mutant.line_after,
         }}),
         Suspect::Submission(name) => json!({"submission": name, "mutant": null}),
+        Suspect::Cheap(cheap) => json!({"submission": cheap.to_string(), "mutant": null, "cheap": {
+            "constant": cheap.constant.as_deref().map(start_of),
+            "group": cheap.group,
+        }}),
     }
 }

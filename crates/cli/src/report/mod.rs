@@ -2,6 +2,7 @@
 
 mod audit;
 mod class;
+mod contest;
 mod csv;
 mod destination;
 mod evidence;
@@ -12,6 +13,7 @@ mod finding;
 mod guess;
 mod html;
 mod json;
+mod jury_flaws;
 mod programs;
 mod score;
 mod scoreboard;
@@ -25,6 +27,7 @@ mod verification;
 
 pub(crate) use audit::{audit_json, print_audit};
 pub(crate) use class::print_class;
+pub(crate) use contest::{Standing, print_contest};
 pub(crate) use csv::write_csv;
 pub(crate) use destination::{require_own_files, require_writable};
 pub(crate) use evidence::{
@@ -36,6 +39,7 @@ pub(crate) use finding::{Checking, Finding, print_not_compiled, print_saved};
 pub(crate) use guess::Guessed;
 pub(crate) use html::{HtmlReport, PAGE_WIDTH};
 pub(crate) use json::JsonReport;
+pub(crate) use jury_flaws::{jury_flaws_json, print_jury_flaws};
 pub(crate) use programs::write_programs;
 pub(crate) use streams::print_errors;
 pub(crate) use submission::{Details, Submission};

@@ -5,7 +5,7 @@ use whorl_judge::{Judgement, Outcome, Suite, Verdict};
 use whorl_workflow::{Checked, LimitAdvice, Peak, Verification};
 
 use super::evidence::{print_block, print_compiler_messages, print_note};
-use super::{Table, print_remark};
+use super::{Table, print_jury_flaws, print_remark};
 use crate::terminal::{self, BAD, BOLD, DIM, GOOD, counted, paint, points, say, verdict_style};
 
 const MAX_INVALID_SHOWN: usize = 10;
@@ -26,6 +26,8 @@ pub(crate) fn print_verification(
             say!("{} {}: {reason}", paint(BAD, label), printable(test));
         }
     }
+
+    print_jury_flaws(&verification.jury_flaws)?;
 
     let mut run = Vec::new();
     let mut not_run = Vec::new();
@@ -62,8 +64,12 @@ pub(crate) fn print_verification(
             format!(", {} of {} passed", count - misjudged.len(), counted(count, "validator test"))
         }
     };
+    let of_jury = match verification.jury_flaws.iter().filter(|flaw| flaw.is_fault).count() {
+        0 => String::new(),
+        count => format!(", {}", counted(count, "jury fault")),
+    };
     let submissions = counted(run.len(), "submission");
-    say!("{result}: {inputs}, {as_expected} of {submissions} as expected{of_validators}");
+    say!("{result}: {inputs}, {as_expected} of {submissions} as expected{of_validators}{of_jury}");
     Ok(())
 }
 

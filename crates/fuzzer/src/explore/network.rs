@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use whorl_spec::Dice;
-use whorl_spec::model::Graph;
+use whorl_spec::model::{Graph, TreeShape};
 
 /// A queue-based shortest path search does worst on a grid of few rows.
 const GRID_ROWS: usize = 10;
@@ -109,10 +109,15 @@ impl Network {
         count: usize,
         dice: &mut Dice,
     ) -> Vec<Edge> {
-        let has_cycles = matches!(self.skeleton, Skeleton::Grid | Skeleton::Fan);
+        let skeleton = match graph.shape {
+            Some(TreeShape::Path) => Skeleton::Path,
+            Some(TreeShape::Star) => Skeleton::Star,
+            None => self.skeleton,
+        };
+        let has_cycles = matches!(skeleton, Skeleton::Grid | Skeleton::Fan);
         let wanted_nodes = if has_cycles { count / 2 + 2 } else { count + 1 };
         let nodes = if graph.connected { nodes } else { nodes.min(wanted_nodes) };
-        let (mut edges, further) = self.skeleton.edges(nodes);
+        let (mut edges, further) = skeleton.edges(nodes);
         edges.extend(further);
         edges.truncate(count);
 

@@ -186,7 +186,8 @@ impl<'a> Renderer<'a> {
                 self.dice.below(nodes)
             };
             let any = self.dice.below(to);
-            let from = self.dice.pick(&[any, any, to.saturating_sub(1)]);
+            let usual = self.dice.pick(&[any, any, to.saturating_sub(1)]);
+            let from = graph.shape.map_or(usual, |shape| shape.parent_of(to));
             edge.set_ends(graph, (graph.first + from as i128, graph.first + to as i128));
         }
     }

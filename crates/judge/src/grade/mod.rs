@@ -34,6 +34,14 @@ impl Grade {
         if self.lower_is_better { self.score <= self.maximum } else { self.score >= self.maximum }
     }
 
+    /// The innermost groups that give points, and all that they have.
+    pub fn full_subtasks(&self) -> Vec<&Self> {
+        if self.groups.is_empty() {
+            return Vec::from_iter((self.is_best() && self.score > 0.0).then_some(self));
+        }
+        self.groups.iter().flat_map(Self::full_subtasks).collect()
+    }
+
     fn rounded(self) -> Self {
         let groups = self.groups.into_iter().map(Self::rounded).collect();
         Self { score: rounded(self.score), maximum: rounded(self.maximum), groups, ..self }

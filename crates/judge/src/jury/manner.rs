@@ -73,7 +73,10 @@ impl Judge<'_> {
         let is_acceptance = starts_with_any(said, &ACCEPTING);
         let fault = match self.manner_of(checker, case, case.answer.unwrap_or(output))? {
             Manner::RejectsByExitCode => return Ok(None),
-            _ if is_score => "it prints a score and exits with 0, as a checker for CMS does",
+            _ if is_score => {
+                let fault = "it prints a score and exits with 0, as a checker for CMS does; if it is one, its convention is `cms`";
+                return Err(blame(checker, fault.to_owned(), said).into());
+            }
             Manner::Prints if is_denial(said) => return rejection,
             Manner::Prints if !is_acceptance => "it prints its verdict and exits with 0",
             Manner::Indifferent if case.answer.is_some() || is_acceptance => {

@@ -1,6 +1,7 @@
-//! Calling checkers and interactors. `testlib`, `icpc`, `hydro` and `scorer` read what they say, and `manner`
-//! makes out one that keeps to no convention. `validator` calls input validators.
+//! Calling checkers and interactors. `testlib`, `icpc`, `cms`, `hydro` and `scorer` read what they say,
+//! and `manner` makes out one that keeps to no convention. `validator` calls input validators.
 
+pub(crate) mod cms;
 mod hydro;
 mod icpc;
 mod manner;
@@ -20,7 +21,7 @@ use crate::ending::{blame, fault};
 use crate::{Case, Convention, Error, Fault, Judge, Judgement, Passes, Program, Scorer};
 
 const INPUT: &str = "input";
-pub(crate) const OUTPUT: &str = "output";
+const OUTPUT: &str = "output";
 const ANSWER: &str = "answer";
 const WITHOUT_ANSWER: &str = "with no reference, the output itself stood in for the answer";
 
@@ -29,6 +30,7 @@ impl Convention {
         match self {
             Self::Testlib => testlib::ACCEPTS,
             Self::Icpc => icpc::ACCEPTS,
+            Self::Cms => 0,
         }
     }
 
@@ -50,13 +52,49 @@ impl Judge<'_> {
         limits
     }
 
-    /// The call of a checker, or with an empty `output` that of an interactor.
-    pub(crate) fn jury_run<'a>(
+    pub(crate) fn interactor_run<'a>(&self, case: &Case<'a>, answer: &'a [u8]) -> Run<'a> {
+        let mut run = self.jury_run(case, answer, b"");
+        match self.rules().convention {
+            Convention::Testlib => run.collect.push(OUTPUT),
+            Convention::Icpc => {}
+            Convention::Cms => {
+                let pipes = [cms::FROM_SOLUTION, cms::TO_SOLUTION];
+                run.input = case.input;
+                run.files = vec![(cms::INPUT, case.input)];
+                run.arguments = pipes.map(Argument::Scratch).to_vec();
+                run.named_pipes = Some(pipes);
+            }
+        }
+        run
+    }
+
+    /// What an interactor has decided, with what it leaves to the checkers as the output.
+    pub(crate) fn read_interactor(
         &self,
-        case: &Case<'a>,
-        answer: &'a [u8],
-        output: &'a [u8],
-    ) -> Run<'a> {
+        interactor: &Program,
+        execution: &mut Execution,
+        case: &Case,
+    ) -> (Result<Judgement, Fault>, Vec<u8>) {
+        let rules = self.rules();
+        // A manager gives no score where there is a checker.
+        let leaves_verdict = rules.convention == Convention::Cms
+            && !rules.checkers.is_empty()
+            && execution.ending == Ending::Exited(0);
+        let decision = if leaves_verdict {
+            Ok(Judgement::accepted())
+        } else {
+            self.read_decision(interactor, execution, case)
+        };
+        let output = match rules.convention {
+            Convention::Testlib => execution.collected.pop().flatten().unwrap_or_default(),
+            Convention::Icpc => Vec::new(),
+            Convention::Cms => std::mem::take(&mut execution.output),
+        };
+        (decision, output)
+    }
+
+    /// The call of a checker.
+    fn jury_run<'a>(&self, case: &Case<'a>, answer: &'a [u8], output: &'a [u8]) -> Run<'a> {
         // A home-made checker may read the output there, whatever its convention.
         let mut run = Run::new(output, self.jury_limits());
         run.unwanted = case.unwanted;
@@ -76,6 +114,10 @@ impl Judge<'_> {
                     run.collect_folder = Some(icpc::FEEDBACK);
                 }
                 [INPUT, ANSWER, icpc::FEEDBACK]
+            }
+            Convention::Cms => {
+                run.files.push((OUTPUT, output));
+                [INPUT, ANSWER, OUTPUT]
             }
         };
         run.arguments = names.map(Argument::Scratch).to_vec();
@@ -163,6 +205,7 @@ impl Judge<'_> {
                 hydro::decision(code, execution, case.options())
             }
             Convention::Testlib => testlib::decision(code, execution, case.options()),
+            Convention::Cms => cms::decision(code, execution),
             Convention::Icpc => {
                 icpc::decision(code, execution, case.options(), self.rules().passes)
             }

@@ -2,7 +2,7 @@
 
 use whorl_runner::{Argument, Ending, Execution, Run, Signal};
 
-use super::built;
+use super::{built, cms};
 use crate::crash::{self, Uncaught};
 use crate::{Case, Convention, Error, Judge, Program, TestOptions};
 
@@ -33,6 +33,11 @@ impl Validator {
 
     /// The arguments of each run that it takes to validate an input.
     pub fn calls(&self, options: &TestOptions) -> Vec<Vec<String>> {
+        if let Some(listed) = &options.validator_calls {
+            let own = listed.iter().filter(|(name, _)| *name == self.name);
+            return own.map(|(_, arguments)| arguments.clone()).collect();
+        }
+
         let arguments = self.arguments(options);
         if !self.takes_group
             || options.groups.is_empty()
@@ -80,6 +85,10 @@ impl Judge<'_> {
         run.unwanted = case.unwanted;
         run.arguments = arguments.iter().cloned().map(Argument::Text).collect();
         run.files = files.iter().map(|(name, bytes)| (*name, &bytes[..])).collect();
+        if validator.convention == Convention::Cms {
+            run.files.push((cms::INPUT, case.input));
+            run.arguments.insert(0, Argument::Scratch(cms::INPUT));
+        }
 
         let execution = self.runner().run(built(&validator.program)?, &run)?;
         let how = match execution.ending {

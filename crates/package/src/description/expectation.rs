@@ -4,7 +4,7 @@ use std::path::Path;
 
 use globset::GlobMatcher;
 use whorl_judge::Verdict::{self, *};
-use whorl_judge::{Outcome, Results, Suite};
+use whorl_judge::{Outcome, Results, Suite, Test};
 use whorl_runner::Source;
 
 pub const AC: &[Verdict] = &[Accepted];
@@ -32,7 +32,7 @@ pub struct JurySubmission {
 #[derive(Clone, Default)]
 pub struct Expectation {
     /// The tests that it speaks of, where not all.
-    pub scope: Option<GlobMatcher>,
+    pub scope: Option<Scope>,
     /// What any test may get. Empty allows anything.
     pub permitted: Vec<Verdict>,
     /// What some test must get one of. Empty asks for nothing.
@@ -44,6 +44,23 @@ pub struct Expectation {
     pub sets_time_limit: bool,
     /// Whether the required verdict, given first, excuses others after it.
     pub first_verdict_suffices: bool,
+}
+
+#[derive(Clone)]
+pub enum Scope {
+    /// Those whose names, or folders, match.
+    Tests(GlobMatcher),
+    /// Those of a subtask, which need be run only until one is rejected.
+    Subtask(String),
+}
+
+impl Scope {
+    fn is_of_group(&self, group: &str) -> bool {
+        match self {
+            Self::Tests(pattern) => pattern.is_match(group),
+            Self::Subtask(name) => name == group,
+        }
+    }
 }
 
 pub enum Breach {
@@ -79,10 +96,14 @@ impl Expectation {
         })
     }
 
-    pub fn covers(&self, test: &str) -> bool {
-        let matches =
-            |scope: &GlobMatcher| Path::new(test).ancestors().any(|part| scope.is_match(part));
-        self.scope.as_ref().is_none_or(matches)
+    pub fn covers(&self, test: &Test) -> bool {
+        match &self.scope {
+            None => true,
+            Some(Scope::Subtask(name)) => test.options.groups.contains(name),
+            Some(Scope::Tests(pattern)) => {
+                Path::new(&test.name).ancestors().any(|part| pattern.is_match(part))
+            }
+        }
     }
 
     pub fn breach(&self, outcome: &Outcome, suite: &Suite) -> Option<Breach> {
@@ -93,8 +114,8 @@ impl Expectation {
         let tests = || {
             results
                 .judged()
+                .filter(|(index, _)| self.covers(&suite.tests[*index]))
                 .map(|(index, judgement)| (&suite.tests[index].name, judgement.verdict))
-                .filter(|(name, _)| self.covers(name))
         };
         if let Some((name, verdict)) = tests().find(|(_, verdict)| !self.permits(*verdict)) {
             let overall = results.grade.as_ref().map_or(results.verdict(), |grade| grade.verdict);
@@ -110,10 +131,24 @@ impl Expectation {
         if !self.required.is_empty()
             && !tests().any(|(_, verdict)| self.required.contains(&verdict))
         {
-            let wanted: Vec<_> = self.required.iter().map(|verdict| verdict.code()).collect();
-            return Some(Breach::Plain(format!("no test gives it {}", wanted.join(" or "))));
+            let wanted = Vec::from_iter(self.required.iter().map(|verdict| verdict.code()));
+            let wanted = wanted.join(" or ");
+            let Some(Scope::Subtask(subtask)) = &self.scope else {
+                return Some(Breach::Plain(format!("no test gives it {wanted}")));
+            };
+            // The score is the same, and which rejection comes first depends on the machine.
+            return Some(match tests().find(|(_, verdict)| !verdict.is_accepted()) {
+                Some((_, verdict)) => Breach::Tolerated(format!(
+                    "it fails subtask {subtask} by {verdict}, not {wanted}"
+                )),
+                None => Breach::Plain(format!("it passes subtask {subtask}")),
+            });
         }
-        self.breach_of_score(results).map(Breach::Plain)
+        let of_score = self.breach_of_score(results)?;
+        Some(Breach::Plain(match &self.scope {
+            Some(Scope::Subtask(subtask)) => format!("in subtask {subtask}, {of_score}"),
+            _ => of_score,
+        }))
     }
 
     pub(crate) fn is_about_points(&self) -> bool {
@@ -127,7 +162,7 @@ impl Expectation {
 
         let mut pending = vec![whole];
         while let Some(grade) = pending.pop() {
-            if self.scope.as_ref().is_some_and(|scope| !scope.is_match(&grade.name)) {
+            if self.scope.as_ref().is_some_and(|scope| !scope.is_of_group(&grade.name)) {
                 pending.extend(&grade.groups);
             } else if self.partial && !grade.verdict.is_accepted() && grade.score <= 0.0 {
                 return Some(format!("the grader gives it {} and no points", grade.verdict));
@@ -151,7 +186,10 @@ impl Expectation {
 impl JurySubmission {
     /// Whether it is meant to earn only some of the points.
     pub fn is_partial(&self) -> bool {
-        !self.must_pass() && self.expectations.iter().any(Expectation::is_about_points)
+        let speaks_of_points = |expectation: &Expectation| {
+            expectation.is_about_points() || matches!(expectation.scope, Some(Scope::Subtask(_)))
+        };
+        !self.must_pass() && self.expectations.iter().any(speaks_of_points)
     }
 
     pub fn must_pass(&self) -> bool {

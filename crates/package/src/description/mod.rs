@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use expectation::REJECTED;
-pub use expectation::{AC, Breach, Expectation, JurySubmission, RTE, TLE, WA};
+pub use expectation::{AC, Breach, Expectation, JurySubmission, RTE, Scope, TLE, WA};
 pub use groups::{GroupConfig, count_as_one, score_by};
 pub use icpc::IcpcPackage;
 pub use overrides::Overrides;
@@ -29,6 +29,7 @@ use crate::archive::Unpacked;
 use crate::{Error, files};
 
 pub const CONFIG_FILE: &str = "whorl.toml";
+pub const LOCK_FILE: &str = "whorl.lock";
 
 /// A problem: its limits, its tools and where its tests are. Opening one runs nothing.
 #[derive(Default)]
@@ -39,6 +40,8 @@ pub struct Problem {
     /// Empty for a built-in problem.
     pub root: PathBuf,
     pub format: Format,
+    /// Whether its solutions are compiled as CMS does it.
+    pub is_for_cms: bool,
     /// Where its statement is.
     pub url: Option<String>,
     /// Whether a plain folder was opened for one solution, wherever that lies.
@@ -86,6 +89,7 @@ pub struct Jury {
     pub checkers: Vec<Source>,
     pub interactor: Option<Source>,
     pub graders: Vec<Grader>,
+    pub grader_role: GraderRole,
     pub validators: Vec<(Source, Convention)>,
     pub reference: Option<Tool>,
     /// The user's stand-in for the reference, which is right but may be slow.
@@ -128,7 +132,7 @@ pub enum Format {
     Plain,
     Builtin,
     Icpc(IcpcPackage),
-    /// A file lists its tests, as in Polygon, Library Checker, Hydro and Luogu.
+    /// A file lists its tests, as in Polygon, Library Checker, Hydro, Luogu, CMS and tps.
     Listed(Suite),
 }
 
@@ -158,6 +162,17 @@ pub struct Grader {
     pub path: PathBuf,
     /// Their ids. Empty stands for all.
     pub languages: Vec<&'static str>,
+}
+
+#[derive(Default)]
+pub enum GraderRole {
+    /// They are built with every solution in their languages.
+    #[default]
+    Library,
+    /// They start the program and import the solution by this name, so no other language will do.
+    Caller { module: String },
+    /// Nothing names them, so they go only with a solution that has no `main`.
+    Spare,
 }
 
 /// A reference or a generator.

@@ -129,7 +129,14 @@ impl Problem {
         if overrides.checker.is_some() || overrides.interactor.is_some() {
             let keeps_interactor = overrides.interactor.is_none() && self.jury.interactor.is_some();
             if !keeps_interactor {
-                self.rules.convention = Convention::default();
+                let is_own = |source: &Source| {
+                    let mut named = overrides.checker.iter().chain(&overrides.interactor);
+                    named.any(|path| files::is_same(path, &source.path))
+                };
+                if !self.jury.checkers.iter().chain(&self.jury.interactor).any(is_own) {
+                    self.rules.convention = Convention::default();
+                    self.rules.solution_opens_pipes = false;
+                }
                 self.jury.interactor = overrides.interactor.map(|path| self.tool(path));
             }
             self.jury.checkers = Vec::from_iter(overrides.checker.map(|path| self.tool(path)));

@@ -60,6 +60,13 @@ pub struct Listing {
     pub foreign_file: Option<&'static str>,
     /// Settings files of groups, and their texts.
     pub group_files: Vec<(PathBuf, String)>,
+    /// Files among the tests that the other tool keeps for itself.
+    pub foreign_notes: Vec<PathBuf>,
+    /// What every input that is made starts with, and ends with.
+    pub header: String,
+    pub footer: String,
+    /// A program that prints the list. Until [`Problem::take_list`] gets that, there are no tests.
+    pub printer: Option<Source>,
     /// What is amiss, which matters to `golden` and `verify`.
     pub warnings: Vec<String>,
     /// Why it cannot be used, which does not keep the tests that are there from being judged.
@@ -99,6 +106,15 @@ impl Script {
 impl Origin {
     pub fn script(&self) -> Option<&Script> {
         if let Self::Script(script) = self { Some(script) } else { None }
+    }
+
+    /// Those of its generator, in all attempts.
+    pub fn arguments(&self) -> Vec<String> {
+        if let Self::Generator { arguments, .. } = self {
+            return arguments.clone();
+        }
+        let generator = self.script().and_then(|script| script.generator.as_ref());
+        generator.map_or(Vec::new(), |(_, attempts)| attempts.concat())
     }
 
     pub fn generator(&self) -> Option<&Tool> {

@@ -11,6 +11,8 @@ use crate::{Error, Problem, files};
 
 /// The best first.
 const STATEMENT_EXTENSIONS: [&str; 5] = ["md", "tex", "html", "htm", "txt"];
+const STATEMENT_FOLDERS: [&str; 5] =
+    ["statement", "problem_statement", "testo", "statements/english", "statements/russian"];
 pub(super) const BRUTE_FORCE_NAMES: [&str; 3] = ["brute", "naive", "slow"];
 
 impl Problem {
@@ -26,6 +28,34 @@ impl Problem {
             text: files::read_text(&path)?,
             origin: files::without_dot(&path),
         }))
+    }
+
+    /// Wherever a setter's format keeps them, those in English first.
+    pub fn statement_files(&self) -> Result<Vec<PathBuf>, Error> {
+        let is_named = |path: &PathBuf| {
+            let name = files::name_of(path).to_lowercase();
+            ["statement", "problem.", "problem_", "task."]
+                .iter()
+                .any(|start| name.starts_with(start))
+        };
+        let mut paths = files::entries(&self.root)?;
+        paths.retain(is_named);
+        for folder in STATEMENT_FOLDERS {
+            paths.extend(files::entries(&self.root.join(folder))?);
+        }
+
+        let is_document = |path: &PathBuf| {
+            files::has_extension_among(path, &STATEMENT_EXTENSIONS)
+                || files::has_extension(path, "pdf")
+        };
+        paths.retain(is_document);
+        paths.sort_by_key(|path| {
+            let stem = files::stem_of(path).to_lowercase();
+            let is_english =
+                [".en", "english", "problem", "statement"].iter().any(|end| stem.ends_with(end));
+            !is_english
+        });
+        Ok(paths)
     }
 
     fn statement_file(&self, share: &Share) -> Option<PathBuf> {

@@ -10,7 +10,9 @@ use whorl_spec::Spec;
 
 use super::recipes::TestConfig;
 use super::values::{mebibytes, named_file, named_tool, seconds};
-use crate::description::{CONFIG_FILE, Format, Grader, GroupConfig, NamePatterns, Teaching, globs};
+use crate::description::{
+    CONFIG_FILE, Format, Grader, GraderRole, GroupConfig, NamePatterns, Teaching, globs,
+};
 use crate::{Error, Overrides, Problem, files};
 
 #[derive(Deserialize, Default)]
@@ -80,8 +82,10 @@ pub(super) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
         None => None,
         Some("testlib") => Some(Convention::Testlib),
         Some("icpc") => Some(Convention::Icpc),
+        Some("cms") => Some(Convention::Cms),
         Some(other) => {
-            let reason = format!("`convention` is \"testlib\" or \"icpc\", not \"{other}\"");
+            let reason =
+                format!("`convention` is \"testlib\", \"icpc\" or \"cms\", not \"{other}\"");
             return Err(Error::at(path)(reason));
         }
     };
@@ -126,6 +130,11 @@ pub(super) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
         problem.jury.generator = Some(named_tool(problem, path, &name, Trust::Trusted)?);
     }
 
+    if !config.graders.all().is_empty() && !matches!(problem.jury.grader_role, GraderRole::Library)
+    {
+        problem.jury.graders.clear();
+        problem.jury.grader_role = GraderRole::Library;
+    }
     for name in config.graders.all() {
         let grader = Grader::by_extension(named_file(problem, path, name)?);
         let unknown = || format!("the grader `{name}` is not in C, C++, Java, Python or Rust");

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::olympiad::{italian, tps};
 use super::yaml::Yaml;
 use super::{hydro, library_checker, luogu};
 use crate::{Error, Problem, files};
@@ -9,21 +10,24 @@ use crate::{Error, Problem, files};
 const HYDRO_FILE: &str = "testdata/config.yaml";
 
 /// Each with its judge.
-const READABLE: [(&str, &str); 5] = [
+const READABLE: [(&str, &str); 8] = [
     (HYDRO_FILE, "Hydro"),
     ("testdata/config.yml", "Hydro"),
     ("config.yaml", "Hydro"),
     ("config.yml", "Luogu"),
     (library_checker::FILE, "Library Checker"),
+    (italian::ORIGINAL, "CMS"),
+    (italian::FILE, "CMS"),
+    (tps::FILE, "tps"),
 ];
 /// Each with its judge, and words that tell it from another tool's file of that name.
-const UNREADABLE: [(&str, &str, &[&str]); 7] = [
+const UNREADABLE: [(&str, &str, &[&str]); 6] = [
     ("config.ini", "Vijos", &["|"]),
     ("data.yml", "SYZOJ", &["subtasks", "inputFile", "specialJudge"]),
     ("problem.conf", "UOJ", &["n_tests", "time_limit", "use_builtin"]),
     ("init.yml", "DMOJ", &["test_cases", "archive", "checker"]),
-    ("task.yaml", "CMS", &["time_limit", "timeout", "n_input", "score_type", "memory_limit"]),
-    ("problem.json", "tps", &["time_limit", "memory_limit"]),
+    // What tps exports for CMS has no `subtasks.json`.
+    (tps::FILE, "tps", &["time_limit", "memory_limit"]),
     ("config", "pisek", &["[task]", "[tests]"]),
 ];
 
@@ -33,6 +37,10 @@ pub(super) fn read(problem: &mut Problem, mut may_read: bool) -> Result<(), Erro
         let name = Path::new(name);
         let folder = problem.root.join(name.with_file_name(""));
         let Some(path) = files::find(&folder, &files::name_of(name)) else { continue };
+        let is_made_from_original = name == italian::FILE && problem.is_for_cms;
+        if is_made_from_original || !is_judges(problem, name, &path) {
+            continue;
+        }
         if may_read && read_file(problem, name, &path)? {
             may_read = false;
             continue;
@@ -81,8 +89,23 @@ fn unreadable_files(root: &Path) -> Vec<(PathBuf, &'static str)> {
     found
 }
 
+/// Other tools have files of these names too.
+fn is_judges(problem: &Problem, name: &Path, path: &Path) -> bool {
+    match name.to_str() {
+        Some(italian::FILE | italian::ORIGINAL) => italian::is_own(path),
+        Some(tps::FILE) => tps::is_own(&problem.root),
+        _ => true,
+    }
+}
+
 /// Returns whether the file is of a known kind.
 fn read_file(problem: &mut Problem, name: &Path, path: &Path) -> Result<bool, Error> {
+    if name == italian::FILE || name == italian::ORIGINAL {
+        return italian::read(problem, path).map(|()| true);
+    }
+    if name == tps::FILE {
+        return tps::read(problem, path).map(|()| true);
+    }
     if name == library_checker::FILE {
         if !library_checker::is_problem(&problem.root) {
             return Ok(false);

@@ -5,6 +5,7 @@ mod cargo_compete;
 mod companion;
 mod companions;
 mod config;
+mod contest;
 mod editors;
 mod heuristic;
 mod hydro;
@@ -15,6 +16,7 @@ mod library_checker;
 mod luogu;
 mod misnamed;
 mod naming;
+mod olympiad;
 mod ownership;
 mod pairing;
 mod plain;
@@ -29,6 +31,7 @@ use std::path::Path;
 pub use beside::{BESIDE_FILES, BESIDE_FOLDERS, options_beside};
 pub use companion::{Task, dialogue_file};
 pub use config::{Preferences, parse as parse_toml, read_spec};
+pub use contest::Contest;
 pub use editors::{CPH_FOLDER, is_editor_file};
 pub use icpc::{Expected, GROUP_FILES, ValidatorTest, icpc_options_at, validator_tests};
 pub use latest::{BUNDLE_MARK, solutions_in};
@@ -114,6 +117,9 @@ fn open_files(place: &Path, solution: Option<&Path>) -> Result<Problem, Error> {
         }
     }
 
+    if matches!(problem.format, Format::Plain) {
+        plain::add_spare_graders(&mut problem);
+    }
     if let (Format::Plain, Some(solution)) = (&problem.format, solution) {
         problem.is_for_one_solution = true;
         heuristic::read_tools(&mut problem);

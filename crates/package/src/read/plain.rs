@@ -8,6 +8,7 @@ use whorl_judge::{Data, Test};
 
 use super::pairing::{Role, classify};
 use super::{BESIDE_FOLDERS, Unanswered, options_beside, submissions};
+use crate::description::{Grader, GraderRole};
 use crate::{Error, Problem, files};
 
 /// The extension of what a solution printed on a saved case.
@@ -50,6 +51,15 @@ pub(super) fn read(problem: &mut Problem) -> Result<(), Error> {
     problem.rules.output_file = named("output.name")?;
     problem.submissions = submissions::by_folder(problem, false)?;
     Ok(())
+}
+
+/// As in what an olympiad hands out.
+pub(super) fn add_spare_graders(problem: &mut Problem) {
+    let paths = ["grader.c", "grader.cpp"].map(|name| files::find(&problem.root, name));
+    problem.jury.graders.extend(paths.into_iter().flatten().filter_map(Grader::by_extension));
+    if !problem.jury.graders.is_empty() {
+        problem.jury.grader_role = GraderRole::Spare;
+    }
 }
 
 pub(super) fn possible_checkers(folder: &Path) -> Result<Vec<PathBuf>, Error> {

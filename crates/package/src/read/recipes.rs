@@ -1,6 +1,7 @@
 //! The `[[tests]]` of `whorl.toml`.
 
 use std::collections::HashSet;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -8,8 +9,10 @@ use whorl_runner::Trust;
 use whorl_spec::Scale;
 
 use super::values::{MAX_TESTS, named_tool};
-use crate::description::{Format, Origin, Recipe};
+use crate::description::{Format, LOCK_FILE, Origin, Recipe};
 use crate::{Error, Problem, files};
+
+const NAMES_LOOKED_FOR: usize = 20;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -38,6 +41,14 @@ impl TestConfig {
 
         let mut recipes = Vec::new();
         let mut names = HashSet::new();
+        let lock = files::read_text_if_any(&problem.root.join(LOCK_FILE))?;
+        let recorded = lock.lines().filter_map(|line| Some(line.split_once("  ")?.1.trim_end()));
+        let recorded = HashSet::<_>::from_iter(recorded.map(|name| problem.root.join(name)));
+        let folder = problem.tests_folder();
+        let is_known = |name: &str| {
+            let input = files::with_suffix(&folder.join(name), "in");
+            recorded.contains(&input) || input.is_file()
+        };
         for test in listed {
             let invalid = |reason: &str| Error::at(file)(format!("test `{}`: {reason}", test.name));
             let Some((first, last)) = test.each.as_deref().map_or(Some((0, 0)), range) else {
@@ -57,10 +68,9 @@ impl TestConfig {
                 ));
             }
 
-            // Equal widths keep the names in order.
-            let width = last.to_string().len();
+            let width = test.width(first..=last, &is_known);
             for number in first..=last {
-                let name = test.name.replace("{n}", &format!("{number:0width$}"));
+                let name = test.name_at(number, width);
                 if !names.insert(name.to_lowercase()) {
                     return Err(invalid("two tests have this name; with `each`, put {n} into it"));
                 }
@@ -71,6 +81,22 @@ impl TestConfig {
             }
         }
         Ok(recipes)
+    }
+
+    fn name_at(&self, number: u64, width: usize) -> String {
+        self.name.replace("{n}", &format!("{number:0width$}"))
+    }
+
+    /// Equal widths keep the names in order. Once tests are made, their names stay.
+    fn width(&self, numbers: RangeInclusive<u64>, is_known: &dyn Fn(&str) -> bool) -> usize {
+        let usual = numbers.end().to_string().len();
+        let known = |width: &usize| {
+            let first_few = numbers.clone().take(NAMES_LOOKED_FOR);
+            first_few.filter(|&number| is_known(&self.name_at(number, *width))).count()
+        };
+        let widest = MAX_TESTS.to_string().len();
+        // Of those that are as good, the last counts.
+        (1..=widest).chain([usual]).max_by_key(known).unwrap_or(usual)
     }
 
     /// `None` if the keys contradict one another.

@@ -66,6 +66,12 @@ impl Languages {
         }
     }
 
+    /// Whether a source is in a language that has a `main` function, and defines one.
+    pub fn defines_main(&self, path: &Path) -> bool {
+        let text = fs::read(path).unwrap_or_default();
+        self.of_file(path).and_then(|language| defines_main(&text, language)).unwrap_or(false)
+    }
+
     pub fn entry_points_among(
         &self,
         files: impl IntoIterator<Item = PathBuf>,

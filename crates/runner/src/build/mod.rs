@@ -118,6 +118,12 @@ impl Runner {
         Ok(self.gather(source, &entry, language)?.originals)
     }
 
+    /// The file at which a trusted program starts, and the modules that it imports.
+    pub fn code_of(&self, source: &Source) -> Result<Vec<PathBuf>, Error> {
+        let (language, entry) = self.identify(source)?;
+        Ok(Companions::of(&entry, language).code)
+    }
+
     /// What the compiler of a source gets.
     pub fn bundle(&self, source: &Source) -> Result<Bundle, Error> {
         let (language, entry) = self.identify(source)?;

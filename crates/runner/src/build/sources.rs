@@ -134,7 +134,8 @@ impl Sources {
                 language.family == Some(Family::C) || source.added_files.contains(&path);
             let has_main = main_tells && defines_main(&gatherer.files[&place], language)?;
             // Of several scripts, the teacher names the start first.
-            let starts_harness = source.is_in_harness && language.main.is_none();
+            let is_called = source.is_in_harness || source.module_name.is_some();
+            let starts_harness = is_called && language.main.is_none();
             if is_unit(&path) && (is_called_main(&path) || has_main || starts_harness) {
                 drivers.push(place);
             }
@@ -208,6 +209,14 @@ impl Sources {
             withheld,
             own_bytes,
         };
+        if let Some(name) = &source.module_name
+            && language.family != Some(Family::C)
+            && own_entry != entry
+        {
+            let own = relative(&own_entry);
+            let extension = own.extension().unwrap_or_default();
+            sources.rename(&own, &own.with_file_name(name).with_extension(extension));
+        }
         sources.settle_extensions(language);
         if matches!(language.family, Some(Family::C | Family::Java)) {
             sources.settle_letters();

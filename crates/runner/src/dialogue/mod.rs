@@ -18,11 +18,13 @@ use crate::launch::{ATTENTION, MAX_WALL_STRETCH};
 use crate::platform::ready_among;
 use crate::{Ending, Error, Exceeded, Executable, Execution, Run, Runner};
 
+/// How often it is tried whether a program has opened its named pipe.
+const CONNECTION_POLL: Duration = Duration::from_millis(1);
+
 #[derive(Debug, Clone)]
 pub struct Dialogue {
-    /// The solution's run, without output.
+    /// Its output is only what it has printed beside named pipes.
     pub solution: Execution,
-    /// The interactor's run, without output.
     pub interactor: Execution,
     pub first_to_end: Speaker,
     pub transcript: Transcript,
@@ -55,7 +57,9 @@ impl Runner {
 
         let mut idleness = Idleness::new(longest_standstill);
         while tested.report.is_none() || jury.report.is_none() {
-            let ended = wait([&jury, &tested], limit)?;
+            let is_connecting = [jury.connect(), tested.connect()].contains(&true);
+            let timeout = if is_connecting { CONNECTION_POLL } else { ATTENTION };
+            let ended = wait([&jury, &tested], limit, timeout)?;
             if self.settings.cancel.is_set() || (solution_run.unwanted)() {
                 return Err(Error::Cancelled);
             }
@@ -88,8 +92,9 @@ impl Runner {
         }
 
         let conclude = |party: Party, program, run: &Run| {
+            let printed = party.printed(run.limits.output_bytes)?;
             let report = party.report.expect("the loop ends when both have reported");
-            let execution = run.conclude(program, &party.launcher, report, Vec::new());
+            let execution = run.conclude(program, &party.launcher, report, printed);
             self.keep_launcher(party.launcher);
             execution
         };
@@ -103,7 +108,7 @@ impl Runner {
 }
 
 /// Waits until there is something to do, and says whose report has come.
-fn wait(parties: [&Party; 2], limit: usize) -> io::Result<[bool; 2]> {
+fn wait(parties: [&Party; 2], limit: usize, timeout: Duration) -> io::Result<[bool; 2]> {
     let mut events = parties.map(|party| party.launcher.readiness()).to_vec();
     for (party, other) in [(parties[0], parties[1]), (parties[1], parties[0])] {
         if let Some(output) = &party.output
@@ -117,6 +122,6 @@ fn wait(parties: [&Party; 2], limit: usize) -> io::Result<[bool; 2]> {
             events.push(input.readiness());
         }
     }
-    let ready = ready_among(&events, ATTENTION)?;
+    let ready = ready_among(&events, timeout)?;
     Ok([ready[0], ready[1]])
 }

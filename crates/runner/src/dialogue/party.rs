@@ -1,12 +1,14 @@
 //! One side of a conversation.
 
 use std::collections::VecDeque;
+use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
 use std::time::Duration;
 
 use super::Speaker;
 use crate::launch::Report;
-use crate::platform::{Activity, Incoming, Launcher, Outgoing, handle};
+use crate::platform::{Activity, Incoming, Launcher, NamedPipes, Outgoing, files, handle};
+use crate::run::read_from_start;
 use crate::text_mode::piece_without_text_mode;
 use crate::{Ending, Error, Exceeded, Executable, Run, Runner};
 
@@ -19,6 +21,8 @@ pub(super) struct Party {
     pub input: Option<Outgoing>,
     /// What it has said that the other side has not taken.
     pub undelivered: VecDeque<u8>,
+    /// Where it talks through those, with the file that its standard output then is.
+    named_pipes: Option<(NamedPipes, File)>,
     pub report: Option<Report>,
     stopped_for: Option<Ending>,
     /// How much longer it may keep the other side waiting.
@@ -41,19 +45,52 @@ impl Party {
             launch.environment.push(("PYTHONUNBUFFERED".into(), "1".into()));
         }
 
-        let (input, far_input) = Outgoing::pipe()?;
-        let (output, far_output) = Incoming::pipe()?;
-        launcher.launch(launch, &[handle(&far_input), handle(&far_output)])?;
+        let (input, output, named_pipes) = if let Some(names) = run.named_pipes {
+            let [read, written] = names.map(|name| launcher.scratch().join(name));
+            let (pipes, output) = NamedPipes::make(&read, &written)?;
+            launch.placed_files += names.len();
+            let given = runner.stream_file()?;
+            let printed = runner.stream_file()?;
+            files::write_all_at(&given, run.input, 0)?;
+            launcher.launch(launch, &[handle(&given), handle(&printed)])?;
+            (None, output, Some((pipes, printed)))
+        } else {
+            let (input, far_input) = Outgoing::pipe()?;
+            let (output, far_output) = Incoming::pipe()?;
+            launcher.launch(launch, &[handle(&far_input), handle(&far_output)])?;
+            (Some(input), output, None)
+        };
         Ok(Self {
             speaker,
             launcher,
             output: Some(output),
-            input: Some(input),
+            input,
+            named_pipes,
             undelivered: VecDeque::new(),
             report: None,
             stopped_for: None,
             idle_allowance: run.limits.wall,
         })
+    }
+
+    /// Returns whether it has yet to open the pipe that it reads, for which nothing can be waited.
+    pub(super) fn connect(&mut self) -> bool {
+        let Some((pipes, _)) = &mut self.named_pipes else { return false };
+        if let Some(input) = pipes.connect() {
+            self.input = Some(input);
+        }
+        !pipes.is_connected() && self.report.is_none()
+    }
+
+    /// What it has printed beside the conversation.
+    pub(super) fn printed(&self, limit: u64) -> io::Result<Vec<u8>> {
+        self.named_pipes.as_ref().map_or(Ok(Vec::new()), |(_, file)| read_from_start(file, limit))
+    }
+
+    fn release_output(&mut self) {
+        if let Some((pipes, _)) = &mut self.named_pipes {
+            pipes.release();
+        }
     }
 
     /// `None` once it has ended.
@@ -83,6 +120,7 @@ impl Party {
             report.ending = reason;
         }
         self.report = Some(report);
+        self.release_output();
         Ok(())
     }
 
@@ -107,6 +145,7 @@ impl Party {
                         record(self.speaker, &said);
                     }
                     self.undelivered.extend(&*said);
+                    self.release_output();
                     has_moved = true;
                 }
                 Err(_) => {}
@@ -126,7 +165,10 @@ impl Party {
             }
         }
 
-        if self.report.is_some() && self.output.is_none() && self.undelivered.is_empty() {
+        // A manager may close its pipe to say that nothing follows, and then wait for the answer.
+        let has_finished = self.report.is_some()
+            || (self.speaker == Speaker::Interactor && self.named_pipes.is_some());
+        if has_finished && self.output.is_none() && self.undelivered.is_empty() {
             other.input = None;
         }
         has_moved

@@ -28,6 +28,7 @@ use linux as native;
 pub use native::keep_on_core;
 pub(crate) use native::{HABITS, guards, memory_file, own_executable, prefer_huge_pages};
 pub use system::files;
+pub(crate) use system::named_pipes::NamedPipes;
 pub use system::signals::signal_name;
 pub(crate) use system::signals::{ending_of, set_on_interrupt};
 pub(crate) use system::streams::{

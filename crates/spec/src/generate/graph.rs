@@ -45,7 +45,11 @@ pub(super) fn edges(
     let used = nodes.min(2 * count + 2);
     let mut edges = Vec::with_capacity(count);
     if graph.connected || graph.is_forest() || dice.chance(30) {
-        edges.extend(parents(dice, used).into_iter().zip(1..));
+        let parents = match graph.shape {
+            Some(shape) => (1..used).map(|node| shape.parent_of(node)).collect(),
+            None => parents(dice, used),
+        };
+        edges.extend(parents.into_iter().zip(1..));
         dice.shuffle(&mut edges);
         edges.truncate(count);
         if graph.has_two_ways() && dice.chance(50) {

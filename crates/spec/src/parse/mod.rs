@@ -4,6 +4,7 @@ mod arithmetic;
 mod cursor;
 mod domains;
 mod fields;
+mod forms;
 mod narrowing;
 mod structures;
 

@@ -1,6 +1,7 @@
 //! A spec with further conditions on its names, as a subtask has them.
 
 use super::cursor::{Cursor, Parsed};
+use super::forms::FormCondition;
 use super::{Parser, Shape};
 use crate::expression::{Aspect, Expr, Operator, Var};
 use crate::model::{Block, Bounds, Content, Item, Kind, Repeat, Sum, Variable};
@@ -12,14 +13,21 @@ struct Condition {
     rule: String,
 }
 
+/// What a text of conditions holds, each with its place there.
+#[derive(Default)]
+struct Conditions<'a> {
+    on_values: Vec<(Condition, Cursor<'a>)>,
+    on_forms: Vec<(FormCondition, String, Cursor<'a>)>,
+}
+
 enum Demand {
     Holds(Expr),
     SumAtMost(Expr, Expr),
 }
 
 impl Spec {
-    /// The spec of those inputs that also meet `conditions`, such as `n <= 100, max(a) <= 9` or
-    /// `sum n <= 2000`. Each must hold wherever its names get their values.
+    /// The spec of those inputs that also meet `conditions`, such as `n <= 100, max(a) <= 9`,
+    /// `sum n <= 2000` or `sorted(a)`. Each must hold wherever its names get their values.
     pub fn requiring(&self, conditions: &str) -> Result<Self, SpecError> {
         let mut spec = self.without_guards()?;
         spec.narrow(conditions)?;
@@ -47,7 +55,12 @@ impl Spec {
 
         let conditions = parser.conditions(text)?;
         self.variables = parser.variables;
-        for (condition, mut place) in conditions {
+        for (form, rule, mut place) in conditions.on_forms {
+            let imposed = form.impose(&mut self.block, &mut self.variables, &rule);
+            imposed.or_else(|refusal| place.error(refusal))?;
+        }
+
+        for (condition, mut place) in conditions.on_values {
             let is_summed_over_rows = matches!(condition.demand, Demand::SumAtMost(..));
             for (var, aspect) in condition.demand.uses() {
                 if self.variables[var].is_row && aspect == Aspect::Sum && !is_summed_over_rows {
@@ -81,16 +94,18 @@ impl Spec {
 }
 
 impl<'a> Parser<'a> {
-    fn conditions(&mut self, text: &str) -> Parsed<Vec<(Condition, Cursor<'a>)>> {
+    fn conditions(&mut self, text: &str) -> Parsed<Conditions<'a>> {
         self.require_fitting(text)?;
-        let mut conditions = Vec::new();
+        let mut conditions = Conditions::default();
         self.cursor.skip_line_ends();
         loop {
             let start = self.cursor.mark();
             let mut ahead = start;
             let is_sum = ahead.keyword("sum") && ahead.mark().name().is_some();
             let mut demands = Vec::new();
-            if is_sum {
+            if let Some(form) = self.form_condition()? {
+                conditions.on_forms.push((form, self.cursor.since(start), start));
+            } else if is_sum {
                 self.cursor = ahead;
                 let term = self.value()?;
                 self.cursor.expect("<=", "sum n <= 2000")?;
@@ -105,7 +120,7 @@ impl<'a> Parser<'a> {
 
             let rule = self.cursor.since(start);
             let placed = |demand| (Condition { demand, rule: rule.clone() }, start);
-            conditions.extend(demands.into_iter().map(placed));
+            conditions.on_values.extend(demands.into_iter().map(placed));
             if !self.cursor.eat(",") && !self.cursor.keyword("and") {
                 self.end_statement()?;
             }

@@ -2,20 +2,28 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::model::Graph;
+use crate::model::{Graph, TreeShape};
 
 pub struct GraphCheck<'a> {
     graph: &'a Graph,
     /// Only the nodes that occur, since there may be far more than edges.
     indices: HashMap<i128, usize>,
     leaders: Vec<usize>,
+    degrees: Vec<usize>,
     joins: usize,
     seen: HashSet<(usize, usize)>,
 }
 
 impl<'a> GraphCheck<'a> {
     pub fn new(graph: &'a Graph) -> Self {
-        Self { graph, indices: HashMap::new(), leaders: Vec::new(), joins: 0, seen: HashSet::new() }
+        Self {
+            graph,
+            indices: HashMap::new(),
+            leaders: Vec::new(),
+            degrees: Vec::new(),
+            joins: 0,
+            seen: HashSet::new(),
+        }
     }
 
     pub fn add(&mut self, (from, to): (i128, i128)) -> Result<(), &'static str> {
@@ -33,6 +41,17 @@ impl<'a> GraphCheck<'a> {
         let is_repeat = needs_edges && !self.seen.insert(graph.identity(from, to));
         if is_repeat && graph.no_repeats {
             return Err("repeats an earlier one");
+        }
+
+        self.degrees[from] += 1;
+        self.degrees[to] += 1;
+        let degree = self.degrees[from].max(self.degrees[to]);
+        match graph.shape {
+            Some(TreeShape::Path) if degree > 2 => return Err("is the third at one node"),
+            Some(TreeShape::Star) if degree <= self.joins => {
+                return Err("misses the star's centre");
+            }
+            _ => {}
         }
 
         let from = self.leader(from);
@@ -89,6 +108,7 @@ impl<'a> GraphCheck<'a> {
 
     fn index(&mut self, node: i128) -> usize {
         *self.indices.entry(node).or_insert_with(|| {
+            self.degrees.push(0);
             self.leaders.push(self.leaders.len());
             self.leaders.len() - 1
         })

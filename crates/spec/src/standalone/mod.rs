@@ -9,7 +9,7 @@ use literals::{expression, quoted};
 use crate::Spec;
 use crate::expression::{Expr, Var};
 use crate::model::Series;
-use crate::model::{Array, Block, Bounds, Content, Graph, Item, Kind, Order, Repeat};
+use crate::model::{Array, Block, Bounds, Content, Graph, Item, Kind, Order, Repeat, TreeShape};
 
 const RUNTIME: &str = include_str!("runtime.hpp");
 
@@ -244,11 +244,14 @@ impl Writer<'_> {
             acyclic,
             ordered,
             routed,
+            shape,
             first,
             ..
         }) = &repeat.graph
         {
-            self.line(format!("Graph graph{{{loopless}, {no_repeats}, {connected}, {directed}, {acyclic}, {ordered}, {routed}, {first}}};"));
+            let [is_path, is_star] =
+                [TreeShape::Path, TreeShape::Star].map(|one| *shape == Some(one));
+            self.line(format!("Graph graph{{{loopless}, {no_repeats}, {connected}, {directed}, {acyclic}, {ordered}, {routed}, {is_path}, {is_star}, {first}}};"));
             self.line("const size_t first_edge = place.offset;");
         }
 

@@ -326,12 +326,13 @@ inline bool is_balanced(const string &text) {
 }
 
 struct Graph {
-    bool loopless, no_repeats, connected, directed, acyclic, ordered, routed;
+    bool loopless, no_repeats, connected, directed, acyclic, ordered, routed, is_path, is_star;
     Int first;
     // Only the nodes that occur, since there may be far more than edges.
     std::map<Int, size_t> indices = {};
     std::vector<size_t> leaders = {};
     std::set<std::pair<size_t, size_t>> edges = {};
+    std::map<size_t, Int> degrees = {};
     Int joins = 0;
 
     bool takes(Int from_label, Int to_label) {
@@ -339,6 +340,8 @@ struct Graph {
         size_t from = index(from_label), to = index(to_label);
         if (!directed && from > to) std::swap(from, to);
         if ((no_repeats || acyclic || routed) && !edges.emplace(from, to).second && no_repeats) return false;
+        const Int of_from = ++degrees[from], degree = std::max(of_from, ++degrees[to]);
+        if ((is_path && degree > 2) || (is_star && degree <= joins)) return false;
         from = leader(from);
         to = leader(to);
         joins += from != to;

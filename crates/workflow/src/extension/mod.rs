@@ -28,6 +28,8 @@ pub struct NewTest {
     pub seed: Option<u64>,
     /// The saved case that it is, whose files are removed once the test is there.
     pub saved_case: Option<Test>,
+    /// The one that it is made for.
+    pub group: Option<String>,
 }
 
 pub struct Extension {
@@ -134,7 +136,10 @@ impl Workbench<'_> {
     ) -> Result<Option<Planned<'t>>, Error> {
         let rulebook = self.rulebook();
         let saved = test.saved_case.as_ref();
-        let model = rulebook.model(saved.and_then(|saved| saved.input.path()))?;
+        let model = match rulebook.model_within(test.group.as_deref())? {
+            Some(model) if test.group.is_some() => model,
+            _ => rulebook.model(saved.and_then(|saved| saved.input.path()))?,
+        };
         let label = if saved.is_some() { "found" } else { "audit" };
         let stem = self.free_stem(&self.folder_like(model.test.as_deref())?, label, earlier)?;
         let mut options = rulebook.options_of_test(&files::with_suffix(&stem, "in"))?;

@@ -13,6 +13,7 @@ use whorl_package::description::{Format, Origin, Recipe};
 use whorl_package::read::Yaml;
 use whorl_package::{Error, files};
 
+use super::restoring::Ignored;
 use super::{backup, inventory};
 use crate::manifest::Manifest;
 use crate::pending::Pending;
@@ -31,6 +32,8 @@ pub enum ChangeKind {
     New,
     /// The diff has the stored file as expected, and the generated one as actual.
     Changed(Diff),
+    /// It is not stored, and the lock records another content.
+    Unlocked,
     /// It was generated, and is no longer listed.
     Obsolete,
     /// It is not listed, and was not generated as it is. It is never deleted.
@@ -43,6 +46,7 @@ pub(super) struct ChangeSet<'r, 'a> {
     bench: &'r Workbench<'a>,
     /// As the last run left it.
     known: Manifest,
+    ignored: Ignored,
     writes: bool,
     entered: Mutex<Entered>,
 }
@@ -60,8 +64,10 @@ impl<'r, 'a> ChangeSet<'r, 'a> {
     pub(super) fn open(bench: &'r Workbench<'a>, write: bool) -> Result<Self, Error> {
         let pending = write.then(Pending::new).transpose()?;
         let entered = Mutex::new(Entered { pending, ..Entered::default() });
+        let root = &bench.problem().root;
+        let known = Manifest::read(root)?;
         let change_set =
-            Self { bench, known: Manifest::read(&bench.problem().root)?, writes: write, entered };
+            Self { bench, known, ignored: Ignored::around(root), writes: write, entered };
         for (path, text) in &bench.problem().listing.group_files {
             change_set.enter(path, text.as_bytes(), false)?;
         }
@@ -75,21 +81,30 @@ impl<'r, 'a> ChangeSet<'r, 'a> {
         generated: &[u8],
         is_input: bool,
     ) -> Result<bool, Error> {
-        let listing = &self.bench.problem().listing;
+        self.enter_over(stored(path)?, path, generated, is_input)
+    }
+
+    /// `stored` is absent for a file that is not there, or only holds the place.
+    fn enter_over(
+        &self,
+        stored: Option<Vec<u8>>,
+        path: &Path,
+        generated: &[u8],
+        is_input: bool,
+    ) -> Result<bool, Error> {
+        let problem = self.bench.problem();
+        let listing = &problem.listing;
         let is_published = listing.hashes.as_ref().map(|hashes| {
             let published = hashes.get(&files::name_of(path));
             published.is_some_and(|hash| {
                 hash.eq_ignore_ascii_case(&format!("{:x}", Sha256::digest(generated)))
             })
         });
-        let stored = stored(path)?;
-        let is_to_be_written =
-            path.ancestors().any(|folder| files::has_extension(folder, "written"));
         let difference = match &stored {
-            Some(stored) if is_to_be_written && stored.is_empty() && !generated.is_empty() => {
-                Some(ChangeKind::New)
-            }
             Some(stored) => self.diff(path, stored, generated).map(ChangeKind::Changed),
+            None if path.exists() || !self.known.0.contains_key(path) => Some(ChangeKind::New),
+            None if !self.known.vouches_for(path, generated) => Some(ChangeKind::Unlocked),
+            None if !self.writes && self.ignored.holds(&problem.root, path) => None,
             None => Some(ChangeKind::New),
         };
 
@@ -176,7 +191,9 @@ impl<'r, 'a> ChangeSet<'r, 'a> {
         let typed = stored(path)?.unwrap_or_default();
         let is_open = typed.is_empty() || self.known.vouches_for(path, &typed);
         if is_open && comparison.mode() != Mode::Pattern {
-            return self.enter(path, made, false).map(drop);
+            let holds_place = typed.is_empty() && !made.is_empty();
+            let stored = (path.is_file() && !holds_place).then_some(typed);
+            return self.enter_over(stored, path, made, false).map(drop);
         }
 
         comparison.require_readable(&typed).map_err(Error::at(path))?;
@@ -250,7 +267,9 @@ impl<'r, 'a> ChangeSet<'r, 'a> {
             match kind {
                 ChangeKind::Obsolete => obsolete.push(path.clone()),
                 // Read again, since someone may have edited the file while the tests were made.
-                ChangeKind::New | ChangeKind::Changed(_) if pending.is_some() => {
+                ChangeKind::New | ChangeKind::Changed(_) | ChangeKind::Unlocked
+                    if pending.is_some() =>
+                {
                     // A released lock also records a sample's typed answer, if it once agreed.
                     let may_be_typed = |bytes: &Vec<u8>| {
                         (!bytes.is_empty() && !known.vouches_for(&path, bytes))

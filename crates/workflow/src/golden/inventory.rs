@@ -102,7 +102,7 @@ pub(super) fn unlisted_files(
         paths.extend(present.filter(|path| !path.is_dir() && !is_companion(path)));
     }
 
-    paths.retain(|path| !listed.contains(path));
+    paths.retain(|path| !listed.contains(path) && !problem.listing.foreign_notes.contains(path));
     paths.sort();
     paths.dedup();
     paths

@@ -76,6 +76,21 @@ impl Maker<'_, '_> {
         Ok((files, fresh))
     }
 
+    /// The tests whose inputs are not valid, each with the reason. One that cannot be made is left out.
+    pub(super) fn invalid_among(&self, recipes: &[Recipe]) -> Vec<(String, String)> {
+        let validated = |recipe: &Recipe| {
+            let files = self.producer.start(recipe)?;
+            let is_exempt = recipe.origin.script().is_some_and(|script| script.tests_validators);
+            let Some(input) = files.get("in").filter(|_| !is_exempt) else { return Ok(()) };
+            self.validate(recipe, input, &self.producer.options(recipe, &files)?)
+        };
+        let outcomes = self.rulebook.builder.in_parallel(recipes, validated).into_iter();
+        let invalid = |outcome| {
+            if let Err(Error::InvalidInputs(tests)) = outcome { tests } else { Vec::new() }
+        };
+        outcomes.flat_map(invalid).collect()
+    }
+
     pub(super) fn has_stored_input(&self, recipe: &Recipe) -> Result<bool, Error> {
         let key = self.producer.key_of_start(recipe)?;
         if key.is_some_and(|key| self.recall(key, recipe).is_some()) {
@@ -101,8 +116,7 @@ impl Maker<'_, '_> {
             validators.objection(input, options).map_err(|error| error.on_test(&recipe.name))?
         };
         if let Some(objection) = objection {
-            let reason = format!("the input is not valid: {objection}");
-            return Err(Error::Test { test: recipe.name.clone(), reason });
+            return Err(Error::InvalidInputs(vec![(recipe.name.clone(), objection)]));
         }
 
         if !validators.programs.is_empty() {
@@ -213,7 +227,7 @@ fn key_on(key: Key, input: &[u8], options: &TestOptions) -> Result<Key, Error> {
         (&options.checker_arguments, &options.checker_only_arguments, options.only_checker);
     let mut key =
         key.with(&(&options.arguments, &options.validator_arguments, &options.groups, of_jury));
-    key = key.with(&(options.exit_code, options.is_of_calls));
+    key = key.with(&(options.exit_code, options.is_of_calls, &options.validator_calls));
     for (name, data) in &options.files {
         key = key.with(name).with_bytes(&data.load_raw()?);
     }

@@ -4,6 +4,7 @@ mod backup;
 mod change_set;
 mod inventory;
 mod making;
+mod restoring;
 mod staleness;
 
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -19,6 +20,7 @@ use crate::producer::{Files, Producer};
 use crate::workbench::Workbench;
 
 pub use change_set::{Change, ChangeKind};
+pub(crate) use restoring::restore_missing;
 pub(crate) use staleness::stale_input;
 
 #[derive(Clone, Copy)]
@@ -80,6 +82,13 @@ impl Workbench<'_> {
             }
             // A file that has its published hash has been made before, by someone else.
             Ok(Made { needs_second_run: !fresh.is_empty() && !is_published, fresh })
+        });
+        let made = made.map_err(|error| match error {
+            Error::InvalidInputs(first) => {
+                let all = maker.invalid_among(&recipes);
+                Error::InvalidInputs(if all.is_empty() { first } else { all })
+            }
+            other => other,
         })?;
 
         if made.iter().any(|test| test.needs_second_run) {

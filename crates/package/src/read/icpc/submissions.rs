@@ -6,7 +6,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use whorl_judge::Verdict;
 
 use super::is_allowed_name;
-use crate::description::{AC, Expectation, JurySubmission, RTE, TLE, WA};
+use crate::description::{AC, Expectation, JurySubmission, RTE, Scope, TLE, WA};
 use crate::read::submissions::by_folder;
 use crate::read::yaml::Yaml;
 use crate::{Error, Problem};
@@ -79,7 +79,7 @@ fn apply(
             return Err(inner.error(reason));
         }
         unverified.extend(inner.unknown_keys(KEYS));
-        let scope = Some(glob(&pattern, &inner)?);
+        let scope = Some(Scope::Tests(glob(&pattern, &inner)?));
         rules.push((inner, Expectation { scope, ..Expectation::default() }));
     }
 

@@ -2,6 +2,7 @@
 
 pub mod files;
 mod launcher;
+pub(super) mod named_pipes;
 #[cfg(any(not(target_os = "linux"), feature = "portable"))]
 pub(super) mod portable;
 #[cfg(any(not(target_os = "linux"), feature = "portable"))]

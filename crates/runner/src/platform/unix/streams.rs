@@ -29,10 +29,10 @@ impl<'a> Readiness<'a> {
 }
 
 /// What a program writes into. A read never blocks once it is ready.
-pub(crate) struct Incoming(File);
+pub(crate) struct Incoming(pub(super) File);
 
 /// What a program reads from. A write never blocks.
-pub(crate) struct Outgoing(File);
+pub(crate) struct Outgoing(pub(super) File);
 
 impl Incoming {
     /// With the program's end.

@@ -8,6 +8,7 @@ mod command_line;
 pub mod files;
 mod image;
 mod job;
+pub(super) mod named_pipes;
 pub(super) mod signals;
 mod starter;
 pub(super) mod streams;

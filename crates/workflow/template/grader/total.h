@@ -1,0 +1,3 @@
+#include <vector>
+
+long long total(std::vector<int> values);
