@@ -30,10 +30,11 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, [u8]> {
 ///
 /// ```
 /// assert_eq!(whorl_checker::normalise(b"\xFF\xFE3\0\r\0\n\0".to_vec()), b"3\n");
+/// assert_eq!(whorl_checker::normalise(b"\r\n\0\0".to_vec()), b"\r\n\0\0");
 /// ```
 pub fn normalise(bytes: Vec<u8>) -> Vec<u8> {
     let decoded = decode(&bytes);
-    if decoded.contains_str("\r\n") {
+    if has_windows_lines(&decoded) {
         decoded.replace("\r\n", "\n")
     } else if let Cow::Owned(decoded) = decoded {
         decoded
@@ -44,7 +45,12 @@ pub fn normalise(bytes: Vec<u8>) -> Vec<u8> {
 
 /// Whether [`normalise`] would leave the text as it is.
 pub fn is_plain(text: &[u8]) -> bool {
-    !has_bom(text) && !text.contains_str("\r\n")
+    !has_bom(text) && !has_windows_lines(text)
+}
+
+/// In binary data, which has zero bytes, those two bytes are no line end.
+fn has_windows_lines(bytes: &[u8]) -> bool {
+    bytes.contains_str("\r\n") && !bytes.contains(&0)
 }
 
 pub(crate) fn is_space(byte: u8) -> bool {

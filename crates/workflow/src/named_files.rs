@@ -82,7 +82,5 @@ fn small_folder(folder: &Path) -> Vec<PathBuf> {
 
 /// Text gets plain line ends, so that every clone makes the same tests.
 fn content(path: &Path) -> Result<Arc<[u8]>, Error> {
-    let bytes = Data::File(path.to_owned()).load_raw()?;
-    let is_text = str::from_utf8(&bytes).is_ok();
-    Ok(if is_text { whorl_checker::normalise(bytes) } else { bytes }.into())
+    Ok(Data::File(path.to_owned()).load()?.into())
 }

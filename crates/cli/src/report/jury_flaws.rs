@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use whorl_checker::{excerpt, printable};
 use whorl_workflow::JuryFlaw;
 
-use super::evidence::{print_block, print_start};
+use super::evidence::{print_remark, print_start};
 use crate::terminal::{self, BAD, paint, say};
 
 const TEXT_LINES: usize = 4;
@@ -17,19 +17,28 @@ pub(crate) fn print_jury_flaws(flaws: &[JuryFlaw]) -> anyhow::Result<()> {
     for program in programs {
         let own = flaws.iter().filter(|flaw| flaw.program == *program);
         let (faults, doubts): (Vec<_>, Vec<_>) = own.partition(|flaw| flaw.is_fault);
-        for (index, flaw) in faults.into_iter().enumerate() {
+        for (index, flaw) in faults.iter().enumerate() {
             say!("{} {}", paint(BAD, "jury fault:"), printable(flaw.summary()));
             if index < MAX_TEXTS_SHOWN {
                 print_details(flaw)?;
             }
         }
 
-        let line = |flaw: &JuryFlaw| match flaw.failure {
-            Some(_) => printable(format!("fails on {}", flaw.given)),
-            None => printable(format!("accepts {}", flaw.given)),
-        };
-        let label = printable(format!("look at {program}, which"));
-        print_block(&label, &Vec::from_iter(doubts.into_iter().map(line)))?;
+        // Once a fault is mended, these may well be gone too.
+        if faults.is_empty() {
+            print_doubts(program, &doubts)?;
+        }
+    }
+    Ok(())
+}
+
+fn print_doubts(program: &str, doubts: &[&JuryFlaw]) -> anyhow::Result<()> {
+    for (has_failed, verb) in [(false, "accepts"), (true, "fails on")] {
+        let alike = doubts.iter().filter(|flaw| flaw.failure.is_some() == has_failed);
+        let given = Vec::from_iter(alike.map(|flaw| flaw.given.as_str())).join("; ");
+        if !given.is_empty() {
+            print_remark("worth a look", &printable(format!("{program} {verb} {given}")))?;
+        }
     }
     Ok(())
 }

@@ -32,11 +32,12 @@ impl Companions {
             next += 1;
             let Ok(text) = FileBytes::open(&file, MAX_FILE_BYTES) else { continue };
             for path in named_paths(&text, language, &file, &mut folders) {
-                let list = if language.has_extension_of(&path) {
-                    &mut found.code
-                } else {
-                    &mut found.data
-                };
+                let list =
+                    if language.has_extension_of(&path) || path.extension() == entry.extension() {
+                        &mut found.code
+                    } else {
+                        &mut found.data
+                    };
                 if list.len() < MAX_FILES && !list.contains(&path) {
                     list.push(path);
                 }
@@ -77,6 +78,9 @@ fn named_paths(
         }
     }
 
+    // Python 2 has its modules in `.py` files too.
+    let own = file.extension().and_then(|extension| extension.to_str());
+    let extensions = Vec::from_iter(language.extensions.iter().map(String::as_str).chain(own));
     let mut paths = Vec::new();
     for folder in folders.iter() {
         for name in &quoted {
@@ -87,18 +91,13 @@ fn named_paths(
         // As in `import_module("rule")`.
         for name in quoted.iter().filter(|name| !name.contains(['/', '.'])) {
             paths.extend(
-                language
-                    .extensions
-                    .iter()
-                    .map(|extension| folder.join(name).with_extension(extension)),
+                extensions.iter().map(|extension| folder.join(name).with_extension(extension)),
             );
         }
 
         for name in imported_names(text, language) {
             let module = folder.join(name);
-            paths.extend(
-                language.extensions.iter().map(|extension| module.with_extension(extension)),
-            );
+            paths.extend(extensions.iter().map(|extension| module.with_extension(extension)));
             if module.is_dir() {
                 let members = files_under(&module).unwrap_or_default().into_iter();
                 paths.extend(members.filter(|member| language.has_extension_of(member)));

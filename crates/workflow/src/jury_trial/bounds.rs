@@ -8,7 +8,6 @@ use whorl_spec::{Limit, Spec};
 use super::validator::Gate;
 use super::{JuryFlaw, small_tests, spread};
 use crate::examples::guess_from_inputs;
-use crate::workbench::Workbench;
 
 /// An input past a greater size takes too long to make.
 const MAX_SIZE: f64 = 2e6;
@@ -32,21 +31,21 @@ pub(super) fn statement_of(problem: &Problem) -> Result<Option<String>, Error> {
 }
 
 pub(super) fn try_past_bounds(
-    bench: &Workbench,
+    gate: &mut Gate,
+    spec: Option<&Spec>,
     statement: Option<&str>,
 ) -> Result<Vec<JuryFlaw>, Error> {
-    let Some(gate) = Gate::of(bench)? else { return Ok(Vec::new()) };
-    match (bench.problem().spec(), statement.map(Statement::read)) {
-        (Some(spec), _) => against_spec(bench, &gate, spec),
+    match (spec, statement.map(Statement::read)) {
+        (Some(spec), _) => against_spec(gate, spec),
         (None, Some(Ok(statement))) if statement.has_bounds() => {
-            against_statement(bench, &gate, &statement)
+            against_statement(gate, &statement)
         }
         _ => Ok(Vec::new()),
     }
 }
 
-fn against_spec(bench: &Workbench, gate: &Gate, spec: &Spec) -> Result<Vec<JuryFlaw>, Error> {
-    let outcomes = outcomes(bench, gate, spec, spec.limits())?;
+fn against_spec(gate: &mut Gate, spec: &Spec) -> Result<Vec<JuryFlaw>, Error> {
+    let outcomes = outcomes(gate, spec, spec.limits())?;
     // One that checks no bound may be meant only for what the spec cannot say.
     let checks_bounds = outcomes.iter().any(|(_, outcome)| matches!(outcome, Outcome::Rejected));
     let is_fault = checks_bounds || !gate.has_spec_beside;
@@ -54,11 +53,7 @@ fn against_spec(bench: &Workbench, gate: &Gate, spec: &Spec) -> Result<Vec<JuryF
 }
 
 /// The statement is read by rules that can err, so what it shows is never a fault.
-fn against_statement(
-    bench: &Workbench,
-    gate: &Gate,
-    statement: &Statement,
-) -> Result<Vec<JuryFlaw>, Error> {
+fn against_statement(gate: &mut Gate, statement: &Statement) -> Result<Vec<JuryFlaw>, Error> {
     let guess_from = |tests: &[&Test]| {
         let inputs = tests.iter().map(|test| (test.name.clone(), test.input.clone())).collect();
         guess_from_inputs(inputs, Some(statement.clone())).ok()
@@ -68,7 +63,8 @@ fn against_statement(
         return Ok(Vec::new());
     };
     let Ok(spec) = guess.spec() else { return Ok(Vec::new()) };
-    let mut outcomes = outcomes(bench, gate, spec, guess.stated_limits())?;
+    tracing::debug!(spec = spec.text, "read from the statement");
+    let mut outcomes = outcomes(gate, spec, guess.stated_limits())?;
     outcomes.retain(|(_, outcome)| matches!(outcome, Outcome::Accepted(_)));
     if outcomes.is_empty() {
         return Ok(Vec::new());
@@ -86,14 +82,13 @@ fn against_statement(
 }
 
 fn outcomes(
-    bench: &Workbench,
-    gate: &Gate,
+    gate: &mut Gate,
     spec: &Spec,
     limits: Vec<Limit>,
 ) -> Result<Vec<(Limit, Outcome)>, Error> {
     // The last test is of the widest subtask, as a rule.
     let options = &gate.tests[gate.tests.len() - 1].options;
-    let try_limit = |limit: &Limit| {
+    let mut try_limit = |limit: &Limit| {
         let value = limit.value.as_ref().and_then(|value| value.parse::<f64>().ok());
         if (limit.is_size || limit.is_length) && value.is_some_and(|size| size > MAX_SIZE) {
             return Ok(Outcome::NoInput);
@@ -101,14 +96,14 @@ fn outcomes(
         let Some(input) = (1..=SEEDS).find_map(|seed| spec.draw_past(limit, seed)) else {
             return Ok(Outcome::NoInput);
         };
+        tracing::debug!(%limit, bytes = input.len(), "an input past a bound");
         Ok(if gate.accepts(&input, options)? {
             Outcome::Accepted(input)
         } else {
             Outcome::Rejected
         })
     };
-    let outcomes = bench.builder().in_parallel(&limits, try_limit);
-    Ok(limits.into_iter().zip(outcomes.into_iter().collect::<Result<Vec<_>, Error>>()?).collect())
+    limits.into_iter().map(|limit| try_limit(&limit).map(|outcome| (limit, outcome))).collect()
 }
 
 fn flaws(

@@ -77,8 +77,11 @@ impl Workbench<'_> {
         }
 
         let mut flaws = checker::try_common_slips(self)?;
-        flaws.extend(validator::try_broken_inputs(self)?);
-        flaws.extend(bounds::try_past_bounds(self, statement.as_deref())?);
+        if let Some(mut gate) = validator::Gate::of(self)? {
+            let spec = rulebook.spec();
+            flaws.extend(validator::try_broken_inputs(&mut gate, spec)?);
+            flaws.extend(bounds::try_past_bounds(&mut gate, spec, statement.as_deref())?);
+        }
         if !flaws.iter().any(|flaw| flaw.is_fault) {
             cache.set_note(key, &postcard::to_stdvec(&flaws).unwrap_or_default())?;
         }

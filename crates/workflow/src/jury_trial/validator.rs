@@ -2,9 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use whorl_judge::{Case, Test, TestOptions};
+use whorl_judge::{Case, Session, Test, TestOptions};
 use whorl_package::Error;
 use whorl_package::description::Format;
+use whorl_spec::Spec;
 
 use super::spoiling::{Gravity, OF_INPUTS, Spoiling};
 use super::{JuryFlaw, small_tests, spread};
@@ -17,6 +18,8 @@ const PATIENCE: Duration = Duration::from_secs(3);
 /// The problem's validator programs, all together.
 pub(super) struct Gate<'w, 'a> {
     validators: &'w Validators<'a>,
+    /// A script's start would take longer than all that it is asked.
+    session: Session<'w>,
     /// Such as `the input validator v.py`.
     pub name: String,
     /// The tests that they are asked about.
@@ -43,31 +46,34 @@ impl<'w, 'a> Gate<'w, 'a> {
             _ => "the set of input validators".to_owned(),
         };
         let has_spec_beside = problem.spec.is_some() && matches!(problem.format, Format::Plain);
-        Ok(Some(Self { validators, name, tests, has_spec_beside }))
+        let session = validators.judge.warm_session();
+        Ok(Some(Self { validators, session, name, tests, has_spec_beside }))
     }
 
-    pub(super) fn accepts(&self, input: &[u8], options: &TestOptions) -> Result<bool, Error> {
+    pub(super) fn accepts(&mut self, input: &[u8], options: &TestOptions) -> Result<bool, Error> {
         let started = Instant::now();
         let is_overdue = || started.elapsed() > PATIENCE;
         let mut case = Case::new(input, None).with_options(options);
         case.unwanted = &is_overdue;
-        match self.validators.judge.session().objection(&self.validators.programs, &case) {
+        match self.session.admits(&self.validators.programs, &case) {
             Err(whorl_judge::Error::Jury(_)) => Ok(false),
             Err(error) if error.is_cancelled() && is_overdue() => Ok(false),
-            objection => Ok(objection?.is_none()),
+            accepts => Ok(accepts?),
         }
     }
 }
 
-pub(super) fn try_broken_inputs(bench: &Workbench) -> Result<Vec<JuryFlaw>, Error> {
-    let Some(gate) = Gate::of(bench)? else { return Ok(Vec::new()) };
+pub(super) fn try_broken_inputs(
+    gate: &mut Gate,
+    spec: Option<&Spec>,
+) -> Result<Vec<JuryFlaw>, Error> {
     let tests = small_tests(gate.tests.iter().copied());
     // Each lenient way costs a run on each test, and half of them are enough to rule out chance.
     let tests = spread(&tests[..tests.len().div_ceil(2)]);
     let inputs = tests.into_iter().map(|test| Ok((test, test.input.load()?)));
     let inputs = inputs.collect::<Result<Vec<_>, Error>>()?;
 
-    let spec = bench.problem().spec();
+    let has_spec_beside = gate.has_spec_beside;
     let try_one = |spoiling: &Spoiling| {
         let mut first_accepted = None;
         for (test, input) in &inputs {
@@ -91,9 +97,6 @@ pub(super) fn try_broken_inputs(bench: &Workbench) -> Result<Vec<JuryFlaw>, Erro
         Ok(first_accepted)
     };
 
-    let is_wanted =
-        |spoiling: &&Spoiling| spoiling.gravity == Gravity::Fault || !gate.has_spec_beside;
-    let wanted = Vec::from_iter(OF_INPUTS.iter().filter(is_wanted));
-    let found = bench.builder().in_parallel(&wanted, |spoiling| try_one(spoiling));
-    found.into_iter().filter_map(Result::transpose).collect()
+    let is_wanted = |spoiling: &&Spoiling| spoiling.gravity == Gravity::Fault || !has_spec_beside;
+    OF_INPUTS.iter().filter(is_wanted).map(try_one).filter_map(Result::transpose).collect()
 }
