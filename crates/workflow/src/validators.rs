@@ -36,7 +36,10 @@ impl<'a> Validators<'a> {
                     builder.warn([format!("the input validator {name} was not run: {error}")]);
                 }
                 built => {
-                    let validator = Validator::new(name, built?, *convention);
+                    let mut validator = Validator::new(name, built?, *convention);
+                    if problem.stated.validator.as_ref() == Some(&source.path) {
+                        validator = validator.added();
+                    }
                     let takes_group = !problem.groups.is_empty() && asks_for_group(builder, source);
                     programs.push(if takes_group { validator.taking_group() } else { validator });
                 }

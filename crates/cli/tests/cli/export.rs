@@ -79,7 +79,7 @@ fn a_testlib_checker_and_an_interactor_are_wrapped() {
         "long n = number_in(argv[2]); return n == 0 ? 3 : n % 3 != 0;",
     );
     desk.c("six.c", "puts(\"6\");").c("four.c", "puts(\"4\");").c("zero.c", "puts(\"0\");");
-    let talk = r#"long n = 0; puts("1 2"); fflush(stdout); scanf("%ld", &n); return n == 0 ? 3 : n % 3 != 0;"#;
+    let talk = r#"long n = 1; puts("1 2"); fflush(stdout); scanf("%ld", &n); return n == 0 ? 3 : n % 3 != 0;"#;
     for settings in ["checker = \"check.c\"\n", "interactor = \"talk.c\"\n"] {
         desk.write("p/whorl.toml", settings).c("p/talk.c", talk);
         for zip in FORMATS.map(|format| export(&desk, format)) {

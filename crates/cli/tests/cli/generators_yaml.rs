@@ -74,7 +74,7 @@ fn the_validators_are_held_to_their_own_tests() {
     let desk = Desk::new();
     desk.write("problem.yaml", MODERN).icpc_test("secret/1", "1 2\n", "3\n");
     desk.c("submissions/accepted/a.c", ADD)
-        .c("input_validators/v.c", "return getchar() == '-' ? 43 : 42;");
+        .c("input_validators/v.c", "return getchar() == '1' ? 42 : 43;");
     desk.write("data/invalid_input/minus.in", "-1 2\n");
     desk.icpc_test("invalid_output/four", "1 2\n", "3\n").icpc_test(
         "valid_output/blank",

@@ -79,7 +79,7 @@ fn any_failure_leaves_the_old_data_whole() {
             "on test made-10, the reference ref.c failed: it ended with exit code 1",
         ),
         ("ref.c", "printf(\"%ld\\n\", time(0));", "the reference is not deterministic"),
-        ("gen.c", "puts(\"100 1\");", "test made-09: the input is not valid: line 1, column 1"),
+        ("gen.c", "puts(\"100 1\");", "2 inputs are not valid: made-09, made-10"),
         ("gen.c", "printf(\"%ld 1\\n\", time(0) % 100);", "the generator is not deterministic"),
     ] {
         desk.c("ref.c", &product).c(file, body).run("golden").says(2, &[message]);
@@ -221,6 +221,7 @@ fn nothing_is_verified_with_a_test_missing_or_no_solution() {
     let desk = problem();
     desk.run("verify").says(0, &["1 of 1 submission as expected"]);
     std::fs::remove_file(desk.path("tests/seeded.in")).unwrap();
+    std::fs::remove_file(desk.path("whorl.lock")).unwrap();
     for line in ["verify", "judge ref.c", "export --format hydro --out .a.zip"] {
         desk.run(line).says(2, &["seeded", "whorl golden"]);
     }

@@ -107,7 +107,7 @@ fn programs_find_their_files_in_the_working_folder() {
         .c("submissions/accepted/a.c", r#"putchar(fgetc(fopen("words.txt", "r")));"#);
     desk.write("data/secret/1.yaml", "args: [big]\ninput_validator_args: [--n]\n")
         .write("data/secret/1.files/extra.txt", "");
-    let check = r#"return !strcmp(argv[1], "--n") && !strcmp(argv[2], "big") && fopen("extra.txt", "r") && fopen("limits.txt", "r") ? 42 : 43;"#;
+    let check = r#"return !strcmp(argv[1], "--n") && !strcmp(argv[2], "big") && fopen("extra.txt", "r") && fopen("limits.txt", "r") && getchar() == '1' ? 42 : 43;"#;
     desk.c("input_validators/files/v.c", check).write("input_validators/files/limits.txt", "");
     desk.write("input_validators/script/run", "#!/bin/sh\nexec python3 v.py\n")
         .write("input_validators/script/v.py", "exit(42)\n");

@@ -72,7 +72,8 @@ fn groups_are_held_to_the_maximum_of_secret() {
         .write("data/secret/b/test_group.yaml", "max_score: 30");
     assert_eq!(desk.score("echo.c"), "AC 60/100");
     desk.write("submissions/accepted/echo.c", desk.read("echo.c"));
-    desk.run("verify").says(0, &["passes every test, and scores 60 where the best is 100"]);
+    // The obedient validator is a fault of the jury.
+    desk.run("verify").says(1, &["passes every test, and scores 60 where the best is 100"]);
     desk.write("data/secret/b/test_group.yaml", "max_score: 90");
     desk.run("judge echo.c")
         .says(2, &["the group secret scores 120, but the problem allows only 0 to 100"]);

@@ -29,7 +29,8 @@ fn tests_are_made_and_held_to_their_hashes() {
         includes,
         r#"printf("%lld %d\n", MOST + atoi(argv[1]), SECOND);"#,
     );
-    desk.c("math/p/sol/wa.cpp", "puts(\"3\");").c("math/p/verifier.cpp", "");
+    desk.c("math/p/sol/wa.cpp", "puts(\"3\");")
+        .c("math/p/verifier.cpp", "return getchar() == '?';");
     desk.c(
         "math/p/checker.cpp",
         r#"return fgetc(fopen(argv[2], "r")) != fgetc(fopen(argv[3], "r"));"#,

@@ -29,7 +29,7 @@ fn follow(page: &str) {
         for step in format!("\n{body}").split("\n$ ").skip(1).filter(|_| info == "console") {
             let (command, wanted) = step.split_once('\n').unwrap_or((step, ""));
             if let Some(name) = command.strip_prefix("cd ") {
-                folder = name.to_owned();
+                folder = if name == ".." { String::new() } else { name.to_owned() };
             } else if command == "whorl listen" {
                 receive_coins(&desk, wanted.trim());
             } else {

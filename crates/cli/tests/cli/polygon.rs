@@ -38,8 +38,10 @@ fn package() -> Desk {
         "int number(char *name) { int n = -1; fscanf(fopen(name, \"r\"), \"%d\", &n); return n; }",
     );
     desk.c_with("check.c", "#include \"lib.h\"", "return number(argv[2]) != number(argv[3]);");
-    desk.c("files/gen.c", r#"printf("%s %s\n", argv[1], argv[2]);"#)
-        .c("files/val.c", r#"return strcmp(argv[3], "--group") ? 3 : 0;"#);
+    desk.c("files/gen.c", r#"printf("%s %s\n", argv[1], argv[2]);"#).c(
+        "files/val.c",
+        r#"return strcmp(argv[3], "--group") || scanf("%d", &argc) != 1 ? 3 : 0;"#,
+    );
     desk.c("solutions/main.c", ADD).c("solutions/three.c", "puts(\"3\");");
     desk
 }
@@ -68,7 +70,7 @@ fn the_checker_judges_what_the_interactor_wrote() {
             "<interactor><source path=\"files/talk.c\"/></interactor><validators>",
         ),
     );
-    desk.c("files/talk.c", r#"char line[99]; fputs(fgets(line, 99, fopen(argv[1], "r")), stdout); fflush(stdout); fputs(fgets(line, 99, stdin), fopen(argv[2], "w"));"#);
+    desk.c("files/talk.c", r#"char line[99]; fputs(fgets(line, 99, fopen(argv[1], "r")), stdout); fflush(stdout); if (!fgets(line, 99, stdin)) return 1; fputs(line, fopen(argv[2], "w"));"#);
     desk.run("verify").says(0, &["the interactor talk.c", "2 of 2 submissions as expected"]);
     desk.write("problem.xml", XML.replace("input-file=\"\"", "run-count=\"2\""))
         .run("verify")

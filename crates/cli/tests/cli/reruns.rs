@@ -69,7 +69,7 @@ fn only_a_program_that_ends_on_no_test_is_stopped_at_the_limit() {
 fn a_validator_with_other_arguments_for_each_group_uses_few_descriptors() {
     needs!("gcc", "bash");
     let desk = Desk::new();
-    desk.write("problem.yaml", "").c("input_validators/v.c", "return 42;");
+    desk.write("problem.yaml", "").c("input_validators/v.c", "return getchar() == '?' ? 43 : 42;");
     desk.c("submissions/accepted/echo.c", "putchar(getchar());");
     for group in 0..30 {
         desk.write(

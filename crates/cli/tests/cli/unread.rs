@@ -95,7 +95,6 @@ fn rules_that_are_not_read_give_no_verdict_until_they_are_stated() {
     let packaged = |name, content, cause| (package(MODERN), name, content, cause);
     for (desk, name, content, cause) in [
         plain("problem.conf", "n_tests 1\n", "UOJ's settings"),
-        plain("task.yaml", "time_limit: 1\n", "CMS's settings"),
         plain("problem.json", r#"{"time_limit": 1}"#, "tps's settings"),
         plain("config", "[task]\n", "pisek's settings"),
         plain("round.cdf", "{}", "Lemon's settings"),

@@ -14,17 +14,24 @@ pub struct Validator {
     pub(crate) program: Program,
     pub(crate) convention: Convention,
     takes_group: bool,
+    /// Whether [`TestOptions::validator_calls`] speak of it.
+    is_packages: bool,
 }
 
 impl Validator {
     /// `name` is that of its file or folder, by which [`TestOptions::validator_arguments`] address it.
     pub fn new(name: impl Into<String>, program: Program, convention: Convention) -> Self {
-        Self { name: name.into(), program, convention, takes_group: false }
+        Self { name: name.into(), program, convention, takes_group: false, is_packages: true }
     }
 
     /// The same validator, which gets each of [`TestOptions::groups`] as `--group NAME`.
     pub fn taking_group(self) -> Self {
         Self { takes_group: true, ..self }
+    }
+
+    /// The same validator as one that the user has added, which is asked about every test.
+    pub fn added(self) -> Self {
+        Self { is_packages: false, ..self }
     }
 
     pub fn program(&self) -> &Program {
@@ -33,7 +40,9 @@ impl Validator {
 
     /// The arguments of each run that it takes to validate an input.
     pub fn calls(&self, options: &TestOptions) -> Vec<Vec<String>> {
-        if let Some(listed) = &options.validator_calls {
+        if let Some(listed) = &options.validator_calls
+            && self.is_packages
+        {
             let own = listed.iter().filter(|(name, _)| *name == self.name);
             return own.map(|(_, arguments)| arguments.clone()).collect();
         }

@@ -108,6 +108,8 @@ pub struct Stated {
     pub names_convention: bool,
     /// Whether the user's checker or interactor has replaced the package's.
     pub has_other_checker: bool,
+    /// The one that `whorl.toml` adds to the package's.
+    pub validator: Option<PathBuf>,
     /// Whether that settles the rules, where another judge's settings are not read.
     pub has_stated_rules: bool,
 }

@@ -119,6 +119,7 @@ pub(super) fn read(problem: &mut Problem, path: &Path, text: &str) -> Result<(),
 
     if let Some(name) = config.validator {
         let validator = problem.tool(named_file(problem, path, &name)?);
+        problem.stated.validator = Some(validator.path.clone());
         problem.jury.validators.push((validator, convention.unwrap_or_default()));
     }
 

@@ -1,8 +1,9 @@
 //! A folder of problems.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::classify;
+use super::pairing::{Role, classify};
 use crate::{Error, files};
 
 /// Each of these makes a folder a problem.
@@ -18,7 +19,7 @@ const MARKS: [&str; 10] = [
     "testdata/config.yaml",
     "submissions",
 ];
-const TEST_FOLDERS: [&str; 3] = ["tests", "data", "testdata"];
+const TEST_FOLDERS: [&str; 4] = ["", "tests", "data", "testdata"];
 /// As in `day1/problems/A`.
 const MAX_DEPTH: usize = 3;
 
@@ -62,10 +63,17 @@ fn is_problem(folder: &Path) -> bool {
     MARKS.iter().any(|mark| folder.join(mark).exists()) || files::find(folder, MARKS[0]).is_some()
 }
 
+/// A stray `input.txt` is none, since it has no answer.
 fn has_tests(folder: &Path) -> Result<bool, Error> {
-    let is_of_tests = |path: &PathBuf| {
-        let name = files::name_of(path);
-        if path.is_dir() { TEST_FOLDERS.contains(&&*name) } else { classify(&name).is_some() }
-    };
-    Ok(files::entries(folder)?.iter().any(is_of_tests))
+    let mut roles = HashMap::new();
+    for inner in TEST_FOLDERS {
+        for path in files::entries(&folder.join(inner))? {
+            let Some((role, name)) = classify(&files::name_of(&path)) else { continue };
+            let is_input = role == Role::Input;
+            if roles.insert(name, is_input) == Some(!is_input) {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
 }

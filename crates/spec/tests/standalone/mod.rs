@@ -34,11 +34,19 @@ fn damaged(input: &[u8], random: &mut ChaCha8Rng) -> Vec<u8> {
     changed.concat()
 }
 
+/// Conditions may follow ` WHERE `.
+fn parse(text: &str) -> Spec {
+    match text.split_once(" WHERE ") {
+        Some((spec, conditions)) => parse(spec).requiring(conditions).unwrap(),
+        None => text.parse().unwrap(),
+    }
+}
+
 pub(crate) fn assert_validators_agree(name: &str, texts: &[&str]) {
     if Command::new("g++").arg("--version").output().is_err() {
         return assert!(std::env::var("CI").is_err(), "g++ is not installed");
     }
-    let specs = Vec::from_iter(texts.iter().map(|text| text.parse::<Spec>().unwrap()));
+    let specs = Vec::from_iter(texts.iter().map(|text| parse(text)));
     // One program for all, which takes the number of a spec.
     let others = Vec::from_iter(texts.iter().copied().zip(&specs).skip(1));
     let functions = String::from_iter((0..specs.len()).map(|index| format!("spec_{index}, ")));

@@ -60,10 +60,7 @@ pub(crate) fn restore_missing(builder: &Builder) -> Result<(), Error> {
         .into_inner()
         .unwrap_or_else(std::sync::PoisonError::into_inner)
         .commit(&problem.root)?;
-    let count = recipes.len();
-    builder.warn([format!(
-        "{count} of the tests were missing, and are made again as {LOCK_FILE} records them"
-    )]);
+    builder.warn([format!("missing test data is made again, as {LOCK_FILE} records it")]);
     Ok(())
 }
 

@@ -13,12 +13,8 @@ use crate::examples::guess_from_inputs;
 const MAX_SIZE: f64 = 2e6;
 const SEEDS: u64 = 2;
 
-/// What came of the inputs past one bound.
-enum Outcome {
-    NoInput,
-    Rejected,
-    Accepted(Vec<u8>),
-}
+/// A bound, with an input past it that the validators accept.
+type Leak = (Limit, Vec<u8>);
 
 /// Where it can be read, and there is no spec to go by.
 pub(super) fn statement_of(problem: &Problem) -> Result<Option<String>, Error> {
@@ -36,20 +32,15 @@ pub(super) fn try_past_bounds(
     statement: Option<&str>,
 ) -> Result<Vec<JuryFlaw>, Error> {
     match (spec, statement.map(Statement::read)) {
-        (Some(spec), _) => against_spec(gate, spec),
+        (Some(spec), _) => {
+            let leaks = leaks(gate, spec, spec.limits())?;
+            Ok(flaws(gate, &leaks, "the spec", !gate.has_spec_beside))
+        }
         (None, Some(Ok(statement))) if statement.has_bounds() => {
             against_statement(gate, &statement)
         }
         _ => Ok(Vec::new()),
     }
-}
-
-fn against_spec(gate: &mut Gate, spec: &Spec) -> Result<Vec<JuryFlaw>, Error> {
-    let outcomes = outcomes(gate, spec, spec.limits())?;
-    // One that checks no bound may be meant only for what the spec cannot say.
-    let checks_bounds = outcomes.iter().any(|(_, outcome)| matches!(outcome, Outcome::Rejected));
-    let is_fault = checks_bounds || !gate.has_spec_beside;
-    Ok(flaws(gate, &outcomes, "the spec", is_fault))
 }
 
 /// The statement is read by rules that can err, so what it shows is never a fault.
@@ -64,9 +55,8 @@ fn against_statement(gate: &mut Gate, statement: &Statement) -> Result<Vec<JuryF
     };
     let Ok(spec) = guess.spec() else { return Ok(Vec::new()) };
     tracing::debug!(spec = spec.text, "read from the statement");
-    let mut outcomes = outcomes(gate, spec, guess.stated_limits())?;
-    outcomes.retain(|(_, outcome)| matches!(outcome, Outcome::Accepted(_)));
-    if outcomes.is_empty() {
+    let mut leaks = leaks(gate, spec, guess.stated_limits())?;
+    if leaks.is_empty() {
         return Ok(Vec::new());
     }
 
@@ -74,51 +64,37 @@ fn against_statement(gate: &mut Gate, statement: &Statement) -> Result<Vec<JuryF
     let Some((whole, None)) = guess_from(&gate.tests) else { return Ok(Vec::new()) };
     let confirmed =
         Vec::from_iter(whole.stated_limits().into_iter().map(|limit| limit.to_string()));
-    outcomes.retain(|(limit, outcome)| {
-        confirmed.contains(&limit.to_string())
-            && matches!(outcome, Outcome::Accepted(input) if !whole.takes(input))
-    });
-    Ok(flaws(gate, &outcomes, "the statement", false))
+    leaks.retain(|(limit, input)| confirmed.contains(&limit.to_string()) && !whole.takes(input));
+    Ok(flaws(gate, &leaks, "the statement", false))
 }
 
-fn outcomes(
-    gate: &mut Gate,
-    spec: &Spec,
-    limits: Vec<Limit>,
-) -> Result<Vec<(Limit, Outcome)>, Error> {
+fn leaks(gate: &mut Gate, spec: &Spec, limits: Vec<Limit>) -> Result<Vec<Leak>, Error> {
     // The last test is of the widest subtask, as a rule.
     let options = &gate.tests[gate.tests.len() - 1].options;
-    let mut try_limit = |limit: &Limit| {
+    let mut leaks = Vec::new();
+    for limit in limits {
         let value = limit.value.as_ref().and_then(|value| value.parse::<f64>().ok());
         if (limit.is_size || limit.is_length) && value.is_some_and(|size| size > MAX_SIZE) {
-            return Ok(Outcome::NoInput);
+            continue;
         }
-        let Some(input) = (1..=SEEDS).find_map(|seed| spec.draw_past(limit, seed)) else {
-            return Ok(Outcome::NoInput);
+        let Some(input) = (1..=SEEDS).find_map(|seed| spec.draw_past(&limit, seed)) else {
+            continue;
         };
         tracing::debug!(%limit, bytes = input.len(), "an input past a bound");
-        Ok(if gate.accepts(&input, options)? {
-            Outcome::Accepted(input)
-        } else {
-            Outcome::Rejected
-        })
-    };
-    limits.into_iter().map(|limit| try_limit(&limit).map(|outcome| (limit, outcome))).collect()
+        if gate.accepts(&input, options)? {
+            leaks.push((limit, input));
+        }
+    }
+    Ok(leaks)
 }
 
-fn flaws(
-    gate: &Gate,
-    outcomes: &[(Limit, Outcome)],
-    witness: &str,
-    is_fault: bool,
-) -> Vec<JuryFlaw> {
-    let flaw = |(limit, outcome): &(Limit, Outcome)| {
-        let Outcome::Accepted(input) = outcome else { return None };
+fn flaws(gate: &Gate, leaks: &[Leak], witness: &str, is_fault: bool) -> Vec<JuryFlaw> {
+    let flaw = |(limit, input): &Leak| {
         let side = if limit.is_upper { "above" } else { "below" };
         let name =
             if limit.is_length { format!("len({})", limit.name) } else { limit.name.clone() };
         let given = format!("{name} just {side} its range in {witness} ({})", limit.rule);
-        Some(JuryFlaw::accepting(&gate.name, &given, None, input, is_fault))
+        JuryFlaw::accepting(&gate.name, &given, None, input, is_fault)
     };
-    outcomes.iter().filter_map(flaw).collect()
+    leaks.iter().map(flaw).collect()
 }

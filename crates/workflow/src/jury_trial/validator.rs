@@ -89,7 +89,7 @@ pub(super) fn try_broken_inputs(
             if may_be_valid || !gate.accepts(&spoilt, &test.options)? {
                 return Ok(None);
             }
-            let is_fault = spoiling.gravity == Gravity::Fault;
+            let is_fault = spoiling.gravity == Gravity::Fault && !has_spec_beside;
             first_accepted.get_or_insert_with(|| {
                 JuryFlaw::accepting(&gate.name, spoiling.name, Some(test), &spoilt, is_fault)
             });
