@@ -12,6 +12,7 @@ use crate::{Cheap, Error, Findings, Hole, Suspect, Witness};
 
 const MAX_CONSTANTS: usize = 40;
 const MAX_CONSTANT_BYTES: u64 = 64 << 10;
+const MAX_WORD_BYTES: u64 = 20;
 const DRAWS: u64 = 60;
 /// If it is right on so many different inputs of a group, it may well be right on all.
 const ENOUGH_INPUTS: usize = 20;
@@ -111,13 +112,17 @@ fn stakes<'s>(harness: &Harness, suite: &'s Suite) -> Vec<Stake<'s>> {
     stakes
 }
 
-/// The first answer of each, and then `None` for the echo.
+/// The first answer of each, and the short ones, which a checker may take on other tests too. `None`
+/// stands for the echo.
 fn candidates(stakes: &[Stake]) -> Result<Vec<Option<Arc<[u8]>>>, Error> {
     let mut constants = Vec::new();
-    let answers = stakes.iter().filter_map(|stake| stake.tests.first()?.answer.as_ref());
-    for answer in answers.filter(|answer| answer.size() <= MAX_CONSTANT_BYTES).take(MAX_CONSTANTS) {
+    let first = stakes.iter().filter_map(|stake| stake.tests.first()?.answer.as_ref());
+    let all = stakes.iter().flat_map(|stake| &stake.tests).filter_map(|test| test.answer.as_ref());
+    let short = all.filter(|answer| answer.size() <= MAX_WORD_BYTES);
+    let guessable = short.filter(|answer| answer.load().is_ok_and(|text| is_guessable(&text)));
+    for answer in first.filter(|answer| answer.size() <= MAX_CONSTANT_BYTES).chain(guessable) {
         let constant = Some(answer.load()?.into());
-        if !constants.contains(&constant) {
+        if constants.len() < MAX_CONSTANTS && !constants.contains(&constant) {
             constants.push(constant);
         }
     }

@@ -87,6 +87,13 @@ impl<'r, 'a> Producer<'r, 'a> {
         let problem = self.rulebook.builder.problem;
         let failed = |reason: String| Error::Test { test: recipe.name.clone(), reason };
         let input = match &recipe.origin {
+            Origin::Written if !recipe.input.exists() => {
+                let path = files::without_dot(&recipe.input);
+                return Err(failed(format!(
+                    "nothing makes it, and {} is not there",
+                    path.display()
+                )));
+            }
             Origin::Written => Data::File(recipe.input.clone()).load()?,
             Origin::Copy(path) => Data::File(path.clone()).load()?,
             Origin::Text(text) => text.clone().into_bytes(),

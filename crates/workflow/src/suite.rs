@@ -201,6 +201,12 @@ fn missing_listed_test(problem: &Problem) -> Option<String> {
             && recipe.origin.script().is_none_or(|script| !script.tests_validators)
     };
     let missing = Vec::from_iter(problem.recipes.iter().filter(is_missing));
+    if let Some(typed) = missing.iter().find(|recipe| matches!(recipe.origin, Origin::Written)) {
+        return Some(format!(
+            "{} is written by hand, and is not there",
+            files::without_dot(&typed.input).display()
+        ));
+    }
     Some(format!(
         "{} of the tests that {} lists are not there, such as {}; `whorl golden` makes them",
         missing.len(),
@@ -219,17 +225,19 @@ fn made_in_memory(rulebook: &Rulebook) -> Result<Vec<Test>, Error> {
     recipes.iter().map(test).collect()
 }
 
-/// Generates the files that a Polygon or Library Checker package leaves out. They go into the cache, since the
+/// Generates the files that a package with a list of tests leaves out. They go into the cache, since the
 /// package may be a zip or read-only.
 fn fill_gaps(rulebook: &Rulebook, suite: &mut Suite) -> Result<Option<CacheEntry>, Error> {
     let builder = &rulebook.builder;
     let mut missing = builder.problem.recipes.clone();
-    missing.retain(|recipe| !recipe.input.is_file() || !recipe.answer.is_file());
+    let outdated = golden::outdated_tests(rulebook)?;
+    let has_input = |recipe: &Recipe| recipe.input.is_file() && !outdated.contains(&recipe.name);
+    missing.retain(|recipe| !has_input(recipe) || !recipe.answer.is_file());
     if missing.is_empty() {
         return Ok(None);
     }
 
-    for recipe in missing.iter_mut().filter(|recipe| recipe.input.is_file()) {
+    for recipe in missing.iter_mut().filter(|recipe| has_input(recipe)) {
         recipe.origin = Origin::Written;
     }
 

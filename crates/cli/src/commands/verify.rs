@@ -31,7 +31,7 @@ pub(crate) fn verify(arguments: &Verify) -> anyhow::Result<Status> {
 
 fn verify_one(place: &Path, arguments: &Verify) -> anyhow::Result<Done> {
     // A built-in problem has no submissions, so a folder of its name is what must be meant.
-    let is_bare_folder = place.is_dir() && place.components().count() == 1;
+    let is_bare_folder = place.is_dir() && place.file_name() == Some(place.as_os_str());
     let place = if is_bare_folder { &Path::new(".").join(place) } else { place };
     let setup = Setup::new(place, &arguments.running)?;
     let mut bench = setup.bench();

@@ -7,7 +7,7 @@ use whorl_workflow::JuryFlaw;
 use super::evidence::{print_remark, print_start};
 use crate::terminal::{self, BAD, paint, say};
 
-const TEXT_LINES: usize = 4;
+const TEXT_LINES: usize = 8;
 /// One slip in a program often shows in many ways.
 const MAX_TEXTS_SHOWN: usize = 2;
 

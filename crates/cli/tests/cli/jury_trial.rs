@@ -48,11 +48,7 @@ fn a_checker_that_takes_a_wrong_output_or_crashes_on_it_is_a_fault() {
             format!("{at_end} raise(SIGSEGV); ungetc(first, stdin); {SOUND}"),
             "fails on an empty output",
         ),
-        (SOUND.replace("a + b == n", "n"), "accepts the answer to another test"),
-        (
-            SOUND.replace("== 2 && a > 0 && b > 0 && a + b == n", ">= 1"),
-            "accepts an output that is cut off",
-        ),
+        ("return getchar() == EOF ? 43 : 42;".to_owned(), "accepts an output of nonsense"),
     ] {
         split(&checker).run("verify").says(1, &["jury fault: the checker v.c", said, "failed:"]);
     }
@@ -74,6 +70,48 @@ fn a_checker_that_is_only_lenient_passes_with_a_remark() {
     let desk = split(&SOUND.replace("== 2", ">= 2"));
     assert_eq!(flaws(&desk), (vec!["an output with more after its end".to_owned()], 0));
     desk.run("verify").says(0, &["worth a look: the checker v.c accepts an output with more"]);
+}
+
+#[test]
+fn what_some_problem_allows_is_shown_and_fails_nothing() {
+    needs!("gcc");
+    for (checker, said) in [
+        (SOUND.replace("a + b == n", "n"), "the answer to another test"),
+        (SOUND.replace("== 2 && a > 0 && b > 0 && a + b == n", ">= 1"), "cut off in the middle"),
+    ] {
+        split(&checker).run("verify").says(0, &["worth a look: the checker v.c accepts", said]);
+    }
+}
+
+#[test]
+fn a_checker_that_believes_any_denial_is_a_fault() {
+    needs!("gcc");
+    let denying = |rule: &str| {
+        let start = format!(
+            r#"int first = getchar(); if (first == 'N') return {rule}; ungetc(first, stdin);"#
+        );
+        let desk = split(&format!("{start} {SOUND}"));
+        desk.icpc_test("secret/1", "1\n", "NO\n").write("whorl.toml", "spec = \"n: 1..100\"");
+        let solution = r#"long n; scanf("%ld", &n); printf(n > 1 ? "1 %ld\n" : "NO\n", n - 1);"#;
+        desk.c("submissions/accepted/a.c", solution);
+        desk
+    };
+    denying("42").run("verify").says(1, &["accepts `NO` where the answer is longer"]);
+    let careful = denying(r#"fgetc(fopen(argv[2], "r")) == 'N' ? 42 : 43"#);
+    assert_eq!(flaws(&careful), (vec![], 0));
+}
+
+#[test]
+fn a_line_of_free_text_may_start_with_a_number() {
+    needs!("gcc");
+    let desk = Desk::new();
+    desk.write("problem.yaml", "").icpc_test("secret/1", "12 monkeys\n", "1\n");
+    desk.c("submissions/accepted/a.c", "puts(\"1\");");
+    desk.c(
+        "input_validators/v.c",
+        "int next; while ((next = getchar()) >= ' ') {} return next == 10 ? 42 : 43;",
+    );
+    desk.run("verify").says(0, &[]);
 }
 
 #[test]

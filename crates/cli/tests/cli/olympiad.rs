@@ -32,6 +32,16 @@ fn an_italian_task_is_made_validated_and_scored_by_subtasks() {
 }
 
 #[test]
+fn tests_from_an_earlier_list_do_not_count_for_other_subtasks() {
+    needs!("gcc");
+    let desk = italian();
+    desk.run("golden").says(0, &[]);
+    desk.write("gen/GEN", desk.read("gen/GEN").replace("1 2\n", "1 2\n2 2\n"));
+    assert_eq!(desk.score("sol/small.c"), "WA 30/100");
+    desk.run("verify").says(0, &["out of date", "whorl golden"]);
+}
+
+#[test]
 fn without_subtasks_each_test_earns_its_share_and_task_yaml_may_state_others() {
     needs!("gcc");
     let desk = italian();

@@ -21,7 +21,7 @@ use crate::workbench::Workbench;
 
 pub use change_set::{Change, ChangeKind};
 pub(crate) use restoring::restore_missing;
-pub(crate) use staleness::stale_input;
+pub(crate) use staleness::{outdated_tests, stale_input};
 
 #[derive(Clone, Copy)]
 pub struct Regenerating {

@@ -1,22 +1,21 @@
 //! Giving a checker or an interactor outputs that are wrong.
 
 use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Instant;
 
 use whorl_judge::{Award, Case, Data, Judge, Passes, Test};
 use whorl_package::Error;
 use whorl_runner::Speaker;
 use whorl_spec::Dice;
 
-use super::spoiling::{
-    self, EMPTY_OUTPUT, Gravity, NONSENSE, OF_OUTPUTS, Spoiling, WORD_IN_OUTPUT,
-};
+use super::spoiling::{self, EMPTY_OUTPUT, Gravity, NONSENSE, OF_OUTPUTS, WORD_IN_OUTPUT};
 use super::{JuryFlaw, small_tests, spread};
 use crate::builder::once;
 use crate::producer::GOLDEN_PATIENCE;
 use crate::workbench::Workbench;
 
-/// With fewer tests, their answers may fit one another by chance.
-const TESTS_FOR_CERTAINTY: usize = 4;
+/// Of an answer such as `IMPOSSIBLE`.
+const MAX_WORD_BYTES: u64 = 20;
 const MOST_RANDOM_CHANGES: u64 = 2000;
 
 struct Trial<'w, 'a> {
@@ -100,45 +99,72 @@ impl<'w, 'a> Trial<'w, 'a> {
     fn common_slips(&self) -> Result<Vec<JuryFlaw>, Error> {
         // Made now, and not by each of the threads.
         self.sound(0)?;
-        let spoilings = Vec::from_iter(OF_OUTPUTS.iter().map(Some).chain([None]));
-        let has_hung = OnceLock::new();
-        let found = self.bench.builder().in_parallel(&spoilings, |spoiling| {
-            if has_hung.get().is_some() {
-                return Ok(None);
+        let mut flaws = Vec::new();
+        for spoilings in OF_OUTPUTS.chunks(self.bench.builder().jobs) {
+            let started = Instant::now();
+            let found = self
+                .bench
+                .builder()
+                .in_parallel(spoilings, |one| self.spoilt(one.name, one.gravity, &one.apply));
+            flaws.extend(found.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
+            // A program that has hung would do so again and again.
+            if started.elapsed() >= self.judge.rules().checker_time && !flaws.is_empty() {
+                return Ok(flaws);
             }
-            let started = std::time::Instant::now();
-            let flaw = spoiling.map_or_else(|| self.others_answers(), |one| self.spoilt(one))?;
-            if started.elapsed() >= self.judge.rules().checker_time {
-                has_hung.get_or_init(|| ());
-            }
-            Ok(flaw)
-        });
-        found.into_iter().filter_map(Result::transpose).collect()
+        }
+        flaws.extend(self.others_answers()?);
+        flaws.extend(self.denial()?);
+        Ok(flaws)
     }
 
-    fn spoilt(&self, spoiling: &Spoiling) -> Result<Option<JuryFlaw>, Error> {
+    fn spoilt(
+        &self,
+        given: &str,
+        gravity: Gravity,
+        spoil: &dyn Fn(&[u8]) -> Option<Vec<u8>>,
+    ) -> Result<Option<JuryFlaw>, Error> {
         let mut first_accepted = None;
         for index in 0..self.tests.len() {
             let Some(sound) = self.sound(index)? else { continue };
             let right = sound.output.as_deref();
-            let Some(output) = (spoiling.apply)(right.unwrap_or_default()) else { continue };
+            let Some(output) = spoil(right.unwrap_or_default()) else { continue };
             if right.is_some_and(|right| right.trim_ascii() == output.trim_ascii()) {
                 continue;
             }
-            match self.ask(index, sound, spoiling.name, &output)? {
+            match self.ask(index, sound, given, &output)? {
                 Reaction::Fails(flaw) => return Ok(Some(flaw)),
-                Reaction::Accepts if spoiling.gravity != Gravity::Harmless => {
+                Reaction::Accepts if gravity != Gravity::Harmless => {
                     first_accepted.get_or_insert((index, output));
                 }
                 _ => return Ok(None),
             }
         }
-        let is_fault = spoiling.gravity == Gravity::Fault;
-        Ok(first_accepted.map(|(index, output)| self.flaw(index, spoiling.name, &output, is_fault)))
+        let is_fault = gravity == Gravity::Fault;
+        Ok(first_accepted.map(|(index, output)| self.flaw(index, given, &output, is_fault)))
     }
 
-    /// Each test gets the answer of the next. A larger one's may well do for a smaller, but hardly
-    /// the other way round too.
+    /// Some test's answer of one word, such as `NO`, in place of answers that show a way.
+    fn denial(&self) -> Result<Option<JuryFlaw>, Error> {
+        let answers = self.bench.own_tests()?.iter().filter_map(|test| test.answer.as_ref());
+        let mut short =
+            answers.filter(|answer| answer.size() <= MAX_WORD_BYTES).flat_map(Data::load);
+        let is_denial = |answer: &Vec<u8>| {
+            let word = answer.trim_ascii();
+            word == b"-1" || (!word.is_empty() && word.iter().all(u8::is_ascii_alphabetic))
+        };
+        let Some(denial) = short.find(is_denial) else { return Ok(None) };
+        let shows_way = |right: &[u8]| {
+            spoiling::tokens(right).len() > 1 && !spoiling::numbers(right).is_empty()
+        };
+        let given = format!(
+            "`{}` where the answer is longer",
+            String::from_utf8_lossy(denial.trim_ascii())
+        );
+        self.spoilt(&given, Gravity::Fault, &|right| shows_way(right).then(|| denial.clone()))
+    }
+
+    /// Each test gets the answer of the next, since a larger one's may well do for a smaller. Where
+    /// nearly any output is right, they all fit one another, so this is never a fault.
     fn others_answers(&self) -> Result<Option<JuryFlaw>, Error> {
         let given = "the answer to another test";
         let mut accepted = Vec::new();
@@ -155,11 +181,10 @@ impl<'w, 'a> Trial<'w, 'a> {
                 Reaction::Rejects => return Ok(None),
             }
         }
-        let is_fault = accepted.len() >= TESTS_FOR_CERTAINTY;
-        Ok(accepted.first().map(|(index, output)| self.flaw(*index, given, output, is_fault)))
+        Ok(accepted.first().map(|(index, output)| self.flaw(*index, given, output, false)))
     }
 
-    /// A number that is changed may be right too, but not nonsense in its place.
+    /// A number that is changed may be right too, but hardly nonsense in its place.
     fn random_change(&self, dice: &mut Dice) -> Result<Option<JuryFlaw>, Error> {
         let index = dice.below(self.tests.len());
         let Some(sound) = self.sound(index)? else { return Ok(None) };
@@ -175,7 +200,7 @@ impl<'w, 'a> Trial<'w, 'a> {
         Ok(match self.ask(index, sound, given, &output)? {
             Reaction::Fails(flaw) => Some(flaw),
             Reaction::Accepts if given == WORD_IN_OUTPUT => {
-                Some(self.flaw(index, given, &output, true))
+                Some(self.flaw(index, given, &output, false))
             }
             _ => None,
         })

@@ -1,5 +1,6 @@
 //! Ways to spoil a right output or a valid input.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -7,7 +8,7 @@ use bstr::ByteSlice;
 use regex::bytes::Regex;
 use whorl_spec::Dice;
 
-use Gravity::{Fault, Harmless, Lenient};
+use Gravity::{Doubt, Fault, Harmless};
 
 /// No format has a use for it.
 pub(super) const NONSENSE: &[u8] = b"?!#";
@@ -18,7 +19,8 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\A-?[0-9]+(\.[0-9]+)
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Gravity {
     Fault,
-    Lenient,
+    /// Some problems allow it, and some juries are only lenient.
+    Doubt,
     /// It may well be right, so only a crash counts.
     Harmless,
 }
@@ -41,14 +43,17 @@ const fn spoiling(
 pub(super) const EMPTY_OUTPUT: &str = "an empty output";
 pub(super) const WORD_IN_OUTPUT: &str = "an output with a word in place of a number";
 
-pub(super) const OF_OUTPUTS: [Spoiling; 9] = [
+pub(super) const OF_OUTPUTS: [Spoiling; 12] = [
     spoiling(EMPTY_OUTPUT, Fault, |_| Some(Vec::new())),
-    spoiling("an output of nonsense", Fault, |_| Some([NONSENSE, b"\n"].concat().repeat(3))),
-    spoiling("an output that is cut off in the middle", Fault, first_half),
-    spoiling(WORD_IN_OUTPUT, Fault, |text| Some(replaced(text, numbers(text).last()?, NONSENSE))),
-    spoiling("an output with nan in place of a decimal", Fault, with_nan),
-    spoiling("an output without its last value", Lenient, without_last_token),
-    spoiling("an output with more after its end", Lenient, with_more),
+    spoiling("an output of nonsense", Fault, |_| Some([NONSENSE, b"\x01\n"].concat().repeat(3))),
+    spoiling("an output with nan in place of a decimal", Fault, |text| with_decimal(text, b"nan")),
+    spoiling("an output that is cut off in the middle", Doubt, first_half),
+    spoiling(WORD_IN_OUTPUT, Doubt, |text| Some(replaced(text, numbers(text).last()?, NONSENSE))),
+    spoiling("an output without its last value", Doubt, without_last_token),
+    spoiling("an output with more after its end", Doubt, with_more),
+    spoiling("an output whose last line repeats one value", Doubt, with_one_value),
+    spoiling("a decimal that is far too large", Doubt, |text| with_decimal(text, b"9876543210.5")),
+    spoiling("a decimal that is far too small", Doubt, |text| with_decimal(text, b"-9876543210.5")),
     spoiling("an output with a negative number", Harmless, |text| {
         Some(replaced(text, numbers(text).first()?, b"-7"))
     }),
@@ -60,25 +65,24 @@ pub(super) const OF_OUTPUTS: [Spoiling; 9] = [
 pub(super) const OF_INPUTS: [Spoiling; 9] = [
     spoiling("an input of nonsense", Fault, |_| Some([NONSENSE, b"\x01\x7F\n"].concat())),
     spoiling("an input that starts with a word in place of a number", Fault, |text| {
-        let first = numbers(text).into_iter().next().filter(|first| first.start == 0)?;
-        Some(replaced(text, &first, NONSENSE))
+        // Free text may start with a number too.
+        let line = text.lines().next().filter(|line| is_all_numbers(line))?;
+        Some(replaced(text, numbers(line).first()?, NONSENSE))
     }),
-    spoiling("an empty input", Lenient, |_| Some(Vec::new())),
-    spoiling("an input with more after its end", Lenient, with_more),
-    spoiling("an empty line at the end", Lenient, |text| Some([text, b"\n"].concat())),
-    spoiling("a last line without its end", Lenient, |text| {
-        Some(text.strip_suffix(b"\n")?.to_vec())
-    }),
-    spoiling("a blank at the end of a line", Lenient, |text| {
+    spoiling("an empty input", Doubt, |_| Some(Vec::new())),
+    spoiling("an input with more after its end", Doubt, with_more),
+    spoiling("an empty line at the end", Doubt, |text| Some([text, b"\n"].concat())),
+    spoiling("a last line without its end", Doubt, |text| Some(text.strip_suffix(b"\n")?.to_vec())),
+    spoiling("a blank at the end of a line", Doubt, |text| {
         let last = numbers(text).into_iter().find(|number| text.get(number.end) == Some(&b'\n'))?;
         Some(replaced(text, &(last.end..last.end), b" "))
     }),
-    spoiling("two blanks between numbers", Lenient, |text| {
+    spoiling("two blanks between numbers", Doubt, |text| {
         let numbers = numbers(text);
         let pair = numbers.windows(2).find(|pair| text[pair[0].end..pair[1].start] == *b" ")?;
         Some(replaced(text, &(pair[0].end..pair[1].start), b"  "))
     }),
-    spoiling("a number with a leading zero", Lenient, |text| {
+    spoiling("a number with a leading zero", Doubt, |text| {
         // A long one may be a string of digits.
         let is_plain =
             |first: &Range<usize>| first.start == 0 && first.len() < 7 && text[0] != b'-';
@@ -120,10 +124,24 @@ fn with_more(text: &[u8]) -> Option<Vec<u8>> {
     Some([text.trim_ascii_end(), b"\n", NONSENSE, b"\x01\n"].concat())
 }
 
-fn with_nan(text: &[u8]) -> Option<Vec<u8>> {
+fn with_decimal(text: &[u8], new: &[u8]) -> Option<Vec<u8>> {
     let decimal =
         numbers(text).into_iter().rfind(|number| text[number.clone()].contains_str("."))?;
-    Some(replaced(text, &decimal, b"nan"))
+    Some(replaced(text, &decimal, new))
+}
+
+/// For a list of different numbers, as a permutation is.
+fn with_one_value(text: &[u8]) -> Option<Vec<u8>> {
+    let text = text.trim_ascii_end();
+    let (before, line) = text.split_at(text.rfind_byte(b'\n').map_or(0, |end| end + 1));
+    let values = Vec::from_iter(numbers(line).into_iter().map(|number| &line[number]));
+    let are_different = HashSet::<_>::from_iter(&values).len() == values.len();
+    (values.len() > 2 && are_different && is_all_numbers(line))
+        .then(|| [before, &vec![values[0]; values.len()].join(&b' '), b"\n"].concat())
+}
+
+fn is_all_numbers(text: &[u8]) -> bool {
+    numbers(text).len() == tokens(text).len()
 }
 
 /// One small change of any kind, with what it is.
@@ -159,7 +177,7 @@ mod tests {
     #[test]
     fn a_spoiling_changes_the_text_or_does_not_apply() {
         for text in ["3\n1 2 3\n", "YES\n", "0.5\n", "-1\n", "a b\n", "7"] {
-            for spoilings in [&OF_OUTPUTS, &OF_INPUTS] {
+            for spoilings in [&OF_OUTPUTS[..], &OF_INPUTS] {
                 assert!(!spoilt(spoilings, text).contains(&text.to_owned()), "{text:?}");
             }
         }

@@ -68,7 +68,7 @@ pub(super) fn try_broken_inputs(
     spec: Option<&Spec>,
 ) -> Result<Vec<JuryFlaw>, Error> {
     let tests = small_tests(gate.tests.iter().copied());
-    // Each lenient way costs a run on each test, and half of them are enough to rule out chance.
+    // Each doubt costs a run on each test, and half of them are enough to rule out chance.
     let tests = spread(&tests[..tests.len().div_ceil(2)]);
     let inputs = tests.into_iter().map(|test| Ok((test, test.input.load()?)));
     let inputs = inputs.collect::<Result<Vec<_>, Error>>()?;
