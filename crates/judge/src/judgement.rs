@@ -120,6 +120,14 @@ impl Judgement {
         }
     }
 
+    /// From 0 to 1, where checkers give shares of a test's points.
+    pub fn share(&self) -> f64 {
+        match self.award {
+            Some(Award::Share(share)) => share,
+            _ => f64::from(u8::from(self.verdict.is_accepted())),
+        }
+    }
+
     /// The start of what the program wrote to its standard error, so not safe to print.
     pub fn errors(&self) -> &Kept {
         &self.side_effects.errors

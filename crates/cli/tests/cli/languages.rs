@@ -193,7 +193,11 @@ fn a_program_has_the_standard_that_it_compiles_in_unless_one_is_stated() {
     desk.write("new.rs", "fn main() { if let Some(a) = Some(3) && a > 0 { println!(\"{a}\"); } }");
     desk.write("old.rs", "fn main() { let gen = 3; println!(\"{gen}\"); }");
     desk.write("new.cpp", "#include <string>\n#include <cstdio>\nint main() { if (std::string(\"ab\").contains('a')) puts(\"3\"); }");
-    for line in ["new.rs", "old.rs", "new.cpp", "new.rs --flags='-O --edition 2024'"] {
+    desk.write(
+        "old.cpp",
+        "#include <iostream>\nchar s[9];\nint main() { std::cin >> (s + 1); std::cout << 3; }",
+    );
+    for line in ["new.rs", "old.rs", "new.cpp", "old.cpp", "new.rs --flags='-O --edition 2024'"] {
         desk.expect(line, "AC", "");
     }
     desk.expect("new.rs --flags=--edition=2021", "CE", "");

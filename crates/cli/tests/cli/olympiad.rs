@@ -46,7 +46,8 @@ fn without_subtasks_each_test_earns_its_share_and_task_yaml_may_state_others() {
     needs!("gcc");
     let desk = italian();
     std::fs::remove_file(desk.path("gen/valida.c")).unwrap();
-    desk.write("gen/GEN", "1 2\n3 4\n5 6\n1 1\n");
+    desk.write("gen/GEN", "1 2\n3 4\n5 6\n1 1\n").write("task.yaml", "infile: ''\noutfile: ''\n");
+    desk.run("judge sol/soluzione.c").says(0, &["has no `time_limit`"]);
     assert_eq!(desk.score("sol/small.c"), "WA 75/100");
     for (parameters, score) in
         [("[[10, 2], [90, 2]]", "WA 10/100"), ("[[40, '000|003'], [60, '00']]", "WA 40/100")]
@@ -103,6 +104,15 @@ fn a_checker_for_cms_gives_a_share_and_its_failure_is_no_verdict() {
         puts(got == right ? "1.0" : got == right % 10 ? "0.5" : "0.0"); fputs("translate:wrong", stderr);"#;
     desk.c_with("cor/correttore.c", NUMBER_IN, check);
     assert_eq!(desk.score("sol/small.c"), "WA 65/100");
+    desk.write("testo/sample.txt", "9 9\n");
+    let source = desk.read("sol/small.c");
+    for (check, code, said) in
+        [("partial-score: 1 3", 0, "2 of 2"), ("wrong-answer: 3", 1, "earns a part")]
+    {
+        desk.write("sol/small.c", format!("{source}\n// @check-{check}\n"))
+            .run("verify")
+            .says(code, &[said]);
+    }
     desk.c("42.c", "puts(\"42\");").expect("42.c", "WA", "not correct");
     desk.expect("42.c --checker cor/correttore.c", "WA", "not correct");
     desk.c("13.c", "puts(\"13\");")

@@ -54,15 +54,6 @@ pub enum Scope {
     Subtask(String),
 }
 
-impl Scope {
-    fn is_of_group(&self, group: &str) -> bool {
-        match self {
-            Self::Tests(pattern) => pattern.is_match(group),
-            Self::Subtask(name) => name == group,
-        }
-    }
-}
-
 pub enum Breach {
     Plain(String),
     /// The format forbids it, but problemtools does not look that far.
@@ -128,27 +119,37 @@ impl Expectation {
             });
         }
 
-        if !self.required.is_empty()
-            && !tests().any(|(_, verdict)| self.required.contains(&verdict))
-        {
-            let wanted = Vec::from_iter(self.required.iter().map(|verdict| verdict.code()));
-            let wanted = wanted.join(" or ");
-            let Some(Scope::Subtask(subtask)) = &self.scope else {
-                return Some(Breach::Plain(format!("no test gives it {wanted}")));
-            };
+        let has_required = self.required.is_empty()
+            || tests().any(|(_, verdict)| self.required.contains(&verdict));
+        let wanted =
+            Vec::from_iter(self.required.iter().map(|verdict| verdict.code())).join(" or ");
+        let Some(Scope::Subtask(subtask)) = &self.scope else {
+            let unmet = (!has_required).then(|| format!("no test gives it {wanted}"));
+            return unmet.or_else(|| self.breach_of_score(results)).map(Breach::Plain);
+        };
+
+        // By its worst test, since a subtask may be worth no points.
+        let covered = results.judged().filter(|(index, _)| self.covers(&suite.tests[*index]));
+        let worst = covered
+            .map(|(_, judgement)| judgement)
+            .min_by(|left, right| left.share().total_cmp(&right.share()))?;
+        let breach = match worst.share() {
+            _ if self.required.is_empty() && !self.partial => return None,
+            1.0.. => format!("it passes subtask {subtask}"),
+            0.0 if self.partial => format!("it earns nothing in subtask {subtask}"),
+            share if share > 0.0 && self.score.is_some() => {
+                format!("it earns a part of subtask {subtask}")
+            }
+            _ if has_required => return None,
             // The score is the same, and which rejection comes first depends on the machine.
-            return Some(match tests().find(|(_, verdict)| !verdict.is_accepted()) {
-                Some((_, verdict)) => Breach::Tolerated(format!(
+            _ => {
+                let verdict = worst.verdict;
+                return Some(Breach::Tolerated(format!(
                     "it fails subtask {subtask} by {verdict}, not {wanted}"
-                )),
-                None => Breach::Plain(format!("it passes subtask {subtask}")),
-            });
-        }
-        let of_score = self.breach_of_score(results)?;
-        Some(Breach::Plain(match &self.scope {
-            Some(Scope::Subtask(subtask)) => format!("in subtask {subtask}, {of_score}"),
-            _ => of_score,
-        }))
+                )));
+            }
+        };
+        Some(Breach::Plain(breach))
     }
 
     pub(crate) fn is_about_points(&self) -> bool {
@@ -162,7 +163,8 @@ impl Expectation {
 
         let mut pending = vec![whole];
         while let Some(grade) = pending.pop() {
-            if self.scope.as_ref().is_some_and(|scope| !scope.is_of_group(&grade.name)) {
+            if matches!(&self.scope, Some(Scope::Tests(pattern)) if !pattern.is_match(&grade.name))
+            {
                 pending.extend(&grade.groups);
             } else if self.partial && !grade.verdict.is_accepted() && grade.score <= 0.0 {
                 return Some(format!("the grader gives it {} and no points", grade.verdict));

@@ -15,8 +15,11 @@ static CHECK: LazyLock<Regex> =
 
 /// `None` for a word that neither tool has.
 pub(super) fn expectation(word: &str, subtask: &str) -> Option<Expectation> {
-    let fails_by =
-        |verdicts: &[_]| Expectation { required: verdicts.to_vec(), ..Expectation::default() };
+    let fails_by = |verdicts: &[_]| Expectation {
+        required: verdicts.to_vec(),
+        score: Some((0.0, 0.0)),
+        ..Expectation::default()
+    };
     let expectation = match word {
         "correct" | "model_solution" | "accepted" => Expectation::some(&[], &[]),
         "partially_correct" | "partial-score" => {
@@ -27,7 +30,8 @@ pub(super) fn expectation(word: &str, subtask: &str) -> Option<Expectation> {
         "memory_limit" | "memory-limit-exceeded" => fails_by(&[MemoryLimitExceeded, RunTimeError]),
         "runtime_error" | "runtime-error" => fails_by(RTE),
         "time_limit_and_runtime_error" => fails_by(&[TLE, RTE].concat()),
-        "failed" | "zero" => fails_by(REJECTED),
+        "zero" => fails_by(REJECTED),
+        "failed" => Expectation { score: None, ..fails_by(REJECTED) },
         _ => return None,
     };
     Some(Expectation { scope: Some(Scope::Subtask(subtask.to_owned())), ..expectation })

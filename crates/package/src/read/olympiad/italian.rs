@@ -20,9 +20,12 @@ pub(in crate::read) const ORIGINAL: &str = "task.yaml.orig";
 const SIGNS: [&str; 7] =
     ["time_limit", "timeout", "memory_limit", "memlimit", "n_input", "score_type", "max_score"];
 const TOTAL_POINTS: f64 = 100.0;
+/// CMS then sets none.
+const SECONDS_WITHOUT_LIMIT: f64 = 60.0;
+const MIB_WITHOUT_LIMIT: f64 = 4096.0;
 
 pub(in crate::read) fn is_own(path: &Path) -> bool {
-    files::mentions_any(path, &SIGNS)
+    files::mentions_any(path, &SIGNS) || path.with_file_name("gen/GEN").is_file()
 }
 
 pub(in crate::read) fn read(problem: &mut Problem, path: &Path) -> Result<(), Error> {
@@ -32,10 +35,17 @@ pub(in crate::read) fn read(problem: &mut Problem, path: &Path) -> Result<(), Er
     super::start(problem);
 
     let either = |key: &str, old_key: &str| yaml.get(key).or_else(|| yaml.get(old_key));
-    let required =
-        |key, old_key| either(key, old_key).ok_or_else(|| yaml.error_at(key, "is missing"));
-    let time = required("time_limit", "timeout")?.number()?;
-    let memory = required("memory_limit", "memlimit")?.number()?;
+    let mut limit = |key: &str, old_key: &str, generous: f64| match either(key, old_key) {
+        Some(value) => value.number(),
+        None => {
+            problem
+                .warnings
+                .push(format!("{} has no `{key}`, so {generous} is taken", path.display()));
+            Ok(generous)
+        }
+    };
+    let time = limit("time_limit", "timeout", SECONDS_WITHOUT_LIMIT)?;
+    let memory = limit("memory_limit", "memlimit", MIB_WITHOUT_LIMIT)?;
     problem.set_time_limit(seconds(path, "time_limit", time)?);
     problem.set_memory_limit(mebibytes(path, "memory_limit", memory)?);
     problem.title = either("title", "nome").and_then(|title| title.text());
