@@ -8,7 +8,9 @@ use whorl_package::Error;
 use whorl_runner::Speaker;
 use whorl_spec::Dice;
 
-use super::spoiling::{self, EMPTY_OUTPUT, Gravity, NONSENSE, OF_OUTPUTS, WORD_IN_OUTPUT};
+use super::spoiling::{
+    self, EMPTY_OUTPUT, Gravity, MORE_OUTPUT, NONSENSE, OF_OUTPUTS, WORD_IN_OUTPUT,
+};
 use super::{JuryFlaw, small_tests, spread};
 use crate::builder::once;
 use crate::producer::GOLDEN_PATIENCE;
@@ -99,7 +101,7 @@ impl<'w, 'a> Trial<'w, 'a> {
     fn common_slips(&self) -> Result<Vec<JuryFlaw>, Error> {
         // Made now, and not by each of the threads.
         self.sound(0)?;
-        let mut flaws = Vec::new();
+        let mut flaws = Vec::<JuryFlaw>::new();
         for spoilings in OF_OUTPUTS.chunks(self.bench.builder().jobs) {
             let started = Instant::now();
             let found = self
@@ -112,6 +114,9 @@ impl<'w, 'a> Trial<'w, 'a> {
                 return Ok(flaws);
             }
         }
+        // An interactor may stop listening once it has the answer.
+        let is_interactive = self.judge.rules().interactor.is_some();
+        flaws.retain(|flaw| !is_interactive || flaw.given != MORE_OUTPUT || flaw.failure.is_some());
         flaws.extend(self.others_answers()?);
         flaws.extend(self.denial()?);
         Ok(flaws)

@@ -41,6 +41,7 @@ const fn spoiling(
 }
 
 pub(super) const EMPTY_OUTPUT: &str = "an empty output";
+pub(super) const MORE_OUTPUT: &str = "an output with more after its end";
 pub(super) const WORD_IN_OUTPUT: &str = "an output with a word in place of a number";
 
 pub(super) const OF_OUTPUTS: [Spoiling; 12] = [
@@ -50,7 +51,7 @@ pub(super) const OF_OUTPUTS: [Spoiling; 12] = [
     spoiling("an output that is cut off in the middle", Doubt, first_half),
     spoiling(WORD_IN_OUTPUT, Doubt, |text| Some(replaced(text, numbers(text).last()?, NONSENSE))),
     spoiling("an output without its last value", Doubt, without_last_token),
-    spoiling("an output with more after its end", Doubt, with_more),
+    spoiling(MORE_OUTPUT, Doubt, with_more),
     spoiling("an output whose last line repeats one value", Doubt, with_one_value),
     spoiling("a decimal that is far too large", Doubt, |text| with_decimal(text, b"9876543210.5")),
     spoiling("a decimal that is far too small", Doubt, |text| with_decimal(text, b"-9876543210.5")),

@@ -25,8 +25,6 @@ for _ in range(MOST_GUESSES):
     guess = int(line)
     if guess == secret:
         print("right", flush=True)
-        if sys.stdin.buffer.read().strip():
-            reject("it goes on after the right guess")
         sys.exit(0)
     print("higher" if guess < secret else "lower", flush=True)
 reject(f"it needs more than {MOST_GUESSES} guesses")
