@@ -23,7 +23,9 @@ pub(super) fn statement_of(problem: &Problem) -> Result<Option<String>, Error> {
     }
     let is_text = |path: &std::path::PathBuf| !files::has_extension(path, "pdf");
     let path = problem.statement_files()?.into_iter().find(is_text);
-    Ok(path.and_then(|path| files::read_text(&path).ok()))
+    let text = path.and_then(|path| files::read_text(&path).ok());
+    // Library Checker's is a template, whose headings and bounds are yet to be filled in.
+    Ok(text.filter(|text| !text.contains("@{keyword.")))
 }
 
 pub(super) fn try_past_bounds(
