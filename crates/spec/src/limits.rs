@@ -8,6 +8,7 @@ use crate::writer::decimal;
 use crate::{Scale, Spec};
 
 const SMALL_SIZE: u64 = 3;
+const MAX_BYTES_PAST_LIMIT: usize = 8 << 20;
 
 /// One end of one field's range.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -81,7 +82,7 @@ impl Spec {
     /// A small input that is valid but for a value one step past one of [`Self::limits`].
     pub fn draw_past(&self, limit: &Limit, seed: u64) -> Option<Vec<u8>> {
         let scale = Scale::Within { size: SMALL_SIZE, magnitude: u64::MAX };
-        let input = self.pinned(limit, 1)?.draw_briefly(seed, scale)?;
+        let input = self.pinned(limit, 1)?.draw_up_to(MAX_BYTES_PAST_LIMIT, seed, scale)?;
         self.validate(&input).is_err().then_some(input)
     }
 

@@ -105,6 +105,9 @@ fn an_input_past_a_bound_breaks_only_that_bound() {
         inputs.iter().all(|input| spec.validate(input).is_err() && wider.validate(input).is_ok())
     );
     assert!(inputs[1].starts_with(b"21\n"));
+
+    let huge: Spec = "n: 1..1e9; a[n]: 0..9".parse().unwrap();
+    assert_eq!(huge.draw_past(&huge.limits()[1], 1), None);
 }
 
 #[test]

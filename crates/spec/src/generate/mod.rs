@@ -52,11 +52,12 @@ struct Method {
     /// Whether a number that a `sum` bounds counts as a size in the largest input.
     fills_sums: bool,
     attempts: u32,
+    max_bytes: usize,
 }
 
 impl Method {
     fn for_search(attempts: u32) -> Self {
-        Self { constructs: true, fills_sums: true, attempts }
+        Self { constructs: true, fills_sums: true, attempts, max_bytes: MAX_BYTES }
     }
 }
 
@@ -94,8 +95,12 @@ impl Spec {
     }
 
     fn generate_stored(&self, seed: u64, scale: Scale, fills_sums: bool) -> Generated<Made> {
-        let method =
-            Method { constructs: self.is_extended, fills_sums, attempts: ATTEMPTS_FOR_INPUT };
+        let method = Method {
+            constructs: self.is_extended,
+            fills_sums,
+            attempts: ATTEMPTS_FOR_INPUT,
+            max_bytes: MAX_BYTES,
+        };
         match self.generate_by(method, seed, scale, &[]) {
             // A spec of the first format keeps every seed that chance alone could serve.
             Err(GenerateError::Unsatisfiable { .. }) if !self.is_extended && self.has_quotas() => {
@@ -128,6 +133,12 @@ impl Spec {
     /// For a spec that may well be impossible to meet, and is not worth many attempts.
     pub fn draw_briefly(&self, seed: u64, scale: Scale) -> Option<Vec<u8>> {
         Some(self.generate_by(Method::for_search(BRIEF_ATTEMPTS), seed, scale, &[]).ok()?.input)
+    }
+
+    /// As [`Self::draw_briefly`], and it gives up at this size.
+    pub(crate) fn draw_up_to(&self, max_bytes: usize, seed: u64, scale: Scale) -> Option<Vec<u8>> {
+        let method = Method { max_bytes, ..Method::for_search(BRIEF_ATTEMPTS) };
+        Some(self.generate_by(method, seed, scale, &[]).ok()?.input)
     }
 
     /// Between [`Self::draw`] and [`Self::draw_briefly`].
@@ -176,6 +187,7 @@ impl Spec {
             magnitude: if magnitude == u64::MAX { i128::MAX } else { magnitude.into() },
             constructs: method.constructs,
             fills_sums: method.fills_sums && scale == Scale::Largest,
+            max_bytes: method.max_bytes,
             is_summed: vec![false; self.variables.len()],
             least_fill: 1.0,
             caps,
@@ -211,6 +223,7 @@ struct Generator<'a> {
     /// As in [`Method`].
     constructs: bool,
     fills_sums: bool,
+    max_bytes: usize,
     /// By variable, whether it is to fill a sum.
     is_summed: Vec<bool>,
     /// As in [`Made`].
@@ -334,10 +347,10 @@ impl Generator<'_> {
     }
 
     fn require_room(&self, bytes: usize, rule: &str) -> Generated {
-        if self.out.bytes.len().saturating_add(bytes) > MAX_BYTES {
+        if self.out.bytes.len().saturating_add(bytes) > self.max_bytes {
             return Err(GenerateError::TooLarge {
                 rule: rule.to_owned(),
-                limit_mib: MAX_BYTES >> 20,
+                limit_mib: self.max_bytes >> 20,
             });
         }
         Ok(())

@@ -9,8 +9,6 @@ use super::validator::Gate;
 use super::{JuryFlaw, small_tests, spread};
 use crate::examples::guess_from_inputs;
 
-/// An input past a greater size takes too long to make.
-const MAX_SIZE: f64 = 2e6;
 const SEEDS: u64 = 2;
 
 /// A bound, with an input past it that the validators accept.
@@ -75,10 +73,6 @@ fn leaks(gate: &mut Gate, spec: &Spec, limits: Vec<Limit>) -> Result<Vec<Leak>, 
     let options = &gate.tests[gate.tests.len() - 1].options;
     let mut leaks = Vec::new();
     for limit in limits {
-        let value = limit.value.as_ref().and_then(|value| value.parse::<f64>().ok());
-        if (limit.is_size || limit.is_length) && value.is_some_and(|size| size > MAX_SIZE) {
-            continue;
-        }
         let Some(input) = (1..=SEEDS).find_map(|seed| spec.draw_past(&limit, seed)) else {
             continue;
         };
