@@ -6,6 +6,19 @@ use whorl_spec::{Scale, Spec};
 
 const SPEC: &str = "t: 1..100; repeat t { n: 1..1e4, k: 1..n; a[n]: 1..1e9; s: [ab]{1..500} }";
 
+fn assert_made_within(whole: &Spec, narrow: &Spec) {
+    for seed in 0..30 {
+        let scale = if seed == 0 { Scale::Largest } else { Scale::Modest };
+        let input = narrow.generate(seed, scale).unwrap();
+        assert_eq!(
+            narrow.validate(&input).and(whole.validate(&input)),
+            Ok(()),
+            "{:?}",
+            narrow.conditions
+        );
+    }
+}
+
 #[test]
 fn inputs_are_made_within_the_conditions_and_held_to_them() {
     let whole: Spec = SPEC.parse().unwrap();
@@ -19,11 +32,7 @@ fn inputs_are_made_within_the_conditions_and_held_to_them() {
         let narrow = whole.requiring(conditions).unwrap();
         assert_eq!(whole.validate(outside.as_bytes()), Ok(()));
         assert!(narrow.validate(outside.as_bytes()).is_err(), "{conditions}");
-        for seed in 0..30 {
-            let scale = if seed == 0 { Scale::Largest } else { Scale::Modest };
-            let input = narrow.generate(seed, scale).unwrap();
-            assert_eq!(narrow.validate(&input).and(whole.validate(&input)), Ok(()), "{conditions}");
-        }
+        assert_made_within(&whole, &narrow);
     }
 }
 
@@ -64,11 +73,7 @@ fn inputs_have_the_form_that_a_condition_names() {
             Ok(())
         );
         assert!(narrow.validate(outside.as_bytes()).is_err(), "{conditions}");
-        for seed in 0..30 {
-            let scale = if seed == 0 { Scale::Largest } else { Scale::Modest };
-            let input = narrow.generate(seed, scale).unwrap();
-            assert_eq!(narrow.validate(&input).and(whole.validate(&input)), Ok(()), "{conditions}");
-        }
+        assert_made_within(&whole, &narrow);
     }
 }
 

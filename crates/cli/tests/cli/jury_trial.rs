@@ -55,6 +55,15 @@ fn a_checker_that_takes_a_wrong_output_or_crashes_on_it_is_a_fault() {
 }
 
 #[test]
+fn a_problem_with_only_saved_cases_has_nothing_to_spoil() {
+    needs!("gcc");
+    let desk = split(SOUND);
+    std::fs::remove_dir_all(desk.path("data/secret")).unwrap();
+    desk.write("found/1.in", "2\n").write("found/1.ans", "1 1\n");
+    assert_eq!(flaws(&desk), (vec![], 0));
+}
+
+#[test]
 fn a_checker_that_hangs_is_a_fault() {
     needs!("gcc");
     let desk = split(&format!(

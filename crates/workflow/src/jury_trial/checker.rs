@@ -72,7 +72,7 @@ impl Workbench<'_> {
 }
 
 impl<'w, 'a> Trial<'w, 'a> {
-    /// `None` where one output is not all that the jury's programs judge.
+    /// `None` where there is nothing to try, or one output is not all that is judged.
     fn new(
         bench: &'w Workbench<'a>,
         choose: fn(&[&'w Test]) -> Vec<&'w Test>,
@@ -82,11 +82,11 @@ impl<'w, 'a> Trial<'w, 'a> {
         let Some(program) = rules.interactor.iter().chain(&rules.checkers).next() else {
             return Ok(None);
         };
-        if rules.passes != Passes::One {
+        if rules.passes != Passes::One || bench.own_tests()?.is_empty() {
             return Ok(None);
         }
 
-        // A checker is soon done with an answer such as `-1`, so those are tried only if all are so.
+        // A checker is soon done with an answer such as `-1`, so a longer one comes first.
         let mut small = small_tests(bench.own_tests()?);
         let is_rich = |test: &&Test| {
             let answer = test.answer.as_ref().and_then(|answer| answer.load().ok());
