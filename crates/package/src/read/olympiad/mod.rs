@@ -9,6 +9,7 @@ mod tps_data;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use regex::Regex;
 use whorl_checker::Comparison;
@@ -20,6 +21,8 @@ use crate::{Error, Problem, files};
 
 /// CMS lets a solution write 1 GiB, which is more than is ever needed.
 const OUTPUT_MIB: u64 = 512;
+/// Generators in Python make the largest tests slowly.
+const JURY_TIME: Duration = Duration::from_secs(60);
 /// Its first line asks for it, or it has a `print` statement.
 static PYTHON_2: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"\A#!.*(?:python2|pypy2?\s)|(?m)^[ \t]*print[ \t]+[\w"'>]"#)
@@ -31,6 +34,7 @@ fn start(problem: &mut Problem) {
     problem.rules.convention = Convention::Cms;
     problem.rules.comparison = Comparison::cms();
     problem.rules.limits.output_bytes = OUTPUT_MIB << 20;
+    problem.rules.checker_time = JURY_TIME;
     problem.jury.checkers.clear();
     problem.jury.graders.clear();
     problem.passed_over.possible_checkers.clear();
