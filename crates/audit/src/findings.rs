@@ -50,7 +50,7 @@ impl Findings {
         let is_mended = added == Some(self.proposals.len()) && !self.rests_on_guess();
         (self.holes.is_empty() || is_mended)
             && self.disputes.is_empty()
-            && !self.jury_flaws.iter().any(|flaw| flaw.is_fault)
+            && JuryFlaw::count_faults(&self.jury_flaws) == 0
             && self.overscored.is_empty()
             && self.not_told_apart.iter().all(Suspect::is_mutant)
     }

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use whorl_package::description::LOCK_FILE;
 use whorl_package::{Error, files};
 
 const ATTRIBUTES_FILE: &str = ".gitattributes";
@@ -105,7 +106,7 @@ impl Drop for Scaffold {
 
         // The error that led here is the one to report.
         let written = self.kind.files().iter().flat_map(|(name, _)| name.split('/').next());
-        for path in written.chain(["tests", "whorl.lock"]).map(|name| self.folder.join(name)) {
+        for path in written.chain(["tests", LOCK_FILE]).map(|name| self.folder.join(name)) {
             let _ = fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path));
         }
 

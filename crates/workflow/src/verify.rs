@@ -50,7 +50,7 @@ impl Verification {
     pub fn has_no_failure(&self) -> bool {
         self.invalid_inputs.is_empty()
             && self.failed_validator_tests.is_empty()
-            && !self.jury_flaws.iter().any(|flaw| flaw.is_fault)
+            && JuryFlaw::count_faults(&self.jury_flaws) == 0
             && self.submissions.iter().all(|checked| checked.breach.is_none())
     }
 }

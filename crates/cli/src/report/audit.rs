@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde_json::{Value, json};
 use whorl_audit::{Dispute, Findings, Hole, MissedLimit, Overscored, Suspect};
 use whorl_checker::{excerpt, printable};
-use whorl_workflow::Extension;
+use whorl_workflow::{Extension, JuryFlaw};
 
 use super::evidence::{print_block, print_note, print_remark, print_start};
 use super::guess::print_spec;
@@ -226,7 +226,7 @@ fn print_conclusion(findings: &Findings, added: Option<&[Extension]>) -> anyhow:
         let doubted = counted(findings.disputes.len(), "right solution");
         line += &format!("; {}", paint(BAD, format!("{doubted} in doubt")));
     }
-    if let count @ 1.. = findings.jury_flaws.iter().filter(|flaw| flaw.is_fault).count() {
+    if let count @ 1.. = JuryFlaw::count_faults(&findings.jury_flaws) {
         line += &format!("; {}", paint(BAD, counted(count, "jury fault")));
     }
     terminal::print_line(&line)

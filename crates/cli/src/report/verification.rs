@@ -2,7 +2,7 @@
 
 use whorl_checker::{excerpt, printable};
 use whorl_judge::{Judgement, Outcome, Suite, Verdict};
-use whorl_workflow::{Checked, LimitAdvice, Peak, Verification};
+use whorl_workflow::{Checked, JuryFlaw, LimitAdvice, Peak, Verification};
 
 use super::evidence::{print_block, print_compiler_messages, print_note};
 use super::{Table, print_jury_flaws, print_remark};
@@ -64,7 +64,7 @@ pub(crate) fn print_verification(
             format!(", {} of {} passed", count - misjudged.len(), counted(count, "validator test"))
         }
     };
-    let of_jury = match verification.jury_flaws.iter().filter(|flaw| flaw.is_fault).count() {
+    let of_jury = match JuryFlaw::count_faults(&verification.jury_flaws) {
         0 => String::new(),
         count => format!(", {}", counted(count, "jury fault")),
     };

@@ -55,6 +55,10 @@ impl JuryFlaw {
         }
     }
 
+    pub fn count_faults(flaws: &[Self]) -> usize {
+        flaws.iter().filter(|flaw| flaw.is_fault).count()
+    }
+
     /// Such as `the checker check.cpp accepts an empty output`.
     pub fn summary(&self) -> String {
         let verb = if self.failure.is_some() { "fails on" } else { "accepts" };
@@ -82,7 +86,7 @@ impl Workbench<'_> {
             flaws.extend(validator::try_broken_inputs(&mut gate, spec)?);
             flaws.extend(bounds::try_past_bounds(&mut gate, spec, statement.as_deref())?);
         }
-        if !flaws.iter().any(|flaw| flaw.is_fault) {
+        if JuryFlaw::count_faults(&flaws) == 0 {
             cache.set_note(key, &postcard::to_stdvec(&flaws).unwrap_or_default())?;
         }
         Ok(flaws)

@@ -7,7 +7,7 @@ use whorl_judge::Convention;
 use whorl_runner::Trust;
 
 use super::subtasks::{Calls, Plan, Subtask};
-use super::{find_program, program};
+use super::{add_validator, find_program, program};
 use crate::description::{Origin, Recipe, Tool};
 use crate::read::values::named_file;
 use crate::{Error, Problem, files};
@@ -158,11 +158,7 @@ impl<'p> Lister<'p> {
     }
 
     fn call_of(&mut self, path: &Path, arguments: Vec<String>) -> Calls {
-        let validator = (program(self.problem, path.to_owned(), Trust::Trusted), Convention::Cms);
-        if !self.problem.jury.validators.contains(&validator) {
-            self.problem.jury.validators.push(validator);
-        }
-        vec![(files::name_of(path), arguments)]
+        vec![(add_validator(self.problem, path, Convention::Cms), arguments)]
     }
 
     fn generated(&self, generator: &Path, arguments: Vec<String>) -> Origin {

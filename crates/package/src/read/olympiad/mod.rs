@@ -52,6 +52,15 @@ fn program(problem: &Problem, path: PathBuf, trust: Trust) -> Source {
     source
 }
 
+/// Returns the name by which the tests call it.
+fn add_validator(problem: &mut Problem, path: &Path, convention: Convention) -> String {
+    let validator = (program(problem, path.to_owned(), Trust::Trusted), convention);
+    if !problem.jury.validators.contains(&validator) {
+        problem.jury.validators.push(validator);
+    }
+    files::name_of(path)
+}
+
 /// Whorl need not know its language.
 fn is_source(path: &Path) -> bool {
     static KNOWN: LazyLock<Languages> = LazyLock::new(Languages::default);

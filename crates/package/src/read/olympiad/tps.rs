@@ -9,7 +9,7 @@ use whorl_judge::{Convention, Suite};
 use whorl_runner::Trust;
 
 use super::subtasks::{Calls, Plan, Subtask};
-use super::{add_graders, checks, find_program, program, tps_data};
+use super::{add_graders, add_validator, checks, find_program, program, tps_data};
 use crate::description::{Format, JurySubmission, Tool};
 use crate::read::values::{mebibytes, named_file, seconds};
 use crate::{Error, Problem, files};
@@ -187,11 +187,7 @@ fn calls(problem: &mut Problem, file: &Path, commands: &[String]) -> Result<Call
             problem.passed_over.unverified.push(warning);
             continue;
         }
-        calls.push((files::name_of(&path), arguments.to_vec()));
-        let validator = (program(problem, path, Trust::Trusted), Convention::Testlib);
-        if !problem.jury.validators.contains(&validator) {
-            problem.jury.validators.push(validator);
-        }
+        calls.push((add_validator(problem, &path, Convention::Testlib), arguments.to_vec()));
     }
     Ok(calls)
 }
